@@ -1,0 +1,46 @@
+# Settings that every target of the project shares.
+include(GNUInstallDirs)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+# Vulkan's structs are written with designated initialisers, which leave the other members zero.
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
+
+set(TRANSOM_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
+if(TRANSOM_SANITIZE)
+    add_compile_options(
+        "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${TRANSOM_SANITIZE};-fno-sanitize-recover=all>"
+        "$<$<COMPILE_LANGUAGE:CXX>:-fno-omit-frame-pointer;-g1>")
+    add_link_options(-fsanitize=${TRANSOM_SANITIZE})
+endif()
+
+# Makes the interface target transom_<folder>_headers, which resolves "<folder>/file.hpp".
+# The source root is on no include path, so a target sees only the folders that it links.
+function(transom_folder_headers folder)
+    set(root ${PROJECT_BINARY_DIR}/folders/${folder}-root)
+    file(MAKE_DIRECTORY ${root})
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
+    add_library(transom_${folder}_headers INTERFACE)
+    target_include_directories(transom_${folder}_headers INTERFACE ${root})
+endfunction()
+
+# Gives a shared library its version, its transom:: name and the public headers.
+function(transom_library target name)
+    add_library(transom::${name} ALIAS ${target})
+    set_target_properties(${target} PROPERTIES
+        EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    target_link_libraries(${target} PUBLIC transom_headers)
+endfunction()

@@ -1,0 +1,113 @@
+// Handles to shared memory. They are cheap to copy and safe to use from any thread. The memory
+// lives until its last handle is gone and all enqueued work on it has finished.
+#pragma once
+
+#include <transom/element.hpp>
+#include <transom/shape.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <utility>
+
+namespace transom {
+
+namespace interop {
+struct ArrayState;
+}
+
+/// An array or a texture of any element type. On an empty handle, all but the conversion to bool
+/// and the comparisons throw.
+class TRANSOM_API AnyArray {
+public:
+    AnyArray() = default;
+
+    explicit operator bool() const noexcept { return state_ != nullptr; }
+    bool operator==(const AnyArray& other) const noexcept { return state_ == other.state_; }
+    bool operator!=(const AnyArray& other) const noexcept { return state_ != other.state_; }
+
+    [[nodiscard]] const std::string& name() const;
+    [[nodiscard]] Element element() const;
+
+    /// As last published.
+    [[nodiscard]] Shape shape() const;
+
+    /// How many leading elements are live, as last published.
+    [[nodiscard]] std::size_t count() const;
+
+    /// A texture's mip levels; zero for an array.
+    [[nodiscard]] unsigned levels() const;
+
+private:
+    friend struct detail::Access;
+    std::shared_ptr<interop::ArrayState> state_;
+};
+
+/// What a layer reads of each element of an array: all of it, one member, or a vector's length.
+class TRANSOM_API View {
+public:
+    View() = default;
+
+    /// The whole of each element.
+    View(const AnyArray& array);
+
+    /// The `element` that starts `offset` bytes into each of the array's. Throws if it does not
+    /// fit.
+    View(const AnyArray& array, std::size_t offset, Element element);
+
+    /// Each vector's Euclidean length, as a scalar.
+    [[nodiscard]] View magnitude() const;
+
+    explicit operator bool() const noexcept { return static_cast<bool>(array_); }
+    [[nodiscard]] const AnyArray& array() const noexcept { return array_; }
+    [[nodiscard]] std::size_t offset() const noexcept { return offset_; }
+    /// What is stored at `offset()`, before any `magnitude()`.
+    [[nodiscard]] Element element() const noexcept { return element_; }
+    [[nodiscard]] bool is_magnitude() const noexcept { return magnitude_; }
+
+private:
+    AnyArray array_;
+    std::size_t offset_ = 0;
+    Element element_;
+    bool magnitude_ = false;
+};
+
+/// Row-major shared memory with no padding. `Bridge::array` makes one.
+template <class T>
+class Array : public AnyArray {
+public:
+    using value_type = T;
+
+    Array() = default;
+
+    /// `particles.member(&Particle::velocity)`
+    template <class Member, class Owner>
+    [[nodiscard]] View member(Member Owner::*pointer) const {
+        // A member pointer tells its offset only on an object, which need not be constructed.
+        alignas(T) static const char room[sizeof(T)] = {};
+        const auto& found = reinterpret_cast<const T*>(room)->*pointer;
+        const auto offset = &reinterpret_cast<const char&>(found) - room;
+        return View(*this, static_cast<std::size_t>(offset), element_of<Member>());
+    }
+
+    [[nodiscard]] View magnitude() const { return View(*this).magnitude(); }
+
+private:
+    friend class Bridge;
+    explicit Array(AnyArray array) : AnyArray(std::move(array)) {}
+};
+
+/// A 2D image with mip levels, which kernels write and Vulkan samples. `Bridge::texture` makes one.
+template <class T>
+class Texture : public AnyArray {
+public:
+    using value_type = T;
+
+    Texture() = default;
+
+private:
+    friend class Bridge;
+    explicit Texture(AnyArray array) : AnyArray(std::move(array)) {}
+};
+
+} // namespace transom

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <transom/array.hpp>
+#include <transom/error.hpp>
+#include <transom/frame.hpp>
+#include <transom/stream.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <type_traits>
+
+namespace transom {
+
+enum class Pacing {
+    /// The simulation runs free, and the display shows the newest finished frame.
+    latest,
+    /// Every frame is drawn, and an array stays at one address.
+    lockstep,
+};
+
+enum class Transport {
+    /// Shared memory and shared semaphores.
+    shared,
+    /// Shared memory; the host passes on that a frame has finished.
+    relayed,
+    /// Frames that are shown are copied through host memory.
+    staged,
+};
+
+/// The enumerator's name.
+TRANSOM_API const char* to_string(Pacing pacing) noexcept;
+TRANSOM_API const char* to_string(Transport transport) noexcept;
+
+struct BridgeOptions {
+    Pacing pacing = Pacing::latest;
+    /// Unset: the one that TRANSOM_TRANSPORT names, or else the first that works.
+    std::optional<Transport> transport = std::nullopt;
+    /// An index from `transom info`. Unset: the compute device's twin, or else the best there is.
+    std::optional<int> vulkan_device = std::nullopt;
+};
+
+/// Totals since the bridge was made, except `bytes_allocated`.
+struct Stats {
+    std::uint64_t frames_published = 0;
+    /// Published frames that at least one display drew.
+    std::uint64_t frames_shown = 0;
+    /// By `update`, `copy`, the `staged` transport, and textures that the runtime cannot map.
+    std::uint64_t bytes_copied = 0;
+    /// What all arrays and textures occupy now.
+    std::uint64_t bytes_allocated = 0;
+    /// Time that producers waited for their own streams, so as not to run far ahead of them.
+    double stream_wait_seconds = 0;
+    /// Time that producers waited for a display. Always zero under `latest`.
+    double display_wait_seconds = 0;
+};
+
+/// One compute device paired with one Vulkan device. All members are thread-safe. Bridges, arrays,
+/// frames and viewers may be destroyed in any order.
+///
+/// After a kernel fault or the loss of the device, every waiter wakes and every call that needs
+/// the device throws that same error.
+class TRANSOM_API Bridge {
+public:
+    /// The stream's type gives the vendor, and the stream the device. It is borrowed, and must
+    /// exist whenever `begin_frame()` or `wants_frame()` is called without a stream.
+    explicit Bridge(Stream stream, const BridgeOptions& options = {});
+    Bridge(Bridge&& other) noexcept;
+    Bridge& operator=(Bridge&& other) noexcept;
+    ~Bridge();
+
+    /// A zeroed array. The name appears in errors and labels.
+    template <class T>
+    Array<T> array(const std::string& name, const Shape& shape) {
+        static_assert(std::is_trivially_destructible_v<T>, "elements are copied as plain bytes");
+        static_assert(alignof(T) <= 64, "shared memory is aligned to 64 bytes");
+        return Array<T>(make_array(name, shape, element_of<T>()));
+    }
+
+    /// A zeroed texture of shape `{height, width}`. `T` has 1, 2 or 4 components of u8 or u16
+    /// (sampled as 0 to 1), half or float. Zero `levels` asks for the whole mip chain.
+    template <class T>
+    Texture<T> texture(const std::string& name, const Shape& shape, unsigned levels = 1) {
+        return Texture<T>(make_texture(name, shape, element_of<T>(), levels));
+    }
+
+    /// Opens a frame on the bridge's stream, or on another of the same device. Waits while that
+    /// stream has about 8 ms of work queued and, under `lockstep`, for the last frame to be drawn.
+    [[nodiscard]] Frame begin_frame();
+    [[nodiscard]] Frame begin_frame(Stream stream);
+
+    /// A hint for skipping visualisation work: false while a new frame would be dropped or nobody
+    /// watches; always true under `lockstep`. Waits for the stream as `begin_frame` does.
+    /// Publish the final state regardless.
+    [[nodiscard]] bool wants_frame();
+    [[nodiscard]] bool wants_frame(Stream stream);
+
+    [[nodiscard]] Backend backend() const;
+    [[nodiscard]] Pacing pacing() const;
+    [[nodiscard]] Transport transport() const;
+    /// Why this transport is in use, and why each better one is not.
+    [[nodiscard]] const std::string& transport_reason() const;
+    [[nodiscard]] const std::string& compute_device_name() const;
+    [[nodiscard]] const std::string& vulkan_device_name() const;
+    [[nodiscard]] Stats stats() const;
+
+    /// Waits for enqueued work and for other threads' open frames, frees every array, ends every
+    /// viewer, and lets go of an embedder's device. Later frames throw. It throws, and changes
+    /// nothing, while the calling thread has a frame open or an embedder's lease is.
+    void close();
+
+private:
+    friend struct detail::Access;
+    struct State;
+    explicit Bridge(std::unique_ptr<State> state) noexcept;
+
+    AnyArray make_array(const std::string& name, const Shape& shape, Element element);
+    AnyArray make_texture(const std::string& name, const Shape& shape, Element element,
+                          unsigned levels);
+
+    std::unique_ptr<State> state_;
+};
+
+} // namespace transom

@@ -1,0 +1,110 @@
+// What the library knows of an element type.
+#pragma once
+
+#include <transom/api.hpp>
+
+#include <array>
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+struct __half; // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+
+namespace transom {
+
+/// `none` stands for a struct, which layers read through `Array::member`.
+enum class Scalar { none, u8, i8, u16, i16, u32, i32, u64, i64, f16, f32, f64 };
+
+/// "u8", "f32" and so on; "struct" for `none`.
+TRANSOM_API const char* to_string(Scalar scalar) noexcept;
+
+struct Element {
+    /// In bytes, padding included.
+    std::size_t size = 0;
+    Scalar scalar = Scalar::none;
+    /// How many scalars lie side by side at the element's start: 3 for a float3.
+    std::size_t components = 0;
+};
+
+namespace detail {
+
+template <class T>
+constexpr Scalar scalar_of() {
+    if constexpr (std::is_same_v<T, float>) {
+        return Scalar::f32;
+    } else if constexpr (std::is_same_v<T, double>) {
+        return Scalar::f64;
+    } else if constexpr (std::is_same_v<T, __half>) {
+        return Scalar::f16;
+    } else if constexpr (std::is_integral_v<T> && sizeof(T) <= 8) {
+        constexpr Scalar kinds[4][2] = {{Scalar::u8, Scalar::i8},
+                                        {Scalar::u16, Scalar::i16},
+                                        {Scalar::u32, Scalar::i32},
+                                        {Scalar::u64, Scalar::i64}};
+        return kinds[sizeof(T) == 8 ? 3 : sizeof(T) / 2][std::is_signed_v<T> ? 1 : 0];
+    } else {
+        return Scalar::none;
+    }
+}
+
+// Vector types are recognised by their members, so that no vendor header is needed.
+template <class T>
+using MemberX = decltype(T::x);
+template <class T>
+using MemberY = decltype(T::y);
+template <class T>
+using MemberZ = decltype(T::z);
+template <class T>
+using MemberW = decltype(T::w);
+
+template <template <class> class Member, class T, class = void>
+struct Lookup {
+    using Type = void;
+};
+template <template <class> class Member, class T>
+struct Lookup<Member, T, std::void_t<Member<T>>> {
+    using Type = Member<T>;
+};
+
+template <class T>
+struct Describe {
+    using X = typename Lookup<MemberX, T>::Type;
+    template <template <class> class Member>
+    static constexpr bool has = std::is_same_v<typename Lookup<Member, T>::Type, X>;
+
+    static constexpr Element element() {
+        if constexpr (scalar_of<T>() != Scalar::none) {
+            return {sizeof(T), scalar_of<T>(), 1};
+        } else if constexpr (std::is_arithmetic_v<X>) {
+            constexpr std::size_t n = !has<MemberY> ? 1 : !has<MemberZ> ? 2 : !has<MemberW> ? 3 : 4;
+            // A struct with more in it than x, y, z and w is no vector; an aligned float3 is.
+            constexpr bool padded = n == 3 && sizeof(T) == 4 * sizeof(X) && alignof(T) == sizeof(T);
+            if (sizeof(T) == n * sizeof(X) || padded) {
+                return {sizeof(T), scalar_of<X>(), n};
+            }
+        }
+        return {sizeof(T), Scalar::none, 0};
+    }
+};
+
+template <class T, std::size_t N>
+struct Describe<T[N]> {
+    static constexpr Element element() {
+        constexpr Scalar scalar =
+            Describe<T>::element().components == 1 ? Describe<T>::element().scalar : Scalar::none;
+        return {sizeof(T) * N, scalar, scalar == Scalar::none ? 0 : N};
+    }
+};
+
+template <class T, std::size_t N>
+struct Describe<std::array<T, N>> : Describe<T[N]> {};
+
+} // namespace detail
+
+/// Describes a scalar, a vector (members x, y, z and w; a fixed array) or a struct.
+template <class T>
+constexpr Element element_of() {
+    return detail::Describe<std::remove_cv_t<T>>::element();
+}
+
+} // namespace transom

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "interop/vk.hpp"
+
+#include <transom/vulkan.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+namespace transom::interop {
+
+class Instance;
+struct Adapter;
+
+/// A Vulkan 1.3 device: Transom's own, or an embedder's. Thread-safe.
+///
+/// Transom's own has timeline semaphores, synchronization2, dynamic rendering and buffer device
+/// addresses, every surface extension that the instance offers, and one graphics and compute queue.
+class TRANSOM_API Gpu {
+public:
+    Gpu(std::unique_ptr<Instance> instance, const Adapter& adapter);
+    Gpu(const vulkan::Device& borrowed, const Adapter& adapter);
+    Gpu(const Gpu&) = delete;
+    Gpu& operator=(const Gpu&) = delete;
+    ~Gpu();
+
+    [[nodiscard]] VkInstance instance() const noexcept { return handles_.instance; }
+    [[nodiscard]] VkPhysicalDevice physical() const noexcept { return handles_.physical_device; }
+    [[nodiscard]] VkDevice device() const noexcept { return handles_.device; }
+    [[nodiscard]] std::uint32_t queue_family() const noexcept { return handles_.queue_family; }
+    [[nodiscard]] VkBufferUsageFlags buffer_usage() const noexcept { return handles_.buffer_usage; }
+    [[nodiscard]] bool is_borrowed() const noexcept { return instance_ == nullptr; }
+
+    [[nodiscard]] const Adapter& adapter() const noexcept { return *adapter_; }
+    [[nodiscard]] const std::string& name() const noexcept;
+    [[nodiscard]] const VkPhysicalDeviceLimits& limits() const noexcept;
+    [[nodiscard]] bool has_swapchain() const noexcept;
+    [[nodiscard]] bool has_instance_extension(std::string_view extension) const;
+
+    // The displays' queue, locked for the length of each call. A borrowed device has none.
+    void submit(const VkSubmitInfo2& work, VkFence fence);
+    VkResult present(const VkPresentInfoKHR& info);
+    VkResult wait_idle();
+
+    /// Submits without queueing behind a display, where the device has a second queue.
+    void submit_setup(const VkSubmitInfo2& work, VkFence fence);
+    [[nodiscard]] bool can_submit_setup() const noexcept;
+
+private:
+    std::unique_ptr<Instance> instance_;
+    std::unique_ptr<const Adapter> adapter_;
+    vulkan::Device handles_;
+    VkQueue queue_ = VK_NULL_HANDLE;
+    std::mutex queue_mutex_;
+    std::mutex spare_queue_mutex_;
+};
+
+} // namespace transom::interop

@@ -1,0 +1,53 @@
+// Buffers and images, each with an allocation of its own. The Gpu must outlive them.
+#pragma once
+
+#include "interop/gpu.hpp"
+
+#include <cstdint>
+
+namespace transom::interop {
+
+enum class Placement {
+    device,
+    /// Mapped and coherent; cached where there is such memory, as the CPU reads it too.
+    host,
+    /// On the device, and exportable to the compute API.
+    exported,
+};
+
+struct Allocation {
+    Owned<VkDeviceMemory, vkFreeMemory> memory;
+    VkDeviceSize bytes = 0;
+    bool dedicated = false;
+};
+
+struct Buffer {
+    Allocation allocation;
+    Owned<VkBuffer, vkDestroyBuffer> handle;
+    /// Set for Placement::host.
+    void* mapped = nullptr;
+    /// Set when the usage has SHADER_DEVICE_ADDRESS.
+    VkDeviceAddress address = 0;
+};
+
+struct ImageSpec {
+    VkFormat format = VK_FORMAT_UNDEFINED;
+    VkExtent2D extent = {};
+    std::uint32_t levels = 1;
+    VkImageUsageFlags usage = 0;
+    VkImageAspectFlags aspect = VK_IMAGE_ASPECT_COLOR_BIT;
+};
+
+/// 2D, optimally tiled, with a view of all its levels.
+struct Image {
+    Allocation allocation;
+    Owned<VkImage, vkDestroyImage> handle;
+    Owned<VkImageView, vkDestroyImageView> view;
+};
+
+TRANSOM_API Buffer make_buffer(const Gpu& gpu, VkDeviceSize bytes, VkBufferUsageFlags usage,
+                               Placement placement);
+TRANSOM_API Image make_image(const Gpu& gpu, const ImageSpec& spec,
+                             Placement placement = Placement::device);
+
+} // namespace transom::interop

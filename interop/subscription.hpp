@@ -1,0 +1,67 @@
+// What a Viewer needs of a bridge, beyond the public lease.
+#pragma once
+
+#include "interop/gpu.hpp"
+
+#include <transom/vulkan.hpp>
+
+#include <chrono>
+#include <cstdint>
+#include <exception>
+#include <memory>
+
+namespace transom::interop {
+
+/// One display's claim on a bridge's frames. It keeps the bridge's device alive. Thread-safe, but
+/// only one lease is open at a time. Destruction waits for the submitted leases to finish.
+class TRANSOM_API Subscription {
+public:
+    /// Starts out active. Throws for a bridge on an embedder's device, or one that has ended.
+    explicit Subscription(const Bridge& bridge);
+    Subscription(const Subscription&) = delete;
+    Subscription& operator=(const Subscription&) = delete;
+    ~Subscription();
+
+    [[nodiscard]] Gpu& gpu() const noexcept;
+    [[nodiscard]] Pacing pacing() const noexcept;
+
+    /// Leases cover only watched arrays. Calls nest. `watch` throws for another bridge's array.
+    void watch(const AnyArray& array);
+    void unwatch(const AnyArray& array) noexcept;
+
+    /// An inactive display holds no frame, `wants_frame` ignores it, and `lockstep` does not wait
+    /// for it. Right after it turns active, arrays can be `busy` until `wait` reports a frame.
+    /// Call it with no lease open.
+    void set_active(bool active) noexcept;
+
+    /// As `vulkan::acquire`. Under `lockstep` producers wait until a lease of the last frame is
+    /// submitted, unless it has an overwritten array, and their writes wait while a lease is open:
+    /// so never block with one open. Throws the bridge's lasting error.
+    [[nodiscard]] vulkan::Lease acquire();
+
+    /// Blocks until `acquire` has something new (true), or until `wake` or the deadline (false).
+    /// New is a later frame, or a watched array that is no longer busy. Throws the lasting error.
+    /// It also returns the slots of older frames, so an idle display should rest here.
+    bool wait(std::chrono::steady_clock::time_point deadline =
+                  std::chrono::steady_clock::time_point::max());
+
+    /// Ends the current `wait`, or else the next one.
+    void wake() noexcept;
+
+    [[nodiscard]] std::uint64_t last_published() const;
+
+    /// Throws the bridge's lasting error, if it has one. Under `lockstep` a lease can be ahead of
+    /// its stream, so call this after the draw has finished and before showing it.
+    void check() const;
+
+    /// Whether the lasting error is only that `Bridge::close` was called.
+    [[nodiscard]] bool bridge_closed() const;
+
+    /// Makes a lost device the bridge's lasting error.
+    void fail(const Error& error) noexcept;
+
+private:
+    std::shared_ptr<Consumer> consumer_;
+};
+
+} // namespace transom::interop
