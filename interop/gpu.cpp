@@ -1,0 +1,107 @@
+#include "interop/gpu.hpp"
+
+#include "interop/adapter.hpp"
+#include "interop/instance.hpp"
+
+#include <algorithm>
+
+namespace transom::interop {
+
+Gpu::Gpu(std::unique_ptr<Instance> instance, const Adapter& adapter)
+    : instance_(std::move(instance)), adapter_(std::make_unique<Adapter>(adapter)) {
+    handles_.instance = instance_->get();
+    handles_.physical_device = adapter.handle;
+    handles_.queue_family = adapter.queue_family;
+    handles_.buffer_usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                            VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
+                            VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                            VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+
+    std::vector<const char*> extensions = export_extensions(adapter);
+    if (has_swapchain()) {
+        extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    }
+    VkPhysicalDeviceVulkan13Features features13 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+        .synchronization2 = VK_TRUE,
+        .dynamicRendering = VK_TRUE,
+        .maintenance4 = VK_TRUE};
+    const VkPhysicalDeviceVulkan12Features features12 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+        .pNext = &features13,
+        .timelineSemaphore = VK_TRUE,
+        .bufferDeviceAddress = VK_TRUE};
+    const float priorities[2] = {0.5F, 0.5F};
+    const VkDeviceQueueCreateInfo queues = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                            .queueFamilyIndex = adapter.queue_family,
+                                            .queueCount = std::min(adapter.queue_count, 2U),
+                                            .pQueuePriorities = priorities};
+    const VkDeviceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = &features12,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &queues,
+        .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+        .ppEnabledExtensionNames = extensions.data()};
+    check(vkCreateDevice(adapter.handle, &info, nullptr, &handles_.device), "open " + adapter.name);
+    vkGetDeviceQueue(handles_.device, adapter.queue_family, 0, &queue_);
+    if (queues.queueCount > 1) {
+        vkGetDeviceQueue(handles_.device, adapter.queue_family, 1, &handles_.spare_queue);
+    }
+}
+
+Gpu::Gpu(const vulkan::Device& borrowed, const Adapter& adapter)
+    : adapter_(std::make_unique<Adapter>(adapter)), handles_(borrowed) {}
+
+Gpu::~Gpu() {
+    if (!is_borrowed()) {
+        vkDeviceWaitIdle(handles_.device);
+        vkDestroyDevice(handles_.device, nullptr);
+    }
+}
+
+const std::string& Gpu::name() const noexcept {
+    return adapter_->name;
+}
+
+const VkPhysicalDeviceLimits& Gpu::limits() const noexcept {
+    return adapter_->properties.limits;
+}
+
+bool Gpu::has_swapchain() const noexcept {
+    return adapter_->has_swapchain && has_instance_extension(VK_KHR_SURFACE_EXTENSION_NAME);
+}
+
+bool Gpu::has_instance_extension(std::string_view extension) const {
+    return instance_ != nullptr && instance_->has_extension(extension);
+}
+
+void Gpu::submit(const VkSubmitInfo2& work, VkFence fence) {
+    const std::scoped_lock lock(queue_mutex_);
+    check(vkQueueSubmit2(queue_, 1, &work, fence), "submit work");
+}
+
+VkResult Gpu::present(const VkPresentInfoKHR& info) {
+    const std::scoped_lock lock(queue_mutex_);
+    return vkQueuePresentKHR(queue_, &info);
+}
+
+VkResult Gpu::wait_idle() {
+    const std::scoped_lock lock(queue_mutex_);
+    return vkQueueWaitIdle(queue_);
+}
+
+void Gpu::submit_setup(const VkSubmitInfo2& work, VkFence fence) {
+    if (handles_.spare_queue == VK_NULL_HANDLE) {
+        submit(work, fence);
+        return;
+    }
+    const std::scoped_lock lock(spare_queue_mutex_);
+    check(vkQueueSubmit2(handles_.spare_queue, 1, &work, fence), "submit work");
+}
+
+bool Gpu::can_submit_setup() const noexcept {
+    return queue_ != VK_NULL_HANDLE || handles_.spare_queue != VK_NULL_HANDLE;
+}
+
+} // namespace transom::interop

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "interop/vk.hpp"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace transom::interop {
+
+/// What to do about a machine with no usable Vulkan device.
+extern const char* const vulkan_remedy;
+
+/// A Vulkan 1.3 instance with every surface extension that there is.
+class Instance {
+public:
+    Instance();
+    Instance(const Instance&) = delete;
+    Instance& operator=(const Instance&) = delete;
+    ~Instance();
+
+    [[nodiscard]] VkInstance get() const noexcept { return handle_; }
+    [[nodiscard]] bool has_extension(std::string_view name) const;
+
+private:
+    VkInstance handle_ = VK_NULL_HANDLE;
+    std::vector<std::string_view> extensions_;
+};
+
+} // namespace transom::interop

@@ -1,0 +1,203 @@
+#include "interop/memory.hpp"
+
+#include "interop/adapter.hpp"
+
+#include <optional>
+
+namespace transom::interop {
+namespace {
+
+constexpr auto handle_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+
+/// Drivers list the better types first, so the first that fits is the best.
+std::optional<std::uint32_t> first_type(const Gpu& gpu, std::uint32_t allowed,
+                                        VkMemoryPropertyFlags wanted) {
+    const VkPhysicalDeviceMemoryProperties& memory = gpu.adapter().memory;
+    for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+        if ((allowed >> type & 1U) != 0 &&
+            (memory.memoryTypes[type].propertyFlags & wanted) == wanted) {
+            return type;
+        }
+    }
+    return std::nullopt;
+}
+
+std::uint32_t choose_type(const Gpu& gpu, std::uint32_t allowed, Placement placement) {
+    constexpr VkMemoryPropertyFlags mapped =
+        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    const bool on_host = placement == Placement::host;
+    auto type = first_type(gpu, allowed,
+                           on_host ? mapped | VK_MEMORY_PROPERTY_HOST_CACHED_BIT
+                                   : VkMemoryPropertyFlags{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT});
+    if (!type) {
+        type = first_type(gpu, allowed, on_host ? mapped : 0);
+    }
+    if (!type) {
+        throw Error("the Vulkan driver has no memory type for this resource; update it");
+    }
+    return *type;
+}
+
+/// Whether exporting needs a dedicated allocation.
+bool dedicated_only(const VkExternalMemoryProperties& properties) {
+    if ((properties.externalMemoryFeatures & VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT) == 0) {
+        throw Error("the Vulkan driver cannot export this kind of memory");
+    }
+    return (properties.externalMemoryFeatures & VK_EXTERNAL_MEMORY_FEATURE_DEDICATED_ONLY_BIT) != 0;
+}
+
+struct Request {
+    VkMemoryRequirements needs;
+    Placement placement;
+    bool dedicated;
+    VkBuffer buffer = VK_NULL_HANDLE;
+    VkImage image = VK_NULL_HANDLE;
+    bool addressable = false;
+};
+
+Allocation allocate(const Gpu& gpu, const Request& request) {
+    VkMemoryAllocateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+        .allocationSize = request.needs.size,
+        .memoryTypeIndex = choose_type(gpu, request.needs.memoryTypeBits, request.placement)};
+    const VkPhysicalDeviceMemoryProperties& memory = gpu.adapter().memory;
+    if (info.allocationSize >
+        memory.memoryHeaps[memory.memoryTypes[info.memoryTypeIndex].heapIndex].size) {
+        throw VulkanError(VK_ERROR_OUT_OF_DEVICE_MEMORY, "allocate memory");
+    }
+    const auto chain = [&](auto& link, bool wanted) {
+        if (wanted) {
+            link.pNext = std::exchange(info.pNext, &link);
+        }
+    };
+    VkMemoryDedicatedAllocateInfo owner = {.sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
+                                           .image = request.image,
+                                           .buffer = request.buffer};
+    VkExportMemoryAllocateInfo exported = {.sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
+                                           .handleTypes = handle_type};
+    VkMemoryAllocateFlagsInfo flags = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                       .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    chain(owner, request.dedicated);
+    chain(exported, request.placement == Placement::exported);
+    chain(flags, request.addressable);
+    return {.memory = {gpu.device(), vkAllocateMemory, info, "allocate memory"},
+            .bytes = info.allocationSize,
+            .dedicated = request.dedicated};
+}
+
+bool buffer_needs_dedicated(const Gpu& gpu, VkBufferUsageFlags usage) {
+    const VkPhysicalDeviceExternalBufferInfo info = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO,
+        .usage = usage,
+        .handleType = handle_type};
+    VkExternalBufferProperties found = {.sType = VK_STRUCTURE_TYPE_EXTERNAL_BUFFER_PROPERTIES};
+    vkGetPhysicalDeviceExternalBufferProperties(gpu.physical(), &info, &found);
+    return dedicated_only(found.externalMemoryProperties);
+}
+
+bool image_needs_dedicated(const Gpu& gpu, const ImageSpec& spec) {
+    const VkPhysicalDeviceExternalImageFormatInfo external = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO,
+        .handleType = handle_type};
+    const VkPhysicalDeviceImageFormatInfo2 info = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2,
+        .pNext = &external,
+        .format = spec.format,
+        .type = VK_IMAGE_TYPE_2D,
+        .tiling = VK_IMAGE_TILING_OPTIMAL,
+        .usage = spec.usage};
+    VkExternalImageFormatProperties found = {
+        .sType = VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES};
+    VkImageFormatProperties2 properties = {.sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_PROPERTIES_2,
+                                           .pNext = &found};
+    check(vkGetPhysicalDeviceImageFormatProperties2(gpu.physical(), &info, &properties),
+          "export an image");
+    return dedicated_only(found.externalMemoryProperties);
+}
+
+} // namespace
+
+Buffer make_buffer(const Gpu& gpu, VkDeviceSize bytes, VkBufferUsageFlags usage,
+                   Placement placement) {
+    const bool exported = placement == Placement::exported;
+    const bool must_dedicate = exported && buffer_needs_dedicated(gpu, usage);
+    const VkExternalMemoryBufferCreateInfo external = {
+        .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, .handleTypes = handle_type};
+    const VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                     .pNext = exported ? &external : nullptr,
+                                     .size = bytes,
+                                     .usage = usage};
+    Buffer buffer;
+    buffer.handle = {gpu.device(), vkCreateBuffer, info, "create a buffer"};
+
+    const VkBufferMemoryRequirementsInfo2 query = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_REQUIREMENTS_INFO_2,
+        .buffer = buffer.handle.get()};
+    VkMemoryDedicatedRequirements alone = {.sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS};
+    VkMemoryRequirements2 needs = {.sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2,
+                                   .pNext = &alone};
+    vkGetBufferMemoryRequirements2(gpu.device(), &query, &needs);
+
+    const bool addressable = (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0;
+    buffer.allocation = allocate(
+        gpu, {.needs = needs.memoryRequirements,
+              .placement = placement,
+              .dedicated = must_dedicate || alone.requiresDedicatedAllocation == VK_TRUE,
+              .buffer = buffer.handle.get(),
+              .addressable = addressable});
+    VkDeviceMemory memory = buffer.allocation.memory.get();
+    check(vkBindBufferMemory(gpu.device(), buffer.handle.get(), memory, 0), "bind a buffer");
+    if (placement == Placement::host) {
+        check(vkMapMemory(gpu.device(), memory, 0, VK_WHOLE_SIZE, 0, &buffer.mapped), "map memory");
+    }
+    if (addressable) {
+        const VkBufferDeviceAddressInfo where = {
+            .sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer.handle.get()};
+        buffer.address = vkGetBufferDeviceAddress(gpu.device(), &where);
+    }
+    return buffer;
+}
+
+Image make_image(const Gpu& gpu, const ImageSpec& spec, Placement placement) {
+    const bool exported = placement == Placement::exported;
+    const bool must_dedicate = exported && image_needs_dedicated(gpu, spec);
+    const VkExternalMemoryImageCreateInfo external = {
+        .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO, .handleTypes = handle_type};
+    const VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                    .pNext = exported ? &external : nullptr,
+                                    .imageType = VK_IMAGE_TYPE_2D,
+                                    .format = spec.format,
+                                    .extent = {spec.extent.width, spec.extent.height, 1},
+                                    .mipLevels = spec.levels,
+                                    .arrayLayers = 1,
+                                    .samples = VK_SAMPLE_COUNT_1_BIT,
+                                    .tiling = VK_IMAGE_TILING_OPTIMAL,
+                                    .usage = spec.usage};
+    Image image;
+    image.handle = {gpu.device(), vkCreateImage, info, "create an image"};
+
+    const VkImageMemoryRequirementsInfo2 query = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2, .image = image.handle.get()};
+    VkMemoryDedicatedRequirements alone = {.sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS};
+    VkMemoryRequirements2 needs = {.sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2,
+                                   .pNext = &alone};
+    vkGetImageMemoryRequirements2(gpu.device(), &query, &needs);
+
+    image.allocation =
+        allocate(gpu, {.needs = needs.memoryRequirements,
+                       .placement = placement,
+                       .dedicated = must_dedicate || alone.requiresDedicatedAllocation == VK_TRUE ||
+                                    alone.prefersDedicatedAllocation == VK_TRUE,
+                       .image = image.handle.get()});
+    check(vkBindImageMemory(gpu.device(), image.handle.get(), image.allocation.memory.get(), 0),
+          "bind an image");
+    const VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                        .image = image.handle.get(),
+                                        .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                        .format = spec.format,
+                                        .subresourceRange = {spec.aspect, 0, spec.levels, 0, 1}};
+    image.view = {gpu.device(), vkCreateImageView, view, "create an image view"};
+    return image;
+}
+
+} // namespace transom::interop
