@@ -1,0 +1,27 @@
+if(NOT TARGET transom)
+    return()
+endif()
+include(Toolchains)
+
+# Builds every example.
+add_custom_target(transom_examples)
+
+# transom_add_example(<name> <source> [LIBRARIES <target>...])
+#
+# Makes <name>_host, <name>_cuda and <name>_hip from one source, for each compiler that is here.
+# Code that launches no kernel belongs in a library, which is then compiled only once.
+function(transom_add_example name source)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "LIBRARIES")
+    foreach(backend IN LISTS TRANSOM_BACKENDS)
+        set(target ${name}_${backend})
+        add_executable(${target})
+        transom_kernel_source(${target} ${backend} ${source})
+        target_link_libraries(${target} PRIVATE transom_kernels example_program ${arg_LIBRARIES})
+        add_dependencies(transom_examples ${target})
+    endforeach()
+    set_property(GLOBAL APPEND PROPERTY TRANSOM_EXAMPLES ${name})
+endfunction()
+
+add_subdirectory(common)
+add_subdirectory(wave)
+add_subdirectory(embed)

@@ -1,0 +1,10 @@
+find_package(CLI11 REQUIRED)
+transom_folder_headers(examples)
+
+add_library(example_program STATIC program.cpp)
+target_link_libraries(example_program
+    PUBLIC transom_examples_headers transom::interop PRIVATE CLI11::CLI11 fmt::fmt)
+
+# Apart from example_program, so that an example with a renderer of its own links no Viewer.
+add_library(example_playback STATIC playback.cpp)
+target_link_libraries(example_playback PUBLIC example_program transom::transom)

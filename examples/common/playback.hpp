@@ -1,0 +1,41 @@
+// What the common flags mean for an example that has a Viewer.
+#pragma once
+
+#include "examples/common/program.hpp"
+
+#include <transom/viewer.hpp>
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+namespace example {
+
+transom::ViewerOptions viewer_options(const Flags& flags, const std::string& title);
+
+/// Decides how long an example runs, and what time each frame shows.
+///
+/// Steps run free under `latest`, so an open-ended run follows the wall clock. A run of a fixed
+/// number of frames counts time in frames, and so ends on the same picture on any machine.
+class Playback {
+public:
+    Playback(const Flags& flags, const transom::Viewer& viewer);
+
+    /// Moves on to the next frame. False after the last one, or once the viewer has closed.
+    bool next();
+
+    /// The current frame's time. The first is at zero.
+    [[nodiscard]] float seconds() const { return seconds_; }
+
+private:
+    const transom::Viewer& viewer_;
+    std::optional<int> frames_;
+    int begun_ = 0;
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    float seconds_ = 0;
+};
+
+/// Saves the screenshot and prints the summary. Throws if an error closed the viewer.
+void finish(const Flags& flags, const transom::Bridge& bridge, transom::Viewer& viewer);
+
+} // namespace example

@@ -1,0 +1,112 @@
+#include "examples/common/program.hpp"
+
+#include <CLI/CLI.hpp>
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cstdio>
+#include <cstring>
+#include <limits>
+#include <string_view>
+
+namespace example {
+namespace {
+
+constexpr int max_side = 16384;
+
+bool parse_side(std::string_view text, int& side) {
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, side);
+    return error == std::errc{} && stop == end && side >= 1 && side <= max_side;
+}
+
+void parse_size(std::string_view text, Flags& flags) {
+    const auto cross = text.find('x');
+    if (cross == std::string_view::npos || !parse_side(text.substr(0, cross), flags.width) ||
+        !parse_side(text.substr(cross + 1), flags.height)) {
+        throw CLI::ValidationError(
+            "--size", fmt::format("\"{}\" is not WIDTHxHEIGHT, each 1 to {}", text, max_side));
+    }
+}
+
+// Checked up front, so that a long run does not end in a refusal.
+std::string check_screenshot(const std::string& path) {
+    return path.ends_with(".png") ? "" : fmt::format("\"{}\" does not end in .png", path);
+}
+
+void declare(CLI::App& app, const Program& program, Flags& flags) {
+    app.option_defaults()->take_last();
+    if (program.has_viewer) {
+        app.add_flag("--headless", flags.headless, "Draw without a window");
+        app.add_flag_callback(
+            "--no-ui", [&flags] { flags.ui = false; }, "Draw nothing over the picture");
+    }
+    app.add_option_function<std::string>(
+           "--size", [&flags](const std::string& text) { parse_size(text, flags); },
+           "The picture's size")
+        ->type_name("WxH")
+        ->default_str(fmt::format("{}x{}", flags.width, flags.height));
+    app.add_option_function<int>(
+           "--frames", [&flags](int frames) { flags.frames = frames; },
+           fmt::format("Stop after N frames, each 1/{} s of simulated time (with no window: {})",
+                       frames_per_second, default_frames))
+        ->type_name("N")
+        ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
+    app.add_option_function<std::string>(
+           "--pacing",
+           [&flags](const std::string& name) {
+               flags.pacing =
+                   name == "lockstep" ? transom::Pacing::lockstep : transom::Pacing::latest;
+           },
+           "Let the simulation run free, or draw every frame")
+        ->type_name("latest|lockstep")
+        ->default_str(transom::to_string(flags.pacing))
+        ->check(CLI::IsMember({"latest", "lockstep"}).description(""));
+    app.add_option("--screenshot", flags.screenshot, "Save the last frame")
+        ->type_name("FILE.png")
+        ->capture_default_str()
+        ->check(check_screenshot);
+    for (const IntegerFlag& flag : program.own_flags) {
+        app.add_option(flag.name, *flag.value, flag.help)
+            ->type_name("N")
+            ->capture_default_str()
+            ->check(CLI::Range(flag.min, flag.max).description(""));
+    }
+}
+
+} // namespace
+
+int run(const Program& program, int argc, char** argv,
+        const std::function<void(const Flags&)>& body) noexcept {
+    const char* slash = std::strrchr(argv[0], '/');
+    const char* name = slash != nullptr ? slash + 1 : argv[0];
+    try {
+        Flags flags = program.defaults;
+        CLI::App app(program.description, name);
+        declare(app, program, flags);
+        try {
+            app.parse(argc, argv);
+        } catch (const CLI::Success& help) {
+            return app.exit(help);
+        } catch (const CLI::ParseError& error) {
+            std::fprintf(stderr, "%s: %s (see --help)\n", name, error.what());
+            return 2;
+        }
+        body(flags);
+        return 0;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s: %s\n", name, error.what());
+        return 1;
+    }
+}
+
+void print_summary(const transom::Bridge& bridge) {
+    const transom::Stats stats = bridge.stats();
+    fmt::print("{} ({}) to {}, {} transport, {} pacing\n", bridge.compute_device_name(),
+               to_string(bridge.backend()), bridge.vulkan_device_name(),
+               to_string(bridge.transport()), to_string(bridge.pacing()));
+    fmt::print("{} frames published, {} shown, {} bytes copied\n", stats.frames_published,
+               stats.frames_shown, stats.bytes_copied);
+}
+
+} // namespace example

@@ -1,0 +1,55 @@
+// The command line and exit status that all examples share.
+#pragma once
+
+#include <transom/bridge.hpp>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace example {
+
+/// The rate at which a run of a fixed number of frames moves time on.
+constexpr int frames_per_second = 60;
+
+/// The length of a run that has neither --frames nor a window to close.
+constexpr int default_frames = 60;
+
+struct Flags {
+    bool headless = false;
+    int width = 1280;
+    int height = 720;
+    std::optional<int> frames = std::nullopt;
+    transom::Pacing pacing = transom::Pacing::latest;
+    bool ui = true;
+    /// Empty when none is asked for.
+    std::string screenshot = {};
+};
+
+/// A flag of one example's own. `value` holds the default, and then what the user gave.
+struct IntegerFlag {
+    std::string name;
+    int* value;
+    int min;
+    int max;
+    std::string help;
+};
+
+struct Program {
+    std::string description;
+    std::vector<IntegerFlag> own_flags = {};
+    /// Whether --headless and --no-ui apply.
+    bool has_viewer = true;
+    Flags defaults = {};
+};
+
+/// Parses the command line, calls `body`, and returns the exit status: 0, 1 if `body` throws, or 2
+/// for bad usage. A failure is one line on standard error.
+int run(const Program& program, int argc, char** argv,
+        const std::function<void(const Flags&)>& body) noexcept;
+
+/// Says on standard output which devices and transport the bridge used, and what it did.
+void print_summary(const transom::Bridge& bridge);
+
+} // namespace example

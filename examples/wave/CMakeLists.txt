@@ -1,0 +1,1 @@
+transom_add_example(wave wave.cpp LIBRARIES example_playback)
