@@ -1,0 +1,92 @@
+#include "drivers/core/core.hpp"
+#include "drivers/engine/engine.hpp"
+
+#include <condition_variable>
+#include <mutex>
+
+namespace rig {
+namespace {
+
+struct Store {
+    std::mutex mutex;
+    std::condition_variable changed;
+    // Replaced, never modified, so that readers need no lock once they hold it.
+    std::shared_ptr<const Settings> settings = std::make_shared<Settings>();
+    int blocked = 0;
+};
+
+Store& store() {
+    return core::immortal<Store>();
+}
+
+} // namespace
+
+Uuid uuid(int card) {
+    return {'t', 'r', 'a', 'n', 's', 'o', 'm', '-',
+            'c', 'a', 'r', 'd', '-', 0,   0,   static_cast<std::uint8_t>(card)};
+}
+
+PciAddress pci(int card) {
+    // Past nine, so that reading the bus as decimal goes wrong.
+    return {.bus = 0x1a + static_cast<std::uint32_t>(card)};
+}
+
+Settings settings() {
+    return *core::current();
+}
+
+void configure(const std::function<void(Settings&)>& change) {
+    const std::lock_guard lock(store().mutex);
+    auto next = std::make_shared<Settings>(*store().settings);
+    change(*next);
+    store().settings = std::move(next);
+    store().changed.notify_all();
+}
+
+void reset() {
+    configure([](Settings& settings) { settings = {}; });
+    core::reset_faults();
+    engine::reset();
+    core::reset_counters();
+}
+
+int blocked_calls() {
+    const std::lock_guard lock(store().mutex);
+    return store().blocked;
+}
+
+std::shared_ptr<const Settings> core::current() {
+    const std::lock_guard lock(store().mutex);
+    return store().settings;
+}
+
+bool core::hold(const std::function<bool(const Settings&)>& held, Clock::time_point deadline) {
+    std::unique_lock lock(store().mutex);
+    ++store().blocked;
+    const bool released =
+        store().changed.wait_until(lock, deadline, [&] { return !held(*store().settings); });
+    --store().blocked;
+    return released;
+}
+
+void core::delay(std::chrono::microseconds Settings::*setting) {
+    const auto start = Clock::now();
+    std::unique_lock lock(store().mutex);
+    const auto end = [&] { return start + (*store().settings).*setting; };
+    while (Clock::now() < end()) {
+        store().changed.wait_until(lock, end());
+    }
+}
+
+bool core::count_down(int Settings::*setting) {
+    bool counted = false;
+    if ((*current()).*setting > 0) {
+        configure([&](Settings& settings) {
+            counted = settings.*setting > 0;
+            settings.*setting -= counted ? 1 : 0;
+        });
+    }
+    return counted;
+}
+
+} // namespace rig
