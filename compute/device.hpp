@@ -20,6 +20,12 @@
 
 namespace transom::compute {
 
+/// An error after which the device does no more work, such as a kernel's illegal address.
+class Fault : public Error {
+public:
+    using Error::Error;
+};
+
 using StreamHandle = void*;
 
 inline bool is_per_thread(StreamHandle stream) {

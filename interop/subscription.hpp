@@ -7,7 +7,6 @@
 
 #include <chrono>
 #include <cstdint>
-#include <exception>
 #include <memory>
 
 namespace transom::interop {
@@ -27,7 +26,7 @@ public:
 
     /// Leases cover only watched arrays. Calls nest. `watch` throws for another bridge's array.
     void watch(const AnyArray& array);
-    void unwatch(const AnyArray& array) noexcept;
+    void unwatch(const AnyArray& array);
 
     /// An inactive display holds no frame, `wants_frame` ignores it, and `lockstep` does not wait
     /// for it. Right after it turns active, arrays can be `busy` until `wait` reports a frame.

@@ -1,0 +1,60 @@
+#include "interop/access.hpp"
+
+#include <fmt/core.h>
+
+namespace transom {
+
+using detail::Access;
+
+const std::shared_ptr<interop::ArrayState>& Access::state(const AnyArray& array) {
+    if (!array.state_) {
+        throw Error("the array handle is empty; get one from bridge.array() or bridge.texture()");
+    }
+    return array.state_;
+}
+
+const std::string& AnyArray::name() const {
+    return Access::state(*this)->name;
+}
+
+Element AnyArray::element() const {
+    return Access::state(*this)->element;
+}
+
+Shape AnyArray::shape() const {
+    const std::scoped_lock lock(Access::state(*this)->core->mutex);
+    return state_->last().shape;
+}
+
+std::size_t AnyArray::count() const {
+    const std::scoped_lock lock(Access::state(*this)->core->mutex);
+    return state_->last().count;
+}
+
+unsigned AnyArray::levels() const {
+    return Access::state(*this)->texture ? state_->texture->image.levels : 0;
+}
+
+View::View(const AnyArray& array) : array_(array), element_(array ? array.element() : Element{}) {}
+
+View::View(const AnyArray& array, std::size_t offset, Element element)
+    : array_(array), offset_(offset), element_(element) {
+    const interop::ArrayState& state = *Access::state(array);
+    if (element.size == 0 || offset > state.element.size ||
+        element.size > state.element.size - offset) {
+        throw state.error(fmt::format("a view of {} bytes at offset {} does not fit in its "
+                                      "{}-byte elements",
+                                      element.size, offset, state.element.size));
+    }
+}
+
+View View::magnitude() const {
+    if (const auto& state = Access::state(array_); element_.scalar == Scalar::none) {
+        throw state->error("a struct has no magnitude; pick a vector with member() first");
+    }
+    View view = *this;
+    view.magnitude_ = true;
+    return view;
+}
+
+} // namespace transom

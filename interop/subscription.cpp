@@ -1,0 +1,70 @@
+#include "interop/subscription.hpp"
+
+#include "interop/access.hpp"
+
+namespace transom::interop {
+
+using detail::Access;
+
+Subscription::Subscription(const Bridge& bridge) {
+    const Access::BridgeState& state = Access::state(bridge);
+    if (state.renderer) {
+        throw Error("a bridge from vulkan::make_bridge takes no Viewer; draw with vulkan::acquire, "
+                    "or make a plain Bridge");
+    }
+    consumer_ = std::make_shared<Consumer>(state.core, 1);
+}
+
+Subscription::~Subscription() = default;
+
+Gpu& Subscription::gpu() const noexcept {
+    return *consumer_->core().gpu;
+}
+
+Pacing Subscription::pacing() const noexcept {
+    return consumer_->core().pacing;
+}
+
+void Subscription::watch(const AnyArray& array) {
+    consumer_->watch(*Access::state(array));
+}
+
+void Subscription::unwatch(const AnyArray& array) {
+    consumer_->unwatch(*Access::state(array));
+}
+
+void Subscription::set_active(bool active) noexcept {
+    consumer_->set_active(active);
+}
+
+vulkan::Lease Subscription::acquire() {
+    return Access::acquire(consumer_);
+}
+
+bool Subscription::wait(std::chrono::steady_clock::time_point deadline) {
+    return consumer_->wait(deadline);
+}
+
+void Subscription::wake() noexcept {
+    consumer_->wake();
+}
+
+std::uint64_t Subscription::last_published() const {
+    const std::scoped_lock lock(consumer_->core().mutex);
+    return consumer_->core().ledger.published();
+}
+
+void Subscription::check() const {
+    consumer_->core().check();
+}
+
+bool Subscription::bridge_closed() const {
+    const std::scoped_lock lock(consumer_->core().mutex);
+    return consumer_->core().was_closed();
+}
+
+void Subscription::fail(const Error& error) noexcept {
+    consumer_->core().fail(error);
+}
+
+} // namespace transom::interop
