@@ -1,10 +1,11 @@
 #include "compute/cuda/api.hpp"
 
+#include "compute/device.hpp"
 #include "compute/library.hpp"
 
-#include <transom/error.hpp>
-
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace transom::compute::cuda {
 namespace {
@@ -43,11 +44,14 @@ void check(Result result, std::string_view action) {
     }
     const char* name = nullptr;
     const char* meaning = nullptr;
-    if (api().cuGetErrorName(result, &name) != success ||
-        api().cuGetErrorString(result, &meaning) != success) {
-        throw Error(fmt::format("CUDA could not {}: error {}", action, result));
+    const bool known = api().cuGetErrorName(result, &name) == success &&
+                       api().cuGetErrorString(result, &meaning) == success;
+    const std::string what = known ? fmt::format("CUDA could not {}: {} ({})", action, meaning, name)
+                                   : fmt::format("CUDA could not {}: error {}", action, result);
+    if (std::ranges::find(lasting_errors, result) != std::end(lasting_errors)) {
+        throw Fault(what + "; earlier work failed on the device, and compute-sanitizer shows where");
     }
-    throw Error(fmt::format("CUDA could not {}: {} ({})", action, meaning, name));
+    throw Error(what);
 }
 
 } // namespace transom::compute::cuda

@@ -14,6 +14,8 @@ using Handle = void*;
 constexpr Result success = 0;
 constexpr Result error_no_device = 100;
 constexpr Result error_stream_capture_implicit = 906;
+/// After any of these, every call on the context fails.
+constexpr Result lasting_errors[] = {214, 700, 702, 710, 714, 715, 716, 717, 718, 719};
 
 constexpr int attribute_timeline_semaphore_interop = 114;
 constexpr int capture_status_none = 0;

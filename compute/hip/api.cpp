@@ -1,10 +1,11 @@
 #include "compute/hip/api.hpp"
 
+#include "compute/device.hpp"
 #include "compute/library.hpp"
 
-#include <transom/error.hpp>
-
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace transom::compute::hip {
 namespace {
@@ -47,9 +48,15 @@ bool succeeded(Result result) noexcept {
 }
 
 void check(Result result, std::string_view action) {
-    if (!succeeded(result)) {
-        throw Error(fmt::format("HIP could not {}: {}", action, api().hipGetErrorName(result)));
+    if (succeeded(result)) {
+        return;
     }
+    const std::string what =
+        fmt::format("HIP could not {}: {}", action, api().hipGetErrorName(result));
+    if (std::ranges::find(lasting_errors, result) != std::end(lasting_errors)) {
+        throw Fault(what + "; earlier work failed on the device, and rocgdb shows where");
+    }
+    throw Error(what);
 }
 
 } // namespace transom::compute::hip

@@ -47,3 +47,8 @@ if(TRANSOM_HIP6_INCLUDE_DIR)
 elseif(TRANSOM_HIP_INCLUDE_DIR)
     transom_add_hip_stand_in(6 ${TRANSOM_HIP_INCLUDE_DIR})
 endif()
+
+transom_add_stand_in(transom_rig_layer layer layer/faces.cpp layer/loader.cpp layer/memory.cpp
+    layer/objects.cpp layer/queue.cpp layer/swapchains.cpp)
+target_link_libraries(transom_rig_layer PRIVATE Vulkan::Headers)
+configure_file(layer/manifest.json ${rig_dir}/layer/transom_rig.json COPYONLY)

@@ -1,0 +1,54 @@
+// Objects that are only counted, and that a test can fail to create.
+#include "drivers/layer/layer.hpp"
+
+namespace rig::layer {
+
+#define RIG_DESTROYS(kind)                                                                         \
+    RIG_HOOK(vkDestroy##kind, [](VkDevice device, auto object, auto allocator) {                   \
+        core::untrack("Vk" #kind, object);                                                         \
+        RIG_NEXT(device_of(device), vkDestroy##kind)(device, object, allocator);                   \
+    })
+
+#define RIG_COUNTS(kind)                                                                           \
+    RIG_HOOK(vkCreate##kind, [](VkDevice device, auto info, auto allocator, auto out) {            \
+        VkResult result = enter("vkCreate" #kind, core::Makes::object);                            \
+        if (result == VK_SUCCESS) {                                                                \
+            result = RIG_NEXT(device_of(device), vkCreate##kind)(device, info, allocator, out);    \
+        }                                                                                          \
+        if (result == VK_SUCCESS) {                                                                \
+            core::track("Vk" #kind, *out);                                                         \
+        }                                                                                          \
+        return result;                                                                             \
+    });                                                                                            \
+    RIG_DESTROYS(kind)
+
+#define RIG_COUNTS_PIPELINES(create)                                                               \
+    RIG_HOOK(create, [](VkDevice device, auto cache, auto count, auto infos, auto allocator,       \
+                        VkPipeline* out) {                                                         \
+        std::fill_n(out, count, VK_NULL_HANDLE);                                                   \
+        VkResult result = enter(#create, core::Makes::object);                                     \
+        if (result == VK_SUCCESS) {                                                                \
+            result =                                                                               \
+                RIG_NEXT(device_of(device), create)(device, cache, count, infos, allocator, out);  \
+        }                                                                                          \
+        for (std::uint32_t index = 0; result == VK_SUCCESS && index < count; ++index) {            \
+            core::track("VkPipeline", out[index]);                                                 \
+        }                                                                                          \
+        return result;                                                                             \
+    })
+
+void hook_objects(Hooks& hooks) {
+    RIG_COUNTS(CommandPool);
+    RIG_COUNTS(DescriptorPool);
+    RIG_COUNTS(DescriptorSetLayout);
+    RIG_COUNTS(Fence);
+    RIG_COUNTS(ImageView);
+    RIG_COUNTS(PipelineLayout);
+    RIG_COUNTS(Sampler);
+    RIG_COUNTS(ShaderModule);
+    RIG_COUNTS_PIPELINES(vkCreateComputePipelines);
+    RIG_COUNTS_PIPELINES(vkCreateGraphicsPipelines);
+    RIG_DESTROYS(Pipeline);
+}
+
+} // namespace rig::layer
