@@ -44,12 +44,13 @@ std::uint64_t Consumer::acquire() {
 
 void Consumer::fill_reading() {
     const bool lockstep = core_->pacing == Pacing::lockstep;
-    was_busy_ = false;
+    was_busy_ = reading_.overwritten = false;
     for_each_watched([&](const ArrayState& array) {
         const Version* found = version(array, current());
         if (found == nullptr && lockstep) {
             // It can never be drawn now, so no producer may wait for that.
             drawn_ = std::max(drawn_, frame_);
+            reading_.overwritten = true;
         }
         if (is_unstaged(array, found)) {
             found = nullptr;

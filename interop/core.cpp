@@ -75,7 +75,7 @@ bool Core::is_fatal(const Error& error) noexcept {
 void Core::fail(const Error& error) noexcept {
     const std::scoped_lock lock(mutex);
     device_lost_ = device_lost_ || is_lost_device(error);
-    if (!error_) {
+    if (!failed_.exchange(true)) {
         error_.emplace(error.what());
     }
     notify();
@@ -147,7 +147,7 @@ void Core::close_when_possible() noexcept {
 }
 
 void Core::close(Lock& lock) noexcept {
-    if (!error_) {
+    if (!failed_.exchange(true)) {
         error_.emplace("the bridge has been closed; make a new one");
         closed_first_ = true;
     }

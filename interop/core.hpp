@@ -50,6 +50,9 @@ public:
 
     /// Throws the lasting error, if there is one.
     void check();
+    [[nodiscard]] bool has_failed() const noexcept { return failed_; }
+    /// Whether it is a kernel fault or a lost device.
+    static bool is_fatal(const Error& error) noexcept;
     /// Sets the lasting error, unless there is one.
     void fail(const Error& error) noexcept;
 
@@ -80,7 +83,6 @@ public:
     // ---- With the mutex ----
 
     void check_locked() const;
-    [[nodiscard]] bool has_failed() const noexcept { return error_.has_value(); }
     /// Whether the lasting error is only that the bridge was closed.
     [[nodiscard]] bool was_closed() const noexcept { return closed_first_; }
     [[nodiscard]] bool is_device_lost() const noexcept { return device_lost_; }
@@ -128,13 +130,13 @@ public:
     Reaper reaper;
 
 private:
-    static bool is_fatal(const Error& error) noexcept;
     /// Why `close` cannot be called now; null if it can.
     [[nodiscard]] const char* obstacle_to_closing() const noexcept;
     void close(Lock& lock) noexcept;
     void release() noexcept;
 
     std::optional<Error> error_;
+    std::atomic<bool> failed_ = false;
     bool closed_first_ = false;
     bool device_lost_ = false;
     int visits_ = 0;

@@ -43,6 +43,8 @@ public:
     std::vector<VkSemaphoreSubmitInfo> waits;
     std::vector<VkSemaphoreSubmitInfo> signals;
     bool recorded_copies = false;
+    /// Whether `lockstep` had overwritten an array. It outlasts `clear`.
+    bool overwritten = false;
 
 private:
     void record_handover(VkCommandBuffer commands, bool to_vulkan);

@@ -63,8 +63,18 @@ bool Subscription::bridge_closed() const {
     return consumer_->core().was_closed();
 }
 
-void Subscription::fail(const Error& error) noexcept {
-    consumer_->core().fail(error);
+bool Subscription::has_ended() const noexcept {
+    return consumer_->core().has_failed();
+}
+
+bool Subscription::was_overwritten() const noexcept {
+    return consumer_->reading().overwritten;
+}
+
+void Subscription::report(const Error& error) noexcept {
+    if (Core::is_fatal(error)) {
+        consumer_->core().fail(error);
+    }
 }
 
 } // namespace transom::interop

@@ -38,6 +38,10 @@ public:
     /// so never block with one open. Throws the bridge's lasting error.
     [[nodiscard]] vulkan::Lease acquire();
 
+    /// Whether `lockstep` had overwritten an array of the last lease. Unlike other busy arrays,
+    /// that one does not come back in the same frame.
+    [[nodiscard]] bool was_overwritten() const noexcept;
+
     /// Blocks until `acquire` has something new (true), or until `wake` or the deadline (false).
     /// New is a later frame, or a watched array that is no longer busy. Throws the lasting error.
     /// It also returns the slots of older frames, so an idle display should rest here.
@@ -56,8 +60,11 @@ public:
     /// Whether the lasting error is only that `Bridge::close` was called.
     [[nodiscard]] bool bridge_closed() const;
 
-    /// Makes a lost device the bridge's lasting error.
-    void fail(const Error& error) noexcept;
+    /// Whether there is a lasting error. Takes no lock.
+    [[nodiscard]] bool has_ended() const noexcept;
+
+    /// If the error is that the device is lost, makes it the bridge's lasting error.
+    void report(const Error& error) noexcept;
 
 private:
     std::shared_ptr<Consumer> consumer_;

@@ -1,0 +1,29 @@
+# Compiles GLSL to SPIR-V at build time, optimises and validates it, and embeds it.
+include_guard(GLOBAL)
+
+find_program(TRANSOM_GLSLANG glslangValidator REQUIRED)
+find_program(TRANSOM_SPIRV_OPT spirv-opt REQUIRED)
+find_program(TRANSOM_SPIRV_VAL spirv-val REQUIRED)
+
+# transom_embed_shader(<target> <name> <source> [<definition>...])
+#
+# Gives the target "spirv/<name>.hpp", which defines the words as `spirv::<name>`.
+function(transom_embed_shader target name source)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
+    set(stem ${folder}/spirv/${name})
+    file(MAKE_DIRECTORY ${folder}/spirv)
+    list(TRANSFORM ARGN PREPEND -D)
+    set(embed ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/EmbedWords.cmake)
+    add_custom_command(OUTPUT ${stem}.hpp
+        COMMAND ${TRANSOM_GLSLANG} --quiet --target-env vulkan1.2 ${ARGN}
+                --depfile ${stem}.d -o ${stem}.spv ${source}
+        COMMAND ${TRANSOM_SPIRV_OPT} -O --target-env=vulkan1.2 ${stem}.spv -o ${stem}.spv
+        COMMAND ${TRANSOM_SPIRV_VAL} --target-env vulkan1.2 ${stem}.spv
+        COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DSTEM=${stem} -P ${embed}
+        DEPENDS ${source} ${embed}
+        DEPFILE ${stem}.d
+        COMMENT "Building shader ${name}" VERBATIM)
+    target_sources(${target} PRIVATE ${stem}.hpp)
+    target_include_directories(${target} SYSTEM PRIVATE ${folder})
+endfunction()

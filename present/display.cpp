@@ -1,0 +1,221 @@
+#include "present/display.hpp"
+
+#include "interop/thread.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+
+namespace transom::present {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t most_layers = 1024;
+constexpr std::size_t longest_title = 4096;
+
+void check_options(const ViewerOptions& options, const Gpu& gpu) {
+    const auto limit = static_cast<int>(std::min(gpu.limits().maxImageDimension2D, 16384U));
+    if (std::min(options.width, options.height) < 1 ||
+        std::max(options.width, options.height) > limit) {
+        throw Error(fmt::format("the viewer's size is {} x {}; each side must be from 1 to {}",
+                                options.width, options.height, limit));
+    }
+    if (options.max_fps != 0 && !(options.max_fps >= 0.001)) {
+        throw Error(fmt::format("max_fps is {}; give a rate of at least 0.001, or 0 for no limit",
+                                options.max_fps));
+    }
+    if (options.title.size() > longest_title) {
+        throw Error(fmt::format("the title has {} bytes; shorten it to {}", options.title.size(),
+                                longest_title));
+    }
+    if (options.serve) {
+        throw Error(fmt::format("serve is {}, but this version has no browser target; leave it "
+                                "unset, and use screenshot() on a server",
+                                *options.serve));
+    }
+}
+
+} // namespace
+
+Display::Display(const Bridge& bridge, ViewerOptions options)
+    : options_(std::move(options)), subscription_(bridge) {
+    check_options(options_, subscription_.gpu());
+    extent_ = {static_cast<std::uint32_t>(options_.width),
+               static_cast<std::uint32_t>(options_.height)};
+    try {
+        if (options_.headless != true) {
+            open_window();
+        }
+        renderer_.emplace(subscription_.gpu(), extent_);
+    } catch (const Error& error) {
+        subscription_.report(error);
+        throw;
+    }
+}
+
+void Display::open_window() {
+    try {
+        // `close` may hear of the window before `window_` has it.
+        auto window = std::make_unique<Window>(
+            subscription_.gpu(), options_,
+            Window::Listener{.changed = [this] { poke(); }, .closed = [this] { close(); }});
+        swapchain_.emplace(subscription_.gpu(), window->surface(), options_.max_fps > 0);
+        const std::scoped_lock lock(mutex_);
+        window_ = std::move(window);
+        headless_ = false;
+    } catch (const Error& error) {
+        if (options_.headless == false) {
+            throw Error(fmt::format("no window: {}, or set headless", error.what()));
+        }
+        static std::atomic<bool> said = false;
+        if (!said.exchange(true)) {
+            std::fprintf(stderr, "transom: drawing without a window: %s\n", error.what());
+        }
+    }
+}
+
+std::shared_ptr<Display> Display::start(const Bridge& bridge, const ViewerOptions& options) {
+    auto display = std::make_shared<Display>(bridge, options);
+    display->thread_ = interop::start_thread("transom-display", [display] { display->run(); });
+    return display;
+}
+
+void Display::stop() noexcept {
+    close();
+    Lock lock(mutex_);
+    stopping_ = true;
+    lock.unlock();
+    poke();
+    lock.lock();
+    while (!changed_.wait_for(lock, 100ms, [&] { return ended_; })) {
+        if (is_stuck(2s)) {
+            // The thread owns the display too, and cleans up if the driver ever returns.
+            thread_.detach();
+            return;
+        }
+    }
+    std::unique_ptr<Window> window = std::move(window_);
+    const auto layers = std::exchange(layers_, {});
+    ids_.clear();
+    lock.unlock();
+    thread_.join();
+}
+
+bool Display::is_stuck(Clock::duration patience) const noexcept {
+    return presenting_since_.load() < Clock::now() - patience;
+}
+
+void Display::poke() noexcept {
+    const std::scoped_lock lock(mutex_);
+    poked_ = true;
+    changed_.notify_all();
+    subscription_.wake();
+}
+
+/// With the mutex. `Bridge::close` is no error of the viewer's.
+void Display::check() const {
+    if (error_) {
+        throw Error(error_->what());
+    }
+    if (!subscription_.bridge_closed()) {
+        subscription_.check();
+    }
+}
+
+std::uint64_t Display::add(const std::shared_ptr<const Recipe>& recipe) {
+    auto layer = std::make_shared<const Placed>(subscription_, recipe);
+    Lock lock(mutex_);
+    check();
+    subscription_.check();
+    if (layers_.size() == most_layers) {
+        throw Error(fmt::format("the viewer has {} layers, which is the most; remove some, or "
+                                "change one with Layer::set",
+                                most_layers));
+    }
+    layers_.push_back(std::move(layer));
+    const std::uint64_t id = ids_.emplace_back(++last_id_);
+    layers_changed_ = true;
+    lock.unlock();
+    poke();
+    return id;
+}
+
+void Display::replace(std::uint64_t id, const std::shared_ptr<const Recipe>& recipe) {
+    auto layer = recipe ? std::make_shared<const Placed>(subscription_, recipe) : nullptr;
+    Lock lock(mutex_);
+    const auto at = std::ranges::find(ids_, id) - ids_.begin();
+    if (at == std::ssize(ids_)) {
+        return;
+    }
+    layers_.begin()[at].swap(layer);
+    if (!recipe) {
+        layers_.erase(layers_.begin() + at);
+        ids_.erase(ids_.begin() + at);
+    }
+    layers_changed_ = true;
+    lock.unlock();
+    poke();
+}
+
+bool Display::has(std::uint64_t id) {
+    const std::scoped_lock lock(mutex_);
+    return !stopping_ && std::ranges::find(ids_, id) != ids_.end();
+}
+
+void Display::close() noexcept {
+    {
+        const std::scoped_lock lock(mutex_);
+        if (!open_.exchange(false)) {
+            return;
+        }
+        if (window_) {
+            window_->hide();
+        }
+    }
+    // Producers under `lockstep` must not have to wait until the thread gets round to this.
+    if (const std::unique_lock no_lease(lease_mutex_, 1s); no_lease) {
+        subscription_.set_active(false);
+        active_ = false;
+    }
+    poke();
+}
+
+void Display::wait() {
+    while (!headless_ && is_open() && options_.manual_events) {
+        poll(0.05);
+    }
+    Lock lock(mutex_);
+    changed_.wait(lock, [&] { return headless_ || !is_open(); });
+    check();
+}
+
+void Display::poll(double seconds) {
+    if (window_) {
+        window_->poll(seconds);
+    }
+}
+
+Picture Display::capture() {
+    Lock lock(mutex_);
+    const auto request = captures_.insert(captures_.end(), {subscription_.last_published()});
+    lock.unlock();
+    poke();
+    lock.lock();
+    while (!changed_.wait_for(lock, 100ms, [&] { return request->picture || ended_; }) &&
+           !is_stuck(5s)) {
+    }
+    std::optional<Picture> picture = std::move(request->picture);
+    captures_.erase(request);
+    if (picture) {
+        return std::move(*picture);
+    }
+    check();
+    subscription_.check();
+    throw Error("the window system has held the viewer for 5 seconds, so it cannot draw; bring the "
+                "window into view, or capture with a headless viewer");
+}
+
+} // namespace transom::present

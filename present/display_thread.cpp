@@ -1,0 +1,238 @@
+#include "present/display.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+namespace transom::present {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// How long to wait for the window's next image, and how soon to ask again if none came.
+constexpr auto image_timeout = 100ms;
+constexpr auto image_retry = 50ms;
+
+} // namespace
+
+class Display::Presenting {
+public:
+    explicit Presenting(Display& display) noexcept : since_(display.presenting_since_) {
+        since_ = Clock::now();
+    }
+    Presenting(const Presenting&) = delete;
+    Presenting& operator=(const Presenting&) = delete;
+    ~Presenting() { since_ = Clock::time_point::max(); }
+
+private:
+    std::atomic<Clock::time_point>& since_;
+};
+
+void Display::run() noexcept {
+    try {
+        while (step()) {
+        }
+    } catch (const std::exception& error) {
+        fail(error);
+    }
+    close();
+    subscription_.set_active(false);
+    {
+        const Presenting presenting(*this);
+        swapchain_.reset();
+    }
+    renderer_.reset();
+    const std::scoped_lock lock(mutex_);
+    ended_ = true;
+    changed_.notify_all();
+}
+
+void Display::fail(const std::exception& error) noexcept {
+    if (const auto* known = dynamic_cast<const Error*>(&error)) {
+        subscription_.report(*known);
+    }
+    if (subscription_.bridge_closed()) {
+        return;
+    }
+    const std::scoped_lock lock(mutex_);
+    try {
+        // Everyone gets the same words for the same trouble.
+        subscription_.check();
+        error_.emplace(error.what());
+    } catch (const Error& lasting) {
+        error_.emplace(lasting.what());
+    }
+    std::fprintf(stderr, "transom: the viewer has closed: %s\n", error_->what());
+}
+
+/// False once the display is to stop.
+bool Display::step() {
+    if (!take_requests()) {
+        return false;
+    }
+    follow_window();
+    update_activity();
+    dirty_ = subscription_.wait(Clock::time_point::min()) || dirty_;
+
+    if (capturing_) {
+        if (dirty_) {
+            draw();
+        }
+        serve_captures();
+    }
+    if ((dirty_ && watching_) ||
+        (swapchain_ && !minimised_ && (damaged_ || swapchain_->is_stale()))) {
+        if (rest_until(next_picture_)) {
+            draw_and_present();
+        }
+    } else if (!is_poked()) { // The first wait may have used up that poke's wake-up.
+        dirty_ = subscription_.wait() || dirty_;
+    }
+    return true;
+}
+
+bool Display::take_requests() {
+    Lock lock(mutex_);
+    poked_ = false;
+    capturing_ = false;
+    for (Capture& capture : captures_) {
+        capture.noticed = true;
+        capturing_ = capturing_ || !capture.picture;
+    }
+    if (stopping_) {
+        return false;
+    }
+    if (std::exchange(layers_changed_, false)) {
+        const auto layers = layers_;
+        lock.unlock();
+        renderer_->set_layers(layers);
+        dirty_ = true;
+    }
+    return true;
+}
+
+void Display::follow_window() {
+    if (swapchain_ && !open_) {
+        const Presenting presenting(*this);
+        swapchain_.reset();
+    }
+    if (!swapchain_) {
+        return;
+    }
+    const Window::State state = window_->take_state();
+    window_extent_ = state.extent;
+    minimised_ = state.minimised;
+    damaged_ = damaged_ || state.damaged;
+    if (state.resized) {
+        swapchain_->invalidate();
+    }
+    const Gesture& gesture = state.gesture;
+    if ((gesture.drag_x != 0 || gesture.drag_y != 0 || gesture.scroll != 0) &&
+        renderer_->uses_camera()) {
+        camera_.apply(gesture);
+        dirty_ = true;
+    }
+    // So that a capture has the window's size even before the first picture is presented.
+    if (!drawn_ && state.extent.width > 0 && state.extent.height > 0) {
+        extent_ = state.extent;
+    }
+}
+
+void Display::update_activity() {
+    const std::scoped_lock no_lease(lease_mutex_);
+    watching_ = open_ && (!minimised_ || subscription_.pacing() == Pacing::lockstep);
+    if (const bool wanted = watching_ || capturing_; wanted != active_) {
+        subscription_.set_active(wanted);
+        active_ = wanted;
+        dirty_ = true;
+    }
+}
+
+bool Display::is_poked() {
+    const std::scoped_lock lock(mutex_);
+    return poked_;
+}
+
+/// False if something is asked of the display before the deadline.
+bool Display::rest_until(Clock::time_point deadline) {
+    Lock lock(mutex_);
+    return Clock::now() >= deadline || !changed_.wait_until(lock, deadline, [&] { return poked_; });
+}
+
+void Display::draw_and_present() {
+    const Clock::time_point start = Clock::now();
+    if (options_.max_fps > 0) {
+        const auto period = std::chrono::duration_cast<Clock::duration>(
+            std::chrono::duration<double>(1 / options_.max_fps));
+        // Late wake-ups do not add up, and a pause is not made up for.
+        next_picture_ = (start - next_picture_ < period / 2 ? next_picture_ : start) + period;
+    }
+    std::optional<VkExtent2D> image;
+    if (swapchain_ && !minimised_) {
+        const Presenting presenting(*this);
+        image = swapchain_->acquire(window_extent_, starved_ ? 0ms : image_timeout);
+        starved_ = !image;
+    }
+    if (image && (image->width != extent_.width || image->height != extent_.height)) {
+        extent_ = *image;
+        dirty_ = true;
+    }
+    const bool unseen = swapchain_ && !image;
+    if (dirty_ && (!unseen || subscription_.pacing() == Pacing::lockstep)) {
+        draw();
+    } else if (unseen) {
+        next_picture_ = std::max(next_picture_, start + image_retry);
+    }
+    if (image) {
+        const Presenting presenting(*this);
+        swapchain_->present(renderer_->canvas(), renderer_->extent());
+        damaged_ = false;
+    }
+}
+
+void Display::draw() {
+    {
+        const std::scoped_lock lease_open(lease_mutex_);
+        if (!active_) {
+            return;
+        }
+        // The queue is shared with other viewers, whose presentation can hold it.
+        const Presenting presenting(*this);
+        dirty_ = false;
+        vulkan::Lease lease = subscription_.acquire();
+        drawn_ = lease.frame();
+        if (!renderer_->draw(std::move(lease), extent_, camera_)) {
+            if (!subscription_.was_overwritten()) {
+                drawn_.reset();
+            }
+            return;
+        }
+    }
+    renderer_->wait();
+    subscription_.check();
+    damaged_ = true;
+}
+
+void Display::serve_captures() {
+    const auto is_due = [&](const Capture& capture) {
+        return capture.noticed && !capture.picture && drawn_ && *drawn_ >= capture.frame;
+    };
+    Lock lock(mutex_);
+    if (std::ranges::none_of(captures_, is_due)) {
+        return;
+    }
+    lock.unlock();
+    subscription_.check();
+    Picture picture = renderer_->read_back();
+    lock.lock();
+    auto left = std::ranges::count_if(captures_, is_due);
+    for (Capture& capture : captures_) {
+        if (is_due(capture)) {
+            capture.picture = --left > 0 ? picture : std::exchange(picture, {});
+        }
+    }
+    // Going round again lets a closed viewer give up its frame.
+    poked_ = true;
+    changed_.notify_all();
+}
+
+} // namespace transom::present

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <transom/viewer.hpp>
+
+#include <string>
+
+namespace transom::present {
+
+/// Throws unless the path ends in ".png".
+void check_png_path(const std::string& path);
+
+/// The file appears whole or not at all.
+void save_png(const Picture& picture, const std::string& path);
+
+} // namespace transom::present

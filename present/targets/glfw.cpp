@@ -1,0 +1,163 @@
+#include "present/targets/glfw.hpp"
+
+#include "interop/thread.hpp"
+
+#include <transom/error.hpp>
+
+#include <fmt/core.h>
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+#include <future>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+namespace transom::present {
+namespace {
+
+Glfw load() {
+    void* library = dlopen("libglfw.so.3", RTLD_NOW | RTLD_LOCAL);
+    if (library == nullptr) {
+        throw Error(fmt::format("GLFW cannot be loaded ({}); install libglfw3", dlerror()));
+    }
+    Glfw loaded;
+    const auto require = [&](const char* name, auto& function) {
+        function = reinterpret_cast<std::decay_t<decltype(function)>>(dlsym(library, name));
+        if (function == nullptr) {
+            throw Error(fmt::format("GLFW has no {}; install version 3.3 or later", name));
+        }
+    };
+#define TRANSOM_LOAD(name) require(#name, loaded.name);
+    TRANSOM_GLFW_FUNCTIONS(TRANSOM_LOAD)
+#undef TRANSOM_LOAD
+    return loaded;
+}
+
+void start_glfw() {
+    if (glfw().glfwInit() != GLFW_TRUE) {
+        throw Error(fmt::format("the display cannot be opened ({}); check DISPLAY",
+                                glfw().last_error()));
+    }
+}
+
+bool is_set(const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr && *value != '\0';
+}
+
+struct Pump {
+    /// Guards the sessions' counts and the thread's life.
+    std::mutex sessions_mutex;
+    int automatic_sessions = 0;
+    int manual_sessions = 0;
+    /// Once an application has had a hand in GLFW, stopping it is not ours to do.
+    bool ever_manual = false;
+    std::thread thread;
+
+    std::mutex tasks_mutex;
+    std::vector<std::function<void()>> tasks;
+    bool running = false;
+
+    void run(std::promise<void>& started) {
+        try {
+            start_glfw();
+        } catch (...) {
+            started.set_exception(std::current_exception());
+            return;
+        }
+        running = true;
+        started.set_value();
+        while (running) {
+            glfw().glfwWaitEvents();
+            std::unique_lock lock(tasks_mutex);
+            const auto due = std::exchange(tasks, {});
+            lock.unlock();
+            for (const auto& task : due) {
+                task();
+            }
+        }
+        if (!ever_manual) {
+            glfw().glfwTerminate();
+        }
+    }
+};
+
+/// Never destroyed, as a viewer can still be open when the process exits.
+Pump& pump() {
+    static Pump* const instance = new Pump;
+    return *instance;
+}
+
+} // namespace
+
+std::string Glfw::last_error() const {
+    const char* text = nullptr;
+    glfwGetError(&text);
+    return text != nullptr ? text : "GLFW gives no reason";
+}
+
+const Glfw& glfw() {
+    static const Glfw loaded = load();
+    return loaded;
+}
+
+GlfwSession::GlfwSession(bool manual) : manual_(manual) {
+    if (!is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY")) {
+        throw Error("there is no display, as DISPLAY is not set; run on a desktop, or under "
+                    "xvfb-run");
+    }
+    Pump& shared = pump();
+    const std::scoped_lock lock(shared.sessions_mutex);
+    if ((manual ? shared.automatic_sessions : shared.manual_sessions) > 0) {
+        throw Error("GLFW serves one thread, and another viewer's window has it; give all viewers "
+                    "the same manual_events");
+    }
+    if (manual) {
+        start_glfw();
+        shared.ever_manual = true;
+    } else if (shared.automatic_sessions == 0) {
+        const auto started = std::make_shared<std::promise<void>>();
+        std::future<void> outcome = started->get_future();
+        shared.thread = interop::start_thread("transom-window", [started] { pump().run(*started); });
+        try {
+            outcome.get();
+        } catch (...) {
+            shared.thread.join();
+            throw;
+        }
+    }
+    ++(manual ? shared.manual_sessions : shared.automatic_sessions);
+}
+
+GlfwSession::~GlfwSession() {
+    Pump& shared = pump();
+    const std::scoped_lock lock(shared.sessions_mutex);
+    if (manual_) {
+        --shared.manual_sessions;
+    } else if (--shared.automatic_sessions == 0) {
+        post([] { pump().running = false; });
+        shared.thread.join();
+    }
+}
+
+void GlfwSession::run(const std::function<void()>& task) const {
+    if (manual_) {
+        task();
+        return;
+    }
+    const auto packaged = std::make_shared<std::packaged_task<void()>>(task);
+    std::future<void> done = packaged->get_future();
+    post([packaged] { (*packaged)(); });
+    done.get();
+}
+
+void GlfwSession::post(std::function<void()> task) {
+    // The lock keeps the last task from stopping GLFW before the wake-up call has returned.
+    const std::scoped_lock lock(pump().tasks_mutex);
+    pump().tasks.push_back(std::move(task));
+    glfw().glfwPostEmptyEvent();
+}
+
+} // namespace transom::present

@@ -1,0 +1,74 @@
+// GLFW, loaded at the first window so that a server needs no X11, and the thread that calls it.
+#pragma once
+
+#include <vulkan/vulkan.h>
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+
+#include <functional>
+#include <string>
+
+namespace transom::present {
+
+#define TRANSOM_GLFW_FUNCTIONS(X)                                                                  \
+    X(glfwInit)                                                                                    \
+    X(glfwTerminate)                                                                               \
+    X(glfwGetError)                                                                                \
+    X(glfwPollEvents)                                                                              \
+    X(glfwWaitEvents)                                                                              \
+    X(glfwWaitEventsTimeout)                                                                       \
+    X(glfwPostEmptyEvent)                                                                          \
+    X(glfwDefaultWindowHints)                                                                      \
+    X(glfwWindowHint)                                                                              \
+    X(glfwCreateWindow)                                                                            \
+    X(glfwDestroyWindow)                                                                           \
+    X(glfwShowWindow)                                                                              \
+    X(glfwHideWindow)                                                                              \
+    X(glfwCreateWindowSurface)                                                                     \
+    X(glfwGetWindowSize)                                                                           \
+    X(glfwGetFramebufferSize)                                                                      \
+    X(glfwGetCursorPos)                                                                            \
+    X(glfwSetWindowUserPointer)                                                                    \
+    X(glfwGetWindowUserPointer)                                                                    \
+    X(glfwSetWindowCloseCallback)                                                                  \
+    X(glfwSetWindowIconifyCallback)                                                                \
+    X(glfwSetWindowRefreshCallback)                                                                \
+    X(glfwSetFramebufferSizeCallback)                                                              \
+    X(glfwSetMouseButtonCallback)                                                                  \
+    X(glfwSetCursorPosCallback)                                                                    \
+    X(glfwSetScrollCallback)
+
+struct Glfw {
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
+#define TRANSOM_DECLARE(name) decltype(&::name) name = nullptr;
+    TRANSOM_GLFW_FUNCTIONS(TRANSOM_DECLARE)
+#undef TRANSOM_DECLARE
+
+    /// What the calling thread's last failed call said.
+    [[nodiscard]] std::string last_error() const;
+};
+
+/// Throws, with the remedy, if there is no GLFW.
+const Glfw& glfw();
+
+/// Keeps GLFW started, and says where its calls are made: on the library's one thread, which runs
+/// while any such session exists, or with `manual` on the application's own.
+class GlfwSession {
+public:
+    /// Throws, with the remedy, if there is no display.
+    explicit GlfwSession(bool manual);
+    GlfwSession(const GlfwSession&) = delete;
+    GlfwSession& operator=(const GlfwSession&) = delete;
+    ~GlfwSession();
+
+    /// Waits for `task` to run there, and passes on what it throws.
+    void run(const std::function<void()>& task) const;
+    /// Tasks run in order. It must not throw, and the session must not be manual.
+    static void post(std::function<void()> task);
+
+private:
+    bool manual_;
+};
+
+} // namespace transom::present

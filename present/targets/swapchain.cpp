@@ -1,0 +1,184 @@
+#include "present/targets/swapchain.hpp"
+
+#include "present/spirv/pipelines.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace transom::present {
+namespace {
+
+template <class T, class Query, class... Arguments>
+std::vector<T> list(std::string_view action, Query query, Arguments... arguments) {
+    std::uint32_t count = 0;
+    check(query(arguments..., &count, nullptr), action);
+    std::vector<T> all(count);
+    check(query(arguments..., &count, all.data()), action);
+    all.resize(count);
+    return all;
+}
+
+/// The canvas's bytes are copied as they are, so an sRGB image converts nothing.
+bool takes_plain_copy(VkFormat format) {
+    return format == VK_FORMAT_B8G8R8A8_UNORM || format == VK_FORMAT_B8G8R8A8_SRGB;
+}
+
+VkSurfaceFormatKHR choose_format(const Gpu& gpu, VkSurfaceKHR surface) {
+    const auto offered = list<VkSurfaceFormatKHR>(
+        "list the window's formats", vkGetPhysicalDeviceSurfaceFormatsKHR, gpu.physical(), surface);
+    for (const VkFormat wanted :
+         {VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_B8G8R8A8_SRGB, VK_FORMAT_R8G8B8A8_UNORM,
+          VK_FORMAT_A2R10G10B10_UNORM_PACK32, VK_FORMAT_A2B10G10R10_UNORM_PACK32}) {
+        for (const VkSurfaceFormatKHR& format : offered) {
+            if (format.format == wanted && format.colorSpace == VK_COLOR_SPACE_SRGB_NONLINEAR_KHR) {
+                return format;
+            }
+        }
+    }
+    throw Error(fmt::format("{} offers this window no 8- or 10-bit format; set the display's depth "
+                            "to 24",
+                            gpu.name()));
+}
+
+VkPresentModeKHR choose_mode(const Gpu& gpu, VkSurfaceKHR surface, bool paced) {
+    const auto offered = list<VkPresentModeKHR>("list the window's present modes",
+                                                vkGetPhysicalDeviceSurfacePresentModesKHR,
+                                                gpu.physical(), surface);
+    const bool mailbox = std::ranges::find(offered, VK_PRESENT_MODE_MAILBOX_KHR) != offered.end();
+    return mailbox && !paced ? VK_PRESENT_MODE_MAILBOX_KHR : VK_PRESENT_MODE_FIFO_KHR;
+}
+
+} // namespace
+
+Swapchain::Swapchain(Gpu& gpu, VkSurfaceKHR surface, bool paced)
+    : gpu_(gpu), surface_(surface), format_(choose_format(gpu, surface)),
+      mode_(choose_mode(gpu, surface, paced)),
+      acquired_(gpu.device(), vkCreateFence,
+                VkFenceCreateInfo{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, "create a fence"),
+      commands_(gpu) {}
+
+Swapchain::~Swapchain() {
+    gpu_.wait_idle();
+}
+
+bool Swapchain::rebuild(VkExtent2D window) {
+    VkSurfaceCapabilitiesKHR can = {};
+    check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu_.physical(), surface_, &can),
+          "ask for the window's size");
+    extent_ = can.currentExtent;
+    if (extent_.width == UINT32_MAX) {
+        extent_ = {std::clamp(window.width, can.minImageExtent.width, can.maxImageExtent.width),
+                   std::clamp(window.height, can.minImageExtent.height, can.maxImageExtent.height)};
+    }
+    if (extent_.width == 0 || extent_.height == 0) {
+        return false;
+    }
+    check(gpu_.wait_idle(), "finish presenting");
+    const VkCompositeAlphaFlagsKHR alphas = can.supportedCompositeAlpha;
+    const VkSwapchainCreateInfoKHR info = {
+        .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+        .surface = surface_,
+        .minImageCount = std::max(can.minImageCount, can.maxImageCount == 1 ? 1U : 2U),
+        .imageFormat = format_.format,
+        .imageColorSpace = format_.colorSpace,
+        .imageExtent = extent_,
+        .imageArrayLayers = 1,
+        .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+        .preTransform = can.currentTransform,
+        // The lowest bit is OPAQUE, where there is that. The picture's alpha is 1 in any case.
+        .compositeAlpha = static_cast<VkCompositeAlphaFlagBitsKHR>(alphas & (~alphas + 1)),
+        .presentMode = mode_,
+        .clipped = VK_TRUE,
+        .oldSwapchain = handle_.get()};
+    VkSwapchainKHR made = VK_NULL_HANDLE;
+    const VkResult result = vkCreateSwapchainKHR(gpu_.device(), &info, nullptr, &made);
+    // The old one is retired even if that failed.
+    handle_ = {gpu_.device(), result == VK_SUCCESS ? made : VK_NULL_HANDLE};
+    if (result == VK_ERROR_OUT_OF_DATE_KHR) {
+        return false;
+    }
+    check(result, "create a swapchain");
+    images_ = list<VkImage>("list the swapchain's images", vkGetSwapchainImagesKHR, gpu_.device(),
+                            handle_.get());
+    copied_.clear();
+    while (copied_.size() < images_.size()) {
+        copied_.emplace_back(gpu_.device(), vkCreateSemaphore,
+                             VkSemaphoreCreateInfo{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO},
+                             "create a semaphore");
+    }
+    stale_ = false;
+    return true;
+}
+
+std::optional<VkExtent2D> Swapchain::acquire(VkExtent2D window, std::chrono::nanoseconds timeout) {
+    // A window that is being dragged larger can be out of date again at once.
+    for (int attempt = 0; attempt < 2 && (!stale_ || rebuild(window)); ++attempt) {
+        VkFence fence = acquired_.get();
+        const VkResult result =
+            vkAcquireNextImageKHR(gpu_.device(), handle_.get(),
+                                  static_cast<std::uint64_t>(timeout.count()), VK_NULL_HANDLE,
+                                  fence, &index_);
+        stale_ = result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
+        if (result == VK_ERROR_OUT_OF_DATE_KHR) {
+            continue;
+        }
+        if (check(result, "get the window's next image") == VK_TIMEOUT || result == VK_NOT_READY) {
+            break;
+        }
+        // Waiting here, and not on the queue, lets the picture be of a newer frame.
+        check(vkWaitForFences(gpu_.device(), 1, &fence, VK_TRUE, UINT64_MAX), "wait for the screen");
+        check(vkResetFences(gpu_.device(), 1, &fence), "reset a fence");
+        return extent_;
+    }
+    return std::nullopt;
+}
+
+void Swapchain::present(VkImage picture, VkExtent2D size) {
+    record_copy(commands_.begin(), picture, size);
+    VkSemaphore copied = copied_[index_].get();
+    const VkSemaphoreSubmitInfo signal = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+                                          .semaphore = copied,
+                                          .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+    commands_.submit({}, {&signal, 1});
+    VkSwapchainKHR swapchain = handle_.get();
+    const VkResult result = gpu_.present({.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
+                                          .waitSemaphoreCount = 1,
+                                          .pWaitSemaphores = &copied,
+                                          .swapchainCount = 1,
+                                          .pSwapchains = &swapchain,
+                                          .pImageIndices = &index_});
+    if (result == VK_ERROR_OUT_OF_DATE_KHR || check(result, "present") == VK_SUBOPTIMAL_KHR) {
+        stale_ = true;
+    }
+    commands_.wait();
+}
+
+void Swapchain::record_copy(VkCommandBuffer commands, VkImage picture, VkExtent2D size) const {
+    constexpr VkImageLayout from = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+    constexpr VkImageLayout to = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+    VkImage target = images_[index_];
+    transition(commands, target, VK_IMAGE_LAYOUT_UNDEFINED, to);
+    // A picture has another size only while `lockstep` keeps it from being drawn again.
+    if (size.width < extent_.width || size.height < extent_.height) {
+        const VkImageSubresourceRange all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+        const VkClearColorValue black = {{0, 0, 0, 1}};
+        vkCmdClearColorImage(commands, target, to, &black, 1, &all);
+        barrier(commands);
+    }
+    const VkImageSubresourceLayers colour = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+    const VkExtent3D both = {std::min(size.width, extent_.width),
+                             std::min(size.height, extent_.height), 1};
+    if (takes_plain_copy(format_.format)) {
+        const VkImageCopy region = {colour, {}, colour, {}, both};
+        vkCmdCopyImage(commands, picture, from, target, to, 1, &region);
+    } else {
+        const VkOffset3D end = {static_cast<std::int32_t>(both.width),
+                                static_cast<std::int32_t>(both.height), 1};
+        const VkImageBlit region = {colour, {{}, end}, colour, {{}, end}};
+        vkCmdBlitImage(commands, picture, from, target, to, 1, &region, VK_FILTER_NEAREST);
+    }
+    transition(commands, target, to, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+}
+
+} // namespace transom::present

@@ -1,0 +1,84 @@
+#pragma once
+
+#include "interop/gpu.hpp"
+#include "present/camera.hpp"
+#include "present/targets/glfw.hpp"
+
+#include <transom/viewer.hpp>
+
+#include <atomic>
+#include <functional>
+#include <mutex>
+#include <thread>
+
+namespace transom::present {
+
+/// A GLFW window and its Vulkan surface. Thread-safe, but with `manual_events` it is made, polled
+/// and destroyed on the application's thread.
+class Window {
+public:
+    struct State {
+        /// In pixels.
+        VkExtent2D extent = {};
+        bool minimised = false;
+        /// Since the last `take_state`.
+        bool resized = false;
+        bool damaged = false;
+        Gesture gesture = {};
+    };
+
+    /// Both are called on the thread that handles events.
+    struct Listener {
+        std::function<void()> changed;
+        std::function<void()> closed;
+    };
+
+    /// Throws, with the remedy, if there is no display or the device cannot present to it.
+    Window(const interop::Gpu& gpu, const ViewerOptions& options, Listener listener);
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+    ~Window();
+
+    [[nodiscard]] VkSurfaceKHR surface() const noexcept { return surface_; }
+    State take_state();
+
+    /// Takes the window off the screen for good. Never blocks.
+    void hide();
+    /// With `manual_events`, handles events, after waiting up to that long for one.
+    void poll(double seconds);
+
+private:
+    void open(const interop::Gpu& gpu, const ViewerOptions& options);
+    void listen();
+    void destroy() noexcept;
+    void note_size(int width, int height);
+    void note_cursor(double x, double y);
+
+    template <class Change>
+    void change(Change apply) {
+        {
+            const std::scoped_lock lock(mutex_);
+            apply(state_);
+        }
+        listener_.changed();
+    }
+
+    const bool manual_;
+    const std::thread::id maker_ = std::this_thread::get_id();
+    GlfwSession session_;
+    VkInstance instance_;
+    Listener listener_;
+    GLFWwindow* handle_ = nullptr;
+    VkSurfaceKHR surface_ = VK_NULL_HANDLE;
+    std::atomic<bool> must_hide_ = false;
+
+    // Used by the thread that handles events alone.
+    bool dragging_ = false;
+    double cursor_x_ = 0;
+    double cursor_y_ = 0;
+
+    std::mutex mutex_;
+    State state_;
+};
+
+} // namespace transom::present
