@@ -1,0 +1,43 @@
+include(Toolchains)
+find_package(GTest REQUIRED)
+
+add_subdirectory(drivers)
+
+add_library(transom_test_support STATIC support/fixture.cpp support/machine.cpp support/screen.cpp)
+target_link_libraries(transom_test_support PUBLIC
+    transom_probe transom_rig transom_interop_headers GTest::gtest PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(transom_test_support transom_test_drivers)
+
+# What `scripts/test --bridge` builds: the programs of the tests labelled compute or interop.
+add_custom_target(transom_bridge_tests)
+
+set(stand_ins host)
+if(TRANSOM_CUDA_INCLUDE_DIR)
+    list(APPEND stand_ins cuda)
+endif()
+if(TRANSOM_HIP_INCLUDE_DIR)
+    list(APPEND stand_ins hip5 hip6)
+endif()
+
+# transom_add_test(<name> <label> <command>...)
+#
+# Status 77 means skipped. Anything that the validation layer says is a failure.
+function(transom_add_test name label)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set(folder ${PROJECT_SOURCE_DIR}/tests/support)
+    set_tests_properties(${name} PROPERTIES
+        LABELS ${label} TIMEOUT 900 SKIP_RETURN_CODE 77
+        FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)"
+        ENVIRONMENT "LSAN_OPTIONS=suppressions=${folder}/leaks.supp:print_suppressions=0;\
+TSAN_OPTIONS=suppressions=${folder}/races.supp")
+endfunction()
+
+# transom_add_machine_tests(<program> <label> <machine>...)
+function(transom_add_machine_tests program label)
+    foreach(machine IN LISTS ARGN)
+        transom_add_test(${label}.${machine} ${label} ${program} --machine=${machine} --gtest_brief=1)
+    endforeach()
+endfunction()
+
+add_subdirectory(compute)
+add_subdirectory(interop)

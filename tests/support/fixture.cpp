@@ -1,0 +1,107 @@
+#include "support/fixture.hpp"
+
+#include <filesystem>
+#include <thread>
+
+namespace support {
+
+CheckedTest::CheckedTest() {
+    rig::reset();
+    // A discrete GPU's memory types catch what lavapipe's one type would hide.
+    rig::configure([](rig::Settings& settings) { settings.discrete_memory = true; });
+}
+
+CheckedTest::~CheckedTest() {
+    rig::reset();
+    EXPECT_EQ(rig::take_breaches(), std::vector<std::string>{});
+    EXPECT_EQ(rig::take_leaks(), std::vector<std::string>{});
+}
+
+std::ostream& operator<<(std::ostream& out, const Config& config) {
+    return out << to_string(config.transport) << "_" << to_string(config.pacing);
+}
+
+std::vector<Config> configs(const std::vector<Pacing>& pacings) {
+    std::vector<Config> all;
+    for (const Transport transport : transports()) {
+        for (const Pacing pacing : pacings) {
+            all.push_back({transport, pacing});
+        }
+    }
+    return all;
+}
+
+void BridgeTest::SetUp() {
+    if (machine().is_rig || !is_gpu()) {
+        return;
+    }
+    static std::map<Transport, std::string> obstacles;
+    if (!obstacles.contains(GetParam().transport)) {
+        obstacles[GetParam().transport] = error_of([&] { std::ignore = make_bridge(); });
+    }
+    if (const std::string& obstacle = obstacles[GetParam().transport]; !obstacle.empty()) {
+        GTEST_SKIP() << obstacle;
+    }
+}
+
+std::uint64_t BridgeTest::publish(transom::Bridge& bridge,
+                                  const transom::Array<std::uint32_t>& array,
+                                  std::uint32_t value) const {
+    auto frame = bridge.begin_frame();
+    queue->fill(frame.write(array), value, array.shape().size());
+    return frame.publish();
+}
+
+std::string error_of(const std::function<void()>& call) {
+    try {
+        call();
+    } catch (const transom::Error& error) {
+        return error.what();
+    }
+    return {};
+}
+
+testing::AssertionResult refuses(const std::function<void()>& call, std::string_view words) {
+    const std::string message = error_of(call);
+    if (message.empty() || message.find(words) == std::string::npos) {
+        return testing::AssertionFailure() << "wanted an error with \"" << words << "\", but got "
+                                           << (message.empty() ? "none" : message);
+    }
+    return testing::AssertionSuccess();
+}
+
+bool eventually(const std::function<bool()>& holds, std::chrono::seconds limit) {
+    const auto deadline = std::chrono::steady_clock::now() + limit;
+    while (!holds()) {
+        if (std::chrono::steady_clock::now() > deadline) {
+            return false;
+        }
+        std::this_thread::sleep_for(1ms);
+    }
+    return true;
+}
+
+void enqueue_kernel_fault(const probe::Queue& queue) {
+    void* handle = queue.stream().handle();
+    if (machine().backend == transom::Backend::hip) {
+        rig::enqueue_kernel_fault(static_cast<ihipStream_t*>(handle));
+    } else {
+        rig::enqueue_kernel_fault(static_cast<CUstream_st*>(handle));
+    }
+}
+
+Gate::Gate(probe::Queue& queue) {
+    queue.call([open = open_] { open->wait(false); });
+}
+
+void Gate::open() {
+    *open_ = true;
+    open_->notify_all();
+}
+
+std::size_t count_own(const char* folder) {
+    const std::filesystem::directory_iterator entries(std::string("/proc/self/") + folder);
+    return static_cast<std::size_t>(std::distance(entries, {}));
+}
+
+} // namespace support

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "bench/probe/queue.hpp"
+#include "drivers/control.hpp"
+#include "support/machine.hpp"
+
+#include <gtest/gtest.h>
+
+#include <chrono>
+#include <functional>
+#include <ostream>
+
+namespace support {
+
+using namespace std::chrono_literals;
+using transom::Pacing;
+using transom::Transport;
+
+/// Fails the test if it broke a rule of the stand-in drivers, or leaked anything of theirs.
+class CheckedTest : public testing::Test {
+protected:
+    CheckedTest();
+    ~CheckedTest() override;
+
+    static bool is_gpu() { return machine().backend != transom::Backend::host; }
+    static std::unique_ptr<probe::Queue> open_queue(int ordinal = 0) {
+        return probe::Queue::open(machine().backend, ordinal);
+    }
+};
+
+struct Config {
+    Transport transport;
+    Pacing pacing;
+};
+
+std::ostream& operator<<(std::ostream& out, const Config& config);
+std::vector<Config> configs(const std::vector<Pacing>& pacings);
+
+/// Runs once for each transport and pacing.
+class BridgeTest : public CheckedTest, public testing::WithParamInterface<Config> {
+protected:
+    void SetUp() override;
+
+    static transom::BridgeOptions options() {
+        return {.pacing = GetParam().pacing, .transport = GetParam().transport};
+    }
+    static bool is_lockstep() { return GetParam().pacing == Pacing::lockstep; }
+    static bool is_staged() { return GetParam().transport == Transport::staged; }
+
+    [[nodiscard]] transom::Bridge make_bridge() const {
+        return transom::Bridge(queue->stream(), options());
+    }
+
+    /// Publishes a frame in which every element is `value`.
+    std::uint64_t publish(transom::Bridge& bridge, const transom::Array<std::uint32_t>& array,
+                          std::uint32_t value) const;
+
+    std::unique_ptr<probe::Queue> queue = open_queue();
+};
+
+#define FOR_PACINGS(suite, ...)                                                                    \
+    INSTANTIATE_TEST_SUITE_P(, suite, testing::ValuesIn(support::configs({__VA_ARGS__})),          \
+                             testing::PrintToStringParamName())
+#define FOR_ALL_CONFIGS(suite) FOR_PACINGS(suite, transom::Pacing::latest, transom::Pacing::lockstep)
+
+#define NEEDS_RIG()                                                                                \
+    if (!support::machine().is_rig)                                                                \
+    GTEST_SKIP() << "only the stand-in drivers can stage this"
+#define NEEDS_STREAMS()                                                                            \
+    if (support::machine().backend == transom::Backend::host)                                      \
+    GTEST_SKIP() << "host code has no asynchronous stream"
+
+/// The message of the transom::Error that `call` throws; empty if it throws none.
+std::string error_of(const std::function<void()>& call);
+testing::AssertionResult refuses(const std::function<void()>& call, std::string_view words);
+#define EXPECT_REFUSED(statement, words) EXPECT_TRUE(support::refuses([&] { statement; }, words))
+
+/// Polls. The limit only turns a hang into a failure.
+bool eventually(const std::function<bool()>& holds, std::chrono::seconds limit = 30s);
+
+/// Makes the device of a stand-in stream fail when the stream gets there.
+void enqueue_kernel_fault(const probe::Queue& queue);
+
+/// Holds a stream until it is opened or destroyed.
+class Gate {
+public:
+    explicit Gate(probe::Queue& queue);
+    Gate(const Gate&) = delete;
+    Gate& operator=(const Gate&) = delete;
+    ~Gate() { open(); }
+
+    void open();
+
+private:
+    std::shared_ptr<std::atomic<bool>> open_ = std::make_shared<std::atomic<bool>>(false);
+};
+
+/// How many entries a folder of /proc/self has: "fd" or "task".
+std::size_t count_own(const char* folder);
+
+} // namespace support

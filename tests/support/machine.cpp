@@ -1,0 +1,123 @@
+// Every test program's main: loads the drivers of the chosen machine.
+#include "support/machine.hpp"
+
+#include "bench/probe/queue.hpp"
+
+#include <gtest/gtest.h>
+
+#include <dlfcn.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+
+namespace support {
+namespace {
+
+using transom::Backend;
+using transom::Transport;
+
+constexpr int skipped = 77;
+constexpr const char* rig_layer = "VK_LAYER_TRANSOM_rig";
+
+Machine& chosen() {
+    static Machine instance;
+    return instance;
+}
+
+void set(const char* name, const char* value) {
+    if (value != nullptr) {
+        setenv(name, value, 1);
+    } else {
+        unsetenv(name);
+    }
+}
+
+/// Returns an exit status, or zero to go on.
+int load(const std::string& name) {
+    const bool is_rig = !name.starts_with("real-");
+    const std::string vendor = is_rig ? name : name.substr(5);
+    chosen() = {name,
+                vendor == "cuda"            ? Backend::cuda
+                : vendor.starts_with("hip") ? Backend::hip
+                                            : Backend::host,
+                is_rig};
+    const std::filesystem::path drivers =
+        std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../test-drivers";
+    unsetenv("TRANSOM_TRANSPORT");
+    // The loader goes by the order of the folders, and the validation layer must be on top.
+    const std::string folders = "/usr/share/vulkan/explicit_layer.d:" +
+                                (drivers / "validation").string() + ":" + (drivers / "layer").string();
+    setenv("VK_LAYER_PATH", folders.c_str(), 1);
+    const std::string layers =
+        std::string("VK_LAYER_KHRONOS_validation") + (is_rig ? std::string(":") + rig_layer : "");
+    setenv("VK_INSTANCE_LAYERS", layers.c_str(), 1);
+    setenv("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT", 1);
+    if (is_rig) {
+        setenv("NODEVICE_SELECT", "1", 1);
+    }
+    if (is_rig && name != "host") {
+        const std::string file = name == "cuda" ? "libcuda.so.1" : "libamdhip64.so." + name.substr(3);
+        if (dlopen((drivers / name / file).c_str(), RTLD_NOW) == nullptr) {
+            std::fprintf(stderr, "no machine \"%s\": %s\n", name.c_str(), dlerror());
+            return 2;
+        }
+    }
+    try {
+        const auto queue = probe::Queue::open(chosen().backend);
+        const transom::Bridge bridge(queue->stream());
+        std::printf("machine %s: %s to %s\n", name.c_str(), bridge.compute_device_name().c_str(),
+                    bridge.vulkan_device_name().c_str());
+    } catch (const transom::Error& error) {
+        const bool optional = !is_rig && chosen().backend != Backend::host;
+        std::printf("%s: %s\n", optional ? "Skipped, as there is no such GPU here" : "Failed",
+                    error.what());
+        return optional ? skipped : 1;
+    }
+    return 0;
+}
+
+} // namespace
+
+const Machine& machine() {
+    return chosen();
+}
+
+std::vector<Transport> transports() {
+    if (machine().backend == Backend::cuda) {
+        return {Transport::shared, Transport::relayed, Transport::staged};
+    }
+    return {Transport::relayed, Transport::staged};
+}
+
+Environment::Environment(const char* name, const char* value) : name_(name) {
+    if (const char* before = std::getenv(name)) {
+        before_ = before;
+    }
+    set(name, value);
+}
+
+Environment::~Environment() {
+    set(name_, before_ ? before_->c_str() : nullptr);
+}
+
+Environment without_validation() {
+    return {"VK_INSTANCE_LAYERS", machine().is_rig ? rig_layer : nullptr};
+}
+
+} // namespace support
+
+int main(int argc, char** argv) {
+    constexpr std::string_view flag = "--machine=";
+    std::string name = "host";
+    for (int index = 1; index < argc; ++index) {
+        if (std::string_view(argv[index]).starts_with(flag)) {
+            name = argv[index] + flag.size();
+        }
+    }
+    if (const int status = support::load(name); status != 0) {
+        return status;
+    }
+    testing::InitGoogleTest(&argc, argv);
+    return RUN_ALL_TESTS();
+}

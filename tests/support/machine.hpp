@@ -1,0 +1,39 @@
+// Which drivers this process runs on. `--machine=NAME` chooses; see tests/README.md.
+#pragma once
+
+#include <transom/bridge.hpp>
+
+#include <string>
+#include <vector>
+
+namespace support {
+
+struct Machine {
+    std::string name = "host";
+    transom::Backend backend = transom::Backend::host;
+    /// Whether the stand-in drivers and their layer are in use, so that `rig::` has any effect.
+    bool is_rig = true;
+};
+
+const Machine& machine();
+
+/// Best first.
+std::vector<transom::Transport> transports();
+
+/// Sets or unsets an environment variable for one scope.
+class Environment {
+public:
+    Environment(const char* name, const char* value);
+    Environment(const Environment&) = delete;
+    Environment& operator=(const Environment&) = delete;
+    ~Environment();
+
+private:
+    const char* name_;
+    std::optional<std::string> before_;
+};
+
+/// For instances made in one scope. The validation layer loses track when a device is lost.
+Environment without_validation();
+
+} // namespace support
