@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace transom::interop {
 
@@ -20,6 +21,11 @@ Instance::Instance() {
     std::vector<const char*> enabled;
     for (const char* name : {"VK_KHR_surface", "VK_KHR_xcb_surface", "VK_KHR_xlib_surface",
                              "VK_KHR_wayland_surface"}) {
+        // With no Wayland session, Mesa would print an error on looking for one.
+        if (std::string_view(name).ends_with("wayland_surface") &&
+            std::getenv("WAYLAND_DISPLAY") == nullptr && std::getenv("XDG_RUNTIME_DIR") == nullptr) {
+            continue;
+        }
         if (std::ranges::any_of(offered, [&](const VkExtensionProperties& extension) {
                 return std::string_view(extension.extensionName) == name;
             })) {

@@ -207,10 +207,10 @@ Picture Display::capture() {
     while (!changed_.wait_for(lock, 100ms, [&] { return request->picture || ended_; }) &&
            !is_stuck(5s)) {
     }
-    std::optional<Picture> picture = std::move(request->picture);
+    Picture picture = std::move(request->picture).value_or(Picture{});
     captures_.erase(request);
-    if (picture) {
-        return std::move(*picture);
+    if (!picture.rgba.empty()) {
+        return picture;
     }
     check();
     subscription_.check();

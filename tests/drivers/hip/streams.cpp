@@ -5,8 +5,9 @@ using namespace rig::hip;
 
 int hipGetStreamDeviceId(hipStream_t stream) {
     int device = -1;
-    entry(__func__, Role::query, [&](Call& call) { device = stream_device(call, stream); });
-    return device;
+    const hipError_t result =
+        entry(__func__, Role::query, [&](Call& call) { device = stream_device(call, stream); });
+    return result == hipSuccess ? device : -1;
 }
 
 #if RIG_HIP_MAJOR >= 6
