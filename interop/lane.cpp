@@ -124,19 +124,28 @@ void Lane::watch() {
 }
 
 void Lane::await(std::uint64_t step, bool published) noexcept {
-    bool must_signal = core_.transport == Transport::relayed;
     try {
         event(step).synchronize();
-    } catch (const Error& error) {
-        // The stream will never signal, and Vulkan may be waiting. The error comes first, so that
-        // no display shows what it then draws.
-        core_.fail(error);
-        must_signal = core_.transport == Transport::shared;
-    }
-    try {
-        if (published && must_signal &&
-            (core_.transport == Transport::relayed || timeline_->value() < step)) {
+        if (published && core_.transport == Transport::relayed) {
             timeline_->signal(step);
+        }
+    } catch (const Error& error) {
+        core_.fail(error);
+        if (core_.transport == Transport::shared) {
+            keep_promises();
+        }
+    }
+}
+
+/// A stream that has failed never signals, and Vulkan may be waiting. The lasting error has been
+/// set, so no display shows what it then draws, and nothing more is promised.
+void Lane::keep_promises() noexcept {
+    std::unique_lock lock(core_.mutex);
+    const std::uint64_t promised = promised_;
+    lock.unlock();
+    try {
+        if (timeline_->value() < promised) {
+            timeline_->signal(promised);
         }
     } catch (const Error& error) {
         core_.fail(error);

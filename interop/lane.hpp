@@ -74,6 +74,7 @@ private:
 
     void watch();
     void await(std::uint64_t step, bool published) noexcept;
+    void keep_promises() noexcept;
 
     Core& core_;
     const bool immediate_;

@@ -211,7 +211,9 @@ void Transaction::resize(const ArrayPtr& array, const Shape& shape) {
 }
 
 void Transaction::prepare() {
-    core_->check();
+    if (core_->has_failed()) {
+        return; // `publish` says so, and ends the frame, for which `close` may be waiting.
+    }
     check_usable();
     refuse_capture(*core_, stream_);
     for (Touch& touched : touches_) {

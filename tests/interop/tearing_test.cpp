@@ -82,7 +82,8 @@ TEST_P(Tearing, AStreamWaitsForAnotherStreamsReadsAndWrites) {
         second->copy(frame.write(echo), from, 4 * words);
         frame.publish();
         publish(bridge, state, 100);
-        EXPECT_EQ(Screen(bridge, {echo}).show(publish(bridge, state, 101)).uniform(), round);
+        const std::uint64_t last = publish(bridge, state, 101);
+        EXPECT_EQ(Screen(bridge, {echo}).show(last).uniform(), round);
     }
 }
 

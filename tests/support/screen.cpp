@@ -123,7 +123,7 @@ Shot Screen::show(std::uint64_t frame) {
         if (Shot shot = read(); shot.frame >= frame && !shot.is_busy()) {
             return shot;
         }
-    } while (subscription_.wait(deadline));
+    } while (subscription_.wait(deadline) || std::chrono::steady_clock::now() < deadline);
     throw std::runtime_error("frame " + std::to_string(frame) + " was never shown");
 }
 

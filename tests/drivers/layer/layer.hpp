@@ -127,6 +127,12 @@ public:
         const auto found = functions_.find(name);
         return found == functions_.end() ? nullptr : found->second;
     }
+    /// Looks up the next layer's function of each name.
+    void prepare(Next& next) const {
+        for (const auto& [name, function] : functions_) {
+            next.get(name.data());
+        }
+    }
 
 private:
     std::map<std::string_view, PFN_vkVoidFunction> functions_;

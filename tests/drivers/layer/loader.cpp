@@ -18,6 +18,8 @@ Registry& registry() {
     return core::immortal<Registry>();
 }
 
+const Hooks& instance_hooks();
+
 void* key_of(const void* dispatchable) {
     return *static_cast<void* const*>(dispatchable);
 }
@@ -74,6 +76,8 @@ VkResult create_instance(const VkInstanceCreateInfo* info, const VkAllocationCal
     std::unique_ptr<Instance> instance(new Instance{
         *out, Next([next, handle = *out](const char* name) { return next(handle, name); }),
         core::current()});
+    // Later on, the loader would answer with the top of the chain.
+    instance_hooks().prepare(instance->next);
     make_faces(*instance);
     core::track("VkInstance", *out);
     const std::scoped_lock lock(registry().mutex);
@@ -156,8 +160,12 @@ struct AllHooks {
     Hooks device;
 };
 
+const Hooks& instance_hooks() {
+    return core::immortal<AllHooks>().instance;
+}
+
 PFN_vkVoidFunction instance_function(VkInstance instance, const char* name) {
-    if (const PFN_vkVoidFunction own = core::immortal<AllHooks>().instance.find(name)) {
+    if (const PFN_vkVoidFunction own = instance_hooks().find(name)) {
         return own;
     }
     // lavapipe would take a face for a handle of its own.
