@@ -41,3 +41,4 @@ endfunction()
 
 add_subdirectory(compute)
 add_subdirectory(interop)
+add_subdirectory(present)

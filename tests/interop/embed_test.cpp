@@ -127,7 +127,7 @@ TEST_P(Embed, TexturesAreMappedOnlyWithASpareQueue) {
         auto frame = bridge.begin_frame();
         const transom::Texels<float> level = frame.write(texture);
         EXPECT_EQ(level.surface != 0,
-                  spare && machine().backend == transom::Backend::cuda && !is_staged());
+                  spare && is_cuda() && !is_staged());
         const float ones[] = {1, 1};
         queue->copy_level(level, ones);
         frame.publish();

@@ -29,6 +29,9 @@ FOR_ALL_CONFIGS(Faults);
 
 TEST_P(Faults, AKernelFaultIsOneLastingErrorAndItsFrameIsNeverShown) {
     NEEDS_STREAMS();
+    // The validation layer cannot see CUDA's signals, and takes them to be pending for ever. The
+    // stand-in's layer checks the same rule, and does see them.
+    const Environment filter("VK_LAYER_MESSAGE_ID_FILTER", "VUID-VkSemaphoreSignalInfo-value-03259");
     auto bridge = make_bridge();
     auto array = bridge.array<std::uint32_t>("a", {1000});
     Screen screen(bridge, {array});
@@ -135,8 +138,7 @@ TEST_P(Faults, AFailedCopySpoilsOnlyItsFrame) {
     auto array = bridge.array<std::uint32_t>("a", {4});
     const Words source(4);
     auto frame = bridge.begin_frame();
-    const bool cuda = machine().backend == transom::Backend::cuda;
-    rig::fail_call(cuda ? "cuMemcpyAsync" : "hipMemcpyAsync", 1, 1);
+    rig::fail_call(is_cuda() ? "cuMemcpyAsync" : "hipMemcpyAsync", 1, 1);
     EXPECT_REFUSED(frame.copy(array, source.data(), 4), "could not copy memory");
     EXPECT_REFUSED(frame.publish(), "drop it and begin another");
     { const transom::Frame dropped = std::move(frame); }

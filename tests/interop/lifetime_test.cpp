@@ -120,9 +120,8 @@ TEST_F(Resources, FailedImportsLeaveNoDescriptorOpen) {
     const auto queue = open_queue();
     transom::Bridge bridge(queue->stream());
     const std::size_t before = count_own("fd");
-    const bool cuda = machine().backend == transom::Backend::cuda;
     const rig::Fault fault =
-        rig::fail_every_call(cuda ? "cuImportExternalMemory" : "hipImportExternalMemory");
+        rig::fail_every_call(is_cuda() ? "cuImportExternalMemory" : "hipImportExternalMemory");
     for (int attempt = 0; attempt < 2000; ++attempt) {
         ASSERT_TRUE(refuses([&] { bridge.array<float>("a", {10}); }, "import Vulkan memory"));
     }

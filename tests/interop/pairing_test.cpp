@@ -37,8 +37,6 @@ protected:
         queue->fill(frame.write(array), 9, 100);
         EXPECT_EQ(screen.show(frame.publish()).uniform(), 9);
     }
-
-    static bool is_cuda() { return machine().backend == transom::Backend::cuda; }
 };
 
 TEST_F(Pairing, TheTwinIsOpenedWhateverTheOrder) {

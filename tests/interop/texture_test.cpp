@@ -12,7 +12,7 @@ using Rgba = std::array<std::uint8_t, 4>;
 class Textures : public BridgeTest {
 protected:
     static bool maps_images() {
-        return machine().backend == transom::Backend::cuda && !is_staged();
+        return is_cuda() && !is_staged();
     }
 
     /// Fills all levels with words that count up from `first`, and returns those.

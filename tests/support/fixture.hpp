@@ -25,6 +25,7 @@ protected:
     ~CheckedTest() override;
 
     static bool is_gpu() { return machine().backend != transom::Backend::host; }
+    static bool is_cuda() { return machine().backend == transom::Backend::cuda; }
     static std::unique_ptr<probe::Queue> open_queue(int ordinal = 0) {
         return probe::Queue::open(machine().backend, ordinal);
     }

@@ -90,6 +90,17 @@ std::vector<Transport> transports() {
     return {Transport::relayed, Transport::staged};
 }
 
+void* driver_function(const char* name) {
+    for (const char* file :
+         {"libcuda.so.1", "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"}) {
+        void* library = dlopen(file, RTLD_NOW | RTLD_NOLOAD);
+        if (void* function = library != nullptr ? dlsym(library, name) : nullptr) {
+            return function;
+        }
+    }
+    throw std::runtime_error(std::string("the driver has no ") + name);
+}
+
 Environment::Environment(const char* name, const char* value) : name_(name) {
     if (const char* before = std::getenv(name)) {
         before_ = before;

@@ -20,6 +20,14 @@ const Machine& machine();
 /// Best first.
 std::vector<transom::Transport> transports();
 
+/// A function of this machine's CUDA driver or HIP runtime.
+void* driver_function(const char* name);
+
+template <class... Arguments>
+int driver(const char* name, Arguments... arguments) {
+    return reinterpret_cast<int (*)(Arguments...)>(driver_function(name))(arguments...);
+}
+
 /// Sets or unsets an environment variable for one scope.
 class Environment {
 public:

@@ -1,0 +1,168 @@
+// What a bridge must leave alone: the heap in the steady state, the caller's context, its signals.
+#include "support/fixture.hpp"
+#include "support/screen.hpp"
+
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+
+// The sanitizers have allocators of their own.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define COUNTS_ALLOCATIONS
+
+namespace {
+thread_local std::size_t allocations = 0;
+}
+
+[[gnu::visibility("default")]] void* operator new(std::size_t bytes) {
+    ++allocations;
+    void* memory = std::malloc(bytes > 0 ? bytes : 1);
+    return memory != nullptr ? memory : throw std::bad_alloc();
+}
+
+[[gnu::visibility("default"), gnu::noinline]] void operator delete(void* memory) noexcept {
+    std::free(memory);
+}
+
+[[gnu::visibility("default")]] void operator delete(void* memory, std::size_t /*bytes*/) noexcept {
+    operator delete(memory);
+}
+#endif
+
+namespace support {
+namespace {
+
+class Surprises : public BridgeTest {
+protected:
+    /// A lease is open during each step under `latest`, so that every slot comes into use.
+    static void run(transom::Bridge& bridge, Screen& screen, const std::function<void()>& step) {
+        for (int round = 0; round < 10; ++round) {
+            for (int frame = 0; frame < (is_lockstep() ? 1 : 4); ++frame) {
+                step();
+            }
+            screen.show(bridge.stats().frames_published);
+        }
+    }
+};
+FOR_ALL_CONFIGS(Surprises);
+
+TEST_P(Surprises, TheSteadyStateMakesNoDriverObject) {
+    NEEDS_RIG();
+    auto bridge = make_bridge();
+    auto array = bridge.array<std::uint32_t>("a", {100});
+    Screen screen(bridge, {array});
+    const auto step = [&] { publish(bridge, array, 1); };
+    run(bridge, screen, step);
+    const rig::Counters before = rig::counters();
+    run(bridge, screen, step);
+    EXPECT_EQ(rig::counters().creations, before.creations);
+    EXPECT_EQ(rig::counters().device_synchronizations, before.device_synchronizations);
+}
+
+TEST_P(Surprises, TheSteadyStateTakesNothingFromTheHeap) {
+#ifdef COUNTS_ALLOCATIONS
+    if (is_gpu()) {
+        GTEST_SKIP() << "the driver's own allocations would be counted";
+    }
+    const auto quiet = Environment("VK_INSTANCE_LAYERS", nullptr);
+    auto bridge = make_bridge();
+    auto array = bridge.array<std::uint32_t>("a", {100});
+    Screen screen(bridge, {array});
+    std::size_t counted = 0;
+    const auto step = [&] {
+        const std::size_t before = allocations;
+        std::ignore = bridge.wants_frame();
+        auto frame = bridge.begin_frame();
+        frame.previous(array);
+        frame.write(array);
+        frame.publish();
+        counted += allocations - before;
+    };
+    run(bridge, screen, step);
+    EXPECT_GT(std::exchange(counted, 0), 0U) << "the count does not work";
+    run(bridge, screen, step);
+    EXPECT_EQ(counted, 0U);
+#else
+    GTEST_SKIP() << "a sanitizer has the allocator";
+#endif
+}
+
+TEST_P(Surprises, TheCallersDeviceAndContextStay) {
+    NEEDS_RIG();
+    NEEDS_STREAMS();
+    rig::configure([](rig::Settings& settings) {
+        settings.compute_devices.push_back({"other", rig::uuid(1), rig::pci(1)});
+    });
+    void* other = nullptr;
+    if (is_cuda()) {
+        ASSERT_EQ(driver("cuDevicePrimaryCtxRetain", &other, 1), 0);
+    }
+    ASSERT_EQ(is_cuda() ? driver("cuCtxSetCurrent", other) : driver("hipSetDevice", 1), 0);
+    const auto current = [] {
+        int device = -1;
+        driver(is_cuda() ? "cuCtxGetDevice" : "hipGetDevice", &device);
+        return device;
+    };
+    {
+        auto bridge = make_bridge();
+        EXPECT_EQ(current(), 1);
+        auto array = bridge.array<std::uint32_t>("a", {100});
+        Screen(bridge, {array}).show(publish(bridge, array, 1));
+        EXPECT_EQ(current(), 1);
+    }
+    EXPECT_EQ(current(), 1);
+    if (is_cuda()) {
+        driver("cuCtxSetCurrent", nullptr);
+        driver("cuDevicePrimaryCtxRelease_v2", 1);
+    } else {
+        EXPECT_EQ(driver("hipGetLastError"), 0);
+        driver("hipSetDevice", 0);
+    }
+}
+
+TEST_P(Surprises, ACapturingStreamIsRefusedAndItsCaptureSurvives) {
+    NEEDS_RIG();
+    NEEDS_STREAMS();
+    auto bridge = make_bridge();
+    auto array = bridge.array<std::uint32_t>("a", {100});
+    auto frame = bridge.begin_frame();
+    frame.write(array);
+    void* stream = queue->stream().handle();
+    void* graph = nullptr;
+    ASSERT_EQ(driver(is_cuda() ? "cuStreamBeginCapture_v2" : "hipStreamBeginCapture", stream, 0), 0);
+    EXPECT_REFUSED(frame.publish(), "capturing a graph");
+    EXPECT_REFUSED(std::ignore = bridge.begin_frame(), "capturing a graph");
+    EXPECT_REFUSED(std::ignore = bridge.wants_frame(), "capturing a graph");
+    EXPECT_EQ(driver(is_cuda() ? "cuStreamEndCapture" : "hipStreamEndCapture", stream, &graph), 0);
+    EXPECT_EQ(frame.publish(), 1U);
+}
+
+TEST_P(Surprises, TheLibrarysThreadsTakeNoSignals) {
+    auto bridge = make_bridge();
+    bridge.begin_frame().publish();
+    const auto blocks_interrupt = [](const std::filesystem::path& task) {
+        std::ifstream status(task / "status");
+        std::string word;
+        while (status >> word && word != "SigBlk:") {
+        }
+        std::uint64_t mask = 0;
+        status >> std::hex >> mask;
+        return (mask >> (SIGINT - 1) & 1U) != 0;
+    };
+    EXPECT_FALSE(blocks_interrupt("/proc/thread-self"));
+    EXPECT_TRUE(eventually([&] {
+        int own = 0;
+        for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+            std::string name;
+            if (std::ifstream(task.path() / "comm") >> name; name.starts_with("transom-")) {
+                EXPECT_TRUE(blocks_interrupt(task.path())) << name;
+                ++own;
+            }
+        }
+        return own > 0;
+    }));
+}
+
+} // namespace
+} // namespace support

@@ -1,0 +1,166 @@
+#include "desktop.hpp"
+
+#include <X11/Xatom.h>
+#include <X11/Xlib.h>
+#include <X11/Xutil.h>
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <stdexcept>
+
+namespace support {
+namespace {
+
+/// Returns the server's process, and sets `name` to its display.
+pid_t start_server(std::string& name) {
+    int ends[2] = {};
+    if (pipe(ends) != 0) {
+        throw std::runtime_error("no pipe");
+    }
+    const std::string answer = std::to_string(ends[1]);
+    const pid_t server = fork();
+    if (server == 0) {
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        execlp("Xvfb", "Xvfb", "-displayfd", answer.c_str(), "-screen", "0", "800x600x24",
+               "-nolisten", "tcp", "-noreset", nullptr);
+        _exit(127);
+    }
+    close(ends[1]);
+    name = ":";
+    for (char digit = 0; read(ends[0], &digit, 1) == 1 && digit != '\n';) {
+        name += digit;
+    }
+    close(ends[0]);
+    return server;
+}
+
+} // namespace
+
+struct Desktop::State {
+    std::string name;
+    pid_t server = start_server(name);
+    Environment variable{"DISPLAY", name.c_str()};
+    Display* display = XOpenDisplay(name.c_str());
+
+    Atom atom(const char* text) const { return XInternAtom(display, text, False); }
+
+    [[nodiscard]] Window window() const {
+        Window ignored = 0;
+        Window* children = nullptr;
+        unsigned count = 0;
+        XQueryTree(display, DefaultRootWindow(display), &ignored, &ignored, &children, &count);
+        Window found = 0;
+        for (unsigned index = 0; index < count; ++index) {
+            XWindowAttributes about = {};
+            XGetWindowAttributes(display, children[index], &about);
+            found = about.map_state == IsViewable ? children[index] : found;
+        }
+        XFree(children);
+        return found;
+    }
+
+    void send(XEvent event) const {
+        event.xany.window = window();
+        XSendEvent(display, event.xany.window, False, NoEventMask, &event);
+        XSync(display, False);
+    }
+
+    void button(int type, unsigned which) const {
+        send({.xbutton = {.type = type, .button = which}});
+    }
+    void move(int x, int y) const { send({.xmotion = {.type = MotionNotify, .x = x, .y = y}}); }
+};
+
+std::string Desktop::obstacle() {
+    return std::system("command -v Xvfb >/dev/null") == 0 ? "" : "Xvfb is not installed";
+}
+
+Desktop::Desktop(int dots_per_inch) : state_(std::make_unique<State>()) {
+    if (state_->display == nullptr) {
+        throw std::runtime_error("Xvfb did not start");
+    }
+    // A window can go between one request and the next.
+    XSetErrorHandler([](Display*, XErrorEvent*) { return 0; });
+    const std::string resources = "Xft.dpi: " + std::to_string(dots_per_inch) + "\n";
+    XChangeProperty(state_->display, DefaultRootWindow(state_->display), XA_RESOURCE_MANAGER,
+                    XA_STRING, 8, PropModeReplace,
+                    reinterpret_cast<const unsigned char*>(resources.data()),
+                    static_cast<int>(resources.size()));
+    XSync(state_->display, False);
+}
+
+Desktop::~Desktop() {
+    XCloseDisplay(state_->display);
+    kill(state_->server, SIGTERM);
+    waitpid(state_->server, nullptr, 0);
+}
+
+bool Desktop::has_window() const {
+    return state_->window() != 0;
+}
+
+std::string Desktop::title() const {
+    XTextProperty text = {};
+    XGetTextProperty(state_->display, state_->window(), &text, state_->atom("_NET_WM_NAME"));
+    std::string title(text.value, text.value + text.nitems);
+    XFree(text.value);
+    return title;
+}
+
+transom::Picture Desktop::screenshot() const {
+    const Window window = state_->window();
+    XWindowAttributes about = {};
+    XGetWindowAttributes(state_->display, window, &about);
+    XImage* image =
+        XGetImage(state_->display, window, 0, 0, about.width, about.height, AllPlanes, ZPixmap);
+    if (image == nullptr) {
+        return {};
+    }
+    transom::Picture picture = {about.width, about.height};
+    for (int index = 0; index < about.width * about.height; ++index) {
+        const unsigned long pixel = XGetPixel(image, index % about.width, index / about.width);
+        for (const unsigned long byte : {pixel >> 16U, pixel >> 8U, pixel, 255UL}) {
+            picture.rgba.push_back(static_cast<std::uint8_t>(byte));
+        }
+    }
+    XDestroyImage(image);
+    return picture;
+}
+
+void Desktop::resize(int width, int height) const {
+    XResizeWindow(state_->display, state_->window(), width, height);
+    XSync(state_->display, False);
+}
+
+// As a window manager tells it.
+void Desktop::minimise(bool minimised) const {
+    const long words[2] = {minimised ? IconicState : NormalState, 0};
+    const Atom name = state_->atom("WM_STATE");
+    XChangeProperty(state_->display, state_->window(), name, name, 32, PropModeReplace,
+                    reinterpret_cast<const unsigned char*>(words), 2);
+    XSync(state_->display, False);
+}
+
+void Desktop::click_close() const {
+    state_->send({.xclient = {.type = ClientMessage,
+                              .message_type = state_->atom("WM_PROTOCOLS"),
+                              .format = 32,
+                              .data = {.l = {static_cast<long>(state_->atom("WM_DELETE_WINDOW"))}}}});
+}
+
+void Desktop::drag(int right, int down) const {
+    state_->move(5, 5);
+    state_->button(ButtonPress, Button1);
+    state_->move(5 + right, 5 + down);
+    state_->button(ButtonRelease, Button1);
+}
+
+void Desktop::scroll_up() const {
+    state_->button(ButtonPress, Button4);
+}
+
+} // namespace support

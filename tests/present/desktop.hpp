@@ -1,0 +1,36 @@
+// An X server of the test's own, and a user at it. There is no window manager.
+#pragma once
+
+#include "pictures.hpp"
+
+#include <memory>
+
+namespace support {
+
+class Desktop {
+public:
+    /// Starts Xvfb and points DISPLAY at it. 96 dots an inch is a content scale of 1.
+    explicit Desktop(int dots_per_inch = 96);
+    Desktop(const Desktop&) = delete;
+    Desktop& operator=(const Desktop&) = delete;
+    ~Desktop();
+
+    /// Why there can be none here; empty if there can.
+    static std::string obstacle();
+
+    // These concern the one window that is on the screen.
+    [[nodiscard]] bool has_window() const;
+    [[nodiscard]] std::string title() const;
+    [[nodiscard]] transom::Picture screenshot() const;
+    void resize(int width, int height) const;
+    void minimise(bool minimised) const;
+    void click_close() const;
+    void drag(int right, int down) const;
+    void scroll_up() const;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+} // namespace support

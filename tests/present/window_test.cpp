@@ -1,0 +1,311 @@
+// A viewer in a window, and window systems that misbehave.
+#include "desktop.hpp"
+
+#include <future>
+#include <numeric>
+#include <random>
+
+namespace support {
+namespace {
+
+using transom::Image;
+using transom::Viewer;
+
+transom::ViewerOptions window(int width = 64, int height = 48) {
+    return {.width = width, .height = height, .headless = false, .ui = false, .max_fps = 500};
+}
+
+class Windows : public CheckedTest, public testing::WithParamInterface<Pacing> {
+protected:
+    void SetUp() override {
+        if (const std::string obstacle = Desktop::obstacle(); !obstacle.empty()) {
+            GTEST_SKIP() << obstacle;
+        }
+        desktop.emplace();
+        open_bridge();
+    }
+
+    void open_bridge() {
+        bridge.emplace(queue->stream(), transom::BridgeOptions{.pacing = GetParam()});
+        array = bridge->array<Rgba>("a", {48, 64});
+    }
+
+    [[nodiscard]] Viewer open(const transom::ViewerOptions& options = window()) const {
+        Viewer viewer(*bridge, options);
+        viewer.add(Image{array});
+        return viewer;
+    }
+
+    /// Shows an uneven surface in a new window.
+    [[nodiscard]] Viewer open_surface() {
+        Viewer viewer(*bridge, window());
+        heights = bridge->array<float>("heights", {2, 2});
+        viewer.add(transom::Surface{heights});
+        auto frame = bridge->begin_frame();
+        queue->fill(frame.update(heights), 0x3f800000, 1);
+        frame.publish();
+        return viewer;
+    }
+
+    void produce(std::uint32_t frames) {
+        while (frames-- > 0) {
+            paint(*bridge, *queue, array, ++painted);
+        }
+    }
+
+    [[nodiscard]] bool shows_last_frame() const {
+        return eventually([&] {
+            const Pixels pixels = pixels_of(desktop->screenshot());
+            return !pixels.empty() && number_in(pixels) == painted;
+        });
+    }
+
+    [[nodiscard]] bool shows(const transom::Picture& picture) const {
+        return eventually([&] { return desktop->screenshot().rgba == picture.rgba; });
+    }
+
+    static bool is_lockstep() { return GetParam() == Pacing::lockstep; }
+
+    std::optional<Desktop> desktop;
+    std::unique_ptr<probe::Queue> queue = open_queue();
+    std::optional<transom::Bridge> bridge;
+    transom::Array<Rgba> array;
+    transom::Array<float> heights;
+    std::uint32_t painted = 0;
+};
+INSTANTIATE_TEST_SUITE_P(, Windows, testing::Values(Pacing::latest, Pacing::lockstep),
+                         [](const auto& each) { return to_string(each.param); });
+
+TEST_P(Windows, ColoursAreExactOnUnormAndSrgbSurfaces) {
+    Pixels expected;
+    for (int cell = 0; cell < 259 * 3; ++cell) {
+        const auto level = static_cast<std::uint8_t>(cell);
+        expected.push_back(cell < 259 ? grey(level) : cell < 518 ? Rgba{level, 0, 0, 255}
+                                                                 : Rgba{0, 9, level, 255});
+    }
+    const auto ramp = bridge->array<Rgba>("ramp", {3, 259});
+    auto frame = bridge->begin_frame();
+    frame.copy(ramp, expected.data(), expected.size());
+    frame.publish();
+    for (const auto formats : {rig::SurfaceFormats::unorm_only, rig::SurfaceFormats::srgb_only}) {
+        rig::configure([&](rig::Settings& settings) { settings.surface_formats = formats; });
+        transom::ViewerOptions options = window(259, 3);
+        options.title = "wäve %s <b>";
+        Viewer viewer(*bridge, options);
+        viewer.add(Image{ramp});
+        const transom::Picture picture = viewer.capture();
+        EXPECT_EQ(pixels_of(picture), expected);
+        EXPECT_TRUE(shows(picture));
+        EXPECT_EQ(desktop->title(), options.title);
+    }
+}
+
+TEST_P(Windows, TheUserClosesItWhileOthersWait) {
+    Viewer viewer = open();
+    auto waiter = std::async(std::launch::async, [&] { viewer.wait(); });
+    auto producer = std::async(std::launch::async, [&] {
+        while (viewer.is_open()) {
+            produce(1);
+        }
+        produce(3);
+    });
+    EXPECT_EQ(waiter.wait_for(100ms), std::future_status::timeout);
+    desktop->click_close();
+    waiter.get();
+    producer.get();
+    EXPECT_TRUE(eventually([&] { return !desktop->has_window(); }));
+    EXPECT_EQ(number_in(viewer.capture()), painted);
+}
+
+TEST_P(Windows, DrawingResumesAfterOutOfDateAndEmptySurfaces) {
+    NEEDS_RIG();
+    const Viewer viewer = open();
+    for (const auto count : {&rig::Settings::out_of_date_acquires, &rig::Settings::out_of_date_presents,
+                             &rig::Settings::suboptimal_acquires, &rig::Settings::suboptimal_presents}) {
+        rig::configure([&](rig::Settings& settings) { settings.*count = 3; });
+        produce(1);
+        EXPECT_TRUE(eventually([&] { return rig::settings().*count == 0; }));
+        EXPECT_TRUE(shows_last_frame());
+    }
+    rig::configure([](rig::Settings& settings) { settings.surface_extent = rig::Extent{0, 0}; });
+    produce(20);
+    rig::configure([](rig::Settings& settings) { settings.surface_extent.reset(); });
+    EXPECT_TRUE(shows_last_frame());
+    EXPECT_TRUE(viewer.is_open());
+}
+
+TEST_P(Windows, ThousandsOfResizesNeverReachTheProducer) {
+    Viewer viewer = open();
+    desktop->resize(1, 1);
+    produce(1);
+    EXPECT_TRUE(shows_last_frame());
+    std::minstd_rand random(3);
+    for (int step = 0; step < 2000; ++step) {
+        desktop->resize(static_cast<int>(1 + random() % 200), static_cast<int>(1 + random() % 200));
+        produce(step % 10 == 0 ? 1 : 0);
+    }
+    desktop->resize(128, 96);
+    EXPECT_TRUE(shows_last_frame());
+    EXPECT_TRUE(eventually([&] { return viewer.capture().width == 128; }));
+    EXPECT_TRUE(is_lockstep() || bridge->stats().display_wait_seconds == 0);
+}
+
+TEST_P(Windows, MinimisedItDrawsOnlyForLockstepAndCaptures) {
+    Viewer viewer = open();
+    desktop->minimise(true);
+    EXPECT_TRUE(eventually([&] { return bridge->wants_frame() == is_lockstep(); }));
+    produce(20);
+    EXPECT_EQ(number_in(viewer.capture()), 20);
+    EXPECT_EQ(bridge->stats().frames_shown, is_lockstep() ? 20U : 1U);
+    desktop->minimise(false);
+    EXPECT_TRUE(shows_last_frame());
+}
+
+TEST_P(Windows, AtAnyContentScaleItFillsTheWindowAndADragTurnsAsFar) {
+    for (const int percent : {100, 150, 200}) {
+        desktop.reset();
+        desktop.emplace(96 * percent / 100);
+        Viewer viewer = open_surface();
+        const transom::Picture before = viewer.capture();
+        EXPECT_EQ(std::pair(before.width, before.height),
+                  std::pair(64 * percent / 100, 48 * percent / 100));
+        EXPECT_TRUE(shows(before));
+        // Twice the window's height is one whole turn.
+        desktop->drag(before.height, 0);
+        EXPECT_TRUE(eventually([&] { return viewer.capture().rgba != before.rgba; }));
+        desktop->drag(before.height, 0);
+        EXPECT_TRUE(shows(before));
+    }
+}
+
+TEST_P(Windows, ItAnswersWhileTheProducerStallsInMidFrameAndIdlesOtherwise) {
+    Viewer viewer = open_surface();
+    const transom::Picture before = viewer.capture();
+    ASSERT_TRUE(shows(before));
+    auto frame = bridge->begin_frame();
+    frame.write(heights);
+    desktop->scroll_up();
+    desktop->resize(80, 60);
+    if (is_lockstep()) {
+        // The old picture, in a corner of the larger window.
+        EXPECT_TRUE(eventually([&] { return pixels_of(desktop->screenshot()).at(0) == background; }));
+        EXPECT_EQ(viewer.capture().rgba, before.rgba);
+    } else {
+        EXPECT_TRUE(eventually([&] { return viewer.capture().width == 80; }));
+        const transom::Picture zoomed = viewer.capture();
+        desktop->drag(10, 10);
+        EXPECT_TRUE(eventually([&] { return viewer.capture().rgba != zoomed.rgba; }));
+        EXPECT_TRUE(shows(viewer.capture()));
+    }
+    // Once it has settled, a tenth of a second passes with no Vulkan call and next to no CPU time.
+    EXPECT_TRUE(eventually([] {
+        const auto work = [] {
+            return rig::calls("vkQueueSubmit2") + rig::calls("vkGetSemaphoreCounterValue") +
+                   rig::calls("vkWaitSemaphores") + rig::calls("vkAcquireNextImageKHR");
+        };
+        const std::uint64_t calls = work();
+        const std::clock_t start = std::clock();
+        std::this_thread::sleep_for(100ms);
+        return work() == calls && std::clock() - start < CLOCKS_PER_SEC / 200;
+    }));
+    desktop->click_close();
+    viewer.wait();
+}
+
+TEST_P(Windows, ASlowOrStuckWindowSystemHoldsNoProducerUnderLatestAndCanBeClosed) {
+    NEEDS_RIG();
+    const std::function<void(rig::Settings&)> troubles[] = {
+        [](rig::Settings& settings) { settings.present_delay = 100ms; },
+        [](rig::Settings& settings) { settings.acquire_times_out = true; },
+        [](rig::Settings& settings) { settings.block_acquire = true; },
+        [](rig::Settings& settings) { settings.block_present = true; }};
+    for (const auto& trouble : troubles) {
+        const rig::Settings healthy = rig::settings();
+        Viewer viewer = open();
+        produce(1);
+        ASSERT_TRUE(shows_last_frame());
+        rig::configure(trouble);
+        auto producer = std::async(std::launch::async, [&] { produce(500); });
+        if (is_lockstep()) {
+            std::this_thread::sleep_for(150ms);
+        } else {
+            producer.wait();
+            EXPECT_EQ(bridge->stats().display_wait_seconds, 0);
+        }
+        desktop->click_close();
+        viewer.wait();
+        producer.get();
+        EXPECT_TRUE(eventually([&] { return !desktop->has_window(); }));
+        rig::configure([&](rig::Settings& settings) { settings = healthy; });
+    }
+}
+
+TEST_P(Windows, AViewerCanBeDestroyedWhileAcquireNeverReturns) {
+    NEEDS_RIG();
+    rig::configure([](rig::Settings& settings) { settings.block_acquire = true; });
+    const std::size_t threads = count_own("task");
+    {
+        const Viewer viewer = open();
+        EXPECT_TRUE(eventually([] { return rig::blocked_calls() == 1; }));
+    }
+    produce(10);
+    rig::configure([](rig::Settings& settings) { settings.block_acquire = false; });
+    bridge.reset();
+    array = {};
+    EXPECT_TRUE(eventually([&] {
+        return !rig::live_objects().contains("VkInstance") && count_own("task") <= threads;
+    }));
+}
+
+TEST_P(Windows, ALostDeviceOrSurfaceEndsTheWait) {
+    NEEDS_RIG();
+    const auto lenient = without_validation();
+    for (const rig::Moment moment : {rig::Moment::acquire, rig::Moment::present}) {
+        open_bridge();
+        Viewer viewer = open();
+        rig::lose_device(moment, 2);
+        auto waiter = std::async(std::launch::async, [&] { viewer.wait(); });
+        EXPECT_REFUSED(produce(UINT32_MAX), "device was lost");
+        EXPECT_REFUSED(waiter.get(), "device was lost");
+    }
+    open_bridge();
+    Viewer viewer = open();
+    rig::configure([](rig::Settings& settings) { settings.surface_lost = true; });
+    produce(10);
+    EXPECT_REFUSED(viewer.wait(), "surface was lost");
+    produce(10);
+}
+
+TEST_P(Windows, NoPresentSupportAndNoServerAreNamed) {
+    NEEDS_RIG();
+    rig::configure([](rig::Settings& settings) { settings.present_support = false; });
+    EXPECT_REFUSED(Viewer(*bridge, window()), "no present support); choose another vulkan_device");
+    EXPECT_FALSE(desktop->has_window());
+    const std::string name = std::getenv("DISPLAY");
+    desktop.reset();
+    const Environment nobody("DISPLAY", (name + "-").c_str());
+    EXPECT_REFUSED(Viewer(*bridge, window()), "check DISPLAY, or set headless");
+}
+
+// It leaves GLFW started, on a server that then goes, so it has to be the last test.
+class ManualEvents : public Windows {};
+INSTANTIATE_TEST_SUITE_P(, ManualEvents, testing::Values(Pacing::latest));
+
+TEST_P(ManualEvents, TheApplicationPolls) {
+    transom::ViewerOptions options = window();
+    options.manual_events = true;
+    Viewer viewer = open(options);
+    produce(1);
+    EXPECT_TRUE(shows_last_frame());
+    EXPECT_REFUSED(Viewer(*bridge, window()), "the same manual_events");
+    std::async(std::launch::async, [&] { EXPECT_REFUSED(viewer.poll(), "the thread that made"); }).get();
+    desktop->click_close();
+    std::this_thread::sleep_for(50ms);
+    EXPECT_TRUE(viewer.is_open());
+    viewer.wait();
+    viewer.poll();
+    EXPECT_TRUE(eventually([&] { return !desktop->has_window(); }));
+}
+
+} // namespace
+} // namespace support
