@@ -1,6 +1,20 @@
+include(Shaders)
 transom_folder_headers(bench)
 
-add_library(transom_probe STATIC probe/device.cpp probe/queue.cpp)
+add_library(transom_probe STATIC
+    probe/cuda_queue.cpp probe/device.cpp probe/hip_queue.cpp probe/queue.cpp)
 target_link_libraries(transom_probe
     PUBLIC transom_bench_headers transom::interop Vulkan::Vulkan fmt::fmt-header-only
     PRIVATE ${CMAKE_DL_LIBS})
+
+add_library(transom_benchmarks STATIC bare.cpp drawing.cpp handoff.cpp rounds.cpp simulation.cpp)
+target_link_libraries(transom_benchmarks PUBLIC transom_probe transom::transom Threads::Threads)
+# The baseline draws with the very shaders that it is compared with.
+transom_embed_shader(transom_benchmarks image_vert ../present/layers/image/image.vert)
+transom_embed_shader(transom_benchmarks image_frag ../present/layers/image/image.frag)
+
+find_package(benchmark QUIET)
+if(benchmark_FOUND)
+    add_executable(bench_calls calls.cpp)
+    target_link_libraries(bench_calls PRIVATE transom::transom benchmark::benchmark)
+endif()

@@ -106,6 +106,7 @@ void Core::note_progress() noexcept {
 
 void Core::note_shown(std::uint64_t frame) noexcept {
     ++draws;
+    stats.last_frame_shown = std::max(stats.last_frame_shown, frame);
     if (std::ranges::find(recently_shown_, frame) == recently_shown_.end()) {
         recently_shown_[stats.frames_shown++ % recently_shown_.size()] = frame;
     }

@@ -18,6 +18,7 @@ namespace probe {
 class Queue {
 public:
     using Memory = std::shared_ptr<void>;
+    using Work = std::function<void()>;
 
     static std::unique_ptr<Queue> open(transom::Backend backend, int ordinal = 0);
 
@@ -32,11 +33,13 @@ public:
     /// Free it before the queue, once its work has finished.
     virtual Memory allocate(std::size_t bytes) = 0;
     virtual Memory allocate_pinned(std::size_t bytes) = 0;
+    /// Page-locks host memory until the result is gone. Null where the driver cannot.
+    virtual Memory pin(void* data, std::size_t bytes) = 0;
 
     virtual void fill(void* to, std::uint32_t word, std::size_t words) = 0;
     virtual void copy(void* to, const void* from, std::size_t bytes) = 0;
     /// Holds the stream while `work` runs on a thread of the driver's.
-    virtual void call(std::function<void()> work) = 0;
+    virtual void call(Work work) = 0;
     virtual void synchronize() = 0;
 
     void pause(std::chrono::microseconds duration);

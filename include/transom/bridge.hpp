@@ -46,6 +46,8 @@ struct Stats {
     std::uint64_t frames_published = 0;
     /// Published frames that at least one display drew.
     std::uint64_t frames_shown = 0;
+    /// The newest of them, as `publish()` numbered it.
+    std::uint64_t last_frame_shown = 0;
     /// By `update`, `copy`, the `staged` transport, and textures that the runtime cannot map.
     std::uint64_t bytes_copied = 0;
     /// What all arrays and textures occupy now.

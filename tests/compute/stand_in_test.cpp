@@ -16,20 +16,6 @@ class StandIn : public CheckedTest {
 protected:
     static constexpr std::size_t bytes = 4096;
 
-    void SetUp() override {
-        if (is_cuda()) {
-            void* context = nullptr;
-            driver("cuStreamGetCtx", queue->stream().handle(), &context);
-            driver("cuCtxSetCurrent", context);
-        }
-    }
-
-    void TearDown() override {
-        if (is_cuda()) {
-            driver("cuCtxSetCurrent", nullptr);
-        }
-    }
-
     template <class... Arguments>
     static int call(const char* cuda, const char* hip, Arguments... arguments) {
         return driver(is_cuda() ? cuda : hip, arguments...);
@@ -70,6 +56,7 @@ protected:
     }
 
     std::unique_ptr<probe::Queue> queue = open_queue();
+    const CurrentContext current{*queue};
     probe::Device device{queue->stream()};
     const probe::Context& context = device.context();
     probe::Owned<VkDeviceMemory> memory;

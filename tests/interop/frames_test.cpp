@@ -74,6 +74,8 @@ TEST_P(Frames, ArraysThatAFrameDoesNotWriteKeepTheirContents) {
     }
     EXPECT_EQ(bridge.stats().frames_published, 19U);
     EXPECT_EQ(bridge.stats().frames_shown, 19U);
+    publish(bridge, often, 20);
+    EXPECT_EQ(bridge.stats().last_frame_shown, 19U);
 }
 
 TEST_P(Frames, PreviousCarriesStateInEitherOrderOfCalls) {

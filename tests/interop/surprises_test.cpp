@@ -15,7 +15,7 @@ namespace {
 thread_local std::size_t allocations = 0;
 }
 
-[[gnu::visibility("default")]] void* operator new(std::size_t bytes) {
+[[gnu::visibility("default"), gnu::noinline]] void* operator new(std::size_t bytes) {
     ++allocations;
     void* memory = std::malloc(bytes > 0 ? bytes : 1);
     return memory != nullptr ? memory : throw std::bad_alloc();
@@ -97,6 +97,8 @@ TEST_P(Surprises, TheCallersDeviceAndContextStay) {
     void* other = nullptr;
     if (is_cuda()) {
         ASSERT_EQ(driver("cuDevicePrimaryCtxRetain", &other, 1), 0);
+    } else {
+        driver("hipGetLastError");
     }
     ASSERT_EQ(is_cuda() ? driver("cuCtxSetCurrent", other) : driver("hipSetDevice", 1), 0);
     const auto current = [] {
@@ -130,6 +132,7 @@ TEST_P(Surprises, ACapturingStreamIsRefusedAndItsCaptureSurvives) {
     frame.write(array);
     void* stream = queue->stream().handle();
     void* graph = nullptr;
+    const CurrentContext current(*queue);
     ASSERT_EQ(driver(is_cuda() ? "cuStreamBeginCapture_v2" : "hipStreamBeginCapture", stream, 0), 0);
     EXPECT_REFUSED(frame.publish(), "capturing a graph");
     EXPECT_REFUSED(std::ignore = bridge.begin_frame(), "capturing a graph");

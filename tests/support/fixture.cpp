@@ -90,6 +90,20 @@ void enqueue_kernel_fault(const probe::Queue& queue) {
     }
 }
 
+CurrentContext::CurrentContext(const probe::Queue& queue) {
+    if (machine().backend == transom::Backend::cuda) {
+        void* context = nullptr;
+        driver("cuStreamGetCtx", queue.stream().handle(), &context);
+        driver("cuCtxSetCurrent", context);
+    }
+}
+
+CurrentContext::~CurrentContext() {
+    if (machine().backend == transom::Backend::cuda) {
+        driver("cuCtxSetCurrent", nullptr);
+    }
+}
+
 Gate::Gate(probe::Queue& queue) {
     queue.call([open = open_] { open->wait(false); });
 }

@@ -84,6 +84,15 @@ bool eventually(const std::function<bool()>& holds, std::chrono::seconds limit =
 /// Makes the device of a stand-in stream fail when the stream gets there.
 void enqueue_kernel_fault(const probe::Queue& queue);
 
+/// On CUDA, makes a queue's context current for one scope, for calls straight to the driver.
+class CurrentContext {
+public:
+    explicit CurrentContext(const probe::Queue& queue);
+    CurrentContext(const CurrentContext&) = delete;
+    CurrentContext& operator=(const CurrentContext&) = delete;
+    ~CurrentContext();
+};
+
 /// Holds a stream until it is opened or destroyed.
 class Gate {
 public:

@@ -98,7 +98,8 @@ void* driver_function(const char* name) {
             return function;
         }
     }
-    throw std::runtime_error(std::string("the driver has no ") + name);
+    std::fprintf(stderr, "the driver has no %s\n", name);
+    std::abort();
 }
 
 Environment::Environment(const char* name, const char* value) : name_(name) {

@@ -1,0 +1,45 @@
+// The figures of `transom bench`. docs/performance.md gives each one's method.
+#pragma once
+
+#include <transom/stream.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bench {
+
+struct Settings {
+    transom::Backend backend = transom::Backend::host;
+    int ordinal = 0;
+    /// Shortens every run. It shows that the benchmarks work, and little else.
+    bool quick = false;
+};
+
+/// Each round measures Transom and then the baseline, and the first round is not counted.
+struct Figure {
+    std::string unit = {};
+    /// What the baseline is.
+    std::string against = {};
+    /// Medians over the rounds.
+    double value = 0;
+    double baseline = 0;
+    double ratio = 0;
+    /// The lowest and the highest round.
+    double ratio_low = 0;
+    double ratio_high = 0;
+};
+
+struct Benchmark {
+    const char* name;
+    /// Throws transom::Error if it cannot be measured here.
+    Figure (*measure)(const Settings&);
+    bool lower_is_better;
+    /// For the ratio.
+    std::optional<double> host_target;
+    double gpu_target;
+};
+
+const std::vector<Benchmark>& benchmarks();
+
+} // namespace bench

@@ -1,0 +1,44 @@
+// What the benchmarks share: timing in rounds, and the functions that measure.
+#pragma once
+
+#include "bench/bench.hpp"
+
+#include <chrono>
+#include <functional>
+
+namespace bench {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+/// Where a timer stands in for a display.
+constexpr Seconds refresh{1.0 / 60};
+
+inline double seconds_since(Clock::time_point start) {
+    return Seconds(Clock::now() - start).count();
+}
+
+/// How long one side of a round should take.
+inline Seconds round_length(const Settings& settings) {
+    return Seconds(settings.quick ? 0.05 : 0.5);
+}
+
+double percentile(std::vector<double> samples, double fraction);
+
+/// Alternates the two, so that a machine that drifts treats them alike.
+Figure compare(const Settings& settings, Figure labels, const std::function<double()>& ours,
+               const std::function<double()>& baseline);
+
+/// Repeats `step` for a round, at least twice, then calls `finish`. Returns steps a second.
+double rate(const Settings& settings, const std::function<void()>& step,
+            const std::function<void()>& finish);
+
+Figure handoff(const Settings& settings);
+Figure handoff_scaling(const Settings& settings);
+Figure frame(const Settings& settings);
+Figure vs_host_copy(const Settings& settings);
+Figure producer_share(const Settings& settings);
+Figure vs_lockstep(const Settings& settings);
+Figure latency(const Settings& settings);
+
+} // namespace bench

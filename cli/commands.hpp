@@ -1,0 +1,41 @@
+// Each command prints its results, and returns the exit status.
+#pragma once
+
+#include <transom/survey.hpp>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cli {
+
+struct Options {
+    bool json = false;
+    /// Unset: every back end that the machine has.
+    std::optional<transom::Backend> backend;
+    int device = 0;
+    // For `bench` alone.
+    bool quick = false;
+    std::vector<std::string> only;
+};
+
+int info(const Options& options);
+int selftest(const Options& options);
+int bench(const Options& options);
+
+/// One back end's device, as the options pick it.
+struct Subject {
+    transom::Backend backend;
+    int ordinal = 0;
+    std::string compute_device = {};
+    std::string vulkan_device = {};
+    /// The transport that it gets, or else the problem.
+    std::optional<transom::Transport> transport = std::nullopt;
+    std::string reason = {};
+    /// Whether a problem is a failure: the device is there, or the user asked for it.
+    bool expected = true;
+};
+
+std::vector<Subject> subjects(const Options& options);
+
+} // namespace cli
