@@ -5,22 +5,30 @@ project(transom VERSION 0.1.0 LANGUAGES CXX
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(BuildSettings)
 
-option(BUILD_TESTING "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TRANSOM_BUILD_PROGRAMS "Build the command, the benchmarks and the examples"
+    ${PROJECT_IS_TOP_LEVEL})
+if(PROJECT_IS_TOP_LEVEL)
+    option(BUILD_TESTING "Build the tests" ON)
+endif()
 
 find_package(Threads REQUIRED)
 find_package(Vulkan 1.3 REQUIRED)
 find_package(fmt REQUIRED)
 
 # Each folder may use only those before it.
-foreach(folder include compute interop present kernels bench cli examples)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
-endforeach()
+add_subdirectory(include)
+add_subdirectory(compute)
+add_subdirectory(interop)
+add_subdirectory(present)
+if(TRANSOM_BUILD_PROGRAMS)
+    add_subdirectory(kernels)
+    add_subdirectory(bench)
+    add_subdirectory(cli)
+    add_subdirectory(examples)
+endif()
+include(Install)
 
-include(Install OPTIONAL)
-
-if(BUILD_TESTING AND EXISTS ${PROJECT_SOURCE_DIR}/tests/CMakeLists.txt)
+if(PROJECT_IS_TOP_LEVEL AND TRANSOM_BUILD_PROGRAMS AND BUILD_TESTING)
     enable_testing()
     add_subdirectory(tests)
 endif()

@@ -92,10 +92,17 @@ void BareImage::build_pipeline() {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
         .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
     const VkViewport viewport = {
-        0, 0, static_cast<float>(spec_.picture.width), static_cast<float>(spec_.picture.height), 0, 1};
+        0, 0, static_cast<float>(spec_.picture.width), static_cast<float>(spec_.picture.height),
+        0, 1};
     const VkRect2D scissor = {{}, spec_.picture};
     const VkPipelineViewportStateCreateInfo area = {
-        VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO, nullptr, 0, 1, &viewport, 1, &scissor};
+        VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+        nullptr,
+        0,
+        1,
+        &viewport,
+        1,
+        &scissor};
     const VkPipelineRasterizationStateCreateInfo raster = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1};
     const VkPipelineMultisampleStateCreateInfo samples = {
@@ -121,8 +128,9 @@ void BareImage::build_pipeline() {
                                                .pColorBlendState = &blend,
                                                .layout = layout_.get()};
     VkPipeline made = VK_NULL_HANDLE;
-    probe::check(vkCreateGraphicsPipelines(context_.device, VK_NULL_HANDLE, 1, &info, nullptr, &made),
-                 "building a pipeline");
+    probe::check(
+        vkCreateGraphicsPipelines(context_.device, VK_NULL_HANDLE, 1, &info, nullptr, &made),
+        "building a pipeline");
     pipeline_ = context_.adopt(made, vkDestroyPipeline);
 }
 
@@ -162,18 +170,19 @@ void BareImage::record(VkCommandBuffer commands) const {
                                   .layerCount = 1,
                                   .colorAttachmentCount = 1,
                                   .pColorAttachments = &colour};
-    const Constants constants = {
-        .cells = cells_.address,
-        .scale = scale_.address,
-        .columns = spec_.columns,
-        .rows = spec_.rows,
-        .cell_step = 4 * spec_.channels,
-        .live_cells = spec_.columns * spec_.rows,
-        .range = {0, 1},
-        .size = {static_cast<float>(spec_.picture.width), static_cast<float>(spec_.picture.height)}};
+    const Constants constants = {.cells = cells_.address,
+                                 .scale = scale_.address,
+                                 .columns = spec_.columns,
+                                 .rows = spec_.rows,
+                                 .cell_step = 4 * spec_.channels,
+                                 .live_cells = spec_.columns * spec_.rows,
+                                 .range = {0, 1},
+                                 .size = {static_cast<float>(spec_.picture.width),
+                                          static_cast<float>(spec_.picture.height)}};
     vkCmdBeginRendering(commands, &pass);
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_.get());
-    vkCmdPushConstants(commands, layout_.get(), VK_SHADER_STAGE_ALL, 0, sizeof constants, &constants);
+    vkCmdPushConstants(commands, layout_.get(), VK_SHADER_STAGE_ALL, 0, sizeof constants,
+                       &constants);
     vkCmdDraw(commands, 3, 1, 0, 0);
     vkCmdEndRendering(commands);
     probe::barrier(commands);

@@ -94,7 +94,8 @@ Figure frame(const Settings& settings) {
     std::vector<float> field;
     for (std::uint32_t y = 0; y < picture.height; ++y) {
         for (std::uint32_t x = 0; x < picture.width; ++x) {
-            field.push_back(static_cast<float>(0.5 + 0.5 * std::sin(0.02 * x) * std::cos(0.03 * y)));
+            field.push_back(
+                static_cast<float>(0.5 + 0.5 * std::sin(0.02 * x) * std::cos(0.03 * y)));
         }
     }
     Unpaced ours(*queue, {picture.height, picture.width});

@@ -6,8 +6,6 @@
 #include <transom/transom.hpp>
 
 #include <algorithm>
-#include <atomic>
-#include <cmath>
 #include <future>
 #include <thread>
 
@@ -26,9 +24,9 @@ public:
         if (!on_host()) {
             scratch_ = queue_->allocate(4 * scratch_words);
         }
-        for (int round = 0; round < 4; ++round) {
-            const double per_second = alone(Settings{.quick = true});
-            work_ = std::max<std::size_t>(std::lround(static_cast<double>(work_) * per_second / 1000), 1);
+        for (const bool rough : {true, true, true, settings.quick}) {
+            const double per_millisecond = alone(Settings{.quick = rough}) / 1000;
+            work_ = static_cast<std::size_t>(static_cast<double>(work_) * per_millisecond) + 1;
         }
     }
 

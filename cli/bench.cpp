@@ -12,21 +12,22 @@ namespace {
 
 /// Measures, prints unless the output is JSON, and returns the JSON row.
 Json measure(const Options& options, const Subject& subject, const bench::Benchmark& benchmark) {
-    const bench::Figure figure = benchmark.measure({subject.backend, subject.ordinal, options.quick});
-    const std::optional<double> target = options.quick ? std::nullopt
-                                         : subject.backend == transom::Backend::host
-                                             ? benchmark.host_target
-                                             : benchmark.gpu_target;
-    const bool met =
-        target && (benchmark.lower_is_better ? figure.ratio <= *target : figure.ratio >= *target);
+    const bench::Figure figure =
+        benchmark.measure({subject.backend, subject.ordinal, options.quick});
+    const bool on_host = subject.backend == transom::Backend::host;
+    const double target = on_host ? benchmark.host_target.value_or(0) : benchmark.gpu_target;
+    const bool judged = !options.quick && target > 0;
+    const bool met = benchmark.lower_is_better ? figure.ratio <= target : figure.ratio >= target;
     if (!options.json) {
         const std::string verdict =
-            target ? fmt::format(", target at {} {}: {}", benchmark.lower_is_better ? "most" : "least",
-                                 *target, met ? "met" : "MISSED")
-                   : "";
-        fmt::print("  {:<16} ratio {:.3g} ({:.3g} to {:.3g}){}\n  {:<16} {:.4g} {} against {:.4g}: {}\n",
-                   benchmark.name, figure.ratio, figure.ratio_low, figure.ratio_high, verdict, "",
-                   figure.value, figure.unit, figure.baseline, figure.against);
+            judged
+                ? fmt::format(", target at {} {}: {}", benchmark.lower_is_better ? "most" : "least",
+                              target, met ? "met" : "MISSED")
+                : "";
+        fmt::print(
+            "  {:<16} ratio {:.3g} ({:.3g} to {:.3g}){}\n  {:<16} {:.4g} {} against {:.4g}: {}\n",
+            benchmark.name, figure.ratio, figure.ratio_low, figure.ratio_high, verdict, "",
+            figure.value, figure.unit, figure.baseline, figure.against);
         std::fflush(stdout);
     }
     return {{"name", benchmark.name},
@@ -36,8 +37,8 @@ Json measure(const Options& options, const Subject& subject, const bench::Benchm
             {"baseline", figure.baseline},
             {"ratio", figure.ratio},
             {"spread", {figure.ratio_low, figure.ratio_high}},
-            {"target", target ? Json(*target) : Json()},
-            {"met", target ? Json(met) : Json()},
+            {"target", judged ? Json(target) : Json()},
+            {"met", judged ? Json(met) : Json()},
             {"against", figure.against},
             {"device", subject.compute_device},
             {"vulkan_device", subject.vulkan_device},

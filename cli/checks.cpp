@@ -28,8 +28,11 @@ constexpr std::uint32_t opaque = 0xff000000;
 class Screen {
 public:
     Screen(Trial& trial, const transom::AnyArray& array, double max_fps = 0)
-        : viewer_(*trial.bridge,
-                  {.width = width, .height = height, .headless = true, .ui = false, .max_fps = max_fps}) {
+        : viewer_(*trial.bridge, {.width = width,
+                                  .height = height,
+                                  .headless = true,
+                                  .ui = false,
+                                  .max_fps = max_fps}) {
         viewer_.add(transom::Image{array});
     }
 
@@ -40,7 +43,8 @@ public:
     }
 
     /// Calls `look` with one capture after another for as long as `produce` runs.
-    void watch(const std::function<void()>& produce, const std::function<void(const Words&)>& look) {
+    void watch(const std::function<void()>& produce,
+               const std::function<void(const Words&)>& look) {
         auto producer = std::async(std::launch::async, produce);
         while (producer.wait_for(0s) == std::future_status::timeout) {
             look(read());
@@ -94,14 +98,15 @@ Verdict pattern(Trial& trial) {
 Verdict texture(Trial& trial) {
     const auto texture = trial.bridge->texture<Rgba>("selftest", {height, width}, 0);
     bool mapped = false;
-    Verdict verdict = compare_patterns(trial, texture, [&](transom::Frame& frame, const Rgba* from) {
-        // The smaller levels come last, and would spoil the first if the two APIs laid them out
-        // differently.
-        for (unsigned level = 0; level < texture.levels(); ++level) {
-            mapped = frame.write(texture, level).surface != 0;
-            trial.queue->copy_level(frame.write(texture, level), from);
-        }
-    });
+    Verdict verdict =
+        compare_patterns(trial, texture, [&](transom::Frame& frame, const Rgba* from) {
+            // The smaller levels come last, and would spoil the first if the two APIs laid them out
+            // differently.
+            for (unsigned level = 0; level < texture.levels(); ++level) {
+                mapped = frame.write(texture, level).surface != 0;
+                trial.queue->copy_level(frame.write(texture, level), from);
+            }
+        });
     verdict.reason += mapped ? ", through a shared image" : ", through a pitched buffer";
     return verdict;
 }
@@ -194,8 +199,9 @@ Verdict tearing(Trial& trial) {
         return {Status::inconclusive, caught ? "too few frames were seen"
                                              : "writing after publish() showed no tearing either"};
     }
-    return {Status::pass, fmt::format("{} frames were whole, and writing after publish() was caught",
-                                      honest.frames.size())};
+    return {Status::pass,
+            fmt::format("{} frames were whole, and writing after publish() was caught",
+                        honest.frames.size())};
 }
 
 Verdict last_frame(Trial& trial) {

@@ -108,7 +108,8 @@ std::vector<Subject> subjects(const Options& options) {
             subject.reason = runtime.problem;
             subject.expected = options.backend.has_value();
         } else if (ordinal >= std::ssize(runtime.devices)) {
-            subject.reason = fmt::format("there is no device {}; `transom info` lists them", ordinal);
+            subject.reason =
+                fmt::format("there is no device {}; `transom info` lists them", ordinal);
         } else {
             const Survey::ComputeDevice& device = runtime.devices.begin()[ordinal];
             subject.compute_device = device.name;

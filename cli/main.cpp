@@ -16,22 +16,27 @@ CLI::App& add_command(CLI::App& app, const char* name, const char* help, cli::Op
 void add_device_options(CLI::App& command, cli::Options& options) {
     using transom::Backend;
     const auto choose = [&options](const std::string& name) {
-        options.backend = name == "cuda" ? Backend::cuda : name == "hip" ? Backend::hip : Backend::host;
+        options.backend = name == "cuda"  ? Backend::cuda
+                          : name == "hip" ? Backend::hip
+                                          : Backend::host;
     };
     command.add_option_function<std::string>("--backend", choose, "Only this back end")
         ->check(CLI::IsMember({"cuda", "hip", "host"}));
-    command.add_option("--device", options.device, "The GPU's number in `transom info`; 0 by default")
+    command
+        .add_option("--device", options.device, "The GPU's number in `transom info`; 0 by default")
         ->type_name("N")
         ->check(CLI::Range(0, 1023).description(""));
 }
 
 int run(int argc, char** argv) {
     cli::Options options;
-    CLI::App app("Tells whether CUDA, HIP and Vulkan can share memory here, and how fast.", "transom");
+    CLI::App app("Tells whether CUDA, HIP and Vulkan can share memory here, and how fast.",
+                 "transom");
     app.set_version_flag("--version", "transom " TRANSOM_VERSION);
     app.require_subcommand(0, 1);
     const CLI::App& info = add_command(
-        app, "info", "List the devices, their pairings, and the remedy for what is missing", options);
+        app, "info", "List the devices, their pairings, and the remedy for what is missing",
+        options);
     CLI::App& selftest =
         add_command(app, "selftest", "Prove each transport and pacing on this machine", options);
     CLI::App& bench = add_command(app, "bench", "Measure the bridge beside its baselines", options);

@@ -35,8 +35,8 @@ public:
                          {"device", subject.compute_device},
                          {"vulkan_device", subject.vulkan_device}});
         if (!json_ && subject.transport) {
-            fmt::print("  {:<8}{:<9}{:<11}{:<5} {}\n", to_string(transport), to_string(pacing), check,
-                       status, verdict.reason);
+            fmt::print("  {:<8}{:<9}{:<11}{:<5} {}\n", to_string(transport), to_string(pacing),
+                       check, status, verdict.reason);
             std::fflush(stdout);
         }
     }
@@ -52,8 +52,9 @@ public:
             std::fflush(stdout);
         }
         if (failed > 0) {
-            fmt::print(stderr, "transom: {} checks failed; TRANSOM_TRANSPORT picks a transport that "
-                               "passes, and `transom info` names what is missing\n",
+            fmt::print(stderr,
+                       "transom: {} checks failed; TRANSOM_TRANSPORT picks a transport that "
+                       "passes, and `transom info` names what is missing\n",
                        failed);
         }
         return failed > 0 ? 1 : 0;
@@ -113,7 +114,8 @@ int selftest(const Options& options) {
                        subject.transport ? subject.compute_device + " to " + subject.vulkan_device
                                          : subject.reason);
         }
-        for (const Transport transport : {Transport::shared, Transport::relayed, Transport::staged}) {
+        for (const Transport transport :
+             {Transport::shared, Transport::relayed, Transport::staged}) {
             run_checks(report, subject, transport, Pacing::latest);
             run_checks(report, subject, transport, Pacing::lockstep);
         }

@@ -1,6 +1,3 @@
-if(NOT TARGET transom)
-    return()
-endif()
 include(Toolchains)
 
 # Builds every example.

@@ -18,7 +18,8 @@ bool is_lost_device(const Error& error) noexcept {
 
 Pacing checked(Pacing pacing) {
     if (pacing != Pacing::latest && pacing != Pacing::lockstep) {
-        throw Error(fmt::format("{} is no Pacing; use latest or lockstep", static_cast<int>(pacing)));
+        throw Error(
+            fmt::format("{} is no Pacing; use latest or lockstep", static_cast<int>(pacing)));
     }
     return pacing;
 }

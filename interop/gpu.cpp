@@ -36,13 +36,13 @@ Gpu::Gpu(std::unique_ptr<Instance> instance, const Adapter& adapter)
                                             .queueFamilyIndex = adapter.queue_family,
                                             .queueCount = std::min(adapter.queue_count, 2U),
                                             .pQueuePriorities = priorities};
-    const VkDeviceCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext = &features12,
-        .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &queues,
-        .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
-        .ppEnabledExtensionNames = extensions.data()};
+    const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                     .pNext = &features12,
+                                     .queueCreateInfoCount = 1,
+                                     .pQueueCreateInfos = &queues,
+                                     .enabledExtensionCount =
+                                         static_cast<std::uint32_t>(extensions.size()),
+                                     .ppEnabledExtensionNames = extensions.data()};
     check(vkCreateDevice(adapter.handle, &info, nullptr, &handles_.device), "open " + adapter.name);
     vkGetDeviceQueue(handles_.device, adapter.queue_family, 0, &queue_);
     if (queues.queueCount > 1) {

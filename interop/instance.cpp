@@ -23,7 +23,8 @@ Instance::Instance() {
                              "VK_KHR_wayland_surface"}) {
         // With no Wayland session, Mesa would print an error on looking for one.
         if (std::string_view(name).ends_with("wayland_surface") &&
-            std::getenv("WAYLAND_DISPLAY") == nullptr && std::getenv("XDG_RUNTIME_DIR") == nullptr) {
+            std::getenv("WAYLAND_DISPLAY") == nullptr &&
+            std::getenv("XDG_RUNTIME_DIR") == nullptr) {
             continue;
         }
         if (std::ranges::any_of(offered, [&](const VkExtensionProperties& extension) {
@@ -37,11 +38,11 @@ Instance::Instance() {
     const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                            .pEngineName = "Transom",
                                            .apiVersion = VK_API_VERSION_1_3};
-    const VkInstanceCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-        .pApplicationInfo = &application,
-        .enabledExtensionCount = static_cast<std::uint32_t>(enabled.size()),
-        .ppEnabledExtensionNames = enabled.data()};
+    const VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                       .pApplicationInfo = &application,
+                                       .enabledExtensionCount =
+                                           static_cast<std::uint32_t>(enabled.size()),
+                                       .ppEnabledExtensionNames = enabled.data()};
     const VkResult result = vkCreateInstance(&info, nullptr, &handle_);
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER) {
         throw Error(fmt::format("no Vulkan driver; {}", vulkan_remedy));

@@ -46,7 +46,9 @@ public:
     [[nodiscard]] std::uint64_t last_step() const noexcept { return added_; }
     [[nodiscard]] bool has_finished(std::uint64_t step) const noexcept { return step <= finished_; }
     /// Of an unfinished step.
-    [[nodiscard]] compute::Event& event(std::uint64_t step) const { return *ring_[step % room].event; }
+    [[nodiscard]] compute::Event& event(std::uint64_t step) const {
+        return *ring_[step % room].event;
+    }
     [[nodiscard]] std::optional<std::uint64_t> first_unfinished_frame() const noexcept;
 
     /// What Vulkan waits for before it reads this lane's finished frames, or all of its frames.

@@ -70,7 +70,8 @@ Allocation allocate(const Gpu& gpu, const Request& request) {
             link.pNext = std::exchange(info.pNext, &link);
         }
     };
-    VkMemoryDedicatedAllocateInfo owner = {.sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
+    VkMemoryDedicatedAllocateInfo owner = {.sType =
+                                               VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
                                            .image = request.image,
                                            .buffer = request.buffer};
     VkExportMemoryAllocateInfo exported = {.sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
@@ -133,18 +134,19 @@ Buffer make_buffer(const Gpu& gpu, VkDeviceSize bytes, VkBufferUsageFlags usage,
     const VkBufferMemoryRequirementsInfo2 query = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_REQUIREMENTS_INFO_2,
         .buffer = buffer.handle.get()};
-    VkMemoryDedicatedRequirements alone = {.sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS};
+    VkMemoryDedicatedRequirements alone = {.sType =
+                                               VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS};
     VkMemoryRequirements2 needs = {.sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2,
                                    .pNext = &alone};
     vkGetBufferMemoryRequirements2(gpu.device(), &query, &needs);
 
     const bool addressable = (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0;
-    buffer.allocation = allocate(
-        gpu, {.needs = needs.memoryRequirements,
-              .placement = placement,
-              .dedicated = must_dedicate || alone.requiresDedicatedAllocation == VK_TRUE,
-              .buffer = buffer.handle.get(),
-              .addressable = addressable});
+    buffer.allocation =
+        allocate(gpu, {.needs = needs.memoryRequirements,
+                       .placement = placement,
+                       .dedicated = must_dedicate || alone.requiresDedicatedAllocation == VK_TRUE,
+                       .buffer = buffer.handle.get(),
+                       .addressable = addressable});
     VkDeviceMemory memory = buffer.allocation.memory.get();
     check(vkBindBufferMemory(gpu.device(), buffer.handle.get(), memory, 0), "bind a buffer");
     if (placement == Placement::host) {
@@ -178,7 +180,8 @@ Image make_image(const Gpu& gpu, const ImageSpec& spec, Placement placement) {
 
     const VkImageMemoryRequirementsInfo2 query = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2, .image = image.handle.get()};
-    VkMemoryDedicatedRequirements alone = {.sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS};
+    VkMemoryDedicatedRequirements alone = {.sType =
+                                               VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS};
     VkMemoryRequirements2 needs = {.sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2,
                                    .pNext = &alone};
     vkGetImageMemoryRequirements2(gpu.device(), &query, &needs);

@@ -100,7 +100,8 @@ void Transaction::await_displays(Core::Lock& lock, const Storage& storage) {
 
 void Transaction::zero(Storage& storage, std::size_t from, std::size_t to) {
     if (from < to) {
-        all_or_nothing([&] { core_->device->enqueue_zero(stream_, storage.data + from, to - from); });
+        all_or_nothing(
+            [&] { core_->device->enqueue_zero(stream_, storage.data + from, to - from); });
     }
 }
 

@@ -40,9 +40,10 @@ void await_stream(Core& core, Core::Lock& lock, const Lane& lane) {
 LaneUse::LaneUse(Core& core, Stream stream, bool trusted) : core_(core), visit_(core) {
     const compute::DeviceInfo& info = core.device->info();
     if (stream.backend() != info.backend) {
-        throw Error(fmt::format("the stream is a {} stream and the bridge is on {}; make one bridge "
-                                "for each device",
-                                to_string(stream.backend()), to_string(info.backend)));
+        throw Error(
+            fmt::format("the stream is a {} stream and the bridge is on {}; make one bridge "
+                        "for each device",
+                        to_string(stream.backend()), to_string(info.backend)));
     }
     Lane::Key key = {.stream = compute::handle_of(stream)};
     if (info.is_cpu || compute::is_per_thread(key.stream)) {

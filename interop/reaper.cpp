@@ -7,11 +7,11 @@
 namespace transom::interop {
 
 Reaper::Reaper(std::function<void()> start, std::function<void(const Resource&)> await)
-    : thread_(start_thread("transom-free", [this, start = std::move(start),
-                                            await = std::move(await)] {
-          start();
-          run(await);
-      })) {}
+    : thread_(
+          start_thread("transom-free", [this, start = std::move(start), await = std::move(await)] {
+              start();
+              run(await);
+          })) {}
 
 Reaper::~Reaper() {
     {

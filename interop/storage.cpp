@@ -34,7 +34,8 @@ std::shared_ptr<Storage> make_buffer_storage(Core& core, std::size_t bytes,
     storage->buffer =
         make_buffer(gpu, padded, usage, storage->exported ? Placement::exported : Placement::host);
     if (storage->exported) {
-        storage->memory = core.device->import_memory(export_memory(gpu, storage->buffer.allocation));
+        storage->memory =
+            core.device->import_memory(export_memory(gpu, storage->buffer.allocation));
     } else if (staged) {
         storage->memory = core.device->allocate(padded);
         storage->pinned = core.device->pin(storage->buffer.mapped, padded);

@@ -29,8 +29,9 @@ Survey::VulkanDevice describe(const interop::Adapter& adapter) {
     return {.name = adapter.name,
             .type = type_name(adapter.properties.deviceType),
             .driver = adapter.driver,
-            .api_version = fmt::format("{}.{}.{}", VK_API_VERSION_MAJOR(version),
-                                       VK_API_VERSION_MINOR(version), VK_API_VERSION_PATCH(version)),
+            .api_version =
+                fmt::format("{}.{}.{}", VK_API_VERSION_MAJOR(version),
+                            VK_API_VERSION_MINOR(version), VK_API_VERSION_PATCH(version)),
             .uuid = interop::to_string(adapter.uuid),
             .pci_address = adapter.pci ? interop::to_string(*adapter.pci) : "",
             .problem = adapter.problem};

@@ -54,14 +54,14 @@ TextureLayout lay_out_texture(const Gpu& gpu, const Shape& shape, Element elemen
                                 "for them all",
                                 levels, to_string(shape), chain));
     }
-    TextureLayout layout = {
-        .element = element,
-        .image = {.format = format_of(element),
-                  .extent = {static_cast<std::uint32_t>(shape[1]),
-                             static_cast<std::uint32_t>(shape[0])},
-                  .levels = levels == 0 ? chain : levels,
-                  .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                           VK_IMAGE_USAGE_TRANSFER_DST_BIT}};
+    TextureLayout layout = {.element = element,
+                            .image = {.format = format_of(element),
+                                      .extent = {static_cast<std::uint32_t>(shape[1]),
+                                                 static_cast<std::uint32_t>(shape[0])},
+                                      .levels = levels == 0 ? chain : levels,
+                                      .usage = VK_IMAGE_USAGE_SAMPLED_BIT |
+                                               VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                                               VK_IMAGE_USAGE_TRANSFER_DST_BIT}};
     VkFormatProperties support = {};
     vkGetPhysicalDeviceFormatProperties(gpu.physical(), layout.image.format, &support);
     if ((support.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT) == 0) {
@@ -106,7 +106,8 @@ void record_texture_copy(VkCommandBuffer commands, const TextureLayout& layout, 
             .imageExtent = {level.extent.width, level.extent.height, 1}};
         vkCmdCopyBufferToImage(commands, from, to, VK_IMAGE_LAYOUT_GENERAL, 1, &region);
     }
-    barrier.srcStageMask = std::exchange(barrier.dstStageMask, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT);
+    barrier.srcStageMask =
+        std::exchange(barrier.dstStageMask, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT);
     barrier.srcAccessMask = std::exchange(barrier.dstAccessMask, VK_ACCESS_2_MEMORY_READ_BIT);
     barrier.oldLayout = VK_IMAGE_LAYOUT_GENERAL;
     vkCmdPipelineBarrier2(commands, &dependency);

@@ -11,14 +11,14 @@ constexpr VkAccessFlags2 all_access = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_
 } // namespace
 
 Commands::Commands(interop::Gpu& gpu)
-    : gpu_(gpu),
-      pool_(gpu.device(), vkCreateCommandPool,
-            VkCommandPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                    .queueFamilyIndex = gpu.queue_family()},
-            "create a command pool"),
+    : gpu_(gpu), pool_(gpu.device(), vkCreateCommandPool,
+                       VkCommandPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                               .queueFamilyIndex = gpu.queue_family()},
+                       "create a command pool"),
       fence_(gpu.device(), vkCreateFence,
              VkFenceCreateInfo{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, "create a fence") {
-    const VkCommandBufferAllocateInfo one = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+    const VkCommandBufferAllocateInfo one = {.sType =
+                                                 VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                              .commandPool = pool_.get(),
                                              .commandBufferCount = 1};
     check(vkAllocateCommandBuffers(gpu.device(), &one, &buffer_), "allocate a command buffer");

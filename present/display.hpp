@@ -75,8 +75,7 @@ private:
     interop::Subscription subscription_;
     bool headless_ = true;
     std::atomic<bool> open_ = true;
-    std::atomic<Clock::time_point> presenting_since_ =
-        Clock::time_point::max();
+    std::atomic<Clock::time_point> presenting_since_ = Clock::time_point::max();
     /// Held while a lease is open, and to change whether the subscription is active.
     std::timed_mutex lease_mutex_;
     bool active_ = true;

@@ -22,8 +22,8 @@ namespace transom::present {
 void check_png_path(const std::string& path) {
     if (path.size() < 4 || strcasecmp(path.c_str() + path.size() - 4, ".png") != 0 ||
         path.find('\0') != std::string::npos) {
-        throw Error(fmt::format("cannot save \"{}\": screenshots are PNG files; end the name in .png",
-                                path.c_str()));
+        throw Error(fmt::format(
+            "cannot save \"{}\": screenshots are PNG files; end the name in .png", path.c_str()));
     }
 }
 

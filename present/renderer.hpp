@@ -41,7 +41,8 @@ public:
     void set_layers(const std::vector<std::shared_ptr<const Placed>>& layers);
     [[nodiscard]] bool uses_camera() const noexcept;
 
-    /// Submits a picture and ends the lease. False, with the last picture kept, if an array is busy.
+    /// Submits a picture and ends the lease. False, with the last picture kept, if an array is
+    /// busy.
     bool draw(vulkan::Lease lease, VkExtent2D extent, const OrbitCamera& camera);
     void wait() { commands_.wait(); }
 

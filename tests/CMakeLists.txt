@@ -42,3 +42,9 @@ endfunction()
 add_subdirectory(compute)
 add_subdirectory(interop)
 add_subdirectory(present)
+add_subdirectory(programs)
+add_subdirectory(headers)
+
+transom_add_test(package package ${CMAKE_CURRENT_SOURCE_DIR}/package/check ${PROJECT_BINARY_DIR}
+    -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
+    "-DCMAKE_CXX_FLAGS=$<$<BOOL:${TRANSOM_SANITIZE}>:-fsanitize=${TRANSOM_SANITIZE}>")

@@ -7,10 +7,9 @@
 namespace probe {
 namespace {
 
-constexpr VkBufferUsageFlags usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                     VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                                     VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                                     VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+constexpr VkBufferUsageFlags usage =
+    VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+    VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
 
 std::uint32_t graphics_family(VkPhysicalDevice physical) {
     std::uint32_t count = 0;
@@ -124,7 +123,8 @@ Commands::Commands(Context context)
                              .queueFamilyIndex = context_.queue_family})),
       fence_(context_.create(vkCreateFence, vkDestroyFence,
                              {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO})) {
-    const VkCommandBufferAllocateInfo one = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+    const VkCommandBufferAllocateInfo one = {.sType =
+                                                 VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                              .commandPool = pool_.get(),
                                              .commandBufferCount = 1};
     check(vkAllocateCommandBuffers(context_.device, &one, &buffer_), "vkAllocateCommandBuffers");

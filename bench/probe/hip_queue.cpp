@@ -69,8 +69,8 @@ private:
         int before = 0;
         runtime_("hipGetDevice", &before);
         runtime_("hipSetDevice", device_);
-        const std::shared_ptr<void> restore(nullptr,
-                                            [&](void*) { runtime_.attempt("hipSetDevice", before); });
+        const std::shared_ptr<void> restore(
+            nullptr, [&](void*) { runtime_.attempt("hipSetDevice", before); });
         runtime_(name, arguments...);
     }
 

@@ -12,7 +12,9 @@ public:
     [[nodiscard]] transom::Stream stream() const override { return transom::host; }
     Memory allocate(std::size_t bytes) override { return std::shared_ptr<char[]>(new char[bytes]); }
     Memory allocate_pinned(std::size_t bytes) override { return allocate(bytes); }
-    Memory pin(void* data, std::size_t /*bytes*/) override { return {data, [](void*) {}}; }
+    Memory pin(void* data, std::size_t /*bytes*/) override {
+        return {data, [](void*) {}};
+    }
     void fill(void* to, std::uint32_t word, std::size_t words) override {
         std::fill_n(static_cast<std::uint32_t*>(to), words, word);
     }

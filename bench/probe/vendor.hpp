@@ -29,8 +29,9 @@ public:
     template <class... Arguments>
     int attempt(const char* name, Arguments... arguments) const noexcept {
         void* function = dlsym(handle_, name);
-        return function == nullptr ? -1
-                                   : reinterpret_cast<int (*)(Arguments...)>(function)(arguments...);
+        return function == nullptr
+                   ? -1
+                   : reinterpret_cast<int (*)(Arguments...)>(function)(arguments...);
     }
 
     template <class... Arguments>

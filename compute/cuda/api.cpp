@@ -46,10 +46,12 @@ void check(Result result, std::string_view action) {
     const char* meaning = nullptr;
     const bool known = api().cuGetErrorName(result, &name) == success &&
                        api().cuGetErrorString(result, &meaning) == success;
-    const std::string what = known ? fmt::format("CUDA could not {}: {} ({})", action, meaning, name)
-                                   : fmt::format("CUDA could not {}: error {}", action, result);
+    const std::string what = known
+                                 ? fmt::format("CUDA could not {}: {} ({})", action, meaning, name)
+                                 : fmt::format("CUDA could not {}: error {}", action, result);
     if (std::ranges::find(lasting_errors, result) != std::end(lasting_errors)) {
-        throw Fault(what + "; earlier work failed on the device, and compute-sanitizer shows where");
+        throw Fault(what +
+                    "; earlier work failed on the device, and compute-sanitizer shows where");
     }
     throw Error(what);
 }

@@ -12,10 +12,9 @@ namespace {
 
 Api load() {
     std::string failure;
-    const auto library =
-        Library::open({"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
-                       "/opt/rocm/lib/libamdhip64.so", "libamdhip64.so"},
-                      failure);
+    const auto library = Library::open({"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
+                                        "/opt/rocm/lib/libamdhip64.so", "libamdhip64.so"},
+                                       failure);
     if (!library) {
         throw Error(fmt::format("no HIP runtime ({}); install ROCm 5.2 or later, or run on the CPU "
                                 "with the host back end",

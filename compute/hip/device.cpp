@@ -119,8 +119,7 @@ public:
     // HIP never takes the descriptor over, and it reports every failed import as out of memory.
     // Before 5.5 the mapping goes with the import, and freeing it too would release it twice.
     ImportedMemory(int device, const ExportedMemory& memory)
-        : import_(device, "import Vulkan memory",
-                  api().hipDestroyExternalMemory,
+        : import_(device, "import Vulkan memory", api().hipDestroyExternalMemory,
                   [&](Handle* out) {
                       MemoryHandleDesc desc = {};
                       desc.type = memory_handle_opaque_fd;

@@ -71,10 +71,10 @@ VkPipeline Pipelines::compute(Code code, const Constants& constants) {
     Pipeline& pipeline = built_[{code.data(), nullptr, constants, false, false, false}];
     if (!pipeline) {
         const Stage stage(device_, VK_SHADER_STAGE_COMPUTE_BIT, code, constants);
-        const VkComputePipelineCreateInfo info = {.sType =
-                                                      VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                                  .stage = stage.info(),
-                                                  .layout = layout()};
+        const VkComputePipelineCreateInfo info = {
+            .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+            .stage = stage.info(),
+            .layout = layout()};
         VkPipeline made = VK_NULL_HANDLE;
         check(vkCreateComputePipelines(device_, VK_NULL_HANDLE, 1, &info, nullptr, &made),
               "build a compute pipeline");

@@ -37,8 +37,8 @@ Glfw load() {
 
 void start_glfw() {
     if (glfw().glfwInit() != GLFW_TRUE) {
-        throw Error(fmt::format("the display cannot be opened ({}); check DISPLAY",
-                                glfw().last_error()));
+        throw Error(
+            fmt::format("the display cannot be opened ({}); check DISPLAY", glfw().last_error()));
     }
 }
 
@@ -120,7 +120,8 @@ GlfwSession::GlfwSession(bool manual) : manual_(manual) {
     } else if (shared.automatic_sessions == 0) {
         const auto started = std::make_shared<std::promise<void>>();
         std::future<void> outcome = started->get_future();
-        shared.thread = interop::start_thread("transom-window", [started] { pump().run(*started); });
+        shared.thread =
+            interop::start_thread("transom-window", [started] { pump().run(*started); });
         try {
             outcome.get();
         } catch (...) {

@@ -42,9 +42,9 @@ VkSurfaceFormatKHR choose_format(const Gpu& gpu, VkSurfaceKHR surface) {
 }
 
 VkPresentModeKHR choose_mode(const Gpu& gpu, VkSurfaceKHR surface, bool paced) {
-    const auto offered = list<VkPresentModeKHR>("list the window's present modes",
-                                                vkGetPhysicalDeviceSurfacePresentModesKHR,
-                                                gpu.physical(), surface);
+    const auto offered =
+        list<VkPresentModeKHR>("list the window's present modes",
+                               vkGetPhysicalDeviceSurfacePresentModesKHR, gpu.physical(), surface);
     const bool mailbox = std::ranges::find(offered, VK_PRESENT_MODE_MAILBOX_KHR) != offered.end();
     return mailbox && !paced ? VK_PRESENT_MODE_MAILBOX_KHR : VK_PRESENT_MODE_FIFO_KHR;
 }
@@ -103,9 +103,10 @@ bool Swapchain::rebuild(VkExtent2D window) {
                             handle_.get());
     copied_.clear();
     while (copied_.size() < images_.size()) {
-        copied_.emplace_back(gpu_.device(), vkCreateSemaphore,
-                             VkSemaphoreCreateInfo{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO},
-                             "create a semaphore");
+        copied_.emplace_back(
+            gpu_.device(), vkCreateSemaphore,
+            VkSemaphoreCreateInfo{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO},
+            "create a semaphore");
     }
     stale_ = false;
     return true;
@@ -115,10 +116,9 @@ std::optional<VkExtent2D> Swapchain::acquire(VkExtent2D window, std::chrono::nan
     // A window that is being dragged larger can be out of date again at once.
     for (int attempt = 0; attempt < 2 && (!stale_ || rebuild(window)); ++attempt) {
         VkFence fence = acquired_.get();
-        const VkResult result =
-            vkAcquireNextImageKHR(gpu_.device(), handle_.get(),
-                                  static_cast<std::uint64_t>(timeout.count()), VK_NULL_HANDLE,
-                                  fence, &index_);
+        const VkResult result = vkAcquireNextImageKHR(gpu_.device(), handle_.get(),
+                                                      static_cast<std::uint64_t>(timeout.count()),
+                                                      VK_NULL_HANDLE, fence, &index_);
         stale_ = result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
         if (result == VK_ERROR_OUT_OF_DATE_KHR) {
             continue;
@@ -127,7 +127,8 @@ std::optional<VkExtent2D> Swapchain::acquire(VkExtent2D window, std::chrono::nan
             break;
         }
         // Waiting here, and not on the queue, lets the picture be of a newer frame.
-        check(vkWaitForFences(gpu_.device(), 1, &fence, VK_TRUE, UINT64_MAX), "wait for the screen");
+        check(vkWaitForFences(gpu_.device(), 1, &fence, VK_TRUE, UINT64_MAX),
+              "wait for the screen");
         check(vkResetFences(gpu_.device(), 1, &fence), "reset a fence");
         return extent_;
     }

@@ -48,8 +48,8 @@ void Window::open(const interop::Gpu& gpu, const ViewerOptions& options) {
     api.glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
     api.glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     api.glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
-    handle_ =
-        api.glfwCreateWindow(options.width, options.height, options.title.c_str(), nullptr, nullptr);
+    handle_ = api.glfwCreateWindow(options.width, options.height, options.title.c_str(), nullptr,
+                                   nullptr);
     const std::string failure = handle_ == nullptr ? api.last_error() : "";
     api.glfwDefaultWindowHints();
     if (handle_ == nullptr) {
@@ -149,7 +149,8 @@ void Window::poll(double seconds) {
         return;
     }
     if (std::this_thread::get_id() != maker_) {
-        throw Error("with manual_events, call poll() and wait() on the thread that made the viewer");
+        throw Error(
+            "with manual_events, call poll() and wait() on the thread that made the viewer");
     }
     if (seconds > 0) {
         glfw().glfwWaitEventsTimeout(seconds);

@@ -9,8 +9,7 @@ build=$(realpath -m "${TRANSOM_BUILD_DIR:-$root/build}")
 {
     build_packages=(g++ cmake ninja-build libvulkan-dev mesa-vulkan-drivers glslang-tools
         spirv-tools libglfw3-dev libglm-dev libfmt-dev libcli11-dev libstb-dev nlohmann-json3-dev)
-    test_packages=(libgtest-dev libgmock-dev libbenchmark-dev vulkan-validationlayers xvfb xauth
-        xdotool x11-apps x11-utils openbox)
+    test_packages=(libgtest-dev libbenchmark-dev vulkan-validationlayers xvfb libx11-dev)
 }
 
 say() {

@@ -44,7 +44,7 @@ constexpr bool same_signature(Result (*)(Ours...), VendorResult (*)(Vendor...)) 
 
 #define PAIR_STRUCTS(Ours, Vendor)                                                                 \
     template <>                                                                                    \
-    struct passing::Theirs<Ours> {                                                                     \
+    struct passing::Theirs<Ours> {                                                                 \
         using Type = Vendor;                                                                       \
     }
 

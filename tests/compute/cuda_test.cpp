@@ -1,6 +1,6 @@
 // Our declarations against the real cuda.h.
-#include "compute/cuda/api.hpp"
 #include "abi.hpp"
+#include "compute/cuda/api.hpp"
 
 #include <cuda.h>
 #include <gtest/gtest.h>

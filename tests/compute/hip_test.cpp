@@ -1,6 +1,6 @@
 // Our declarations against the real hip_runtime_api.h, of whichever version is here.
-#include "compute/hip/api.hpp"
 #include "abi.hpp"
+#include "compute/hip/api.hpp"
 
 #include <gtest/gtest.h>
 

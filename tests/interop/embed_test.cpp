@@ -13,7 +13,8 @@ namespace vulkan = transom::vulkan;
 class Embed : public BridgeTest {
 protected:
     [[nodiscard]] transom::Bridge embed(std::uint32_t frames_in_flight = 2) const {
-        return vulkan::make_bridge(queue->stream(), device.description(frames_in_flight), options());
+        return vulkan::make_bridge(queue->stream(), device.description(frames_in_flight),
+                                   options());
     }
 
     Shot show(const transom::Bridge& bridge, const transom::AnyArray& array) const {
@@ -126,8 +127,7 @@ TEST_P(Embed, TexturesAreMappedOnlyWithASpareQueue) {
         auto texture = bridge.texture<float>("t", {1, 2});
         auto frame = bridge.begin_frame();
         const transom::Texels<float> level = frame.write(texture);
-        EXPECT_EQ(level.surface != 0,
-                  spare && is_cuda() && !is_staged());
+        EXPECT_EQ(level.surface != 0, spare && is_cuda() && !is_staged());
         const float ones[] = {1, 1};
         queue->copy_level(level, ones);
         frame.publish();

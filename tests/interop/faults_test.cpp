@@ -31,7 +31,8 @@ TEST_P(Faults, AKernelFaultIsOneLastingErrorAndItsFrameIsNeverShown) {
     NEEDS_STREAMS();
     // The validation layer cannot see CUDA's signals, and takes them to be pending for ever. The
     // stand-in's layer checks the same rule, and does see them.
-    const Environment filter("VK_LAYER_MESSAGE_ID_FILTER", "VUID-VkSemaphoreSignalInfo-value-03259");
+    const Environment filter("VK_LAYER_MESSAGE_ID_FILTER",
+                             "VUID-VkSemaphoreSignalInfo-value-03259");
     auto bridge = make_bridge();
     auto array = bridge.array<std::uint32_t>("a", {1000});
     Screen screen(bridge, {array});

@@ -24,7 +24,8 @@ TEST_P(Lifetime, InAnyOrderOfDroppingTheFreeFollowsTheWrite) {
             const auto own = open_queue();
             std::optional<transom::Bridge> bridge(std::in_place, own->stream(), options());
             auto array = bridge->array<std::uint32_t>("a", {1000});
-            std::optional<Screen> screen(std::in_place, *bridge, std::vector<transom::AnyArray>{array});
+            std::optional<Screen> screen(std::in_place, *bridge,
+                                         std::vector<transom::AnyArray>{array});
             std::atomic<bool> written = false;
             {
                 auto frame = bridge->begin_frame();

@@ -1,4 +1,5 @@
-// Which Vulkan device and which transport a bridge gets, and what it says when something is missing.
+// Which Vulkan device and which transport a bridge gets, and what it says when something is
+// missing.
 #include "support/fixture.hpp"
 #include "support/screen.hpp"
 
@@ -133,7 +134,8 @@ TEST_F(Pairing, TheEnvironmentForcesATransportAndTheOptionBeatsIt) {
 TEST_F(Pairing, AVulkanDeviceCanBeNamed) {
     offer({card(0, DeviceType::discrete), card(1, DeviceType::cpu)});
     const auto queue = open_queue();
-    EXPECT_EQ(transom::Bridge(queue->stream(), {.vulkan_device = 1}).vulkan_device_name(), "card 1");
+    EXPECT_EQ(transom::Bridge(queue->stream(), {.vulkan_device = 1}).vulkan_device_name(),
+              "card 1");
     EXPECT_REFUSED(transom::Bridge(queue->stream(), {.vulkan_device = 2}), "vulkan_device is 2");
 }
 

@@ -133,7 +133,8 @@ TEST_P(Surprises, ACapturingStreamIsRefusedAndItsCaptureSurvives) {
     void* stream = queue->stream().handle();
     void* graph = nullptr;
     const CurrentContext current(*queue);
-    ASSERT_EQ(driver(is_cuda() ? "cuStreamBeginCapture_v2" : "hipStreamBeginCapture", stream, 0), 0);
+    ASSERT_EQ(driver(is_cuda() ? "cuStreamBeginCapture_v2" : "hipStreamBeginCapture", stream, 0),
+              0);
     EXPECT_REFUSED(frame.publish(), "capturing a graph");
     EXPECT_REFUSED(std::ignore = bridge.begin_frame(), "capturing a graph");
     EXPECT_REFUSED(std::ignore = bridge.wants_frame(), "capturing a graph");

@@ -11,9 +11,7 @@ using Rgba = std::array<std::uint8_t, 4>;
 
 class Textures : public BridgeTest {
 protected:
-    static bool maps_images() {
-        return is_cuda() && !is_staged();
-    }
+    static bool maps_images() { return is_cuda() && !is_staged(); }
 
     /// Fills all levels with words that count up from `first`, and returns those.
     template <class T>

@@ -146,10 +146,11 @@ void Desktop::minimise(bool minimised) const {
 }
 
 void Desktop::click_close() const {
-    state_->send({.xclient = {.type = ClientMessage,
-                              .message_type = state_->atom("WM_PROTOCOLS"),
-                              .format = 32,
-                              .data = {.l = {static_cast<long>(state_->atom("WM_DELETE_WINDOW"))}}}});
+    state_->send(
+        {.xclient = {.type = ClientMessage,
+                     .message_type = state_->atom("WM_PROTOCOLS"),
+                     .format = 32,
+                     .data = {.l = {static_cast<long>(state_->atom("WM_DELETE_WINDOW"))}}}});
 }
 
 void Desktop::drag(int right, int down) const {

@@ -1,7 +1,7 @@
 // An X server of the test's own, and a user at it. There is no window manager.
 #pragma once
 
-#include "pictures.hpp"
+#include "support/pictures.hpp"
 
 #include <memory>
 

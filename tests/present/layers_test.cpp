@@ -1,5 +1,5 @@
 // What Image and Surface draw, pixel by pixel.
-#include "pictures.hpp"
+#include "support/pictures.hpp"
 
 #include <cfloat>
 #include <cmath>
@@ -72,7 +72,8 @@ TEST_F(Images, VectorsMembersAndMagnitudes) {
     EXPECT_EQ(draw(Image{cells.member(&Cell::flag)}, 2, 1), (Pixels{grey(9), grey(8)}));
     EXPECT_EQ(draw(Image{cells.member(&Cell::colour)}, 2, 1),
               (Pixels{{255, 0, 0, 255}, {0, 0, 255, 255}}));
-    EXPECT_EQ(draw(Image{cells.member(&Cell::across_words)}, 2, 1), (Pixels{{1, 2, 3, 255}, grey(4)}));
+    EXPECT_EQ(draw(Image{cells.member(&Cell::across_words)}, 2, 1),
+              (Pixels{{1, 2, 3, 255}, grey(4)}));
     const transom::View speed = cells.member(&Cell::velocity).magnitude();
     EXPECT_EQ(draw(Image{speed, Colormap::grey, {0, 255}}, 2, 1), (Pixels{grey(5), grey(255)}));
     EXPECT_EQ(draw(Image{speed, Colormap::grey, {0, 51e30}}, 2, 1), (Pixels{grey(0), grey(50)}));
@@ -126,7 +127,8 @@ TEST_F(Images, ItKeepsItsAspectAndFollowsCountAndShape) {
     frame.resize(array, {2, 3});
     frame.set_count(array, 4);
     frame.publish();
-    EXPECT_EQ(pixels_of(viewer.capture()), (Pixels{grey(10), grey(20), grey(0), grey(0), none, none}));
+    EXPECT_EQ(pixels_of(viewer.capture()),
+              (Pixels{grey(10), grey(20), grey(0), grey(0), none, none}));
 }
 
 TEST_F(Images, AnArrayThatNoFrameHasWrittenIsZeros) {
@@ -173,13 +175,15 @@ TEST_F(Images, WhatCannotBeDrawnIsRefused) {
     transom::Viewer viewer(bridge, headless(1, 1));
     const auto good = bridge.array<float>("good", {2, 2});
     EXPECT_REFUSED(viewer.add(Image{}), "it has no array");
-    EXPECT_REFUSED(viewer.add(Image{bridge.array<float>("row", {4})}), "Image \"row\": the array is {4}");
+    EXPECT_REFUSED(viewer.add(Image{bridge.array<float>("row", {4})}),
+                   "Image \"row\": the array is {4}");
     EXPECT_REFUSED(viewer.add(Image{bridge.array<float>("a", {4, 4, 2})}), "1, 3 or 4 channels");
     EXPECT_REFUSED(viewer.add(Image{bridge.array<float>("a", {3, 9, 9})}), "{3, 9, 9}");
     EXPECT_REFUSED(viewer.add(Image{bridge.array<double>("a", {4, 4})}), "cannot draw f64");
     EXPECT_REFUSED(viewer.add(Image{bridge.array<Pair>("a", {4, 4})}), "array.member(");
     EXPECT_REFUSED(viewer.add(Image{bridge.array<std::uint8_t>("a", {1, 1 << 25})}), "limits");
-    EXPECT_REFUSED(viewer.add(Image{.pixels = good, .range = {2, 1}, .name = "n"}), "\"n\": the range is 2 to 1");
+    EXPECT_REFUSED(viewer.add(Image{.pixels = good, .range = {2, 1}, .name = "n"}),
+                   "\"n\": the range is 2 to 1");
     EXPECT_REFUSED(viewer.add(Image{.pixels = good, .range = {0, NAN}}), "range is nan");
     EXPECT_REFUSED(viewer.add(Surface{bridge.array<float>("a", {1, 4})}), "two rows");
     EXPECT_REFUSED(viewer.add(Surface{bridge.array<float>("a", {4, 4, 3})}), "has 3 values");
@@ -207,7 +211,8 @@ protected:
 TEST_F(Surfaces, APeakRisesAboveTheFloorInTheColourOfTheHighEnd) {
     const Pixels pixels = draw_peak(0, 1);
     // Viridis goes from purple to yellow, so green tells the height.
-    const auto top = std::ranges::max_element(pixels, {}, [](const Rgba& pixel) { return pixel[1]; });
+    const auto top =
+        std::ranges::max_element(pixels, {}, [](const Rgba& pixel) { return pixel[1]; });
     const auto at = top - pixels.begin();
     EXPECT_NEAR(at % side, side / 2, 2);
     EXPECT_NEAR(at / side, side / 2 - 8, 4);
@@ -244,7 +249,8 @@ TEST_F(Surfaces, TheNearerOfTwoHidesTheOtherInEitherOrder) {
     };
     const Pixels pixels = both(high, low);
     EXPECT_EQ(pixels, both(low, high));
-    EXPECT_EQ(pixels[side * side / 2 + side / 2], draw(high, side, side)[side * side / 2 + side / 2]);
+    EXPECT_EQ(pixels[side * side / 2 + side / 2],
+              draw(high, side, side)[side * side / 2 + side / 2]);
 }
 
 } // namespace

@@ -1,5 +1,5 @@
 // A headless viewer's life, on every transport and pacing.
-#include "pictures.hpp"
+#include "support/pictures.hpp"
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STBI_ONLY_PNG
@@ -17,7 +17,8 @@ using transom::Viewer;
 class Viewers : public BridgeTest {
 protected:
     struct Scene {
-        explicit Scene(probe::Queue& queue, const transom::ViewerOptions& viewing = headless(32, 32))
+        explicit Scene(probe::Queue& queue,
+                       const transom::ViewerOptions& viewing = headless(32, 32))
             : bridge(queue.stream(), options()), array(bridge.array<Rgba>("a", {32, 32})),
               viewer(bridge, viewing) {
             viewer.add(Image{array});
@@ -46,7 +47,8 @@ TEST_P(Viewers, CapturesOfTwoViewersAreWholeAndNeverStale) {
     auto first_watcher = std::async(std::launch::async, keep_capturing, &scene.viewer);
     auto second_watcher = std::async(std::launch::async, keep_capturing, &second);
     for (std::uint32_t number = 2; number <= 100; ++number) {
-        published = static_cast<std::int64_t>(paint(scene.bridge, *queue, scene.array, number, 200us));
+        published =
+            static_cast<std::int64_t>(paint(scene.bridge, *queue, scene.array, number, 200us));
     }
     first_watcher.get();
     second_watcher.get();
@@ -154,8 +156,8 @@ TEST_P(Viewers, ALostDeviceStopsTheProducer) {
         for (int nth = 1; nth <= 3; ++nth) {
             Scene scene(*queue);
             rig::lose_device(moment, nth);
-            EXPECT_REFUSED(for (;;) { paint(scene.bridge, *queue, scene.array, 1); },
-                           "device was lost");
+            EXPECT_REFUSED(
+                for (;;) { paint(scene.bridge, *queue, scene.array, 1); }, "device was lost");
             EXPECT_REFUSED(std::ignore = scene.viewer.capture(), "device was lost");
             queue->synchronize();
         }
@@ -219,8 +221,7 @@ TEST_F(OneViewer, BadOptionsAreRefused) {
 }
 
 TEST_F(OneViewer, AScreenshotIsTheCaptureAndAFailedOneLeavesNothing) {
-    const std::filesystem::path folder =
-        testing::TempDir() + "transom-" + std::to_string(getpid());
+    const std::filesystem::path folder = testing::TempDir() + "transom-" + std::to_string(getpid());
     std::filesystem::create_directories(folder / "taken.png");
     const Pixels expected = {{255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 255},
                              grey(1),          grey(128),        grey(254)};

@@ -80,8 +80,9 @@ TEST_P(Windows, ColoursAreExactOnUnormAndSrgbSurfaces) {
     Pixels expected;
     for (int cell = 0; cell < 259 * 3; ++cell) {
         const auto level = static_cast<std::uint8_t>(cell);
-        expected.push_back(cell < 259 ? grey(level) : cell < 518 ? Rgba{level, 0, 0, 255}
-                                                                 : Rgba{0, 9, level, 255});
+        expected.push_back(cell < 259   ? grey(level)
+                           : cell < 518 ? Rgba{level, 0, 0, 255}
+                                        : Rgba{0, 9, level, 255});
     }
     const auto ramp = bridge->array<Rgba>("ramp", {3, 259});
     auto frame = bridge->begin_frame();
@@ -120,8 +121,9 @@ TEST_P(Windows, TheUserClosesItWhileOthersWait) {
 TEST_P(Windows, DrawingResumesAfterOutOfDateAndEmptySurfaces) {
     NEEDS_RIG();
     const Viewer viewer = open();
-    for (const auto count : {&rig::Settings::out_of_date_acquires, &rig::Settings::out_of_date_presents,
-                             &rig::Settings::suboptimal_acquires, &rig::Settings::suboptimal_presents}) {
+    for (const auto count :
+         {&rig::Settings::out_of_date_acquires, &rig::Settings::out_of_date_presents,
+          &rig::Settings::suboptimal_acquires, &rig::Settings::suboptimal_presents}) {
         rig::configure([&](rig::Settings& settings) { settings.*count = 3; });
         produce(1);
         EXPECT_TRUE(eventually([&] { return rig::settings().*count == 0; }));
@@ -188,7 +190,8 @@ TEST_P(Windows, ItAnswersWhileTheProducerStallsInMidFrameAndIdlesOtherwise) {
     desktop->resize(80, 60);
     if (is_lockstep()) {
         // The old picture, in a corner of the larger window.
-        EXPECT_TRUE(eventually([&] { return pixels_of(desktop->screenshot()).at(0) == background; }));
+        EXPECT_TRUE(
+            eventually([&] { return pixels_of(desktop->screenshot()).at(0) == background; }));
         EXPECT_EQ(viewer.capture().rgba, before.rgba);
     } else {
         EXPECT_TRUE(eventually([&] { return viewer.capture().width == 80; }));
@@ -298,7 +301,9 @@ TEST_P(ManualEvents, TheApplicationPolls) {
     produce(1);
     EXPECT_TRUE(shows_last_frame());
     EXPECT_REFUSED(Viewer(*bridge, window()), "the same manual_events");
-    std::async(std::launch::async, [&] { EXPECT_REFUSED(viewer.poll(), "the thread that made"); }).get();
+    std::async(std::launch::async, [&] {
+        EXPECT_REFUSED(viewer.poll(), "the thread that made");
+    }).get();
     desktop->click_close();
     std::this_thread::sleep_for(50ms);
     EXPECT_TRUE(viewer.is_open());

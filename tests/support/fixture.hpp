@@ -64,7 +64,8 @@ protected:
 #define FOR_PACINGS(suite, ...)                                                                    \
     INSTANTIATE_TEST_SUITE_P(, suite, testing::ValuesIn(support::configs({__VA_ARGS__})),          \
                              testing::PrintToStringParamName())
-#define FOR_ALL_CONFIGS(suite) FOR_PACINGS(suite, transom::Pacing::latest, transom::Pacing::lockstep)
+#define FOR_ALL_CONFIGS(suite)                                                                     \
+    FOR_PACINGS(suite, transom::Pacing::latest, transom::Pacing::lockstep)
 
 #define NEEDS_RIG()                                                                                \
     if (!support::machine().is_rig)                                                                \

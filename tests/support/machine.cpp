@@ -46,8 +46,9 @@ int load(const std::string& name) {
         std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../test-drivers";
     unsetenv("TRANSOM_TRANSPORT");
     // The loader goes by the order of the folders, and the validation layer must be on top.
-    const std::string folders = "/usr/share/vulkan/explicit_layer.d:" +
-                                (drivers / "validation").string() + ":" + (drivers / "layer").string();
+    const std::string folders =
+        "/usr/share/vulkan/explicit_layer.d:" + (drivers / "validation").string() + ":" +
+        (drivers / "layer").string();
     setenv("VK_LAYER_PATH", folders.c_str(), 1);
     const std::string layers =
         std::string("VK_LAYER_KHRONOS_validation") + (is_rig ? std::string(":") + rig_layer : "");
@@ -57,7 +58,8 @@ int load(const std::string& name) {
         setenv("NODEVICE_SELECT", "1", 1);
     }
     if (is_rig && name != "host") {
-        const std::string file = name == "cuda" ? "libcuda.so.1" : "libamdhip64.so." + name.substr(3);
+        const std::string file =
+            name == "cuda" ? "libcuda.so.1" : "libamdhip64.so." + name.substr(3);
         if (dlopen((drivers / name / file).c_str(), RTLD_NOW) == nullptr) {
             std::fprintf(stderr, "no machine \"%s\": %s\n", name.c_str(), dlerror());
             return 2;

@@ -55,7 +55,8 @@ void Field::prepare(const Scene& scene) {
                           : scalar != Scalar::u8 ? floats
                           : one_word             ? packed_bytes
                                                  : bytes;
-    const bool has_own_scale = view.is_magnitude() || (grid_.channels == 1 && full_scale(scalar) == 1);
+    const bool has_own_scale =
+        view.is_magnitude() || (grid_.channels == 1 && full_scale(scalar) == 1);
     const bool finds_low = has_own_scale && !options_.range.min;
     const bool finds_high = has_own_scale && !options_.range.max;
     variant_ = {source,

@@ -79,8 +79,8 @@ private:
 class ImageRecipe final : public Recipe {
 public:
     explicit ImageRecipe(const Image& image)
-        : Recipe({image.pixels.array()}, false), options_{"Image", image.name, image.pixels,
-                                                          image.colormap, image.range} {
+        : Recipe({image.pixels.array()}, false),
+          options_{"Image", image.name, image.pixels, image.colormap, image.range} {
         options_.check();
         grid_of(options_, image.pixels.array().shape());
     }

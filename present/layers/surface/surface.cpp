@@ -57,8 +57,8 @@ private:
 class SurfaceRecipe final : public Recipe {
 public:
     explicit SurfaceRecipe(const Surface& surface)
-        : Recipe({surface.height.array()}, true), options_{"Surface", surface.name, surface.height,
-                                                           surface.colormap, surface.range} {
+        : Recipe({surface.height.array()}, true),
+          options_{"Surface", surface.name, surface.height, surface.colormap, surface.range} {
         options_.check();
         const AnyArray& array = surface.height.array();
         if (array.levels() > 0) {

@@ -2,16 +2,24 @@
 #include "drivers/engine/engine.hpp"
 
 #include <condition_variable>
+#include <cstdlib>
 #include <mutex>
 
 namespace rig {
 namespace {
 
+/// A program that knows nothing of the rig can be given the negative control from outside.
+std::shared_ptr<const Settings> first_settings() {
+    auto settings = std::make_shared<Settings>();
+    settings->events_complete_early = std::getenv("RIG_EVENTS_COMPLETE_EARLY") != nullptr;
+    return settings;
+}
+
 struct Store {
     std::mutex mutex;
     std::condition_variable changed;
     // Replaced, never modified, so that readers need no lock once they hold it.
-    std::shared_ptr<const Settings> settings = std::make_shared<Settings>();
+    std::shared_ptr<const Settings> settings = first_settings();
     int blocked = 0;
 };
 

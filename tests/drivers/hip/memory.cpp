@@ -8,7 +8,8 @@ using namespace rig::hip;
 
 namespace {
 
-/// HIP 6 appended these words after `flags`. They are found by offset, as HIP 5's headers lack them.
+/// HIP 6 appended these words after `flags`. They are found by offset, as HIP 5's headers lack
+/// them.
 template <class Descriptor>
 void check_reserved(Call& call, const Descriptor* descriptor) {
     if constexpr (api == Api::hip6) {

@@ -200,8 +200,8 @@ Device& device_of(const void* dispatchable) {
 
 } // namespace rig::layer
 
-extern "C" [[gnu::visibility("default")]] VkResult
-vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface* version) { // NOLINT(readability-*)
+extern "C" [[gnu::visibility("default")]] VkResult vkNegotiateLoaderLayerInterfaceVersion(
+    VkNegotiateLayerInterface* version) { // NOLINT(readability-*)
     version->loaderLayerInterfaceVersion = 2;
     version->pfnGetInstanceProcAddr = rig::layer::instance_function;
     version->pfnGetDeviceProcAddr = rig::layer::device_function;

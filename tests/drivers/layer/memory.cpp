@@ -34,7 +34,8 @@ VkResult allocate(VkDevice handle, const VkMemoryAllocateInfo* info,
     }
     VkMemoryAllocateInfo plain = *info;
     plain.memoryTypeIndex = 0;
-    if (const VkResult result = RIG_NEXT(device, vkAllocateMemory)(handle, &plain, allocator, out)) {
+    if (const VkResult result =
+            RIG_NEXT(device, vkAllocateMemory)(handle, &plain, allocator, out)) {
         return result;
     }
     core::track("VkDeviceMemory", *out);

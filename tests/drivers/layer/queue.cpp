@@ -66,7 +66,8 @@ VkResult create_semaphore(VkDevice handle, const VkSemaphoreCreateInfo* info,
     }
     core::track("VkSemaphore", *out);
     if (type.semaphoreType == VK_SEMAPHORE_TYPE_TIMELINE) {
-        auto timeline = std::make_shared<core::Timeline>(backing_of(device, *out), type.initialValue);
+        auto timeline =
+            std::make_shared<core::Timeline>(backing_of(device, *out), type.initialValue);
         timeline->uuid = device.face.identity.uuid;
         timeline->pci = device.face.identity.pci;
         const std::scoped_lock lock(device.mutex);
@@ -131,7 +132,8 @@ void barrier(VkCommandBuffer commands, const VkDependencyInfo* info) {
             device.handovers[commands].push_back({resource, to_vulkan});
         }
     };
-    for (const auto& each : std::span(info->pBufferMemoryBarriers, info->bufferMemoryBarrierCount)) {
+    for (const auto& each :
+         std::span(info->pBufferMemoryBarriers, info->bufferMemoryBarrierCount)) {
         note(each, each.buffer);
     }
     for (const auto& each : std::span(info->pImageMemoryBarriers, info->imageMemoryBarrierCount)) {

@@ -77,9 +77,9 @@ VkResult acquire(VkDevice handle, VkSwapchainKHR swapchain, std::uint64_t timeou
     if (core::count_down(&Settings::out_of_date_acquires)) {
         return VK_ERROR_OUT_OF_DATE_KHR;
     }
-    return adjust(
-        RIG_NEXT(device, vkAcquireNextImageKHR)(handle, swapchain, timeout, semaphore, fence, image),
-        &Settings::suboptimal_acquires);
+    return adjust(RIG_NEXT(device, vkAcquireNextImageKHR)(handle, swapchain, timeout, semaphore,
+                                                          fence, image),
+                  &Settings::suboptimal_acquires);
 }
 
 VkResult present(VkQueue queue, const VkPresentInfoKHR* info) {

@@ -1,0 +1,22 @@
+# What `cmake --install` gives: the two libraries, their headers, the command, and a CMake package.
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/transom)
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+
+set_target_properties(transom PROPERTIES INSTALL_RPATH $ORIGIN)
+install(TARGETS transom transom_interop transom_headers EXPORT transom-targets)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/transom TYPE INCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+if(TARGET transom_cli)
+    set_target_properties(transom_cli PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
+    install(TARGETS transom_cli)
+endif()
+
+install(EXPORT transom-targets NAMESPACE transom:: DESTINATION ${package_dir})
+configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/transom-config.cmake.in
+    ${PROJECT_BINARY_DIR}/transom-config.cmake INSTALL_DESTINATION ${package_dir})
+write_basic_package_version_file(${PROJECT_BINARY_DIR}/transom-config-version.cmake
+    COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/transom-config.cmake
+    ${PROJECT_BINARY_DIR}/transom-config-version.cmake DESTINATION ${package_dir})

@@ -1,0 +1,24 @@
+# Users get none of this project's leniency.
+get_directory_property(options COMPILE_OPTIONS)
+list(FILTER options EXCLUDE REGEX "missing-field-initializers")
+set_directory_properties(PROPERTIES COMPILE_OPTIONS "${options}")
+add_compile_options(-Wall -Wextra -Wpedantic)
+
+# Each public header compiles alone.
+file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include/transom
+    ${PROJECT_SOURCE_DIR}/include/transom/*.hpp)
+add_library(transom_headers_alone OBJECT)
+foreach(header IN LISTS headers)
+    file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <transom/${header}>\n")
+    target_sources(transom_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
+endforeach()
+set_target_properties(transom_headers_alone PROPERTIES CXX_STANDARD 17)
+target_compile_options(transom_headers_alone PRIVATE -Werror)
+target_link_libraries(transom_headers_alone PRIVATE transom_headers Vulkan::Headers)
+
+foreach(backend IN LISTS TRANSOM_BACKENDS)
+    add_executable(kernel_test_${backend})
+    transom_kernel_source(kernel_test_${backend} ${backend} kernel.cpp STANDARD 17 WARNINGS_AS_ERRORS)
+    target_link_libraries(kernel_test_${backend} PRIVATE transom_kernels transom::transom)
+    transom_add_test(kernels.${backend} kernels kernel_test_${backend})
+endforeach()

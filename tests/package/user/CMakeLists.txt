@@ -1,0 +1,9 @@
+# A user's project, built against an installed Transom.
+cmake_minimum_required(VERSION 3.25)
+project(user LANGUAGES CXX)
+
+find_package(transom 0.1 REQUIRED)
+
+add_executable(user ${SOURCES}/tests/headers/kernel.cpp)
+target_include_directories(user PRIVATE ${SOURCES})
+target_link_libraries(user PRIVATE transom::transom)

@@ -1,0 +1,119 @@
+// The examples, as a user runs them. The stand-ins run no kernel, so pictures are the host's.
+#include "process.hpp"
+#include "support/pictures.hpp"
+
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_PNG
+#include <stb_image.h>
+
+#include <unistd.h>
+
+#include <cmath>
+#include <set>
+
+namespace support {
+namespace {
+
+class Examples : public PictureTest {
+protected:
+    /// Runs an example that must succeed without a word on standard error.
+    static Pixels screenshot(const std::string& program, std::vector<std::string> arguments) {
+        const std::string path =
+            testing::TempDir() + "transom-" + std::to_string(getpid()) + ".png";
+        arguments.insert(arguments.end(), {"--size", "120x90", "--screenshot", path});
+        const Outcome outcome = run(program, arguments);
+        EXPECT_EQ(outcome.status, 0);
+        EXPECT_EQ(outcome.err, "");
+        EXPECT_TRUE(outcome.out.ends_with(" 0 bytes copied\n")) << outcome.out;
+        EXPECT_EQ(outcome.out.find("Validation"), std::string::npos) << outcome.out;
+        int width = 0;
+        int height = 0;
+        auto* loaded =
+            reinterpret_cast<Rgba*>(stbi_load(path.c_str(), &width, &height, nullptr, 4));
+        Pixels pixels(loaded, loaded + std::ptrdiff_t{width} * height);
+        stbi_image_free(loaded);
+        std::filesystem::remove(path);
+        EXPECT_EQ(std::pair(width, height), std::pair(120, 90));
+        return pixels;
+    }
+
+    /// That example, as built for this machine's back end.
+    static std::string program(const std::string& name) {
+        return name + "_" + to_string(machine().backend);
+    }
+
+    void SetUp() override {
+        if (!std::filesystem::exists(bin_folder() / program("wave"))) {
+            GTEST_SKIP() << program("wave") << " was not built, as its compiler is missing";
+        }
+    }
+};
+
+TEST_F(Examples, WaveDrawsTheSineFieldOfItsLastFrameUnderEitherPacing) {
+    constexpr int grid = 33;
+    constexpr double time = 30.0 / 60;
+    std::vector<float> heights;
+    for (int row = 0; row < grid; ++row) {
+        for (int column = 0; column < grid; ++column) {
+            heights.push_back(static_cast<float>(std::sin((column - 16) / 4.0 + time) *
+                                                 std::cos((row - 16) / 4.0 + time) / 2));
+        }
+    }
+    const Pixels expected = draw(transom::Surface{array_of({grid, grid}, heights)}, 120, 90);
+    ASSERT_GT(std::set(expected.begin(), expected.end()).size(), 500U);
+    for (const char* pacing : {"latest", "lockstep"}) {
+        const Pixels pixels = screenshot(
+            program("wave"), {"--headless", "--grid", "33", "--frames", "31", "--pacing", pacing});
+        ASSERT_EQ(pixels.size(), expected.size());
+        int different = 0;
+        for (std::size_t index = 0; index < pixels.size(); ++index) {
+            different += std::abs(pixels[index][1] - expected[index][1]) > 3 ? 1 : 0;
+        }
+        // Rounding can move an edge across a pixel's centre.
+        EXPECT_LE(different, 5) << pacing;
+    }
+}
+
+TEST_F(Examples, EmbedDrawsAMovingWaveAlikeUnderEitherPacing) {
+    const Pixels early = screenshot(program("embed"), {"--grid", "16", "--frames", "1"});
+    const Pixels late = screenshot(program("embed"), {"--grid", "16", "--frames", "20"});
+    EXPECT_GT(std::set(late.begin(), late.end()).size(), 30U);
+    EXPECT_NE(early, late);
+    EXPECT_EQ(
+        screenshot(program("embed"), {"--grid", "16", "--frames", "20", "--pacing", "lockstep"}),
+        late);
+}
+
+TEST_F(Examples, WithNoGpuAVendorsProgramSaysSoInOneLine) {
+    const Environment no_cuda("CUDA_VISIBLE_DEVICES", "-1");
+    const Environment no_hip("HIP_VISIBLE_DEVICES", "-1");
+    int found = 0;
+    for (const char* name : {"wave_cuda", "wave_hip", "embed_cuda", "embed_hip"}) {
+        if (std::filesystem::exists(bin_folder() / name)) {
+            ++found;
+            const Outcome outcome = run(name, {});
+            EXPECT_EQ(outcome.status, 1) << name;
+            EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+            EXPECT_NE(outcome.err.find("host back end"), std::string::npos) << outcome.err;
+        }
+    }
+    if (found == 0) {
+        GTEST_SKIP() << "neither nvcc nor hipcc was found";
+    }
+}
+
+TEST_F(Examples, BadFlagsAreStatusTwoAndAnUnwritableFileIsOne) {
+    for (const char* flag : {"--grid=1", "--size=0x4", "--size=9", "--frames=0", "--pacing=fast",
+                             "--screenshot=a.jpg", "--unknown"}) {
+        const Outcome outcome = run(program("wave"), {flag});
+        EXPECT_EQ(outcome.status, 2) << flag;
+        EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+    }
+    const Outcome outcome = run(program("wave"), {"--headless", "--frames=1", "--size=8x8",
+                                                  "--screenshot=/nonexistent/a.png"});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_NE(outcome.err.find("/nonexistent/a.png"), std::string::npos);
+}
+
+} // namespace
+} // namespace support
