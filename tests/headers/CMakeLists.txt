@@ -1,8 +1,5 @@
 # Users get none of this project's leniency.
-get_directory_property(options COMPILE_OPTIONS)
-list(FILTER options EXCLUDE REGEX "missing-field-initializers")
-set_directory_properties(PROPERTIES COMPILE_OPTIONS "${options}")
-add_compile_options(-Wall -Wextra -Wpedantic)
+add_compile_options(-Wmissing-field-initializers -Wpedantic)
 
 # Each public header compiles alone.
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include/transom

@@ -4,6 +4,7 @@
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
 
+#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -25,6 +26,8 @@ pid_t start_server(std::string& name) {
     const pid_t server = fork();
     if (server == 0) {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
+        // It complains of each display number that another test has.
+        dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
         execlp("Xvfb", "Xvfb", "-displayfd", answer.c_str(), "-screen", "0", "800x600x24",
                "-nolisten", "tcp", "-noreset", nullptr);
         _exit(127);

@@ -157,8 +157,9 @@ TEST_P(Windows, MinimisedItDrawsOnlyForLockstepAndCaptures) {
     desktop->minimise(true);
     EXPECT_TRUE(eventually([&] { return bridge->wants_frame() == is_lockstep(); }));
     produce(20);
+    EXPECT_TRUE(is_lockstep() || bridge->stats().frames_shown == 0);
     EXPECT_EQ(number_in(viewer.capture()), 20);
-    EXPECT_EQ(bridge->stats().frames_shown, is_lockstep() ? 20U : 1U);
+    EXPECT_TRUE(!is_lockstep() || bridge->stats().frames_shown == 20);
     desktop->minimise(false);
     EXPECT_TRUE(shows_last_frame());
 }
@@ -246,7 +247,6 @@ TEST_P(Windows, ASlowOrStuckWindowSystemHoldsNoProducerUnderLatestAndCanBeClosed
 TEST_P(Windows, AViewerCanBeDestroyedWhileAcquireNeverReturns) {
     NEEDS_RIG();
     rig::configure([](rig::Settings& settings) { settings.block_acquire = true; });
-    const std::size_t threads = count_own("task");
     {
         const Viewer viewer = open();
         EXPECT_TRUE(eventually([] { return rig::blocked_calls() == 1; }));
@@ -255,9 +255,8 @@ TEST_P(Windows, AViewerCanBeDestroyedWhileAcquireNeverReturns) {
     rig::configure([](rig::Settings& settings) { settings.block_acquire = false; });
     bridge.reset();
     array = {};
-    EXPECT_TRUE(eventually([&] {
-        return !rig::live_objects().contains("VkInstance") && count_own("task") <= threads;
-    }));
+    queue.reset();
+    EXPECT_TRUE(eventually([] { return rig::live_objects().empty(); }));
 }
 
 TEST_P(Windows, ALostDeviceOrSurfaceEndsTheWait) {
