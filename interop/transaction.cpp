@@ -10,6 +10,12 @@
 
 namespace transom::interop {
 
+// Whether a frame has to wait is a matter of timing, which must not decide when it allocates.
+Transaction::Transaction() {
+    events_.reserve(16);
+    awaited_.reserve(16);
+}
+
 Transaction& Transaction::begin(const std::shared_ptr<Core>& core, Stream stream, bool trusted) {
     const LaneUse use(*core, stream, trusted);
     Core::Lock lock(core->mutex);

@@ -17,6 +17,7 @@ class Transaction {
 public:
     using ArrayPtr = std::shared_ptr<ArrayState>;
 
+    Transaction();
     static Transaction& begin(const std::shared_ptr<Core>& core, Stream stream, bool trusted);
 
     void* write(const ArrayPtr& array);

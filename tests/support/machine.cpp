@@ -132,6 +132,9 @@ int main(int argc, char** argv) {
     if (const int status = support::load(name); status != 0) {
         return status;
     }
+    // Each test would otherwise start a real GPU's context anew, which takes a good while.
+    const support::Machine& machine = support::machine();
+    const auto context = machine.is_rig ? nullptr : probe::Queue::open(machine.backend);
     testing::InitGoogleTest(&argc, argv);
     return RUN_ALL_TESTS();
 }
