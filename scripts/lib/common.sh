@@ -75,9 +75,9 @@ configure() {
     cmake -S "$root" -B "$build" "${generator[@]}" "$@"
 }
 
-# Builds the given targets, or else all.
+# Builds the given targets.
 build_targets() {
-    cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" ${1:+--target} "$@"
+    cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@"
 }
 
 # Prints the value of a CMake cache variable of $build.

@@ -1,4 +1,4 @@
-# Stand-in CUDA and HIP drivers and a Vulkan layer; see README.md. None of it is ever installed.
+# Stand-in CUDA and HIP drivers and a Vulkan layer; see ../README.md. None of it is ever installed.
 set(rig_dir ${CMAKE_BINARY_DIR}/test-drivers)
 
 add_library(transom_rig SHARED

@@ -1,5 +1,5 @@
 // What a test can set, break and observe in the stand-in drivers and the Vulkan layer.
-// Every function here is thread-safe. README.md describes the rig as a whole.
+// Every function here is thread-safe. ../README.md describes the rig as a whole.
 #pragma once
 
 #include <array>
