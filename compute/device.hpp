@@ -53,6 +53,8 @@ struct DeviceInfo {
     /// Whether work is done when the call that enqueues it returns, in memory that the CPU reaches.
     bool is_cpu = false;
     bool imports_images = false;
+    /// Whether waiting for an event goes wrong once its stream is destroyed, or begins a capture.
+    bool events_need_their_stream = false;
     /// Why the device imports no timeline semaphore; empty if it does.
     std::string no_timelines = {};
 };
@@ -118,6 +120,8 @@ public:
     /// Throws unless the stream, as the calling thread means it, belongs to this device.
     virtual void check_owns(StreamHandle stream) = 0;
     [[nodiscard]] virtual bool is_capturing(StreamHandle stream) = 0;
+    /// Tells apart streams that have had the same handle. Zero where the driver cannot.
+    [[nodiscard]] virtual std::uint64_t stream_id(StreamHandle /*stream*/) { return 0; }
 
     /// Call on each of the library's threads, so that its waits spoil no graph capture elsewhere.
     virtual void adopt_thread() noexcept = 0;

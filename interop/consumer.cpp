@@ -117,7 +117,7 @@ void Consumer::set_active_locked(bool active) {
 void Consumer::enter() {
     core_->check_locked();
     if (embedded_) {
-        thread_ = std::this_thread::get_id();
+        thread_ = thread_serial();
         set_active_locked(true);
     }
 }
@@ -129,9 +129,11 @@ Consumer::Moment Consumer::current() const noexcept {
 Consumer::Moment Consumer::next() const noexcept {
     const Ledger& ledger = core_->ledger;
     if (core_->pacing == Pacing::lockstep) {
-        // Only where Vulkan can wait for the stream itself may a lease run ahead of it.
-        return {core_->transport == Transport::shared ? ledger.published() : ledger.finished(),
-                nullptr};
+        // A lease may run ahead of a stream that Vulkan can wait for. That wait holds the queue,
+        // and with it every window, so it has to be short.
+        const bool ahead = core_->transport == Transport::shared &&
+                           std::ranges::all_of(core_->lanes, &Lane::is_nearly_done);
+        return {ahead ? ledger.published() : ledger.finished(), nullptr};
     }
     const Snapshot* ready = ledger.ready(reader_);
     return ready != nullptr ? Moment{ready->frame, ready} : current();

@@ -6,7 +6,6 @@
 #include <chrono>
 #include <condition_variable>
 #include <map>
-#include <thread>
 #include <vector>
 
 namespace transom::interop {
@@ -54,7 +53,7 @@ public:
     }
     /// Whether waiting for this display would be the calling thread waiting for itself.
     [[nodiscard]] bool is_on_this_thread() const noexcept {
-        return embedded_ && thread_ == std::this_thread::get_id();
+        return embedded_ && thread_ == thread_serial();
     }
     [[nodiscard]] bool leases(const ArrayState& array) const noexcept;
 
@@ -149,7 +148,7 @@ private:
     std::uint64_t drawn_ = 0;
     bool was_busy_ = false;
     bool leased_ = false;
-    std::thread::id thread_;
+    std::uint64_t thread_ = 0;
     Reading reading_;
 
     int waiters_ = 0;

@@ -68,7 +68,7 @@ void Consumer::fill_reading() {
         }
     });
     for (const auto& lane : core_->lanes) {
-        if (const auto wait = lane->wait_info(lockstep && core_->transport == Transport::shared)) {
+        if (const auto wait = lane->wait_info(frame_ > core_->ledger.finished())) {
             reading_.waits.push_back(*wait);
         }
     }

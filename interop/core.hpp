@@ -9,6 +9,7 @@
 #include "interop/ledger.hpp"
 #include "interop/pairing.hpp"
 #include "interop/reaper.hpp"
+#include "interop/thread.hpp"
 
 #include <array>
 #include <atomic>

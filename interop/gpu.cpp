@@ -31,10 +31,10 @@ Gpu::Gpu(std::unique_ptr<Instance> instance, const Adapter& adapter)
         .pNext = &features13,
         .timelineSemaphore = VK_TRUE,
         .bufferDeviceAddress = VK_TRUE};
-    const float priorities[2] = {0.5F, 0.5F};
+    const float priorities[3] = {0.5F, 0.5F, 0.5F};
     const VkDeviceQueueCreateInfo queues = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                             .queueFamilyIndex = adapter.queue_family,
-                                            .queueCount = std::min(adapter.queue_count, 2U),
+                                            .queueCount = std::min(adapter.queue_count, 3U),
                                             .pQueuePriorities = priorities};
     const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                      .pNext = &features12,
@@ -45,6 +45,8 @@ Gpu::Gpu(std::unique_ptr<Instance> instance, const Adapter& adapter)
                                      .ppEnabledExtensionNames = extensions.data()};
     check(vkCreateDevice(adapter.handle, &info, nullptr, &handles_.device), "open " + adapter.name);
     vkGetDeviceQueue(handles_.device, adapter.queue_family, 0, &queue_);
+    vkGetDeviceQueue(handles_.device, adapter.queue_family, queues.queueCount > 2 ? 2 : 0,
+                     &present_queue_);
     if (queues.queueCount > 1) {
         vkGetDeviceQueue(handles_.device, adapter.queue_family, 1, &handles_.spare_queue);
     }
@@ -81,14 +83,23 @@ void Gpu::submit(const VkSubmitInfo2& work, VkFence fence) {
     check(vkQueueSubmit2(queue_, 1, &work, fence), "submit work");
 }
 
-VkResult Gpu::present(const VkPresentInfoKHR& info) {
-    const std::scoped_lock lock(queue_mutex_);
-    return vkQueuePresentKHR(queue_, &info);
+std::unique_lock<Gpu::Turn> Gpu::hold_queue(std::chrono::milliseconds timeout) {
+    // ThreadSanitizer follows a timed lock on the system clock only.
+    return {queue_mutex_, std::chrono::system_clock::now() + timeout};
 }
 
-VkResult Gpu::wait_idle() {
-    const std::scoped_lock lock(queue_mutex_);
-    return vkQueueWaitIdle(queue_);
+Gpu::Turn& Gpu::present_turn() noexcept {
+    return present_queue_ == queue_ ? queue_mutex_ : present_queue_mutex_;
+}
+
+VkResult Gpu::present(const VkPresentInfoKHR& info) {
+    const std::scoped_lock lock(present_turn());
+    return vkQueuePresentKHR(present_queue_, &info);
+}
+
+VkResult Gpu::finish_presenting() {
+    const std::scoped_lock lock(present_turn());
+    return vkQueueWaitIdle(present_queue_);
 }
 
 void Gpu::submit_setup(const VkSubmitInfo2& work, VkFence fence) {

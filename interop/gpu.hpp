@@ -4,6 +4,7 @@
 
 #include <transom/vulkan.hpp>
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -21,6 +22,8 @@ struct Adapter;
 /// addresses, every surface extension that the instance offers, and one graphics and compute queue.
 class TRANSOM_API Gpu {
 public:
+    using Turn = std::recursive_timed_mutex;
+
     Gpu(std::unique_ptr<Instance> instance, const Adapter& adapter);
     Gpu(const vulkan::Device& borrowed, const Adapter& adapter);
     Gpu(const Gpu&) = delete;
@@ -40,21 +43,29 @@ public:
     [[nodiscard]] bool has_swapchain() const noexcept;
     [[nodiscard]] bool has_instance_extension(std::string_view extension) const;
 
-    // The displays' queue, locked for the length of each call. A borrowed device has none.
+    /// Keeps the displays' queue for this thread, so that its `submit` will not have to wait for
+    /// another display's presentation. The result holds nothing if the time ran out.
+    [[nodiscard]] std::unique_lock<Turn> hold_queue(std::chrono::milliseconds timeout);
+
+    // The displays' queues, locked for the length of each call. A borrowed device has none.
+    // Presentation can block, so it has a queue of its own where the device has three.
     void submit(const VkSubmitInfo2& work, VkFence fence);
     VkResult present(const VkPresentInfoKHR& info);
-    VkResult wait_idle();
+    VkResult finish_presenting();
 
     /// Submits without queueing behind a display, where the device has a second queue.
     void submit_setup(const VkSubmitInfo2& work, VkFence fence);
     [[nodiscard]] bool can_submit_setup() const noexcept;
 
 private:
+    Turn& present_turn() noexcept;
     std::unique_ptr<Instance> instance_;
     std::unique_ptr<const Adapter> adapter_;
     vulkan::Device handles_;
     VkQueue queue_ = VK_NULL_HANDLE;
-    std::mutex queue_mutex_;
+    VkQueue present_queue_ = VK_NULL_HANDLE;
+    Turn queue_mutex_;
+    Turn present_queue_mutex_;
     std::mutex spare_queue_mutex_;
 };
 

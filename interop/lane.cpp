@@ -21,8 +21,12 @@ Lane::Lane(Core& core, Key key) : key(key), core_(core), immediate_(core.device-
         timeline_.emplace(*core.gpu,
                           core.transport == Transport::shared ? core.device.get() : nullptr);
     }
+    if (core.device->info().events_need_their_stream) {
+        relay_ = core.device->make_stream();
+    }
     for (Step& step : ring_) {
         step.event = core.device->make_event();
+        step.relayed = relay_ ? core.device->make_event() : nullptr;
     }
     watcher_ = start_thread("transom-stream", [this] { watch(); });
 }
@@ -50,7 +54,11 @@ std::unique_lock<std::mutex> Lane::enqueue_step(bool publishes) {
     if (publishes && core_.transport == Transport::shared) {
         timeline_->imported()->enqueue_signal(key.stream, step);
     }
-    event(step).record(key.stream);
+    if (compute::Event* relayed = ring_[step % room].relayed.get()) {
+        relayed->record(key.stream);
+        relayed->enqueue_wait(relay_->handle());
+    }
+    event(step).record(relay_ ? relay_->handle() : key.stream);
     return order;
 }
 
@@ -74,6 +82,10 @@ bool Lane::is_far_ahead() const noexcept {
     const auto queued = static_cast<Clock::rep>(added_ - finished_);
     return queued >= 2 && (!step_time_ || queued * *step_time_ >= longest_lead ||
                            queued + 1 >= static_cast<Clock::rep>(room));
+}
+
+bool Lane::is_nearly_done() const noexcept {
+    return is_idle() || (step_time_ && *step_time_ < std::chrono::milliseconds(100));
 }
 
 std::optional<std::uint64_t> Lane::first_unfinished_frame() const noexcept {

@@ -23,8 +23,10 @@ class Lane {
 public:
     struct Key {
         compute::StreamHandle stream = nullptr;
-        /// Set where the handle means a different stream on each thread.
-        std::thread::id thread;
+        /// A driver can give a new stream the handle of one that is still at work.
+        std::uint64_t id = 0;
+        /// A `thread_serial`, where the handle means a different stream on each thread.
+        std::uint64_t thread = 0;
 
         bool operator==(const Key&) const = default;
     };
@@ -42,6 +44,8 @@ public:
 
     /// Whether enough is queued to keep the device busy, and more would only make the picture old.
     [[nodiscard]] bool is_far_ahead() const noexcept;
+    /// Whether what is queued should finish too soon for a user to notice the wait.
+    [[nodiscard]] bool is_nearly_done() const noexcept;
     [[nodiscard]] bool is_idle() const noexcept { return finished_ == added_; }
     [[nodiscard]] std::uint64_t last_step() const noexcept { return added_; }
     [[nodiscard]] bool has_finished(std::uint64_t step) const noexcept { return step <= finished_; }
@@ -70,6 +74,8 @@ private:
 
     struct Step {
         std::unique_ptr<compute::Event> event;
+        /// With a relay, this one is on the user's stream, and `event` follows it on the relay.
+        std::unique_ptr<compute::Event> relayed;
         std::uint64_t frame = 0;
         Clock::time_point added;
     };
@@ -81,6 +87,8 @@ private:
     Core& core_;
     const bool immediate_;
     std::optional<Timeline> timeline_;
+    /// A stream that is ours, for drivers whose events need their stream.
+    std::unique_ptr<compute::OwnStream> relay_;
     std::array<Step, room> ring_;
     /// Keeps two threads' steps on one stream in order. Taken before the bridge's mutex.
     std::mutex order_;

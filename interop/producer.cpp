@@ -47,12 +47,13 @@ LaneUse::LaneUse(Core& core, Stream stream, bool trusted) : core_(core), visit_(
     }
     Lane::Key key = {.stream = compute::handle_of(stream)};
     if (info.is_cpu || compute::is_per_thread(key.stream)) {
-        key.thread = std::this_thread::get_id();
+        key.thread = thread_serial();
     }
     if (!trusted) {
         core.guard([&] { core.device->check_owns(key.stream); });
     }
     refuse_capture(core, key.stream);
+    key.id = core.guard([&] { return core.device->stream_id(key.stream); });
 
     Core::Lock lock(core.mutex);
     lane_ = find_lane(core, key);

@@ -6,6 +6,7 @@
 
 #include <pthread.h>
 
+#include <atomic>
 #include <csignal>
 #include <system_error>
 
@@ -31,6 +32,12 @@ std::thread start_thread(const char* name, std::function<void()> body) {
         pthread_sigmask(SIG_SETMASK, &before, nullptr);
         throw Error(fmt::format("cannot start a thread ({}); raise `ulimit -u`", error.what()));
     }
+}
+
+std::uint64_t thread_serial() noexcept {
+    static std::atomic<std::uint64_t> last = 0;
+    thread_local const std::uint64_t serial = ++last;
+    return serial;
 }
 
 } // namespace transom::interop

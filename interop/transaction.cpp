@@ -29,7 +29,7 @@ Transaction& Transaction::begin(const std::shared_ptr<Core>& core, Stream stream
     frame.core_ = core;
     frame.lane_ = &use.lane();
     frame.stream_ = use.lane().key.stream;
-    frame.thread_ = std::this_thread::get_id();
+    frame.thread_ = thread_serial();
     ++frame.lane_->users;
     return frame;
 }
@@ -40,7 +40,7 @@ void Transaction::check_usable() const {
                                 "and begin another",
                                 spoiled_->what()));
     }
-    if (compute::is_per_thread(stream_) && lane_->key.thread != std::this_thread::get_id()) {
+    if (compute::is_per_thread(stream_) && lane_->key.thread != thread_serial()) {
         throw Error("the frame is on another thread's default stream; use it on the thread that "
                     "began it, or give it a stream of its own");
     }
@@ -53,7 +53,7 @@ Transaction::Touch& Transaction::touch(const ArrayPtr& array, Use use) {
     const std::scoped_lock lock(core_->mutex);
     core_->check_locked();
     check_usable();
-    thread_ = std::this_thread::get_id();
+    thread_ = thread_serial();
     auto found = array->open_frames == 0 ? touches_.end()
                                          : std::ranges::find(touches_, array, &Touch::array);
     const bool others = array->open_frames > (found != touches_.end() ? 1 : 0);
@@ -131,6 +131,10 @@ const void* Transaction::previous(const ArrayPtr& array) {
     if (touched.previous != nullptr) {
         return touched.previous;
     }
+    if (touched.copied) {
+        throw array->error("previous() comes after copy() in one frame, which under lockstep has "
+                           "overwritten it; call previous() first");
+    }
     if (core_->pacing == Pacing::lockstep) {
         array->alternates = true;
     }
@@ -190,6 +194,7 @@ void Transaction::copy(const ArrayPtr& array, const void* source, std::size_t co
     }
     write(array);
     enqueue_copy(*touched.target, source, array->bytes_of(count));
+    touched.copied = true;
     touched.count = count;
 }
 

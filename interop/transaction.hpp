@@ -6,7 +6,6 @@
 #include <transom/texels.hpp>
 
 #include <memory>
-#include <thread>
 #include <vector>
 
 namespace transom::interop {
@@ -35,9 +34,7 @@ public:
     void abandon() noexcept;
 
     /// With the mutex.
-    [[nodiscard]] bool is_on_this_thread() const noexcept {
-        return thread_ == std::this_thread::get_id();
-    }
+    [[nodiscard]] bool is_on_this_thread() const noexcept { return thread_ == thread_serial(); }
 
 private:
     /// What this frame does with one array.
@@ -54,6 +51,7 @@ private:
         std::shared_ptr<Storage> target = nullptr;
         std::size_t target_bytes = 0;
         bool updates = false;
+        bool copied = false;
         std::uint32_t levels_written = 0;
         bool reads_source = false;
         /// What `previous` gives where it cannot give the source: zeros, or a copy.
@@ -101,7 +99,7 @@ private:
     Lane* lane_ = nullptr;
     compute::StreamHandle stream_ = nullptr;
     /// The last thread that used the frame.
-    std::thread::id thread_;
+    std::uint64_t thread_ = 0;
     std::optional<Error> spoiled_;
     std::vector<Touch> touches_;
     std::vector<compute::Event*> events_;

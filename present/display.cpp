@@ -176,7 +176,8 @@ void Display::close() noexcept {
         }
     }
     // Producers under `lockstep` must not have to wait until the thread gets round to this.
-    if (const std::unique_lock no_lease(lease_mutex_, 1s); no_lease) {
+    if (const std::unique_lock no_lease(lease_mutex_, std::chrono::system_clock::now() + 1s);
+        no_lease) {
         subscription_.set_active(false);
         active_ = false;
     }
@@ -214,8 +215,8 @@ Picture Display::capture() {
     }
     check();
     subscription_.check();
-    throw Error("the window system has held the viewer for 5 seconds, so it cannot draw; bring the "
-                "window into view, or capture with a headless viewer");
+    throw Error("the window system has held a window of this bridge for 5 seconds, so nothing can "
+                "be drawn; bring its windows into view, or make them headless");
 }
 
 } // namespace transom::present

@@ -45,6 +45,7 @@ private:
     struct Capture {
         /// The oldest frame that will do.
         std::uint64_t frame;
+        Clock::time_point asked = Clock::now();
         /// Set once the thread has seen the layers as they were at the request.
         bool noticed = false;
         std::optional<Picture> picture = std::nullopt;
@@ -62,9 +63,11 @@ private:
     void run() noexcept;
     bool step();
     bool take_requests();
+    void follow_layers();
     void follow_window();
     void update_activity();
-    bool is_poked();
+    /// Reads a flag under the mutex.
+    bool is_set(const bool& guarded);
     bool rest_until(Clock::time_point deadline);
     void draw_and_present();
     void draw();
@@ -109,8 +112,10 @@ private:
     bool damaged_ = false;
     /// The window system had no image last time.
     bool starved_ = false;
-    /// The frame that the canvas stands for, unless the last attempt has to be repeated.
+    /// The frame on the canvas, if it was drawn with today's layers.
     std::optional<std::uint64_t> drawn_;
+    /// The frame of the last attempt, if `lockstep` had overwritten it.
+    std::optional<std::uint64_t> overwritten_;
     Clock::time_point next_picture_;
 
     std::thread thread_;

@@ -11,6 +11,8 @@ using namespace std::chrono_literals;
 /// How long to wait for the window's next image, and how soon to ask again if none came.
 constexpr auto image_timeout = 100ms;
 constexpr auto image_retry = 50ms;
+/// How long a capture waits for a newer frame before it settles for an old picture.
+constexpr auto overwrite_patience = 1s;
 
 } // namespace
 
@@ -69,6 +71,7 @@ bool Display::step() {
     if (!take_requests()) {
         return false;
     }
+    follow_layers();
     follow_window();
     update_activity();
     dirty_ = subscription_.wait(Clock::time_point::min()) || dirty_;
@@ -84,8 +87,10 @@ bool Display::step() {
         if (rest_until(next_picture_)) {
             draw_and_present();
         }
-    } else if (!is_poked()) { // The first wait may have used up that poke's wake-up.
-        dirty_ = subscription_.wait() || dirty_;
+    } else if (!is_set(poked_)) { // The first wait may have used up that poke's wake-up.
+        dirty_ = subscription_.wait(capturing_ ? Clock::now() + image_retry
+                                               : Clock::time_point::max()) ||
+                 dirty_;
     }
     return true;
 }
@@ -98,16 +103,18 @@ bool Display::take_requests() {
         capture.noticed = true;
         capturing_ = capturing_ || !capture.picture;
     }
-    if (stopping_) {
-        return false;
-    }
+    return !stopping_;
+}
+
+void Display::follow_layers() {
+    Lock lock(mutex_);
     if (std::exchange(layers_changed_, false)) {
         const auto layers = layers_;
         lock.unlock();
         renderer_->set_layers(layers);
+        drawn_.reset();
         dirty_ = true;
     }
-    return true;
 }
 
 void Display::follow_window() {
@@ -147,9 +154,9 @@ void Display::update_activity() {
     }
 }
 
-bool Display::is_poked() {
+bool Display::is_set(const bool& guarded) {
     const std::scoped_lock lock(mutex_);
-    return poked_;
+    return guarded;
 }
 
 /// False if something is asked of the display before the deadline.
@@ -191,21 +198,38 @@ void Display::draw_and_present() {
 
 void Display::draw() {
     {
+        // The queue comes first, as another viewer's presentation can hold it, and no lease may be
+        // open meanwhile.
+        const Presenting presenting(*this);
+        std::unique_lock<Gpu::Turn> queue;
+        while (!(queue = subscription_.gpu().hold_queue(image_retry))) {
+            subscription_.check();
+            if (is_set(stopping_)) {
+                return;
+            }
+        }
         const std::scoped_lock lease_open(lease_mutex_);
         if (!active_) {
             return;
         }
-        // The queue is shared with other viewers, whose presentation can hold it.
-        const Presenting presenting(*this);
-        dirty_ = false;
+        follow_layers();
         vulkan::Lease lease = subscription_.acquire();
-        drawn_ = lease.frame();
+        // A frame must not count as drawn without a layer that was added before it.
+        if (is_set(layers_changed_)) {
+            return;
+        }
+        dirty_ = false;
+        const std::uint64_t frame = lease.frame();
+        overwritten_.reset();
         if (!renderer_->draw(std::move(lease), extent_, camera_)) {
-            if (!subscription_.was_overwritten()) {
+            if (subscription_.was_overwritten()) {
+                overwritten_ = frame;
+            } else {
                 drawn_.reset();
             }
             return;
         }
+        drawn_ = frame;
     }
     renderer_->wait();
     subscription_.check();
@@ -213,8 +237,11 @@ void Display::draw() {
 }
 
 void Display::serve_captures() {
-    const auto is_due = [&](const Capture& capture) {
-        return capture.noticed && !capture.picture && drawn_ && *drawn_ >= capture.frame;
+    // Where `lockstep` has overwritten a frame that was never drawn, the next is usually near.
+    const auto is_due = [&, now = Clock::now()](const Capture& capture) {
+        return capture.noticed && !capture.picture &&
+               (drawn_ >= capture.frame ||
+                (overwritten_ >= capture.frame && now > capture.asked + overwrite_patience));
     };
     Lock lock(mutex_);
     if (std::ranges::none_of(captures_, is_due)) {

@@ -45,6 +45,10 @@ add_subdirectory(present)
 add_subdirectory(programs)
 add_subdirectory(headers)
 
+# A library that was built with a sanitizer needs its users to be built so too.
+if(TRANSOM_SANITIZE)
+    set(user_flags -fsanitize=${TRANSOM_SANITIZE})
+endif()
 transom_add_test(package package ${CMAKE_CURRENT_SOURCE_DIR}/package/check ${PROJECT_BINARY_DIR}
     -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
-    "-DCMAKE_CXX_FLAGS=$<$<BOOL:${TRANSOM_SANITIZE}>:-fsanitize=${TRANSOM_SANITIZE}>")
+    "-DCMAKE_CXX_FLAGS=${user_flags}")

@@ -28,6 +28,7 @@ Api load() {
 #define TRANSOM_LOAD(name, ...) require(#name, loaded.name);
     TRANSOM_CUDA_FUNCTIONS(TRANSOM_LOAD)
 #undef TRANSOM_LOAD
+    library->find("cuStreamGetId", loaded.cuStreamGetId);
     return loaded;
 }
 

@@ -146,6 +146,8 @@ struct Api {
 #define TRANSOM_DECLARE(name, ...) Result (*name)(__VA_ARGS__) = nullptr;
     TRANSOM_CUDA_FUNCTIONS(TRANSOM_DECLARE)
 #undef TRANSOM_DECLARE
+    /// Null before CUDA 12.
+    Result (*cuStreamGetId)(Handle, unsigned long long*) = nullptr;
 };
 
 /// Loads the driver on first use.

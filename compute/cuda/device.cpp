@@ -178,6 +178,15 @@ public:
         return status != capture_status_none;
     }
 
+    std::uint64_t stream_id(StreamHandle stream) override {
+        unsigned long long id = 0;
+        if (api().cuStreamGetId != nullptr) {
+            const Current current(context_);
+            check(api().cuStreamGetId(stream, &id), "identify the stream");
+        }
+        return id;
+    }
+
     void adopt_thread() noexcept override {
         const Current current(context_);
         int mode = capture_mode_relaxed;

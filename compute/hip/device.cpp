@@ -203,6 +203,7 @@ public:
         info_ = {.backend = Backend::hip,
                  .ordinal = ordinal,
                  .name = name[0] != '\0' ? name : "AMD GPU",
+                 .events_need_their_stream = true,
                  .no_timelines = "HIP on Linux cannot import semaphores"};
         // HIP's UUID is not Vulkan's, so the bus address is what pairs them.
         PciAddress pci;

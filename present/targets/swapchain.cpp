@@ -59,7 +59,7 @@ Swapchain::Swapchain(Gpu& gpu, VkSurfaceKHR surface, bool paced)
       commands_(gpu) {}
 
 Swapchain::~Swapchain() {
-    gpu_.wait_idle();
+    gpu_.finish_presenting();
 }
 
 bool Swapchain::rebuild(VkExtent2D window) {
@@ -74,7 +74,7 @@ bool Swapchain::rebuild(VkExtent2D window) {
     if (extent_.width == 0 || extent_.height == 0) {
         return false;
     }
-    check(gpu_.wait_idle(), "finish presenting");
+    check(gpu_.finish_presenting(), "finish presenting");
     const VkCompositeAlphaFlagsKHR alphas = can.supportedCompositeAlpha;
     const VkSwapchainCreateInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,

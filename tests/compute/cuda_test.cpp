@@ -36,6 +36,7 @@ TEST(CudaDeclarations, Signatures) {
     EXPECT_TRUE(SIGNATURES_MATCH(name)) << #name;                                                  \
     EXPECT_STREQ(#name, AS_TEXT(name));
     TRANSOM_CUDA_FUNCTIONS(CHECK_FUNCTION)
+    CHECK_FUNCTION(cuStreamGetId, optional)
 }
 
 TEST(CudaDeclarations, AWrongSignatureIsNoticed) {

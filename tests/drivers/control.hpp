@@ -75,6 +75,8 @@ struct Settings {
     std::size_t launch_queue = 1024;
     /// Event queries and waits report completion at once: a negative control for tearing tests.
     bool events_complete_early = false;
+    /// A new stream gets the handle of the last one destroyed, though that may still have work.
+    bool reuse_stream_handles = false;
 
     // Vulkan. An instance keeps the values that this group had when it was created.
     std::vector<VulkanDevice> vulkan_devices = {VulkanDevice{}};

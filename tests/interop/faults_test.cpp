@@ -116,8 +116,9 @@ TEST_P(Faults, EachFailedCreationFromTheStartLeaksNothing) {
     const auto quick = without_validation();
     const auto before = rig::live_objects();
     bool fired = true;
-    // A stream's 64 events are all alike, so a few of them will do.
-    for (int nth = 1; fired; nth += nth > 24 && nth < 64 ? 13 : 1) {
+    // A stream's events are all alike, so a few of them will do.
+    const int last_event = is_cuda() ? 64 : 120;
+    for (int nth = 1; fired; nth += nth > 24 && nth + 13 < last_event ? 13 : 1) {
         const rig::Fault fault = rig::fail_creation(nth);
         std::int64_t seen = -1;
         const std::string error = error_of([&] {

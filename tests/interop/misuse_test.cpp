@@ -42,6 +42,9 @@ TEST_P(Misuse, ARefusedCallLeavesTheFrameAsItWas) {
     EXPECT_EQ(Screen(bridge, {array}).show(1).items[0].words, Words(10, 4));
     EXPECT_REFUSED(frame.write(array), "has been published");
     EXPECT_REFUSED(frame.publish(), "has been published");
+    frame = bridge.begin_frame();
+    frame.copy(array, source.data(), 0);
+    EXPECT_REFUSED(frame.previous(array), "previous() comes after copy()");
 }
 
 TEST_P(Misuse, OneArrayInTwoOpenFrames) {

@@ -165,16 +165,28 @@ TEST_P(Lockstep, OnSharedTheHostRunsAheadOfBothDevices) {
     auto bridge = make_bridge();
     auto array = bridge.array<std::uint32_t>("a", {16});
     Screen screen(bridge, {array});
+    {
+        // Until its steps are known to be short, a lease waits for the stream on the host.
+        const Gate gate(*queue);
+        publish(bridge, array, 1);
+        EXPECT_EQ(screen.subscription().acquire().frame(), 0U);
+    }
+    for (std::uint32_t step = 1; step < 50; ++step) {
+        screen.show(step);
+        publish(bridge, array, step + 1);
+    }
+    screen.show(50);
+    queue->synchronize();
     std::vector<std::int64_t> seen;
     Gate gate(*queue);
     screen.start([&](const Shot& shot) { seen.push_back(shot.uniform()); });
-    publish(bridge, array, 1);
-    publish(bridge, array, 2);
+    publish(bridge, array, 51);
+    publish(bridge, array, 52);
     EXPECT_EQ(screen.last_seen(), 0U);
     gate.open();
-    EXPECT_TRUE(eventually([&] { return screen.last_seen() == 2; }));
+    EXPECT_TRUE(eventually([&] { return screen.last_seen() == 52; }));
     screen.stop();
-    EXPECT_EQ(seen, (std::vector<std::int64_t>{1, 2}));
+    EXPECT_EQ(seen, (std::vector<std::int64_t>{51, 52}));
 }
 
 } // namespace

@@ -142,6 +142,61 @@ TEST_P(Surprises, ACapturingStreamIsRefusedAndItsCaptureSurvives) {
     EXPECT_EQ(frame.publish(), 1U);
 }
 
+TEST_P(Surprises, AStreamCanBeginACaptureWithFramesInFlight) {
+    NEEDS_RIG();
+    NEEDS_STREAMS();
+    auto bridge = make_bridge();
+    auto array = bridge.array<std::uint32_t>("a", {100});
+    Gate gate(*queue);
+    publish(bridge, array, 1);
+    publish(bridge, array, 2);
+    void* stream = queue->stream().handle();
+    void* graph = nullptr;
+    const CurrentContext current(*queue);
+    ASSERT_EQ(driver(is_cuda() ? "cuStreamBeginCapture_v2" : "hipStreamBeginCapture", stream, 0),
+              0);
+    gate.open();
+    EXPECT_EQ(Screen(bridge, {array}).show(2).uniform(), 2);
+    EXPECT_EQ(driver(is_cuda() ? "cuStreamEndCapture" : "hipStreamEndCapture", stream, &graph), 0);
+}
+
+TEST_P(Surprises, StreamsAndThreadsMayGoWithFramesInFlight) {
+    NEEDS_STREAMS();
+    rig::configure([](rig::Settings& settings) { settings.reuse_stream_handles = is_cuda(); });
+    auto bridge = make_bridge();
+    auto array = bridge.array<std::uint32_t>("a", {16});
+    const auto source = queue->allocate(64);
+    queue->fill(source.get(), 7, 16);
+    queue->synchronize();
+    // Each round's stream takes over the handle, or the thread's id, of one that is still at work.
+    for (std::uint32_t round = 0; round < 8; ++round) {
+        std::thread([&] {
+            const CurrentContext current(*queue);
+            void* stream = reinterpret_cast<void*>(2);
+            if (round < 4) {
+                driver(is_cuda() ? "cuStreamCreate" : "hipStreamCreateWithFlags", &stream, 1U);
+            }
+            const auto dawdle = [] { std::this_thread::sleep_for(20ms); };
+            auto frame = bridge.begin_frame({machine().backend, stream});
+            std::uint32_t* data = frame.update(array);
+            if (round % 2 == 0 && is_cuda()) {
+                driver("cuLaunchHostFunc", stream, +dawdle, nullptr);
+            } else if (round % 2 == 0) {
+                driver("hipStreamAddCallback", stream, +dawdle, nullptr, 0U);
+            }
+            // Each element is copied from the one before, so any overtaking leaves a zero.
+            const void* from = round == 0 ? source.get() : data + round - 1;
+            is_cuda() ? driver("cuMemcpyAsync", data + round, from, std::size_t{4}, stream)
+                      : driver("hipMemcpyAsync", data + round, from, std::size_t{4}, 4, stream);
+            frame.publish();
+            if (round < 4) {
+                driver(is_cuda() ? "cuStreamDestroy_v2" : "hipStreamDestroy", stream);
+            }
+        }).join();
+    }
+    EXPECT_EQ(Screen(bridge, {array}).show(8).items[0].words.at(7), 7U);
+}
+
 TEST_P(Surprises, TheLibrarysThreadsTakeNoSignals) {
     auto bridge = make_bridge();
     bridge.begin_frame().publish();

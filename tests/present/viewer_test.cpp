@@ -80,6 +80,25 @@ TEST_P(Viewers, ClosingAtEachStepOfAFrameHarmsNothing) {
     }
 }
 
+TEST_P(Viewers, AClosedViewerCapturesARunningSimulation) {
+    Scene scene(*queue);
+    scene.viewer.close();
+    std::atomic<std::int64_t> published = 0;
+    std::atomic<bool> stop = false;
+    auto producer = std::async(std::launch::async, [&] {
+        for (std::uint32_t number = 1; !stop; ++number) {
+            published =
+                static_cast<std::int64_t>(paint(scene.bridge, *queue, scene.array, number, 2ms));
+        }
+    });
+    for (std::int64_t wanted = 5; wanted < 25; wanted += 5) {
+        EXPECT_TRUE(eventually([&] { return published >= wanted; }));
+        EXPECT_GE(number_in(scene.viewer.capture()), wanted);
+    }
+    stop = true;
+    producer.get();
+}
+
 TEST_P(Viewers, AFrameThatThrowsLeavesTheLastPicture) {
     Scene scene(*queue);
     paint(scene.bridge, *queue, scene.array, 1);

@@ -259,6 +259,46 @@ TEST_P(Windows, AViewerCanBeDestroyedWhileAcquireNeverReturns) {
     EXPECT_TRUE(eventually([] { return rig::live_objects().empty(); }));
 }
 
+TEST_P(Windows, AStuckWindowKeepsNoOtherViewerFromLettingTheBridgeClose) {
+    NEEDS_RIG();
+    const Viewer stuck = open();
+    Viewer other = open(headless(64, 48));
+    rig::configure([](rig::Settings& settings) { settings.block_present = true; });
+    produce(1);
+    EXPECT_TRUE(eventually([] { return rig::blocked_calls() == 1; }));
+    other.add(Image{array});
+    std::this_thread::sleep_for(50ms);
+    auto closing = std::async(std::launch::async, [&] { bridge->close(); });
+    EXPECT_EQ(closing.wait_for(30s), std::future_status::ready);
+    rig::configure([](rig::Settings& settings) { settings.block_present = false; });
+}
+
+TEST_P(Windows, TheFirstFrameIsDrawnWithItsLayer) {
+    for (int round = 0; round < 5; ++round) {
+        open_bridge();
+        Viewer viewer = open();
+        produce(1);
+        auto frame = bridge->begin_frame();
+        frame.write(array);
+        EXPECT_EQ(number_in(viewer.capture()), painted);
+    }
+}
+
+TEST_P(Windows, ItRepaintsWhileALongKernelRuns) {
+    NEEDS_STREAMS();
+    Viewer viewer = open();
+    const auto whole = [&](int width) {
+        const transom::Picture picture = desktop->screenshot();
+        return picture.width == width && pixels_of(picture).at(0) == background;
+    };
+    const Gate gate(*queue);
+    produce(1);
+    for (const int width : {100, 70}) {
+        desktop->resize(width, 48);
+        EXPECT_TRUE(eventually([&] { return whole(width); }));
+    }
+}
+
 TEST_P(Windows, ALostDeviceOrSurfaceEndsTheWait) {
     NEEDS_RIG();
     const auto lenient = without_validation();

@@ -9,6 +9,10 @@ CUresult cuStreamGetCtx(CUstream stream, CUcontext* context) {
     });
 }
 
+CUresult cuStreamGetId(CUstream stream, unsigned long long* id) {
+    return entry(__func__, Role::query, [&](Call& call) { *id = stream_id(call, stream); });
+}
+
 CUresult cuStreamCreate(CUstream* stream, unsigned flags) {
     return entry(__func__, Role::create, [&](Call& call) {
         require(call, flags <= CU_STREAM_NON_BLOCKING, "unknown flags");

@@ -89,6 +89,7 @@ void set_context(Call& call, Handle context);
 Handle create_stream(Call& call, bool non_blocking);
 void destroy_stream(Call& call, Handle stream);
 int stream_device(Call& call, Handle stream);
+std::uint64_t stream_id(Call& call, Handle stream);
 Handle stream_context(Call& call, Handle stream);
 void synchronize_stream(Call& call, Handle stream);
 void query_stream(Call& call, Handle stream);

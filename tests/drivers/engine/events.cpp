@@ -8,8 +8,17 @@ struct Event : Object {
     Point recorded;
 };
 
+/// HIP's events keep a bare pointer to their stream, and ask it whether it is capturing.
+void check_stream_of(Call& call, const Event& event) {
+    if (call.hip() && event.recorded.stream) {
+        require(call, !event.recorded.stream->destroyed, "the event's stream has been destroyed");
+        refuse_if_capturing(call, *event.recorded.stream);
+    }
+}
+
 /// The point that the host has to wait for.
 Point observe(Call& call, const Event& event) {
+    check_stream_of(call, event);
     refuse_during_capture(call);
     if (!event.visible_to_host) {
         call.breach("the host relies on an event made without hipEventReleaseToSystem");
@@ -59,6 +68,7 @@ void wait_for_event(Call& call, Handle stream, Handle event) {
     const auto found = call.find<Event>(event);
     const auto target = use_stream(call, stream);
     refuse_if_capturing(call, *target);
+    check_stream_of(call, *found);
     submit(call, target, {.after = {found->recorded}});
 }
 

@@ -64,6 +64,7 @@ std::shared_ptr<Stream> start_stream(Device& device, bool blocking) {
     auto stream = std::make_shared<Stream>();
     stream->device = &device;
     stream->blocking = blocking;
+    stream->id = ++state().last_stream_id;
     stream->worker = std::thread(serve, stream, device.streams.size());
     device.streams.push_back(stream);
     return stream;

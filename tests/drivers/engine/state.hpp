@@ -54,6 +54,7 @@ struct Work {
 struct Stream : Object {
     /// Synchronises with the legacy default stream.
     bool blocking = true;
+    std::uint64_t id = 0;
     std::deque<Work> queue;
     std::uint64_t enqueued = 0;
     std::uint64_t finished = 0;
@@ -89,8 +90,10 @@ struct Engine {
     std::condition_variable progress;
     bool cuda_initialized = false;
     std::map<std::pair<bool, int>, Device> devices;
-    /// Handles are never reused, so that a stale one is always noticed.
+    /// Handles are not reused unless a test asks, so that a stale one is noticed.
     std::uintptr_t last_handle = 0x1000;
+    Handle last_destroyed_stream = nullptr;
+    std::uint64_t last_stream_id = 0;
     std::map<Handle, std::shared_ptr<Object>> objects;
     std::map<const std::byte*, std::shared_ptr<Block>> blocks;
     std::deque<std::shared_ptr<Block>> recently_freed;

@@ -1,6 +1,8 @@
 // The stream calls, and the work that tests enqueue in place of kernels.
 #include "drivers/engine/state.hpp"
 
+#include <utility>
+
 namespace rig::engine {
 namespace {
 
@@ -63,14 +65,27 @@ std::shared_ptr<Stream> use_stream(Call& call, Handle handle) {
 
 Handle create_stream(Call& call, bool non_blocking) {
     call.use(call.device());
-    return call.add(start_stream(call.device(), !non_blocking),
-                    call.pick("CUstream", "hipStream_t"));
+    const std::uintptr_t last = state().last_handle;
+    Handle old = std::exchange(state().last_destroyed_stream, nullptr);
+    const bool reuses = old != nullptr && core::current()->reuse_stream_handles;
+    if (reuses) {
+        state().last_handle = reinterpret_cast<std::uintptr_t>(old) - 16;
+    }
+    Handle made =
+        call.add(start_stream(call.device(), !non_blocking), call.pick("CUstream", "hipStream_t"));
+    state().last_handle = std::max(state().last_handle, last);
+    return made;
+}
+
+std::uint64_t stream_id(Call& call, Handle stream) {
+    return find_stream(call, stream)->id;
 }
 
 void destroy_stream(Call& call, Handle stream) {
     const auto found = call.find<Stream>(stream);
     call.use(*found->device);
     call.remove(stream);
+    state().last_destroyed_stream = stream;
     stop_stream(call.lock, found);
 }
 
