@@ -14,7 +14,7 @@ constexpr std::size_t row_alignment = 256;
 VkFormat format_of(Element element) {
     struct Family {
         Scalar scalar;
-        std::size_t bytes;
+        unsigned bytes;
         std::array<VkFormat, 3> formats;
     };
     static constexpr Family families[] = {

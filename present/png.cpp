@@ -1,10 +1,15 @@
 #include "present/png.hpp"
 
+// The analyser would report on stb's own code.
+#ifdef __clang_analyzer__
+extern "C" unsigned char* stbi_write_png_to_mem(const unsigned char*, int, int, int, int, int*);
+#else
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
 #define STBI_WRITE_NO_STDIO
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_image_write.h>
+#endif
 
 #include <fmt/core.h>
 

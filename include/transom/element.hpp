@@ -78,6 +78,7 @@ struct Describe {
         } else if constexpr (std::is_arithmetic_v<X>) {
             constexpr std::size_t n = !has<MemberY> ? 1 : !has<MemberZ> ? 2 : !has<MemberW> ? 3 : 4;
             // A struct with more in it than x, y, z and w is no vector; an aligned float3 is.
+            // NOLINTNEXTLINE(misc-redundant-expression): not for every T
             constexpr bool padded = n == 3 && sizeof(T) == 4 * sizeof(X) && alignof(T) == sizeof(T);
             if (sizeof(T) == n * sizeof(X) || padded) {
                 return {sizeof(T), scalar_of<X>(), n};

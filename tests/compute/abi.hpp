@@ -48,9 +48,11 @@ constexpr bool same_signature(Result (*)(Ours...), VendorResult (*)(Vendor...)) 
         using Type = Vendor;                                                                       \
     }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define EXPECT_SAME_MEMBER(Ours, ours, Vendor, theirs)                                             \
     EXPECT_EQ(offsetof(Ours, ours), offsetof(Vendor, theirs));                                     \
     EXPECT_EQ(sizeof(Ours{}.ours), sizeof(Vendor{}.theirs))
+// NOLINTEND(bugprone-macro-parentheses)
 
 /// For unevaluated use, so that no vendor library is linked.
 #define SIGNATURES_MATCH(name) passing::same_signature(decltype(Api::name){}, decltype(&::name){})

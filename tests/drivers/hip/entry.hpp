@@ -7,6 +7,7 @@
 #pragma GCC visibility push(default)
 #include <hip/hip_runtime_api.h>
 #if RIG_HIP_MAJOR >= 6 && HIP_VERSION_MAJOR < 6
+// NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" hipError_t hipStreamGetDevice(hipStream_t stream, hipDevice_t* device);
 #endif
 #pragma GCC visibility pop

@@ -119,10 +119,11 @@ VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* info
     }
     core::track("VkDevice", *out);
     core::opened_device(*out, face.index);
-    const std::scoped_lock lock(registry().mutex);
-    registry().devices[key_of(*out)].reset(new Device{
+    std::unique_ptr<Device> device(new Device{
         *out, Next([next, handle = *out](const char* name) { return next(handle, name); }), face,
         face.instance->settings});
+    const std::scoped_lock lock(registry().mutex);
+    registry().devices[key_of(*out)] = std::move(device);
     return VK_SUCCESS;
 }
 

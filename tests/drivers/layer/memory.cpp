@@ -92,9 +92,10 @@ VkResult export_memory(VkDevice handle, const VkMemoryGetFdInfoKHR* info, int* f
 VkResult create_buffer(VkDevice handle, const VkBufferCreateInfo* info,
                        const VkAllocationCallbacks* allocator, VkBuffer* out) {
     Device& device = device_of(handle);
-    VkResult result = enter("vkCreateBuffer", core::Makes::object);
-    if (result != VK_SUCCESS ||
-        (result = RIG_NEXT(device, vkCreateBuffer)(handle, info, allocator, out)) != VK_SUCCESS) {
+    if (const VkResult injected = enter("vkCreateBuffer", core::Makes::object)) {
+        return injected;
+    }
+    if (const VkResult result = RIG_NEXT(device, vkCreateBuffer)(handle, info, allocator, out)) {
         return result;
     }
     core::track("VkBuffer", *out);
@@ -110,9 +111,10 @@ VkResult create_buffer(VkDevice handle, const VkBufferCreateInfo* info,
 VkResult create_image(VkDevice handle, const VkImageCreateInfo* info,
                       const VkAllocationCallbacks* allocator, VkImage* out) {
     Device& device = device_of(handle);
-    VkResult result = enter("vkCreateImage", core::Makes::object);
-    if (result != VK_SUCCESS ||
-        (result = RIG_NEXT(device, vkCreateImage)(handle, info, allocator, out)) != VK_SUCCESS) {
+    if (const VkResult injected = enter("vkCreateImage", core::Makes::object)) {
+        return injected;
+    }
+    if (const VkResult result = RIG_NEXT(device, vkCreateImage)(handle, info, allocator, out)) {
         return result;
     }
     core::track("VkImage", *out);

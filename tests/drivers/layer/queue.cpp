@@ -93,10 +93,10 @@ void destroy_semaphore(VkDevice handle, VkSemaphore semaphore,
 
 VkResult export_semaphore(VkDevice handle, const VkSemaphoreGetFdInfoKHR* info, int* fd) {
     const auto timeline = device_of(handle).timeline(info->semaphore);
-    if (core::enter("vkGetSemaphoreFdKHR", core::Makes::allocation, 1) != 0 || !timeline ||
-        (*fd = memfd_create("timeline", MFD_CLOEXEC)) < 0) {
+    if (core::enter("vkGetSemaphoreFdKHR", core::Makes::allocation, 1) != 0 || !timeline) {
         return VK_ERROR_TOO_MANY_OBJECTS;
     }
+    *fd = memfd_create("timeline", MFD_CLOEXEC);
     core::add_export(*fd, timeline);
     return VK_SUCCESS;
 }
