@@ -145,8 +145,6 @@ TEST_F(Resources, ThousandsOfArraysAndHundredsOfBridgesLeaveNothing) {
         }
     };
     rig::configure([](rig::Settings& settings) { settings.max_delay = 0us; });
-    // A driver that is unloaded with its last instance leaks its own globals each time.
-    const transom::Bridge keeps_driver_loaded(queue->stream());
     churn(4, 100);
     const std::size_t files = count_own("fd");
     const std::size_t threads = count_own("task");

@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include <dlfcn.h>
+#include <link.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -30,6 +31,21 @@ void set(const char* name, const char* value) {
         setenv(name, value, 1);
     } else {
         unsetenv(name);
+    }
+}
+
+/// The loader unloads drivers and layers with each instance. Loading them again is slow, and the
+/// globals that they leave behind look like leaks of no library at all.
+void keep_libraries_loaded() {
+    std::vector<std::string> files;
+    dl_iterate_phdr(
+        [](dl_phdr_info* library, std::size_t, void* list) {
+            static_cast<std::vector<std::string>*>(list)->emplace_back(library->dlpi_name);
+            return 0;
+        },
+        &files);
+    for (const std::string& file : files) {
+        dlopen(file.c_str(), RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
     }
 }
 
@@ -68,6 +84,7 @@ int load(const std::string& name) {
     try {
         const auto queue = probe::Queue::open(chosen().backend);
         const transom::Bridge bridge(queue->stream());
+        keep_libraries_loaded();
         std::printf("machine %s: %s to %s\n", name.c_str(), bridge.compute_device_name().c_str(),
                     bridge.vulkan_device_name().c_str());
     } catch (const transom::Error& error) {
