@@ -14,7 +14,8 @@ namespace transom::interop {
 /// Something that enqueued compute work can still be using after its last owner has gone.
 class Resource {
 public:
-    Resource() = default;
+    /// With room for the usual lanes, so that a first use in mid-run allocates nothing.
+    Resource() { uses.reserve(8); }
     Resource(const Resource&) = delete;
     Resource& operator=(const Resource&) = delete;
     virtual ~Resource() = default;
