@@ -25,9 +25,10 @@ endif()
 
 set(TRANSOM_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 if(TRANSOM_SANITIZE)
+    # Optimising instrumented code any harder makes the build take over twice as long.
     add_compile_options(
         "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${TRANSOM_SANITIZE};-fno-sanitize-recover=all>"
-        "$<$<COMPILE_LANGUAGE:CXX>:-fno-omit-frame-pointer;-g1>")
+        "$<$<COMPILE_LANGUAGE:CXX>:-fno-omit-frame-pointer;-g1;-O1>")
     add_link_options(-fsanitize=${TRANSOM_SANITIZE})
 endif()
 
