@@ -214,8 +214,8 @@ TEST_F(Surfaces, APeakRisesAboveTheFloorInTheColourOfTheHighEnd) {
     const auto top =
         std::ranges::max_element(pixels, {}, [](const Rgba& pixel) { return pixel[1]; });
     const auto at = top - pixels.begin();
-    EXPECT_NEAR(at % side, side / 2, 2);
-    EXPECT_NEAR(at / side, side / 2 - 8, 4);
+    EXPECT_LE(std::abs(at % side - side / 2), 2);
+    EXPECT_LE(std::abs(at / side - (side / 2 - 8)), 4);
     EXPECT_GT((*top)[1], (*top)[2]);
     const Rgba floor = pixels[(side * 3 / 4 - 4) * side + side / 2];
     EXPECT_TRUE(floor[2] > floor[0] && floor[0] > floor[1]) << testing::PrintToString(floor);

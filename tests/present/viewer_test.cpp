@@ -35,7 +35,8 @@ TEST_P(Viewers, CapturesOfTwoViewersAreWholeAndNeverStale) {
     Scene scene(*queue);
     Viewer second(scene.bridge, headless(32, 32));
     second.add(Image{scene.array});
-    std::atomic<std::int64_t> published = paint(scene.bridge, *queue, scene.array, 1);
+    paint(scene.bridge, *queue, scene.array, 1);
+    std::atomic<std::int64_t> published = 1;
     std::ignore = second.capture();
     const auto keep_capturing = [&](Viewer* viewer) {
         for (std::int64_t seen = 0; seen < 100;) {
