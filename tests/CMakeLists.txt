@@ -25,16 +25,17 @@ endif()
 function(transom_add_test name label)
     add_test(NAME ${name} COMMAND ${ARGN})
     set(folder ${PROJECT_SOURCE_DIR}/tests/support)
-    # The bridge's own tests keep lavapipe's reads of shared memory in ThreadSanitizer's sight.
-    set(races races-drawing.supp)
+    # The bridge's own tests need fewer suppressions, which keeps lavapipe's reads of shared memory
+    # in ThreadSanitizer's sight.
+    set(suffix -drawing.supp)
     if(label MATCHES "compute|interop")
-        set(races races.supp)
+        set(suffix .supp)
     endif()
     set_tests_properties(${name} PROPERTIES
         LABELS ${label} TIMEOUT 900 SKIP_RETURN_CODE 77
         FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)"
-        ENVIRONMENT "LSAN_OPTIONS=suppressions=${folder}/leaks.supp:print_suppressions=0;\
-TSAN_OPTIONS=suppressions=${folder}/${races}")
+        ENVIRONMENT "LSAN_OPTIONS=suppressions=${folder}/leaks${suffix}:print_suppressions=0;\
+TSAN_OPTIONS=suppressions=${folder}/races${suffix}")
 endfunction()
 
 # transom_add_machine_tests(<program> <label> <machine>...)
