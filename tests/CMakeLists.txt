@@ -25,17 +25,22 @@ endif()
 function(transom_add_test name label)
     add_test(NAME ${name} COMMAND ${ARGN})
     set(folder ${PROJECT_SOURCE_DIR}/tests/support)
-    # The bridge's own tests need fewer suppressions, which keeps lavapipe's reads of shared memory
-    # in ThreadSanitizer's sight.
-    set(suffix -drawing.supp)
+    # The bridge's own tests keep lavapipe's reads of shared memory in ThreadSanitizer's sight.
+    set(races races-drawing.supp)
     if(label MATCHES "compute|interop")
-        set(suffix .supp)
+        set(races races.supp)
+    endif()
+    # An ordinary program lets the loader unload lavapipe, whose globals then leak from no library
+    # that a suppression could name. The other tests keep it loaded, and look for the leaks.
+    set(find_leaks 1)
+    if(label MATCHES "cli|examples|kernels|package")
+        set(find_leaks 0)
     endif()
     set_tests_properties(${name} PROPERTIES
         LABELS ${label} TIMEOUT 900 SKIP_RETURN_CODE 77
         FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)"
-        ENVIRONMENT "LSAN_OPTIONS=suppressions=${folder}/leaks${suffix}:print_suppressions=0;\
-TSAN_OPTIONS=suppressions=${folder}/races${suffix}")
+        ENVIRONMENT "LSAN_OPTIONS=suppressions=${folder}/leaks.supp:print_suppressions=0;\
+TSAN_OPTIONS=suppressions=${folder}/${races};ASAN_OPTIONS=detect_leaks=${find_leaks}")
 endfunction()
 
 # transom_add_machine_tests(<program> <label> <machine>...)
