@@ -1,6 +1,8 @@
 #include "examples/embed/canvas.hpp"
 
+#ifndef __clang_analyzer__ // It would report on stb's own code.
 #define STB_IMAGE_WRITE_IMPLEMENTATION
+#endif
 #include <stb_image_write.h>
 
 #include <cerrno>
