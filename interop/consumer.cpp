@@ -42,7 +42,8 @@ void Consumer::settle(Core& core, const std::shared_ptr<Progress>& progress,
         return;
     }
     try {
-        while (!progress->timeline.wait(submitted, 1s)) {
+        while (!progress->timeline.wait(submitted, 1s) ||
+               (progress->for_streams && !progress->for_streams->wait(submitted, 1s))) {
         }
         return;
     } catch (const Error& error) {
@@ -59,7 +60,7 @@ void Consumer::settle(Core& core, const std::shared_ptr<Progress>& progress,
     lock.unlock();
     try {
         if (awaited != 0) {
-            progress->timeline.signal(awaited);
+            progress->for_streams->signal(awaited);
         }
     } catch (const Error& error) {
         core.fail(error);

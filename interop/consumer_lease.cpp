@@ -72,10 +72,16 @@ void Consumer::fill_reading() {
             reading_.waits.push_back(*wait);
         }
     }
-    reading_.signals.push_back({.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
-                                .semaphore = progress_->timeline.handle(),
-                                .value = submitted_ + 1,
-                                .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT});
+    const auto signal = [&](const Timeline& timeline) {
+        reading_.signals.push_back({.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+                                    .semaphore = timeline.handle(),
+                                    .value = submitted_ + 1,
+                                    .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT});
+    };
+    if (progress_->for_streams) {
+        signal(*progress_->for_streams);
+    }
+    signal(progress_->timeline);
 }
 
 void Consumer::attach_texture_copies() {

@@ -81,10 +81,10 @@ void Transaction::await_displays(Core::Lock& lock, const Storage& storage) {
     }
     for (std::size_t index = first; index < awaited_.size(); ++index) {
         const auto& [progress, read] = awaited_[index];
-        if (compute::Timeline* imported = progress->timeline.imported()) {
+        if (progress->for_streams) {
             progress->awaited = std::max(progress->awaited, read);
             lock.unlock();
-            imported->enqueue_wait(stream_, read);
+            progress->for_streams->imported()->enqueue_wait(stream_, read);
             lock.lock();
             continue;
         }

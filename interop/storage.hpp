@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace transom::interop {
@@ -59,11 +60,18 @@ struct TextureCopy final : Counted {
     std::uint64_t content = 0;
 };
 
-/// A display's timeline, which counts its submissions. Under `lockstep`, streams wait for it.
+/// A display's timelines, which count its submissions. Under `lockstep`, streams wait for it.
 struct Progress final : Resource {
-    Progress(const Gpu& gpu, compute::Device* importer) : timeline(gpu, importer) {}
+    Progress(const Gpu& gpu, compute::Device* importer) : timeline(gpu, nullptr) {
+        if (importer != nullptr) {
+            for_streams.emplace(gpu, importer);
+        }
+    }
 
+    /// The host waits for this one. Vulkan's validation layer learns nothing from a wait for an
+    /// exported semaphore, and would take all that is freed after it to be in use still.
     Timeline timeline;
+    std::optional<Timeline> for_streams;
     /// The highest value for which a stream waits.
     std::uint64_t awaited = 0;
 };

@@ -68,6 +68,18 @@ TEST_P(Embed, ThreeFramesInFlightAreNeverOverwritten) {
     producer.get();
 }
 
+// The validation layer learns that work has finished only from a wait that it can follow.
+TEST_P(Embed, ClosingNeedsNoWaitOfTheRenderersOwn) {
+    auto bridge = embed();
+    auto array = bridge.array<std::uint32_t>("a", {100});
+    publish(bridge, array, 7);
+    ASSERT_TRUE(vulkan::wait(bridge, 30s));
+    Reader reader(device.context());
+    reader.submit(vulkan::acquire(bridge), {array});
+    bridge.close();
+    EXPECT_EQ(reader.finish().uniform(), 7);
+}
+
 TEST_P(Embed, ALeaseThatIsNotSubmittedIsCancelled) {
     auto bridge = embed();
     auto array = bridge.array<std::uint32_t>("a", {100});
