@@ -16,7 +16,6 @@
 
 struct CUstream_st;
 struct ihipStream_t;
-struct VkDevice_T;
 
 #pragma GCC visibility push(default)
 namespace rig {
@@ -84,11 +83,8 @@ struct Settings {
     /// A discrete GPU's memory types and heaps, in place of lavapipe's one type.
     bool discrete_memory = false;
     bool dedicated_only = false;
-    /// Zero keeps lavapipe's limit.
-    std::uint64_t max_allocation_bytes = 0;
 
-    // Submission and presentation. These take effect at once, also in calls that are blocked.
-    std::chrono::microseconds submit_delay{0};
+    // Presentation. These take effect at once, also in calls that are blocked.
     std::chrono::microseconds present_delay{0};
     /// No image is ever available: acquire waits out its timeout.
     bool acquire_times_out = false;
@@ -164,16 +160,6 @@ struct StreamRef {
     bool hip = false;
 };
 
-struct Range {
-    const void* data = nullptr;
-    std::size_t bytes = 0;
-};
-
-/// Runs `work` in stream order on the stream's thread, where device pointers are plain pointers.
-/// Freeing any of `touches` before it has run is a breach, and the work is then skipped.
-void enqueue(StreamRef stream, std::function<void()> work, const std::vector<Range>& touches = {});
-void enqueue_sleep(StreamRef stream, std::chrono::microseconds duration);
-
 /// When the stream gets here, its device fails with an illegal address until `reset()`. Later work
 /// and signals are skipped and every call returns the error; destroying and freeing still release.
 void enqueue_kernel_fault(StreamRef stream);
@@ -202,8 +188,7 @@ std::uint64_t calls(std::string_view entry_point);
 /// Threads now held by `block_acquire`, `block_present` or `acquire_times_out`.
 int blocked_calls();
 
-/// Indices into `Settings::vulkan_devices`: of one live device, and of each made since `reset()`.
-int vulkan_device_index(VkDevice_T* device);
+/// Indices into `Settings::vulkan_devices`: of each device made since `reset()`.
 std::vector<int> opened_vulkan_devices();
 
 /// How many objects of each kind ("CUevent", "hipStream_t", "VkBuffer"...) exist. No count is zero.

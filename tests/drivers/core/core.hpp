@@ -33,7 +33,7 @@ int enter(std::string_view entry_point, Makes makes = Makes::nothing, int usual_
 bool loses_device(Moment moment);
 
 void count(std::uint64_t Counters::*counter, std::uint64_t amount = 1);
-void opened_device(VkDevice_T* device, int index);
+void opened_device(int index);
 
 void track(std::string_view kind, const void* handle);
 void untrack(std::string_view kind, const void* handle);

@@ -41,7 +41,6 @@ struct ExportedMemory : Export {
     std::uint64_t bytes = 0;
     bool dedicated = false;
     bool device_local = false;
-    std::atomic<bool> ever_imported = false;
     /// Set when an image is bound.
     std::optional<ImageLayout> image;
 };

@@ -31,7 +31,6 @@ struct Store {
     std::vector<std::shared_ptr<Fault::State>> faults;
     std::map<std::string, std::uint64_t, std::less<>> calls;
     Counters counters;
-    std::map<VkDevice_T*, int> device_indices;
     std::vector<int> opened;
 };
 
@@ -109,12 +108,6 @@ std::uint64_t calls(std::string_view entry_point) {
     return found == store().calls.end() ? 0 : found->second;
 }
 
-int vulkan_device_index(VkDevice_T* device) {
-    const std::lock_guard lock(store().mutex);
-    const auto found = store().device_indices.find(device);
-    return found == store().device_indices.end() ? -1 : found->second;
-}
-
 std::vector<int> opened_vulkan_devices() {
     const std::lock_guard lock(store().mutex);
     return store().opened;
@@ -153,9 +146,8 @@ void core::count(std::uint64_t Counters::*counter, std::uint64_t amount) {
     store().counters.*counter += amount;
 }
 
-void core::opened_device(VkDevice_T* device, int index) {
+void core::opened_device(int index) {
     const std::lock_guard lock(store().mutex);
-    store().device_indices[device] = index;
     store().opened.push_back(index);
 }
 

@@ -15,7 +15,7 @@ std::shared_ptr<const Settings> first_settings() {
     return settings;
 }
 
-struct Store {
+struct Panel {
     std::mutex mutex;
     std::condition_variable changed;
     // Replaced, never modified, so that readers need no lock once they hold it.
@@ -23,8 +23,8 @@ struct Store {
     int blocked = 0;
 };
 
-Store& store() {
-    return core::immortal<Store>();
+Panel& panel() {
+    return core::immortal<Panel>();
 }
 
 } // namespace
@@ -44,11 +44,11 @@ Settings settings() {
 }
 
 void configure(const std::function<void(Settings&)>& change) {
-    const std::lock_guard lock(store().mutex);
-    auto next = std::make_shared<Settings>(*store().settings);
+    const std::lock_guard lock(panel().mutex);
+    auto next = std::make_shared<Settings>(*panel().settings);
     change(*next);
-    store().settings = std::move(next);
-    store().changed.notify_all();
+    panel().settings = std::move(next);
+    panel().changed.notify_all();
 }
 
 void reset() {
@@ -59,30 +59,30 @@ void reset() {
 }
 
 int blocked_calls() {
-    const std::lock_guard lock(store().mutex);
-    return store().blocked;
+    const std::lock_guard lock(panel().mutex);
+    return panel().blocked;
 }
 
 std::shared_ptr<const Settings> core::current() {
-    const std::lock_guard lock(store().mutex);
-    return store().settings;
+    const std::lock_guard lock(panel().mutex);
+    return panel().settings;
 }
 
 bool core::hold(const std::function<bool(const Settings&)>& held, Clock::time_point deadline) {
-    std::unique_lock lock(store().mutex);
-    ++store().blocked;
+    std::unique_lock lock(panel().mutex);
+    ++panel().blocked;
     const bool released =
-        store().changed.wait_until(lock, deadline, [&] { return !held(*store().settings); });
-    --store().blocked;
+        panel().changed.wait_until(lock, deadline, [&] { return !held(*panel().settings); });
+    --panel().blocked;
     return released;
 }
 
 void core::delay(std::chrono::microseconds Settings::*setting) {
     const auto start = Clock::now();
-    std::unique_lock lock(store().mutex);
-    const auto end = [&] { return start + (*store().settings).*setting; };
+    std::unique_lock lock(panel().mutex);
+    const auto end = [&] { return start + (*panel().settings).*setting; };
     while (Clock::now() < end()) {
-        store().changed.wait_until(lock, end());
+        panel().changed.wait_until(lock, end());
     }
 }
 

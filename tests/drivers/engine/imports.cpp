@@ -65,7 +65,6 @@ Handle import_memory(Call& call, int fd, std::uint64_t bytes, bool dedicated) {
     auto imported = std::make_shared<Import>();
     imported->memory = memory;
     imported->block = map_file(call.device(), fd, bytes);
-    memory->ever_imported = true;
     if (!call.hip()) {
         ++memory->cuda_imports;
         close(fd);

@@ -129,22 +129,6 @@ void launch_host_function(Call& call, Handle stream, std::function<void(int)> fu
 
 namespace rig {
 
-void enqueue(StreamRef stream, std::function<void()> work, const std::vector<Range>& touches) {
-    engine::launch(stream, [&](engine::Call& call, engine::Device&) {
-        engine::Work piece{.run = std::move(work)};
-        for (const Range& range : touches) {
-            if (auto block = engine::check_range(call, range.data, range.bytes)) {
-                piece.uses.push_back(std::move(block));
-            }
-        }
-        return piece;
-    });
-}
-
-void enqueue_sleep(StreamRef stream, std::chrono::microseconds duration) {
-    enqueue(stream, [duration] { std::this_thread::sleep_for(duration); });
-}
-
 void enqueue_kernel_fault(StreamRef stream) {
     engine::launch(stream, [](engine::Call&, engine::Device& device) {
         return engine::Work{.run = [&device] { engine::fault(device); }};

@@ -37,19 +37,10 @@ void properties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2* out) {
             std::ranges::copy(face.identity.uuid, link->deviceUUID);
         }
     };
-    const auto limit = [&](auto* link) {
-        if (link != nullptr && face.instance->settings->max_allocation_bytes != 0) {
-            link->maxMemoryAllocationSize = face.instance->settings->max_allocation_bytes;
-        }
-    };
-    auto* core11 = chained<VkPhysicalDeviceVulkan11Properties>(
-        out->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES);
-    identify(core11);
-    limit(core11);
+    identify(chained<VkPhysicalDeviceVulkan11Properties>(
+        out->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES));
     identify(chained<VkPhysicalDeviceIDProperties>(
         out->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES));
-    limit(chained<VkPhysicalDeviceMaintenance3Properties>(
-        out->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES));
     if (auto* bus = chained<VkPhysicalDevicePCIBusInfoPropertiesEXT>(
             out->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT)) {
         const PciAddress& pci = face.identity.pci;

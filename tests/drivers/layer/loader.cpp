@@ -118,7 +118,7 @@ VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* info
         return result;
     }
     core::track("VkDevice", *out);
-    core::opened_device(*out, face.index);
+    core::opened_device(face.index);
     std::unique_ptr<Device> device(new Device{
         *out, Next([next, handle = *out](const char* name) { return next(handle, name); }), face,
         face.instance->settings});

@@ -171,7 +171,6 @@ void check_handovers(Device& device, const VkSubmitInfo2& work) {
 
 VkResult submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo2* works, VkFence fence) {
     Device& device = device_of(queue);
-    core::delay(&Settings::submit_delay);
     if (const VkResult injected = enter("vkQueueSubmit2")) {
         return injected;
     }
