@@ -193,6 +193,7 @@ void Display::draw_and_present() {
         const Presenting presenting(*this);
         swapchain_->present(renderer_->canvas(), renderer_->extent());
         damaged_ = false;
+        window_->look_for_events();
     }
 }
 

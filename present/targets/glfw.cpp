@@ -70,7 +70,9 @@ struct Pump {
         running = true;
         started.set_value();
         while (running) {
-            glfw().glfwWaitEvents();
+            // A Vulkan driver that shares the X connection can read an event off the socket and
+            // leave it queued, which wakes nobody.
+            glfw().glfwWaitEventsTimeout(0.1);
             std::unique_lock lock(tasks_mutex);
             const auto due = std::exchange(tasks, {});
             lock.unlock();

@@ -16,7 +16,6 @@ namespace transom::present {
     X(glfwTerminate)                                                                               \
     X(glfwGetError)                                                                                \
     X(glfwPollEvents)                                                                              \
-    X(glfwWaitEvents)                                                                              \
     X(glfwWaitEventsTimeout)                                                                       \
     X(glfwPostEmptyEvent)                                                                          \
     X(glfwDefaultWindowHints)                                                                      \

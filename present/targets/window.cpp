@@ -134,6 +134,12 @@ Window::State Window::take_state() {
     return std::exchange(state_, {.extent = state_.extent, .minimised = state_.minimised});
 }
 
+void Window::look_for_events() const {
+    if (!manual_) {
+        GlfwSession::post([] {});
+    }
+}
+
 void Window::hide() {
     if (!manual_) {
         GlfwSession::post([handle = handle_] { glfw().glfwHideWindow(handle); });

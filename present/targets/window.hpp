@@ -42,6 +42,8 @@ public:
     [[nodiscard]] VkSurfaceKHR surface() const noexcept { return surface_; }
     State take_state();
 
+    /// Call after presenting, when the driver may have read the window's events and left them.
+    void look_for_events() const;
     /// Takes the window off the screen for good. Never blocks.
     void hide();
     /// With `manual_events`, handles events, after waiting up to that long for one.
