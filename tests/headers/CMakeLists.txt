@@ -9,7 +9,7 @@ foreach(header IN LISTS headers)
     file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <transom/${header}>\n")
     target_sources(transom_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
 endforeach()
-set_target_properties(transom_headers_alone PROPERTIES CXX_STANDARD 17)
+set_target_properties(transom_headers_alone PROPERTIES CXX_STANDARD 17 UNITY_BUILD OFF)
 target_compile_options(transom_headers_alone PRIVATE -Werror)
 target_link_libraries(transom_headers_alone PRIVATE transom_headers Vulkan::Headers)
 
