@@ -7,11 +7,13 @@ target_link_libraries(transom_probe
     PUBLIC transom_bench_headers transom::interop Vulkan::Vulkan fmt::fmt-header-only
     PRIVATE ${CMAKE_DL_LIBS})
 
-add_library(transom_benchmarks STATIC bare.cpp drawing.cpp handoff.cpp rounds.cpp simulation.cpp)
+add_library(transom_benchmarks STATIC
+    bare.cpp drawing.cpp handoff.cpp reload.cpp rounds.cpp simulation.cpp)
 target_link_libraries(transom_benchmarks PUBLIC transom_probe transom::transom Threads::Threads)
 # The baseline draws with the very shaders that it is compared with.
 transom_embed_shader(transom_benchmarks image_vert ../present/layers/image/image.vert)
 transom_embed_shader(transom_benchmarks image_frag ../present/layers/image/image.frag)
+transom_embed_shader(transom_benchmarks full_screen_vert ../present/layers/shader/full_screen.vert)
 
 find_package(benchmark QUIET)
 if(benchmark_FOUND)

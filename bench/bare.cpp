@@ -52,7 +52,12 @@ BareImage::BareImage(const probe::Context& context, const Spec& spec)
                             .viewType = VK_IMAGE_VIEW_TYPE_2D,
                             .format = format,
                             .subresourceRange = whole_image});
-    build_pipeline();
+    // Floats, side by side.
+    const std::uint32_t values[] = {1, spec_.channels, 4, spec_.channels};
+    const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}};
+    const VkSpecializationInfo constants = {4, entries, sizeof values, values};
+    pipeline_ = build_bare_pipeline(context, spirv::image_vert, spirv::image_frag, spec.picture,
+                                    &constants);
     std::array<std::uint32_t, 258> scale = {};
     for (std::uint32_t level = 0; level < 256; ++level) {
         scale[2 + level] = level * 0x010101;
@@ -60,41 +65,38 @@ BareImage::BareImage(const probe::Context& context, const Spec& spec)
     upload_to(scale_, scale.data());
 }
 
-void BareImage::build_pipeline() {
+BarePipeline build_bare_pipeline(const probe::Context& context,
+                                 std::span<const std::uint32_t> vertex,
+                                 std::span<const std::uint32_t> fragment, VkExtent2D picture,
+                                 const VkSpecializationInfo* constants) {
     const VkPushConstantRange pushed = {VK_SHADER_STAGE_ALL, 0, sizeof(Constants)};
-    layout_ = context_.create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
-                              {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                               .pushConstantRangeCount = 1,
-                               .pPushConstantRanges = &pushed});
-    // Floats, side by side.
-    const std::uint32_t values[] = {1, spec_.channels, 4, spec_.channels};
-    const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}};
-    const VkSpecializationInfo constants = {4, entries, sizeof values, values};
+    auto layout = context.create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                                 {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                  .pushConstantRangeCount = 1,
+                                  .pPushConstantRanges = &pushed});
     std::vector<probe::Owned<VkShaderModule>> modules;
     const auto stage = [&](VkShaderStageFlagBits kind, std::span<const std::uint32_t> code) {
-        modules.push_back(context_.create(vkCreateShaderModule, vkDestroyShaderModule,
-                                          {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                           .codeSize = code.size_bytes(),
-                                           .pCode = code.data()}));
+        modules.push_back(context.create(vkCreateShaderModule, vkDestroyShaderModule,
+                                         {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                          .codeSize = code.size_bytes(),
+                                          .pCode = code.data()}));
         return VkPipelineShaderStageCreateInfo{
             .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
             .stage = kind,
             .module = modules.back().get(),
             .pName = "main",
-            .pSpecializationInfo = &constants};
+            .pSpecializationInfo = constants};
     };
     const VkPipelineShaderStageCreateInfo stages[] = {
-        stage(VK_SHADER_STAGE_VERTEX_BIT, spirv::image_vert),
-        stage(VK_SHADER_STAGE_FRAGMENT_BIT, spirv::image_frag)};
+        stage(VK_SHADER_STAGE_VERTEX_BIT, vertex), stage(VK_SHADER_STAGE_FRAGMENT_BIT, fragment)};
     const VkPipelineVertexInputStateCreateInfo input = {
         VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
     const VkPipelineInputAssemblyStateCreateInfo assembly = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
         .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
     const VkViewport viewport = {
-        0, 0, static_cast<float>(spec_.picture.width), static_cast<float>(spec_.picture.height),
-        0, 1};
-    const VkRect2D scissor = {{}, spec_.picture};
+        0, 0, static_cast<float>(picture.width), static_cast<float>(picture.height), 0, 1};
+    const VkRect2D scissor = {{}, picture};
     const VkPipelineViewportStateCreateInfo area = {
         VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
         nullptr,
@@ -126,12 +128,12 @@ void BareImage::build_pipeline() {
                                                .pRasterizationState = &raster,
                                                .pMultisampleState = &samples,
                                                .pColorBlendState = &blend,
-                                               .layout = layout_.get()};
+                                               .layout = layout.get()};
     VkPipeline made = VK_NULL_HANDLE;
     probe::check(
-        vkCreateGraphicsPipelines(context_.device, VK_NULL_HANDLE, 1, &info, nullptr, &made),
+        vkCreateGraphicsPipelines(context.device, VK_NULL_HANDLE, 1, &info, nullptr, &made),
         "building a pipeline");
-    pipeline_ = context_.adopt(made, vkDestroyPipeline);
+    return {std::move(layout), context.adopt(made, vkDestroyPipeline)};
 }
 
 void BareImage::upload(const void* floats) {
@@ -180,8 +182,8 @@ void BareImage::record(VkCommandBuffer commands) const {
                                  .size = {static_cast<float>(spec_.picture.width),
                                           static_cast<float>(spec_.picture.height)}};
     vkCmdBeginRendering(commands, &pass);
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_.get());
-    vkCmdPushConstants(commands, layout_.get(), VK_SHADER_STAGE_ALL, 0, sizeof constants,
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_.handle.get());
+    vkCmdPushConstants(commands, pipeline_.layout.get(), VK_SHADER_STAGE_ALL, 0, sizeof constants,
                        &constants);
     vkCmdDraw(commands, 3, 1, 0, 0);
     vkCmdEndRendering(commands);

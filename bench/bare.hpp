@@ -6,6 +6,17 @@
 
 namespace bench {
 
+struct BarePipeline {
+    probe::Owned<VkPipelineLayout> layout;
+    probe::Owned<VkPipeline> handle;
+};
+
+/// Opaque triangles, with push constants and nothing else.
+BarePipeline build_bare_pipeline(const probe::Context& context,
+                                 std::span<const std::uint32_t> vertex,
+                                 std::span<const std::uint32_t> fragment, VkExtent2D picture,
+                                 const VkSpecializationInfo* constants = nullptr);
+
 /// Draws floats with the Image layer's own shaders, in as few Vulkan calls as that takes: one
 /// channel in grey or four as they are, from 0 to 1, over the whole picture.
 class BareImage {
@@ -31,7 +42,6 @@ public:
     void expect(const transom::Picture& picture);
 
 private:
-    void build_pipeline();
     void upload_to(const probe::Buffer& buffer, const void* data);
 
     probe::Context context_;
@@ -41,8 +51,7 @@ private:
     probe::Owned<VkDeviceMemory> memory_;
     probe::Owned<VkImage> image_;
     probe::Owned<VkImageView> view_;
-    probe::Owned<VkPipelineLayout> layout_;
-    probe::Owned<VkPipeline> pipeline_;
+    BarePipeline pipeline_;
     probe::Commands commands_;
 };
 

@@ -1,6 +1,7 @@
 // The figures of `transom bench`. docs/performance.md gives each one's method.
 #pragma once
 
+#include <transom/error.hpp>
 #include <transom/stream.hpp>
 
 #include <optional>
@@ -28,6 +29,11 @@ struct Figure {
     /// The lowest and the highest round.
     double ratio_low = 0;
     double ratio_high = 0;
+};
+
+/// A program that a baseline runs is not installed, which is no fault of the bridge.
+struct NoBaseline : transom::Error {
+    using Error::Error;
 };
 
 struct Benchmark {

@@ -13,7 +13,8 @@ const std::vector<Benchmark>& benchmarks() {
         {"producer_share", producer_share, false, 0.95, 0.97},
         {"vs_lockstep", vs_lockstep, false, 15, 15},
         {"vs_host_copy", vs_host_copy, false, std::nullopt, 12},
-        {"latency", latency, true, 1.25, 1.25}};
+        {"latency", latency, true, 1.25, 1.25},
+        {"reload", reload, true, 1, 1}};
     return all;
 }
 

@@ -73,6 +73,8 @@ int bench(const Options& options) {
             if (options.only.empty() || std::ranges::count(options.only, benchmark.name) > 0) {
                 try {
                     results.push_back(measure(options, subject, benchmark));
+                } catch (const bench::NoBaseline& missing_tool) {
+                    give_up(benchmark.name, missing_tool.what(), !options.only.empty());
                 } catch (const transom::Error& error) {
                     give_up(benchmark.name, error.what(), true);
                 }

@@ -1,6 +1,7 @@
 // Each command prints its results, and returns the exit status.
 #pragma once
 
+#include <transom/spirv.hpp>
 #include <transom/survey.hpp>
 
 #include <optional>
@@ -22,6 +23,19 @@ struct Options {
 int info(const Options& options);
 int selftest(const Options& options);
 int bench(const Options& options);
+
+struct ShaderOptions {
+    std::string file;
+    transom::BuildOptions build;
+    bool json = false;
+    std::string output;
+    /// Empty: none.
+    std::string report;
+};
+
+int shader_check(const ShaderOptions& options);
+int shader_layout(const ShaderOptions& options);
+int shader_build(const ShaderOptions& options);
 
 /// One back end's device, as the options pick it.
 struct Subject {

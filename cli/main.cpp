@@ -28,6 +28,20 @@ void add_device_options(CLI::App& command, cli::Options& options) {
         ->check(CLI::Range(0, 1023).description(""));
 }
 
+CLI::App& add_shader_command(CLI::App& shader, const char* name, const char* help,
+                             cli::ShaderOptions& options) {
+    CLI::App& command = *shader.add_subcommand(name, help);
+    command.add_option("FILE", options.file, "GLSL, or a SPIR-V module from any compiler")
+        ->required();
+    command.add_option("--stage", options.build.stage,
+                       "vert, frag or comp, for GLSL whose extension does not tell");
+    command.add_option("-I", options.build.glsl.include_folders, "A folder to search for includes")
+        ->allow_extra_args(false);
+    command.add_option("-D", options.build.glsl.definitions, "NAME or NAME=VALUE to define")
+        ->allow_extra_args(false);
+    return command;
+}
+
 int run(int argc, char** argv) {
     cli::Options options;
     CLI::App app("Tells whether CUDA, HIP and Vulkan can share memory here, and how fast.",
@@ -48,16 +62,38 @@ int run(int argc, char** argv) {
     }
     bench.add_option("--only", options.only, "Only these benchmarks")->check(CLI::IsMember(names));
     bench.add_flag("--quick", options.quick, "Short runs on small data, which prove no figure");
+
+    cli::ShaderOptions tool;
+    CLI::App& shader = *app.add_subcommand("shader", "Check, inspect and build shaders");
+    shader.require_subcommand(0, 1);
+    const CLI::App& check =
+        add_shader_command(shader, "check", "Tell whether it loads, and if not, why", tool);
+    CLI::App& layout =
+        add_shader_command(shader, "layout", "List its blocks, with offsets and strides", tool);
+    layout.add_flag("--json", tool.json, "Print the results as JSON");
+    CLI::App& build =
+        add_shader_command(shader, "build", "Compile, validate and optimise it", tool);
+    build.add_option("-o,--output", tool.output, "The module to write")->required();
+    build.add_option("--dump-passes", tool.report,
+                     "An HTML page to write, of the module before and after each pass");
     try {
         app.parse(argc, argv);
         if (app.get_subcommands().empty()) {
-            throw CLI::RequiredError("One of info, selftest and bench");
+            throw CLI::RequiredError("One of info, selftest, bench and shader");
+        }
+        if (shader && shader.get_subcommands().empty()) {
+            throw CLI::RequiredError("One of check, layout and build");
         }
     } catch (const CLI::Success& help) {
         return app.exit(help);
     } catch (const CLI::ParseError& error) {
         std::fprintf(stderr, "transom: %s (see --help)\n", error.what());
         return 2;
+    }
+    if (shader) {
+        return check    ? cli::shader_check(tool)
+               : layout ? cli::shader_layout(tool)
+                        : cli::shader_build(tool);
     }
     return info ? cli::info(options) : selftest ? cli::selftest(options) : cli::bench(options);
 }

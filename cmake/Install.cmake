@@ -6,8 +6,11 @@ file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_
 
 set_target_properties(transom PROPERTIES INSTALL_RPATH $ORIGIN)
 install(TARGETS transom transom_interop transom_headers EXPORT transom-targets)
+file(RELATIVE_PATH tool_to_lib ${CMAKE_INSTALL_FULL_LIBEXECDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(transom_embed_shader PROPERTIES INSTALL_RPATH $ORIGIN/${tool_to_lib})
+install(TARGETS transom_embed_shader EXPORT transom-targets DESTINATION ${CMAKE_INSTALL_LIBEXECDIR})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/transom TYPE INCLUDE)
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/NOTICE TYPE DOC)
 if(TARGET transom_cli)
     set_target_properties(transom_cli PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
     install(TARGETS transom_cli)
@@ -18,5 +21,5 @@ configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/transom-config.cmake.in
     ${PROJECT_BINARY_DIR}/transom-config.cmake INSTALL_DESTINATION ${package_dir})
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/transom-config-version.cmake
     COMPATIBILITY AnyNewerVersion)
-install(FILES ${PROJECT_BINARY_DIR}/transom-config.cmake
+install(FILES ${PROJECT_BINARY_DIR}/transom-config.cmake ${CMAKE_CURRENT_LIST_DIR}/AddShaders.cmake
     ${PROJECT_BINARY_DIR}/transom-config-version.cmake DESTINATION ${package_dir})

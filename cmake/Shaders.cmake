@@ -27,3 +27,19 @@ function(transom_embed_shader target name source)
     target_sources(${target} PRIVATE ${stem}.hpp)
     target_include_directories(${target} SYSTEM PRIVATE ${folder})
 endfunction()
+
+# transom_embed_text(<target> <name> <file>)
+#
+# Gives the target "text/<name>.hpp", which defines the file's bytes as `text::<name>`.
+function(transom_embed_text target name file)
+    cmake_path(ABSOLUTE_PATH file NORMALIZE)
+    set(folder ${CMAKE_CURRENT_BINARY_DIR}/generated)
+    set(header ${folder}/text/${name}.hpp)
+    set(embed ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/EmbedText.cmake)
+    add_custom_command(OUTPUT ${header}
+        COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DFILE=${file} -DHEADER=${header} -P ${embed}
+        DEPENDS ${file} ${embed}
+        COMMENT "Embedding ${name}" VERBATIM)
+    target_sources(${target} PRIVATE ${header})
+    target_include_directories(${target} SYSTEM PRIVATE ${folder})
+endfunction()

@@ -93,7 +93,7 @@ Adapter describe(VkPhysicalDevice device, int index) {
                                       VK_API_VERSION_MAJOR(version), VK_API_VERSION_MINOR(version));
         return adapter;
     }
-    // Every feature that Transom enables is one that Vulkan 1.3 demands of all devices.
+    // Every feature that Transom needs is one that Vulkan 1.3 demands of all devices.
     const Extensions extensions(device);
     read_identity(adapter, extensions);
     find_queue_family(adapter);

@@ -8,7 +8,8 @@
 namespace transom::interop {
 
 Gpu::Gpu(std::unique_ptr<Instance> instance, const Adapter& adapter)
-    : instance_(std::move(instance)), adapter_(std::make_unique<Adapter>(adapter)) {
+    : instance_(std::move(instance)), adapter_(std::make_unique<Adapter>(adapter)),
+      features_(choose_features(adapter.handle)) {
     handles_.instance = instance_->get();
     handles_.physical_device = adapter.handle;
     handles_.queue_family = adapter.queue_family;
@@ -21,28 +22,22 @@ Gpu::Gpu(std::unique_ptr<Instance> instance, const Adapter& adapter)
     if (has_swapchain()) {
         extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
     }
-    VkPhysicalDeviceVulkan13Features features13 = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
-        .synchronization2 = VK_TRUE,
-        .dynamicRendering = VK_TRUE,
-        .maintenance4 = VK_TRUE};
-    const VkPhysicalDeviceVulkan12Features features12 = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-        .pNext = &features13,
-        .timelineSemaphore = VK_TRUE,
-        .bufferDeviceAddress = VK_TRUE};
+    Features chain = features_;
+    chain.v11.pNext = &chain.v12;
+    chain.v12.pNext = &chain.v13;
     const float priorities[3] = {0.5F, 0.5F, 0.5F};
     const VkDeviceQueueCreateInfo queues = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                             .queueFamilyIndex = adapter.queue_family,
                                             .queueCount = std::min(adapter.queue_count, 3U),
                                             .pQueuePriorities = priorities};
     const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                     .pNext = &features12,
+                                     .pNext = &chain.v11,
                                      .queueCreateInfoCount = 1,
                                      .pQueueCreateInfos = &queues,
                                      .enabledExtensionCount =
                                          static_cast<std::uint32_t>(extensions.size()),
-                                     .ppEnabledExtensionNames = extensions.data()};
+                                     .ppEnabledExtensionNames = extensions.data(),
+                                     .pEnabledFeatures = &chain.v10};
     check(vkCreateDevice(adapter.handle, &info, nullptr, &handles_.device), "open " + adapter.name);
     vkGetDeviceQueue(handles_.device, adapter.queue_family, 0, &queue_);
     vkGetDeviceQueue(handles_.device, adapter.queue_family, queues.queueCount > 2 ? 2 : 0,

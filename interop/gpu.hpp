@@ -1,5 +1,6 @@
 #pragma once
 
+#include "interop/features.hpp"
 #include "interop/vk.hpp"
 
 #include <transom/vulkan.hpp>
@@ -18,8 +19,8 @@ struct Adapter;
 
 /// A Vulkan 1.3 device: Transom's own, or an embedder's. Thread-safe.
 ///
-/// Transom's own has timeline semaphores, synchronization2, dynamic rendering and buffer device
-/// addresses, every surface extension that the instance offers, and one graphics and compute queue.
+/// Transom's own has the features of `choose_features`, every surface extension that the instance
+/// offers, and one graphics and compute queue.
 class TRANSOM_API Gpu {
 public:
     using Turn = std::recursive_timed_mutex;
@@ -40,6 +41,7 @@ public:
     [[nodiscard]] const Adapter& adapter() const noexcept { return *adapter_; }
     [[nodiscard]] const std::string& name() const noexcept;
     [[nodiscard]] const VkPhysicalDeviceLimits& limits() const noexcept;
+    [[nodiscard]] const Features& features() const noexcept { return features_; }
     [[nodiscard]] bool has_swapchain() const noexcept;
     [[nodiscard]] bool has_instance_extension(std::string_view extension) const;
 
@@ -61,6 +63,7 @@ private:
     Turn& present_turn() noexcept;
     std::unique_ptr<Instance> instance_;
     std::unique_ptr<const Adapter> adapter_;
+    Features features_;
     vulkan::Device handles_;
     VkQueue queue_ = VK_NULL_HANDLE;
     VkQueue present_queue_ = VK_NULL_HANDLE;

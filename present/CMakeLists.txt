@@ -1,30 +1,72 @@
 include(Shaders)
 find_package(glm REQUIRED)
+find_package(SPIRV-Tools REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED)
+find_package(SPIRV-Tools-link REQUIRED)
+find_package(glslang REQUIRED)
+find_package(spirv_cross_core REQUIRED)
 find_path(TRANSOM_GLFW_INCLUDE_DIR GLFW/glfw3.h REQUIRED)
 find_path(TRANSOM_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
+find_path(TRANSOM_IMGUI_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui REQUIRED)
+find_library(TRANSOM_IMGUI_LIBRARY NAMES libimgui.a imgui REQUIRED)
+find_file(TRANSOM_UI_FONT DejaVuSans.ttf PATHS /usr/share/fonts
+    PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu TTF REQUIRED
+    DOC "The TrueType font that is built in for widgets")
 transom_folder_headers(present)
 
 add_library(transom SHARED
     camera.cpp commands.cpp display.cpp display_thread.cpp png.cpp renderer.cpp viewer.cpp
-    spirv/pipelines.cpp
+    layers/placed.cpp
     targets/glfw.cpp targets/swapchain.cpp targets/window.cpp)
 transom_library(transom transom)
 target_include_directories(transom SYSTEM PRIVATE
-    ${TRANSOM_GLFW_INCLUDE_DIR} ${TRANSOM_STB_INCLUDE_DIR})
+    ${TRANSOM_GLFW_INCLUDE_DIR} ${TRANSOM_STB_INCLUDE_DIR} ${TRANSOM_IMGUI_INCLUDE_DIR})
 target_link_libraries(transom PUBLIC transom::interop PRIVATE
     $<BUILD_INTERFACE:transom_interop_headers> $<BUILD_INTERFACE:transom_present_headers>
-    fmt::fmt-header-only glm::glm Vulkan::Vulkan Threads::Threads ${CMAKE_DL_LIBS})
+    fmt::fmt-header-only glm::glm Vulkan::Vulkan Threads::Threads ${CMAKE_DL_LIBS}
+    glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt
+    spirv-cross-core ${TRANSOM_IMGUI_LIBRARY})
+# The application may have a glslang or an ImGui of its own.
+target_link_options(transom PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
 
 target_sources(transom PRIVATE
-    layers/field/colormaps.cpp layers/field/field.cpp layers/field/grid.cpp)
+    spirv/build_pipeline.cpp spirv/declarations.cpp spirv/deep_stack.cpp spirv/features.cpp
+    spirv/files.cpp spirv/glsl.cpp spirv/includes.cpp spirv/layout_check.cpp spirv/layouts.cpp
+    spirv/module.cpp spirv/optimise.cpp spirv/pipelines.cpp spirv/reflect.cpp spirv/report.cpp
+    spirv/shader_types.cpp spirv/validate.cpp spirv/words.cpp)
+transom_embed_text(transom view_glsl spirv/view.glsl)
+transom_embed_text(transom math_h ../include/transom/math.h)
+
+target_sources(transom PRIVATE
+    program/build.cpp program/feeder.cpp program/interface.cpp program/link_descriptors.cpp
+    program/link_stages.cpp program/places.cpp program/program.cpp program/reloader.cpp
+    program/sources.cpp program/spec.cpp program/values.cpp)
+
+target_sources(transom PRIVATE ui/overlay.cpp ui/panel.cpp ui/stb_fonts.cpp ui/ui.cpp)
+transom_embed_shader(transom overlay_vert ui/overlay.vert)
+transom_embed_shader(transom overlay_frag ui/overlay.frag)
+transom_embed_text(transom ui_font ${TRANSOM_UI_FONT})
+
+target_sources(transom PRIVATE
+    layers/field/coloring.cpp layers/field/colormaps.cpp layers/field/field.cpp
+    layers/field/grid.cpp)
 transom_embed_shader(transom range_comp layers/field/range.comp)
 transom_embed_shader(transom range_texture_comp layers/field/range.comp FROM_TEXTURE)
+transom_embed_text(transom field_glsl layers/field/field.glsl)
+transom_embed_text(transom coloring_glsl layers/field/coloring.glsl)
 
 target_sources(transom PRIVATE layers/image/image.cpp)
 transom_embed_shader(transom image_vert layers/image/image.vert)
 transom_embed_shader(transom image_frag layers/image/image.frag)
 transom_embed_shader(transom image_texture_frag layers/image/image.frag FROM_TEXTURE)
+transom_embed_text(transom image_glsl layers/image/image.glsl)
+transom_embed_text(transom image_frag layers/image/image.frag)
+
+target_sources(transom PRIVATE layers/shader/shader.cpp)
+transom_embed_shader(transom full_screen_vert layers/shader/full_screen.vert)
 
 target_sources(transom PRIVATE layers/surface/surface.cpp)
 transom_embed_shader(transom surface_vert layers/surface/surface.vert)
 transom_embed_shader(transom surface_frag layers/surface/surface.frag)
+transom_embed_text(transom surface_glsl layers/surface/surface.glsl)
+transom_embed_text(transom surface_frag layers/surface/surface.frag)

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <numbers>
 
 namespace transom::present {
@@ -27,10 +26,7 @@ OrbitCamera::Pose OrbitCamera::pose(float aspect) const noexcept {
     glm::mat4 projection =
         glm::perspectiveRH_ZO(field_of_view, aspect, distance / 50, distance + 8 * scene_radius);
     projection[1][1] *= -1;
-    const glm::mat4 both = projection * glm::lookAtRH(eye, glm::vec3(0), glm::vec3(0, 1, 0));
-    Pose pose = {.eye = {eye.x, eye.y, eye.z}};
-    std::memcpy(pose.view_projection.data(), &both, sizeof both);
-    return pose;
+    return {glm::lookAtRH(eye, glm::vec3(0), glm::vec3(0, 1, 0)), projection, eye};
 }
 
 } // namespace transom::present

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <glm/mat4x4.hpp>
 
 namespace transom::present {
 
@@ -19,9 +19,10 @@ public:
     static constexpr float scene_radius = 1.35F;
 
     struct Pose {
-        /// Column-major, to Vulkan's clip space.
-        std::array<float, 16> view_projection;
-        std::array<float, 3> eye;
+        glm::mat4 view;
+        /// To Vulkan's clip space.
+        glm::mat4 projection;
+        glm::vec3 eye;
     };
 
     void apply(const Gesture& gesture) noexcept;

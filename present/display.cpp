@@ -85,6 +85,7 @@ std::shared_ptr<Display> Display::start(const Bridge& bridge, const ViewerOption
 
 void Display::stop() noexcept {
     close();
+    reloader_.stop();
     Lock lock(mutex_);
     stopping_ = true;
     lock.unlock();
@@ -115,6 +116,23 @@ void Display::poke() noexcept {
     subscription_.wake();
 }
 
+/// A simulation may set a parameter in every step, which wakes the display once for each picture.
+void Display::restyle() noexcept {
+    Lock lock(mutex_);
+    if (!std::exchange(restyled_, true)) {
+        lock.unlock();
+        poke();
+    }
+}
+
+std::shared_ptr<const Placed> Display::place(const std::shared_ptr<const Recipe>& recipe) {
+    auto layer = std::make_shared<const Placed>(subscription_, recipe, [this] { restyle(); });
+    if (layer->program()) {
+        reloader_.add(layer->program());
+    }
+    return layer;
+}
+
 /// With the mutex. `Bridge::close` is no error of the viewer's.
 void Display::check() const {
     if (error_) {
@@ -126,7 +144,7 @@ void Display::check() const {
 }
 
 std::uint64_t Display::add(const std::shared_ptr<const Recipe>& recipe) {
-    auto layer = std::make_shared<const Placed>(subscription_, recipe);
+    auto layer = place(recipe);
     Lock lock(mutex_);
     check();
     subscription_.check();
@@ -144,7 +162,7 @@ std::uint64_t Display::add(const std::shared_ptr<const Recipe>& recipe) {
 }
 
 void Display::replace(std::uint64_t id, const std::shared_ptr<const Recipe>& recipe) {
-    auto layer = recipe ? std::make_shared<const Placed>(subscription_, recipe) : nullptr;
+    auto layer = recipe ? place(recipe) : nullptr;
     Lock lock(mutex_);
     const auto at = std::ranges::find(ids_, id) - ids_.begin();
     if (at == std::ssize(ids_)) {
@@ -160,9 +178,10 @@ void Display::replace(std::uint64_t id, const std::shared_ptr<const Recipe>& rec
     poke();
 }
 
-bool Display::has(std::uint64_t id) {
+std::shared_ptr<const Placed> Display::find(std::uint64_t id) {
     const std::scoped_lock lock(mutex_);
-    return !stopping_ && std::ranges::find(ids_, id) != ids_.end();
+    const auto at = std::ranges::find(ids_, id) - ids_.begin();
+    return stopping_ || at == std::ssize(ids_) ? nullptr : layers_.begin()[at];
 }
 
 void Display::close() noexcept {

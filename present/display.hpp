@@ -3,9 +3,11 @@
 #pragma once
 
 #include "interop/subscription.hpp"
+#include "present/program/reloader.hpp"
 #include "present/renderer.hpp"
 #include "present/targets/swapchain.hpp"
 #include "present/targets/window.hpp"
+#include "present/ui/ui.hpp"
 
 #include <atomic>
 #include <chrono>
@@ -29,7 +31,8 @@ public:
     std::uint64_t add(const std::shared_ptr<const Recipe>& recipe);
     /// A null recipe removes the layer. Nothing happens if it is gone.
     void replace(std::uint64_t id, const std::shared_ptr<const Recipe>& recipe);
-    [[nodiscard]] bool has(std::uint64_t id);
+    /// Null if it is gone. Let go of it before the display.
+    [[nodiscard]] std::shared_ptr<const Placed> find(std::uint64_t id);
 
     [[nodiscard]] bool is_open() const noexcept { return open_ && !subscription_.has_ended(); }
     [[nodiscard]] bool is_headless() const noexcept { return headless_; }
@@ -55,7 +58,9 @@ private:
     class Presenting;
 
     void open_window();
+    std::shared_ptr<const Placed> place(const std::shared_ptr<const Recipe>& recipe);
     void poke() noexcept;
+    void restyle() noexcept;
     void check() const;
     [[nodiscard]] bool is_stuck(Clock::duration patience) const noexcept;
 
@@ -65,12 +70,14 @@ private:
     bool take_requests();
     void follow_layers();
     void follow_window();
+    void follow_input(std::span<const Event> events);
     void update_activity();
     /// Reads a flag under the mutex.
     bool is_set(const bool& guarded);
     bool rest_until(Clock::time_point deadline);
     void draw_and_present();
     void draw();
+    bool draw_layers();
     void serve_captures();
     void fail(const std::exception& error) noexcept;
 
@@ -86,14 +93,18 @@ private:
     std::mutex mutex_;
     std::condition_variable changed_;
     std::vector<std::uint64_t> ids_;
-    std::vector<std::shared_ptr<const Placed>> layers_;
+    Layers layers_;
     std::uint64_t last_id_ = 0;
     bool layers_changed_ = false;
+    /// A shader or a parameter has changed since the last picture was begun.
+    bool restyled_ = false;
     std::list<Capture> captures_;
     bool poked_ = false;
     bool stopping_ = false;
     bool ended_ = false;
     std::optional<Error> error_;
+
+    Reloader reloader_;
 
     // After what its events use, and before what uses its surface.
     std::unique_ptr<Window> window_;
@@ -102,6 +113,10 @@ private:
     std::optional<Renderer> renderer_;
     std::optional<Swapchain> swapchain_;
     OrbitCamera camera_;
+    Pointer pointer_;
+    Ui ui_;
+    float content_scale_ = 1;
+    const Clock::time_point opened_ = Clock::now();
     VkExtent2D extent_ = {};
     VkExtent2D window_extent_ = {};
     bool minimised_ = false;

@@ -1,5 +1,7 @@
 #include "present/display.hpp"
 
+#include "present/ui/panel.hpp"
+
 #include <algorithm>
 #include <cstdio>
 
@@ -99,10 +101,15 @@ bool Display::take_requests() {
     Lock lock(mutex_);
     poked_ = false;
     capturing_ = false;
+    bool is_new = false;
     for (Capture& capture : captures_) {
-        capture.noticed = true;
+        is_new = !std::exchange(capture.noticed, true) || is_new;
         capturing_ = capturing_ || !capture.picture;
     }
+    if (restyled_) {
+        drawn_.reset();
+    }
+    dirty_ = dirty_ || restyled_ || (is_new && needs_of(renderer_->layers()).time);
     return !stopping_;
 }
 
@@ -132,16 +139,46 @@ void Display::follow_window() {
     if (state.resized) {
         swapchain_->invalidate();
     }
-    const Gesture& gesture = state.gesture;
-    if ((gesture.drag_x != 0 || gesture.drag_y != 0 || gesture.scroll != 0) &&
-        renderer_->uses_camera()) {
-        camera_.apply(gesture);
-        dirty_ = true;
+    content_scale_ = state.scale;
+    if (!state.events.empty()) {
+        follow_input(state.events);
     }
     // So that a capture has the window's size even before the first picture is presented.
     if (!drawn_ && state.extent.width > 0 && state.extent.height > 0) {
         extent_ = state.extent;
     }
+}
+
+/// Also brings the widgets up to date, with or without events.
+void Display::follow_input(std::span<const Event> events) {
+    const Mouse before = pointer_.mouse();
+    const auto pass_on = [&](const Event& event) {
+        pointer_.follow(event, std::max(window_extent_.height, 1U));
+    };
+    Panel panel(options_.ui ? renderer_->layers() : Layers());
+    UiMesh widgets;
+    if (panel.is_empty()) {
+        for (const Event& event : events) {
+            ui_.note(event);
+            pass_on(event);
+        }
+    } else {
+        const VkExtent2D size = renderer_->extent();
+        widgets = ui_.update(
+            {static_cast<float>(size.width), static_cast<float>(size.height), content_scale_},
+            events, [&] { panel.show(); }, pass_on);
+    }
+    damaged_ = renderer_->set_widgets(std::move(widgets)) || damaged_;
+    if (panel.needs_building()) {
+        reloader_.wake();
+    }
+    const Needs needs = needs_of(renderer_->layers());
+    const Gesture gesture = pointer_.take_gesture();
+    if (needs.camera && (gesture.drag_x != 0 || gesture.drag_y != 0 || gesture.scroll != 0)) {
+        camera_.apply(gesture);
+        dirty_ = true;
+    }
+    dirty_ = dirty_ || (needs.mouse && pointer_.mouse() != before);
 }
 
 void Display::update_activity() {
@@ -191,50 +228,62 @@ void Display::draw_and_present() {
     }
     if (image) {
         const Presenting presenting(*this);
-        swapchain_->present(renderer_->canvas(), renderer_->extent());
+        swapchain_->present(renderer_->picture(), renderer_->extent());
         damaged_ = false;
         window_->look_for_events();
     }
 }
 
 void Display::draw() {
-    {
-        // The queue comes first, as another viewer's presentation can hold it, and no lease may be
-        // open meanwhile.
-        const Presenting presenting(*this);
-        std::unique_lock<Gpu::Turn> queue;
-        while (!(queue = subscription_.gpu().hold_queue(image_retry))) {
-            subscription_.check();
-            if (is_set(stopping_)) {
-                return;
-            }
-        }
-        const std::scoped_lock lease_open(lease_mutex_);
-        if (!active_) {
-            return;
-        }
-        follow_layers();
-        vulkan::Lease lease = subscription_.acquire();
-        // A frame must not count as drawn without a layer that was added before it.
-        if (is_set(layers_changed_)) {
-            return;
-        }
-        dirty_ = false;
-        const std::uint64_t frame = lease.frame();
-        overwritten_.reset();
-        if (!renderer_->draw(std::move(lease), extent_, camera_)) {
-            if (subscription_.was_overwritten()) {
-                overwritten_ = frame;
-            } else {
-                drawn_.reset();
-            }
-            return;
-        }
-        drawn_ = frame;
+    if (draw_layers()) {
+        renderer_->wait();
+        subscription_.check();
+        damaged_ = true;
+        dirty_ = swapchain_ && needs_of(renderer_->layers()).time;
     }
-    renderer_->wait();
-    subscription_.check();
-    damaged_ = true;
+    follow_input({});
+}
+
+/// True if it has submitted a picture.
+bool Display::draw_layers() {
+    // The queue comes first, as another viewer's presentation can hold it, and no lease may be
+    // open meanwhile.
+    const Presenting presenting(*this);
+    std::unique_lock<Gpu::Turn> queue;
+    while (!(queue = subscription_.gpu().hold_queue(image_retry))) {
+        subscription_.check();
+        if (is_set(stopping_)) {
+            return false;
+        }
+    }
+    const std::scoped_lock lease_open(lease_mutex_);
+    if (!active_) {
+        return false;
+    }
+    follow_layers();
+    vulkan::Lease lease = subscription_.acquire();
+    // A frame must not count as drawn without a layer that was added before it.
+    if (is_set(layers_changed_)) {
+        return false;
+    }
+    dirty_ = false;
+    {
+        const std::scoped_lock lock(mutex_);
+        restyled_ = false;
+    }
+    const std::uint64_t frame = lease.frame();
+    overwritten_.reset();
+    const float seconds = std::chrono::duration<float>(Clock::now() - opened_).count();
+    if (!renderer_->draw(std::move(lease), {extent_, camera_, pointer_.mouse(), seconds})) {
+        if (subscription_.was_overwritten()) {
+            overwritten_ = frame;
+        } else {
+            drawn_.reset();
+        }
+        return false;
+    }
+    drawn_ = frame;
+    return true;
 }
 
 void Display::serve_captures() {

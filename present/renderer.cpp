@@ -4,88 +4,147 @@
 #include <cstring>
 
 namespace transom::present {
+namespace {
 
-Placed::Placed(interop::Subscription& subscription, std::shared_ptr<const Recipe> recipe)
-    : subscription_(subscription), recipe_(std::move(recipe)) {
-    for (std::size_t index = 0; index < recipe_->arrays.size(); ++index) {
-        try {
-            subscription_.watch(recipe_->arrays[index]);
-        } catch (...) {
-            unwatch(index);
-            throw;
-        }
-    }
+constexpr VkImageLayout for_drawing = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+constexpr VkImageLayout for_copying = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+
+bool is_3d(const std::shared_ptr<const Placed>& layer) {
+    return layer->recipe().is_3d;
 }
 
-Placed::~Placed() {
-    unwatch(recipe_->arrays.size());
-}
+} // namespace
 
-void Placed::unwatch(std::size_t count) noexcept {
-    for (std::size_t index = 0; index < count; ++index) {
-        subscription_.unwatch(recipe_->arrays[index]);
-    }
-}
-
-Renderer::Renderer(Gpu& gpu, VkExtent2D extent) : gpu_(gpu), pipelines_(gpu), commands_(gpu) {
+Renderer::Renderer(Gpu& gpu, VkExtent2D extent)
+    : gpu_(gpu), pipelines_(gpu), overlay_(gpu), commands_(gpu) {
     fit_targets(extent, false);
     VkCommandBuffer commands = commands_.begin();
-    begin_pass(commands, true);
-    end_pass(commands);
+    transition(commands, canvas_.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED, for_drawing);
+    begin_pass(commands, {canvas_, VK_ATTACHMENT_LOAD_OP_CLEAR});
+    vkCmdEndRendering(commands);
+    transition(commands, canvas_.handle.get(), for_drawing, for_copying);
     commands_.submit();
 }
 
-void Renderer::set_layers(const std::vector<std::shared_ptr<const Placed>>& layers) {
+void Renderer::set_layers(const Layers& layers) {
     commands_.wait();
-    std::vector<Entry> next;
+    std::vector<std::unique_ptr<Painter>> next;
     for (const std::shared_ptr<const Placed>& layer : layers) {
-        const auto known = std::ranges::find(entries_, layer, &Entry::layer);
-        next.push_back(known != entries_.end() ? std::move(*known)
-                                               : Entry{layer, layer->recipe().make_painter(gpu_)});
+        const auto known = std::ranges::find(layers_, layer);
+        next.push_back(known != layers_.end()
+                           ? std::move(painters_.begin()[known - layers_.begin()])
+                           : layer->recipe().make_painter(gpu_, layer->program().get()));
     }
-    entries_ = std::move(next);
+    painters_ = std::move(next);
+    layers_ = layers;
 }
 
-bool Renderer::uses_camera() const noexcept {
-    return std::ranges::any_of(entries_,
-                               [](const Entry& entry) { return entry.layer->recipe().is_3d; });
-}
-
-bool Renderer::draw(vulkan::Lease lease, VkExtent2D extent, const OrbitCamera& camera) {
-    for (const Entry& entry : entries_) {
-        for (const AnyArray& array : entry.layer->recipe().arrays) {
+bool Renderer::draw(vulkan::Lease lease, const Viewpoint& viewpoint) {
+    for (const std::shared_ptr<const Placed>& layer : layers_) {
+        for (const AnyArray& array : layer->recipe().arrays) {
             if (lease.get(array).busy) {
                 return false;
             }
         }
     }
-    const Scene scene = {commands_.begin(), lease, pipelines_, extent, camera, uses_camera()};
-    fit_targets(extent, scene.has_depth);
+    const Scene scene = {viewpoint, commands_.begin(), lease, pipelines_};
+    fit_targets(scene.extent, std::ranges::any_of(layers_, is_3d));
     lease.record_acquire(scene.commands);
     bool covered = false;
-    for (const Entry& entry : entries_) {
-        covered = entry.painter->prepare(scene) || covered;
+    for (const std::unique_ptr<Painter>& painter : painters_) {
+        covered = painter->prepare(scene) || covered;
     }
-    begin_pass(scene.commands, !covered);
-    for (const Entry& entry : entries_) {
-        entry.painter->draw(scene);
-    }
-    end_pass(scene.commands);
+    paint(scene, covered);
     lease.record_release(scene.commands);
     commands_.submit(lease.waits(), lease.signals());
     lease.submitted();
+    is_composed_ = false;
     return true;
+}
+
+/// Each run of 2D or of 3D layers has a pass of its own, so that a layer's pipeline does not depend
+/// on its neighbours and can be built ahead.
+void Renderer::paint(const Scene& scene, bool covered) {
+    transition(scene.commands, canvas_.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED, for_drawing);
+    if (depth_.handle) {
+        transition(scene.commands, depth_.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED,
+                   VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL, VK_IMAGE_ASPECT_DEPTH_BIT);
+    }
+    VkAttachmentLoadOp colour =
+        covered ? VK_ATTACHMENT_LOAD_OP_DONT_CARE : VK_ATTACHMENT_LOAD_OP_CLEAR;
+    VkAttachmentLoadOp depth = VK_ATTACHMENT_LOAD_OP_CLEAR;
+    auto next = layers_.begin();
+    do {
+        const bool in_3d = next != layers_.end() && is_3d(*next);
+        const auto end = std::ranges::find(next, layers_.end(), !in_3d, is_3d);
+        Pass pass = {canvas_, std::exchange(colour, VK_ATTACHMENT_LOAD_OP_LOAD)};
+        if (in_3d) {
+            pass.depth = std::exchange(depth, VK_ATTACHMENT_LOAD_OP_LOAD);
+            pass.keeps_depth = std::any_of(end, layers_.end(), is_3d);
+        }
+        if (next != layers_.begin()) {
+            barrier(scene.commands);
+        }
+        begin_pass(scene.commands, pass);
+        for (; next != end; ++next) {
+            painters_.begin()[next - layers_.begin()]->draw(scene);
+        }
+        vkCmdEndRendering(scene.commands);
+    } while (next != layers_.end());
+    transition(scene.commands, canvas_.handle.get(), for_drawing, for_copying);
+}
+
+bool Renderer::set_widgets(UiMesh mesh) {
+    if (mesh == widgets_) {
+        return false;
+    }
+    widgets_ = std::move(mesh);
+    is_composed_ = false;
+    return true;
+}
+
+VkImage Renderer::picture() {
+    if (widgets_.vertices.empty()) {
+        return canvas_.handle.get();
+    }
+    if (!is_composed_) {
+        VkCommandBuffer commands = commands_.begin();
+        if (!composite_.handle) {
+            composite_ = make_canvas();
+        }
+        VkImage target = composite_.handle.get();
+        transition(commands, target, VK_IMAGE_LAYOUT_UNDEFINED,
+                   VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
+        const VkImageSubresourceLayers all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+        const VkImageCopy whole = {all, {}, all, {}, {extent_.width, extent_.height, 1}};
+        vkCmdCopyImage(commands, canvas_.handle.get(), for_copying, target,
+                       VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &whole);
+        transition(commands, target, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, for_drawing);
+        begin_pass(commands, {composite_, VK_ATTACHMENT_LOAD_OP_LOAD});
+        overlay_.draw(commands, pipelines_, widgets_, extent_);
+        vkCmdEndRendering(commands);
+        transition(commands, target, for_drawing, for_copying);
+        commands_.submit();
+        is_composed_ = true;
+    }
+    return composite_.handle.get();
+}
+
+interop::Image Renderer::make_canvas() const {
+    return interop::make_image(gpu_, {.format = canvas_format,
+                                      .extent = extent_,
+                                      .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
+                                               VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                                               VK_IMAGE_USAGE_TRANSFER_DST_BIT});
 }
 
 void Renderer::fit_targets(VkExtent2D extent, bool with_depth) {
     if (extent.width != extent_.width || extent.height != extent_.height) {
         depth_ = {};
         pixels_ = {};
-        canvas_ = interop::make_image(
-            gpu_, {.format = canvas_format,
-                   .extent = extent,
-                   .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT});
+        composite_ = {};
         extent_ = extent;
+        canvas_ = make_canvas();
     }
     if (!with_depth) {
         depth_ = {};
@@ -97,39 +156,28 @@ void Renderer::fit_targets(VkExtent2D extent, bool with_depth) {
     }
 }
 
-void Renderer::begin_pass(VkCommandBuffer commands, bool clears) const {
-    const VkRenderingAttachmentInfo colour = {
+void Renderer::begin_pass(VkCommandBuffer commands, const Pass& pass) const {
+    const VkRenderingAttachmentInfo colour = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                              .imageView = pass.target.view.get(),
+                                              .imageLayout = for_drawing,
+                                              .loadOp = pass.colour,
+                                              .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+                                              .clearValue = {.color = background}};
+    const VkRenderingAttachmentInfo depth = {
         .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-        .imageView = canvas_.view.get(),
-        .imageLayout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
-        .loadOp = clears ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_DONT_CARE,
-        .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-        .clearValue = {.color = background}};
-    const VkRenderingAttachmentInfo depth = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                             .imageView = depth_.view.get(),
-                                             .imageLayout =
-                                                 VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL,
-                                             .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
-                                             .storeOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
-                                             .clearValue = {.depthStencil = {1, 0}}};
-    transition(commands, canvas(), VK_IMAGE_LAYOUT_UNDEFINED, colour.imageLayout);
-    if (depth_.handle) {
-        transition(commands, depth_.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED, depth.imageLayout,
-                   VK_IMAGE_ASPECT_DEPTH_BIT);
-    }
-    const VkRenderingInfo pass = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+        .imageView = depth_.view.get(),
+        .imageLayout = VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL,
+        .loadOp = pass.depth.value_or(VK_ATTACHMENT_LOAD_OP_CLEAR),
+        .storeOp =
+            pass.keeps_depth ? VK_ATTACHMENT_STORE_OP_STORE : VK_ATTACHMENT_STORE_OP_DONT_CARE,
+        .clearValue = {.depthStencil = {1, 0}}};
+    const VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                                   .renderArea = {{}, extent_},
                                   .layerCount = 1,
                                   .colorAttachmentCount = 1,
                                   .pColorAttachments = &colour,
-                                  .pDepthAttachment = depth_.handle ? &depth : nullptr};
-    vkCmdBeginRendering(commands, &pass);
-}
-
-void Renderer::end_pass(VkCommandBuffer commands) const {
-    vkCmdEndRendering(commands);
-    transition(commands, canvas(), VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
-               VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
+                                  .pDepthAttachment = pass.depth ? &depth : nullptr};
+    vkCmdBeginRendering(commands, &info);
 }
 
 Picture Renderer::read_back() {
@@ -138,22 +186,23 @@ Picture Renderer::read_back() {
         pixels_ = interop::make_buffer(gpu_, bytes, VK_BUFFER_USAGE_TRANSFER_DST_BIT,
                                        interop::Placement::host);
     }
+    VkImage source = picture();
     VkCommandBuffer commands = commands_.begin();
     const VkBufferImageCopy whole = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                                      .imageExtent = {extent_.width, extent_.height, 1}};
-    vkCmdCopyImageToBuffer(commands, canvas(), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+    vkCmdCopyImageToBuffer(commands, source, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
                            pixels_.handle.get(), 1, &whole);
     barrier(commands);
     commands_.submit();
-    Picture picture = {static_cast<int>(extent_.width), static_cast<int>(extent_.height),
-                       std::vector<std::uint8_t>(bytes)};
+    Picture read = {static_cast<int>(extent_.width), static_cast<int>(extent_.height),
+                    std::vector<std::uint8_t>(bytes)};
     commands_.wait();
     const auto* bgra = static_cast<const std::uint8_t*>(pixels_.mapped);
     for (std::size_t at = 0; at < bytes; at += 4) {
         const std::uint8_t rgba[4] = {bgra[at + 2], bgra[at + 1], bgra[at], 255};
-        std::memcpy(&picture.rgba[at], rgba, 4);
+        std::memcpy(&read.rgba[at], rgba, 4);
     }
-    return picture;
+    return read;
 }
 
 } // namespace transom::present

@@ -2,6 +2,28 @@
 #include "present/png.hpp"
 
 namespace transom {
+namespace {
+
+/// A handle's layer, kept in being for one call.
+struct Found {
+    Found(const std::weak_ptr<present::Display>& owner, std::uint64_t id)
+        : display(owner.lock()), layer(display ? display->find(id) : nullptr) {}
+
+    [[nodiscard]] bool has_program() const noexcept { return layer && layer->program(); }
+
+    [[nodiscard]] present::Program& program_with(const std::string& parameter) const {
+        if (!has_program()) {
+            throw Error("the layer has no parameter \"" + parameter +
+                        "\"; only a Shader or a coloring has any");
+        }
+        return *layer->program();
+    }
+
+    std::shared_ptr<present::Display> display;
+    std::shared_ptr<const present::Placed> layer;
+};
+
+} // namespace
 
 struct Viewer::State {
     State(const Bridge& bridge, const ViewerOptions& options)
@@ -65,7 +87,7 @@ void Viewer::poll() {
 
 Layer::operator bool() const noexcept {
     const auto display = display_.lock();
-    return display && display->has(id_);
+    return display && display->find(id_);
 }
 
 void Layer::set_recipe(const std::shared_ptr<const present::Recipe>& recipe) const {
@@ -76,6 +98,27 @@ void Layer::set_recipe(const std::shared_ptr<const present::Recipe>& recipe) con
 
 void Layer::remove() const noexcept {
     set_recipe(nullptr);
+}
+
+void Layer::set(const std::string& parameter, const Value& value) const {
+    if (const Found found(display_, id_); found.layer) {
+        found.program_with(parameter).set(parameter, value);
+    }
+}
+
+std::vector<double> Layer::get(const std::string& parameter) const {
+    const Found found(display_, id_);
+    return found.layer ? found.program_with(parameter).get(parameter) : std::vector<double>();
+}
+
+std::string Layer::error() const {
+    const Found found(display_, id_);
+    return found.has_program() ? found.layer->program()->error() : "";
+}
+
+std::uint64_t Layer::reloads() const {
+    const Found found(display_, id_);
+    return found.has_program() ? found.layer->program()->reloads() : 0;
 }
 
 } // namespace transom

@@ -75,7 +75,7 @@ struct Describe {
     static constexpr Element element() {
         if constexpr (scalar_of<T>() != Scalar::none) {
             return {sizeof(T), scalar_of<T>(), 1};
-        } else if constexpr (std::is_arithmetic_v<X>) {
+        } else if constexpr (std::is_arithmetic_v<X> || std::is_same_v<X, __half>) {
             constexpr std::size_t n = !has<MemberY> ? 1 : !has<MemberZ> ? 2 : !has<MemberW> ? 3 : 4;
             // A struct with more in it than x, y, z and w is no vector; an aligned float3 is.
             // NOLINTNEXTLINE(misc-redundant-expression): not for every T

@@ -3,16 +3,13 @@
 #pragma once
 
 #include <transom/array.hpp>
+#include <transom/shader.hpp>
 
 #include <memory>
 #include <optional>
 #include <string>
 
 namespace transom {
-
-namespace present {
-class Recipe;
-}
 
 /// How a scalar becomes a colour. NaN is magenta in all of them.
 enum class Colormap {
@@ -45,6 +42,7 @@ struct Image {
     Range range = {};
     /// For errors and labels. Empty: the array's name.
     std::string name = {};
+    Coloring coloring = {};
 };
 
 /// A lit height field under an orbit camera: drag to turn, scroll to zoom. It frames itself,
@@ -57,6 +55,7 @@ struct Surface {
     Range range = {};
     /// For errors and labels. Empty: the array's name.
     std::string name = {};
+    Coloring coloring = {};
 };
 
 namespace detail {

@@ -1,4 +1,4 @@
-// All of Transom but <transom/vulkan.hpp>.
+// All of Transom but <transom/vulkan.hpp> and <transom/math.h>.
 #pragma once
 
 #include <transom/bridge.hpp>

@@ -24,7 +24,7 @@ struct ViewerOptions {
     int height = 720;
     /// Unset: a window, or headless where there is no display, which is said once on stderr.
     std::optional<bool> headless = std::nullopt;
-    /// Whether panels and labels may be drawn over the layers. There are none yet.
+    /// Whether widgets and shaders' errors may be drawn over the layers.
     bool ui = true;
     /// The most pictures drawn in a second; zero draws as fast as the device can.
     double max_fps = 60;
@@ -58,6 +58,21 @@ public:
     }
 
     void remove() const noexcept;
+
+    /// Sets a parameter of the layer's own shader, from the next picture on. That builds nothing,
+    /// but for a new value of a specialisation constant, whose pipeline it waits for. Throws for an
+    /// unknown name or a wrong type.
+    void set(const std::string& parameter, const Value& value) const;
+
+    /// A parameter's numbers, as the program or its widget last set them. None once the layer is
+    /// gone.
+    [[nodiscard]] std::vector<double> get(const std::string& parameter) const;
+
+    /// Why the shader's files do not load as they are now; empty if they do.
+    [[nodiscard]] std::string error() const;
+
+    /// How many times a change to those files has taken effect.
+    [[nodiscard]] std::uint64_t reloads() const;
 
 private:
     friend class Viewer;

@@ -1,8 +1,7 @@
 // What a kind of layer provides: a Recipe from its options, and a Painter from that.
 #pragma once
 
-#include "present/camera.hpp"
-#include "present/spirv/pipelines.hpp"
+#include "present/layers/scene.hpp"
 
 #include <transom/layers.hpp>
 
@@ -11,15 +10,8 @@
 
 namespace transom::present {
 
-/// One picture in the making. None of a layer's arrays is busy in the lease.
-struct Scene {
-    VkCommandBuffer commands;
-    const vulkan::Lease& lease;
-    Pipelines& pipelines;
-    VkExtent2D extent;
-    const OrbitCamera& camera;
-    bool has_depth;
-};
+class Program;
+struct ProgramSpec;
 
 /// A layer's state on the device. It is used on the display's thread, and the last picture has
 /// always finished by then.
@@ -35,7 +27,7 @@ public:
     virtual void draw(const Scene& scene) = 0;
 };
 
-/// A layer's checked options. It never changes, and it outlives its painters.
+/// A layer's checked options. It never changes once it is made, and it outlives its painters.
 class Recipe {
 public:
     Recipe(std::vector<AnyArray> read, bool in_3d) : arrays(std::move(read)), is_3d(in_3d) {}
@@ -43,11 +35,15 @@ public:
     Recipe& operator=(const Recipe&) = delete;
     virtual ~Recipe() = default;
 
-    [[nodiscard]] virtual std::unique_ptr<Painter> make_painter(const Gpu& gpu) const = 0;
+    /// `program` is made from `shaders`, and is null without them.
+    [[nodiscard]] virtual std::unique_ptr<Painter> make_painter(const Gpu& gpu,
+                                                                Program* program) const = 0;
 
     const std::vector<AnyArray> arrays;
-    /// Whether it uses the camera and the depth buffer.
+    /// Whether it uses the camera, and draws in a pass with the depth buffer.
     const bool is_3d;
+    /// The user's own, if there are any.
+    std::shared_ptr<const ProgramSpec> shaders;
 };
 
 } // namespace transom::present

@@ -27,6 +27,7 @@ namespace transom::present {
     X(glfwCreateWindowSurface)                                                                     \
     X(glfwGetWindowSize)                                                                           \
     X(glfwGetFramebufferSize)                                                                      \
+    X(glfwGetWindowContentScale)                                                                   \
     X(glfwGetCursorPos)                                                                            \
     X(glfwSetWindowUserPointer)                                                                    \
     X(glfwGetWindowUserPointer)                                                                    \

@@ -7,6 +7,9 @@
 namespace transom::present {
 namespace {
 
+/// What a display that is stuck can fall behind by.
+constexpr std::size_t most_events = 1024;
+
 Window& owner(GLFWwindow* handle) {
     return *static_cast<Window*>(glfw().glfwGetWindowUserPointer(handle));
 }
@@ -68,6 +71,7 @@ void Window::open(const interop::Gpu& gpu, const ViewerOptions& options) {
     int height = 0;
     api.glfwGetFramebufferSize(handle_, &width, &height);
     state_.extent = {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
+    api.glfwGetWindowContentScale(handle_, &state_.scale, nullptr);
     listen();
 }
 
@@ -87,15 +91,21 @@ void Window::listen() {
     api.glfwSetFramebufferSizeCallback(
         handle_, [](GLFWwindow* at, int width, int height) { owner(at).note_size(width, height); });
     api.glfwSetMouseButtonCallback(handle_, [](GLFWwindow* at, int button, int action, int) {
-        if (button == GLFW_MOUSE_BUTTON_LEFT) {
-            owner(at).dragging_ = action == GLFW_PRESS;
+        if (button <= GLFW_MOUSE_BUTTON_MIDDLE) {
+            owner(at).note(
+                {.kind = action == GLFW_PRESS ? Event::Kind::press : Event::Kind::release,
+                 .button = static_cast<unsigned>(button)});
         }
     });
-    api.glfwGetCursorPos(handle_, &cursor_x_, &cursor_y_);
-    api.glfwSetCursorPosCallback(
-        handle_, [](GLFWwindow* at, double x, double y) { owner(at).note_cursor(x, y); });
+    double x = 0;
+    double y = 0;
+    api.glfwGetCursorPos(handle_, &x, &y);
+    note_cursor(x, y);
+    api.glfwSetCursorPosCallback(handle_, [](GLFWwindow* at, double right, double down) {
+        owner(at).note_cursor(right, down);
+    });
     api.glfwSetScrollCallback(handle_, [](GLFWwindow* at, double, double notches) {
-        owner(at).change([&](State& state) { state.gesture.scroll += notches; });
+        owner(at).note({.kind = Event::Kind::scroll, .y = notches});
     });
 }
 
@@ -107,17 +117,26 @@ void Window::note_size(int width, int height) {
 }
 
 void Window::note_cursor(double x, double y) {
-    const double right = x - std::exchange(cursor_x_, x);
-    const double down = y - std::exchange(cursor_y_, y);
-    if (dragging_) {
-        // The cursor is in the window's own units, which are not pixels on every system.
-        int height = 0;
-        glfw().glfwGetWindowSize(handle_, nullptr, &height);
-        change([&](State& state) {
-            state.gesture.drag_x += right / std::max(height, 1);
-            state.gesture.drag_y += down / std::max(height, 1);
-        });
-    }
+    // The cursor is in the window's own units, which are not pixels on every system.
+    int units = 0;
+    int pixels = 0;
+    glfw().glfwGetWindowSize(handle_, nullptr, &units);
+    glfw().glfwGetFramebufferSize(handle_, nullptr, &pixels);
+    const double scale = static_cast<double>(pixels) / std::max(units, 1);
+    note({Event::Kind::move, x * scale, y * scale});
+}
+
+void Window::note(const Event& event) {
+    change([&](State& state) {
+        std::vector<Event>& events = state.events;
+        if (!events.empty() && event.kind == Event::Kind::move &&
+            events.back().kind == event.kind) {
+            events.pop_back();
+        } else if (events.size() == most_events) {
+            events.erase(events.begin());
+        }
+        events.push_back(event);
+    });
 }
 
 void Window::destroy() noexcept {
@@ -131,7 +150,8 @@ void Window::destroy() noexcept {
 
 Window::State Window::take_state() {
     const std::scoped_lock lock(mutex_);
-    return std::exchange(state_, {.extent = state_.extent, .minimised = state_.minimised});
+    return std::exchange(
+        state_, {.extent = state_.extent, .scale = state_.scale, .minimised = state_.minimised});
 }
 
 void Window::look_for_events() const {

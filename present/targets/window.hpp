@@ -1,8 +1,8 @@
 #pragma once
 
 #include "interop/gpu.hpp"
-#include "present/camera.hpp"
 #include "present/targets/glfw.hpp"
+#include "present/ui/input.hpp"
 
 #include <transom/viewer.hpp>
 
@@ -10,6 +10,7 @@
 #include <functional>
 #include <mutex>
 #include <thread>
+#include <vector>
 
 namespace transom::present {
 
@@ -20,11 +21,12 @@ public:
     struct State {
         /// In pixels.
         VkExtent2D extent = {};
+        float scale = 1;
         bool minimised = false;
         /// Since the last `take_state`.
         bool resized = false;
         bool damaged = false;
-        Gesture gesture = {};
+        std::vector<Event> events = {};
     };
 
     /// Both are called on the thread that handles events.
@@ -55,6 +57,7 @@ private:
     void destroy() noexcept;
     void note_size(int width, int height);
     void note_cursor(double x, double y);
+    void note(const Event& event);
 
     template <class Change>
     void change(Change apply) {
@@ -73,11 +76,6 @@ private:
     GLFWwindow* handle_ = nullptr;
     VkSurfaceKHR surface_ = VK_NULL_HANDLE;
     std::atomic<bool> must_hide_ = false;
-
-    // Used by the thread that handles events alone.
-    bool dragging_ = false;
-    double cursor_x_ = 0;
-    double cursor_y_ = 0;
 
     std::mutex mutex_;
     State state_;

@@ -23,13 +23,17 @@ std::uint32_t full_scale(Scalar scalar) {
 
 } // namespace
 
-Field::Field(const Gpu& gpu, const FieldOptions& options)
+Field::Field(const Gpu& gpu, const FieldOptions& options, Program* coloring)
     : gpu_(gpu), options_(options),
       scale_(interop::make_buffer(gpu, range_bytes + sizeof(Palette),
                                   VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                       VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                                       VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
-                                  interop::Placement::device)) {}
+                                  interop::Placement::device)) {
+    if (coloring != nullptr) {
+        coloring_.emplace(gpu, *coloring);
+    }
+}
 
 void Field::prepare(const Scene& scene) {
     const View& view = options_.view;
@@ -78,6 +82,9 @@ void Field::prepare(const Scene& scene) {
     if ((finds_low || finds_high) && std::exchange(ranged_frame_, leased.frame) != leased.frame) {
         find_range(scene);
     }
+    if (coloring_) {
+        coloring_->prepare(scene, variant_);
+    }
 }
 
 void Field::find_range(const Scene& scene) {
@@ -86,41 +93,41 @@ void Field::find_range(const Scene& scene) {
     const Code code = reads_texture_ ? Code(spirv::range_texture_comp) : Code(spirv::range_comp);
     vkCmdBindPipeline(scene.commands, VK_PIPELINE_BIND_POINT_COMPUTE,
                       scene.pipelines.compute(code, variant_));
-    bind(scene, VK_PIPELINE_BIND_POINT_COMPUTE);
-    scene.pipelines.push(scene.commands, constants_);
+    bind_texture(scene, VK_PIPELINE_BIND_POINT_COMPUTE);
+    push(scene.commands, scene.pipelines.layout(), constants_);
     // Each thread reads 32 cells or more, so that the atomics at its end hardly count.
     const std::uint32_t groups = std::min(constants_.live_cells / (range_group * 32) + 1, 4096U);
     vkCmdDispatch(scene.commands, groups, 1, 1);
     barrier(scene.commands);
 }
 
-void Field::bind(const Scene& scene, VkPipelineBindPoint point) const {
+const PipelineLayout& Field::bind(const Scene& scene, const Graphics& usual) const {
+    if (coloring_) {
+        coloring_->bind(scene, VK_PIPELINE_BIND_POINT_GRAPHICS);
+        return coloring_->build().layout;
+    }
+    vkCmdBindPipeline(scene.commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                      scene.pipelines.graphics(usual));
+    bind_texture(scene, VK_PIPELINE_BIND_POINT_GRAPHICS);
+    return scene.pipelines.layout();
+}
+
+void Field::bind_texture(const Scene& scene, VkPipelineBindPoint point) const {
     if (reads_texture_) {
-        vkCmdBindDescriptorSets(scene.commands, point, scene.pipelines.layout(), 0, 1, &set_, 0,
-                                nullptr);
+        VkDescriptorSet set = set_->get();
+        vkCmdBindDescriptorSets(scene.commands, point, scene.pipelines.layout().get(), 0, 1, &set,
+                                0, nullptr);
     }
 }
 
 void Field::point_set_at(const Scene& scene, const vulkan::Leased& texture) {
-    if (set_ == VK_NULL_HANDLE) {
+    if (!set_) {
         const VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 1};
-        const VkDescriptorPoolCreateInfo pool = {.sType =
-                                                     VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                                 .maxSets = 1,
-                                                 .poolSizeCount = 1,
-                                                 .pPoolSizes = &size};
-        pool_ = {gpu_.device(), vkCreateDescriptorPool, pool, "create a descriptor pool"};
-        VkDescriptorSetLayout layout = scene.pipelines.set_layout();
-        const VkDescriptorSetAllocateInfo one = {.sType =
-                                                     VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                                 .descriptorPool = pool_.get(),
-                                                 .descriptorSetCount = 1,
-                                                 .pSetLayouts = &layout};
-        check(vkAllocateDescriptorSets(gpu_.device(), &one, &set_), "allocate a descriptor set");
+        set_.emplace(gpu_.device(), scene.pipelines.layout(), std::span(&size, 1));
     }
     const VkDescriptorImageInfo image = {.imageView = texture.view, .imageLayout = texture.layout};
     const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                        .dstSet = set_,
+                                        .dstSet = set_->get(),
                                         .descriptorCount = 1,
                                         .descriptorType = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
                                         .pImageInfo = &image};

@@ -10,14 +10,18 @@ const uint from_bytes = 2;
 // All of a cell's bytes lie in one word.
 const uint from_packed_bytes = 3;
 
-layout(constant_id = 0) const uint source = 0;
-layout(constant_id = 1) const uint components = 1;
-layout(constant_id = 2) const uint component_step = 4;
-layout(constant_id = 3) const uint channels = 1;
-layout(constant_id = 4) const uint full_scale = 1;
-layout(constant_id = 5) const bool finds_low = false;
-layout(constant_id = 6) const bool finds_high = false;
-layout(constant_id = 7) const bool is_magnitude = false;
+// A coloring's own constants may take the low ids.
+#ifndef FIRST_CONSTANT
+#define FIRST_CONSTANT 0
+#endif
+layout(constant_id = FIRST_CONSTANT + 0) const uint source = 0;
+layout(constant_id = FIRST_CONSTANT + 1) const uint components = 1;
+layout(constant_id = FIRST_CONSTANT + 2) const uint component_step = 4;
+layout(constant_id = FIRST_CONSTANT + 3) const uint channels = 1;
+layout(constant_id = FIRST_CONSTANT + 4) const uint full_scale = 1;
+layout(constant_id = FIRST_CONSTANT + 5) const bool finds_low = false;
+layout(constant_id = FIRST_CONSTANT + 6) const bool finds_high = false;
+layout(constant_id = FIRST_CONSTANT + 7) const bool is_magnitude = false;
 
 struct Field {
     uvec2 cells;
@@ -40,6 +44,10 @@ layout(buffer_reference, buffer_reference_align = 8) readonly buffer Scale {
     uvec2 keys;
     uint colours[256];
 };
+
+#ifdef TRANSOM_COLORING
+vec4 transom_recolour(vec4 value, float place, vec2 uv, vec4 usual);
+#endif
 
 const vec3 nan_colour = vec3(1, 0, 1);
 

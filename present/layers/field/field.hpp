@@ -3,6 +3,7 @@
 #include "interop/memory.hpp"
 #include "present/layers/field/grid.hpp"
 #include "present/layers/layer.hpp"
+#include "present/program/feeder.hpp"
 
 #include <optional>
 
@@ -24,12 +25,13 @@ struct FieldConstants {
 /// The part of a painter that reads a 2D field and maps its values to colours.
 class Field {
 public:
-    Field(const Gpu& gpu, const FieldOptions& options);
+    /// With a program, it draws with that.
+    Field(const Gpu& gpu, const FieldOptions& options, Program* coloring);
 
     /// Follows the leased shape and count, and finds the range where it is not fixed.
     void prepare(const Scene& scene);
-    /// Binds the texture, if the field is one.
-    void bind(const Scene& scene, VkPipelineBindPoint point) const;
+    /// Binds the coloring's pipeline or else the usual one, and returns the layout to push to.
+    [[nodiscard]] const PipelineLayout& bind(const Scene& scene, const Graphics& usual) const;
 
     // As of `prepare`.
     [[nodiscard]] const Grid& grid() const noexcept { return grid_; }
@@ -39,6 +41,7 @@ public:
 
 private:
     void point_set_at(const Scene& scene, const vulkan::Leased& texture);
+    void bind_texture(const Scene& scene, VkPipelineBindPoint point) const;
     void find_range(const Scene& scene);
 
     const Gpu& gpu_;
@@ -47,8 +50,8 @@ private:
     interop::Buffer scale_;
     bool uploaded_ = false;
     std::optional<std::uint64_t> ranged_frame_;
-    Owned<VkDescriptorPool, vkDestroyDescriptorPool> pool_;
-    VkDescriptorSet set_ = VK_NULL_HANDLE;
+    std::optional<DescriptorSet> set_;
+    std::optional<Feeder> coloring_;
 
     Grid grid_ = {};
     Constants variant_ = {};

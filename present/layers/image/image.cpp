@@ -1,9 +1,12 @@
 #include "present/commands.hpp"
+#include "present/layers/field/coloring.hpp"
 #include "present/layers/field/field.hpp"
 
 #include <spirv/image_frag.hpp>
 #include <spirv/image_texture_frag.hpp>
 #include <spirv/image_vert.hpp>
+#include <text/image_frag.hpp>
+#include <text/image_glsl.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -35,44 +38,45 @@ VkRect2D fit(const Grid& grid, VkExtent2D canvas) {
 
 class ImagePainter final : public Painter {
 public:
-    ImagePainter(const Gpu& gpu, const FieldOptions& options)
-        : field_(gpu, options), levels_(std::max(options.view.array().levels(), 1U)) {}
+    ImagePainter(const Gpu& gpu, const FieldOptions& options, Program* coloring)
+        : field_(gpu, options, coloring), levels_(std::max(options.view.array().levels(), 1U)),
+          has_coloring_(coloring != nullptr) {}
 
     bool prepare(const Scene& scene) override {
         field_.prepare(scene);
         const Grid& grid = field_.grid();
         area_ = fit(grid, scene.extent);
-        return grid.channels != 4 && field_.constants().live_cells == grid.rows * grid.columns &&
+        return !has_coloring_ && grid.channels != 4 &&
+               field_.constants().live_cells == grid.rows * grid.columns &&
                area_.extent.width == scene.extent.width &&
                area_.extent.height == scene.extent.height;
     }
 
     void draw(const Scene& scene) override {
-        const Graphics spec = {.vertex = spirv::image_vert,
-                               .fragment = field_.reads_texture() ? Code(spirv::image_texture_frag)
-                                                                  : Code(spirv::image_frag),
-                               .constants = field_.variant(),
-                               .blends = field_.grid().channels == 4};
-        vkCmdBindPipeline(scene.commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
-                          scene.pipelines.graphics(spec, scene.has_depth));
-        field_.bind(scene, VK_PIPELINE_BIND_POINT_GRAPHICS);
+        const Graphics spec = {
+            .vertex = spirv::image_vert,
+            .fragment =
+                field_.reads_texture() ? Code(spirv::image_texture_frag) : Code(spirv::image_frag),
+            .constants = field_.variant(),
+            .raster = {.blend = field_.grid().channels == 4 ? Blend::alpha : Blend::none}};
+        const PipelineLayout& layout = field_.bind(scene, spec);
         draw_within(scene.commands, area_);
         // The smallest level that still has a texel for each pixel.
         const std::uint32_t shrink = std::max(field_.grid().columns / area_.extent.width, 1U);
         const auto level = static_cast<std::uint32_t>(std::bit_width(shrink)) - 1;
-        scene.pipelines.push(
-            scene.commands,
-            ImageConstants{
-                field_.constants(),
-                {static_cast<float>(area_.offset.x), static_cast<float>(area_.offset.y)},
-                {static_cast<float>(area_.extent.width), static_cast<float>(area_.extent.height)},
-                std::min(level, levels_ - 1)});
+        push(scene.commands, layout,
+             ImageConstants{
+                 field_.constants(),
+                 {static_cast<float>(area_.offset.x), static_cast<float>(area_.offset.y)},
+                 {static_cast<float>(area_.extent.width), static_cast<float>(area_.extent.height)},
+                 std::min(level, levels_ - 1)});
         vkCmdDraw(scene.commands, 3, 1, 0, 0);
     }
 
 private:
     Field field_;
     std::uint32_t levels_;
+    bool has_coloring_;
     VkRect2D area_ = {};
 };
 
@@ -83,10 +87,13 @@ public:
           options_{"Image", image.name, image.pixels, image.colormap, image.range} {
         options_.check();
         grid_of(options_, image.pixels.array().shape());
+        shaders = coloring_spec(options_, image.coloring, spirv::image_vert,
+                                {text::image_glsl, text::image_frag}, {.blend = Blend::alpha});
     }
 
-    [[nodiscard]] std::unique_ptr<Painter> make_painter(const Gpu& gpu) const override {
-        return std::make_unique<ImagePainter>(gpu, options_);
+    [[nodiscard]] std::unique_ptr<Painter> make_painter(const Gpu& gpu,
+                                                        Program* program) const override {
+        return std::make_unique<ImagePainter>(gpu, options_, program);
     }
 
 private:

@@ -28,6 +28,11 @@ void main() {
         vec3 places = vec3(place_in(range, cell.r), place_in(range, cell.g), place_in(range, cell.b));
         colour = clamp(vec4(places, channels == 4 ? cell.a / float(full_scale) : 1), 0, 1);
     }
+#ifdef TRANSOM_COLORING
+    vec4 known = mix(vec4(0), cell, lessThan(uvec4(0, 1, 2, 3), uvec4(components)));
+    colour = transom_recolour(known, place_in(range, scalar_of(cell)),
+                              (gl_FragCoord.xy - origin) / size, colour);
+#endif
     if (has_nan(cell)) {
         colour = vec4(nan_colour, 1);
     }

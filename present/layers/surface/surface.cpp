@@ -1,8 +1,11 @@
 #include "present/commands.hpp"
+#include "present/layers/field/coloring.hpp"
 #include "present/layers/field/field.hpp"
 
 #include <spirv/surface_frag.hpp>
 #include <spirv/surface_vert.hpp>
+#include <text/surface_frag.hpp>
+#include <text/surface_glsl.hpp>
 
 #include <fmt/core.h>
 
@@ -12,8 +15,11 @@ namespace {
 /// As in surface.glsl.
 struct SurfaceConstants {
     FieldConstants field;
-    OrbitCamera::Pose camera;
+    glm::mat4 view_projection;
+    glm::vec3 eye;
 };
+
+constexpr Raster solid = {.has_depth = true};
 
 void check_heights(const FieldOptions& options, const Grid& grid) {
     if (grid.channels != 1) {
@@ -25,8 +31,8 @@ void check_heights(const FieldOptions& options, const Grid& grid) {
 
 class SurfacePainter final : public Painter {
 public:
-    SurfacePainter(const Gpu& gpu, const FieldOptions& options)
-        : options_(options), field_(gpu, options) {}
+    SurfacePainter(const Gpu& gpu, const FieldOptions& options, Program* coloring)
+        : options_(options), field_(gpu, options, coloring) {}
 
     bool prepare(const Scene& scene) override {
         field_.prepare(scene);
@@ -38,14 +44,14 @@ public:
         const Graphics spec = {.vertex = spirv::surface_vert,
                                .fragment = spirv::surface_frag,
                                .constants = field_.variant(),
-                               .tests_depth = true};
-        vkCmdBindPipeline(scene.commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
-                          scene.pipelines.graphics(spec, scene.has_depth));
+                               .raster = solid};
+        const PipelineLayout& layout = field_.bind(scene, spec);
         draw_within(scene.commands, {{}, scene.extent});
         const float aspect =
             static_cast<float>(scene.extent.width) / static_cast<float>(scene.extent.height);
-        scene.pipelines.push(scene.commands,
-                             SurfaceConstants{field_.constants(), scene.camera.pose(aspect)});
+        const OrbitCamera::Pose pose = scene.camera.pose(aspect);
+        push(scene.commands, layout,
+             SurfaceConstants{field_.constants(), pose.projection * pose.view, pose.eye});
         vkCmdDraw(scene.commands, 2 * field_.grid().columns, field_.grid().rows - 1, 0, 0);
     }
 
@@ -72,10 +78,13 @@ public:
                                              "columns",
                                              to_string(shape)));
         }
+        shaders = coloring_spec(options_, surface.coloring, spirv::surface_vert,
+                                {text::surface_glsl, text::surface_frag}, solid);
     }
 
-    [[nodiscard]] std::unique_ptr<Painter> make_painter(const Gpu& gpu) const override {
-        return std::make_unique<SurfacePainter>(gpu, options_);
+    [[nodiscard]] std::unique_ptr<Painter> make_painter(const Gpu& gpu,
+                                                        Program* program) const override {
+        return std::make_unique<SurfacePainter>(gpu, options_, program);
     }
 
 private:

@@ -18,5 +18,12 @@ void main() {
     vec3 facing = normal * inversesqrt(max(dot(normal, normal), 1e-12));
     float diffuse = abs(dot(facing, light));
     float shine = pow(abs(dot(facing, normalize(light + view))), 48);
-    colour = vec4(colour_at(field, place) * (0.3 + 0.7 * diffuse) + 0.12 * shine, 1);
+    vec4 paint = vec4(colour_at(field, place), 1);
+#ifdef TRANSOM_COLORING
+    vec2 range = range_of(field);
+    vec2 last = vec2(field.columns, field.rows) - 1;
+    vec2 uv = (eye - to_eye).xz * max(last.x, last.y) / (2 * last) + 0.5;
+    paint = transom_recolour(vec4(mix(range.x, range.y, place), 0, 0, 0), place, uv, paint);
+#endif
+    colour = vec4(paint.rgb * (0.3 + 0.7 * diffuse) + 0.12 * shine, 1);
 }

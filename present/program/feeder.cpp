@@ -1,0 +1,255 @@
+#include "present/program/feeder.hpp"
+
+#include "present/commands.hpp"
+#include "present/program/view_block.hpp"
+#include "present/spirv/layouts.hpp"
+
+#include <fmt/core.h>
+#include <glm/matrix.hpp>
+
+#include <algorithm>
+#include <cstring>
+
+namespace transom::present {
+namespace {
+
+bool is_buffer(VkDescriptorType type) {
+    return type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER || type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+}
+
+ViewBlock view_of(const Scene& scene) {
+    const glm::vec2 size(scene.extent.width, scene.extent.height);
+    const OrbitCamera::Pose pose = scene.camera.pose(size.x / size.y);
+    const glm::mat4 both = pose.projection * pose.view;
+    return {pose.view,
+            pose.projection,
+            both,
+            glm::inverse(both),
+            pose.eye,
+            scene.seconds,
+            size,
+            {scene.mouse.x, scene.mouse.y},
+            scene.mouse.buttons,
+            static_cast<std::uint32_t>(scene.lease.frame())};
+}
+
+} // namespace
+
+std::size_t count_in(const Scene& scene, const Count& count) {
+    return count.array ? scene.lease.get(count.array).count
+                       : static_cast<std::size_t>(*count.number);
+}
+
+void Feeder::prepare(const Scene& scene, const Constants& own) {
+    Program::State state = program_.state(own);
+    const std::vector<Descriptor>& descriptors = state.build->interface.descriptors;
+    if (state.build != state_.build) {
+        set_.reset();
+    }
+    state_ = std::move(state);
+    if (!set_ && !descriptors.empty()) {
+        std::vector<VkDescriptorPoolSize> sizes;
+        sizes.reserve(descriptors.size());
+        for (const Descriptor& descriptor : descriptors) {
+            sizes.push_back({descriptor.type, 1});
+        }
+        set_.emplace(gpu_.device(), build().layout, sizes);
+    }
+    std::erase_if(zeros_, [&](const Zeros& zeros) { return bool(scene.lease.get(zeros.array)); });
+    upload_memory(scene);
+    for (std::uint32_t binding = 0; binding < descriptors.size(); ++binding) {
+        const Descriptor& descriptor = descriptors[binding];
+        const bool buffer = is_buffer(descriptor.type);
+        const auto as_buffer = buffer ? buffer_for(scene, descriptor) : VkDescriptorBufferInfo{};
+        const auto as_image = buffer ? VkDescriptorImageInfo{} : image_for(scene, descriptor);
+        const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                            .dstSet = set_->get(),
+                                            .dstBinding = binding,
+                                            .descriptorCount = 1,
+                                            .descriptorType = descriptor.type,
+                                            .pImageInfo = &as_image,
+                                            .pBufferInfo = &as_buffer};
+        vkUpdateDescriptorSets(gpu_.device(), 1, &write, 0, nullptr);
+    }
+    for (const auto& [index, scratch] : scratch_) {
+        vkCmdFillBuffer(scene.commands, scratch.second.handle.get(), 0, VK_WHOLE_SIZE, 0);
+    }
+    if (!scratch_.empty()) {
+        barrier(scene.commands);
+    }
+}
+
+void Feeder::upload_memory(const Scene& scene) {
+    const Interface& interface = build().interface;
+    std::vector<std::byte>& memory = state_.memory;
+    if (interface.view_at) {
+        const ViewBlock view = view_of(scene);
+        std::memcpy(&memory[*interface.view_at], &view, sizeof view);
+    }
+    for (const auto& [index, member] : interface.shapes) {
+        const Shape shape =
+            scene.lease.get(program_.spec().shader.arrays[index].view.array()).shape;
+        Numbers extents(member.rows, 1);
+        for (std::size_t axis = 0; axis < std::min(shape.rank(), member.rows); ++axis) {
+            extents[axis] = static_cast<long double>(shape[axis]);
+        }
+        write_numbers(member, memory.data(), extents);
+    }
+    if (std::ranges::count(interface.descriptors, Descriptor::Source::memory, &Descriptor::source) >
+        0) {
+        // The last block's range is rounded up.
+        if (const std::size_t bytes = memory.size() + 16; memory_bytes_ < bytes) {
+            memory_ = interop::make_buffer(gpu_, bytes, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT,
+                                           interop::Placement::host);
+            memory_bytes_ = bytes;
+        }
+        std::memcpy(memory_.mapped, memory.data(), memory.size());
+    }
+}
+
+VkBuffer Feeder::buffer_of(const Scene& scene, const AnyArray& array) {
+    const vulkan::Leased leased = scene.lease.get(array);
+    if (leased) {
+        return leased.buffer;
+    }
+    const VkDeviceSize bytes = round_up(leased.shape.size() * array.element().size, 16);
+    const auto known = std::ranges::find(zeros_, array, &Zeros::array);
+    Zeros& zeros = known != zeros_.end() ? *known : zeros_.emplace_back(Zeros{array});
+    if (zeros.bytes < bytes) {
+        zeros.buffer = interop::make_buffer(gpu_, bytes,
+                                            gpu_.buffer_usage() | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+                                            interop::Placement::device);
+        zeros.bytes = bytes;
+        vkCmdFillBuffer(scene.commands, zeros.buffer.handle.get(), 0, VK_WHOLE_SIZE, 0);
+        barrier(scene.commands);
+    }
+    return zeros.buffer.handle.get();
+}
+
+VkDescriptorBufferInfo Feeder::buffer_for(const Scene& scene, const Descriptor& descriptor) {
+    const ProgramSpec& spec = program_.spec();
+    if (descriptor.source == Descriptor::Source::memory) {
+        // Drivers check a uniform block's bounds in steps of 16 bytes.
+        return {memory_.handle.get(), descriptor.index, round_up(descriptor.bytes, 16)};
+    }
+    if (descriptor.source == Descriptor::Source::array) {
+        const Binding& binding = spec.shader.arrays[descriptor.index];
+        const vulkan::Leased leased = scene.lease.get(binding.view.array());
+        std::size_t range = 0;
+        try {
+            range = range_of(gpu_, binding, descriptor, leased.shape, leased.count);
+        } catch (const Error& error) {
+            throw spec.error(
+                fmt::format("array \"{}\": {}", binding.view.array().name(), error.what()));
+        }
+        return {buffer_of(scene, binding.view.array()), 0, range};
+    }
+    const Count& elements = spec.shader.scratch[descriptor.index].elements;
+    const std::size_t count = elements ? count_in(scene, elements)
+                                       : std::size_t{scene.extent.width} * scene.extent.height;
+    const std::size_t limit = gpu_.limits().maxStorageBufferRange;
+    if (descriptor.bytes > limit ||
+        (descriptor.stride > 0 && count > (limit - descriptor.bytes) / descriptor.stride)) {
+        throw spec.error(fmt::format("a scratch buffer of {} x {} bytes is past this device's "
+                                     "limit of {} for one block; make it smaller",
+                                     count, descriptor.stride, limit));
+    }
+    const VkDeviceSize range =
+        std::max<VkDeviceSize>(descriptor.bytes + count * descriptor.stride, 1);
+    auto& [room, buffer] = scratch_[descriptor.index];
+    // A count that grows a little in each frame should not allocate in each.
+    if (room < range || room > 4 * range + 4096) {
+        buffer = {};
+        room = 0;
+        const VkDeviceSize bytes = round_up(elements.array ? range + range / 2 : range, 16);
+        buffer = interop::make_buffer(
+            gpu_, bytes, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+            interop::Placement::device);
+        room = bytes;
+    }
+    return {buffer.handle.get(), 0, range};
+}
+
+VkDescriptorImageInfo Feeder::image_for(const Scene& scene, const Descriptor& descriptor) {
+    const std::vector<Binding>& arrays = program_.spec().shader.arrays;
+    if (descriptor.source == Descriptor::Source::sampler) {
+        const auto texture = std::ranges::find_if(
+            arrays, [](const Binding& binding) { return binding.view.array().levels() > 0; });
+        return {.sampler = sampler_for(scene, texture != arrays.end() ? &*texture : nullptr)};
+    }
+    const Binding& binding = arrays[descriptor.index];
+    const vulkan::Leased leased = scene.lease.get(binding.view.array());
+    return {descriptor.type == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE ? VK_NULL_HANDLE
+                                                                : sampler_for(scene, &binding),
+            leased ? leased.view : blank_texture(scene, leased.format),
+            leased ? leased.layout : VK_IMAGE_LAYOUT_GENERAL};
+}
+
+VkSampler Feeder::sampler_for(const Scene& scene, const Binding* binding) {
+    const BindingOptions options = binding != nullptr ? binding->options : BindingOptions{};
+    const bool is_linear = options.filter == Filter::linear;
+    if (binding != nullptr && is_linear) {
+        VkFormatProperties support = {};
+        vkGetPhysicalDeviceFormatProperties(
+            gpu_.physical(), scene.lease.get(binding->view.array()).format, &support);
+        if ((support.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT) ==
+            0) {
+            throw program_.spec().error(fmt::format("this device cannot filter the texture \"{}\"; "
+                                                    "bind it with Filter::nearest",
+                                                    binding->view.array().name()));
+        }
+    }
+    Sampler& sampler = samplers_[{options.filter, options.wrap}];
+    if (!sampler) {
+        const VkFilter filter = is_linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
+        const VkSamplerAddressMode wrap =
+            options.wrap == Wrap::repeat   ? VK_SAMPLER_ADDRESS_MODE_REPEAT
+            : options.wrap == Wrap::mirror ? VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT
+                                           : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+        const VkSamplerCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                          .magFilter = filter,
+                                          .minFilter = filter,
+                                          .mipmapMode = is_linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR
+                                                                  : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+                                          .addressModeU = wrap,
+                                          .addressModeV = wrap,
+                                          .maxLod = VK_LOD_CLAMP_NONE};
+        sampler = {gpu_.device(), vkCreateSampler, info, "create a sampler"};
+    }
+    return sampler.get();
+}
+
+VkImageView Feeder::blank_texture(const Scene& scene, VkFormat format) {
+    interop::Image& image = blank_textures_[format];
+    if (!image.handle) {
+        image = interop::make_image(
+            gpu_, {.format = format,
+                   .extent = {1, 1},
+                   .usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+        transition(scene.commands, image.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED,
+                   VK_IMAGE_LAYOUT_GENERAL);
+        const VkClearColorValue zero = {};
+        const VkImageSubresourceRange all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+        vkCmdClearColorImage(scene.commands, image.handle.get(), VK_IMAGE_LAYOUT_GENERAL, &zero, 1,
+                             &all);
+        barrier(scene.commands);
+    }
+    return image.view.get();
+}
+
+void Feeder::bind(const Scene& scene, VkPipelineBindPoint point) const {
+    const bool computes = point == VK_PIPELINE_BIND_POINT_COMPUTE;
+    vkCmdBindPipeline(scene.commands, point,
+                      (computes ? specialised().compute : specialised().graphics).get());
+    if (set_) {
+        VkDescriptorSet set = set_->get();
+        vkCmdBindDescriptorSets(scene.commands, point, build().layout.get(), 0, 1, &set, 0,
+                                nullptr);
+    }
+    if (const std::uint32_t bytes = build().interface.push_bytes; bytes > 0) {
+        vkCmdPushConstants(scene.commands, build().layout.get(), VK_SHADER_STAGE_ALL, 0, bytes,
+                           &state_.memory[computes ? bytes : 0]);
+    }
+}
+
+} // namespace transom::present

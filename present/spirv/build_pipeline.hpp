@@ -1,0 +1,74 @@
+// The Vulkan calls that turn SPIR-V into a pipeline for the canvas.
+#pragma once
+
+#include "interop/vk.hpp"
+
+#include <transom/shader.hpp>
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+namespace transom::present {
+
+using interop::check;
+using interop::Owned;
+
+/// What layers draw into. The bytes are what a screen shows, so nothing converts them.
+constexpr VkFormat canvas_format = VK_FORMAT_B8G8R8A8_UNORM;
+constexpr VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
+
+using Code = std::span<const std::uint32_t>;
+/// A built-in shader's specialisation constants, by their ids.
+using Constants = std::array<std::uint32_t, 8>;
+using Pipeline = Owned<VkPipeline, vkDestroyPipeline>;
+
+struct StageCode {
+    Code code;
+    const char* entry = "main";
+    const Constants* constants = nullptr;
+};
+
+struct Raster {
+    Topology topology = Topology::triangle_strip;
+    /// Whether the pass has a depth buffer, which it then tests, and writes unless it blends.
+    bool has_depth = false;
+    Blend blend = Blend::none;
+
+    auto operator<=>(const Raster&) const = default;
+};
+
+Pipeline build_graphics(VkDevice device, VkPipelineLayout layout, const StageCode& vertex,
+                        const StageCode& fragment, const Raster& raster,
+                        std::span<const VkVertexInputBindingDescription> buffers = {},
+                        std::span<const VkVertexInputAttributeDescription> attributes = {});
+Pipeline build_compute(VkDevice device, VkPipelineLayout layout, const StageCode& compute);
+
+/// One descriptor set, and push constants for all stages.
+class PipelineLayout {
+public:
+    PipelineLayout(VkDevice device, std::span<const VkDescriptorSetLayoutBinding> bindings,
+                   std::uint32_t push_bytes);
+
+    [[nodiscard]] VkPipelineLayout get() const noexcept { return layout_.get(); }
+    [[nodiscard]] VkDescriptorSetLayout set() const noexcept { return set_.get(); }
+
+private:
+    Owned<VkDescriptorSetLayout, vkDestroyDescriptorSetLayout> set_;
+    Owned<VkPipelineLayout, vkDestroyPipelineLayout> layout_;
+};
+
+/// One descriptor set, in a pool of its own.
+class DescriptorSet {
+public:
+    DescriptorSet(VkDevice device, const PipelineLayout& layout,
+                  std::span<const VkDescriptorPoolSize> sizes);
+
+    [[nodiscard]] VkDescriptorSet get() const noexcept { return set_; }
+
+private:
+    Owned<VkDescriptorPool, vkDestroyDescriptorPool> pool_;
+    VkDescriptorSet set_ = VK_NULL_HANDLE;
+};
+
+} // namespace transom::present

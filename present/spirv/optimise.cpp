@@ -1,0 +1,82 @@
+#include "present/spirv/optimise.hpp"
+
+#include <transom/error.hpp>
+
+#include <fmt/core.h>
+#include <spirv-tools/optimizer.hpp>
+
+#include <chrono>
+
+namespace transom::present {
+namespace {
+
+using MakePass = spvtools::Optimizer::PassToken (*)();
+
+spvtools::Optimizer::PassToken remove_dead_code() {
+    // An input that goes unused for a moment must not lose its array.
+    return spvtools::CreateAggressiveDCEPass(true);
+}
+
+spvtools::Optimizer::PassToken split_aggregates() {
+    return spvtools::CreateScalarReplacementPass();
+}
+
+// The heart of `spirv-opt -O`. Unrolling is left to the driver, which knows its own hardware.
+const MakePass passes[] = {spvtools::CreateStripNonSemanticInfoPass,
+                           spvtools::CreateWrapOpKillPass,
+                           spvtools::CreateDeadBranchElimPass,
+                           spvtools::CreateMergeReturnPass,
+                           spvtools::CreateInlineExhaustivePass,
+                           spvtools::CreateEliminateDeadFunctionsPass,
+                           spvtools::CreateLocalSingleBlockLoadStoreElimPass,
+                           spvtools::CreateLocalSingleStoreElimPass,
+                           remove_dead_code,
+                           split_aggregates,
+                           spvtools::CreateLocalAccessChainConvertPass,
+                           spvtools::CreateSSARewritePass,
+                           spvtools::CreateCCPPass,
+                           spvtools::CreateDeadBranchElimPass,
+                           spvtools::CreateSimplificationPass,
+                           spvtools::CreateRedundancyEliminationPass,
+                           spvtools::CreateVectorDCEPass,
+                           spvtools::CreateIfConversionPass,
+                           remove_dead_code,
+                           spvtools::CreateBlockMergePass};
+
+PassResult run_passes(const Words& words, std::span<const MakePass> chosen) {
+    spvtools::Optimizer optimiser(SPV_ENV_VULKAN_1_3);
+    std::string complaint;
+    optimiser.SetMessageConsumer(
+        [&](spv_message_level_t level, const char*, const spv_position_t&, const char* message) {
+            complaint = level <= SPV_MSG_ERROR ? message : complaint;
+        });
+    for (const MakePass make : chosen) {
+        optimiser.RegisterPass(make());
+    }
+    spvtools::OptimizerOptions options;
+    options.set_run_validator(false);
+    options.set_preserve_bindings(true);
+    options.set_preserve_spec_constants(true);
+    PassResult result = {.name = optimiser.GetPassNames().at(0)};
+    const auto start = std::chrono::steady_clock::now();
+    if (!optimiser.Run(words.data(), words.size(), &result.words, options)) {
+        throw Error(fmt::format("the optimiser failed on it: {}", complaint));
+    }
+    result.seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return result;
+}
+
+} // namespace
+
+Words optimise(const Words& words, std::vector<PassResult>* log) {
+    if (log == nullptr) {
+        return run_passes(words, passes).words;
+    }
+    for (const MakePass& pass : passes) {
+        log->push_back(run_passes(log->empty() ? words : log->back().words, {&pass, 1}));
+    }
+    return log->back().words;
+}
+
+} // namespace transom::present

@@ -1,0 +1,115 @@
+#include "present/spirv/validate.hpp"
+
+#include <transom/error.hpp>
+
+#include <fmt/core.h>
+#include <spirv-tools/libspirv.hpp>
+
+namespace transom::present {
+namespace {
+
+constexpr std::uint32_t slang_language = 11;
+constexpr std::uint32_t newest_version = 0x00010600;
+
+Words module_of(std::initializer_list<std::uint32_t> instruction) {
+    Words words = {spv::MagicNumber, newest_version, 0, 1, 0};
+    words.insert(words.end(), instruction);
+    return words;
+}
+
+void refuse_opencl(const Words& words) {
+    bool is_kernel = false;
+    for_each_instruction(words, [&](spv::Op opcode, auto operands) {
+        const auto has = [&](std::size_t at, std::uint32_t value) {
+            return at < operands.size() && operands[at] == value;
+        };
+        is_kernel = is_kernel || (opcode == spv::OpCapability && has(0, spv::CapabilityKernel)) ||
+                    (opcode == spv::OpMemoryModel && has(1, spv::MemoryModelOpenCL)) ||
+                    (opcode == spv::OpEntryPoint && has(0, spv::ExecutionModelKernel));
+    });
+    if (is_kernel) {
+        throw Error("this is an OpenCL kernel module, a flavour of SPIR-V that Vulkan cannot run; "
+                    "compile for a Vulkan target instead (LLVM: spirv-unknown-vulkan1.3, not "
+                    "spirv64; Zig: spirv64-vulkan; OpenCL C: clspv)");
+    }
+}
+
+Error too_new(std::string_view what) {
+    return Error(fmt::format("it uses {}, which is newer than this build's validator (SPIRV-Tools "
+                             "{}); compile without that feature, or build Transom with a newer "
+                             "SPIRV-Tools",
+                             what, spvSoftwareVersionString()));
+}
+
+/// What the validator would only call invalid may be merely unknown to it.
+void refuse_unknown(const Words& words) {
+    if (words[1] > newest_version && words[1] < 0x00020000) {
+        throw too_new(fmt::format("SPIR-V 1.{}", words[1] >> 8U & 0xffU));
+    }
+    std::optional<std::uint32_t> unknown;
+    std::string extensions;
+    for_each_instruction(words, [&](spv::Op opcode, auto operands) {
+        if (opcode == spv::OpExtension && extensions.size() < 400) {
+            extensions += (extensions.empty() ? " (of " : ", ") + literal_string(operands);
+        } else if (opcode == spv::OpCapability && !unknown && operands.size() == 1 &&
+                   disassemble(module_of({2U << 16U | spv::OpCapability, operands[0]})).empty()) {
+            unknown = operands[0];
+        }
+    });
+    if (unknown) {
+        throw too_new(
+            fmt::format("capability {}{}", *unknown, extensions.empty() ? "" : extensions + ")"));
+    }
+}
+
+} // namespace
+
+Origin validate(Words& words, bool scalar_layout) {
+    refuse_opencl(words);
+    Origin origin;
+    for_each_instruction(words, [&](spv::Op opcode, auto operands) {
+        if (opcode == spv::OpSource && !operands.empty()) {
+            origin.transposes_matrices = origin.transposes_matrices ||
+                                         operands[0] == spv::SourceLanguageHLSL ||
+                                         operands[0] == slang_language;
+            if (operands[0] > spv::SourceLanguageHLSL) {
+                operands[0] = spv::SourceLanguageUnknown;
+            }
+        }
+    });
+    std::string complaint;
+    spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_3);
+    tools.SetMessageConsumer(
+        [&](spv_message_level_t level, const char*, const spv_position_t&, const char* message) {
+            if (level <= SPV_MSG_ERROR && complaint.empty()) {
+                complaint = std::string_view(message).substr(0, 600);
+            }
+        });
+    spvtools::ValidatorOptions options;
+    options.SetScalarBlockLayout(scalar_layout);
+    options.SetUniformBufferStandardLayout(true);
+    options.SetAllowLocalSizeId(true);
+    if (!tools.Validate(words.data(), words.size(), options)) {
+        refuse_unknown(words);
+        complaint.erase(complaint.find_last_not_of(" \n") + 1);
+        throw Error(fmt::format("it is not valid SPIR-V for Vulkan 1.3: {}", complaint));
+    }
+    return origin;
+}
+
+std::string disassemble(const Words& words) {
+    std::string text;
+    spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6)
+        .Disassemble(words, &text,
+                     SPV_BINARY_TO_TEXT_OPTION_NO_HEADER |
+                         SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES);
+    return text;
+}
+
+std::string capability_name(spv::Capability capability) {
+    const std::string text = disassemble(module_of({2U << 16U | spv::OpCapability, capability}));
+    const std::size_t start = text.find(' ') + 1;
+    return text.substr(start, text.find('\n') - start);
+}
+
+} // namespace transom::present

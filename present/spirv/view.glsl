@@ -1,0 +1,29 @@
+// <transom/view.glsl>: what a layer's shaders know of the viewer.
+#ifndef TRANSOM_VIEW_GLSL
+#define TRANSOM_VIEW_GLSL
+
+layout(set = 7, binding = 0, std140) uniform TransomView {
+    // From the world to the camera, which looks along -z; from there to Vulkan's clip space.
+    mat4 view;
+    mat4 projection;
+    mat4 view_projection;
+    mat4 inverse_view_projection;
+    vec3 eye;
+    // Seconds since the viewer opened.
+    float time;
+    // The picture's size, and the cursor's place from its top left corner, in pixels.
+    vec2 viewport;
+    vec2 mouse;
+    // Bits 0, 1 and 2: the left, right and middle button is down.
+    uint buttons;
+    // The frame that is drawn, as publish() numbered it.
+    uint frame;
+} transom;
+
+// The direction from the eye through a point of the picture, from (0, 0) to (1, 1).
+vec3 transom_ray(vec2 uv) {
+    vec4 near = transom.inverse_view_projection * vec4(2 * uv - 1, 0, 1);
+    return normalize(near.xyz / near.w - transom.eye);
+}
+
+#endif
