@@ -53,6 +53,7 @@ endfunction()
 add_subdirectory(compute)
 add_subdirectory(interop)
 add_subdirectory(present)
+add_subdirectory(shaders)
 add_subdirectory(programs)
 add_subdirectory(headers)
 

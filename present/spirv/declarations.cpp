@@ -32,6 +32,14 @@ std::string glsl_name(std::string name) {
 
 } // namespace
 
+void Declarations::add(const Layout& structure) {
+    if (const std::size_t size = declare(structure, structure.type_name).size;
+        size != structure.size) {
+        refuse(structure.type_name,
+               fmt::format("its size would be {} and is {}", size, structure.size));
+    }
+}
+
 std::string Declarations::text() const {
     std::string text;
     for (const std::string& type : extensions_) {
@@ -135,15 +143,12 @@ Declarations::Declared Declarations::declare_struct(const Layout& layout, const 
         end = member->offset + declared.size;
         alignment = std::max(alignment, declared.alignment);
     }
-    if (end > layout.size || layout.size % alignment != 0) {
-        refuse(path, fmt::format("its size would be {} and is {}",
-                                 round_up(std::max(end, layout.size), alignment), layout.size));
-    }
     // Scalar layout would put the next member into a struct's tail.
-    if (packing_ == Packing::scalar || round_up(end, alignment) != layout.size) {
+    if (packing_ == Packing::scalar || round_up(end, alignment) < layout.size) {
         pad(body, end, layout.size);
     }
-    return {name_struct(layout.type_name, body), "", layout.size, alignment};
+    return {name_struct(layout.type_name, body), "",
+            round_up(std::max(end, layout.size), alignment), alignment};
 }
 
 void Declarations::pad(std::string& body, std::size_t from, std::size_t to) {

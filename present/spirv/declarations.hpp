@@ -13,7 +13,7 @@ public:
     explicit Declarations(Packing packing) : packing_(packing) {}
 
     /// Throws, naming the member, if the packing cannot place it as C++ does.
-    void add(const Layout& structure) { declare(structure, structure.type_name); }
+    void add(const Layout& structure);
     [[nodiscard]] std::string text() const;
 
 private:

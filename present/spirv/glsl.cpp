@@ -119,6 +119,10 @@ Error explain(const Texts& texts, std::string_view log, const std::string& inclu
             line.find("compilation errors") == line.npos) {
             message += shown++ > 0 ? "\n" : "";
             message += locate(texts, line.substr(mark.size()), include_problem);
+            // The linker puts a function's name on the next line.
+            if (line.ends_with(": ") && log.starts_with("    ")) {
+                message += take_line(log).substr(4);
+            }
             if (!include_problem.empty()) {
                 break;
             }

@@ -13,6 +13,7 @@ namespace transom::present {
 namespace {
 
 constexpr std::size_t most_includes = 4096;
+constexpr std::size_t deepest_include = 64;
 constexpr std::size_t most_bytes = 4 * largest_glsl;
 
 std::string as_saved(const std::string& name, std::string_view bytes) {
@@ -60,8 +61,12 @@ const Texts::Text& Texts::add(std::string name, std::filesystem::path path, std:
                                 most_includes, most_bytes >> 20U));
     }
     std::string source = as_saved(name, bytes);
-    return texts_.emplace_back(
+    const Text& text = texts_.emplace_back(
         Text{std::move(name), std::move(path), std::move(source), parent, texts_.size()});
+    if (says_pragma_once(text.source)) {
+        only_once_.push_back(&text);
+    }
+    return text;
 }
 
 const Texts::Text& Texts::include(const std::string& name, const Text& from) {
@@ -90,16 +95,20 @@ const Texts::Text& Texts::include(const std::string& name, const Text& from) {
 const Texts::Text& Texts::include_file(const std::filesystem::path& path, std::string_view bytes,
                                        const Text& from) {
     const std::string name = path.lexically_normal().string();
-    const bool is_done = std::ranges::any_of(texts_, [&](const Text& text) {
-        return is_same_file(text.path, path) && says_pragma_once(text.source);
-    });
+    const bool is_done = std::ranges::any_of(
+        only_once_, [&](const Text* text) { return is_same_file(text->path, path); });
     if (is_done) {
         return add(name, {}, "", &from);
     }
     // A file may come round once, to be stopped by its guard.
     std::string cycle = name;
     int visits = 0;
+    std::size_t depth = 0;
     for (const Text* outer = &from; outer != nullptr; outer = outer->parent) {
+        if (++depth > deepest_include) {
+            throw Error(fmt::format("includes are nested more than {} deep; flatten them",
+                                    deepest_include));
+        }
         cycle.insert(0, visits == 0 ? outer->name + " includes " : "");
         if (is_same_file(outer->path, path) && ++visits == 2) {
             throw Error(fmt::format("an include cycle: {}; give each a #pragma once", cycle));

@@ -50,6 +50,7 @@ private:
     const Generator& generator_;
     Files& files_;
     std::deque<Text> texts_;
+    std::vector<const Text*> only_once_;
     std::size_t total_bytes_ = 0;
 };
 

@@ -46,7 +46,13 @@ std::optional<Run> as_run(const Layout& layout) {
     return all;
 }
 
-/// Shaders unpack narrow numbers from words, and take bytes for anything.
+bool contains(const Layout& layout, Layout::Kind kind) {
+    return layout.kind == kind || std::ranges::any_of(layout.members, [&](const Layout& member) {
+               return contains(member, kind);
+           });
+}
+
+/// Shaders unpack narrow numbers from words.
 bool is_raw_view(Scalar cpp, Scalar shader) {
     return shader == Scalar::u32 && size_of(cpp) < 4;
 }
@@ -113,7 +119,8 @@ Verdict compare_sequences(const Layout& cpp, const Layout& shader, const std::st
     if (ours.length != theirs.length && theirs.length != 0) {
         // Nine floats for a mat3 that is stored as twelve.
         if (const std::optional<Run> run = as_run(cpp);
-            run && is_plain(column) && *run == Run{column.scalar, column.rows * theirs.length}) {
+            run && cpp.kind == Layout::Kind::array && is_plain(column) &&
+            *run == Run{column.scalar, column.rows * theirs.length}) {
             return differ(path, "has a matrix stride of", run->bytes() / theirs.length,
                           theirs.stride);
         }
@@ -152,7 +159,11 @@ Verdict compare(const Layout& cpp, const Layout& shader, const std::string& path
         return cpp.row_major != shader.row_major ? differ(path, "is", order(cpp), order(shader))
                                                  : compare_sequences(cpp, shader, path);
     }
-    if (ours && theirs) {
+    // The same numbers may be grouped differently, unless both sides give them names or an order.
+    const auto both_have = [&](Layout::Kind kind) {
+        return contains(cpp, kind) && contains(shader, kind);
+    };
+    if (ours && theirs && !both_have(Layout::Kind::matrix) && !both_have(Layout::Kind::structure)) {
         const bool fills_padding = is_plain(cpp) && is_plain(shader) &&
                                    cpp.scalar == shader.scalar && shader.rows > cpp.rows &&
                                    theirs->bytes() <= cpp.size;

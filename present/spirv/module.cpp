@@ -53,9 +53,7 @@ Words words_of(const ShaderSource& source, const std::string& name, const LoadOp
     } else if (source.kind() == Kind::file) {
         std::optional<std::string> found = files.read(path);
         if (!found) {
-            throw Error(fmt::format("{}: there is no such file; check the path, which is taken "
-                                    "from {}",
-                                    name, std::filesystem::current_path().string()));
+            throw Error(fmt::format("{}: there is no such file; check the path", name));
         }
         bytes = std::move(*found);
     }

@@ -3,7 +3,7 @@ add_compile_options(-Wmissing-field-initializers -Wpedantic)
 
 # Each public header compiles alone.
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include/transom
-    ${PROJECT_SOURCE_DIR}/include/transom/*.hpp)
+    ${PROJECT_SOURCE_DIR}/include/transom/*.h*)
 add_library(transom_headers_alone OBJECT)
 foreach(header IN LISTS headers)
     file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <transom/${header}>\n")

@@ -1,9 +1,11 @@
 // A user's program, built as C++17 with warnings as errors by each compiler. On a GPU it also
-// proves Texels::store and load, which no stand-in can run.
+// proves Texels and <transom/math.h> in kernels, which no stand-in can run.
+#include "../shaders/shapes.h"
 #include "kernels/launch.hpp"
 
 #include <transom/transom.hpp>
 
+#include <algorithm>
 #include <cstdio>
 #include <string>
 
@@ -14,7 +16,9 @@ using Colour = uchar4;
 static_assert(transom::element_of<float3>().components == 3);
 static_assert(transom::element_of<float4>().scalar == transom::Scalar::f32);
 static_assert(transom::element_of<int2>().scalar == transom::Scalar::i32);
+using Vector = float3;
 #else
+using Vector = transom::math::vec3;
 struct Colour {
     unsigned char x, y, z, w;
 };
@@ -26,6 +30,53 @@ struct Particle {
     float x, y, z, mass;
 };
 static_assert(transom::element_of<Particle>().scalar == transom::Scalar::none);
+
+struct Result {
+    Vector value;
+    Colour unused[2];
+    Particle inner;
+};
+TRANSOM_STRUCT(Particle, x, y, z, mass)
+TRANSOM_STRUCT(Result, value, unused, inner)
+
+struct Probe {
+    Result* results;
+
+    KERNEL_FUNCTION void operator()(int x, int) const {
+        const auto value = shapes::probe(x, transom::math::vec3(0.3F, -1.2F, 0.7F));
+        results[x].value.x = value.x;
+        results[x].value.y = value.y;
+        results[x].value.z = value.z;
+    }
+};
+
+/// A shader is white where it has the kernel's results, and reads them through a checked struct.
+int count_wrong_results(transom::Bridge& bridge) {
+    const auto results = bridge.array<Result>("results", {shapes::probes});
+    auto frame = bridge.begin_frame();
+    kernels::launch(kernels::default_stream, shapes::probes, 1, Probe{frame.write(results)});
+    frame.publish();
+
+    std::vector<double> expected;
+    for (int at = 0; at < 3 * shapes::probes; ++at) {
+        expected.push_back(shapes::probe(at / 3, transom::math::vec3(0.3F, -1.2F, 0.7F))[at % 3]);
+    }
+    transom::Shader shader;
+    shader.fragment = R"(#include <transom/structs.glsl>
+        layout(scalar) buffer Results { Result results[]; };
+        uniform Expected { vec3 expected[16]; };
+        layout(location = 0) out vec4 color;
+        void main() {
+            int at = int(gl_FragCoord.x);
+            color = vec4(distance(results[at].value, expected[at]) < 0.002);
+        })";
+    shader.arrays = {results};
+    shader.parameters = {{"expected", expected}};
+    transom::Viewer viewer(bridge, {"", shapes::probes, 1, true, false});
+    viewer.add(shader);
+    const transom::Picture picture = viewer.capture();
+    return static_cast<int>(std::count(picture.rgba.begin(), picture.rgba.end(), 0));
+}
 
 struct Paint {
     transom::Texels<Colour> level;
@@ -75,11 +126,17 @@ int count_wrong_pixels(transom::Bridge& bridge) {
 } // namespace
 
 int main() {
+    // This much needs no device.
+    if (transom::glsl_declaration<Result>().find(
+            "vec3 value;\n    u8vec4 unused[2];\n    Particle inner;") == std::string::npos) {
+        std::printf("Wrong declaration:\n%s", transom::glsl_declaration<Result>().c_str());
+        return 1;
+    }
     bool started = kernels::default_stream.backend() == transom::Backend::host;
     try {
         transom::Bridge bridge(kernels::default_stream);
         started = true;
-        const int wrong = count_wrong_pixels(bridge);
+        const int wrong = count_wrong_pixels(bridge) + count_wrong_results(bridge);
         std::printf("%d wrong pixels\n", wrong);
         return wrong == 0 ? 0 : 1;
     } catch (const std::exception& error) {

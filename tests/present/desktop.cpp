@@ -156,10 +156,10 @@ void Desktop::click_close() const {
                      .data = {.l = {static_cast<long>(state_->atom("WM_DELETE_WINDOW"))}}}});
 }
 
-void Desktop::drag(int right, int down) const {
-    state_->move(5, 5);
+void Desktop::drag(int right, int down, int from_x, int from_y) const {
+    state_->move(from_x, from_y);
     state_->button(ButtonPress, Button1);
-    state_->move(5 + right, 5 + down);
+    state_->move(from_x + right, from_y + down);
     state_->button(ButtonRelease, Button1);
 }
 

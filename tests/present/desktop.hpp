@@ -25,7 +25,8 @@ public:
     void resize(int width, int height) const;
     void minimise(bool minimised) const;
     void click_close() const;
-    void drag(int right, int down) const;
+    void drag(int right, int down, int from_x = 5, int from_y = 5) const;
+    void click(int x, int y) const { drag(0, 0, x, y); }
     void scroll_up() const;
 
 private:

@@ -2,7 +2,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(transom_test_process OBJECT process.cpp)
 
-add_executable(cli_tests cli_test.cpp)
+add_executable(cli_tests cli_test.cpp shader_command_test.cpp)
 target_link_libraries(cli_tests PRIVATE
     transom_test_support transom_test_process nlohmann_json::nlohmann_json)
 add_dependencies(cli_tests transom_cli)

@@ -78,8 +78,9 @@ TEST_F(Command, BenchGivesEveryFigureBesideItsBaseline) {
         EXPECT_EQ(row["vulkan_device"], "Stand-in GPU (lavapipe)");
         EXPECT_TRUE(row["met"].is_null());
     }
-    EXPECT_EQ(names,
-              "handoff handoff_scaling frame producer_share vs_lockstep vs_host_copy latency ");
+    EXPECT_EQ(
+        names,
+        "handoff handoff_scaling frame producer_share vs_lockstep vs_host_copy latency reload ");
 }
 
 TEST_F(Command, WithNoVulkanEachCommandFailsWithTheRemedy) {

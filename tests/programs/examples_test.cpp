@@ -49,6 +49,21 @@ protected:
     }
 };
 
+TEST_F(Examples, CustomShaderDrawsAGalaxyThatIsTheSameUnderEitherPacing) {
+    const auto galaxy = [](const char* pacing) {
+        return screenshot(program("custom_shader"),
+                          {"--headless", "--no-ui", "--frames", "3", "--pacing", pacing});
+    };
+    const Pixels pixels = galaxy("latest");
+    ASSERT_EQ(pixels.size(), 120U * 90);
+    // A bright core in the middle, the sky in a corner, and blue arms between.
+    EXPECT_GT(pixels[45 * 120 + 60][0], 200);
+    EXPECT_EQ(pixels[0], (Rgba{3, 3, 8, 255}));
+    EXPECT_GT(std::ranges::count_if(pixels, [](Rgba pixel) { return pixel[2] > pixel[0] + 40; }),
+              100);
+    EXPECT_EQ(galaxy("lockstep"), pixels);
+}
+
 TEST_F(Examples, WaveDrawsTheSineFieldOfItsLastFrameUnderEitherPacing) {
     constexpr int grid = 33;
     constexpr double time = 30.0 / 60;

@@ -7,3 +7,7 @@ find_package(transom 0.1 REQUIRED)
 add_executable(user ${SOURCES}/tests/headers/kernel.cpp)
 target_include_directories(user PRIVATE ${SOURCES})
 target_link_libraries(user PRIVATE transom::transom)
+
+add_executable(embedded embedded.cpp)
+target_link_libraries(embedded PRIVATE transom::transom)
+transom_add_shaders(embedded level.frag INCLUDE_FOLDERS "${LEVELS}" DEFINITIONS SCALE=2)

@@ -1,0 +1,67 @@
+// A shader's widgets and inputs, in a window.
+#include "desktop.hpp"
+
+namespace support {
+namespace {
+
+class Widgets : public PictureTest {
+protected:
+    void SetUp() override {
+        if (const std::string obstacle = Desktop::obstacle(); !obstacle.empty()) {
+            GTEST_SKIP() << obstacle;
+        }
+        desktop.emplace();
+        viewer.emplace(bridge,
+                       transom::ViewerOptions{.width = 400, .height = 300, .headless = false});
+    }
+
+    transom::Layer show(const std::string& declarations, const std::string& colour,
+                        std::vector<transom::Parameter> parameters = {}) {
+        return viewer->add(transom::Shader{
+            .fragment = "#include <transom/view.glsl>\n" + declarations +
+                        "\nlayout(location = 0) out vec4 color;\nvoid main() { color = vec4(" +
+                        colour + ", 255) / 255; }",
+            .parameters = std::move(parameters)});
+    }
+
+    /// The window's last pixel, which no widget covers.
+    [[nodiscard]] Rgba corner() const {
+        const Pixels pixels = pixels_of(desktop->screenshot());
+        return pixels.empty() ? Rgba{} : pixels.back();
+    }
+
+    std::optional<Desktop> desktop;
+    std::optional<transom::Viewer> viewer;
+};
+
+TEST_F(Widgets, TheyTurnParametersAndKeepTheirDragsFromTheCamera) {
+    const transom::Layer layer =
+        show("uniform U { float gain; };\nlayout(constant_id = 0) const bool on = false;",
+             "gain, on ? 200 : 0, 100 + 10 * transom.eye.x", {{"gain", 10, 10, 90}});
+    ASSERT_TRUE(eventually([&] { return corner()[0] == 10; }));
+    const std::uint8_t eye = corner()[2];
+    // The slider is in the panel's first row, and the checkbox in its second.
+    desktop->drag(250, 0, 40, 70);
+    EXPECT_TRUE(eventually([&] { return corner() == Rgba{90, 0, eye, 255}; }));
+    EXPECT_EQ(layer.get("gain"), std::vector<double>{90});
+    desktop->click(30, 96);
+    EXPECT_TRUE(eventually([&] { return corner() == Rgba{90, 200, eye, 255}; }));
+    desktop->drag(60, 0, 300, 250);
+    EXPECT_TRUE(eventually([&] { return corner()[2] != eye; }));
+    EXPECT_TRUE(eventually([&] { return desktop->screenshot().rgba == viewer->capture().rgba; }));
+}
+
+TEST_F(Widgets, AShaderFollowsTheMouseAndTheClockWithNoNewFrame) {
+    const transom::Layer layer = show("", "transom.mouse, transom.buttons");
+    desktop->drag(20, 30, 100, 50);
+    EXPECT_TRUE(eventually([&] { return corner() == Rgba{120, 80, 0, 255}; }));
+    layer.remove();
+    show("", "mod(transom.time * 200, 256), 7, 7");
+    ASSERT_TRUE(eventually([&] { return corner()[1] == 7; }));
+    for (int change = 0; change < 3; ++change) {
+        EXPECT_TRUE(eventually([&, before = corner()] { return corner() != before; }));
+    }
+}
+
+} // namespace
+} // namespace support
