@@ -40,7 +40,7 @@ transom_embed_text(transom math_h ../include/transom/math.h)
 target_sources(transom PRIVATE
     program/build.cpp program/feeder.cpp program/interface.cpp program/link_descriptors.cpp
     program/link_stages.cpp program/places.cpp program/program.cpp program/reloader.cpp
-    program/sources.cpp program/spec.cpp program/values.cpp)
+    program/sizes.cpp program/sources.cpp program/spec.cpp program/values.cpp)
 
 target_sources(transom PRIVATE ui/overlay.cpp ui/panel.cpp ui/stb_fonts.cpp ui/ui.cpp)
 transom_embed_shader(transom overlay_vert ui/overlay.vert)

@@ -34,7 +34,7 @@ struct Layout {
     std::size_t length = 0;
     /// From one element of an array, or one column of a matrix (row, if `row_major`), to the next.
     std::size_t stride = 0;
-    /// A struct's name.
+    /// A struct's name, or "bool" for a scalar that is one.
     std::string type_name = {};
     /// A struct's members, or an array's one element. A struct that nobody described has none.
     std::vector<Layout> members = {};
@@ -133,6 +133,10 @@ Layout layout_of() {
         layout.length = std::extent_v<Plain>;
         layout.stride = sizeof(std::remove_extent_t<Plain>);
         detail::add_member<std::remove_extent_t<Plain>>(layout, "", 0);
+        return layout;
+    } else if constexpr (std::is_same_v<Plain, bool>) {
+        Layout layout = detail::numbers(1, Scalar::u8, 1);
+        layout.type_name = "bool";
         return layout;
     } else if constexpr (std::is_enum_v<Plain>) {
         return layout_of<std::underlying_type_t<Plain>>();

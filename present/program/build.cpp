@@ -22,8 +22,17 @@ std::vector<VkDescriptorSetLayoutBinding> bindings_of(const Interface& interface
     return bindings;
 }
 
+void check_shared_memory(const VkPhysicalDeviceLimits& limits, const Reflection& has) {
+    if (has.shared_bytes > limits.maxComputeSharedMemorySize) {
+        throw Error(fmt::format("it has {:.0f} bytes of shared memory, and this device's limit is "
+                                "{}; use less",
+                                has.shared_bytes, limits.maxComputeSharedMemorySize));
+    }
+}
+
 /// The values become the module's defaults, so that the validator sees them before a driver does.
-Words with_constants(const Module& module, const std::vector<std::uint64_t>& values) {
+Words with_constants(const VkPhysicalDeviceLimits& limits, const Module& module,
+                     const std::vector<std::uint64_t>& values) {
     const std::vector<Constant>& constants = module.reflection.constants;
     Words words = module.words;
     bool changed = false;
@@ -48,12 +57,20 @@ Words with_constants(const Module& module, const std::vector<std::uint64_t>& val
                 3U << 16U | (bits != 0 ? spv::OpSpecConstantTrue : spv::OpSpecConstantFalse);
         }
     });
-    try {
-        if (changed) {
-            validate(words);
+    if (changed) {
+        try {
+            const Reflection& usual = module.reflection;
+            const Origin origin = validate(words);
+            const Reflection now = reflect(words, origin, usual.entry.stage, usual.entry.name);
+            if (!std::ranges::equal(usual.resources, now.resources, lie_alike, &Resource::layout,
+                                    &Resource::layout)) {
+                throw Error("a block has another size than its offsets were made for; leave its "
+                            "array open, or size it with a definition");
+            }
+            check_shared_memory(limits, now);
+        } catch (const Error& error) {
+            throw Error(fmt::format("{}: with these constants {}", module.name, error.what()));
         }
-    } catch (const Error& error) {
-        throw Error(fmt::format("{}: with these constants {}", module.name, error.what()));
     }
     return words;
 }
@@ -119,12 +136,13 @@ Specialised Build::make(const Values& values, const Constants& own) const {
     std::array<StageCode, 3> code = {StageCode{spec_.own_vertex, "main", &own}};
     for (std::size_t index = 0; index < words.size(); ++index) {
         if (const std::optional<LinkedStage>& stage = interface.stages[index]) {
-            words[index] = with_constants(stage->module, values[index]);
+            words[index] = with_constants(gpu_.limits(), stage->module, values[index]);
             code[index] = {words[index], stage->module.reflection.entry.name.c_str()};
         }
     }
     Specialised made;
     if (const std::optional<LinkedStage>& compute = interface.stages[Interface::compute]) {
+        check_shared_memory(gpu_.limits(), compute->module.reflection);
         made.group =
             group_of(gpu_.limits(), compute->module.reflection, values[Interface::compute]);
         made.compute = build_compute(gpu_.device(), layout.get(), code[Interface::compute]);

@@ -35,13 +35,16 @@ ViewBlock view_of(const Scene& scene) {
 
 } // namespace
 
-std::size_t count_in(const Scene& scene, const Count& count) {
-    return count.array ? scene.lease.get(count.array).count
-                       : static_cast<std::size_t>(*count.number);
+Sizes Feeder::sizes(const Scene& scene) const {
+    return {gpu_, program_.spec().shader, build().interface, scene.extent,
+            [&scene](const AnyArray& array) {
+                const vulkan::Leased leased = scene.lease.get(array);
+                return std::pair(leased.shape, leased.count);
+            }};
 }
 
 void Feeder::prepare(const Scene& scene, const Constants& own) {
-    Program::State state = program_.state(own);
+    Program::State state = program_.state(scene.extent, own);
     const std::vector<Descriptor>& descriptors = state.build->interface.descriptors;
     if (state.build != state_.build) {
         set_.reset();
@@ -145,17 +148,8 @@ VkDescriptorBufferInfo Feeder::buffer_for(const Scene& scene, const Descriptor& 
         return {buffer_of(scene, binding.view.array()), 0, range};
     }
     const Count& elements = spec.shader.scratch[descriptor.index].elements;
-    const std::size_t count = elements ? count_in(scene, elements)
-                                       : std::size_t{scene.extent.width} * scene.extent.height;
-    const std::size_t limit = gpu_.limits().maxStorageBufferRange;
-    if (descriptor.bytes > limit ||
-        (descriptor.stride > 0 && count > (limit - descriptor.bytes) / descriptor.stride)) {
-        throw spec.error(fmt::format("a scratch buffer of {} x {} bytes is past this device's "
-                                     "limit of {} for one block; make it smaller",
-                                     count, descriptor.stride, limit));
-    }
     const VkDeviceSize range =
-        std::max<VkDeviceSize>(descriptor.bytes + count * descriptor.stride, 1);
+        in_layer(spec, [&] { return sizes(scene).scratch_bytes(descriptor); });
     auto& [room, buffer] = scratch_[descriptor.index];
     // A count that grows a little in each frame should not allocate in each.
     if (room < range || room > 4 * range + 4096) {

@@ -3,6 +3,7 @@
 #include "interop/memory.hpp"
 #include "present/layers/scene.hpp"
 #include "present/program/program.hpp"
+#include "present/program/sizes.hpp"
 
 namespace transom::present {
 
@@ -20,6 +21,7 @@ public:
     VkBuffer buffer_of(const Scene& scene, const AnyArray& array);
 
     // As of `prepare`.
+    [[nodiscard]] Sizes sizes(const Scene& scene) const;
     [[nodiscard]] const Build& build() const noexcept { return *state_.build; }
     [[nodiscard]] const Specialised& specialised() const noexcept { return *state_.specialised; }
 
@@ -49,8 +51,5 @@ private:
     std::map<VkFormat, interop::Image> blank_textures_;
     std::map<std::pair<Filter, Wrap>, Sampler> samplers_;
 };
-
-/// The number, or the array's live elements in this picture.
-std::size_t count_in(const Scene& scene, const Count& count);
 
 } // namespace transom::present

@@ -3,6 +3,7 @@
 
 #include "present/program/places.hpp"
 #include "present/program/values.hpp"
+#include "present/program/view_block.hpp"
 #include "present/spirv/layouts.hpp"
 #include "present/spirv/pipelines.hpp"
 
@@ -16,13 +17,45 @@ namespace {
 
 constexpr std::size_t most_knobs = 4096;
 
+/// The array's own name, and all that its block answers to.
+bool is_called(const Interface& interface, const Binding& binding, const std::string& name) {
+    bool found = name == binding.place.name || name == binding.view.array().name();
+    for (const std::optional<LinkedStage>& stage : interface.stages) {
+        found = found || (stage && std::ranges::any_of(stage->module.reflection.resources,
+                                                       [&](const Resource& resource) {
+                                                           return means(binding.place, resource) &&
+                                                                  means(name, resource);
+                                                       }));
+    }
+    return found;
+}
+
+/// Whether another block of the same stage has a member of the same name as one of this one's.
+bool shares_a_name(const Interface& interface, const Resource& block) {
+    for (const std::optional<LinkedStage>& stage : interface.stages) {
+        const auto all =
+            stage ? std::span(stage->module.reflection.resources) : std::span<const Resource>();
+        if (std::ranges::none_of(all, [&](const Resource& each) { return &each == &block; })) {
+            continue;
+        }
+        return std::ranges::any_of(all, [&](const Resource& other) {
+            return &other != &block && other.kind != Resource::Kind::storage &&
+                   other.set != ViewBlock::set &&
+                   std::ranges::find_first_of(block.layout.members, other.layout.members, {},
+                                              &Layout::name,
+                                              &Layout::name) != block.layout.members.end();
+        });
+    }
+    return false;
+}
+
 void add_knob(const ProgramSpec& spec, const std::string& name, Layout place, bool is_constant,
               Interface& interface) {
     const std::vector<Binding>& arrays = spec.shader.arrays;
     for (std::size_t index = 0; index < arrays.size() && !is_constant; ++index) {
-        const AnyArray& array = arrays[index].view.array();
-        const std::string& placed = arrays[index].place.name;
-        if (name == (placed.empty() ? array.name() : placed) + "_shape") {
+        constexpr std::string_view suffix = "_shape";
+        if (name.ends_with(suffix) &&
+            is_called(interface, arrays[index], name.substr(0, name.size() - suffix.size()))) {
             if (!is_plain(place) || size_of(place.scalar) < 4) {
                 throw Error(fmt::format("\"{}\" takes an array's shape, so it must be a uvec or "
                                         "the like, and not a {}",
@@ -79,19 +112,23 @@ void add_member(const ProgramSpec& spec, const std::string& name, Layout member,
 
 /// The vertex and the fragment shader get the same push constants.
 void check_shared_push(const Interface& interface) {
-    std::vector<std::tuple<std::size_t, std::size_t, const Knob*, std::string>> pushed;
-    for (const Knob& knob : interface.knobs) {
-        for (const Layout& place : knob.places) {
-            if (place.offset < interface.push_bytes) {
-                pushed.emplace_back(place.offset, place.offset + place.size, &knob, knob.name);
-            }
+    std::vector<std::tuple<std::size_t, std::size_t, std::string>> pushed;
+    const auto note = [&](const Layout& place) {
+        if (place.offset < interface.push_bytes) {
+            pushed.emplace_back(place.offset, place.offset + place.size, place.name);
         }
+    };
+    for (const Knob& knob : interface.knobs) {
+        std::ranges::for_each(knob.places, note);
+    }
+    for (const auto& [array, place] : interface.shapes) {
+        note(place);
     }
     std::ranges::sort(pushed);
     for (std::size_t index = 1; index < pushed.size(); ++index) {
-        const auto& [start, end, knob, name] = pushed[index - 1];
-        const auto& [next_start, next_end, next_knob, next_name] = pushed[index];
-        if (next_start < end && (knob != next_knob || start != next_start || end != next_end)) {
+        const auto& [start, end, name] = pushed[index - 1];
+        const auto& [next_start, next_end, next_name] = pushed[index];
+        if (next_start < end && pushed[index - 1] != pushed[index]) {
             throw Error(fmt::format("the push constants \"{}\" and \"{}\" overlap at byte {}; "
                                     "declare one block for both stages, or use uniform blocks",
                                     name, next_name, next_start));
@@ -162,7 +199,7 @@ void add_knobs(const ProgramSpec& spec, const Resource& block, std::size_t start
     const bool has_names =
         std::ranges::none_of(block.layout.members, &std::string::empty, &Layout::name);
     add_member(spec,
-               has_names ? ""
+               has_names ? (shares_a_name(interface, block) ? block.layout.name : "")
                : block.kind == Resource::Kind::push
                    ? "push"
                    : fmt::format("{}.{}", block.set, block.binding),

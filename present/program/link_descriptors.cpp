@@ -131,14 +131,6 @@ std::optional<Descriptor> link_resource(const interop::Gpu& gpu, const ProgramSp
     return resource.is_used ? std::optional(descriptor) : std::nullopt;
 }
 
-/// Whether two blocks have the same types in the same places, whatever their names.
-bool lie_alike(const Layout& a, const Layout& b) {
-    const auto facts = [](const Layout& of) {
-        return std::tie(of.kind, of.offset, of.scalar, of.rows, of.columns, of.length, of.stride);
-    };
-    return facts(a) == facts(b) && std::ranges::equal(a.members, b.members, lie_alike);
-}
-
 void renumber(Words& words, const std::map<std::uint32_t, std::uint32_t>& bindings) {
     // No descriptor will be there, since nothing uses these.
     std::uint32_t spare = 1000;

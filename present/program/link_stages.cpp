@@ -42,11 +42,25 @@ VkFormat format_of(Element element, Scalar read_as) {
         one + (two - one) * static_cast<int>(element.components - (skips_one ? 0 : 1)));
 }
 
-void link_input(const interop::Gpu& gpu, const Binding& binding, const Varying& input,
-                Interface& interface) {
+void link_input(const interop::Gpu& gpu, const Binding& binding, std::size_t array,
+                const Varying& input, Interface& interface) {
     const View& view = binding.view;
+    if (input.layout.kind == Layout::Kind::matrix && binding.layout &&
+        binding.layout->kind == Layout::Kind::matrix && !binding.layout->row_major &&
+        to_string(*binding.layout) == to_string(input.layout)) {
+        const Layout& matrix = *binding.layout;
+        const Element column = {matrix.stride, matrix.scalar, matrix.rows};
+        for (unsigned index = 0; index < matrix.columns; ++index) {
+            link_input(
+                gpu,
+                {binding.place, View(view.array(), index * matrix.stride, column), binding.options},
+                array, {input.location + index, 0, layout_of(column)}, interface);
+        }
+        return;
+    }
     if (view.array().levels() > 0 || view.is_magnitude() || view.element().scalar == Scalar::none) {
-        throw Error("a vertex input takes an array of numbers or vectors, or "
+        throw Error("a vertex input takes an array of numbers, vectors or column-major "
+                    "matrices, or "
                     "array.member(&Type::member)");
     }
     Element element = view.element();
@@ -88,6 +102,7 @@ void link_input(const interop::Gpu& gpu, const Binding& binding, const Varying& 
                                         binding.options.per_instance
                                             ? VK_VERTEX_INPUT_RATE_INSTANCE
                                             : VK_VERTEX_INPUT_RATE_VERTEX});
+    interface.vertex_arrays.push_back(array);
     interface.attributes.push_back(
         {input.location, number, format, static_cast<std::uint32_t>(view.offset())});
 }
@@ -102,12 +117,11 @@ void link_vertex_shader(const interop::Gpu& gpu, const ProgramSpec& spec, const 
             throw Error(fmt::format("the vertex input {} has no array; add it to `arrays`", name));
         }
         try {
-            link_input(gpu, shader.arrays[*array], input, interface);
+            link_input(gpu, shader.arrays[*array], *array, input, interface);
         } catch (const Error& error) {
             throw Error(fmt::format("array \"{}\" does not fit the vertex input {}: {}",
                                     shader.arrays[*array].view.array().name(), name, error.what()));
         }
-        interface.vertex_arrays.push_back(*array);
     }
     if (!shader.vertices && !shader.indices &&
         std::ranges::count(interface.vertex_buffers, VK_VERTEX_INPUT_RATE_VERTEX,

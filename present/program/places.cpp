@@ -14,6 +14,14 @@ bool is_bindable(const Resource& resource) {
            resource.set != ViewBlock::set;
 }
 
+bool numbers_by_itself(const Shader& shader) {
+    return std::ranges::any_of(std::array{&shader.vertex, &shader.fragment, &shader.compute},
+                               [](const ShaderSource* source) {
+                                   return *source && source->kind() != ShaderSource::Kind::spirv &&
+                                          !source->text().ends_with(".spv");
+                               });
+}
+
 } // namespace
 
 std::string describe(const Place& place) {
@@ -59,9 +67,19 @@ void check_places(const ProgramSpec& spec, const Modules& modules) {
     const auto check = [&](const Place& place) {
         std::string all;
         bool found = false;
+        std::string meant;
         const auto consider = [&](const auto& part) {
             found = found || means(place, part);
             const std::string name = describe(place_of(part));
+            // Each stage's blocks that have no number are numbered from zero.
+            if (place.binding && means(place, part) && !place_of(part).name.empty()) {
+                if (!meant.empty() && meant != name && numbers_by_itself(spec.shader)) {
+                    throw Error(fmt::format("{} is both {} and {}; give each a binding of its own, "
+                                            "or bind by name",
+                                            describe(place), meant, name));
+                }
+                meant = name;
+            }
             all += all.find(name) != std::string::npos ? "" : (all.empty() ? "" : "; ") + name;
         };
         for (const std::optional<Module>& module : modules) {

@@ -1,5 +1,8 @@
 #include "present/program/program.hpp"
 
+#include "present/program/sizes.hpp"
+#include "present/spirv/layouts.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -35,18 +38,6 @@ void check_ends(const Parameter& parameter) {
     }
 }
 
-/// Names the layer in what `step` throws, unless the trouble is the device's.
-template <class Step>
-auto in_layer(const ProgramSpec& spec, Step step) {
-    try {
-        return step();
-    } catch (const interop::VulkanError&) {
-        throw;
-    } catch (const Error& error) {
-        throw spec.error(error.what());
-    }
-}
-
 } // namespace
 
 Program::Program(const interop::Gpu& gpu, std::shared_ptr<const ProgramSpec> spec,
@@ -61,7 +52,7 @@ Program::Program(const interop::Gpu& gpu, std::shared_ptr<const ProgramSpec> spe
         for (const Parameter& parameter : spec_->shader.parameters) {
             check_ends(parameter);
             check_fit(parameter.name, layout_of_parameter(parameter.name), parameter.value);
-            settings_[parameter.name] = {parameter.value, false};
+            settings_[parameter.name] = parameter.value;
         }
         install(state_.build, {});
     });
@@ -73,7 +64,8 @@ const Layout& Program::layout_of_parameter(const std::string& name) const {
     if (const Knob* knob = interface.find_knob(name)) {
         return knob->places[0];
     }
-    if (const auto former = known_.find(name); former != known_.end()) {
+    if (const auto former = known_.lower_bound({name, ""});
+        former != known_.end() && former->first.first == name) {
         return former->second;
     }
     std::string all;
@@ -91,12 +83,9 @@ std::vector<std::byte> Program::memory_for(const Interface& interface,
     for (const Knob& knob : interface.knobs) {
         const Settings& from = extra.contains(knob.name) ? extra : settings_;
         const auto found = from.find(knob.name);
-        if (found == from.end() ||
-            (found->second.by_widget && find_misfit(knob.places[0], found->second.value))) {
-            continue;
+        if (found != from.end() && !find_misfit(knob.places[0], found->second)) {
+            write_knob(knob, memory, found->second);
         }
-        check_fit(knob.name, knob.places[0], found->second.value);
-        write_knob(knob, memory, found->second.value);
     }
     return memory;
 }
@@ -105,8 +94,14 @@ void Program::install(const std::shared_ptr<Build>& build, const Settings& extra
     std::unique_lock lock(mutex_);
     const std::vector<std::byte> memory = memory_for(build->interface, extra);
     const std::optional<Constants> own = own_;
+    const VkExtent2D picture = picture_;
     lock.unlock();
     auto specialised = own ? build->specialise(memory, *own) : nullptr;
+    if (specialised) {
+        Sizes(gpu_, spec_->shader, build->interface, picture, [](const AnyArray& array) {
+            return std::pair(array.shape(), array.count());
+        }).check_all(*specialised);
+    }
     lock.lock();
     // Other parameters may have been set meanwhile. The old state is let go of without the lock.
     State next = {build, std::move(specialised), memory_for(build->interface, extra)};
@@ -115,13 +110,14 @@ void Program::install(const std::shared_ptr<Build>& build, const Settings& extra
         settings_[name] = setting;
     }
     for (const Knob& knob : build->interface.knobs) {
-        known_[knob.name] = knob.places[0];
+        known_[{knob.name, to_string(knob.places[0])}] = knob.places[0];
     }
     lock.unlock();
 }
 
-Program::State Program::state(const Constants& own) {
+Program::State Program::state(VkExtent2D picture, const Constants& own) {
     std::unique_lock lock(mutex_);
+    picture_ = picture;
     if (own_ != own) {
         lock.unlock();
         const std::scoped_lock one_at_a_time(building_);
@@ -136,14 +132,14 @@ Program::State Program::state(const Constants& own) {
 }
 
 /// With the mutex. False, with nothing done, for a constant.
-bool Program::try_to_assign(const std::string& name, const Setting& setting) {
+bool Program::try_to_assign(const std::string& name, const Value& value) {
     const Knob* knob = state_.build->interface.find_knob(name);
     if (knob != nullptr && knob->is_constant) {
         return false;
     }
-    settings_[name] = setting;
-    if (knob != nullptr) {
-        write_knob(*knob, state_.memory, setting.value);
+    settings_[name] = value;
+    if (knob != nullptr && !find_misfit(knob->places[0], value)) {
+        write_knob(*knob, state_.memory, value);
     }
     return true;
 }
@@ -152,15 +148,22 @@ void Program::set(const std::string& name, const Value& value) {
     const bool is_new = in_layer(*spec_, [&] {
         std::unique_lock lock(mutex_);
         const auto last = settings_.find(name);
-        check_fit(name, layout_of_parameter(name), value);
-        if (last != settings_.end() && last->second.value.numbers() == value.numbers()) {
-            last->second = {value, false};
+        bool fits = false;
+        for (auto former = known_.lower_bound({name, ""});
+             former != known_.end() && former->first.first == name; ++former) {
+            fits = fits || !find_misfit(former->second, value);
+        }
+        if (!fits) {
+            check_fit(name, layout_of_parameter(name), value);
+        }
+        if (last != settings_.end() && last->second.numbers() == value.numbers() &&
+            lie_alike(last->second.layout(), value.layout())) {
             return false;
         }
-        if (!try_to_assign(name, {value, false})) {
+        if (!try_to_assign(name, value)) {
             lock.unlock();
             const std::scoped_lock one_at_a_time(building_);
-            install(std::shared_ptr(state_.build), {{name, {value, false}}});
+            install(std::shared_ptr(state_.build), {{name, value}});
         }
         return true;
     });
@@ -171,9 +174,9 @@ void Program::set(const std::string& name, const Value& value) {
 
 bool Program::turn(const std::string& name, const std::vector<double>& numbers) {
     std::unique_lock lock(mutex_);
-    const Setting setting = {numbers, true};
+    const Value setting = numbers;
     const Knob* knob = state_.build->interface.find_knob(name);
-    if (knob == nullptr || find_misfit(knob->places[0], setting.value)) {
+    if (knob == nullptr || find_misfit(knob->places[0], setting)) {
         return false;
     }
     if (!try_to_assign(name, setting)) {
@@ -193,7 +196,7 @@ std::vector<double> Program::get(const std::string& name) const {
             return as_doubles(read_numbers(layout, state_.memory.data()));
         }
         const auto last = settings_.find(name);
-        return last != settings_.end() ? as_doubles(last->second.value.numbers())
+        return last != settings_.end() ? as_doubles(last->second.numbers())
                                        : std::vector<double>(count_numbers(layout));
     });
 }
@@ -204,9 +207,9 @@ std::vector<Program::Widget> Program::widgets() const {
     for (const Knob& knob : state_.build->interface.knobs) {
         const Layout& layout = knob.places[0];
         const auto turned = turned_.find(knob.name);
-        const bool is_ahead = turned != turned_.end() && !find_misfit(layout, turned->second.value);
+        const bool is_ahead = turned != turned_.end() && !find_misfit(layout, turned->second);
         widgets.push_back({knob.name, layout,
-                           as_doubles(is_ahead ? turned->second.value.numbers()
+                           as_doubles(is_ahead ? turned->second.numbers()
                                                : read_numbers(layout, state_.memory.data()))});
         for (const Parameter& parameter : spec_->shader.parameters) {
             if (parameter.name == knob.name) {
@@ -276,8 +279,7 @@ void Program::refresh(bool thorough) {
         lock.lock();
         std::erase_if(turned_, [&](const auto& entry) {
             const auto done = turned.find(entry.first);
-            return done != turned.end() &&
-                   done->second.value.numbers() == entry.second.value.numbers();
+            return done != turned.end() && done->second.numbers() == entry.second.numbers();
         });
     }
 }

@@ -37,7 +37,7 @@ public:
     [[nodiscard]] const ProgramSpec& spec() const noexcept { return *spec_; }
 
     /// A coloring's pipeline depends on its layer's own constants, and is built when those change.
-    [[nodiscard]] State state(const Constants& own = {});
+    [[nodiscard]] State state(VkExtent2D picture, const Constants& own);
 
     void set(const std::string& name, const Value& value);
     [[nodiscard]] std::vector<double> get(const std::string& name) const;
@@ -56,15 +56,10 @@ public:
     [[nodiscard]] std::vector<std::filesystem::path> paths() const { return sources_.paths(); }
 
 private:
-    struct Setting {
-        Value value;
-        /// A widget's value gives way when its parameter changes type. The program's does not.
-        bool by_widget;
-    };
-    using Settings = std::map<std::string, Setting>;
+    using Settings = std::map<std::string, Value>;
 
     [[nodiscard]] const Layout& layout_of_parameter(const std::string& name) const;
-    bool try_to_assign(const std::string& name, const Setting& setting);
+    bool try_to_assign(const std::string& name, const Value& value);
     [[nodiscard]] std::vector<std::byte> memory_for(const Interface& interface,
                                                     const Settings& extra) const;
     /// With `building_`. Makes this the build to draw with, or throws and changes nothing.
@@ -82,10 +77,12 @@ private:
     mutable std::mutex mutex_;
     State state_;
     std::optional<Constants> own_;
+    /// The size of the last one, by which an edit is judged.
+    VkExtent2D picture_ = {1, 1};
     Settings settings_;
     Settings turned_;
-    /// Every parameter that any build has had: an edit must not make the program's `set` throw.
-    std::map<std::string, Layout> known_;
+    /// Each parameter's types in all builds: an edit must not make the program's `set` throw.
+    std::map<std::pair<std::string, std::string>, Layout> known_;
     std::string load_error_;
     std::string constant_error_;
     std::uint64_t reloads_ = 0;

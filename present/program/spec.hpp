@@ -30,4 +30,16 @@ struct ProgramSpec {
     std::string prologue = {};
 };
 
+/// Names the layer in what `step` throws, unless the trouble is the device's.
+template <class Step>
+auto in_layer(const ProgramSpec& spec, Step step) {
+    try {
+        return step();
+    } catch (const interop::VulkanError&) {
+        throw;
+    } catch (const Error& error) {
+        throw spec.error(error.what());
+    }
+}
+
 } // namespace transom::present

@@ -15,7 +15,8 @@ namespace {
 /// Words that GLSL keeps for itself, and that C++ allows as names.
 constexpr std::string_view glsl_keywords =
     " active attribute buffer cast centroid coherent common discard dvec2 dvec3 dvec4 external "
-    "filter fixed flat half highp in inout input interface invariant ivec2 ivec3 ivec4 layout lowp "
+    "filter fixed flat half highp in inout input interface invariant ivec2 ivec3 ivec4 layout "
+    "length lowp "
     "mat2 mat3 mat4 mediump noinline noperspective out output partition patch precise precision "
     "readonly resource restrict sample sampler shared smooth subroutine superp uint uniform uvec2 "
     "uvec3 uvec4 varying vec2 vec3 vec4 writeonly ";

@@ -194,7 +194,8 @@ bool is_regrouped(const Layout& element, const Shape& shape, const Layout& item,
         theirs->bytes() != stride) {
         return false;
     }
-    if (is_raw_view(ours->scalar, theirs->scalar)) {
+    // A shader's bool is a word, and would read four of C++'s.
+    if (is_raw_view(ours->scalar, theirs->scalar) && element.type_name != "bool") {
         return true;
     }
     return ours->scalar == theirs->scalar &&
@@ -282,7 +283,11 @@ void check_block(const Layout& element, const Shape& shape, const Layout& block)
         return;
     }
     const Layout* items = items_of(block, element);
-    const Layout& item = items != nullptr ? items->members[0] : block;
+    // As in `uniform U { Camera camera; }`.
+    const bool wraps =
+        block.members.size() == 1 && is_struct(block.members[0]) && block.members[0].offset == 0 &&
+        std::ranges::count(element.members, block.members[0].name, &Layout::name) == 0;
+    const Layout& item = items != nullptr ? items->members[0] : wraps ? block.members[0] : block;
     const std::size_t stride = items != nullptr ? items->stride : block.size;
     const bool has_open_tail = std::ranges::any_of(block.members, [](const Layout& member) {
         return member.kind == Layout::Kind::array && member.length == 0 && member.offset > 0;

@@ -100,6 +100,13 @@ std::vector<const Layout*> by_offset(const Layout& structure) {
     return members;
 }
 
+bool lie_alike(const Layout& a, const Layout& b) {
+    const auto facts = [](const Layout& of) {
+        return std::tie(of.kind, of.offset, of.scalar, of.rows, of.columns, of.length, of.stride);
+    };
+    return facts(a) == facts(b) && std::ranges::equal(a.members, b.members, lie_alike);
+}
+
 void check_sound(const Layout& layout) {
     const Layout parts = as_array(layout);
     const auto fits = [&](const Layout& member) {

@@ -32,6 +32,9 @@ Layout as_array(const Layout& layout);
 
 std::vector<const Layout*> by_offset(const Layout& structure);
 
+/// Whether both have the same types in the same places, whatever their names.
+bool lie_alike(const Layout& a, const Layout& b);
+
 /// Throws unless a layout that was made at run time makes sense.
 void check_sound(const Layout& layout);
 

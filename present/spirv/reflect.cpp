@@ -1,11 +1,13 @@
 #include "present/spirv/reflect.hpp"
 
 #include "present/spirv/glsl.hpp"
+#include "present/spirv/layouts.hpp"
 #include "present/spirv/shader_types.hpp"
 
 #include <transom/error.hpp>
 
 #include <fmt/core.h>
+#include <spirv_cross/GLSL.std.450.h>
 
 #include <algorithm>
 #include <map>
@@ -32,6 +34,9 @@ std::set<std::uint32_t> find_written(const Words& words, std::uint32_t entry_fun
         } else if (opcode == spv::OpStore || opcode == spv::OpAtomicStore ||
                    opcode == spv::OpCopyMemory) {
             current->targets.push_back(operands[0]);
+        } else if (opcode == spv::OpExtInst && operands.size() == 6 &&
+                   (operands[3] == GLSLstd450Modf || operands[3] == GLSLstd450Frexp)) {
+            current->targets.push_back(operands[5]);
         } else if (opcode > spv::OpAtomicStore && opcode <= spv::OpAtomicXor) {
             current->targets.push_back(operands[2]);
         } else if ((opcode >= spv::OpAccessChain && opcode <= spv::OpPtrAccessChain) ||
@@ -93,6 +98,7 @@ std::string obstacle_of(const ParsedModule& module, const spirv_cross::SPIRType&
         return "";
     }
     const bool is_plain = type.image.dim == spv::Dim2D && !type.image.arrayed && !type.image.ms &&
+                          !type.image.depth &&
                           module.get_type(type.image.type).basetype == spirv_cross::SPIRType::Float;
     return is_plain ? "" : "not a plain 2D texture of floats; use a sampler2D, or a buffer";
 }
@@ -179,6 +185,15 @@ void add_constants(const ParsedModule& module, ShaderTypes& types, Reflection& t
     }
 }
 
+double packed_bytes(const Layout& layout) {
+    auto bytes = static_cast<double>(size_of(layout.scalar) * layout.rows * layout.columns);
+    for (const Layout& member : layout.members) {
+        bytes +=
+            packed_bytes(member) * static_cast<double>(std::max<std::size_t>(layout.length, 1));
+    }
+    return bytes;
+}
+
 void add_group(const ParsedModule& module, Reflection& to) {
     std::array<spirv_cross::SpecializationConstant, 3> sides = {};
     const std::uint32_t whole =
@@ -236,6 +251,12 @@ Reflection reflect_or_throw(const Words& words, Origin origin,
     found.outputs = varyings_of(module, types, all.stage_outputs);
     if (*stage == spv::ExecutionModelGLCompute) {
         add_group(module, found);
+        for_each_instruction(words, [&](spv::Op opcode, auto operands) {
+            if (opcode == spv::OpVariable && operands[2] == spv::StorageClassWorkgroup) {
+                found.shared_bytes += packed_bytes(
+                    types.describe(module.get_type(module.get_type(operands[0]).parent_type)));
+            }
+        });
     }
     module.update_active_builtins();
     found.writes_point_size =

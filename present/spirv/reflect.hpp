@@ -67,6 +67,8 @@ struct Reflection {
     std::vector<Varying> inputs = {};
     std::vector<Varying> outputs = {};
     std::array<GroupSide, 3> group = {};
+    /// Without padding.
+    double shared_bytes = 0;
     bool writes_point_size = false;
 };
 

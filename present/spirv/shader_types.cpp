@@ -76,7 +76,8 @@ Layout unwrapped(Layout layout) {
 
 Layout ShaderTypes::describe(std::uint32_t id, MatrixForm form) {
     Layout layout = describe(module_.get_type(id), form);
-    if (layout.kind == Layout::Kind::array) {
+    if (layout.kind == Layout::Kind::array &&
+        module_.has_decoration(id, spv::DecorationArrayStride)) {
         layout.stride = module_.get_decoration(id, spv::DecorationArrayStride);
         layout.size = layout.length * layout.stride;
     }

@@ -73,7 +73,9 @@ Origin validate(Words& words, bool scalar_layout) {
                                          operands[0] == spv::SourceLanguageHLSL ||
                                          operands[0] == slang_language;
             if (operands[0] > spv::SourceLanguageHLSL) {
-                operands[0] = spv::SourceLanguageUnknown;
+                // So that the module is read in the same way when it is loaded again.
+                operands[0] = operands[0] == slang_language ? spv::SourceLanguageHLSL
+                                                            : spv::SourceLanguageUnknown;
             }
         }
     });

@@ -10,7 +10,7 @@ struct Origin {
 };
 
 /// Throws, with the reason, unless the module is valid for Vulkan 1.3. The name of a source
-/// language that the validator has not heard of is blanked, which changes nothing else.
+/// language that the validator has not heard of is replaced, which changes nothing else.
 Origin validate(Words& words, bool scalar_layout = true);
 
 /// One instruction to a line, with the module's own names.

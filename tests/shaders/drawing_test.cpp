@@ -132,6 +132,22 @@ TEST_F(Drawing, IndicesAndInstancesPickTheVertices) {
     EXPECT_EQ(draw(shader, 4, 1), (Pixels{background, red, background, green}));
 }
 
+TEST_F(Drawing, RowsOfFloatsCountAsVectorsAndMatricesAreInputs) {
+    const auto rows = array_of<float>({2, 3}, {1, 0, 0, 2, 0, 0});
+    glm::mat4 shift(1);
+    shift[3].x = 1;
+    const Shader shader = {
+        .fragment = tinted,
+        .vertex = dots("layout(scalar) buffer Rows { vec3 at[]; };\nuniform U { uvec2 at_shape; "
+                       "};\nlayout(location = 0) in mat4 model;",
+                       "(model * vec4(at[gl_VertexIndex], 1)).x", "vec4(at_shape.y / 3, 0, 0, 1)"),
+        .arrays = {{"Rows", rows},
+                   {"model", array_of<glm::mat4>({1}, {shift}), {.per_instance = true}}},
+        .topology = Topology::points,
+        .vertices = rows};
+    EXPECT_EQ(draw(shader, 4, 1), (Pixels{background, background, red, red}));
+}
+
 TEST_F(Drawing, EachTopologyJoinsItsVertices) {
     // The corners of the picture, in a Z; for lines, along its middle row.
     const auto covered = [&](Topology topology, const std::string& place) {
@@ -231,6 +247,13 @@ TEST_F(Drawing, WhatCannotBeDrawnIsRefusedAtAdd) {
         {{.fragment = spelling("buffer B { uint data[]; };", "atomicOr(data[0], 1u)"),
           .arrays = {data}},
          "the shader writes it"},
+        {{.fragment = spelling("buffer B { float data[]; };", "modf(2.5, data[0])"),
+          .arrays = {data}},
+         "the shader writes it"},
+        {{.fragment = spelling("uniform L { float gain; };", "gain"),
+          .compute = "layout(binding = 0) buffer A { float a[]; };\nvoid main() {}",
+          .arrays = {{{0, 0}, data}}},
+         "is both \"gain\" and \"a\""},
         {{.fragment = spelling("buffer B { float data[]; };", "data[0]"), .arrays = {texture}},
          "it is a texture"},
         {{.fragment = fragment("uniform sampler2D data;", "color = texture(data, uv);"),

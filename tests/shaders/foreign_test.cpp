@@ -147,6 +147,23 @@ TEST_F(Foreign, HlslsColumnMajorIsSpirvsRowMajor) {
             .words;
     EXPECT_SAYS(refusal({.fragment = glsl, .arrays = {data}}), "row-major in the shader");
     EXPECT_EQ(refusal({.fragment = patched(glsl, op_source, 5), .arrays = {data}}), "");
+    const Words slang = transom::build_shader(patched(glsl, op_source, 11)).words;
+    EXPECT_EQ(refusal({.fragment = slang, .arrays = {data}}), "");
+}
+
+TEST_F(Foreign, SlangsWrappersAreSeenThrough) {
+    const transom::Layout block =
+        transom::build_shader("struct _Array_std140_float3 { float data[3]; };\n"
+                              "struct _MatrixStorage_float3x2_ColMajorstd140 { vec3 data[2]; };\n"
+                              "uniform U { _Array_std140_float3 a; "
+                              "_MatrixStorage_float3x2_ColMajorstd140 m; };\nvoid main() {}",
+                              {.stage = "comp"})
+            .blocks.at(0)
+            .layout;
+    EXPECT_EQ(std::pair(to_string(block.members.at(0)), block.members[0].stride),
+              std::pair(std::string("float[3]"), std::size_t{16}));
+    EXPECT_EQ(std::pair(to_string(block.members.at(1)), block.size),
+              std::pair(std::string("mat2x3"), std::size_t{80}));
 }
 
 TEST(BadModules, EachKindHasItsOwnMessage) {

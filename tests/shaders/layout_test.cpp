@@ -145,6 +145,13 @@ TEST_F(Layouts, TheOrderOfDeclarationDoesNotMatter) {
                 "\"total\" is at offset 16 in C++ and 20");
 }
 
+TEST_F(Layouts, ABlockMayWrapTheStruct) {
+    const std::string block = ") uniform U { S data; };";
+    const std::string declared = "struct S { float weights[4]; float total; };";
+    EXPECT_EQ(read_as<sim::Weights>("scalar" + block, declared, 0), "");
+    EXPECT_SAYS(read_as<sim::Weights>("std140" + block, declared, 0), "array stride of 4 in C++");
+}
+
 TEST_F(Layouts, AnUndescribedStructStillHasItsStrideChecked) {
     struct Plain {
         sim::Float3 a, b;
@@ -162,6 +169,7 @@ TEST_F(Layouts, PlainNumbersMayBeRegroupedButNotMisread) {
     EXPECT_SAYS(read_items_as<sim::Float3>("std430", "vec3"), "stride of 12 in C++ and 16");
     EXPECT_SAYS(read_items_as<float>("std140", "float"), "stride of 4 in C++ and 16");
     EXPECT_SAYS(read_items_as<float>("std430", "vec4"), "float in C++ and vec4");
+    EXPECT_SAYS(read_items_as<bool>("std430", "bool"), "bool in C++ and uint");
     EXPECT_SAYS(read_items_as<double>("std430", "float"), "double in C++ and float");
     EXPECT_SAYS(read_as<float>("std430) buffer data { uint n; float items[]; };", "", 0),
                 "must be its only member");

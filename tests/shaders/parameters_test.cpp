@@ -108,6 +108,24 @@ TEST_F(Parameters, AWrongNameOrTypeIsRefusedAndChangesNothing) {
     EXPECT_TRUE(layer.get("count").empty());
 }
 
+TEST_F(Parameters, BlocksThatShareANameAreToldApartByTheirInstances) {
+    EXPECT_EQ(spell({.fragment = spelling(
+                         "uniform A { float level; } sun;\nuniform B { float level; } sky;",
+                         "10 * sun.level + sky.level"),
+                     .parameters = {{"sun.level", 1}, {"sky.level", 2}}},
+                    1),
+              Numbers{12});
+}
+
+TEST_F(Parameters, AConstantCannotResizeABlock) {
+    EXPECT_SAYS(
+        refusal({.fragment = spelling(
+                     "layout(constant_id = 0) const int n = 4;\nuniform U { vec4 all[n]; };",
+                     "all[pixel].x"),
+                 .parameters = {{"n", 16}}}),
+        "a block has another size");
+}
+
 TEST_F(Parameters, StagesShareANameAndMustAgreeOnIt) {
     const auto with_vertex = [](const std::string& in_vertex, const std::string& in_fragment) {
         return Shader{.fragment = spelling(in_fragment, "gain * uv.x"),

@@ -103,11 +103,29 @@ TEST_F(Reloading, ParametersAndArraysOutliveEditsThatDropOrBreakThem) {
     folder.save("a.frag", whole);
     EXPECT_TRUE(comes_to_show(15));
     folder.save("a.frag", spelling("uniform U { ivec2 gain; };", "gain.x"));
-    EXPECT_TRUE(comes_to_say(layer, "it is a ivec2, and was given a float"));
+    ASSERT_TRUE(comes_to_show(0));
+    layer.set("gain", {7, 8});
+    EXPECT_EQ(number_in(viewer.capture()), 7);
+    layer.set("gain", 5.0F);
+    folder.save("a.frag", whole);
+    EXPECT_TRUE(comes_to_show(15));
     folder.save("a.frag", spelling("buffer B { int data[]; };", "data[0]"));
     EXPECT_TRUE(comes_to_say(layer, "is float in C++ and int in the shader"));
     layer.set("gain", 6.0F);
     EXPECT_EQ(number_in(viewer.capture()), 18);
+}
+
+TEST_F(Reloading, AnEditPastTheDevicesLimitsIsOnlyAnError) {
+    const std::string path =
+        folder.save("a.comp", "buffer S { float s[]; };\nvoid main() { s[0] = 1; }");
+    const transom::Layer layer = viewer.add(
+        Shader{.fragment = spelling("", "3"), .compute = path, .scratch = {{"s", 100000}}});
+    folder.save("a.comp", "buffer S { mat4 s[][1000]; };\nvoid main() { s[0][0][0][0] = 1; }");
+    EXPECT_TRUE(comes_to_say(layer, "100000 x 64000 bytes is past this device's limit"));
+    folder.save("a.comp", "shared float big[1000000];\nbuffer S { float s[]; };\nvoid main() { "
+                          "big[int(s[1])] = 1; s[0] = big[2]; }");
+    EXPECT_TRUE(comes_to_say(layer, "4000000 bytes of shared memory"));
+    EXPECT_EQ(number_in(viewer.capture()), 3);
 }
 
 TEST_F(Reloading, TheErrorIsDrawnOverTheLastGoodPicture) {

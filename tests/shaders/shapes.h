@@ -36,9 +36,10 @@ TRANSOM_FUNCTION vec3 probe(int which, vec3 p) {
     case 9:
         return vec3(dot(p, q), length(p), distance(vec4(p, 1), vec4(2, q)));
     case 10:
-        return reflect(p, normalize(q));
+        return reflect(p, normalize(q)) + asinh(p) + acosh(p * p + 1.5) + atanh(q / 2.0) +
+               length(p.x);
     case 11:
-        return (m * p + q * m) / 64.0;
+        return (m * 0.5 * p + q * (m + 0.25 * m)) / 64.0;
     case 12:
         twist(p, q.x);
         return p;

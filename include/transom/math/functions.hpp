@@ -30,6 +30,9 @@ TRANSOM_DETAIL_MAP1(atan, float, ::atanf(x))
 TRANSOM_DETAIL_MAP1(sinh, float, ::sinhf(x))
 TRANSOM_DETAIL_MAP1(cosh, float, ::coshf(x))
 TRANSOM_DETAIL_MAP1(tanh, float, ::tanhf(x))
+TRANSOM_DETAIL_MAP1(asinh, float, ::asinhf(x))
+TRANSOM_DETAIL_MAP1(acosh, float, ::acoshf(x))
+TRANSOM_DETAIL_MAP1(atanh, float, ::atanhf(x))
 TRANSOM_DETAIL_MAP1(exp, float, ::expf(x))
 TRANSOM_DETAIL_MAP1(log, float, ::logf(x))
 TRANSOM_DETAIL_MAP1(exp2, float, ::exp2f(x))
@@ -97,6 +100,10 @@ template <int N>
 TRANSOM_DETAIL_ANYWHERE Vector<float, N> reflect(const Vector<float, N>& incident,
                                                  const Vector<float, N>& normal) {
     return incident - 2 * dot(normal, incident) * normal;
+}
+
+TRANSOM_DETAIL_ANYWHERE inline float length(float x) {
+    return ::fabsf(x);
 }
 
 TRANSOM_DETAIL_ANYWHERE inline vec3 cross(const vec3& a, const vec3& b) {

@@ -214,6 +214,24 @@ TRANSOM_DETAIL_ANYWHERE Matrix<N> operator*(const Matrix<N>& a, Matrix<N> b) {
     return b;
 }
 
+template <int N>
+TRANSOM_DETAIL_ANYWHERE Matrix<N> operator*(const Matrix<N>& m, float factor) {
+    return m * Matrix<N>(factor);
+}
+
+template <int N>
+TRANSOM_DETAIL_ANYWHERE Matrix<N> operator*(float factor, const Matrix<N>& m) {
+    return m * factor;
+}
+
+template <int N>
+TRANSOM_DETAIL_ANYWHERE Matrix<N> operator+(Matrix<N> a, const Matrix<N>& b) {
+    for (int column = 0; column < N; ++column) {
+        a[column] += b[column];
+    }
+    return a;
+}
+
 using uint = unsigned;
 using vec2 = Vector<float, 2>;
 using vec3 = Vector<float, 3>;

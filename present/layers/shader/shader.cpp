@@ -15,7 +15,7 @@ namespace {
 class ShaderPainter final : public Painter {
 public:
     ShaderPainter(const Gpu& gpu, Program& program)
-        : gpu_(gpu), spec_(program.spec()), feeder_(gpu, program) {}
+        : spec_(program.spec()), feeder_(gpu, program) {}
 
     bool prepare(const Scene& scene) override {
         feeder_.prepare(scene);
@@ -51,8 +51,9 @@ private:
     /// What is asked for, but no more than the inputs have.
     std::uint32_t settle(const Scene& scene, const Count& asked, std::optional<std::size_t> there,
                          std::size_t otherwise) const {
-        const std::size_t count = std::min(
-            asked ? count_in(scene, asked) : there.value_or(otherwise), there.value_or(SIZE_MAX));
+        const std::size_t count =
+            std::min(asked ? feeder_.sizes(scene).count(asked) : there.value_or(otherwise),
+                     there.value_or(SIZE_MAX));
         if (count > INT32_MAX) {
             throw spec_.error(fmt::format("it would draw {} vertices or instances, and the limit "
                                           "is {}; split the array",
@@ -88,26 +89,13 @@ private:
     }
 
     void dispatch(const Scene& scene) const {
-        const Count& asked = spec_.shader.threads;
-        const std::size_t threads[] = {asked ? count_in(scene, asked) : scene.extent.width,
-                                       asked ? 1 : scene.extent.height};
-        std::uint32_t groups[2] = {};
-        for (std::size_t axis = 0; axis < 2; ++axis) {
-            const std::size_t side = feeder_.specialised().group[axis];
-            const std::size_t limit = gpu_.limits().maxComputeWorkGroupCount[axis];
-            if (threads[axis] > limit * side) {
-                throw spec_.error(fmt::format("{} threads are more than this device's {} groups "
-                                              "of {}; raise local_size, or loop in each thread",
-                                              threads[axis], limit, side));
-            }
-            groups[axis] = static_cast<std::uint32_t>((threads[axis] + side - 1) / side);
-        }
+        const auto groups =
+            in_layer(spec_, [&] { return feeder_.sizes(scene).groups(feeder_.specialised()); });
         feeder_.bind(scene, VK_PIPELINE_BIND_POINT_COMPUTE);
         vkCmdDispatch(scene.commands, groups[0], groups[1], 1);
         barrier(scene.commands);
     }
 
-    const Gpu& gpu_;
     const ProgramSpec& spec_;
     Feeder feeder_;
     std::vector<VkBuffer> buffers_;
