@@ -156,6 +156,9 @@ TEST_P(TearingUnderLatest, AProducerAThousandTimesFasterThanTheDisplay) {
 }
 
 TEST_P(TearingUnderLatest, WithTheWaitRemovedTheseTestsSeeIt) {
+#ifdef __SANITIZE_THREAD__
+    GTEST_SKIP() << "it stages a data race, which ThreadSanitizer would rightly report";
+#endif
     NEEDS_RIG();
     NEEDS_STREAMS();
     if (GetParam().transport == Transport::shared) {
