@@ -1,77 +1,30 @@
 #include "bench/bare.hpp"
 
-#include <spirv/image_frag.hpp>
-#include <spirv/image_vert.hpp>
-
-#include <array>
 #include <cstring>
 
 namespace bench {
 namespace {
 
 constexpr VkFormat format = VK_FORMAT_B8G8R8A8_UNORM;
-constexpr VkImageSubresourceRange whole_image = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
-
-/// The shaders' push constants.
-struct Constants {
-    VkDeviceAddress cells;
-    VkDeviceAddress scale;
-    std::uint32_t columns;
-    std::uint32_t rows;
-    std::uint32_t cell_step;
-    std::uint32_t live_cells;
-    float range[4];
-    float origin[2];
-    float size[2];
-    std::uint32_t level;
-};
 
 } // namespace
-
-BareImage::BareImage(const probe::Context& context, const Spec& spec)
-    : context_(context), spec_(spec),
-      cells_(context.make_buffer(sizeof(float) * spec.columns * spec.rows * spec.channels, false)),
-      scale_(context.make_buffer(sizeof(std::uint32_t) * 258, false)), commands_(context) {
-    image_ = context.create(
-        vkCreateImage, vkDestroyImage,
-        {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-         .imageType = VK_IMAGE_TYPE_2D,
-         .format = format,
-         .extent = {spec.picture.width, spec.picture.height, 1},
-         .mipLevels = 1,
-         .arrayLayers = 1,
-         .samples = VK_SAMPLE_COUNT_1_BIT,
-         .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT});
-    VkMemoryRequirements needs = {};
-    vkGetImageMemoryRequirements(context.device, image_.get(), &needs);
-    memory_ = context.allocate(needs, false);
-    probe::check(vkBindImageMemory(context.device, image_.get(), memory_.get(), 0), "binding");
-    view_ = context.create(vkCreateImageView, vkDestroyImageView,
-                           {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                            .image = image_.get(),
-                            .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                            .format = format,
-                            .subresourceRange = whole_image});
-    // Floats, side by side.
-    const std::uint32_t values[] = {1, spec_.channels, 4, spec_.channels};
-    const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}, {3, 12, 4}};
-    const VkSpecializationInfo constants = {4, entries, sizeof values, values};
-    pipeline_ = build_bare_pipeline(context, spirv::image_vert, spirv::image_frag, spec.picture,
-                                    &constants);
-    std::array<std::uint32_t, 258> scale = {};
-    for (std::uint32_t level = 0; level < 256; ++level) {
-        scale[2 + level] = level * 0x010101;
-    }
-    upload_to(scale_, scale.data());
-}
 
 BarePipeline build_bare_pipeline(const probe::Context& context,
                                  std::span<const std::uint32_t> vertex,
                                  std::span<const std::uint32_t> fragment, VkExtent2D picture,
-                                 const VkSpecializationInfo* constants) {
-    const VkPushConstantRange pushed = {VK_SHADER_STAGE_ALL, 0, sizeof(Constants)};
+                                 const VkSpecializationInfo* constants, bool draws_points) {
+    const VkDescriptorSetLayoutBinding block = {0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1,
+                                                VK_SHADER_STAGE_ALL};
+    auto set_layout = context.create(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+                                     {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                      .bindingCount = 1,
+                                      .pBindings = &block});
+    VkDescriptorSetLayout sets = set_layout.get();
+    const VkPushConstantRange pushed = {VK_SHADER_STAGE_ALL, 0, 128};
     auto layout = context.create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
                                  {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                  .setLayoutCount = 1,
+                                  .pSetLayouts = &sets,
                                   .pushConstantRangeCount = 1,
                                   .pPushConstantRanges = &pushed});
     std::vector<probe::Owned<VkShaderModule>> modules;
@@ -89,11 +42,26 @@ BarePipeline build_bare_pipeline(const probe::Context& context,
     };
     const VkPipelineShaderStageCreateInfo stages[] = {
         stage(VK_SHADER_STAGE_VERTEX_BIT, vertex), stage(VK_SHADER_STAGE_FRAGMENT_BIT, fragment)};
+    const VkVertexInputBindingDescription points = {0, 16};
+    const VkVertexInputAttributeDescription parts[] = {{0, 0, VK_FORMAT_R32G32B32_SFLOAT, 0},
+                                                       {1, 0, VK_FORMAT_R8G8B8A8_UNORM, 12}};
     const VkPipelineVertexInputStateCreateInfo input = {
-        VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
+        VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+        nullptr,
+        0,
+        draws_points ? 1U : 0U,
+        &points,
+        draws_points ? 2U : 0U,
+        parts};
+    const VkPipelineDepthStencilStateCreateInfo depth = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+        .depthTestEnable = VK_TRUE,
+        .depthWriteEnable = VK_TRUE,
+        .depthCompareOp = VK_COMPARE_OP_LESS};
     const VkPipelineInputAssemblyStateCreateInfo assembly = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-        .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+        .topology =
+            draws_points ? VK_PRIMITIVE_TOPOLOGY_POINT_LIST : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
     const VkViewport viewport = {
         0, 0, static_cast<float>(picture.width), static_cast<float>(picture.height), 0, 1};
     const VkRect2D scissor = {{}, picture};
@@ -115,105 +83,127 @@ BarePipeline build_bare_pipeline(const probe::Context& context,
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
         .attachmentCount = 1,
         .pAttachments = &opaque};
-    const VkPipelineRenderingCreateInfo targets = {VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-                                                   nullptr, 0, 1, &format};
-    const VkGraphicsPipelineCreateInfo info = {.sType =
-                                                   VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                               .pNext = &targets,
-                                               .stageCount = 2,
-                                               .pStages = stages,
-                                               .pVertexInputState = &input,
-                                               .pInputAssemblyState = &assembly,
-                                               .pViewportState = &area,
-                                               .pRasterizationState = &raster,
-                                               .pMultisampleState = &samples,
-                                               .pColorBlendState = &blend,
-                                               .layout = layout.get()};
+    const VkPipelineRenderingCreateInfo targets = {
+        VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,         nullptr, 0, 1, &format,
+        draws_points ? VK_FORMAT_D32_SFLOAT : VK_FORMAT_UNDEFINED};
+    const VkGraphicsPipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+        .pNext = &targets,
+        .stageCount = 2,
+        .pStages = stages,
+        .pVertexInputState = &input,
+        .pInputAssemblyState = &assembly,
+        .pViewportState = &area,
+        .pRasterizationState = &raster,
+        .pMultisampleState = &samples,
+        .pDepthStencilState = draws_points ? &depth : nullptr,
+        .pColorBlendState = &blend,
+        .layout = layout.get()};
     VkPipeline made = VK_NULL_HANDLE;
     probe::check(
         vkCreateGraphicsPipelines(context.device, VK_NULL_HANDLE, 1, &info, nullptr, &made),
         "building a pipeline");
-    return {std::move(layout), context.adopt(made, vkDestroyPipeline)};
+    return {std::move(set_layout), std::move(layout), context.adopt(made, vkDestroyPipeline)};
 }
 
-void BareImage::upload(const void* floats) {
-    upload_to(cells_, floats);
+BareTarget::BareTarget(const probe::Context& context, VkExtent2D size, bool has_depth)
+    : size_(size), colours_(make(context, VK_IMAGE_ASPECT_COLOR_BIT)),
+      depths_(has_depth ? make(context, VK_IMAGE_ASPECT_DEPTH_BIT) : Attachment{}) {}
+
+BareTarget::Attachment BareTarget::make(const probe::Context& context,
+                                        VkImageAspectFlags aspect) const {
+    const bool is_depth = aspect == VK_IMAGE_ASPECT_DEPTH_BIT;
+    const VkFormat own_format = is_depth ? VK_FORMAT_D32_SFLOAT : format;
+    const VkImageUsageFlags usage = is_depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                                             : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    Attachment made;
+    made.image = context.create(vkCreateImage, vkDestroyImage,
+                                {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                 .imageType = VK_IMAGE_TYPE_2D,
+                                 .format = own_format,
+                                 .extent = {size_.width, size_.height, 1},
+                                 .mipLevels = 1,
+                                 .arrayLayers = 1,
+                                 .samples = VK_SAMPLE_COUNT_1_BIT,
+                                 .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT});
+    VkMemoryRequirements needs = {};
+    vkGetImageMemoryRequirements(context.device, made.image.get(), &needs);
+    made.memory = context.allocate(needs, false);
+    probe::check(vkBindImageMemory(context.device, made.image.get(), made.memory.get(), 0),
+                 "binding");
+    made.view = context.create(vkCreateImageView, vkDestroyImageView,
+                               {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                .image = made.image.get(),
+                                .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                .format = own_format,
+                                .subresourceRange = {aspect, 0, 1, 0, 1}});
+    return made;
 }
 
-void BareImage::upload_to(const probe::Buffer& buffer, const void* data) {
-    const probe::Buffer staging = context_.make_buffer(buffer.bytes, true);
-    std::memcpy(staging.mapped, data, buffer.bytes);
-    VkCommandBuffer commands = commands_.begin();
-    const VkBufferCopy all = {0, 0, buffer.bytes};
-    vkCmdCopyBuffer(commands, staging.handle.get(), buffer.handle.get(), 1, &all);
-    commands_.submit();
-    commands_.wait();
-}
-
-void BareImage::record(VkCommandBuffer commands) const {
-    probe::barrier(commands);
-    const VkImageMemoryBarrier2 discard = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-                                           .srcStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
-                                           .dstStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
-                                           .dstAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
-                                           .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                           .image = image_.get(),
-                                           .subresourceRange = whole_image};
+void BareTarget::begin(VkCommandBuffer commands) const {
+    const auto discard = [](const Attachment& of, VkImageAspectFlags aspect) {
+        return VkImageMemoryBarrier2{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+                                     .srcStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                                     .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
+                                     .dstStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                                     .dstAccessMask =
+                                         VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT,
+                                     .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                     .image = of.image.get(),
+                                     .subresourceRange = {aspect, 0, 1, 0, 1}};
+    };
+    const VkImageMemoryBarrier2 both[] = {discard(colours_, VK_IMAGE_ASPECT_COLOR_BIT),
+                                          discard(depths_, VK_IMAGE_ASPECT_DEPTH_BIT)};
     const VkDependencyInfo dependency = {.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-                                         .imageMemoryBarrierCount = 1,
-                                         .pImageMemoryBarriers = &discard};
+                                         .imageMemoryBarrierCount = depths_.image ? 2U : 1U,
+                                         .pImageMemoryBarriers = both};
     vkCmdPipelineBarrier2(commands, &dependency);
-    const VkRenderingAttachmentInfo colour = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                              .imageView = view_.get(),
-                                              .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                              .loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE};
+    const VkRenderingAttachmentInfo colour = {
+        .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+        .imageView = colours_.view.get(),
+        .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+        .loadOp = depths_.image ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_DONT_CARE};
+    const VkRenderingAttachmentInfo depth = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                             .imageView = depths_.view.get(),
+                                             .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                             .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                             .storeOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
+                                             .clearValue = {.depthStencil = {1, 0}}};
     const VkRenderingInfo pass = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-                                  .renderArea = {{}, spec_.picture},
+                                  .renderArea = {{}, size_},
                                   .layerCount = 1,
                                   .colorAttachmentCount = 1,
-                                  .pColorAttachments = &colour};
-    const Constants constants = {.cells = cells_.address,
-                                 .scale = scale_.address,
-                                 .columns = spec_.columns,
-                                 .rows = spec_.rows,
-                                 .cell_step = 4 * spec_.channels,
-                                 .live_cells = spec_.columns * spec_.rows,
-                                 .range = {0, 1},
-                                 .size = {static_cast<float>(spec_.picture.width),
-                                          static_cast<float>(spec_.picture.height)}};
+                                  .pColorAttachments = &colour,
+                                  .pDepthAttachment = depths_.image ? &depth : nullptr};
     vkCmdBeginRendering(commands, &pass);
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_.handle.get());
-    vkCmdPushConstants(commands, pipeline_.layout.get(), VK_SHADER_STAGE_ALL, 0, sizeof constants,
-                       &constants);
-    vkCmdDraw(commands, 3, 1, 0, 0);
-    vkCmdEndRendering(commands);
-    probe::barrier(commands);
 }
 
-void BareImage::draw() {
-    record(commands_.begin());
-    commands_.submit();
-    commands_.wait();
+void upload_to(const probe::Context& context, const probe::Buffer& buffer, const void* data) {
+    const probe::Buffer staging = context.make_buffer(buffer.bytes, true);
+    std::memcpy(staging.mapped, data, buffer.bytes);
+    probe::Commands commands(context);
+    VkCommandBuffer recording = commands.begin();
+    const VkBufferCopy all = {0, 0, buffer.bytes};
+    vkCmdCopyBuffer(recording, staging.handle.get(), buffer.handle.get(), 1, &all);
+    probe::barrier(recording);
+    commands.submit();
+    commands.wait();
 }
 
-void BareImage::expect(const transom::Picture& picture) {
-    const probe::Buffer pixels = context_.make_buffer(picture.rgba.size(), true);
-    VkCommandBuffer commands = commands_.begin();
-    record(commands);
+std::vector<std::uint8_t> read_back(const probe::Context& context, VkImage image, VkExtent2D size) {
+    const probe::Buffer pixels =
+        context.make_buffer(std::size_t{4} * size.width * size.height, true);
+    probe::Commands commands(context);
+    VkCommandBuffer recording = commands.begin();
+    probe::barrier(recording);
     const VkBufferImageCopy all = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                                   .imageExtent = {spec_.picture.width, spec_.picture.height, 1}};
-    vkCmdCopyImageToBuffer(commands, image_.get(), VK_IMAGE_LAYOUT_GENERAL, pixels.handle.get(), 1,
-                           &all);
-    probe::barrier(commands);
-    commands_.submit();
-    commands_.wait();
-    const auto* bgra = static_cast<const std::uint8_t*>(pixels.mapped);
-    for (std::size_t at = 0; at < picture.rgba.size(); at += 4) {
-        if (bgra[at + 2] != picture.rgba[at] || bgra[at] != picture.rgba[at + 2]) {
-            throw transom::Error("the baseline and the viewer draw different pictures; run "
-                                 "`transom selftest`");
-        }
-    }
+                                   .imageExtent = {size.width, size.height, 1}};
+    vkCmdCopyImageToBuffer(recording, image, VK_IMAGE_LAYOUT_GENERAL, pixels.handle.get(), 1, &all);
+    probe::barrier(recording);
+    commands.submit();
+    commands.wait();
+    const auto* first = static_cast<const std::uint8_t*>(pixels.mapped);
+    return {first, first + pixels.bytes};
 }
 
 } // namespace bench

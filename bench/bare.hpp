@@ -1,58 +1,50 @@
+// Plain Vulkan for the baselines that draw.
 #pragma once
 
 #include "bench/probe/device.hpp"
 
-#include <transom/viewer.hpp>
-
 namespace bench {
 
 struct BarePipeline {
+    probe::Owned<VkDescriptorSetLayout> set_layout;
     probe::Owned<VkPipelineLayout> layout;
     probe::Owned<VkPipeline> handle;
 };
 
-/// Opaque triangles, with push constants and nothing else.
+/// Opaque triangles, with push constants and one uniform block. Points have a depth test, and an
+/// input of three floats and one of four bytes.
 BarePipeline build_bare_pipeline(const probe::Context& context,
                                  std::span<const std::uint32_t> vertex,
                                  std::span<const std::uint32_t> fragment, VkExtent2D picture,
-                                 const VkSpecializationInfo* constants = nullptr);
+                                 const VkSpecializationInfo* constants = nullptr,
+                                 bool draws_points = false);
 
-/// Draws floats with the Image layer's own shaders, in as few Vulkan calls as that takes: one
-/// channel in grey or four as they are, from 0 to 1, over the whole picture.
-class BareImage {
+/// What a baseline draws into.
+class BareTarget {
 public:
-    struct Spec {
-        std::uint32_t columns;
-        std::uint32_t rows;
-        std::uint32_t channels;
-        VkExtent2D picture;
-    };
+    BareTarget(const probe::Context& context, VkExtent2D size, bool has_depth);
 
-    BareImage(const probe::Context& context, const Spec& spec);
-
-    /// Where the floats go, on the device.
-    [[nodiscard]] const probe::Buffer& cells() const noexcept { return cells_; }
-    void upload(const void* floats);
-
-    void record(VkCommandBuffer commands) const;
-    /// Records, submits and waits.
-    void draw();
-
-    /// Throws unless it draws this picture, as a baseline that did less would be no baseline.
-    void expect(const transom::Picture& picture);
+    /// With depth, it clears both.
+    void begin(VkCommandBuffer commands) const;
+    [[nodiscard]] VkImage colours() const noexcept { return colours_.image.get(); }
 
 private:
-    void upload_to(const probe::Buffer& buffer, const void* data);
+    struct Attachment {
+        probe::Owned<VkDeviceMemory> memory;
+        probe::Owned<VkImage> image;
+        probe::Owned<VkImageView> view;
+    };
 
-    probe::Context context_;
-    Spec spec_;
-    probe::Buffer cells_;
-    probe::Buffer scale_;
-    probe::Owned<VkDeviceMemory> memory_;
-    probe::Owned<VkImage> image_;
-    probe::Owned<VkImageView> view_;
-    BarePipeline pipeline_;
-    probe::Commands commands_;
+    [[nodiscard]] Attachment make(const probe::Context& context, VkImageAspectFlags aspect) const;
+
+    VkExtent2D size_;
+    Attachment colours_;
+    Attachment depths_;
 };
+
+/// Copies host memory into a whole buffer, and waits.
+void upload_to(const probe::Context& context, const probe::Buffer& buffer, const void* data);
+/// Blue, green, red and alpha.
+std::vector<std::uint8_t> read_back(const probe::Context& context, VkImage image, VkExtent2D size);
 
 } // namespace bench

@@ -29,6 +29,8 @@ struct Figure {
     /// The lowest and the highest round.
     double ratio_low = 0;
     double ratio_high = 0;
+    /// Further figures that go with it, by name.
+    std::vector<std::pair<std::string, double>> details = {};
 };
 
 /// A program that a baseline runs is not installed, which is no fault of the bridge.

@@ -1,5 +1,5 @@
 // How fast an unpaced viewer draws.
-#include "bench/bare.hpp"
+#include "bench/bare_image.hpp"
 #include "bench/probe/queue.hpp"
 #include "bench/rounds.hpp"
 

@@ -14,7 +14,9 @@ const std::vector<Benchmark>& benchmarks() {
         {"vs_lockstep", vs_lockstep, false, 15, 15},
         {"vs_host_copy", vs_host_copy, false, std::nullopt, 12},
         {"latency", latency, true, 1.25, 1.25},
-        {"reload", reload, true, 1, 1}};
+        {"reload", reload, true, 1, 1},
+        {"points", points, false, 4, 4},
+        {"points_scaling", points_scaling, true, 10, 10}};
     return all;
 }
 

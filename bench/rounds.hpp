@@ -40,6 +40,8 @@ Figure vs_host_copy(const Settings& settings);
 Figure producer_share(const Settings& settings);
 Figure vs_lockstep(const Settings& settings);
 Figure latency(const Settings& settings);
+Figure points(const Settings& settings);
+Figure points_scaling(const Settings& settings);
 Figure reload(const Settings& settings);
 
 } // namespace bench

@@ -28,21 +28,28 @@ Json measure(const Options& options, const Subject& subject, const bench::Benchm
             "  {:<16} ratio {:.3g} ({:.3g} to {:.3g}){}\n  {:<16} {:.4g} {} against {:.4g}: {}\n",
             benchmark.name, figure.ratio, figure.ratio_low, figure.ratio_high, verdict, "",
             figure.value, figure.unit, figure.baseline, figure.against);
+        for (const auto& [name, value] : figure.details) {
+            fmt::print("  {:<16} {}: {:.4g}\n", "", name, value);
+        }
         std::fflush(stdout);
     }
-    return {{"name", benchmark.name},
-            {"backend", to_string(subject.backend)},
-            {"value", figure.value},
-            {"unit", figure.unit},
-            {"baseline", figure.baseline},
-            {"ratio", figure.ratio},
-            {"spread", {figure.ratio_low, figure.ratio_high}},
-            {"target", judged ? Json(target) : Json()},
-            {"met", judged ? Json(met) : Json()},
-            {"against", figure.against},
-            {"device", subject.compute_device},
-            {"vulkan_device", subject.vulkan_device},
-            {"transport", to_string(*subject.transport)}};
+    Json row = {{"name", benchmark.name},
+                {"backend", to_string(subject.backend)},
+                {"value", figure.value},
+                {"unit", figure.unit},
+                {"baseline", figure.baseline},
+                {"ratio", figure.ratio},
+                {"spread", {figure.ratio_low, figure.ratio_high}},
+                {"target", judged ? Json(target) : Json()},
+                {"met", judged ? Json(met) : Json()},
+                {"against", figure.against},
+                {"device", subject.compute_device},
+                {"vulkan_device", subject.vulkan_device},
+                {"transport", to_string(*subject.transport)}};
+    for (const auto& [name, value] : figure.details) {
+        row[name] = value;
+    }
+    return row;
 }
 
 } // namespace

@@ -61,6 +61,7 @@ void Consumer::fill_reading() {
         if (found != nullptr && found->slot) {
             entry.storage = storage_of(found->slot);
             entry.content = found->content;
+            entry.leased.camera = entry.storage->camera;
             ++entry.storage->pins;
         }
         if (entry.needs_copy()) {

@@ -127,6 +127,9 @@ public:
     Stats stats;
     /// How often any display has drawn a frame that was new to it.
     std::uint64_t draws = 0;
+    /// How many viewers hold the simulation paused, and how many frames they have let through.
+    int pauses = 0;
+    int single_steps = 0;
 
     Reaper reaper;
 

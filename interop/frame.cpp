@@ -1,4 +1,5 @@
 #include "interop/access.hpp"
+#include "interop/camera.hpp"
 #include "interop/transaction.hpp"
 
 namespace transom {
@@ -55,6 +56,11 @@ void Frame::set_count(const AnyArray& array, std::size_t count) {
 
 void Frame::resize(const AnyArray& array, const Shape& shape) {
     open(transaction_).resize(Access::state(array), shape);
+}
+
+void Frame::set_camera(const Camera& camera) {
+    interop::check_camera(camera);
+    open(transaction_).set_camera(camera);
 }
 
 std::uint64_t Frame::publish() {

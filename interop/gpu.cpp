@@ -65,6 +65,10 @@ const VkPhysicalDeviceLimits& Gpu::limits() const noexcept {
     return adapter_->properties.limits;
 }
 
+bool Gpu::is_cpu() const noexcept {
+    return adapter_->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+}
+
 bool Gpu::has_swapchain() const noexcept {
     return adapter_->has_swapchain && has_instance_extension(VK_KHR_SURFACE_EXTENSION_NAME);
 }

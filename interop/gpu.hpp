@@ -42,6 +42,7 @@ public:
     [[nodiscard]] const std::string& name() const noexcept;
     [[nodiscard]] const VkPhysicalDeviceLimits& limits() const noexcept;
     [[nodiscard]] const Features& features() const noexcept { return features_; }
+    [[nodiscard]] bool is_cpu() const noexcept;
     [[nodiscard]] bool has_swapchain() const noexcept;
     [[nodiscard]] bool has_instance_extension(std::string_view extension) const;
 

@@ -80,7 +80,8 @@ void Transaction::await_displays(Core::Lock& lock, const Storage& storage) {
         }
     }
     for (std::size_t index = first; index < awaited_.size(); ++index) {
-        const auto& [progress, read] = awaited_[index];
+        const auto& progress = awaited_[index].progress;
+        const std::uint64_t read = awaited_[index].read;
         if (progress->for_streams) {
             progress->awaited = std::max(progress->awaited, read);
             lock.unlock();
@@ -156,6 +157,7 @@ std::uint64_t Transaction::end(bool publishes, std::optional<Error>& failure) no
     awaited_.clear();
     events_.clear();
     spoiled_.reset();
+    camera_.reset();
 
     lock.lock();
     --lane_->users;
@@ -181,6 +183,9 @@ void Transaction::hand_in(Ledger& ledger, Touch& touch, bool publishes, std::uin
     }
     if (touch.reads_source) {
         note_use(*touch.source, step);
+    }
+    if (publishes && touch.target) {
+        touch.target->camera = camera_;
     }
     if (publishes && touch.changes) {
         ledger.change(array, touch.target, touch.count, touch.shape,

@@ -35,6 +35,11 @@ void await_stream(Core& core, Core::Lock& lock, const Lane& lane) {
     core.wait(lock, core.stats.stream_wait_seconds, [&] { return !lane.is_far_ahead(); });
 }
 
+void await_pause(Core& core, Core::Lock& lock) {
+    double paused = 0;
+    core.wait(lock, paused, [&] { return core.pauses == 0 || core.single_steps > 0; });
+}
+
 } // namespace
 
 LaneUse::LaneUse(Core& core, Stream stream, bool trusted) : core_(core), visit_(core) {
@@ -92,7 +97,8 @@ bool wants_frame(Core& core, Stream stream, bool trusted) {
     }
     lane.step_when_asked = lane.last_step();
     await_stream(core, lock, lane);
-    if (core.pacing == Pacing::lockstep) {
+    await_pause(core, lock);
+    if (core.pacing == Pacing::lockstep || core.pauses > 0) {
         return true;
     }
     // Each stream is owed a frame after each draw, or a fast one would starve the others.
@@ -108,6 +114,12 @@ bool wants_frame(Core& core, Stream stream, bool trusted) {
 
 void await_turn(Core& core, Core::Lock& lock, const Lane& lane) {
     await_stream(core, lock, lane);
+    // A thread that has a frame open is in the middle of its step.
+    if (core.pauses > 0 &&
+        std::ranges::none_of(core.open_frames, &Transaction::is_on_this_thread)) {
+        await_pause(core, lock);
+        core.single_steps -= core.single_steps > 0 ? 1 : 0;
+    }
     if (core.pacing == Pacing::latest) {
         return;
     }

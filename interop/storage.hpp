@@ -47,6 +47,8 @@ struct Storage final : Slot, Counted {
     /// The lane and step of the last write.
     std::size_t writer = 0;
     std::uint64_t written = 0;
+    /// What the frame of that write said of it.
+    std::optional<Camera> camera;
 
     /// How much of which content the mirror has.
     std::uint64_t mirrored_content = 0;

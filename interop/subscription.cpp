@@ -15,7 +15,9 @@ Subscription::Subscription(const Bridge& bridge) {
     consumer_ = std::make_shared<Consumer>(state.core, 1);
 }
 
-Subscription::~Subscription() = default;
+Subscription::~Subscription() {
+    pause(false);
+}
 
 Gpu& Subscription::gpu() const noexcept {
     return *consumer_->core().gpu;
@@ -52,6 +54,37 @@ void Subscription::wake() noexcept {
 std::uint64_t Subscription::last_published() const {
     const std::scoped_lock lock(consumer_->core().mutex);
     return consumer_->core().ledger.published();
+}
+
+Stats Subscription::stats() const {
+    const std::scoped_lock lock(consumer_->core().mutex);
+    return consumer_->core().stats;
+}
+
+Transport Subscription::transport() const noexcept {
+    return consumer_->core().transport;
+}
+
+void Subscription::pause(bool paused) noexcept {
+    Core& core = consumer_->core();
+    const std::scoped_lock lock(core.mutex);
+    if (std::exchange(paused_, paused) != paused) {
+        core.pauses += paused ? 1 : -1;
+        core.single_steps = 0;
+        core.changed.notify_all();
+    }
+}
+
+void Subscription::step() noexcept {
+    Core& core = consumer_->core();
+    const std::scoped_lock lock(core.mutex);
+    core.single_steps += paused_ ? 1 : 0;
+    core.changed.notify_all();
+}
+
+bool Subscription::is_paused() const noexcept {
+    const std::scoped_lock lock(consumer_->core().mutex);
+    return paused_;
 }
 
 void Subscription::check() const {

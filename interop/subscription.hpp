@@ -52,6 +52,14 @@ public:
     void wake() noexcept;
 
     [[nodiscard]] std::uint64_t last_published() const;
+    [[nodiscard]] Stats stats() const;
+    [[nodiscard]] Transport transport() const noexcept;
+
+    /// While any display has paused them, producers wait at the start of each frame, and `step`
+    /// lets one frame begin.
+    void pause(bool paused) noexcept;
+    void step() noexcept;
+    [[nodiscard]] bool is_paused() const noexcept;
 
     /// Throws the bridge's lasting error, if it has one. Under `lockstep` a lease can be ahead of
     /// its stream, so call this after the draw has finished and before showing it.
@@ -68,6 +76,8 @@ public:
 
 private:
     std::shared_ptr<Consumer> consumer_;
+    /// Guarded by the bridge's mutex.
+    bool paused_ = false;
 };
 
 } // namespace transom::interop

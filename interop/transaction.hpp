@@ -26,6 +26,7 @@ public:
     void copy(const ArrayPtr& array, const void* source, std::size_t count);
     void set_count(const ArrayPtr& array, std::size_t count);
     void resize(const ArrayPtr& array, const Shape& shape);
+    void set_camera(const Camera& camera) noexcept { camera_ = camera; }
 
     /// Throws if the frame cannot be published as it is, and leaves it open.
     void prepare();
@@ -101,6 +102,7 @@ private:
     /// The last thread that used the frame.
     std::uint64_t thread_ = 0;
     std::optional<Error> spoiled_;
+    std::optional<Camera> camera_;
     std::vector<Touch> touches_;
     std::vector<compute::Event*> events_;
     std::vector<Awaited> awaited_;

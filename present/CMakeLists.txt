@@ -15,9 +15,12 @@ find_file(TRANSOM_UI_FONT DejaVuSans.ttf PATHS /usr/share/fonts
 transom_folder_headers(present)
 
 add_library(transom SHARED
-    camera.cpp commands.cpp display.cpp display_thread.cpp png.cpp renderer.cpp viewer.cpp
-    layers/placed.cpp
-    targets/glfw.cpp targets/swapchain.cpp targets/window.cpp)
+    canvas.cpp commands.cpp display.cpp display_captures.cpp display_input.cpp display_thread.cpp
+    recording.cpp renderer.cpp viewer.cpp
+    view/rig.cpp view/sight.cpp view/stage.cpp
+    targets/download.cpp targets/encoder.cpp targets/ffmpeg.cpp targets/glfw.cpp
+    targets/live_recorder.cpp targets/png.cpp targets/recorder.cpp targets/swapchain.cpp
+    targets/window.cpp)
 transom_library(transom transom)
 target_include_directories(transom SYSTEM PRIVATE
     ${TRANSOM_GLFW_INCLUDE_DIR} ${TRANSOM_STB_INCLUDE_DIR} ${TRANSOM_IMGUI_INCLUDE_DIR})
@@ -42,31 +45,41 @@ target_sources(transom PRIVATE
     program/link_stages.cpp program/places.cpp program/program.cpp program/reloader.cpp
     program/sizes.cpp program/sources.cpp program/spec.cpp program/values.cpp)
 
-target_sources(transom PRIVATE ui/overlay.cpp ui/panel.cpp ui/stb_fonts.cpp ui/ui.cpp)
+target_sources(transom PRIVATE
+    ui/controls.cpp ui/curves.cpp ui/legends.cpp ui/overlay.cpp ui/panel.cpp ui/parameters.cpp
+    ui/stb_fonts.cpp ui/ui.cpp)
 transom_embed_shader(transom overlay_vert ui/overlay.vert)
 transom_embed_shader(transom overlay_frag ui/overlay.frag)
 transom_embed_text(transom ui_font ${TRANSOM_UI_FONT})
 
 target_sources(transom PRIVATE
-    layers/field/coloring.cpp layers/field/colormaps.cpp layers/field/field.cpp
-    layers/field/grid.cpp)
-transom_embed_shader(transom range_comp layers/field/range.comp)
-transom_embed_shader(transom range_texture_comp layers/field/range.comp FROM_TEXTURE)
-transom_embed_text(transom field_glsl layers/field/field.glsl)
-transom_embed_text(transom coloring_glsl layers/field/coloring.glsl)
+    layers/layer.cpp layers/placed.cpp
+    layers/common/builtin.cpp layers/common/channel.cpp layers/common/coloring.cpp
+    layers/common/colormaps.cpp layers/common/drawing.cpp layers/common/drawing_pick.cpp)
 
-target_sources(transom PRIVATE layers/image/image.cpp)
-transom_embed_shader(transom image_vert layers/image/image.vert)
-transom_embed_shader(transom image_frag layers/image/image.frag)
+# Adds layers/<folder>/<folder>.cpp, if there is one, and each shader of that folder under its own
+# name: "mesh.vert" is `spirv::mesh_vert`.
+foreach(folder common arrows image lines mesh points shader surface volume)
+    file(GLOB source CONFIGURE_DEPENDS layers/${folder}/${folder}.cpp)
+    target_sources(transom PRIVATE ${source})
+    file(GLOB shaders CONFIGURE_DEPENDS
+        layers/${folder}/*.vert layers/${folder}/*.frag layers/${folder}/*.comp)
+    foreach(shader IN LISTS shaders)
+        cmake_path(GET shader FILENAME name)
+        string(REPLACE . _ name ${name})
+        transom_embed_shader(transom ${name} ${shader})
+    endforeach()
+endforeach()
+transom_embed_shader(transom measure_texture_comp layers/common/measure.comp FROM_TEXTURE)
+transom_embed_shader(transom probe_texture_comp layers/common/probe.comp FROM_TEXTURE)
+transom_embed_shader(transom image_depth_frag layers/image/image.frag WITH_DEPTH)
 transom_embed_shader(transom image_texture_frag layers/image/image.frag FROM_TEXTURE)
-transom_embed_text(transom image_glsl layers/image/image.glsl)
+transom_embed_shader(transom image_texture_depth_frag layers/image/image.frag FROM_TEXTURE WITH_DEPTH)
+transom_embed_shader(transom spheres_frag layers/points/points.frag SPHERES)
+
+# What colorings are compiled into.
+transom_embed_text(transom data_glsl layers/common/data.glsl)
+transom_embed_text(transom colours_glsl layers/common/colours.glsl)
+transom_embed_text(transom coloring_glsl layers/common/coloring.glsl)
 transom_embed_text(transom image_frag layers/image/image.frag)
-
-target_sources(transom PRIVATE layers/shader/shader.cpp)
-transom_embed_shader(transom full_screen_vert layers/shader/full_screen.vert)
-
-target_sources(transom PRIVATE layers/surface/surface.cpp)
-transom_embed_shader(transom surface_vert layers/surface/surface.vert)
-transom_embed_shader(transom surface_frag layers/surface/surface.frag)
-transom_embed_text(transom surface_glsl layers/surface/surface.glsl)
 transom_embed_text(transom surface_frag layers/surface/surface.frag)

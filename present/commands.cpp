@@ -96,7 +96,7 @@ void transition(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkI
     vkCmdPipelineBarrier2(commands, &info);
 }
 
-void draw_within(VkCommandBuffer commands, const VkRect2D& area) {
+void draw_within(VkCommandBuffer commands, const VkRect2D& area, const VkRect2D& scissor) {
     const VkViewport viewport = {static_cast<float>(area.offset.x),
                                  static_cast<float>(area.offset.y),
                                  static_cast<float>(area.extent.width),
@@ -104,7 +104,7 @@ void draw_within(VkCommandBuffer commands, const VkRect2D& area) {
                                  0,
                                  1};
     vkCmdSetViewport(commands, 0, 1, &viewport);
-    vkCmdSetScissor(commands, 0, 1, &area);
+    vkCmdSetScissor(commands, 0, 1, &scissor);
 }
 
 } // namespace transom::present

@@ -35,6 +35,6 @@ void transition(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkI
                 VkImageAspectFlags aspect = VK_IMAGE_ASPECT_COLOR_BIT);
 
 /// Sets the viewport and the scissor.
-void draw_within(VkCommandBuffer commands, const VkRect2D& area);
+void draw_within(VkCommandBuffer commands, const VkRect2D& area, const VkRect2D& scissor);
 
 } // namespace transom::present

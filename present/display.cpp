@@ -16,13 +16,16 @@ using namespace std::chrono_literals;
 constexpr std::size_t most_layers = 1024;
 constexpr std::size_t longest_title = 4096;
 
-void check_options(const ViewerOptions& options, const Gpu& gpu) {
-    const auto limit = static_cast<int>(std::min(gpu.limits().maxImageDimension2D, 16384U));
-    if (std::min(options.width, options.height) < 1 ||
-        std::max(options.width, options.height) > limit) {
-        throw Error(fmt::format("the viewer's size is {} x {}; each side must be from 1 to {}",
-                                options.width, options.height, limit));
+VkExtent2D checked_size(const char* whose, double width, double height, const Gpu& gpu) {
+    const std::uint32_t limit = std::min(gpu.limits().maxImageDimension2D, 16384U);
+    if (std::min(width, height) < 1 || std::max(width, height) > limit) {
+        throw Error(fmt::format("the {}'s size is {:.0f} x {:.0f}; each side must be from 1 to {}",
+                                whose, width, height, limit));
     }
+    return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
+}
+
+void check_options(const ViewerOptions& options) {
     if (options.max_fps != 0 && !(options.max_fps >= 0.001)) {
         throw Error(fmt::format("max_fps is {}; give a rate of at least 0.001, or 0 for no limit",
                                 options.max_fps));
@@ -41,15 +44,16 @@ void check_options(const ViewerOptions& options, const Gpu& gpu) {
 } // namespace
 
 Display::Display(const Bridge& bridge, ViewerOptions options)
-    : options_(std::move(options)), subscription_(bridge) {
-    check_options(options_, subscription_.gpu());
-    extent_ = {static_cast<std::uint32_t>(options_.width),
-               static_cast<std::uint32_t>(options_.height)};
+    : options_(std::move(options)), subscription_(bridge),
+      stage_(checked_size("viewer", options_.width, options_.height, gpu())),
+      extent_(stage_.extent()) {
+    check_options(options_);
     try {
         if (options_.headless != true) {
             open_window();
         }
-        renderer_.emplace(subscription_.gpu(), extent_);
+        renderer_.emplace(gpu(), stage_);
+        live_recorder_.emplace(gpu());
     } catch (const Error& error) {
         subscription_.report(error);
         throw;
@@ -63,6 +67,9 @@ void Display::open_window() {
             subscription_.gpu(), options_,
             Window::Listener{.changed = [this] { poke(); }, .closed = [this] { close(); }});
         swapchain_.emplace(subscription_.gpu(), window->surface(), options_.max_fps > 0);
+        if (const VkExtent2D size = window->extent(); size.width > 0 && size.height > 0) {
+            stage_.resize(size);
+        }
         const std::scoped_lock lock(mutex_);
         window_ = std::move(window);
         headless_ = false;
@@ -116,13 +123,26 @@ void Display::poke() noexcept {
     subscription_.wake();
 }
 
-/// A simulation may set a parameter in every step, which wakes the display once for each picture.
-void Display::restyle() noexcept {
+/// A simulation may set a value in every step, which wakes the display once for each picture.
+void Display::raise(bool& flag) noexcept {
     Lock lock(mutex_);
-    if (!std::exchange(restyled_, true)) {
+    if (!std::exchange(flag, true)) {
         lock.unlock();
         poke();
     }
+}
+
+void Display::restyle() noexcept {
+    raise(restyled_);
+}
+
+void Display::pause(bool paused) {
+    {
+        // A viewer that has closed can resume nobody.
+        const std::scoped_lock lock(mutex_);
+        subscription_.pause(paused && open_);
+    }
+    raise(controls_changed_);
 }
 
 std::shared_ptr<const Placed> Display::place(const std::shared_ptr<const Recipe>& recipe) {
@@ -156,6 +176,7 @@ std::uint64_t Display::add(const std::shared_ptr<const Recipe>& recipe) {
     layers_.push_back(std::move(layer));
     const std::uint64_t id = ids_.emplace_back(++last_id_);
     layers_changed_ = true;
+    stage_.arrange(layers_);
     lock.unlock();
     poke();
     return id;
@@ -168,12 +189,16 @@ void Display::replace(std::uint64_t id, const std::shared_ptr<const Recipe>& rec
     if (at == std::ssize(ids_)) {
         return;
     }
+    if (layer) {
+        layer->is_visible = layers_.begin()[at]->is_visible.load();
+    }
     layers_.begin()[at].swap(layer);
     if (!recipe) {
         layers_.erase(layers_.begin() + at);
         ids_.erase(ids_.begin() + at);
     }
     layers_changed_ = true;
+    stage_.arrange(layers_);
     lock.unlock();
     poke();
 }
@@ -190,6 +215,7 @@ void Display::close() noexcept {
         if (!open_.exchange(false)) {
             return;
         }
+        subscription_.pause(false);
         if (window_) {
             window_->hide();
         }
@@ -218,19 +244,40 @@ void Display::poll(double seconds) {
     }
 }
 
-Picture Display::capture() {
+VkExtent2D Display::shot_size(int width, int height) const {
+    const glm::dvec2 own = size_of(stage_.extent());
+    const auto other_side = [](double side) { return std::max(std::round(side), 1.0); };
+    return checked_size("picture",
+                        width != 0    ? width
+                        : height != 0 ? other_side(height * own.x / own.y)
+                                      : own.x,
+                        height != 0  ? height
+                        : width != 0 ? other_side(width * own.y / own.x)
+                                     : own.y,
+                        gpu());
+}
+
+Picture Display::capture(std::optional<VkExtent2D> size, std::shared_ptr<Download> into) {
+    const auto request =
+        std::make_shared<Capture>(Capture{subscription_.last_published(), size, std::move(into)});
     Lock lock(mutex_);
-    const auto request = captures_.insert(captures_.end(), {subscription_.last_published()});
+    captures_.push_back(request);
     lock.unlock();
     poke();
     lock.lock();
-    while (!changed_.wait_for(lock, 100ms, [&] { return request->picture || ended_; }) &&
+    while (!changed_.wait_for(lock, 100ms, [&] { return request->done || ended_; }) &&
            !is_stuck(5s)) {
     }
-    Picture picture = std::move(request->picture).value_or(Picture{});
-    captures_.erase(request);
-    if (!picture.rgba.empty()) {
-        return picture;
+    captures_.remove(request);
+    if (request->done && request->is_overwritten) {
+        throw Error("under lockstep the last frame is being overwritten, so it cannot be drawn at "
+                    "another size; publish the open frame first");
+    }
+    if (request->done) {
+        return std::move(request->picture);
+    }
+    if (stopping_) {
+        throw Error("the viewer has been destroyed; keep it for as long as frames are added");
     }
     check();
     subscription_.check();

@@ -1,12 +1,17 @@
-// A Viewer's insides. display.cpp has what other threads call, and display_thread.cpp the thread
-// that draws. That thread can be stuck in the window system, so nothing waits for it without limit.
+// A Viewer's insides. display.cpp has what other threads call. The rest runs on the thread that
+// draws: display_thread.cpp paces it, display_input.cpp follows the user, and display_captures.cpp
+// answers requests for pictures. That thread can be stuck in the window system, so nothing waits
+// for it without limit.
 #pragma once
 
 #include "interop/subscription.hpp"
 #include "present/program/reloader.hpp"
 #include "present/renderer.hpp"
+#include "present/targets/live_recorder.hpp"
 #include "present/targets/swapchain.hpp"
 #include "present/targets/window.hpp"
+#include "present/ui/legends.hpp"
+#include "present/ui/panel.hpp"
 #include "present/ui/ui.hpp"
 
 #include <atomic>
@@ -19,6 +24,8 @@
 
 namespace transom::present {
 
+// There is one for each viewer, and its members are grouped by who may touch them.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding)
 class Display {
 public:
     /// Makes the display and starts its thread. Call `stop` before letting go of it.
@@ -38,8 +45,23 @@ public:
     [[nodiscard]] bool is_headless() const noexcept { return headless_; }
     void close() noexcept;
     void wait();
-    Picture capture();
     void poll(double seconds);
+
+    /// With a size, the picture has no panel. With a download it is started there, and the result
+    /// is empty.
+    Picture capture(std::optional<VkExtent2D> size, std::shared_ptr<Download> into = nullptr);
+    /// A side of zero follows from the viewer's size. Throws for what cannot be drawn.
+    [[nodiscard]] VkExtent2D shot_size(int width, int height) const;
+
+    [[nodiscard]] Gpu& gpu() const noexcept { return subscription_.gpu(); }
+    [[nodiscard]] Stage& stage() noexcept { return stage_; }
+    [[nodiscard]] Controls& controls() noexcept { return controls_; }
+    /// Call when the layers' picture would be another.
+    void restyle() noexcept;
+
+    void pause(bool paused);
+    void single_step() noexcept { subscription_.step(); }
+    [[nodiscard]] bool is_paused() const noexcept { return subscription_.is_paused(); }
 
 private:
     using Clock = std::chrono::steady_clock;
@@ -48,19 +70,41 @@ private:
     struct Capture {
         /// The oldest frame that will do.
         std::uint64_t frame;
+        std::optional<VkExtent2D> size;
+        std::shared_ptr<Download> into;
         Clock::time_point asked = Clock::now();
         /// Set once the thread has seen the layers as they were at the request.
         bool noticed = false;
-        std::optional<Picture> picture = std::nullopt;
+        bool done = false;
+        bool is_overwritten = false;
+        Picture picture = {};
     };
 
     /// Marks a call that the window system can block.
-    class Presenting;
+    class Presenting {
+    public:
+        explicit Presenting(Display& display) noexcept : since_(display.presenting_since_) {
+            since_ = Clock::now();
+        }
+        Presenting(const Presenting&) = delete;
+        Presenting& operator=(const Presenting&) = delete;
+        ~Presenting() { since_ = Clock::time_point::max(); }
+
+    private:
+        std::atomic<Clock::time_point>& since_;
+    };
+
+    /// How an attempt to draw went.
+    struct Attempt {
+        enum class Outcome { put_off, busy, overwritten, drawn };
+        Outcome outcome = Outcome::put_off;
+        std::uint64_t frame = 0;
+    };
 
     void open_window();
     std::shared_ptr<const Placed> place(const std::shared_ptr<const Recipe>& recipe);
     void poke() noexcept;
-    void restyle() noexcept;
+    void raise(bool& flag) noexcept;
     void check() const;
     [[nodiscard]] bool is_stuck(Clock::duration patience) const noexcept;
 
@@ -70,16 +114,30 @@ private:
     bool take_requests();
     void follow_layers();
     void follow_window();
-    void follow_input(std::span<const Event> events);
     void update_activity();
     /// Reads a flag under the mutex.
     bool is_set(const bool& guarded);
     bool rest_until(Clock::time_point deadline);
+    /// Does what is due, and returns when more will be.
+    Clock::time_point do_chores();
     void draw_and_present();
     void draw();
-    bool draw_layers();
-    void serve_captures();
+    /// Draws until the cameras have settled. Frames before `oldest` are left alone.
+    Attempt draw_settled(Renderer::Job job, std::uint64_t oldest);
+    Attempt submit(const Renderer::Job& job, std::uint64_t oldest);
+    [[nodiscard]] Renderer::Job job_for(Renderer::Target target, VkExtent2D extent) const;
     void fail(const std::exception& error) noexcept;
+
+    void follow_input(std::span<const Event> events);
+    [[nodiscard]] bool has_panel() const noexcept { return options_.ui && swapchain_; }
+    [[nodiscard]] bool wants_pick() const;
+    [[nodiscard]] Legends make_legends(Renderer::Target target) const;
+    [[nodiscard]] Panel make_panel() const;
+    void grant(const Panel::Wishes& wishes);
+
+    void serve_captures();
+    /// Where its picture is, once it is there.
+    std::optional<Renderer::Target> prepare(Capture& capture);
 
     const ViewerOptions options_;
     interop::Subscription subscription_;
@@ -96,14 +154,17 @@ private:
     Layers layers_;
     std::uint64_t last_id_ = 0;
     bool layers_changed_ = false;
-    /// A shader or a parameter has changed since the last picture was begun.
+    /// Since the last picture was begun, and since the widgets were last laid out.
     bool restyled_ = false;
-    std::list<Capture> captures_;
+    bool controls_changed_ = false;
+    std::list<std::shared_ptr<Capture>> captures_;
     bool poked_ = false;
     bool stopping_ = false;
     bool ended_ = false;
     std::optional<Error> error_;
 
+    Stage stage_;
+    Controls controls_{[this] { raise(controls_changed_); }};
     Reloader reloader_;
 
     // After what its events use, and before what uses its surface.
@@ -111,19 +172,27 @@ private:
 
     // The thread's own.
     std::optional<Renderer> renderer_;
+    std::optional<Download> download_;
     std::optional<Swapchain> swapchain_;
-    OrbitCamera camera_;
-    Pointer pointer_;
-    Ui ui_;
+    std::optional<LiveRecorder> live_recorder_;
+    /// For what is shown, and for shots.
+    std::array<Ui, 2> uis_;
+    bool shows_panel_ = true;
+    Meter meter_;
     float content_scale_ = 1;
     const Clock::time_point opened_ = Clock::now();
+    bool is_flying_ = false;
+    Clock::time_point last_flown_ = opened_;
+    Clock::time_point last_drawn_ = opened_;
     VkExtent2D extent_ = {};
     VkExtent2D window_extent_ = {};
     bool minimised_ = false;
     bool capturing_ = false;
     bool watching_ = false;
-    /// Whether it is worth trying to draw, and whether the window needs the canvas.
+    /// Whether it is worth trying to draw, or at least to pick, and whether the window needs the
+    /// canvas.
     bool dirty_ = true;
+    bool cursor_moved_ = false;
     bool damaged_ = false;
     /// The window system had no image last time.
     bool starved_ = false;

@@ -1,7 +1,5 @@
 #include "present/display.hpp"
 
-#include "present/ui/panel.hpp"
-
 #include <algorithm>
 #include <cstdio>
 
@@ -13,23 +11,10 @@ using namespace std::chrono_literals;
 /// How long to wait for the window's next image, and how soon to ask again if none came.
 constexpr auto image_timeout = 100ms;
 constexpr auto image_retry = 50ms;
-/// How long a capture waits for a newer frame before it settles for an old picture.
-constexpr auto overwrite_patience = 1s;
+/// After a frame that was not measured, if no other comes.
+constexpr auto measuring_delay = 260ms;
 
 } // namespace
-
-class Display::Presenting {
-public:
-    explicit Presenting(Display& display) noexcept : since_(display.presenting_since_) {
-        since_ = Clock::now();
-    }
-    Presenting(const Presenting&) = delete;
-    Presenting& operator=(const Presenting&) = delete;
-    ~Presenting() { since_ = Clock::time_point::max(); }
-
-private:
-    std::atomic<Clock::time_point>& since_;
-};
 
 void Display::run() noexcept {
     try {
@@ -44,6 +29,8 @@ void Display::run() noexcept {
         const Presenting presenting(*this);
         swapchain_.reset();
     }
+    live_recorder_.reset();
+    download_.reset();
     renderer_.reset();
     const std::scoped_lock lock(mutex_);
     ended_ = true;
@@ -78,23 +65,53 @@ bool Display::step() {
     update_activity();
     dirty_ = subscription_.wait(Clock::time_point::min()) || dirty_;
 
+    const Clock::time_point next_chore = do_chores();
     if (capturing_) {
-        if (dirty_) {
-            draw();
-        }
         serve_captures();
     }
-    if ((dirty_ && watching_) ||
-        (swapchain_ && !minimised_ && (damaged_ || swapchain_->is_stale()))) {
+    const bool has_stale_widgets = has_panel() && is_set(controls_changed_);
+    if (((dirty_ || cursor_moved_) && watching_) ||
+        (swapchain_ && !minimised_ && (damaged_ || has_stale_widgets || swapchain_->is_stale()))) {
         if (rest_until(next_picture_)) {
             draw_and_present();
         }
     } else if (!is_set(poked_)) { // The first wait may have used up that poke's wake-up.
-        dirty_ = subscription_.wait(capturing_ ? Clock::now() + image_retry
-                                               : Clock::time_point::max()) ||
+        dirty_ = subscription_.wait(std::min(next_chore, capturing_ ? Clock::now() + image_retry
+                                                                    : Clock::time_point::max())) ||
                  dirty_;
     }
     return true;
+}
+
+Display::Clock::time_point Display::do_chores() {
+    const Clock::time_point now = Clock::now();
+    if (!swapchain_ || minimised_) {
+        return Clock::time_point::max();
+    }
+    const std::chrono::duration<double> flown = now - std::exchange(last_flown_, now);
+    // A key that has just gone down has not been held all the while.
+    const bool flies =
+        stage_.fly(std::exchange(is_flying_, false) ? std::min(flown.count(), 0.25) : 0);
+    is_flying_ = flies;
+    const Clock::time_point measuring = renderer_->owes_measuring() && !overwritten_
+                                            ? last_drawn_ + measuring_delay
+                                            : Clock::time_point::max();
+    dirty_ = dirty_ || flies || now >= measuring;
+    if (!has_panel()) {
+        return measuring;
+    }
+    if (now >= meter_.due() || live_recorder_->is_busy()) {
+        const std::string before = live_recorder_->status();
+        live_recorder_->look_after();
+        if (now >= meter_.due()) {
+            meter_.renew(subscription_.stats());
+            raise(controls_changed_);
+        } else if (live_recorder_->status() != before) {
+            raise(controls_changed_);
+        }
+    }
+    return std::min({measuring, meter_.due(),
+                     live_recorder_->is_busy() ? now + 100ms : Clock::time_point::max()});
 }
 
 bool Display::take_requests() {
@@ -102,14 +119,15 @@ bool Display::take_requests() {
     poked_ = false;
     capturing_ = false;
     bool is_new = false;
-    for (Capture& capture : captures_) {
-        is_new = !std::exchange(capture.noticed, true) || is_new;
-        capturing_ = capturing_ || !capture.picture;
+    for (const std::shared_ptr<Capture>& capture : captures_) {
+        is_new = !std::exchange(capture->noticed, true) || is_new;
+        capturing_ = capturing_ || !capture->done;
     }
     if (restyled_) {
         drawn_.reset();
     }
-    dirty_ = dirty_ || restyled_ || (is_new && needs_of(renderer_->layers()).time);
+    dirty_ = dirty_ || restyled_ ||
+             (is_new && (needs_of(renderer_->layers()).time || renderer_->owes_measuring()));
     return !stopping_;
 }
 
@@ -126,6 +144,7 @@ void Display::follow_layers() {
 
 void Display::follow_window() {
     if (swapchain_ && !open_) {
+        live_recorder_->stop();
         const Presenting presenting(*this);
         swapchain_.reset();
     }
@@ -146,39 +165,8 @@ void Display::follow_window() {
     // So that a capture has the window's size even before the first picture is presented.
     if (!drawn_ && state.extent.width > 0 && state.extent.height > 0) {
         extent_ = state.extent;
+        stage_.resize(extent_);
     }
-}
-
-/// Also brings the widgets up to date, with or without events.
-void Display::follow_input(std::span<const Event> events) {
-    const Mouse before = pointer_.mouse();
-    const auto pass_on = [&](const Event& event) {
-        pointer_.follow(event, std::max(window_extent_.height, 1U));
-    };
-    Panel panel(options_.ui ? renderer_->layers() : Layers());
-    UiMesh widgets;
-    if (panel.is_empty()) {
-        for (const Event& event : events) {
-            ui_.note(event);
-            pass_on(event);
-        }
-    } else {
-        const VkExtent2D size = renderer_->extent();
-        widgets = ui_.update(
-            {static_cast<float>(size.width), static_cast<float>(size.height), content_scale_},
-            events, [&] { panel.show(); }, pass_on);
-    }
-    damaged_ = renderer_->set_widgets(std::move(widgets)) || damaged_;
-    if (panel.needs_building()) {
-        reloader_.wake();
-    }
-    const Needs needs = needs_of(renderer_->layers());
-    const Gesture gesture = pointer_.take_gesture();
-    if (needs.camera && (gesture.drag_x != 0 || gesture.drag_y != 0 || gesture.scroll != 0)) {
-        camera_.apply(gesture);
-        dirty_ = true;
-    }
-    dirty_ = dirty_ || (needs.mouse && pointer_.mouse() != before);
 }
 
 void Display::update_activity() {
@@ -218,98 +206,117 @@ void Display::draw_and_present() {
     }
     if (image && (image->width != extent_.width || image->height != extent_.height)) {
         extent_ = *image;
+        stage_.resize(extent_);
         dirty_ = true;
     }
     const bool unseen = swapchain_ && !image;
-    if (dirty_ && (!unseen || subscription_.pacing() == Pacing::lockstep)) {
+    if ((dirty_ || cursor_moved_) && (!unseen || subscription_.pacing() == Pacing::lockstep)) {
         draw();
     } else if (unseen) {
         next_picture_ = std::max(next_picture_, start + image_retry);
     }
     if (image) {
+        if (options_.ui) {
+            follow_input({});
+        }
         const Presenting presenting(*this);
-        swapchain_->present(renderer_->picture(), renderer_->extent());
+        const VkExtent2D size = renderer_->canvas(Renderer::shown).extent();
+        swapchain_->present(renderer_->picture(Renderer::shown), size);
         damaged_ = false;
         window_->look_for_events();
+        live_recorder_->offer(size,
+                              [&](Download& into) { renderer_->download(Renderer::shown, into); });
     }
+}
+
+Renderer::Job Display::job_for(Renderer::Target target, VkExtent2D extent) const {
+    const glm::dvec2 larger = size_of(extent) / size_of(extent_);
+    return {.target = target,
+            .extent = extent,
+            .pixel_scale = content_scale_ * static_cast<float>(std::min(larger.x, larger.y)),
+            .seconds = std::chrono::duration<float>(Clock::now() - opened_).count(),
+            .is_thorough = capturing_,
+            .counts_nans = options_.ui};
 }
 
 void Display::draw() {
-    if (draw_layers()) {
-        renderer_->wait();
-        subscription_.check();
-        damaged_ = true;
-        dirty_ = swapchain_ && needs_of(renderer_->layers()).time;
+    Renderer::Job job = job_for(Renderer::shown, extent_);
+    job.picks = wants_pick();
+    job.only_picks = !dirty_;
+    const Clock::time_point start = Clock::now();
+    const Attempt attempt = draw_settled(job, 0);
+    if (attempt.outcome == Attempt::Outcome::put_off) {
+        return;
     }
-    follow_input({});
+    cursor_moved_ = false;
+    last_drawn_ = Clock::now();
+    overwritten_ = attempt.outcome == Attempt::Outcome::overwritten ? std::optional(attempt.frame)
+                                                                    : std::nullopt;
+    if (attempt.outcome == Attempt::Outcome::busy) {
+        drawn_.reset();
+    } else if (attempt.outcome == Attempt::Outcome::drawn) {
+        drawn_ = attempt.frame;
+        damaged_ = true;
+        dirty_ = dirty_ || (swapchain_ && needs_of(renderer_->layers()).time);
+        meter_.count_picture(last_drawn_ - start);
+    }
 }
 
-/// True if it has submitted a picture.
-bool Display::draw_layers() {
-    // The queue comes first, as another viewer's presentation can hold it, and no lease may be
-    // open meanwhile.
+Display::Attempt Display::draw_settled(Renderer::Job job, std::uint64_t oldest) {
+    Attempt best;
+    // Data that keeps growing is framed by the next picture.
+    for (int round = 0; round < 2; ++round) {
+        const Attempt attempt = submit(job, oldest);
+        if (attempt.outcome != Attempt::Outcome::drawn) {
+            return round == 0 ? attempt : best;
+        }
+        best = attempt;
+        const bool is_settled = renderer_->finish();
+        subscription_.check();
+        if (is_settled) {
+            break;
+        }
+        job.only_picks = false;
+        dirty_ = true;
+    }
+    return best;
+}
+
+Display::Attempt Display::submit(const Renderer::Job& job, std::uint64_t oldest) {
+    // The queue comes first, as another viewer's presentation can hold it, and no lease may be open
+    // meanwhile.
     const Presenting presenting(*this);
     std::unique_lock<Gpu::Turn> queue;
-    while (!(queue = subscription_.gpu().hold_queue(image_retry))) {
+    while (!(queue = gpu().hold_queue(image_retry))) {
         subscription_.check();
         if (is_set(stopping_)) {
-            return false;
+            return {};
         }
     }
     const std::scoped_lock lease_open(lease_mutex_);
     if (!active_) {
-        return false;
+        return {};
     }
     follow_layers();
     vulkan::Lease lease = subscription_.acquire();
+    const std::uint64_t frame = lease.frame();
+    // The lease has taken the news of its frame, which the window has yet to show.
+    dirty_ = dirty_ || (frame != drawn_ && frame != overwritten_);
     // A frame must not count as drawn without a layer that was added before it.
-    if (is_set(layers_changed_)) {
-        return false;
+    if (is_set(layers_changed_) || frame < oldest) {
+        return {};
     }
-    dirty_ = false;
-    {
+    if (job.target == Renderer::shown && !job.only_picks) {
         const std::scoped_lock lock(mutex_);
         restyled_ = false;
     }
-    const std::uint64_t frame = lease.frame();
-    overwritten_.reset();
-    const float seconds = std::chrono::duration<float>(Clock::now() - opened_).count();
-    if (!renderer_->draw(std::move(lease), {extent_, camera_, pointer_.mouse(), seconds})) {
-        if (subscription_.was_overwritten()) {
-            overwritten_ = frame;
-        } else {
-            drawn_.reset();
-        }
-        return false;
+    dirty_ = dirty_ && job.target != Renderer::shown;
+    if (renderer_->draw(std::move(lease), job)) {
+        return {Attempt::Outcome::drawn, frame};
     }
-    drawn_ = frame;
-    return true;
-}
-
-void Display::serve_captures() {
-    // Where `lockstep` has overwritten a frame that was never drawn, the next is usually near.
-    const auto is_due = [&, now = Clock::now()](const Capture& capture) {
-        return capture.noticed && !capture.picture &&
-               (drawn_ >= capture.frame ||
-                (overwritten_ >= capture.frame && now > capture.asked + overwrite_patience));
-    };
-    Lock lock(mutex_);
-    if (std::ranges::none_of(captures_, is_due)) {
-        return;
-    }
-    lock.unlock();
-    subscription_.check();
-    Picture picture = renderer_->read_back();
-    lock.lock();
-    auto left = std::ranges::count_if(captures_, is_due);
-    for (Capture& capture : captures_) {
-        if (is_due(capture)) {
-            capture.picture = --left > 0 ? picture : std::exchange(picture, {});
-        }
-    }
-    // Going round again lets a closed viewer give up its frame.
-    poked_ = true;
-    changed_.notify_all();
+    return {subscription_.was_overwritten() ? Attempt::Outcome::overwritten
+                                            : Attempt::Outcome::busy,
+            frame};
 }
 
 } // namespace transom::present

@@ -1,28 +1,25 @@
 #include "present/renderer.hpp"
 
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
 #include <algorithm>
-#include <cstring>
+#include <numeric>
 
 namespace transom::present {
 namespace {
 
-constexpr VkImageLayout for_drawing = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
-constexpr VkImageLayout for_copying = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
-
-bool is_3d(const std::shared_ptr<const Placed>& layer) {
-    return layer->recipe().is_3d;
-}
+constexpr std::chrono::milliseconds between_measurements{250};
+constexpr VkClearColorValue no_index = {{1, 1, 1, 1}};
 
 } // namespace
 
-Renderer::Renderer(Gpu& gpu, VkExtent2D extent)
-    : gpu_(gpu), pipelines_(gpu), overlay_(gpu), commands_(gpu) {
-    fit_targets(extent, false);
+Renderer::Renderer(Gpu& gpu, Stage& stage)
+    : gpu_(gpu), stage_(stage), pipelines_(gpu), canvases_{Canvas(gpu), Canvas(gpu)}, picked_(gpu),
+      commands_(gpu) {
     VkCommandBuffer commands = commands_.begin();
-    transition(commands, canvas_.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED, for_drawing);
-    begin_pass(commands, {canvas_, VK_ATTACHMENT_LOAD_OP_CLEAR});
-    vkCmdEndRendering(commands);
-    transition(commands, canvas_.handle.get(), for_drawing, for_copying);
+    canvases_[shown].begin(commands, stage.extent(), background);
+    canvases_[shown].end(commands);
     commands_.submit();
 }
 
@@ -37,172 +34,245 @@ void Renderer::set_layers(const Layers& layers) {
     }
     painters_ = std::move(next);
     layers_ = layers;
+    visible_.assign(layers_.size(), false);
+    reports_.fill(std::vector<Report>(layers_.size()));
+    painted_frame_ = measured_frame_ = std::nullopt;
+    measured_at_ = {};
 }
 
-bool Renderer::draw(vulkan::Lease lease, const Viewpoint& viewpoint) {
-    for (const std::shared_ptr<const Placed>& layer : layers_) {
-        for (const AnyArray& array : layer->recipe().arrays) {
-            if (lease.get(array).busy) {
-                return false;
-            }
+bool Renderer::is_drawn_in(std::size_t layer, std::size_t panel) const {
+    return visible_[layer] && static_cast<std::size_t>(layers_[layer]->recipe().panel) == panel;
+}
+
+bool Renderer::frame_panel(std::size_t panel, const vulkan::Lease* lease) {
+    const bool is_flat = stage_.mode(panel) == CameraMode::pan_zoom;
+    // In 2D a picture is the frame, and what is drawn over it does not widen that.
+    std::array<std::optional<Bounds>, 2> boxes;
+    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+        const bool is_backdrop = layers_[layer]->recipe().space == Recipe::Space::backdrop;
+        if (const auto box =
+                is_drawn_in(layer, panel) ? painters_[layer]->bounds(lease) : std::nullopt) {
+            std::optional<Bounds>& all = boxes[is_backdrop ? 0 : 1];
+            all = {glm::min(all.value_or(*box).low, box->low),
+                   glm::max(all.value_or(*box).high, box->high)};
         }
     }
-    const Scene scene = {viewpoint, commands_.begin(), lease, pipelines_};
-    fit_targets(scene.extent, std::ranges::any_of(layers_, is_3d));
-    lease.record_acquire(scene.commands);
-    bool covered = false;
-    for (const std::unique_ptr<Painter>& painter : painters_) {
-        covered = painter->prepare(scene) || covered;
+    const std::optional<Bounds>& box = boxes[is_flat && boxes[0] ? 0 : 1];
+    return box && stage_.frame(panel, *box);
+}
+
+Scene Renderer::scene_of(std::size_t panel, const Scene& common, VkExtent2D extent) const {
+    Scene scene = common;
+    scene.area = panel_area(panel, std::max(stage_.panels(), panel + 1), extent);
+    scene.sight = stage_.sight(panel, scene.area.extent);
+    for (std::size_t layer = 0; layer < layers_.size() && !scene.sight.is_flat; ++layer) {
+        if (const auto camera =
+                is_drawn_in(layer, panel) ? painters_[layer]->camera(scene.lease) : std::nullopt) {
+            // Orthographic depth ends at twice the distance, which must reach the data.
+            const double detour =
+                camera->orthographic ? glm::distance(to_sight(*camera, 1).eye, scene.sight.eye) : 0;
+            scene.sight = to_sight(*camera, scene.sight.distance + detour);
+            scene.has_frames_camera = true;
+            scene.area = fit_into(scene.area, {camera->width, camera->height});
+            break;
+        }
     }
-    paint(scene, covered);
-    lease.record_release(scene.commands);
+    scene.window = scene.area;
+    const Pointer pointer = stage_.pointer();
+    scene.cursor = glm::dvec2(pointer.x, pointer.y) * size_of(extent) / size_of(stage_.extent()) -
+                   glm::dvec2(scene.area.offset.x, scene.area.offset.y);
+    scene.buttons = pointer.buttons;
+    scene.wants_bounds = scene.wants_bounds && stage_.follows_data(panel);
+    return scene;
+}
+
+bool Renderer::draw(vulkan::Lease lease, const Job& job) {
+    std::size_t panels = 1;
+    bool has_to_measure = job.counts_nans;
+    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+        const Recipe& recipe = layers_[layer]->recipe();
+        if (std::ranges::any_of(recipe.arrays,
+                                [&](const AnyArray& array) { return lease.get(array).busy; })) {
+            return false;
+        }
+        visible_[layer] = layers_[layer]->is_visible;
+        panels = std::max(panels, static_cast<std::size_t>(recipe.panel) + 1);
+        has_to_measure =
+            has_to_measure ||
+            (recipe.is_measured && stage_.follows_data(static_cast<std::size_t>(recipe.panel)));
+    }
+    const Clock::time_point now = Clock::now();
+    const bool measures = job.is_thorough || measured_frame_ == lease.frame() ||
+                          now - measured_at_ >= between_measurements;
+    const Scene common = {.commands = commands_.begin(),
+                          .lease = lease,
+                          .pipelines = pipelines_,
+                          .pixel_scale = job.pixel_scale,
+                          .seconds = job.seconds,
+                          .wants_bounds = measures,
+                          .wants_nans = measures && job.counts_nans};
+    std::vector<Scene> scenes;
+    for (std::size_t panel = 0; panel < panels; ++panel) {
+        frame_panel(panel, &lease);
+        scenes.push_back(scene_of(panel, common, job.extent));
+    }
+    lease.record_acquire(common.commands);
+    if (!job.only_picks || painted_frame_ != lease.frame()) {
+        canvases_[job.target].begin(common.commands, job.extent, background);
+        paint(scenes, canvases_[job.target]);
+        unreported_ = job.target;
+        painted_frame_ = job.target == shown ? lease.frame() : painted_frame_;
+        owes_measuring_ = has_to_measure && !measures;
+        if (measures && std::exchange(measured_frame_, lease.frame()) != lease.frame()) {
+            measured_at_ = now;
+        }
+    }
+    if (job.target == shown) {
+        picking_.reset();
+        has_new_pick_ = true;
+        if (const std::size_t panel = stage_.panel_in_use(); job.picks && panel < panels) {
+            record_pick(scenes[panel], panel);
+        }
+    }
+    lease.record_release(common.commands);
     commands_.submit(lease.waits(), lease.signals());
     lease.submitted();
-    is_composed_ = false;
     return true;
 }
 
-/// Each run of 2D or of 3D layers has a pass of its own, so that a layer's pipeline does not depend
-/// on its neighbours and can be built ahead.
-void Renderer::paint(const Scene& scene, bool covered) {
-    transition(scene.commands, canvas_.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED, for_drawing);
-    if (depth_.handle) {
-        transition(scene.commands, depth_.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED,
-                   VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL, VK_IMAGE_ASPECT_DEPTH_BIT);
-    }
-    VkAttachmentLoadOp colour =
-        covered ? VK_ATTACHMENT_LOAD_OP_DONT_CARE : VK_ATTACHMENT_LOAD_OP_CLEAR;
-    VkAttachmentLoadOp depth = VK_ATTACHMENT_LOAD_OP_CLEAR;
-    auto next = layers_.begin();
-    do {
-        const bool in_3d = next != layers_.end() && is_3d(*next);
-        const auto end = std::ranges::find(next, layers_.end(), !in_3d, is_3d);
-        Pass pass = {canvas_, std::exchange(colour, VK_ATTACHMENT_LOAD_OP_LOAD)};
-        if (in_3d) {
-            pass.depth = std::exchange(depth, VK_ATTACHMENT_LOAD_OP_LOAD);
-            pass.keeps_depth = std::any_of(end, layers_.end(), is_3d);
+std::vector<std::size_t> Renderer::painting_order(const std::vector<Scene>& scenes) {
+    std::vector<double> nearness(layers_.size());
+    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+        const Recipe& recipe = layers_[layer]->recipe();
+        if (const auto box = recipe.is_late ? painters_[layer]->bounds(nullptr) : std::nullopt) {
+            const Sight& sight = scenes[static_cast<std::size_t>(recipe.panel)].sight;
+            nearness[layer] = (sight.view * glm::dvec4((box->low + box->high) / 2.0, 1)).z;
         }
-        if (next != layers_.begin()) {
-            barrier(scene.commands);
+    }
+    std::vector<std::size_t> order(layers_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t layer) { return nearness[layer]; });
+    return order;
+}
+
+void Renderer::paint(const std::vector<Scene>& scenes, Canvas& canvas) {
+    VkCommandBuffer commands = scenes[0].commands;
+    const std::vector<std::size_t> order = painting_order(scenes);
+    const auto for_each_layer = [&](bool late, const auto& visit) {
+        for (const std::size_t layer : order) {
+            const Recipe& recipe = layers_[layer]->recipe();
+            Scene scene = scenes[static_cast<std::size_t>(recipe.panel)];
+            scene.has_depth = recipe.has_depth(scene.sight);
+            if (visible_[layer] && recipe.is_late == late) {
+                visit(*painters_[layer], scene);
+            }
         }
-        begin_pass(scene.commands, pass);
-        for (; next != end; ++next) {
-            painters_.begin()[next - layers_.begin()]->draw(scene);
+    };
+    for_each_layer(false, [&](Painter& painter, const Scene& scene) {
+        if (painter.prepare(scene) && size_of(scene.window.extent) == size_of(canvas.extent())) {
+            canvas.set_covered();
         }
-        vkCmdEndRendering(scene.commands);
-    } while (next != layers_.end());
-    transition(scene.commands, canvas_.handle.get(), for_drawing, for_copying);
+    });
+    for_each_layer(false, [&](Painter& painter, const Scene& scene) {
+        canvas.need_pass(commands, scene.has_depth);
+        painter.draw(scene);
+    });
+    for_each_layer(true, [&](Painter& painter, Scene& scene) {
+        canvas.end_pass(commands);
+        scene.depths = canvas.copy_depths(commands);
+        scene.depths_in_row = scene.depths != 0 ? canvas.extent().width : 0;
+        painter.prepare(scene);
+        canvas.need_pass(commands, scene.has_depth);
+        painter.draw(scene);
+    });
+    canvas.end(commands);
 }
 
-bool Renderer::set_widgets(UiMesh mesh) {
-    if (mesh == widgets_) {
-        return false;
-    }
-    widgets_ = std::move(mesh);
-    is_composed_ = false;
-    return true;
-}
-
-VkImage Renderer::picture() {
-    if (widgets_.vertices.empty()) {
-        return canvas_.handle.get();
-    }
-    if (!is_composed_) {
-        VkCommandBuffer commands = commands_.begin();
-        if (!composite_.handle) {
-            composite_ = make_canvas();
+// Each layer draws the pixel under the cursor once more, into a pixel of its own, as an index.
+void Renderer::record_pick(Scene scene, std::size_t panel) {
+    const glm::ivec2 pixel = glm::floor(scene.cursor);
+    const glm::dvec2 size = size_of(scene.area.extent);
+    Picking picking = {{}, scene.sight, glm::dvec2(pixel) + 0.5, size};
+    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+        if (is_drawn_in(layer, panel) && painters_[layer]->probe_buffer().first != VK_NULL_HANDLE) {
+            picking.layers.push_back(layer);
         }
-        VkImage target = composite_.handle.get();
-        transition(commands, target, VK_IMAGE_LAYOUT_UNDEFINED,
-                   VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-        const VkImageSubresourceLayers all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
-        const VkImageCopy whole = {all, {}, all, {}, {extent_.width, extent_.height, 1}};
-        vkCmdCopyImage(commands, canvas_.handle.get(), for_copying, target,
-                       VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &whole);
-        transition(commands, target, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, for_drawing);
-        begin_pass(commands, {composite_, VK_ATTACHMENT_LOAD_OP_LOAD});
-        overlay_.draw(commands, pipelines_, widgets_, extent_);
-        vkCmdEndRendering(commands);
-        transition(commands, target, for_drawing, for_copying);
-        commands_.submit();
-        is_composed_ = true;
     }
-    return composite_.handle.get();
+    if (picking.layers.empty() || pixel.x < 0 || pixel.y < 0 || pixel.x >= size.x ||
+        pixel.y >= size.y) {
+        return;
+    }
+    scene.picking = scene.has_depth = true;
+    const auto for_each_layer = [&](const auto& visit) {
+        for (std::int32_t x = 0; x < std::ssize(picking.layers); ++x) {
+            scene.area.offset = {x - pixel.x, -pixel.y};
+            scene.window = {{x, 0}, {1, 1}};
+            visit(*painters_[picking.layers[static_cast<std::size_t>(x)]], x);
+        }
+    };
+    picked_.begin(scene.commands, {static_cast<std::uint32_t>(layers_.size()), 1}, no_index);
+    for_each_layer([&](Painter& painter, std::int32_t) { painter.prepare(scene); });
+    picked_.need_pass(scene.commands, true);
+    for_each_layer([&](Painter& painter, std::int32_t) { painter.draw(scene); });
+    picked_.end(scene.commands);
+    for_each_layer([&](Painter& painter, std::int32_t x) {
+        const auto [buffer, offset] = painter.probe_buffer();
+        picked_.copy_pixel(scene.commands, x, buffer, offset);
+        barrier(scene.commands);
+        painter.probe(scene);
+    });
+    picking_ = std::move(picking);
 }
 
-interop::Image Renderer::make_canvas() const {
-    return interop::make_image(gpu_, {.format = canvas_format,
-                                      .extent = extent_,
-                                      .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
-                                               VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                                               VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+void Renderer::read_pick() {
+    pick_.reset();
+    std::optional<double> depth;
+    for (const std::size_t layer : picking_ ? picking_->layers : std::vector<std::size_t>()) {
+        std::optional<Pick> pick = painters_[layer]->pick();
+        const bool has_depth = layers_[layer]->recipe().has_depth(picking_->sight);
+        if (pick && (!has_depth || pick->depth <= depth.value_or(1))) {
+            depth =
+                has_depth && pick->depth < 1 ? std::optional<double>(pick->depth) : std::nullopt;
+            pick_ = std::move(pick);
+        }
+    }
+    stage_.set_hovered(
+        pick_ ? std::optional(pick_->picked) : std::nullopt,
+        depth ? std::optional(picking_->sight.to_world(picking_->pixel, depth, picking_->size))
+              : std::nullopt);
 }
 
-void Renderer::fit_targets(VkExtent2D extent, bool with_depth) {
-    if (extent.width != extent_.width || extent.height != extent_.height) {
-        depth_ = {};
-        pixels_ = {};
-        composite_ = {};
-        extent_ = extent;
-        canvas_ = make_canvas();
-    }
-    if (!with_depth) {
-        depth_ = {};
-    } else if (!depth_.handle) {
-        depth_ = interop::make_image(gpu_, {.format = depth_format,
-                                            .extent = extent,
-                                            .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT,
-                                            .aspect = VK_IMAGE_ASPECT_DEPTH_BIT});
-    }
-}
-
-void Renderer::begin_pass(VkCommandBuffer commands, const Pass& pass) const {
-    const VkRenderingAttachmentInfo colour = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                              .imageView = pass.target.view.get(),
-                                              .imageLayout = for_drawing,
-                                              .loadOp = pass.colour,
-                                              .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-                                              .clearValue = {.color = background}};
-    const VkRenderingAttachmentInfo depth = {
-        .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-        .imageView = depth_.view.get(),
-        .imageLayout = VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL,
-        .loadOp = pass.depth.value_or(VK_ATTACHMENT_LOAD_OP_CLEAR),
-        .storeOp =
-            pass.keeps_depth ? VK_ATTACHMENT_STORE_OP_STORE : VK_ATTACHMENT_STORE_OP_DONT_CARE,
-        .clearValue = {.depthStencil = {1, 0}}};
-    const VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-                                  .renderArea = {{}, extent_},
-                                  .layerCount = 1,
-                                  .colorAttachmentCount = 1,
-                                  .pColorAttachments = &colour,
-                                  .pDepthAttachment = pass.depth ? &depth : nullptr};
-    vkCmdBeginRendering(commands, &info);
-}
-
-Picture Renderer::read_back() {
-    const std::size_t bytes = std::size_t{4} * extent_.width * extent_.height;
-    if (!pixels_.handle) {
-        pixels_ = interop::make_buffer(gpu_, bytes, VK_BUFFER_USAGE_TRANSFER_DST_BIT,
-                                       interop::Placement::host);
-    }
-    VkImage source = picture();
-    VkCommandBuffer commands = commands_.begin();
-    const VkBufferImageCopy whole = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                                     .imageExtent = {extent_.width, extent_.height, 1}};
-    vkCmdCopyImageToBuffer(commands, source, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-                           pixels_.handle.get(), 1, &whole);
-    barrier(commands);
-    commands_.submit();
-    Picture read = {static_cast<int>(extent_.width), static_cast<int>(extent_.height),
-                    std::vector<std::uint8_t>(bytes)};
+bool Renderer::finish() {
     commands_.wait();
-    const auto* bgra = static_cast<const std::uint8_t*>(pixels_.mapped);
-    for (std::size_t at = 0; at < bytes; at += 4) {
-        const std::uint8_t rgba[4] = {bgra[at + 2], bgra[at + 1], bgra[at], 255};
-        std::memcpy(&read.rgba[at], rgba, 4);
+    if (const std::optional<Target> target = std::exchange(unreported_, std::nullopt)) {
+        for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+            reports_[*target][layer] = visible_[layer] ? painters_[layer]->report() : Report{};
+        }
     }
-    return read;
+    if (std::exchange(has_new_pick_, false)) {
+        read_pick();
+    }
+    bool has_moved = false;
+    for (std::size_t panel = 0; panel < stage_.panels(); ++panel) {
+        has_moved = frame_panel(panel, nullptr) || has_moved;
+    }
+    return !has_moved;
+}
+
+VkImage Renderer::picture(Target target) {
+    Canvas& canvas = canvases_[target];
+    if (canvas.needs_composing()) {
+        canvas.compose(commands_.begin(), pipelines_);
+        commands_.submit();
+    }
+    return canvas.picture();
+}
+
+void Renderer::download(Target target, Download& into) {
+    into.start(picture(target), canvases_[target].extent());
+    // An empty submission after the copy, so that the canvas outlasts it.
+    commands_.begin();
+    commands_.submit();
 }
 
 } // namespace transom::present

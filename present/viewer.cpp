@@ -1,5 +1,9 @@
-#include "present/display.hpp"
-#include "present/png.hpp"
+#include "present/targets/png.hpp"
+#include "present/viewer_state.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
 
 namespace transom {
 namespace {
@@ -24,23 +28,6 @@ struct Found {
 };
 
 } // namespace
-
-struct Viewer::State {
-    State(const Bridge& bridge, const ViewerOptions& options)
-        : display(present::Display::start(bridge, options)) {}
-    State(const State&) = delete;
-    State& operator=(const State&) = delete;
-    ~State() { display->stop(); }
-
-    static present::Display& display_of(const std::unique_ptr<State>& state) {
-        if (!state) {
-            throw Error("this Viewer has been moved from; use the one that it was moved to");
-        }
-        return *state->display;
-    }
-
-    std::shared_ptr<present::Display> display;
-};
 
 Viewer::Viewer(const Bridge& bridge, const ViewerOptions& options)
     : state_(std::make_unique<State>(bridge, options)) {}
@@ -73,12 +60,92 @@ void Viewer::wait() {
 }
 
 Picture Viewer::capture() {
-    return State::display_of(state_).capture();
+    return State::display_of(state_).capture(std::nullopt);
 }
 
-void Viewer::screenshot(const std::string& path) {
+Picture Viewer::capture(int width, int height) {
+    present::Display& display = State::display_of(state_);
+    return display.capture(display.shot_size(width, height));
+}
+
+void Viewer::screenshot(const std::string& path, int width, int height) {
     present::check_png_path(path);
-    present::save_png(capture(), path);
+    present::save_png(capture(width, height), path);
+}
+
+Camera Viewer::camera(Convention convention, int panel) const {
+    return State::display_of(state_).stage().camera(convention, panel);
+}
+
+void Viewer::set_camera(const CameraOptions& options) {
+    State::display_of(state_).stage().set_camera(options);
+    state_->display->restyle();
+}
+
+void Viewer::adopt_camera(const Camera& camera, int panel) {
+    State::display_of(state_).stage().set_camera(camera, panel);
+    state_->display->restyle();
+}
+
+std::shared_ptr<present::Control> Viewer::make_slider(const std::string& name, double value,
+                                                      double min, double max, bool whole,
+                                                      double lowest, double highest) {
+    // Doubles count exactly up to 2^53.
+    const double limit = whole ? 0x1p53 : 1e300;
+    if (!(min < max && min >= std::max(lowest, -limit) && max <= std::min(highest, limit) &&
+          value >= min && value <= max) ||
+        (whole && (min != std::floor(min) || max != std::floor(max)))) {
+        throw Error(fmt::format("slider \"{}\": it has {} between {} and {}; give ends in order, "
+                                "with the value between them, that {} can hold",
+                                name, value, min, max,
+                                whole ? "an integer of the value's type" : "the value's type"));
+    }
+    using Kind = present::Control::Kind;
+    return State::display_of(state_).controls().find_or_add(
+        whole ? Kind::whole_slider : Kind::slider, name, {value}, min, max);
+}
+
+Widget<bool> Viewer::checkbox(const std::string& name, bool value) {
+    return Widget<bool>(State::display_of(state_).controls().find_or_add(
+        present::Control::Kind::checkbox, name, {value ? 1.0 : 0.0}, 0, 1));
+}
+
+ColorWidget Viewer::color(const std::string& name, const std::array<float, 3>& value) {
+    return ColorWidget(State::display_of(state_).controls().find_or_add(
+        present::Control::Kind::colour, name, {value[0], value[1], value[2]}, 0, 1));
+}
+
+Button Viewer::button(const std::string& name) {
+    return Button(State::display_of(state_).controls().find_or_add(present::Control::Kind::button,
+                                                                   name, {}, 0, 1));
+}
+
+void Viewer::plot(const std::string& name, double value) {
+    State::display_of(state_).controls().plot(name, value);
+}
+
+Mouse Viewer::mouse() const {
+    return State::display_of(state_).stage().mouse();
+}
+
+bool Viewer::key_down(const std::string& key) const {
+    return State::display_of(state_).stage().key_down(key);
+}
+
+bool Viewer::key_pressed(const std::string& key) {
+    return State::display_of(state_).stage().take_key_press(key);
+}
+
+void Viewer::pause(bool paused) {
+    State::display_of(state_).pause(paused);
+}
+
+void Viewer::step() {
+    State::display_of(state_).single_step();
+}
+
+bool Viewer::is_paused() const {
+    return State::display_of(state_).is_paused();
 }
 
 void Viewer::poll() {

@@ -64,3 +64,10 @@ endif()
 transom_add_test(package package ${CMAKE_CURRENT_SOURCE_DIR}/package/check ${PROJECT_BINARY_DIR}
     -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
     "-DCMAKE_CXX_FLAGS=${user_flags}")
+
+# The user's source is also compiled here, which gives the linter its flags and its header.
+add_library(package_user OBJECT package/user/embedded.cpp)
+target_link_libraries(package_user PRIVATE transom::transom)
+file(CONFIGURE OUTPUT levels/level.glsl CONTENT "const float level = 10;\n")
+transom_add_shaders(package_user package/user/level.frag
+    INCLUDE_FOLDERS ${CMAKE_CURRENT_BINARY_DIR}/levels DEFINITIONS SCALE=2)

@@ -51,7 +51,7 @@ struct Context {
 
     [[nodiscard]] Owned<VkDeviceMemory> allocate(const VkMemoryRequirements& needs,
                                                  bool on_host) const;
-    /// For transfers both ways, and for shaders to read by address.
+    /// For transfers both ways, and for shaders to read: by address, as a block or as vertices.
     [[nodiscard]] Buffer make_buffer(std::size_t bytes, bool on_host) const;
 };
 

@@ -10,19 +10,33 @@ transom::ViewerOptions viewer_options(const Flags& flags, const std::string& tit
             .ui = flags.ui};
 }
 
-Playback::Playback(const Flags& flags, const transom::Viewer& viewer)
+Playback::Playback(const Flags& flags, transom::Viewer& viewer)
     : viewer_(viewer),
-      frames_(viewer.is_headless() ? flags.frames.value_or(default_frames) : flags.frames) {}
+      frames_(viewer.is_headless() ? flags.frames.value_or(default_frames) : flags.frames) {
+    if (!flags.record.empty()) {
+        recording_ = viewer.record(flags.record, {.fps = frames_per_second});
+    }
+}
 
 bool Playback::next() {
+    if (recording_ && begun_ > 0) {
+        recording_->add_frame();
+    }
     if (!viewer_.is_open() || begun_ == frames_) {
+        if (recording_) {
+            recording_->finish();
+        }
         return false;
     }
-    if (frames_) {
-        seconds_ = static_cast<float>(begun_++) / frames_per_second;
-    } else {
-        seconds_ = std::chrono::duration<float>(std::chrono::steady_clock::now() - start_).count();
-    }
+    const auto now = std::chrono::steady_clock::now();
+    // A pause does not count.
+    const double passed =
+        std::min(std::chrono::duration<double>(now - std::exchange(last_, now)).count(), 0.1);
+    const double step = begun_++ == 0           ? 0
+                        : frames_ || recording_ ? 1.0 / frames_per_second
+                                                : passed;
+    seconds_ = static_cast<float>(elapsed_ += step);
+    step_ = static_cast<float>(step);
     return true;
 }
 

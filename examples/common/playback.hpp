@@ -15,24 +15,31 @@ transom::ViewerOptions viewer_options(const Flags& flags, const std::string& tit
 
 /// Decides how long an example runs, and what time each frame shows.
 ///
-/// Steps run free under `latest`, so an open-ended run follows the wall clock. A run of a fixed
-/// number of frames counts time in frames, and so ends on the same picture on any machine.
+/// Steps run free under `latest`, so an open-ended run follows the wall clock. A recording, or a
+/// run of a fixed number of frames, counts time in frames, and so ends on the same picture on any
+/// machine.
 class Playback {
 public:
-    Playback(const Flags& flags, const transom::Viewer& viewer);
+    Playback(const Flags& flags, transom::Viewer& viewer);
 
-    /// Moves on to the next frame. False after the last one, or once the viewer has closed.
+    /// Records the last frame if need be, and moves on to the next. False after the last one, or
+    /// once the viewer has closed.
     bool next();
 
     /// The current frame's time. The first is at zero.
     [[nodiscard]] float seconds() const { return seconds_; }
+    /// The time since the frame before.
+    [[nodiscard]] float step() const { return step_; }
 
 private:
     const transom::Viewer& viewer_;
     std::optional<int> frames_;
-    int begun_ = 0;
-    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    long long begun_ = 0;
+    std::optional<transom::Recording> recording_;
+    std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
+    double elapsed_ = 0;
     float seconds_ = 0;
+    float step_ = 0;
 };
 
 /// Saves the screenshot and prints the summary. Throws if an error closed the viewer.

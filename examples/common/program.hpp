@@ -25,6 +25,7 @@ struct Flags {
     bool ui = true;
     /// Empty when none is asked for.
     std::string screenshot = {};
+    std::string record = {};
 };
 
 /// A flag of one example's own. `value` holds the default, and then what the user gave.
@@ -39,7 +40,7 @@ struct IntegerFlag {
 struct Program {
     std::string description;
     std::vector<IntegerFlag> own_flags = {};
-    /// Whether --headless and --no-ui apply.
+    /// Whether --headless, --no-ui and --record apply.
     bool has_viewer = true;
     Flags defaults = {};
 };

@@ -14,10 +14,13 @@ void show_wave(const example::Flags& flags, int grid) {
 
     transom::Viewer viewer(bridge, example::viewer_options(flags, "wave"));
     viewer.add(transom::Surface{.height = height});
+    const auto speed = viewer.slider("speed", 1.0f, 0, 4);
 
+    double phase = 0;
     for (example::Playback time(flags, viewer); time.next();) {
+        phase += time.step() * speed.get();
         auto frame = bridge.begin_frame();
-        const kernels::Wave wave{frame.write(height), grid, time.seconds()};
+        const kernels::Wave wave{frame.write(height), grid, static_cast<float>(phase)};
         kernels::launch(stream, grid, grid, wave);
         frame.publish();
     }

@@ -9,6 +9,7 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 namespace transom {
 
@@ -44,6 +45,7 @@ private:
 };
 
 /// What a layer reads of each element of an array: all of it, one member, or a vector's length.
+/// It can also put a vector together from separate arrays.
 class TRANSOM_API View {
 public:
     View() = default;
@@ -55,6 +57,10 @@ public:
     /// fit.
     View(const AnyArray& array, std::size_t offset, Element element);
 
+    /// Vectors from two to four scalars of one type, in arrays of one shape and
+    /// element size. Throws for anything else.
+    explicit View(std::vector<View> components);
+
     /// Each vector's Euclidean length, as a scalar.
     [[nodiscard]] View magnitude() const;
 
@@ -64,13 +70,23 @@ public:
     /// What is stored at `offset()`, before any `magnitude()`.
     [[nodiscard]] Element element() const noexcept { return element_; }
     [[nodiscard]] bool is_magnitude() const noexcept { return magnitude_; }
+    /// Empty unless it was put together. The rest then describes the first, but for `element()`,
+    /// which counts them all.
+    [[nodiscard]] const std::vector<View>& parts() const noexcept { return parts_; }
 
 private:
     AnyArray array_;
+    std::vector<View> parts_;
     std::size_t offset_ = 0;
     Element element_;
     bool magnitude_ = false;
 };
+
+/// Vectors from separate arrays, or members: `components(x, y, z)`.
+template <class... More>
+View components(const View& x, const View& y, const More&... more) {
+    return View(std::vector<View>{x, y, View(more)...});
+}
 
 /// Row-major shared memory with no padding. `Bridge::array` makes one.
 template <class T>

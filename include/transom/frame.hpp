@@ -1,6 +1,7 @@
 #pragma once
 
 #include <transom/array.hpp>
+#include <transom/camera.hpp>
 #include <transom/texels.hpp>
 
 #include <cstddef>
@@ -65,6 +66,10 @@ public:
     /// A new shape, from `publish()` on, with every element live. Grow an array before writing it.
     /// If the frame does not write it, elements keep their place in memory and new ones are zero.
     void resize(const AnyArray& array, const Shape& shape);
+
+    /// Says which camera the images that this frame writes were rendered with. A viewer then draws
+    /// the 3D layers beside them with that, by its `view` and its intrinsics, so that they match.
+    void set_camera(const Camera& camera);
 
     /// Makes all of the frame's writes visible together, once its stream has done them, and ends
     /// the frame. Returns its number, counted from 1. Never waits for the display.

@@ -1,19 +1,25 @@
 // The kinds of picture that a Viewer draws. A layer follows its arrays' shapes and counts, and
-// draws an array that no frame has written as zeros.
+// draws an array that no frame has written as zeros. All take integers and floats of any width.
+//
+// Each has a `name`, for labels and errors, which is by default its first array's, and a `panel`:
+// from 0 to 15, side by side, each with a camera of its own.
 #pragma once
 
 #include <transom/array.hpp>
 #include <transom/shader.hpp>
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 namespace transom {
 
 /// How a scalar becomes a colour. NaN is magenta in all of them.
 enum class Colormap {
-    /// Grey for u8 images, and viridis for everything else.
+    /// Grey for u8 images, coolwarm for a symmetric range, and viridis for everything else.
     automatic,
     viridis,
     magma,
@@ -23,39 +29,202 @@ enum class Colormap {
     grey,
 };
 
+enum class Scale {
+    linear,
+    /// What is not positive has the low end's colour.
+    logarithmic,
+    /// Linear, and widened until zero is in the middle.
+    symmetric,
+};
+
 /// The values at the two ends of a colormap, in the data's own units: `{-1, 1}` or `{.min = 0}`.
 /// An unset end is the data's smallest or largest finite value, found on the GPU for each frame.
-/// Integers and colours have their full scale instead: 0 to 255 for u8, 0 to 1 for float colours.
+/// Colours and u8 images have their full scale instead: 1 for floats, 65535 for u16, or 255.
 struct Range {
     std::optional<double> min = std::nullopt;
     std::optional<double> max = std::nullopt;
+    Scale scale = Scale::linear;
 };
 
-/// A 2D picture, fitted into the viewer with its aspect kept and row 0 on top. In a viewer of its
-/// own size one element is one pixel, and 8-bit colours come out unchanged.
+/// Where a grid lies in the world: columns along x, rows along y, and slabs along z.
+struct Box {
+    std::array<float, 3> min = {};
+    std::array<float, 3> max = {};
+};
+
+/// One colour as `{r, g, b}` from 0 to 1; or for each element an RGB colour, or a scalar for the
+/// colormap.
+struct Paint {
+    Paint() = default;
+    Paint(View each) : view(std::move(each)) {}
+    Paint(const AnyArray& each) : view(each) {}
+    Paint(const std::array<float, 3>& all) : rgb(all) {}
+    Paint(double red, double green, double blue)
+        : rgb({{static_cast<float>(red), static_cast<float>(green), static_cast<float>(blue)}}) {}
+
+    View view = {};
+    std::optional<std::array<float, 3>> rgb = std::nullopt;
+};
+
+/// One length in the world's units, or a scalar for each element.
+struct Length {
+    Length() = default;
+    Length(View each) : view(std::move(each)) {}
+    Length(const AnyArray& each) : view(each) {}
+    Length(double all) : number(all) {}
+
+    View view = {};
+    std::optional<double> number = std::nullopt;
+};
+
+enum class Channels { automatic, last, first };
+enum class ToneMap { none, reinhard, aces };
+
+/// In elements.
+struct Region {
+    int x = 0;
+    int y = 0;
+    int width = 0;
+    int height = 0;
+};
+
+/// A 2D picture with row 0 on top. In a viewer of its own size one element is one pixel, and 8-bit
+/// colours come out unchanged. Among 3D layers it is fitted into its panel, as a rendered image.
 struct Image {
-    /// u8 or float: `{height, width}` of scalars or of 3- or 4-vectors, `{height, width, 1|3|4}` of
-    /// scalars, or a texture. A fourth channel is straight alpha; without one the image is opaque.
+    /// `{height, width}` of scalars or of 3- or 4-vectors; scalars with an axis of 1, 3 or 4
+    /// channels; or a texture. A fourth channel is straight alpha.
     View pixels = {};
     /// Applies to one channel only.
     Colormap colormap = Colormap::automatic;
     Range range = {};
-    /// For errors and labels. Empty: the array's name.
     std::string name = {};
+    int panel = 0;
+    /// `automatic` is first only where that axis alone can be the channels.
+    Channels channels = Channels::automatic;
+    /// Shows only this part, which is also how to leave out the padding of pitched rows.
+    std::optional<Region> region = std::nullopt;
+    /// In stops. Then comes the tone map, and then the power of 1 / gamma.
+    float exposure = 0;
+    ToneMap tone_map = ToneMap::none;
+    float gamma = 1;
+    /// Each pixel's distance along the camera's axis, for composing with 3D layers. Zero and what
+    /// is not finite lie behind everything.
+    View depth = {};
+    /// Unset: an element is one unit wide, from the origin.
+    std::optional<Box> box = std::nullopt;
     Coloring coloring = {};
 };
 
-/// A lit height field under an orbit camera: drag to turn, scroll to zoom. It frames itself,
-/// whatever the scale of the data. Cells that touch a NaN or an infinity are left out.
+/// A lit height field. Cells that touch a NaN or an infinity are left out.
 struct Surface {
-    /// Floats of shape `{rows, columns}`, at least two of each.
+    /// Scalars of shape `{rows, columns}`, at least two of each.
     View height = {};
     Colormap colormap = Colormap::automatic;
     /// Scales the relief as well as the colours.
     Range range = {};
-    /// For errors and labels. Empty: the array's name.
     std::string name = {};
+    int panel = 0;
+    /// Here rows run along z, and the range along y. Unset: 2 long and 0.6 high, about the origin.
+    std::optional<Box> box = std::nullopt;
     Coloring coloring = {};
+};
+
+enum class PointStyle {
+    /// Spheres in 3D, and flat in 2D.
+    automatic,
+    flat,
+    spheres,
+    /// Each pixel shows how many points fall into it, on a logarithmic scale.
+    density,
+};
+
+/// Positions, here and below, are 2-, 3- or 4-vectors, or scalars with such a last axis. A fourth
+/// component is ignored, and an element whose position is not finite is left out.
+struct Points {
+    View positions = {};
+    Paint color = {};
+    Length radius = {};
+    Colormap colormap = Colormap::automatic;
+    Range range = {};
+    std::string name = {};
+    int panel = 0;
+    PointStyle style = PointStyle::automatic;
+    /// Without a radius, the diameter in pixels. Unset: smaller, the more points there are.
+    std::optional<float> pixels = std::nullopt;
+};
+
+/// One line through the positions, or one for each row where they have two axes.
+struct Lines {
+    View positions = {};
+    Paint color = {};
+    /// Pairs of integers: one segment each.
+    View indices = {};
+    Colormap colormap = Colormap::automatic;
+    Range range = {};
+    std::string name = {};
+    int panel = 0;
+    /// In pixels.
+    float width = 2;
+    /// Without indices: a segment from each even position to the next.
+    bool pairs = false;
+};
+
+enum class Wireframe { none, over, only };
+
+/// Triangles with an index out of range are left out.
+struct Mesh {
+    View positions = {};
+    /// Three integers for each triangle. Without them, each three positions are one.
+    View indices = {};
+    Paint color = {};
+    Colormap colormap = Colormap::automatic;
+    Range range = {};
+    std::string name = {};
+    int panel = 0;
+    /// Whether normals, found on the GPU, are blended across edges that are no creases.
+    bool smooth = true;
+    Wireframe wireframe = Wireframe::none;
+};
+
+/// A vector field, thinned to stay readable.
+struct Arrows {
+    /// On a grid, `{rows, columns}` or `{slabs, rows, columns}`, or one for each position.
+    View vectors = {};
+    View positions = {};
+    /// Unset: by magnitude.
+    Paint color = {};
+    Colormap colormap = Colormap::automatic;
+    Range range = {};
+    std::string name = {};
+    int panel = 0;
+    /// The length of a vector of 1. Unset: the longest reaches its neighbour.
+    std::optional<float> scale = std::nullopt;
+    /// About how far apart arrows are kept, in pixels. Zero draws them all.
+    float spacing = 28;
+    /// A grid's place. Unset: an Image's in 2D, and a Volume's in 3D.
+    std::optional<Box> box = std::nullopt;
+};
+
+enum class VolumeMode { ray_march, maximum, isosurface, slices };
+
+struct Volume {
+    /// Scalars of shape `{slabs, rows, columns}`.
+    View values = {};
+    VolumeMode mode = VolumeMode::ray_march;
+    Colormap colormap = Colormap::automatic;
+    Range range = {};
+    std::string name = {};
+    int panel = 0;
+    /// With the colormap, the transfer function: opacities from 0 to 1, evenly spread over the
+    /// range. At 1, light falls by a factor of e `density` times along the longest side.
+    std::vector<float> opacity = {0, 1};
+    float density = 20;
+    /// The isosurface's value. Unset: the middle of the range.
+    std::optional<double> level = std::nullopt;
+    /// Where the slices cross x, y and z, from 0 to 1. An unset one is left out.
+    std::array<std::optional<float>, 3> slices = {0.5F, 0.5F, 0.5F};
+    /// Unset: cubic voxels, 2 along the longest side, about the origin.
+    std::optional<Box> box = std::nullopt;
 };
 
 namespace detail {
@@ -63,6 +232,11 @@ namespace detail {
 /// Each checks a layer's options, and throws if they cannot be drawn.
 TRANSOM_API std::shared_ptr<const present::Recipe> recipe(const Image& image);
 TRANSOM_API std::shared_ptr<const present::Recipe> recipe(const Surface& surface);
+TRANSOM_API std::shared_ptr<const present::Recipe> recipe(const Points& points);
+TRANSOM_API std::shared_ptr<const present::Recipe> recipe(const Lines& lines);
+TRANSOM_API std::shared_ptr<const present::Recipe> recipe(const Mesh& mesh);
+TRANSOM_API std::shared_ptr<const present::Recipe> recipe(const Arrows& arrows);
+TRANSOM_API std::shared_ptr<const present::Recipe> recipe(const Volume& volume);
 
 } // namespace detail
 

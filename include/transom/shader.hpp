@@ -131,6 +131,7 @@ struct Shader {
     GlslOptions glsl = {};
     /// For errors and labels. Empty: the fragment shader's file.
     std::string name = {};
+    int panel = 0;
 };
 
 /// A few lines of GLSL, as text or a file, that replace a built-in layer's colouring:

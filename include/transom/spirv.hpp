@@ -97,7 +97,8 @@ struct EntryPoint {
 };
 
 struct ShaderModule {
-    /// Valid for Vulkan 1.3, and optimised. Names and the whole interface are kept.
+    /// Valid for Vulkan 1.3, and optimised unless the optimiser failed. Names and the whole
+    /// interface are kept.
     std::vector<std::uint32_t> words = {};
     std::vector<EntryPoint> entry_points = {};
     std::vector<ShaderBlock> blocks = {};

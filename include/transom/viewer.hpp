@@ -1,9 +1,12 @@
 #pragma once
 
 #include <transom/bridge.hpp>
+#include <transom/controls.hpp>
 #include <transom/layers.hpp>
+#include <transom/recording.hpp>
 
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,7 +27,7 @@ struct ViewerOptions {
     int height = 720;
     /// Unset: a window, or headless where there is no display, which is said once on stderr.
     std::optional<bool> headless = std::nullopt;
-    /// Whether widgets and shaders' errors may be drawn over the layers.
+    /// Whether colour bars, plots and errors are drawn over the layers, and in a window the panel.
     bool ui = true;
     /// The most pictures drawn in a second; zero draws as fast as the device can.
     double max_fps = 60;
@@ -119,15 +122,63 @@ public:
     /// Draws the last frame published before the call, or a newer one, and waits for its stream if
     /// need be. While `lockstep` overwrites an array it gives the last picture.
     [[nodiscard]] Picture capture();
+    /// The same at any size, and without the panel. A side of zero keeps the viewer's aspect.
+    [[nodiscard]] Picture capture(int width, int height);
 
-    /// Saves `capture()` to a ".png" file, which appears whole or not at all.
-    void screenshot(const std::string& path);
+    /// Saves a capture, without the panel, to a ".png" file, which appears whole or not at all.
+    void screenshot(const std::string& path, int width = 0, int height = 0);
+
+    /// To an ".mp4" or a ".gif" through ffmpeg, or to numbered ".png" files: "frame%04d.png".
+    [[nodiscard]] Recording record(const std::string& path, const RecordOptions& options = {});
+
+    /// A panel's camera as it is now. It never waits for the display.
+    [[nodiscard]] Camera camera(Convention convention = Convention::opengl, int panel = 0) const;
+    void set_camera(const CameraOptions& options);
+    /// Takes the pose and the field of view.
+    template <class Same, class = std::enable_if_t<std::is_same_v<Same, Camera>>>
+    void set_camera(const Same& camera, int panel = 0) {
+        adopt_camera(camera, panel);
+    }
+
+    /// Each makes a widget in the panel, or finds the one that has this name. A slider is of the
+    /// type of its first value.
+    template <class T>
+    Widget<T> slider(const std::string& name, T value, double min, double max) {
+        static_assert(std::is_arithmetic_v<T> && !std::is_same_v<T, bool>, "it slides a number");
+        return Widget<T>(make_slider(name, static_cast<double>(value), min, max,
+                                     std::is_integral_v<T>,
+                                     static_cast<double>(std::numeric_limits<T>::lowest()),
+                                     static_cast<double>(std::numeric_limits<T>::max())));
+    }
+    Widget<bool> checkbox(const std::string& name, bool value = false);
+    ColorWidget color(const std::string& name, const std::array<float, 3>& value);
+    Button button(const std::string& name);
+
+    /// Appends to a live curve. However long it grows, all of it is shown, spikes included.
+    void plot(const std::string& name, double value);
+
+    [[nodiscard]] Mouse mouse() const;
+    /// A key is "a" to "z", "0" to "9", "f1" to "f12", "space", "enter", "escape", "tab",
+    /// "backspace", "left", "right", "up", "down", "shift", "control" or "alt".
+    [[nodiscard]] bool key_down(const std::string& key) const;
+    /// True once for each press.
+    [[nodiscard]] bool key_pressed(const std::string& key);
+
+    /// As the panel's buttons do. While paused, `begin_frame` and `wants_frame` wait on every
+    /// thread, and `step` lets one frame begin. Closing the viewer resumes.
+    void pause(bool paused = true);
+    void step();
+    [[nodiscard]] bool is_paused() const;
 
     /// With `manual_events`, handles pending window events. Otherwise it does nothing.
     void poll();
 
 private:
     Layer add_recipe(const std::shared_ptr<const present::Recipe>& recipe);
+    void adopt_camera(const Camera& camera, int panel);
+    std::shared_ptr<present::Control> make_slider(const std::string& name, double value, double min,
+                                                  double max, bool whole, double lowest,
+                                                  double highest);
 
     struct State;
     std::unique_ptr<State> state_;

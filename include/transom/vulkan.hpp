@@ -73,6 +73,8 @@ struct Leased {
     /// The contents exist but cannot be read now, as while `lockstep` overwrites them.
     /// Keep showing the last picture.
     bool busy = false;
+    /// What `Frame::set_camera` said in the frame that wrote it.
+    std::optional<Camera> camera = std::nullopt;
 
     explicit operator bool() const noexcept {
         return buffer != VK_NULL_HANDLE || image != VK_NULL_HANDLE;

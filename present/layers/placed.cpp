@@ -35,8 +35,8 @@ Needs needs_of(const Layers& layers) {
     Needs all;
     for (const std::shared_ptr<const Placed>& layer : layers) {
         const Needs own = layer->program() ? layer->program()->needs() : Needs{};
-        all = {all.camera || own.camera || layer->recipe().is_3d, all.time || own.time,
-               all.mouse || own.mouse};
+        all = {all.camera || own.camera || layer->recipe().space != Recipe::Space::none,
+               all.time || own.time, all.mouse || own.mouse};
     }
     return all;
 }

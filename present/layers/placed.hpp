@@ -4,6 +4,8 @@
 #include "present/layers/layer.hpp"
 #include "present/program/program.hpp"
 
+#include <atomic>
+
 namespace transom::present {
 
 /// A layer in a viewer. Leases cover its arrays for as long as it exists.
@@ -18,6 +20,9 @@ public:
 
     [[nodiscard]] const Recipe& recipe() const noexcept { return *recipe_; }
     [[nodiscard]] const std::shared_ptr<Program>& program() const noexcept { return program_; }
+
+    /// The panel's checkbox.
+    mutable std::atomic<bool> is_visible = true;
 
 private:
     void unwatch(std::size_t count) noexcept;

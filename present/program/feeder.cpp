@@ -18,33 +18,34 @@ bool is_buffer(VkDescriptorType type) {
 }
 
 ViewBlock view_of(const Scene& scene) {
-    const glm::vec2 size(scene.extent.width, scene.extent.height);
-    const OrbitCamera::Pose pose = scene.camera.pose(size.x / size.y);
-    const glm::mat4 both = pose.projection * pose.view;
-    return {pose.view,
-            pose.projection,
+    const Sight& sight = scene.sight;
+    const glm::dmat4 both = sight.projection * sight.view;
+    return {sight.view,
+            sight.projection,
             both,
             glm::inverse(both),
-            pose.eye,
+            sight.eye,
             scene.seconds,
-            size,
-            {scene.mouse.x, scene.mouse.y},
-            scene.mouse.buttons,
-            static_cast<std::uint32_t>(scene.lease.frame())};
+            size_of(scene.area.extent),
+            scene.cursor,
+            scene.buttons,
+            static_cast<std::uint32_t>(scene.lease.frame()),
+            {scene.area.offset.x, scene.area.offset.y}};
 }
 
 } // namespace
 
 Sizes Feeder::sizes(const Scene& scene) const {
-    return {gpu_, program_.spec().shader, build().interface, scene.extent,
+    return {gpu_, program_.spec().shader, build().interface, scene.area.extent,
             [&scene](const AnyArray& array) {
                 const vulkan::Leased leased = scene.lease.get(array);
                 return std::pair(leased.shape, leased.count);
             }};
 }
 
-void Feeder::prepare(const Scene& scene, const Constants& own) {
-    Program::State state = program_.state(scene.extent, own);
+void Feeder::prepare(const Scene& scene, const Constants& own,
+                     const VkDescriptorBufferInfo& own_block) {
+    Program::State state = program_.state(scene.area.extent, own);
     const std::vector<Descriptor>& descriptors = state.build->interface.descriptors;
     if (state.build != state_.build) {
         set_.reset();
@@ -63,7 +64,9 @@ void Feeder::prepare(const Scene& scene, const Constants& own) {
     for (std::uint32_t binding = 0; binding < descriptors.size(); ++binding) {
         const Descriptor& descriptor = descriptors[binding];
         const bool buffer = is_buffer(descriptor.type);
-        const auto as_buffer = buffer ? buffer_for(scene, descriptor) : VkDescriptorBufferInfo{};
+        const auto as_buffer = descriptor.source == Descriptor::Source::own ? own_block
+                               : buffer ? buffer_for(scene, descriptor)
+                                        : VkDescriptorBufferInfo{};
         const auto as_image = buffer ? VkDescriptorImageInfo{} : image_for(scene, descriptor);
         const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                             .dstSet = set_->get(),

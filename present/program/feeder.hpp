@@ -13,7 +13,9 @@ public:
     Feeder(const Gpu& gpu, Program& program) : gpu_(gpu), program_(program) {}
 
     /// Takes the program as it is now, and points its descriptors at the leased frame.
-    void prepare(const Scene& scene, const Constants& own = {});
+    /// A coloring gets its layer's constants and block too.
+    void prepare(const Scene& scene, const Constants& own = {},
+                 const VkDescriptorBufferInfo& own_block = {});
     /// Binds a pipeline, the descriptors and the push constants.
     void bind(const Scene& scene, VkPipelineBindPoint point) const;
 

@@ -5,7 +5,6 @@
 #include "present/program/values.hpp"
 #include "present/program/view_block.hpp"
 #include "present/spirv/layouts.hpp"
-#include "present/spirv/pipelines.hpp"
 
 #include <fmt/core.h>
 
@@ -154,9 +153,6 @@ void link_push_constants(const interop::Gpu& gpu, const ProgramSpec& spec, Inter
                 interface.push_bytes, static_cast<std::uint32_t>(round_up(block.layout.size, 4)));
             blocks.emplace_back(&block, &stage == &interface.stages[Interface::compute]);
         }
-    }
-    if (!spec.prologue.empty()) {
-        interface.push_bytes = Pipelines::push_bytes;
     }
     interface.reserve(std::size_t{2} * interface.push_bytes);
     for (const auto& [block, is_compute] : blocks) {

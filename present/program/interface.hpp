@@ -20,10 +20,10 @@ struct Needs {
 
 /// Its binding number is its place in the interface's list.
 struct Descriptor {
-    enum class Source { array, scratch, memory, sampler };
+    enum class Source { array, scratch, memory, sampler, own };
 
     VkDescriptorType type;
-    VkShaderStageFlagBits stage;
+    VkShaderStageFlags stage;
     Source source;
     /// Into the layer's arrays or scratch buffers, or the offset into the memory.
     std::size_t index = 0;

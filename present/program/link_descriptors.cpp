@@ -193,9 +193,14 @@ std::size_t range_of(const interop::Gpu& gpu, const Binding& binding, const Desc
 }
 
 void link_descriptors(const interop::Gpu& gpu, const ProgramSpec& spec, Interface& interface) {
-    constexpr VkShaderStageFlagBits flags[] = {
-        VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_FRAGMENT_BIT, VK_SHADER_STAGE_COMPUTE_BIT};
+    constexpr std::array flags = {VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_FRAGMENT_BIT,
+                                  VK_SHADER_STAGE_COMPUTE_BIT};
     std::map<std::size_t, const Layout*> scratch_layouts;
+    // The layer's vertex shader is not renumbered, and has its block at binding 0.
+    if (!spec.prologue.empty()) {
+        interface.descriptors.push_back(
+            {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_SHADER_STAGE_ALL_GRAPHICS, Source::own});
+    }
     for (std::size_t stage = 0; stage < interface.stages.size(); ++stage) {
         if (!interface.stages[stage]) {
             continue;
@@ -203,6 +208,10 @@ void link_descriptors(const interop::Gpu& gpu, const ProgramSpec& spec, Interfac
         Module& module = interface.stages[stage]->module;
         std::map<std::uint32_t, std::uint32_t> bindings;
         for (const Resource& resource : module.reflection.resources) {
+            if (!spec.prologue.empty() && resource.layout.type_name.starts_with(own_prefix)) {
+                bindings[resource.id] = 0;
+                continue;
+            }
             const auto descriptor =
                 resource.kind == Resource::Kind::push
                     ? std::nullopt

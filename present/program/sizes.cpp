@@ -44,8 +44,8 @@ std::size_t Sizes::scratch_bytes(const Descriptor& descriptor) const {
 
 std::array<std::uint32_t, 2> Sizes::groups(const Specialised& specialised) const {
     const Count& asked = shader_.threads;
-    const std::size_t threads[] = {asked ? count(asked) : picture_.width,
-                                   asked ? 1 : picture_.height};
+    const std::array<std::size_t, 2> threads = {asked ? count(asked) : picture_.width,
+                                                asked ? 1 : picture_.height};
     std::array<std::uint32_t, 2> groups = {};
     for (std::size_t axis = 0; axis < groups.size(); ++axis) {
         const std::size_t side = specialised.group[axis];

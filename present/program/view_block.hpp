@@ -22,8 +22,9 @@ struct ViewBlock {
     glm::vec2 mouse;
     std::uint32_t buttons;
     std::uint32_t frame;
+    glm::vec2 origin;
 };
 TRANSOM_STRUCT(ViewBlock, view, projection, view_projection, inverse_view_projection, eye, time,
-               viewport, mouse, buttons, frame)
+               viewport, mouse, buttons, frame, origin)
 
 } // namespace transom::present

@@ -73,7 +73,10 @@ Pipeline build_graphics(VkDevice device, VkPipelineLayout layout, const StageCod
     const VkPipelineDepthStencilStateCreateInfo depth = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
         .depthTestEnable = raster.has_depth ? VK_TRUE : VK_FALSE,
-        .depthWriteEnable = raster.has_depth && raster.blend == Blend::none ? VK_TRUE : VK_FALSE,
+        .depthWriteEnable =
+            raster.has_depth && (raster.blend == Blend::none || raster.blends_with_depth)
+                ? VK_TRUE
+                : VK_FALSE,
         .depthCompareOp = VK_COMPARE_OP_LESS_OR_EQUAL};
     const VkPipelineColorBlendAttachmentState over = {
         .blendEnable = raster.blend != Blend::none ? VK_TRUE : VK_FALSE,

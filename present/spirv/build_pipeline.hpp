@@ -31,9 +31,11 @@ struct StageCode {
 
 struct Raster {
     Topology topology = Topology::triangle_strip;
-    /// Whether the pass has a depth buffer, which it then tests, and writes unless it blends.
+    /// Whether the pass has a depth buffer, which it then tests. It writes that unless it blends,
+    /// or with `blends_with_depth`.
     bool has_depth = false;
     Blend blend = Blend::none;
+    bool blends_with_depth = false;
 
     auto operator<=>(const Raster&) const = default;
 };

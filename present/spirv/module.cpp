@@ -107,8 +107,13 @@ Module load_module(const ShaderSource& source, const LoadOptions& options, Files
             if (options.log != nullptr) {
                 options.log->push_back({"", 0, words});
             }
-            module.words = optimise(words, options.log);
-            validate(module.words);
+            try {
+                module.words = optimise(words, options.log);
+                validate(module.words);
+            } catch (const Error&) {
+                // The optimiser's faults are not the shader's, and drivers optimise too.
+                module.words = std::move(words);
+            }
             module.reflection = reflect(module.words, origin, options.stage, source.entry());
         });
     });

@@ -3,15 +3,14 @@
 namespace transom::present {
 namespace {
 
-constexpr VkDescriptorSetLayoutBinding one_texture = {.descriptorType =
-                                                          VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
-                                                      .descriptorCount = 1,
-                                                      .stageFlags = VK_SHADER_STAGE_ALL};
+constexpr VkDescriptorSetLayoutBinding shared_bindings[] = {
+    {0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_ALL},
+    {1, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 1, VK_SHADER_STAGE_ALL}};
 
 } // namespace
 
 Pipelines::Pipelines(const Gpu& gpu)
-    : device_(gpu.device()), layout_(device_, {&one_texture, 1}, push_bytes) {}
+    : device_(gpu.device()), layout_(device_, shared_bindings, push_bytes) {}
 
 VkPipeline Pipelines::graphics(const Graphics& spec) {
     Pipeline& pipeline =

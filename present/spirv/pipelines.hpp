@@ -19,7 +19,7 @@ struct Graphics {
 };
 
 /// Builds each built-in pipeline on first use. They share one layout: 128 bytes of push constants,
-/// and a set with one sampled image.
+/// and a set with a uniform block and a sampled image.
 class Pipelines {
 public:
     static constexpr std::uint32_t push_bytes = 128;

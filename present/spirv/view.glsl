@@ -11,13 +11,15 @@ layout(set = 7, binding = 0, std140) uniform TransomView {
     vec3 eye;
     // Seconds since the viewer opened.
     float time;
-    // The picture's size, and the cursor's place from its top left corner, in pixels.
+    // The panel's size, and the cursor's place from its top left corner, in pixels.
     vec2 viewport;
     vec2 mouse;
     // Bits 0, 1 and 2: the left, right and middle button is down.
     uint buttons;
     // The frame that is drawn, as publish() numbered it.
     uint frame;
+    // That corner, as gl_FragCoord has it.
+    vec2 origin;
 } transom;
 
 // The direction from the eye through a point of the picture, from (0, 0) to (1, 1).

@@ -36,6 +36,8 @@ namespace transom::present {
     X(glfwSetWindowRefreshCallback)                                                                \
     X(glfwSetFramebufferSizeCallback)                                                              \
     X(glfwSetMouseButtonCallback)                                                                  \
+    X(glfwSetKeyCallback)                                                                          \
+    X(glfwSetCursorEnterCallback)                                                                  \
     X(glfwSetCursorPosCallback)                                                                    \
     X(glfwSetScrollCallback)
 

@@ -14,6 +14,28 @@ Window& owner(GLFWwindow* handle) {
     return *static_cast<Window*>(glfw().glfwGetWindowUserPointer(handle));
 }
 
+unsigned key_of(int key) {
+    constexpr std::tuple<int, int, std::string_view> runs[] = {{GLFW_KEY_A, 26, "a"},
+                                                               {GLFW_KEY_0, 10, "0"},
+                                                               {GLFW_KEY_F1, 12, "f1"},
+                                                               {GLFW_KEY_SPACE, 1, "space"},
+                                                               {GLFW_KEY_ENTER, 1, "enter"},
+                                                               {GLFW_KEY_ESCAPE, 1, "escape"},
+                                                               {GLFW_KEY_TAB, 2, "tab"},
+                                                               {GLFW_KEY_LEFT, 1, "left"},
+                                                               {GLFW_KEY_RIGHT, 1, "right"},
+                                                               {GLFW_KEY_UP, 1, "up"},
+                                                               {GLFW_KEY_DOWN, 1, "down"},
+                                                               {GLFW_KEY_LEFT_SHIFT, 3, "shift"},
+                                                               {GLFW_KEY_RIGHT_SHIFT, 3, "shift"}};
+    for (const auto& [first, count, name] : runs) {
+        if (key >= first && key < first + count) {
+            return key_named(name) + static_cast<unsigned>(key - first);
+        }
+    }
+    return key_names.size();
+}
+
 Error cannot_present(const interop::Gpu& gpu, std::string_view why) {
     return Error{fmt::format("{} cannot present to this display ({}); choose another "
                              "vulkan_device from `transom info`",
@@ -94,7 +116,19 @@ void Window::listen() {
         if (button <= GLFW_MOUSE_BUTTON_MIDDLE) {
             owner(at).note(
                 {.kind = action == GLFW_PRESS ? Event::Kind::press : Event::Kind::release,
-                 .button = static_cast<unsigned>(button)});
+                 .code = static_cast<unsigned>(button)});
+        }
+    });
+    api.glfwSetCursorEnterCallback(handle_, [](GLFWwindow* at, int entered) {
+        if (entered == GLFW_FALSE) {
+            owner(at).note({Event::Kind::leave});
+        }
+    });
+    api.glfwSetKeyCallback(handle_, [](GLFWwindow* at, int key, int, int action, int) {
+        if (const unsigned code = key_of(key); code < key_names.size() && action != GLFW_REPEAT) {
+            owner(at).note(
+                {.kind = action == GLFW_PRESS ? Event::Kind::key_press : Event::Kind::key_release,
+                 .code = code});
         }
     });
     double x = 0;
@@ -152,6 +186,11 @@ Window::State Window::take_state() {
     const std::scoped_lock lock(mutex_);
     return std::exchange(
         state_, {.extent = state_.extent, .scale = state_.scale, .minimised = state_.minimised});
+}
+
+VkExtent2D Window::extent() {
+    const std::scoped_lock lock(mutex_);
+    return state_.extent;
 }
 
 void Window::look_for_events() const {

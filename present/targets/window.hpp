@@ -43,6 +43,7 @@ public:
 
     [[nodiscard]] VkSurfaceKHR surface() const noexcept { return surface_; }
     State take_state();
+    [[nodiscard]] VkExtent2D extent();
 
     /// Call after presenting, when the driver may have read the window's events and left them.
     void look_for_events() const;

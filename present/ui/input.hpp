@@ -1,61 +1,62 @@
-// What the user does with the mouse, as any target reports it.
+// What the user does, as any target reports it.
 #pragma once
 
-#include "present/camera.hpp"
-
+#include <array>
 #include <cstdint>
-#include <utility>
+#include <string_view>
 
 namespace transom::present {
 
+/// A key is its place in this list.
+constexpr std::array<std::string_view, 60> key_names = {
+    "a",      "b",   "c",         "d",    "e",     "f",   "g",    "h",     "i",       "j",
+    "k",      "l",   "m",         "n",    "o",     "p",   "q",    "r",     "s",       "t",
+    "u",      "v",   "w",         "x",    "y",     "z",   "0",    "1",     "2",       "3",
+    "4",      "5",   "6",         "7",    "8",     "9",   "f1",   "f2",    "f3",      "f4",
+    "f5",     "f6",  "f7",        "f8",   "f9",    "f10", "f11",  "f12",   "space",   "enter",
+    "escape", "tab", "backspace", "left", "right", "up",  "down", "shift", "control", "alt"};
+
+/// Past the list for a name that is not in it.
+constexpr unsigned key_named(std::string_view name) {
+    unsigned key = 0;
+    while (key < key_names.size() && key_names[key] != name) {
+        ++key;
+    }
+    return key;
+}
+
 struct Event {
-    enum class Kind { move, press, release, scroll };
+    enum class Kind { move, leave, press, release, scroll, key_press, key_release };
 
     Kind kind;
     /// For a move, the cursor in pixels from the top left. For a scroll, `y` is the wheel's
     /// notches.
     double x = 0;
     double y = 0;
-    /// 0, 1 and 2 are the left, right and middle button.
-    unsigned button = 0;
+    /// A key, or 0, 1 and 2 for the left, right and middle button.
+    unsigned code = 0;
 };
 
-struct Mouse {
-    float x = 0;
-    float y = 0;
-    /// One bit for each button that is down.
+/// Where the cursor is, and which buttons are down.
+struct Pointer {
+    double x = 0;
+    double y = 0;
+    bool is_inside = false;
     std::uint32_t buttons = 0;
 
-    bool operator==(const Mouse&) const = default;
-};
+    bool operator==(const Pointer&) const = default;
 
-/// Follows the events that no widget takes.
-class Pointer {
-public:
-    /// `height` is the picture's, in pixels.
-    void follow(const Event& event, double height) noexcept {
+    void follow(const Event& event) noexcept {
         if (event.kind == Event::Kind::move) {
-            if ((mouse_.buttons & 1U) != 0) {
-                gesture_.drag_x += (event.x - mouse_.x) / height;
-                gesture_.drag_y += (event.y - mouse_.y) / height;
-            }
-            mouse_.x = static_cast<float>(event.x);
-            mouse_.y = static_cast<float>(event.y);
-        } else if (event.kind == Event::Kind::scroll) {
-            gesture_.scroll += event.y;
+            *this = {event.x, event.y, true, buttons};
+        } else if (event.kind == Event::Kind::leave) {
+            is_inside = false;
         } else if (event.kind == Event::Kind::press) {
-            mouse_.buttons |= 1U << event.button;
-        } else {
-            mouse_.buttons &= ~(1U << event.button);
+            buttons |= 1U << event.code;
+        } else if (event.kind == Event::Kind::release) {
+            buttons &= ~(1U << event.code);
         }
     }
-
-    [[nodiscard]] const Mouse& mouse() const noexcept { return mouse_; }
-    Gesture take_gesture() noexcept { return std::exchange(gesture_, {}); }
-
-private:
-    Mouse mouse_;
-    Gesture gesture_;
 };
 
 } // namespace transom::present

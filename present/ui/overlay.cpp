@@ -56,7 +56,7 @@ void Overlay::draw(VkCommandBuffer commands, Pipelines& pipelines, const UiMesh&
                       pipelines.graphics({.vertex = spirv::overlay_vert,
                                           .fragment = spirv::overlay_frag,
                                           .raster = {Topology::triangles, false, Blend::alpha}}));
-    draw_within(commands, {{}, extent});
+    draw_within(commands, {{}, extent}, {{}, extent});
     push(commands, pipelines.layout(),
          OverlayConstants{buffer_.address + start,
                           buffer_.address,

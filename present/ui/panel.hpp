@@ -1,33 +1,47 @@
 #pragma once
 
 #include "present/layers/placed.hpp"
+#include "present/ui/controls.hpp"
+#include "present/ui/meter.hpp"
 
 namespace transom::present {
 
-/// The widgets of the layers' parameters, and their shaders' errors, as they were when it was made.
-class Panel {
-public:
-    explicit Panel(const Layers& layers);
-
-    [[nodiscard]] bool is_empty() const noexcept { return sections_.empty() && errors_.empty(); }
-
-    /// Inside an ImGui frame. A widget that is turned sets its parameter.
-    void show();
-    /// Whether a constant was turned, for which the reloader has to build a pipeline.
-    [[nodiscard]] bool needs_building() const noexcept { return needs_building_; }
-
-private:
-    struct Section {
-        Program* program;
-        std::vector<Program::Widget> widgets;
+/// A window's panel: the figures, the buttons, the program's widgets and the layers.
+struct Panel {
+    /// What the user has asked for. Widgets set their values themselves.
+    struct Wishes {
+        bool toggles_pause = false;
+        bool steps = false;
+        bool toggles_recording = false;
+        bool resets_cameras = false;
+        bool toggles_flying = false;
+        bool shows_other_layers = false;
+        /// A constant was turned.
+        bool needs_building = false;
     };
 
-    void show_section(Section& section);
-    void show_errors() const;
+    /// Inside an ImGui frame.
+    void show();
 
-    std::vector<Section> sections_;
-    std::vector<std::string> errors_;
-    bool needs_building_ = false;
+    const Layers& layers;
+    std::vector<std::shared_ptr<Control>> controls;
+    Meter::Reading reading;
+    Transport transport;
+    /// Unset where pausing would stop the thread that has to answer the window.
+    std::optional<bool> is_paused;
+    /// Unset in 2D.
+    std::optional<bool> is_flying;
+    bool is_recording;
+    std::string recording_status;
+    /// What the cursor rests on, if anything.
+    std::string hovered;
+
+    Wishes wishes = {};
+
+private:
+    void show_buttons();
+    void show_layers();
+    void show_figures() const;
 };
 
 } // namespace transom::present

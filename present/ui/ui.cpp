@@ -73,20 +73,22 @@ void Ui::start(float scale) {
                       {coverage, coverage + std::ptrdiff_t{width} * height}});
 }
 
-void Ui::run_frame(const std::function<void()>& contents) {
+void Ui::run_frame(const std::function<void()>& contents, double scroll) {
     ImGuiIO& io = ImGui::GetIO();
     const auto now = std::chrono::steady_clock::now();
     io.DeltaTime = std::max(
         std::chrono::duration<float>(now - std::exchange(last_frame_, now)).count(), 1e-4F);
-    const Mouse& mouse = pointer_.mouse();
-    io.MousePos = {mouse.x, mouse.y};
+    const bool is_there = pointer_.is_inside || pointer_.buttons != 0;
+    io.MousePos = is_there ? ImVec2(static_cast<float>(pointer_.x), static_cast<float>(pointer_.y))
+                           : ImVec2(-FLT_MAX, -FLT_MAX);
     for (unsigned button = 0; button < 3; ++button) {
-        io.MouseDown[button] = (mouse.buttons >> button & 1U) != 0;
+        io.MouseDown[button] = (pointer_.buttons >> button & 1U) != 0;
     }
-    io.MouseWheel = static_cast<float>(pointer_.take_gesture().scroll);
+    io.MouseWheel = static_cast<float>(scroll);
     ImGui::NewFrame();
     contents();
     ImGui::Render();
+    has_cursor_ = io.WantCaptureMouse;
 }
 
 UiMesh Ui::take_mesh() const {
@@ -111,22 +113,22 @@ UiMesh Ui::update(const Screen& screen, std::span<const Event> events,
                   const std::function<void()>& contents,
                   const std::function<void(const Event&)>& unclaimed) {
     const std::scoped_lock lock(imgui_mutex);
-    start(std::clamp(screen.scale, 0.5F, 8.0F));
+    start(std::clamp(screen.scale, 0.7F, 8.0F));
     ImGui::GetIO().DisplaySize = {screen.width, screen.height};
     // ImGui sees only states, so each event gets a frame, or a quick click would be lost.
     for (const Event& event : events) {
         note(event);
-        run_frame(contents);
+        run_frame(contents, event.kind == Event::Kind::scroll ? event.y : 0);
         const bool starts = event.kind == Event::Kind::press || event.kind == Event::Kind::scroll;
-        if (!starts || !ImGui::GetIO().WantCaptureMouse) {
+        if (!starts || !has_cursor_) {
             unclaimed(event);
         }
     }
     // A window takes a few frames to fit itself to what is in it.
     UiMesh mesh;
     for (int frame = 0; frame < 6; ++frame) {
-        run_frame(contents);
-        if (const UiMesh last = std::exchange(mesh, take_mesh()); frame > 1 && last == mesh) {
+        run_frame(contents, 0);
+        if (const UiMesh last = std::exchange(mesh, take_mesh()); frame > 0 && last == mesh) {
             break;
         }
     }

@@ -34,16 +34,20 @@ public:
                   const std::function<void(const Event&)>& unclaimed);
 
     /// Without widgets the cursor still moves, and they must know where it is once there are some.
-    void note(const Event& event) noexcept { pointer_.follow(event, 1); }
+    void note(const Event& event) noexcept { pointer_.follow(event); }
+
+    /// As of the last `update`.
+    [[nodiscard]] bool has_cursor() const noexcept { return has_cursor_; }
 
 private:
     void start(float scale);
-    void run_frame(const std::function<void()>& contents);
+    void run_frame(const std::function<void()>& contents, double scroll);
     [[nodiscard]] UiMesh take_mesh() const;
 
     ImGuiContext* context_ = nullptr;
     float scale_ = 0;
     Pointer pointer_;
+    bool has_cursor_ = false;
     std::shared_ptr<const UiMesh::Atlas> atlas_;
     std::chrono::steady_clock::time_point last_frame_ = std::chrono::steady_clock::now();
 };

@@ -80,6 +80,7 @@ struct Settings {
     // Vulkan. An instance keeps the values that this group had when it was created.
     std::vector<VulkanDevice> vulkan_devices = {VulkanDevice{}};
     bool semaphore_export = true;
+    bool int64_atomics = true;
     /// A discrete GPU's memory types and heaps, in place of lavapipe's one type.
     bool discrete_memory = false;
     bool dedicated_only = false;

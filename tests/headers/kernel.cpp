@@ -58,6 +58,7 @@ int count_wrong_results(transom::Bridge& bridge) {
     frame.publish();
 
     std::vector<double> expected;
+    expected.reserve(std::size_t{3} * shapes::probes);
     for (int at = 0; at < 3 * shapes::probes; ++at) {
         expected.push_back(shapes::probe(at / 3, transom::math::vec3(0.3F, -1.2F, 0.7F))[at % 3]);
     }

@@ -1,11 +1,24 @@
+find_package(glm REQUIRED)
 find_package(X11 REQUIRED)
 
-add_executable(present_tests layers_test.cpp viewer_test.cpp)
+add_executable(present_tests controls_test.cpp viewer_test.cpp)
 target_include_directories(present_tests SYSTEM PRIVATE ${TRANSOM_STB_INCLUDE_DIR})
 target_link_libraries(present_tests PRIVATE transom_test_support transom::transom)
 transom_add_machine_tests(present_tests present ${stand_ins} real-host real-cuda real-hip)
 
-add_executable(window_tests desktop.cpp widgets_test.cpp window_test.cpp)
+# What is drawn does not depend on how it got there, so these need fewer machines.
+add_executable(layer_tests
+    camera_test.cpp geometry_test.cpp image_test.cpp legends_test.cpp points_test.cpp
+    surface_test.cpp volume_test.cpp)
+target_link_libraries(layer_tests PRIVATE transom_test_support transom::transom glm::glm)
+
+add_executable(window_tests desktop.cpp steering_test.cpp widgets_test.cpp window_test.cpp)
 target_link_libraries(window_tests PRIVATE transom_test_support transom::transom X11::X11)
 list(FILTER stand_ins INCLUDE REGEX "host|cuda")
 transom_add_machine_tests(window_tests window ${stand_ins})
+
+add_executable(recording_tests recording_test.cpp)
+target_link_libraries(recording_tests PRIVATE transom_test_support transom::transom)
+list(FILTER stand_ins INCLUDE REGEX "cuda")
+transom_add_machine_tests(recording_tests recording ${stand_ins} real-host real-cuda real-hip)
+transom_add_machine_tests(layer_tests layers ${stand_ins} real-host real-cuda real-hip)

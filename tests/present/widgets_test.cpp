@@ -40,20 +40,20 @@ TEST_F(Widgets, TheyTurnParametersAndKeepTheirDragsFromTheCamera) {
              "gain, on ? 200 : 0, 100 + 10 * transom.eye.x", {{"gain", 10, 10, 90}});
     ASSERT_TRUE(eventually([&] { return corner()[0] == 10; }));
     const std::uint8_t eye = corner()[2];
-    // The slider is in the panel's first row, and the checkbox in its second.
-    desktop->drag(250, 0, 40, 70);
+    // The slider and the checkbox are in the panel's rows under the layer's own.
+    desktop->drag(250, 0, 40, 134);
     EXPECT_TRUE(eventually([&] { return corner() == Rgba{90, 0, eye, 255}; }));
     EXPECT_EQ(layer.get("gain"), std::vector<double>{90});
-    desktop->click(30, 96);
+    desktop->click(30, 160);
     EXPECT_TRUE(eventually([&] { return corner() == Rgba{90, 200, eye, 255}; }));
-    desktop->drag(60, 0, 300, 250);
+    desktop->drag(60, 0, 330, 250);
     EXPECT_TRUE(eventually([&] { return corner()[2] != eye; }));
     EXPECT_TRUE(eventually([&] { return desktop->screenshot().rgba == viewer->capture().rgba; }));
 }
 
 TEST_F(Widgets, AShaderFollowsTheMouseAndTheClockWithNoNewFrame) {
-    const transom::Layer layer = show("", "transom.mouse, transom.buttons");
-    desktop->drag(20, 30, 100, 50);
+    const transom::Layer layer = show("", "transom.mouse - vec2(200, 0), transom.buttons");
+    desktop->drag(20, 30, 300, 50);
     EXPECT_TRUE(eventually([&] { return corner() == Rgba{120, 80, 0, 255}; }));
     layer.remove();
     show("", "mod(transom.time * 200, 256), 7, 7");

@@ -80,7 +80,8 @@ TEST_F(Command, BenchGivesEveryFigureBesideItsBaseline) {
     }
     EXPECT_EQ(
         names,
-        "handoff handoff_scaling frame producer_share vs_lockstep vs_host_copy latency reload ");
+        "handoff handoff_scaling frame producer_share vs_lockstep vs_host_copy latency reload "
+        "points points_scaling ");
 }
 
 TEST_F(Command, WithNoVulkanEachCommandFailsWithTheRemedy) {

@@ -1,8 +1,6 @@
 // GLSL in place of a built-in layer's colouring.
 #include "shaders.hpp"
 
-#include <set>
-
 namespace support {
 namespace {
 
@@ -63,7 +61,7 @@ TEST_F(Colorings, ASurfaceIsStillLit) {
     for (std::size_t index = 0; index < pixels.size(); ++index) {
         EXPECT_EQ(pixels[index][0] > pixels[index][1] + 70, usual[index] != background) << index;
     }
-    EXPECT_GT(std::set(pixels.begin(), pixels.end()).size(), 3U);
+    EXPECT_LT(std::ranges::max(pixels, {}, [](Rgba pixel) { return pixel[0]; })[0], 255);
 }
 
 TEST_F(Colorings, AFileReloadsAndItsErrorsHaveItsOwnLines) {

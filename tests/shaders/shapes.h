@@ -51,8 +51,10 @@ TRANSOM_FUNCTION vec3 probe(int which, vec3 p) {
         q /= 3.0;
         return q;
     default:
+        // NOLINTBEGIN(bugprone-*): integers must divide as integers in both languages.
         return vec3(abs(p.x) + max(p.y, 0.0) + abs(-3) / 2, clamp(p.z * 2.0, 0.0, 1.0),
                     smoothstep(0, 2, p.x) + min(which, 3) / 2);
+        // NOLINTEND(bugprone-*)
     }
 }
 

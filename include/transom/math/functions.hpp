@@ -8,6 +8,7 @@
 namespace transom::math {
 
 // Each works on components x, y and z, of floats or else of the arguments' common type.
+// NOLINTBEGIN(bugprone-macro-parentheses): `least` is a type.
 #define TRANSOM_DETAIL_MAP1(name, least, expression)                                               \
     template <class A, class Result = detail::Common<A, least>>                                    \
     TRANSOM_DETAIL_ANYWHERE Result name(const A& a) {                                              \
@@ -18,6 +19,7 @@ namespace transom::math {
     TRANSOM_DETAIL_ANYWHERE Result name(const A& a, const B& b) {                                  \
         return detail::each<Result>([](auto x, auto y) { return expression; }, a, b);              \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 TRANSOM_DETAIL_MAP1(radians, float, x * 0.017453292519943295F)
 TRANSOM_DETAIL_MAP1(degrees, float, x * 57.29577951308232F)

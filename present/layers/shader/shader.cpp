@@ -31,7 +31,7 @@ public:
             return;
         }
         feeder_.bind(scene, VK_PIPELINE_BIND_POINT_GRAPHICS);
-        draw_within(scene.commands, {{}, scene.extent});
+        draw_within(scene.commands, scene.area, scene.window);
         if (!buffers_.empty()) {
             const std::vector<VkDeviceSize> starts(buffers_.size());
             vkCmdBindVertexBuffers2(scene.commands, 0, static_cast<std::uint32_t>(buffers_.size()),
@@ -162,11 +162,14 @@ std::vector<AnyArray> arrays_of(const Shader& shader) {
 
 class ShaderRecipe final : public Recipe {
 public:
-    explicit ShaderRecipe(const Shader& shader)
-        : Recipe(arrays_of(shader), shader.depth.value_or(static_cast<bool>(shader.vertex))) {
-        auto spec = std::make_shared<ProgramSpec>("Shader", shader);
+    explicit ShaderRecipe(const Shader& shader) : Recipe("Shader", shader.name, shader.panel) {
+        auto spec = std::make_shared<ProgramSpec>(kind, shader);
         check_shader(*spec);
-        spec->raster = {shader.topology, is_3d, shader.blend};
+        name = spec->shader.name;
+        arrays = arrays_of(shader);
+        const bool in_3d = shader.depth.value_or(static_cast<bool>(shader.vertex));
+        space = in_3d ? Space::solid : Space::none;
+        spec->raster = {shader.topology, in_3d, shader.blend};
         spec->own_vertex = spirv::full_screen_vert;
         shaders = std::move(spec);
     }

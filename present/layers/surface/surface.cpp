@@ -1,95 +1,84 @@
-#include "present/commands.hpp"
-#include "present/layers/field/coloring.hpp"
-#include "present/layers/field/field.hpp"
+#include "present/layers/common/coloring.hpp"
+#include "present/layers/common/drawing.hpp"
 
 #include <spirv/surface_frag.hpp>
 #include <spirv/surface_vert.hpp>
 #include <text/surface_frag.hpp>
-#include <text/surface_glsl.hpp>
-
-#include <fmt/core.h>
 
 namespace transom::present {
 namespace {
 
-/// As in surface.glsl.
-struct SurfaceConstants {
-    FieldConstants field;
-    glm::mat4 view_projection;
-    glm::vec3 eye;
-};
-
-constexpr Raster solid = {.has_depth = true};
-
-void check_heights(const FieldOptions& options, const Grid& grid) {
-    if (grid.channels != 1) {
-        throw options.error(fmt::format("each cell has {} values; pick one with member(), or take "
-                                        "the magnitude()",
-                                        grid.channels));
-    }
-}
-
-class SurfacePainter final : public Painter {
-public:
-    SurfacePainter(const Gpu& gpu, const FieldOptions& options, Program* coloring)
-        : options_(options), field_(gpu, options, coloring) {}
-
-    bool prepare(const Scene& scene) override {
-        field_.prepare(scene);
-        check_heights(options_, field_.grid());
-        return false;
-    }
-
-    void draw(const Scene& scene) override {
-        const Graphics spec = {.vertex = spirv::surface_vert,
-                               .fragment = spirv::surface_frag,
-                               .constants = field_.variant(),
-                               .raster = solid};
-        const PipelineLayout& layout = field_.bind(scene, spec);
-        draw_within(scene.commands, {{}, scene.extent});
-        const float aspect =
-            static_cast<float>(scene.extent.width) / static_cast<float>(scene.extent.height);
-        const OrbitCamera::Pose pose = scene.camera.pose(aspect);
-        push(scene.commands, layout,
-             SurfaceConstants{field_.constants(), pose.projection * pose.view, pose.eye});
-        vkCmdDraw(scene.commands, 2 * field_.grid().columns, field_.grid().rows - 1, 0, 0);
-    }
-
-private:
-    const FieldOptions& options_;
-    Field field_;
-};
-
-class SurfaceRecipe final : public Recipe {
+class SurfaceRecipe final : public Builtin {
 public:
     explicit SurfaceRecipe(const Surface& surface)
-        : Recipe({surface.height.array()}, true),
-          options_{"Surface", surface.name, surface.height, surface.colormap, surface.range} {
-        options_.check();
-        const AnyArray& array = surface.height.array();
-        if (array.levels() > 0) {
-            throw options_.error("its heights are a texture; use an array");
+        : Builtin("Surface", surface, surface.height), box(surface.box) {
+        check_box(box, 3);
+        add_field("height", surface.height, 2, expected);
+        std::ignore = spans(surface.height.array().shape());
+        space = Space::solid;
+        shaders = coloring_spec(*this, surface.coloring, spirv::surface_vert, text::surface_frag,
+                                {.has_depth = true});
+    }
+
+    /// The gaps between columns, and between rows.
+    [[nodiscard]] glm::dvec2 spans(const Shape& whole) const {
+        const std::vector<std::size_t> shape = channels[tints].shape(whole);
+        if (shape.size() != 2 || std::min(shape[0], shape[1]) < 2 ||
+            std::max(shape[0], shape[1]) > 1U << 24U) {
+            throw channels[tints].mismatch(whole, expected);
         }
-        const Shape shape = array.shape();
-        const Grid grid = grid_of(options_, shape);
-        check_heights(options_, grid);
-        if (grid.rows < 2 || grid.columns < 2) {
-            throw options_.error(fmt::format("the array is {}; it needs at least two rows and two "
-                                             "columns",
-                                             to_string(shape)));
-        }
-        shaders = coloring_spec(options_, surface.coloring, spirv::surface_vert,
-                                {text::surface_glsl, text::surface_frag}, solid);
+        return {shape[1] - 1, shape[0] - 1};
+    }
+
+    [[nodiscard]] std::optional<Legend> legend(const Findings& found) const override {
+        return shaders ? std::nullopt : Builtin::legend(found);
     }
 
     [[nodiscard]] std::unique_ptr<Painter> make_painter(const Gpu& gpu,
-                                                        Program* program) const override {
-        return std::make_unique<SurfacePainter>(gpu, options_, program);
+                                                        Program* program) const override;
+
+    std::optional<Box> box;
+
+private:
+    static constexpr const char* expected =
+        "it must be {rows, columns}, with at least two rows and two columns, and at most 16777216";
+};
+
+class SurfacePainter final : public Drawing {
+public:
+    SurfacePainter(const Gpu& on, const SurfaceRecipe& recipe, Program* coloring)
+        : Drawing(on, recipe, coloring), recipe_(recipe) {}
+
+    std::optional<Bounds> bounds(const vulkan::Lease* lease) override {
+        if (lease != nullptr) {
+            spans_ = recipe_.spans(lease->get(recipe_.arrays[0]).shape);
+        }
+        glm::dvec3 half = centred_box({spans_.x, 0, spans_.y}).high;
+        half.y = 0.3;
+        return recipe_.box ? bounds_of(*recipe_.box) : Bounds{-half, half};
+    }
+
+    void draw(const Scene& scene) override {
+        bind(scene, spirv::surface_vert, spirv::surface_frag, {});
+        vkCmdDraw(scene.commands, 2 * block.grid.x, block.grid.y - 1, 0, 0);
     }
 
 private:
-    FieldOptions options_;
+    bool arrange(const Scene& scene) override {
+        const Bounds box = *bounds(&scene.lease);
+        block.grid = {spans_ + 1.0, 1, 0};
+        block.own[0] = {box.low, 0};
+        block.own[1] = {(box.high - box.low) / glm::dvec3(spans_.x, 1, spans_.y), 0};
+        return false;
+    }
+
+    const SurfaceRecipe& recipe_;
+    glm::dvec2 spans_ = {1, 1};
 };
+
+std::unique_ptr<Painter> SurfaceRecipe::make_painter(const Gpu& gpu, Program* program) const {
+    return std::make_unique<SurfacePainter>(gpu, *this, program);
+}
 
 } // namespace
 } // namespace transom::present

@@ -48,6 +48,16 @@ void properties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2* out) {
     }
 }
 
+void features2(VkPhysicalDevice device, VkPhysicalDeviceFeatures2* out) {
+    const Face& face = face_of(device);
+    RIG_ASK(vkGetPhysicalDeviceFeatures2, out);
+    auto* core12 = chained<VkPhysicalDeviceVulkan12Features>(
+        out->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+    if (core12 != nullptr && !face.instance->settings->int64_atomics) {
+        core12->shaderBufferInt64Atomics = core12->shaderSharedInt64Atomics = VK_FALSE;
+    }
+}
+
 VkResult extensions(VkPhysicalDevice device, const char* layer, std::uint32_t* count,
                     VkExtensionProperties* out) {
     const Face& face = face_of(device);
@@ -183,6 +193,7 @@ VkResult surface_formats(VkPhysicalDevice device, VkSurfaceKHR surface, std::uin
 void hook_faces(Hooks& hooks) {
     RIG_HOOK(vkGetPhysicalDeviceProperties, properties);
     RIG_HOOK(vkGetPhysicalDeviceProperties2, properties2);
+    RIG_HOOK(vkGetPhysicalDeviceFeatures2, features2);
     RIG_HOOK(vkEnumerateDeviceExtensionProperties, extensions);
     RIG_HOOK(vkGetPhysicalDeviceMemoryProperties, memory);
     RIG_HOOK(vkGetPhysicalDeviceMemoryProperties2, memory2);
@@ -190,7 +201,6 @@ void hook_faces(Hooks& hooks) {
     RIG_HOOK(vkGetPhysicalDeviceImageFormatProperties2, image_format2);
     RIG_HOOK(vkGetPhysicalDeviceExternalSemaphoreProperties, external_semaphore);
     RIG_PASS(vkGetPhysicalDeviceFeatures);
-    RIG_PASS(vkGetPhysicalDeviceFeatures2);
     RIG_PASS(vkGetPhysicalDeviceFormatProperties);
     RIG_PASS(vkGetPhysicalDeviceFormatProperties2);
     RIG_PASS(vkGetPhysicalDeviceImageFormatProperties);

@@ -1,0 +1,117 @@
+#include "bench/bare_image.hpp"
+
+#include <spirv/cover_vert.hpp>
+#include <spirv/image_frag.hpp>
+
+#include <array>
+#include <cmath>
+
+namespace bench {
+namespace {
+
+/// The shaders' `Draw`, with a name for each part that an image reads.
+struct Block {
+    float matrices[64];
+    float viewport[4];
+    std::uint32_t before_tints[16];
+    VkDeviceAddress tints[4];
+    std::uint32_t stride;
+    std::uint32_t count;
+    std::uint32_t before_grid[30];
+    std::uint32_t grid[4];
+    VkDeviceAddress scale[2];
+    float range[4];
+    float cells[4];
+    float filter[4];
+    float rest[8];
+};
+
+/// The words before the colormap in the shaders' `Scale`.
+constexpr std::size_t findings = 12;
+
+} // namespace
+
+BareImage::BareImage(const probe::Context& context, const Spec& spec)
+    : context_(context), spec_(spec),
+      cells_(context.make_buffer(sizeof(float) * spec.columns * spec.rows * spec.channels, false)),
+      scale_(context.make_buffer(sizeof(std::uint32_t) * (findings + 256), false)),
+      block_(context.make_buffer(sizeof(Block), false)), target_(context, spec.picture, false),
+      commands_(context) {
+    // The tints are floats, and are filtered if there are more than pixels.
+    const std::uint32_t values[] = {10 | spec.channels << 4U,
+                                    spec.columns > spec.picture.width ? 1U : 0U};
+    const VkSpecializationMapEntry entries[] = {{1, 0, 4}, {5, 4, 4}};
+    const VkSpecializationInfo constants = {2, entries, sizeof values, values};
+    pipeline_ = build_bare_pipeline(context, spirv::cover_vert, spirv::image_frag, spec.picture,
+                                    &constants);
+    std::array<std::uint32_t, findings + 256> scale = {};
+    for (std::uint32_t level = 0; level < 256; ++level) {
+        scale[findings + level] = level * 0x010101;
+    }
+    upload_to(context, scale_, scale.data());
+    fill_block();
+}
+
+void BareImage::fill_block() {
+    const float step = static_cast<float>(spec_.columns) / static_cast<float>(spec_.picture.width);
+    const VkDeviceAddress first = cells_.address;
+    const Block block = {.tints = {first, first + 4, first + 8, first + 12},
+                         .stride = 4 * spec_.channels,
+                         .count = spec_.columns * spec_.rows,
+                         .grid = {spec_.columns, spec_.rows, 1, spec_.columns},
+                         .scale = {scale_.address},
+                         .range = {0, 1},
+                         .cells = {0, 0, step, step},
+                         .filter = {1, 1, std::ceil(step), 0}};
+    upload_to(context_, block_, &block);
+
+    const VkDescriptorPoolSize one = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1};
+    pool_ =
+        context_.create(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+                        {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 1, &one});
+    VkDescriptorSetLayout layout = pipeline_.set_layout.get();
+    const VkDescriptorSetAllocateInfo wanted = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                                nullptr, pool_.get(), 1, &layout};
+    probe::check(vkAllocateDescriptorSets(context_.device, &wanted, &set_), "allocating a set");
+    const VkDescriptorBufferInfo whole = {block_.handle.get(), 0, sizeof(Block)};
+    const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                        .dstSet = set_,
+                                        .descriptorCount = 1,
+                                        .descriptorType = one.type,
+                                        .pBufferInfo = &whole};
+    vkUpdateDescriptorSets(context_.device, 1, &write, 0, nullptr);
+}
+
+void BareImage::upload(const void* floats) {
+    upload_to(context_, cells_, floats);
+}
+
+void BareImage::record(VkCommandBuffer commands) const {
+    probe::barrier(commands);
+    target_.begin(commands);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_.handle.get());
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_.layout.get(), 0, 1,
+                            &set_, 0, nullptr);
+    vkCmdDraw(commands, 3, 1, 0, 0);
+    vkCmdEndRendering(commands);
+    probe::barrier(commands);
+}
+
+void BareImage::draw() {
+    record(commands_.begin());
+    commands_.submit();
+    commands_.wait();
+}
+
+void BareImage::expect(const transom::Picture& picture) {
+    draw();
+    const std::vector<std::uint8_t> bgra = read_back(context_, target_.colours(), spec_.picture);
+    for (std::size_t at = 0; at < picture.rgba.size(); at += 4) {
+        if (bgra[at + 2] != picture.rgba[at] || bgra[at] != picture.rgba[at + 2]) {
+            throw transom::Error(
+                "the baseline and the viewer draw different pictures; run `transom selftest`");
+        }
+    }
+}
+
+} // namespace bench

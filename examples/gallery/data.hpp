@@ -1,0 +1,48 @@
+// What the gallery's pictures show, computed on the host.
+#pragma once
+
+#include <transom/math.h>
+#include <transom/transom.hpp>
+
+namespace gallery {
+
+using transom::math::ivec3;
+using transom::math::vec2;
+using transom::math::vec3;
+
+struct Particle {
+    vec3 position;
+    vec3 velocity;
+    float radius;
+};
+
+struct Data {
+    explicit Data(transom::Bridge& bridge);
+
+    /// {200, 320}: a row of vortices.
+    transom::Array<vec2> flow;
+    transom::Array<float> vorticity;
+    /// {500, 800}: a lit ball on a floor, its distances, and the light up to about 6.
+    transom::Array<vec3> radiance;
+    transom::Array<float> distances;
+    transom::Array<float> height;
+    transom::Array<Particle> particles;
+    /// Two million points of Clifford's attractor.
+    transom::Array<float> x;
+    transom::Array<float> y;
+    /// {12, 1500}: paths of Lorenz's system, and the speed along them.
+    transom::Array<vec3> paths;
+    transom::Array<float> speed;
+    /// A torus knot.
+    transom::Array<vec3> vertices;
+    transom::Array<ivec3> triangles;
+    transom::Array<vec3> ring;
+    /// {64, 64, 64}: the density of an electron, and a swirl round the same axis.
+    transom::Array<float> orbital;
+    transom::Array<vec3> swirl;
+
+    /// Traces the ball's picture from that camera.
+    void render(transom::Bridge& bridge, const transom::Camera& camera) const;
+};
+
+} // namespace gallery

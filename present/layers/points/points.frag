@@ -1,0 +1,22 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "points.glsl"
+
+layout(location = 0) in vec2 corner;
+layout(location = 1) flat in vec4 tint;
+layout(location = 2) flat in vec2 ball;
+layout(location = 0) out vec4 colour;
+
+void main() {
+    float off_centre = dot(corner, corner);
+    if (off_centre > 1) {
+        discard;
+    }
+    colour = tint;
+#ifdef SPHERES
+    vec3 normal = vec3(corner.x, -corner.y, sqrt(1 - off_centre));
+    vec4 clip = projection * vec4(0, 0, ball.x + normal.z * ball.y, 1);
+    gl_FragDepth = clip.w > 0 ? max(clip.z / clip.w, 0) : 0;
+    colour.rgb = picking || ball.y == 0 ? tint.rgb : lit(tint.rgb, normal);
+#endif
+}

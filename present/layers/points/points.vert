@@ -1,0 +1,23 @@
+// Two triangles for each point that was not splatted.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "points.glsl"
+
+// From -1 to 1 across a round point, and zero all over a speck.
+layout(location = 0) out vec2 corner;
+layout(location = 1) flat out vec4 tint;
+// The centre's z in the camera's space, and the radius in the world, which is zero for a speck.
+layout(location = 2) flat out vec2 ball;
+
+void main() {
+    uint index = uint(gl_VertexIndex) / 6;
+    uint which = uint(gl_VertexIndex) % 6;
+    vec2 side = 2 * vec2(0x32u >> which & 1u, 0x2cu >> which & 1u) - 1;
+    Point point;
+    bool is_drawn = find_point(lens_of_panel(), place_of(index), index, point) && point.radius > own[0].w;
+    corner = point.radius > speck ? side : vec2(0);
+    tint = picking ? index_as_colour(index) : vec4(colour_of(find_range(), index), 1);
+    ball = vec2((view * vec4(place_of(index), 1)).z, point.radius > speck ? point.radius * point.w / focal : 0);
+    gl_Position = is_drawn ? vec4(2 * (point.centre + side * point.radius) / viewport.zw - 1, point.depth, 1)
+                           : vec4(2, 2, 2, 1);
+}

@@ -1,0 +1,153 @@
+#include "present/ui/controls.hpp"
+
+#include <transom/controls.hpp>
+#include <transom/error.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace transom::present {
+namespace {
+
+constexpr std::size_t most_controls = 256;
+constexpr std::size_t most_curves = 32;
+constexpr std::size_t most_buckets = 512;
+constexpr std::size_t longest_name = 256;
+
+void check_new(const char* what, const std::string& name, std::size_t count, std::size_t most) {
+    if (name.size() > longest_name) {
+        throw Error(fmt::format("a {}'s name has {} bytes; shorten it to {}", what, name.size(),
+                                longest_name));
+    }
+    if (count == most) {
+        throw Error(fmt::format(
+            "\"{}\" would be {} number {}, and the limit is {}; use one name for all of its values",
+            name, what, most + 1, most));
+    }
+}
+
+} // namespace
+
+void Control::set(const Numbers3& numbers) {
+    if (std::ranges::any_of(numbers, [](double number) { return std::isnan(number); })) {
+        throw Error(fmt::format("widget \"{}\": its value is NaN; give a number", name));
+    }
+    bool is_new = false;
+    for (std::size_t index = 0; index < numbers.size(); ++index) {
+        const double number = std::clamp(numbers[index], min, max);
+        is_new = numbers_[index].exchange(number) != number || is_new;
+    }
+    if (is_new && changed) {
+        changed();
+    }
+}
+
+bool Control::take_press() noexcept {
+    unsigned presses = presses_;
+    while (presses > 0 && !presses_.compare_exchange_weak(presses, presses - 1)) {
+    }
+    return presses > 0;
+}
+
+// fmin and fmax pass over a NaN, so a bucket is one only where it has nothing else.
+void Curve::add(double value) {
+    last = value;
+    if (count % per_bucket == 0 && buckets.size() == most_buckets) {
+        for (std::size_t index = 0; index < most_buckets / 2; ++index) {
+            const auto [first, second] = std::pair(buckets[2 * index], buckets[2 * index + 1]);
+            buckets[index] = {std::fmin(first.low, second.low), std::fmax(first.high, second.high)};
+        }
+        buckets.resize(most_buckets / 2);
+        per_bucket *= 2;
+    }
+    if (count++ % per_bucket == 0) {
+        buckets.push_back({NAN, NAN});
+    }
+    if (std::isfinite(value)) {
+        buckets.back() = {std::fmin(buckets.back().low, value),
+                          std::fmax(buckets.back().high, value)};
+    }
+}
+
+void Controls::Bell::ring() {
+    const std::scoped_lock lock(mutex);
+    if (changed) {
+        changed();
+    }
+}
+
+Controls::Controls(std::function<void()> changed) {
+    bell_->changed = std::move(changed);
+}
+
+Controls::~Controls() {
+    const std::scoped_lock lock(bell_->mutex);
+    bell_->changed = nullptr;
+}
+
+std::shared_ptr<Control> Controls::find_or_add(Control::Kind kind, const std::string& name,
+                                               const Control::Numbers3& value, double min,
+                                               double max) {
+    std::unique_lock lock(mutex_);
+    for (const std::shared_ptr<Control>& known : controls_) {
+        if (known->name == name) {
+            if (known->kind != kind || known->min != min || known->max != max) {
+                throw Error(fmt::format("widget \"{}\": there is one of that name, of another kind "
+                                        "or with other ends; rename one",
+                                        name));
+            }
+            return known;
+        }
+    }
+    check_new("widget", name, controls_.size(), most_controls);
+    auto control = std::make_shared<Control>(kind, name, min, max);
+    control->set(value);
+    control->changed = [bell = bell_] { bell->ring(); };
+    controls_.push_back(control);
+    lock.unlock();
+    bell_->ring();
+    return control;
+}
+
+void Controls::plot(const std::string& name, double value) {
+    {
+        const std::scoped_lock lock(mutex_);
+        auto curve = std::ranges::find(curves_, name, &Curve::name);
+        if (curve == curves_.end()) {
+            check_new("plot", name, curves_.size(), most_curves);
+            curve = curves_.insert(curve, {name});
+        }
+        curve->add(value);
+    }
+    bell_->ring();
+}
+
+std::vector<std::shared_ptr<Control>> Controls::controls() const {
+    const std::scoped_lock lock(mutex_);
+    return controls_;
+}
+
+std::vector<Curve> Controls::curves() const {
+    const std::scoped_lock lock(mutex_);
+    return curves_;
+}
+
+} // namespace transom::present
+
+namespace transom::detail {
+
+std::array<double, 3> ControlHandle::read() const noexcept {
+    return control_->get();
+}
+
+void ControlHandle::write(const std::array<double, 3>& numbers) const {
+    control_->set(numbers);
+}
+
+bool ControlHandle::take_press() const noexcept {
+    return control_->take_press();
+}
+
+} // namespace transom::detail

@@ -1,0 +1,139 @@
+#include "present/ui/parameters.hpp"
+
+#include "present/spirv/layouts.hpp"
+
+#include <imgui.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace transom::present {
+namespace {
+
+/// A longer array is data, which nobody would drag into shape.
+constexpr std::size_t most_numbers_shown = 64;
+
+bool is_colour(const Program::Widget& widget) {
+    const auto has = [&](const char* part) { return widget.name.find(part) != std::string::npos; };
+    return widget.layout.kind == Layout::Kind::vector && widget.layout.rows >= 3 &&
+           is_floating(widget.layout.scalar) && !widget.min && !widget.max &&
+           (has("colo") || has("Colo") || has("tint") || has("Tint"));
+}
+
+bool edit_colour(std::vector<double>& numbers) {
+    std::array<float, 4> colour = {0, 0, 0, 1};
+    std::ranges::transform(numbers, colour.begin(), [](double x) { return static_cast<float>(x); });
+    const ImGuiColorEditFlags flags = ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoTooltip |
+                                      (numbers.size() == 3 ? ImGuiColorEditFlags_NoAlpha : 0);
+    if (!ImGui::ColorEdit4("", colour.data(), flags)) {
+        return false;
+    }
+    std::copy_n(colour.begin(), numbers.size(), numbers.begin());
+    return true;
+}
+
+/// One vector's worth of a parameter.
+bool edit_row(const Program::Widget& widget, std::span<double> row) {
+    const Layout& type = innermost(widget.layout);
+    const bool is_whole = !is_floating(type.scalar);
+    const char* format = is_whole ? "%.0f" : "%.4g";
+    const int count = static_cast<int>(row.size());
+    const double low = widget.min.value_or(is_whole && !is_signed(type.scalar) ? 0 : -1e30);
+    const double high = widget.max.value_or(1e30);
+    // There is no keyboard to type with.
+    const ImGuiSliderFlags flags = ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat;
+    ImGui::SetNextItemWidth(11 * ImGui::GetFontSize());
+    const double step = std::max(0.005 * std::abs(row[0]), is_whole ? 0.1 : 0.002);
+    const bool changed = widget.min && widget.max
+                             ? ImGui::SliderScalarN("", ImGuiDataType_Double, row.data(), count,
+                                                    &low, &high, format, flags)
+                             : ImGui::DragScalarN("", ImGuiDataType_Double, row.data(), count,
+                                                  static_cast<float>(step), &low, &high, format,
+                                                  is_whole ? ImGuiSliderFlags_NoInput : flags);
+    for (double& number : row) {
+        number = is_whole ? std::round(number) : number;
+    }
+    return changed;
+}
+
+bool edit(Program::Widget& widget) {
+    if (widget.layout.type_name == "bool") {
+        bool on = widget.numbers[0] != 0;
+        const bool changed = ImGui::Checkbox("", &on);
+        widget.numbers[0] = on ? 1 : 0;
+        return changed;
+    }
+    if (is_colour(widget)) {
+        return edit_colour(widget.numbers);
+    }
+    bool changed = false;
+    const std::size_t rows = innermost(widget.layout).rows;
+    for (std::size_t first = 0; first < widget.numbers.size(); first += rows) {
+        ImGui::PushID(static_cast<int>(first));
+        changed = edit_row(widget, std::span(widget.numbers).subspan(first, rows)) || changed;
+        ImGui::PopID();
+    }
+    return changed;
+}
+
+} // namespace
+
+// Names are the user's, and a label would give "##" a meaning, so they are all drawn as plain text.
+bool show_named(const std::string& name, const std::function<bool()>& widget) {
+    ImGui::PushID(static_cast<int>(std::hash<std::string>()(name)));
+    ImGui::BeginGroup();
+    const bool changed = widget();
+    ImGui::EndGroup();
+    ImGui::SameLine();
+    ImGui::TextUnformatted(name.c_str());
+    ImGui::PopID();
+    return changed;
+}
+
+bool show_parameters(Program& program) {
+    bool needs_building = false;
+    for (Program::Widget& widget : program.widgets()) {
+        if (!widget.numbers.empty() && widget.numbers.size() <= most_numbers_shown &&
+            show_named(widget.name, [&] { return edit(widget); })) {
+            needs_building = program.turn(widget.name, widget.numbers) || needs_building;
+        }
+    }
+    return needs_building;
+}
+
+void show_control(Control& control) {
+    using Kind = Control::Kind;
+    if (control.kind == Kind::button) {
+        // An empty button of the right width, with the name written on it.
+        const ImVec2 corner = ImGui::GetCursorScreenPos();
+        const ImVec2 padding = ImGui::GetStyle().FramePadding;
+        ImGui::PushID(&control);
+        if (ImGui::Button("", {ImGui::CalcTextSize(control.name.c_str()).x + 2 * padding.x, 0})) {
+            control.press();
+        }
+        ImGui::PopID();
+        ImGui::GetWindowDrawList()->AddText({corner.x + padding.x, corner.y + padding.y},
+                                            ImGui::GetColorU32(ImGuiCol_Text),
+                                            control.name.c_str());
+        return;
+    }
+    const Control::Numbers3 now = control.get();
+    Program::Widget widget = {
+        control.name,
+        detail::numbers(8, control.kind == Kind::whole_slider ? Scalar::i64 : Scalar::f64, 1),
+        {now[0]},
+        control.min,
+        control.max};
+    widget.layout.type_name = control.kind == Kind::checkbox ? "bool" : "";
+    if (control.kind == Kind::colour) {
+        widget.numbers = {now[0], now[1], now[2]};
+    }
+    if (show_named(control.name, [&] {
+            return control.kind == Kind::colour ? edit_colour(widget.numbers) : edit(widget);
+        })) {
+        widget.numbers.resize(3);
+        control.set({widget.numbers[0], widget.numbers[1], widget.numbers[2]});
+    }
+}
+
+} // namespace transom::present

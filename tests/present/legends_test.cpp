@@ -1,0 +1,89 @@
+// What `ui` draws over a headless picture.
+#include "worlds.hpp"
+
+#include <set>
+
+namespace support {
+namespace {
+
+class LegendsOverPictures : public PictureTest {
+protected:
+    static constexpr int width = 480;
+
+    Viewer viewer{bridge, {.width = width, .height = 360, .headless = true}};
+};
+
+TEST_F(LegendsOverPictures, AColourBarRunsFromTheLowEndUpToTheHighWithLabelsThatFollowTheRange) {
+    const auto places = array_of<vec2>({2}, {{0, 0}, {0, 1}});
+    const auto shown_for = [&](float high) {
+        const transom::Layer layer = viewer.add(transom::Points{
+            .positions = places, .color = array_of<float>({2}, {0, high}), .pixels = 1});
+        Pixels pixels = pixels_of(viewer.capture());
+        layer.remove();
+        return pixels;
+    };
+    const Pixels pixels = shown_for(7);
+    const auto in_bar = [&](Rgba colour) {
+        std::size_t index = 0;
+        while (index < pixels.size() &&
+               (pixels[index] != colour || index % width < width * 3 / 4)) {
+            ++index;
+        }
+        return index;
+    };
+    const std::size_t top = in_bar({253, 231, 37, 255});
+    std::set<Rgba> colours;
+    for (std::size_t row = 0; row < 240 && top + row * width < pixels.size(); ++row) {
+        colours.insert(pixels[top + row * width]);
+    }
+    EXPECT_GT(colours.size(), 200U);
+    EXPECT_TRUE(colours.contains({68, 1, 84, 255}));
+    EXPECT_EQ(shown_for(7), pixels);
+    EXPECT_NE(shown_for(70), pixels);
+    EXPECT_EQ(number_in(viewer.capture()), number_in(Pixels{background}));
+}
+
+TEST_F(LegendsOverPictures, ACountOfNansComesAndGoesWithThem) {
+    const auto field = bridge.array<float>("field", {2, 2, 3});
+    viewer.add(transom::Image{field});
+    const auto tagged_with = [&](std::size_t nans) {
+        std::vector<float> values(12, 0);
+        std::fill_n(values.rbegin(), 3 * nans, NAN);
+        auto frame = bridge.begin_frame();
+        frame.copy(field, values.data(), values.size());
+        frame.publish();
+        Pixels pixels = pixels_of(viewer.capture());
+        // The top rows, which the NaNs themselves do not reach.
+        pixels.resize(std::size_t{40} * width);
+        return pixels;
+    };
+    const Pixels clean = tagged_with(0);
+    const Pixels one = tagged_with(1);
+    EXPECT_GT(
+        std::ranges::count_if(one, [](Rgba pixel) { return pixel[0] > 120 && pixel[1] < 20; }),
+        1000);
+    EXPECT_NE(tagged_with(2), one);
+    EXPECT_EQ(tagged_with(0), clean);
+}
+
+TEST_F(LegendsOverPictures, APlotOfAMillionValuesKeepsItsOneSpike) {
+    for (int step = 0; step < 1000000; ++step) {
+        viewer.plot("loss ## %s", step == 750000 ? 1 : step == 10 ? NAN : 0);
+    }
+    const Pixels pixels = pixels_of(viewer.capture());
+    std::map<std::size_t, int> heights;
+    for (std::size_t index = 0; index < pixels.size(); ++index) {
+        heights[index % width] += pixels[index][2] > pixels[index][0] + 40 ? 1 : 0;
+    }
+    std::erase_if(heights, [](const auto& column) { return column.second == 0; });
+    ASSERT_GT(heights.size(), 150U);
+    const auto tallest =
+        std::ranges::max_element(heights, {}, [](const auto& column) { return column.second; });
+    EXPECT_GT(tallest->second, 50);
+    EXPECT_NEAR(static_cast<double>(tallest->first - heights.begin()->first) /
+                    static_cast<double>(heights.size()),
+                0.75, 0.02);
+}
+
+} // namespace
+} // namespace support

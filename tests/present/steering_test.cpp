@@ -1,0 +1,206 @@
+// A window under Xvfb, with xdotool for the user's hands.
+#include "desktop.hpp"
+#include "support/folder.hpp"
+#include "video.hpp"
+
+#include <cmath>
+#include <future>
+
+namespace support {
+namespace {
+
+class Steering : public PictureTest {
+protected:
+    using Vector = std::array<float, 3>;
+
+    void SetUp() override {
+        if (!Desktop::obstacle().empty() || !has_program("xdotool") || !has_program("ffmpeg")) {
+            GTEST_SKIP() << "it needs Xvfb, xdotool and ffmpeg";
+        }
+        desktop.emplace();
+        viewer.emplace(bridge,
+                       transom::ViewerOptions{
+                           .title = "steered", .width = 600, .height = 400, .headless = false});
+        // With no window manager it lies at the screen's corner, and has to be given the keys.
+        hands("search --name steered windowfocus");
+    }
+
+    static void hands(const std::string& commands) {
+        ASSERT_EQ(std::system(("xdotool " + commands).c_str()), 0) << commands;
+    }
+    static void click(int x, int y) {
+        hands("mousemove " + std::to_string(x) + " " + std::to_string(y) + " click 1");
+    }
+
+    /// Waits until the window has taken in all that was done before.
+    void settle() {
+        hands("key z");
+        ASSERT_TRUE(eventually([&] { return viewer->key_pressed("z"); }));
+    }
+
+    Vector eye() {
+        settle();
+        const transom::Camera camera = viewer->camera();
+        return {camera.position[0], camera.position[1], camera.position[2]};
+    }
+
+    std::optional<transom::Picked> hover(int x, int y) {
+        hands("mousemove " + std::to_string(x) + " " + std::to_string(y));
+        settle();
+        viewer->set_camera(transom::CameraOptions{});
+        std::ignore = viewer->capture();
+        return viewer->mouse().hovered;
+    }
+
+    static testing::AssertionResult is_at(Vector a, Vector b) {
+        return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]) < 1e-3
+                   ? testing::AssertionSuccess()
+                   : testing::AssertionFailure() << testing::PrintToString(a);
+    }
+
+    std::optional<Desktop> desktop;
+    std::optional<transom::Viewer> viewer;
+};
+
+using Indices = std::vector<std::size_t>;
+using Doubles = std::vector<double>;
+
+TEST_F(Steering, DragWheelModifiersSliderResizeAndClose) {
+    const auto speed = viewer->slider("speed", 1.0F, 0, 4);
+    const auto on = viewer->checkbox("on");
+    const auto reset = viewer->button("reset");
+    viewer->add(transom::Surface{array_of<float>({2, 2}, {0, 1, 2, 3})});
+    viewer->set_camera({.position = {{0, 0, 4}}, .target = {{0, 0, 0}}, .field_of_view = 90});
+    std::ignore = viewer->capture();
+
+    // Half the window's height is a quarter of a turn.
+    hands("mousemove 500 300 mousedown 1 mousemove 300 300 mouseup 1");
+    EXPECT_TRUE(is_at(eye(), {4, 0, 0}));
+    hands("click 4");
+    EXPECT_TRUE(is_at(eye(), {3.6F, 0, 0}));
+    hands("keydown shift mousedown 1 mousemove 300 350 mouseup 1");
+    EXPECT_TRUE(is_at(eye(), {3.6F, 0.9F, 0}));
+    EXPECT_TRUE(viewer->key_down("shift"));
+    hands("keyup shift keydown ctrl mousedown 1 mousemove 400 300");
+    EXPECT_TRUE(is_at(eye(), {3.6F, 0.9F, 0}));
+    EXPECT_TRUE(viewer->mouse().left && viewer->key_down("control") && !viewer->key_down("shift"));
+    hands("mouseup 1 keyup ctrl");
+
+    hands("mousemove 60 102 mousedown 1 mousemove 400 102 mouseup 1");
+    click(30, 128);
+    click(30, 154);
+    EXPECT_TRUE(is_at(eye(), {3.6F, 0.9F, 0}));
+    EXPECT_EQ(speed.get(), 4);
+    EXPECT_TRUE(on.get() && reset.pressed() && !reset.pressed());
+
+    viewer->set_camera({.mode = transom::CameraMode::fly});
+    hands("mousemove 400 300 keydown w");
+    EXPECT_TRUE(eventually([&] { return viewer->camera().position[0] < 3.5F; }));
+    hands("keyup w search --name steered windowsize 500 300");
+    EXPECT_TRUE(eventually(
+        [&] { return viewer->capture().width == 500 && viewer->camera().height == 300; }));
+    desktop->click_close();
+    viewer->wait();
+    EXPECT_FALSE(viewer->is_open());
+}
+
+TEST_F(Steering, TheCursorHasDataCoordinatesAndAnImagesExactValue) {
+    viewer->add(
+        transom::Image{.pixels = array_of<double>({2, 4}, {0, 0, 0, 0, 9, 0, 0, 0.1234567890123}),
+                       .region = {{1, 0, 3, 2}}});
+    const auto picked = hover(450, 350);
+    ASSERT_TRUE(picked);
+    EXPECT_EQ(std::tie(picked->layer, picked->index, picked->value),
+              std::tuple("data", Indices{1, 3}, Doubles{0.1234567890123}));
+    // Zooming keeps what is under the cursor there, and a drag takes it along.
+    for (const char* move :
+         {"sleep 0", "click 4 click 4", "mousedown 1 mousemove 400 380 mouseup 1"}) {
+        hands(move);
+        settle();
+        EXPECT_NEAR(viewer->mouse().position[0], 3.2525, 1e-3);
+        EXPECT_NEAR(viewer->mouse().position[1], 1.7525, 1e-3);
+    }
+    EXPECT_NEAR(viewer->camera().fx, 200 / 0.81, 0.01);
+    hands("key f");
+    EXPECT_TRUE(eventually([&] { return viewer->camera().fx == 200; }));
+    EXPECT_FALSE(hover(30, 20));
+}
+
+TEST_F(Steering, HoveringFindsTheNearestElementOfEachLayer) {
+    viewer->set_camera({.position = {{0, 0, 4}}, .target = {{0, 0, 0}}, .field_of_view = 90});
+    // At z = 0, (2, 1) is the pixel (400, 150). Each layer's element 1 is there.
+    const auto near = array_of<float>({3, 3}, {2, -2, 0, 2.02F, 1.02F, 0, -1, 1, 0});
+    const auto values = array_of<std::int32_t>({3}, {5, -2000000001, 7});
+    viewer->add(transom::Surface{.height = array_of<float>({2, 2}, {0, 1, 1, 0}),
+                                 .name = "behind",
+                                 .box = {{{-9, -9, -2}, {9, 9, -1.9F}}}});
+    const auto expect_hit = [&](const auto& options, const Indices& index, const Doubles& value) {
+        const transom::Layer layer = viewer->add(options);
+        const auto picked = hover(400, 150).value_or(transom::Picked{});
+        EXPECT_EQ(std::tie(picked.layer, picked.index, picked.value),
+                  std::tie("data", index, value));
+        EXPECT_NEAR(viewer->mouse().position[2], 0, 0.05);
+        layer.remove();
+    };
+    expect_hit(transom::Points{.positions = near, .color = values, .pixels = 1}, {1},
+               {-2000000001});
+    expect_hit(transom::Lines{near, values}, {1}, {-2000000001});
+    expect_hit(transom::Mesh{near, {}, values}, {1}, {-2000000001});
+    expect_hit(
+        transom::Arrows{.vectors = array_of<float>({3, 2}, {0, 0, 0, -1, 0, 0}), .positions = near},
+        {1}, {0, -1});
+    expect_hit(transom::Volume{.values = array_of<float>({1, 2, 2}, {1, 2, 3, 4}),
+                               .mode = transom::VolumeMode::slices,
+                               .slices = {std::nullopt, std::nullopt, 0},
+                               .box = {{{-3, -3, -1}, {3, 3, 1}}}},
+               {0, 1, 1}, {4});
+    EXPECT_EQ(hover(400, 150).value_or(transom::Picked{}).layer, "behind");
+}
+
+TEST_F(Steering, ThePanelPausesStepsHidesLayersAndRecords) {
+    const Folder folder;
+    const auto before = std::filesystem::current_path();
+    std::filesystem::current_path(folder / "");
+    const auto array = bridge.array<Rgba>("a", {2, 3});
+    viewer->add(transom::Image{array});
+    auto producer = std::async(std::launch::async, [&] {
+        while (viewer->is_open()) {
+            paint(bridge, *queue, array, 0x00c000, 1ms);
+        }
+    });
+    const auto published = [&] { return bridge.stats().frames_published; };
+    std::ignore = viewer->capture();
+    click(50, 48);
+    EXPECT_TRUE(eventually([&] { return viewer->is_paused(); }));
+    std::uint64_t paused_at = 0;
+    EXPECT_TRUE(eventually([&] {
+        std::this_thread::sleep_for(100ms);
+        return std::exchange(paused_at, published()) == published();
+    }));
+    click(120, 48);
+    EXPECT_TRUE(eventually([&] { return published() == paused_at + 1; }));
+    hands("key space");
+    EXPECT_TRUE(eventually([&] { return published() > paused_at + 5; }));
+
+    click(190, 48);
+    EXPECT_TRUE(eventually([&] { return !std::filesystem::is_empty(folder / ""); }));
+    std::this_thread::sleep_for(300ms);
+    click(30, 107);
+    EXPECT_TRUE(eventually([&] { return pixels_of(desktop->screenshot()).back() == background; }));
+    std::this_thread::sleep_for(300ms);
+    click(190, 48);
+    settle();
+    viewer->close();
+    producer.get();
+    viewer.reset();
+    std::filesystem::current_path(before);
+    EXPECT_EQ(bridge.stats().display_wait_seconds, 0);
+    const Pixels frames =
+        frames_of(std::filesystem::directory_iterator(folder / "")->path(), "2:2:590:390");
+    ASSERT_GT(frames.size(), 15U);
+    EXPECT_GT(frames.front()[1], 180);
+    EXPECT_LT(frames.back()[1], 40);
+}
+
+} // namespace
+} // namespace support
