@@ -94,8 +94,9 @@ public:
         std::string text = marcher;
         const double edit =
             0.2 + 1e-7 * static_cast<double>(Clock::now().time_since_epoch().count() % 999983);
-        std::ofstream(file(name)) << text.replace(text.find("EDIT"), 4,
-                                                  fmt::format("{:.7f}", edit));
+        std::ofstream(file("saving"))
+            << text.replace(text.find("EDIT"), 4, fmt::format("{:.7f}", edit));
+        std::filesystem::rename(file("saving"), file(name));
     }
 
 private:

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <thread>
 
 namespace transom::present {
 namespace {
@@ -252,11 +253,24 @@ void Program::attempt(std::string& error, const std::function<void()>& step) {
     changed_();
 }
 
+// A look at the files can come in the middle of a save, so only a failure that lasts counts.
+Interface Program::link_saved() {
+    for (int tries = 1;; ++tries) {
+        try {
+            return link(gpu_, *spec_, sources_.load(), false);
+        } catch (const Error&) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(50));
+            if (tries == 4 || !sources_.notice_changes(true)) {
+                throw;
+            }
+        }
+    }
+}
+
 void Program::refresh(bool thorough) {
     if (sources_.notice_changes(thorough)) {
         attempt(load_error_, [&] {
-            const auto build =
-                std::make_shared<Build>(gpu_, *spec_, link(gpu_, *spec_, sources_.load(), false));
+            const auto build = std::make_shared<Build>(gpu_, *spec_, link_saved());
             {
                 const std::scoped_lock one_at_a_time(building_);
                 install(build, {});

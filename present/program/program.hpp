@@ -64,6 +64,7 @@ private:
                                                     const Settings& extra) const;
     /// With `building_`. Makes this the build to draw with, or throws and changes nothing.
     void install(const std::shared_ptr<Build>& build, const Settings& extra);
+    [[nodiscard]] Interface link_saved();
     /// Runs a step of `refresh`, and keeps its failure, or the lack of one, in `error`.
     void attempt(std::string& error, const std::function<void()>& step);
 
