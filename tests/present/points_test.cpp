@@ -41,11 +41,12 @@ TEST_P(BothPaths, TheNearestPointInEachPixelWins) {
             nearest[pixel] = colours.back();
         }
     }
-    const std::uint64_t before = rig::calls("vkCreateComputePipelines");
     Viewer viewer = space();
-    EXPECT_EQ(shown_in(std::move(viewer),
-                       Points{.positions = list(places), .color = list(colours), .pixels = 1}),
-              nearest);
+    const Points points = {.positions = list(places), .color = list(colours), .pixels = 1};
+    // A picture of the frame before, which has no colours yet, would build a pipeline of its own.
+    std::ignore = viewer.capture();
+    const std::uint64_t before = rig::calls("vkCreateComputePipelines");
+    EXPECT_EQ(shown_in(std::move(viewer), points), nearest);
     EXPECT_TRUE(!machine().is_rig ||
                 rig::calls("vkCreateComputePipelines") - before == (GetParam() ? 1U : 0U));
 }
