@@ -54,6 +54,7 @@ add_subdirectory(compute)
 add_subdirectory(interop)
 add_subdirectory(present)
 add_subdirectory(shaders)
+add_subdirectory(kernels)
 add_subdirectory(programs)
 add_subdirectory(headers)
 

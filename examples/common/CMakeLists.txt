@@ -6,5 +6,5 @@ target_link_libraries(example_program
     PUBLIC transom_examples_headers transom::interop PRIVATE CLI11::CLI11 fmt::fmt)
 
 # Apart from example_program, so that an example with a renderer of its own links no Viewer.
-add_library(example_playback STATIC playback.cpp)
+add_library(example_playback STATIC playback.cpp progress.cpp)
 target_link_libraries(example_playback PUBLIC example_program transom::transom)

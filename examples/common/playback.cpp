@@ -12,7 +12,8 @@ transom::ViewerOptions viewer_options(const Flags& flags, const std::string& tit
 
 Playback::Playback(const Flags& flags, transom::Viewer& viewer)
     : viewer_(viewer),
-      frames_(viewer.is_headless() ? flags.frames.value_or(default_frames) : flags.frames) {
+      frames_(viewer.is_headless() ? flags.frames.value_or(flags.default_frames) : flags.frames),
+      progress_(viewer.is_headless() ? frames_ : std::nullopt) {
     if (!flags.record.empty()) {
         recording_ = viewer.record(flags.record, {.fps = frames_per_second});
     }
@@ -22,7 +23,9 @@ bool Playback::next() {
     if (recording_ && begun_ > 0) {
         recording_->add_frame();
     }
+    progress_.show(begun_);
     if (!viewer_.is_open() || begun_ == frames_) {
+        progress_.clear();
         if (recording_) {
             recording_->finish();
         }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "examples/common/program.hpp"
+#include "examples/common/progress.hpp"
 
 #include <transom/viewer.hpp>
 
@@ -26,6 +27,9 @@ public:
     /// once the viewer has closed.
     bool next();
 
+    /// Whether every frame must be published, since it is recorded or is the last.
+    [[nodiscard]] bool needs_frame() const { return recording_ || begun_ == frames_; }
+
     /// The current frame's time. The first is at zero.
     [[nodiscard]] float seconds() const { return seconds_; }
     /// The time since the frame before.
@@ -34,6 +38,7 @@ public:
 private:
     const transom::Viewer& viewer_;
     std::optional<int> frames_;
+    Progress progress_;
     long long begun_ = 0;
     std::optional<transom::Recording> recording_;
     std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();

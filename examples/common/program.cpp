@@ -1,7 +1,8 @@
 #include "examples/common/program.hpp"
 
 #include <CLI/CLI.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <cstdio>
@@ -51,7 +52,7 @@ void declare(CLI::App& app, const Program& program, Flags& flags) {
     app.add_option_function<int>(
            "--frames", [&flags](int frames) { flags.frames = frames; },
            fmt::format("Stop after N frames, each 1/{} s of simulated time (with no window: {})",
-                       frames_per_second, default_frames))
+                       frames_per_second, flags.default_frames))
         ->type_name("N")
         ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
     app.add_option_function<std::string>(
@@ -73,6 +74,20 @@ void declare(CLI::App& app, const Program& program, Flags& flags) {
             ->type_name("N")
             ->capture_default_str()
             ->check(CLI::Range(flag.min, flag.max).description(""));
+    }
+    for (const ChoiceFlag& flag : program.own_choices) {
+        app.add_option(flag.name, *flag.value, flag.help)
+            ->type_name(fmt::format("{}", fmt::join(flag.choices, "|")))
+            ->capture_default_str()
+            ->check(CLI::IsMember(flag.choices).description(""));
+    }
+    if (program.takes_image) {
+        app.add_option("IMAGE", flags.image,
+                       "A PNG, JPEG or PPM file; without one, it makes a picture")
+            ->type_name("")
+            ->multi_option_policy(CLI::MultiOptionPolicy::Throw)
+            ->check(
+                [](const std::string& path) { return path.empty() ? "the name is empty" : ""; });
     }
 }
 

@@ -13,9 +13,6 @@ namespace example {
 /// The rate at which a run of a fixed number of frames moves time on.
 constexpr int frames_per_second = 60;
 
-/// The length of a run that has neither --frames nor a window to close.
-constexpr int default_frames = 60;
-
 struct Flags {
     bool headless = false;
     int width = 1280;
@@ -26,6 +23,10 @@ struct Flags {
     /// Empty when none is asked for.
     std::string screenshot = {};
     std::string record = {};
+    /// Empty: the program makes up a picture.
+    std::string image = {};
+    /// The length of a run that has neither --frames nor a window to close.
+    int default_frames = 60;
 };
 
 /// A flag of one example's own. `value` holds the default, and then what the user gave.
@@ -37,9 +38,19 @@ struct IntegerFlag {
     std::string help;
 };
 
+/// The same for one of several names.
+struct ChoiceFlag {
+    std::string name;
+    std::string* value;
+    std::vector<std::string> choices;
+    std::string help;
+};
+
 struct Program {
     std::string description;
     std::vector<IntegerFlag> own_flags = {};
+    std::vector<ChoiceFlag> own_choices = {};
+    bool takes_image = false;
     /// Whether --headless, --no-ui and --record apply.
     bool has_viewer = true;
     Flags defaults = {};

@@ -57,7 +57,7 @@ void render_wave(const example::Flags& flags, int grid) {
         lease.submitted();
     };
 
-    for (int step = 0; step < flags.frames.value_or(example::default_frames); ++step) {
+    for (int step = 0; step < flags.frames.value_or(flags.default_frames); ++step) {
         auto frame = bridge.begin_frame();
         const float seconds = static_cast<float>(step) / example::frames_per_second;
         kernels::launch(stream, grid, grid, kernels::Wave{frame.write(height), grid, seconds});

@@ -8,7 +8,9 @@ target_link_libraries(cli_tests PRIVATE
 add_dependencies(cli_tests transom_cli)
 transom_add_machine_tests(cli_tests cli ${stand_ins})
 
-add_executable(example_tests examples_test.cpp)
+file(GLOB samples CONFIGURE_DEPENDS samples/*_test.cpp)
+add_executable(example_tests examples.cpp examples_test.cpp ${samples})
+target_include_directories(example_tests PRIVATE .)
 target_include_directories(example_tests SYSTEM PRIVATE ${TRANSOM_STB_INCLUDE_DIR})
 target_link_libraries(example_tests PRIVATE
     transom_test_support transom_test_process transom::transom)

@@ -1,53 +1,11 @@
 // The examples, as a user runs them. The stand-ins run no kernel, so pictures are the host's.
-#include "process.hpp"
-#include "support/pictures.hpp"
-
-#define STB_IMAGE_IMPLEMENTATION
-#define STBI_ONLY_PNG
-#include <stb_image.h>
-
-#include <unistd.h>
+#include "examples.hpp"
 
 #include <cmath>
 #include <set>
 
 namespace support {
 namespace {
-
-class Examples : public PictureTest {
-protected:
-    /// Runs an example that must succeed without a word on standard error.
-    static Pixels screenshot(const std::string& program, std::vector<std::string> arguments) {
-        const std::string path =
-            testing::TempDir() + "transom-" + std::to_string(getpid()) + ".png";
-        arguments.insert(arguments.end(), {"--size", "120x90", "--screenshot", path});
-        const Outcome outcome = run(program, arguments);
-        EXPECT_EQ(outcome.status, 0);
-        EXPECT_EQ(outcome.err, "");
-        EXPECT_TRUE(outcome.out.ends_with(" 0 bytes copied\n")) << outcome.out;
-        EXPECT_EQ(outcome.out.find("Validation"), std::string::npos) << outcome.out;
-        int width = 0;
-        int height = 0;
-        auto* loaded =
-            reinterpret_cast<Rgba*>(stbi_load(path.c_str(), &width, &height, nullptr, 4));
-        Pixels pixels(loaded, loaded + std::ptrdiff_t{width} * height);
-        stbi_image_free(loaded);
-        std::filesystem::remove(path);
-        EXPECT_EQ(std::pair(width, height), std::pair(120, 90));
-        return pixels;
-    }
-
-    /// That example, as built for this machine's back end.
-    static std::string program(const std::string& name) {
-        return name + "_" + to_string(machine().backend);
-    }
-
-    void SetUp() override {
-        if (!std::filesystem::exists(bin_folder() / program("wave"))) {
-            GTEST_SKIP() << program("wave") << " was not built, as its compiler is missing";
-        }
-    }
-};
 
 TEST_F(Examples, CustomShaderDrawsAGalaxyThatIsTheSameUnderEitherPacing) {
     const auto galaxy = [](const char* pacing) {

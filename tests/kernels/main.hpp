@@ -1,0 +1,6 @@
+#pragma once
+
+#include <transom/stream.hpp>
+
+/// That of the compiler which built the tests.
+transom::Stream tested_stream();
