@@ -16,7 +16,33 @@
 #define KERNELS_VECTORISED __attribute__((flatten))
 #endif
 
+#ifdef KERNELS_GPU
+#define KERNELS_LANES
+#else
+#define KERNELS_LANES KERNELS_PRAGMA(omp simd)
+#endif
+
 namespace kernels {
+
+/// Neighbouring threads that take the same branches: whole warps, or the host's vector lanes.
+template <int Size>
+struct Team {
+    /// Its place in the block.
+    int index;
+
+    /// Runs `work(thread)` for each of its threads.
+    template <class Work>
+    KERNEL_FUNCTION void each(const Work& work) const {
+#ifdef KERNELS_ON_DEVICE
+        work(static_cast<int>(threadIdx.x));
+#else
+        KERNELS_LANES
+        for (int thread = index * Size; thread < (index + 1) * Size; ++thread) {
+            work(thread);
+        }
+#endif
+    }
+};
 
 /// One block of a tiled kernel. The code between phases must be the same for all of its threads.
 template <int Threads>
@@ -41,6 +67,17 @@ struct Block {
         for (int thread = 0; thread < Threads; ++thread) {
             work(thread);
         }
+#endif
+    }
+
+    /// A phase that runs `work(Team<Size>)` for each team.
+    template <int Size, class Work>
+    KERNEL_FUNCTION void phase_in_teams(const Work& work) const {
+        static_assert(Threads % Size == 0);
+#ifdef KERNELS_ON_DEVICE
+        phase([&](int thread) { work(Team<Size>{thread / Size}); });
+#else
+        Block<Threads / Size>{x, y}.phase([&](int team) { work(Team<Size>{team}); });
 #endif
     }
 };

@@ -4,6 +4,7 @@ transom_folder_headers(examples)
 add_library(example_program STATIC program.cpp)
 target_link_libraries(example_program
     PUBLIC transom_examples_headers transom::interop PRIVATE CLI11::CLI11 fmt::fmt)
+target_compile_definitions(example_program PRIVATE EXAMPLES_FOLDER="${PROJECT_SOURCE_DIR}/examples")
 
 # Apart from example_program, so that an example with a renderer of its own links no Viewer.
 add_library(example_playback STATIC playback.cpp progress.cpp)

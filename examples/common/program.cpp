@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <limits>
 #include <string_view>
 
@@ -115,6 +116,11 @@ int run(const Program& program, int argc, char** argv,
         std::fprintf(stderr, "%s: %s\n", name, error.what());
         return 1;
     }
+}
+
+std::string shader_file(const std::string& example, const std::string& name) {
+    const auto beside = std::filesystem::canonical("/proc/self/exe").parent_path() / example / name;
+    return exists(beside) ? beside : std::filesystem::path(EXAMPLES_FOLDER) / example / name;
 }
 
 void print_summary(const transom::Bridge& bridge) {

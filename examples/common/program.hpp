@@ -61,6 +61,10 @@ struct Program {
 int run(const Program& program, int argc, char** argv,
         const std::function<void(const Flags&)>& body) noexcept;
 
+/// A shader's file: in `<example>/` beside the program if it has been copied there, and otherwise
+/// where the program was built from.
+std::string shader_file(const std::string& example, const std::string& name);
+
 /// Says on standard output which devices and transport the bridge used, and what it did.
 void print_summary(const transom::Bridge& bridge);
 

@@ -7,8 +7,6 @@
 
 #include <shaders/sky_frag.hpp>
 
-#include <filesystem>
-
 namespace {
 
 using transom::math::vec3;
@@ -45,13 +43,6 @@ struct Revolve {
     }
 };
 
-/// Beside the program if they have been copied there, and otherwise where it was built from.
-std::filesystem::path shader_folder() {
-    const auto beside =
-        std::filesystem::canonical("/proc/self/exe").parent_path() / "custom_shader";
-    return exists(beside) ? beside : SOURCE_FOLDER;
-}
-
 void show_galaxy(const example::Flags& flags, int thousands) {
     const transom::Stream stream = kernels::default_stream;
     transom::Bridge bridge(stream, {.pacing = flags.pacing});
@@ -59,8 +50,8 @@ void show_galaxy(const example::Flags& flags, int thousands) {
 
     transom::Viewer viewer(bridge, example::viewer_options(flags, "custom_shader"));
     viewer.add(transom::Shader{.fragment = shaders::sky_frag});
-    viewer.add(transom::Shader{.fragment = shader_folder() / "star.frag",
-                               .vertex = shader_folder() / "star.vert",
+    viewer.add(transom::Shader{.fragment = example::shader_file("custom_shader", "star.frag"),
+                               .vertex = example::shader_file("custom_shader", "star.vert"),
                                .arrays = {stars},
                                .parameters = {{"size", 0.008f, 0.002, 0.03},
                                               {"glow", 0.6f, 0, 2},
@@ -85,10 +76,10 @@ void show_galaxy(const example::Flags& flags, int thousands) {
 
 int main(int argc, char** argv) {
     int thousands = 50;
-    const example::Program program{.description =
-                                       "Shaders of our own draw a galaxy. Edit " SOURCE_FOLDER
-                                       "/star.vert meanwhile.",
-                                   .own_flags = {{"--stars", &thousands, 1, 8000, "In thousands"}}};
+    const example::Program program{
+        .description =
+            "Shaders of our own draw a galaxy. Edit examples/custom_shader/star.vert meanwhile.",
+        .own_flags = {{"--stars", &thousands, 1, 8000, "In thousands"}}};
     return example::run(program, argc, argv,
                         [&](const auto& flags) { show_galaxy(flags, thousands); });
 }

@@ -1,0 +1,1 @@
+transom_add_example(flame flame.cpp LIBRARIES example_playback)

@@ -1,0 +1,1 @@
+transom_add_example(fluid fluid.cpp LIBRARIES example_playback)

@@ -1,0 +1,1 @@
+transom_add_example(nbody nbody.cpp LIBRARIES example_playback)
