@@ -55,6 +55,7 @@ add_subdirectory(interop)
 add_subdirectory(present)
 add_subdirectory(shaders)
 add_subdirectory(kernels)
+add_subdirectory(pictures)
 add_subdirectory(programs)
 add_subdirectory(headers)
 
