@@ -1,0 +1,74 @@
+// The gradient of the sum of squared residuals. One warp a splat walks over that splat's pixels in
+// row order. Gathering needs no float atomics, whose order would change from run to run.
+#pragma once
+
+#include "kernels/fit/scene.hpp"
+#include "kernels/launch.hpp"
+
+namespace kernels::fit {
+
+struct Backward {
+    static constexpr int threads = 32;
+    struct Shared {
+        /// The pixels in hand, and their residuals.
+        float x[threads], y[threads], red[threads], green[threads], blue[threads];
+        Splat sums[threads];
+    };
+
+    Canvas canvas;
+    const Splat* splats;
+    const Footprint* footprints;
+    const Rgb* residuals;
+    Splat* gradients;
+
+    KERNEL_FUNCTION void operator()(Block<threads> block, Shared& shared) const {
+        const Splat splat = splats[block.x];
+        const Footprint box = footprints[block.x];
+        const Ellipse<Dual<pose_size>> ellipse = ellipse_of(splat.variables());
+        const Rgb color = splat.color();
+        const int columns = box.right - box.left;
+        const int count = columns * (box.bottom - box.top);
+
+        PerThread<float, threads> sums[splat_size] = {};
+        for (int first = 0; first < count; first += threads) {
+            block.phase([&](int thread) {
+                const int x = box.left + (first + thread) % columns;
+                const int y = box.top + (first + thread) / columns;
+                const Rgb off = y < box.bottom ? residuals[y * canvas.width + x] : Rgb{};
+                shared.x[thread] = static_cast<float>(x);
+                shared.y[thread] = static_cast<float>(y);
+                shared.red[thread] = off.red;
+                shared.green[thread] = off.green;
+                shared.blue[thread] = off.blue;
+            });
+            // A phase of its own, so that the host vectorises it.
+            block.phase([&](int thread) {
+                const Dual<pose_size> share = weight(ellipse, shared.x[thread], shared.y[thread]);
+                const float pull = shared.red[thread] * color.red +
+                                   shared.green[thread] * color.green +
+                                   shared.blue[thread] * color.blue;
+                KERNEL_UNROLL
+                for (int index = 0; index < pose_size; ++index) {
+                    sums[index][thread] += pull * share.slopes[index];
+                }
+                sums[pose_size][thread] += shared.red[thread] * share.value;
+                sums[pose_size + 1][thread] += shared.green[thread] * share.value;
+                sums[pose_size + 2][thread] += shared.blue[thread] * share.value;
+            });
+        }
+        block.phase([&](int thread) {
+            KERNEL_UNROLL
+            for (int index = 0; index < splat_size; ++index) {
+                shared.sums[thread].numbers[index] = sums[index][thread];
+            }
+        });
+        sum_block(block, shared.sums);
+        block.phase([&](int thread) {
+            if (thread < splat_size) {
+                gradients[block.x].numbers[thread] = 2 * shared.sums[0].numbers[thread];
+            }
+        });
+    }
+};
+
+} // namespace kernels::fit
