@@ -20,3 +20,7 @@ foreach(backend IN LISTS TRANSOM_BACKENDS)
     target_link_libraries(${target} PRIVATE transom_kernels transom_kernel_test_main)
     transom_add_test(samples.${backend} kernels ${target} --gtest_brief=1)
 endforeach()
+
+# Optional: it runs once scripts/test-enzyme has installed Enzyme into this build folder.
+transom_add_test(enzyme kernels sh ${PROJECT_SOURCE_DIR}/tests/enzyme/run.sh
+    ${PROJECT_BINARY_DIR}/enzyme/bin/python)
