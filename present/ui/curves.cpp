@@ -27,7 +27,11 @@ void show_curve(const Curve& curve, ImVec2 corner, ImVec2 size) {
     if (std::isnan(low)) {
         return;
     }
-    const std::string ends[] = {fmt::format("{:.4g}", high), fmt::format("{:.4g}", low)};
+    // A conserved quantity's ends differ only in their later digits.
+    std::array<std::string, 2> ends;
+    for (int digits = 4; digits <= 9 && ends[0] == ends[1] && (digits == 4 || high != low); ++digits) {
+        ends = {fmt::format("{:.{}g}", high, digits), fmt::format("{:.{}g}", low, digits)};
+    }
     const float left =
         corner.x + 1.6F * pad +
         std::max(ImGui::CalcTextSize(ends[0].c_str()).x, ImGui::CalcTextSize(ends[1].c_str()).x);
