@@ -73,7 +73,7 @@ void show_fit(const example::Flags& flags, const Settings& settings) {
         }
     }
     example::finish(flags, bridge, viewer);
-    std::printf("%d splats on %d x %d pixels, %lld steps\n", splats, canvas.width, canvas.height,
+    std::printf("Splats: %d; pixels: %d x %d; steps: %lld\n", splats, canvas.width, canvas.height,
                 fitter.steps());
     std::printf("PSNR %.2f dB\n", fitter.psnr());
 }
@@ -92,6 +92,6 @@ int main(int argc, char** argv) {
                       {"--seed", &settings.seed, 0, std::numeric_limits<int>::max(),
                        "Where the splats start"}},
         .takes_image = true,
-        .defaults = {.height = 560, .default_frames = 300}};
+        .defaults = {.default_frames = 300}};
     return example::run(program, argc, argv, [&](const auto& flags) { show_fit(flags, settings); });
 }

@@ -10,8 +10,8 @@ namespace kernels::fit {
 struct Backward {
     static constexpr int threads = 32;
     struct Shared {
-        /// The pixels in hand, and their residuals.
-        float x[threads], y[threads], red[threads], green[threads], blue[threads];
+        /// The residuals of the pixels in hand.
+        float red[threads], green[threads], blue[threads];
         Splat sums[threads];
     };
 
@@ -29,21 +29,33 @@ struct Backward {
         const int columns = box.right - box.left;
         const int count = columns * (box.bottom - box.top);
 
+        // Each thread steps along, which spares a division for each pixel.
+        const int across = threads % most(columns, 1);
+        const int down = threads / most(columns, 1);
+        PerThread<int, threads> xs;
+        PerThread<int, threads> ys;
+        block.phase([&](int thread) {
+            xs[thread] = box.left + thread % most(columns, 1);
+            ys[thread] = box.top + thread / most(columns, 1);
+        });
+
         PerThread<float, threads> sums[splat_size] = {};
         for (int first = 0; first < count; first += threads) {
             block.phase([&](int thread) {
-                const int x = box.left + (first + thread) % columns;
-                const int y = box.top + (first + thread) / columns;
-                const Rgb off = y < box.bottom ? residuals[y * canvas.width + x] : Rgb{};
-                shared.x[thread] = static_cast<float>(x);
-                shared.y[thread] = static_cast<float>(y);
+                const Rgb off = ys[thread] < box.bottom
+                                    ? residuals[ys[thread] * canvas.width + xs[thread]]
+                                    : Rgb{};
                 shared.red[thread] = off.red;
                 shared.green[thread] = off.green;
                 shared.blue[thread] = off.blue;
             });
             // A phase of its own, so that the host vectorises it.
             block.phase([&](int thread) {
-                const Dual<pose_size> share = weight(ellipse, shared.x[thread], shared.y[thread]);
+                const Dual<pose_size> share =
+                    weight(ellipse, static_cast<float>(xs[thread]), static_cast<float>(ys[thread]));
+                const bool wraps = xs[thread] + across >= box.right;
+                xs[thread] += wraps ? across - columns : across;
+                ys[thread] += wraps ? down + 1 : down;
                 const float pull = shared.red[thread] * color.red +
                                    shared.green[thread] * color.green +
                                    shared.blue[thread] * color.blue;
