@@ -40,7 +40,8 @@ function(transom_add_test name label)
         LABELS ${label} TIMEOUT 900 SKIP_RETURN_CODE 77
         FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)"
         ENVIRONMENT "LSAN_OPTIONS=suppressions=${folder}/leaks.supp:print_suppressions=0;\
-TSAN_OPTIONS=suppressions=${folder}/${races};ASAN_OPTIONS=detect_leaks=${find_leaks}")
+TSAN_OPTIONS=suppressions=${folder}/${races};ASAN_OPTIONS=detect_leaks=${find_leaks};\
+OMP_WAIT_POLICY=passive")
 endfunction()
 
 # transom_add_machine_tests(<program> <label> <machine>...)
