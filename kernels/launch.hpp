@@ -44,7 +44,8 @@ struct Team {
     }
 };
 
-/// One block of a tiled kernel. The code between phases must be the same for all of its threads.
+/// One block of a tiled kernel. The code between phases must be the same for all of its threads,
+/// and if it reads shared memory, a phase must pass before another overwrites that.
 template <int Threads>
 struct Block {
     /// Its place in the grid.
@@ -189,7 +190,8 @@ void launch([[maybe_unused]] transom::Stream stream, int width, int height, cons
 template <class Kernel>
 void launch_blocks([[maybe_unused]] transom::Stream stream, int columns, int rows,
                    const Kernel& kernel) {
-    static_assert(sizeof(typename Kernel::Shared) <= 48 * 1024, "no GPU promises more");
+    static_assert(sizeof(typename Kernel::Shared) <= std::size_t{48} * 1024,
+                  "no GPU promises more");
     static_assert(Kernel::threads % 32 == 0 && Kernel::threads <= 1024);
     if (columns <= 0 || rows <= 0) {
         return;

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <unistd.h>
+
 #include <charconv>
 #include <cstdio>
 #include <cstring>
@@ -36,6 +38,20 @@ std::string check_screenshot(const std::string& path) {
     return path.ends_with(".png") ? "" : fmt::format("\"{}\" does not end in .png", path);
 }
 
+void check_folder_of(const std::string& path) {
+    const std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+    if (access(folder.c_str(), W_OK | X_OK) != 0) {
+        throw std::runtime_error(
+            fmt::format("cannot write \"{}\": {}; check its folder", path, std::strerror(errno)));
+    }
+}
+
+// CLI11 would read "010" as octal.
+std::string in_decimal(const std::string& number) {
+    return number.substr(
+        std::min(number.find_first_not_of('0'), std::max<std::size_t>(number.size(), 1) - 1));
+}
+
 void declare(CLI::App& app, const Program& program, Flags& flags) {
     app.option_defaults()->take_last();
     if (program.has_viewer) {
@@ -55,6 +71,7 @@ void declare(CLI::App& app, const Program& program, Flags& flags) {
            fmt::format("Stop after N frames, each 1/{} s of simulated time (with no window: {})",
                        frames_per_second, flags.default_frames))
         ->type_name("N")
+        ->transform(in_decimal)
         ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
     app.add_option_function<std::string>(
            "--pacing",
@@ -74,6 +91,7 @@ void declare(CLI::App& app, const Program& program, Flags& flags) {
         app.add_option(flag.name, *flag.value, flag.help)
             ->type_name("N")
             ->capture_default_str()
+            ->transform(in_decimal)
             ->check(CLI::Range(flag.min, flag.max).description(""));
     }
     for (const ChoiceFlag& flag : program.own_choices) {
@@ -109,6 +127,9 @@ int run(const Program& program, int argc, char** argv,
         } catch (const CLI::ParseError& error) {
             std::fprintf(stderr, "%s: %s (see --help)\n", name, error.what());
             return 2;
+        }
+        if (!flags.screenshot.empty()) {
+            check_folder_of(flags.screenshot);
         }
         body(flags);
         return 0;

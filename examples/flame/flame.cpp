@@ -16,7 +16,9 @@ struct Settings {
 };
 
 flame::Window window_of(const transom::Camera& camera) {
-    return {camera.width, camera.height, camera.fx, camera.cx + camera.fx * camera.view[12],
+    // The camera frames by the height, which is too much in a portrait picture.
+    const float fit = kernels::least(camera.cx / camera.cy, 1.0f);
+    return {camera.width, camera.height, camera.fx * fit, camera.cx + camera.fx * camera.view[12],
             camera.cy - camera.fy * camera.view[13]};
 }
 

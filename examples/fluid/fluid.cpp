@@ -58,7 +58,7 @@ void flow(const example::Flags& flags, int width, int steps) {
 
 int main(int argc, char** argv) {
     int width = kernels::default_stream.backend() == transom::Backend::host ? 384 : 2048;
-    int steps = 20;
+    int steps = width / 19;
     const example::Program program{
         .description = "Lattice Boltzmann flow past a disc. Drag it with the left button.",
         .own_flags = {{"--grid", &width, 64, 8192, "Cells along the channel"},

@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <filesystem>
 #include <memory>
 #include <system_error>
 
@@ -99,7 +100,13 @@ Picture read_picture(const std::string& path) {
     std::string bytes;
     bool more = read_more(file.get(), bytes);
     const Decoder decode = decoder_for(bytes);
+    std::error_code is_pipe;
+    const std::uintmax_t known = std::filesystem::file_size(path, is_pipe);
     while (more) {
+        if (std::max<std::uintmax_t>(is_pipe ? 0 : known, bytes.size()) > std::uintmax_t{1}
+                                                                              << 31U) {
+            throw std::runtime_error("the file is over the limit of 2 GiB; scale it down first");
+        }
         more = read_more(file.get(), bytes);
     }
     return decode(bytes);

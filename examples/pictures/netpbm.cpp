@@ -42,6 +42,17 @@ public:
         }
     }
 
+    /// The format wants one byte between the header and the data. People's files also end that line
+    /// with CR LF or a comment, which the data's length gives away.
+    void finish_header(std::size_t data_bytes) {
+        const std::string_view extra = rest_.substr(0, rest_.size() - data_bytes);
+        const bool ends_line = extra.ends_with('\n') && extra.find('\n') + 1 == extra.size();
+        if (ends_line &&
+            (extra.front() == '#' || (extra.size() == 1 && rest_.data()[-1] != '\n'))) {
+            rest_.remove_prefix(extra.size());
+        }
+    }
+
 private:
     bool skip_separator() {
         require(1);
@@ -73,8 +84,12 @@ Picture decode_netpbm(std::string_view file) {
     if (white < 1 || white > 65535) {
         throw damaged(format, "its maximum value is not 1 to 65535");
     }
-    const std::size_t bytes = white > 255 ? 2 : 1;
-    scanner.require(bytes * width * height * (is_grey ? 1 : 3));
+    const std::size_t bytes = white > 255 && !is_text ? 2 : 1;
+    const std::size_t data_bytes = bytes * width * height * (is_grey ? 1 : 3);
+    scanner.require(data_bytes);
+    if (!is_text) {
+        scanner.finish_header(data_bytes);
+    }
 
     const auto sample = [&] {
         const unsigned value = is_text ? scanner.number() : scanner.binary(bytes);

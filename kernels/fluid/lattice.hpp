@@ -45,7 +45,8 @@ struct Moments {
     }
 };
 
-/// One plane for each direction, so that a warp's accesses are contiguous. A ring of ghost cells,
+/// One plane for each direction, so that a warp's accesses are contiguous, and its stores
+/// aligned. A ring of ghost cells,
 /// at -1 and at `width` or `height`, keeps the boundaries out of the main kernel.
 struct Lattice {
     float* populations;
@@ -53,12 +54,12 @@ struct Lattice {
     int height;
 
     [[nodiscard]] KERNEL_FUNCTION std::ptrdiff_t pitch() const {
-        return std::ptrdiff_t{groups_for(width + 2, 32)} * 32;
+        return std::ptrdiff_t{groups_for(width + 1, 32) + 1} * 32;
     }
     [[nodiscard]] KERNEL_FUNCTION std::ptrdiff_t plane() const { return pitch() * (height + 2); }
 
     [[nodiscard]] KERNEL_FUNCTION float& at(int direction, int x, int y) const {
-        return populations[direction * plane() + (y + 1) * pitch() + x + 1];
+        return populations[direction * plane() + (y + 1) * pitch() + x + 32];
     }
 
     [[nodiscard]] KERNEL_FUNCTION Moments moments(int x, int y) const {

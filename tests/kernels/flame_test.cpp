@@ -30,6 +30,12 @@ std::vector<Density> render(const System<Operator>& system, int rounds, int seed
     return density.read(default_stream);
 }
 
+bool same(const std::vector<Density>& a, const std::vector<Density>& b) {
+    return std::equal(a.begin(), a.end(), b.begin(), [](const Density& p, const Density& q) {
+        return p.x == q.x && p.y == q.y && p.z == q.z && p.w == q.w;
+    });
+}
+
 double box_counting_dimension(const std::vector<Density>& picture) {
     const auto boxes = [&](int size) {
         std::set<int> hit;
@@ -92,15 +98,20 @@ TEST(Flame, FunctionsAreChosenByWeightAndLeaveTheirColour) {
 }
 
 TEST(Flame, ASeedRepeatsAndAnotherDoesNot) {
-    const auto same = [](const std::vector<Density>& a, const std::vector<Density>& b) {
-        return std::equal(a.begin(), a.end(), b.begin(), [](const Density& p, const Density& q) {
-            return p.x == q.x && p.y == q.y && p.z == q.z && p.w == q.w;
-        });
-    };
     const auto system = flame::Flame{}(first_value);
     const std::vector<Density> picture = render(system, 2);
     EXPECT_TRUE(same(render(system, 2), picture));
     EXPECT_FALSE(same(render(system, 2, 5), picture));
+}
+
+TEST(Flame, RestartingForgetsWhatWasDrawn) {
+    const Buffer<Density> density(default_stream, std::size_t{side} * side);
+    Renderer renderer(default_stream, 8, 1);
+    renderer.restart({100, 100, 30, 50, 50});
+    renderer.accumulate(Fern{}(first_value), density.data(), density.data());
+    renderer.restart(window);
+    renderer.accumulate(Sierpinski{}(first_value), density.data(), density.data());
+    EXPECT_TRUE(same(density.read(default_stream), render(Sierpinski{}(first_value), 1)));
 }
 
 TEST(Flame, WalkersThatFlyOffStartAgain) {

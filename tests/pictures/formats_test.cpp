@@ -143,6 +143,10 @@ TEST(Netpbm, TextAndBinaryLoadWithCommentsAndAnyMaximum) {
               colour);
     EXPECT_EQ(load("P6\n# 9 9\n1 1\n255\n\xff\0\x33"s).rgba, colour);
     EXPECT_EQ(load("P6 1 1 1000\n\x03\xe8\0\0\0\xc8"s).rgba, colour);
+    EXPECT_EQ(load("P6\r\n1 1\r\n255\r\n\xff\0\x33"s).rgba, colour);
+    EXPECT_EQ(load("P6 1 1 255 # most\n\xff\0\x33"s).rgba, colour);
+    EXPECT_EQ(load("P5 1 1 255\n\n\n").rgba, (Bytes{10, 10, 10, 255}));
+    EXPECT_EQ(load("P2 1 1 65535 7").rgba, (Bytes{0, 0, 0, 255}));
     EXPECT_EQ(load("P2 1 1 65535 32896\n").rgba, (Bytes{128, 128, 128, 255}));
     // Binary samples may look like space or a comment.
     const example::Picture grey = load("P5 1 2 255\n\n#");

@@ -82,8 +82,8 @@ TEST_F(Examples, BadFlagsAreStatusTwoAndAnUnwritableFileIsOne) {
         EXPECT_EQ(outcome.status, 2) << flag;
         EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
     }
-    const Outcome outcome = run(program("wave"), {"--headless", "--frames=1", "--size=8x8",
-                                                  "--screenshot=/nonexistent/a.png"});
+    const Outcome outcome = run(program("wave"), {"--headless", "--frames=02000000000",
+                                                  "--size=8x8", "--screenshot=/nonexistent/a.png"});
     EXPECT_EQ(outcome.status, 1);
     EXPECT_NE(outcome.err.find("/nonexistent/a.png"), std::string::npos);
 }
