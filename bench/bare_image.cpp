@@ -13,11 +13,11 @@ namespace {
 struct Block {
     float matrices[64];
     float viewport[4];
-    std::uint32_t before_tints[16];
+    std::uint32_t before_tints[24];
     VkDeviceAddress tints[4];
     std::uint32_t stride;
     std::uint32_t count;
-    std::uint32_t before_grid[30];
+    std::uint32_t before_grid[54];
     std::uint32_t grid[4];
     VkDeviceAddress scale[2];
     float range[4];

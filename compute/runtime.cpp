@@ -21,10 +21,20 @@ StreamHandle handle_of(Stream stream) {
     return reinterpret_cast<std::uintptr_t>(stream.handle()) == legacy ? nullptr : stream.handle();
 }
 
-std::unique_ptr<Device> open_device(Stream stream) {
+bool is_default(Stream stream) {
+    return handle_of(stream) == nullptr || is_per_thread(stream.handle());
+}
+
+std::unique_ptr<Device> open_device(Stream stream, std::optional<int> ordinal) {
     const Runtime& chosen = runtime(stream.backend());
-    auto device = chosen.open(chosen.device_of(handle_of(stream)));
-    device->check_owns(handle_of(stream));
+    if (ordinal && (*ordinal < 0 || *ordinal >= chosen.device_count())) {
+        throw Error(fmt::format("there is no {} device {}; give one from 0 to {}",
+                                to_string(stream.backend()), *ordinal, chosen.device_count() - 1));
+    }
+    auto device = chosen.open(ordinal ? *ordinal : chosen.device_of(handle_of(stream)));
+    if (!ordinal || !is_default(stream)) {
+        device->check_owns(handle_of(stream));
+    }
     return device;
 }
 

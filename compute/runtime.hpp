@@ -22,7 +22,11 @@ const Runtime& runtime(Backend backend);
 /// One handle for each stream, though the legacy default stream has two spellings.
 StreamHandle handle_of(Stream stream);
 
-std::unique_ptr<Device> open_device(Stream stream);
+/// Whether it means whichever device is current.
+bool is_default(Stream stream);
+
+/// With an ordinal, that is the device which a default stream means.
+std::unique_ptr<Device> open_device(Stream stream, std::optional<int> ordinal = std::nullopt);
 
 namespace cuda {
 extern const Runtime runtime;

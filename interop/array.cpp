@@ -40,7 +40,7 @@ View::View(const AnyArray& array) : array_(array), element_(array ? array.elemen
 View::View(const AnyArray& array, std::size_t offset, Element element)
     : array_(array), offset_(offset), element_(element) {
     const interop::ArrayState& state = *Access::state(array);
-    if (element.size == 0 || offset > state.element.size ||
+    if (!interop::is_valid(element) || offset > state.element.size ||
         element.size > state.element.size - offset) {
         throw state.error(fmt::format("a view of {} bytes at offset {} does not fit in its "
                                       "{}-byte elements",

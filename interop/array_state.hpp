@@ -10,6 +10,11 @@ namespace transom::interop {
 
 class Transaction;
 
+/// Zero for a struct.
+std::size_t scalar_bytes(Scalar scalar) noexcept;
+/// Whether it has a size, and room for its components.
+bool is_valid(const Element& element) noexcept;
+
 /// What the handles of one array or texture share. Its destructor takes the bridge's mutex, so
 /// never let go of one under that mutex.
 struct ArrayState final : Track {
@@ -27,6 +32,12 @@ struct ArrayState final : Track {
     [[nodiscard]] std::size_t checked_bytes(const Shape& shape) const;
     [[nodiscard]] std::size_t bytes_of(std::size_t count) const noexcept {
         return texture ? texture->bytes : count * element.size;
+    }
+
+    /// How much of its slot a display reads. With the bridge's mutex.
+    [[nodiscard]] std::size_t live_bytes(const Version& version) const noexcept {
+        const auto* storage = static_cast<const Storage*>(version.slot.get());
+        return storage != nullptr && storage->span ? storage->span->bytes : bytes_of(version.count);
     }
 
     /// A new slot of at least that size. The bridge's mutex must not be held.

@@ -4,6 +4,8 @@
 #include "interop/producer.hpp"
 #include "interop/transaction.hpp"
 
+#include <fmt/core.h>
+
 namespace transom {
 
 using detail::Access;
@@ -32,8 +34,8 @@ Bridge::State::~State() {
 }
 
 Bridge::Bridge(Stream stream, const BridgeOptions& options)
-    : state_(std::make_unique<State>(interop::open_core(compute::open_device(stream), options),
-                                     stream)) {}
+    : state_(std::make_unique<State>(
+          interop::open_core(compute::open_device(stream, options.device), options), stream)) {}
 
 Bridge::Bridge(std::unique_ptr<State> state) noexcept : state_(std::move(state)) {}
 Bridge::Bridge(Bridge&& other) noexcept = default;
@@ -41,6 +43,11 @@ Bridge& Bridge::operator=(Bridge&& other) noexcept = default;
 Bridge::~Bridge() = default;
 
 AnyArray Bridge::make_array(const std::string& name, const Shape& shape, Element element) {
+    if (!interop::is_valid(element)) {
+        throw Error(fmt::format("array \"{}\": an element of {} bytes cannot be {} x {}; describe "
+                                "it as element_of() would",
+                                name, element.size, element.components, to_string(element.scalar)));
+    }
     return Access::array(std::make_shared<interop::ArrayState>(Access::state(*this).core, name,
                                                                shape, element, std::nullopt));
 }
@@ -53,11 +60,12 @@ AnyArray Bridge::make_texture(const std::string& name, const Shape& shape, Eleme
 
 Frame Bridge::begin_frame() {
     const State& state = Access::state(*this);
-    return Access::frame(interop::Transaction::begin(state.core, state.stream, true));
+    return Access::frame(interop::Transaction::begin(state.core, state.stream, true, {}));
 }
 
-Frame Bridge::begin_frame(Stream stream) {
-    return Access::frame(interop::Transaction::begin(Access::state(*this).core, stream, false));
+Frame Bridge::begin_frame(Stream stream, const FrameOptions& options) {
+    return Access::frame(
+        interop::Transaction::begin(Access::state(*this).core, stream, false, options));
 }
 
 bool Bridge::wants_frame() {
@@ -71,6 +79,10 @@ bool Bridge::wants_frame(Stream stream) {
 
 Backend Bridge::backend() const {
     return Access::state(*this).stream.backend();
+}
+
+int Bridge::device() const {
+    return Access::state(*this).core->device->info().ordinal;
 }
 
 Pacing Bridge::pacing() const {
@@ -99,6 +111,7 @@ Stats Bridge::stats() const {
     Stats stats = core.stats;
     stats.bytes_copied = core.bytes_copied;
     stats.bytes_allocated = core.bytes_allocated;
+    stats.last_frame_finished = core.ledger.finished();
     return stats;
 }
 

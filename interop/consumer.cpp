@@ -155,7 +155,7 @@ bool Consumer::is_unstaged(const ArrayState& array, const Version* version) cons
     const auto& storage = static_cast<const Storage&>(*version->slot);
     const std::size_t there =
         storage.mirrored_content == version->content ? storage.mirrored_bytes : 0;
-    return there < array.bytes_of(version->count);
+    return there < array.live_bytes(*version);
 }
 
 bool Consumer::can_advance() const noexcept {

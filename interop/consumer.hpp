@@ -114,7 +114,7 @@ private:
     void for_each_unstaged(Moment moment, Visit visit) const {
         for_each_watched([&](const ArrayState& array) {
             if (const Version* found = version(array, moment); is_unstaged(array, found)) {
-                visit(*found, array.bytes_of(found->count));
+                visit(*found, array.live_bytes(*found));
             }
         });
     }

@@ -62,6 +62,10 @@ void Consumer::fill_reading() {
             entry.storage = storage_of(found->slot);
             entry.content = found->content;
             entry.leased.camera = entry.storage->camera;
+            if (const std::optional<Span>& span = entry.storage->span) {
+                entry.leased.strides = span->strides;
+                entry.leased.origin = span->origin;
+            }
             ++entry.storage->pins;
         }
         if (entry.needs_copy()) {

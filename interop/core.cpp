@@ -1,6 +1,7 @@
 #include "interop/core.hpp"
 
 #include "interop/consumer.hpp"
+#include "interop/fetcher.hpp"
 #include "interop/stager.hpp"
 #include "interop/transaction.hpp"
 
@@ -28,7 +29,8 @@ Pacing checked(Pacing pacing) {
 
 Core::Core(std::unique_ptr<compute::Device> compute_device, std::unique_ptr<Gpu> vulkan_device,
            const BridgeOptions& options)
-    : device(std::move(compute_device)), gpu(std::move(vulkan_device)),
+    : while_waiting(options.while_waiting), owns_default_streams(options.device.has_value()),
+      device(std::move(compute_device)), gpu(std::move(vulkan_device)),
       pacing(checked(options.pacing)), route(choose_route(*gpu, *device, options)),
       transport(route.transport), ledger(pacing),
       reaper([this] { device->adopt_thread(); },
@@ -56,6 +58,14 @@ Core::Visit::~Visit() {
     if (--core_.visits_ == 0 && core_.has_failed()) {
         core_.changed.notify_all();
     }
+}
+
+Fetcher& Core::fetcher() {
+    const std::scoped_lock lock(making_fetcher_);
+    if (!fetcher_) {
+        fetcher_ = guard([&] { return std::make_unique<Fetcher>(*this); });
+    }
+    return *fetcher_;
 }
 
 void Core::check() {
@@ -179,6 +189,7 @@ void Core::release() noexcept {
         Consumer::settle(*this, left.progress, left.submitted);
     }
     remains.clear();
+    fetcher_.reset();
 
     lock.lock();
     changed.wait(lock, [&] { return std::ranges::all_of(lanes, &Lane::is_idle); });

@@ -22,6 +22,7 @@
 namespace transom::interop {
 
 class Consumer;
+class Fetcher;
 class Stager;
 class Transaction;
 
@@ -71,6 +72,9 @@ public:
         }
     }
 
+    /// Made at the first call, which needs a `Visit`.
+    Fetcher& fetcher();
+
     void close();
     /// For a destructor. Where `close` would throw, the last frame or lease to end does it.
     void close_when_possible() noexcept;
@@ -95,18 +99,44 @@ public:
     void note_shown(std::uint64_t frame) noexcept;
     [[nodiscard]] bool has_finished(const Resource& resource) const noexcept;
 
-    /// Waits for `done`, adds the time to `seconds`, and throws the lasting error.
+    /// Waits for `done` or the deadline, adds the time to `seconds`, and throws the lasting error.
     template <class Done>
-    void wait(Lock& lock, double& seconds, Done done) {
+    void wait(Lock& lock, double& seconds, Done done,
+              std::optional<std::chrono::steady_clock::time_point> deadline = std::nullopt) {
         if (!done()) {
             const auto start = std::chrono::steady_clock::now();
-            changed.wait(lock, [&] { return has_failed() || done(); });
+            const auto is_over = [&] { return has_failed() || done(); };
+            if (deadline) {
+                changed.wait_until(lock, *deadline, is_over);
+            } else {
+                changed.wait(lock, is_over);
+            }
             seconds +=
                 std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         }
         check_locked();
     }
 
+    /// The same where the caller has changed nothing yet, so that `while_waiting` may end the wait.
+    template <class Done>
+    void wait_patiently(Lock& lock, double& seconds, Done done) {
+        while (while_waiting && !has_failed() && !done()) {
+            const auto due = std::chrono::steady_clock::now() + patience;
+            wait(lock, seconds, done, due);
+            if (!done()) {
+                lock.unlock();
+                while_waiting();
+                lock.lock();
+            }
+        }
+        wait(lock, seconds, done);
+    }
+
+    static constexpr std::chrono::milliseconds patience{50};
+
+    const std::function<void()> while_waiting;
+    /// Whether default streams mean this device, whichever is current.
+    const bool owns_default_streams;
     const std::unique_ptr<compute::Device> device;
     const std::unique_ptr<Gpu> gpu;
     const Pacing pacing;
@@ -125,6 +155,8 @@ public:
     std::vector<std::unique_ptr<Transaction>> spare_frames;
     /// The counts of frames and the waiting times.
     Stats stats;
+    /// How many numbers the fetcher has been asked for.
+    std::uint64_t fetches = 0;
     /// How often any display has drawn a frame that was new to it.
     std::uint64_t draws = 0;
     /// How many viewers hold the simulation paused, and how many frames they have let through.
@@ -148,6 +180,8 @@ private:
     std::atomic<bool> close_asked_ = false;
     std::mutex closing_;
     std::unique_ptr<Stager> stager_;
+    std::mutex making_fetcher_;
+    std::unique_ptr<Fetcher> fetcher_;
 };
 
 } // namespace transom::interop

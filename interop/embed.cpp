@@ -48,7 +48,7 @@ Requirements requirements(Stream stream, VkInstance instance, const BridgeOption
     if (instance == VK_NULL_HANDLE) {
         throw Error("the VkInstance is null; create one for Vulkan 1.3 first");
     }
-    const std::unique_ptr<compute::Device> device = compute::open_device(stream);
+    const std::unique_ptr<compute::Device> device = compute::open_device(stream, options.device);
     const std::vector<interop::Adapter> adapters = interop::list_adapters(instance);
     const interop::Adapter& adapter = interop::choose_adapter(adapters, device->info(), options);
     Requirements needs = {
@@ -76,7 +76,7 @@ Bridge make_bridge(Stream stream, const Device& device, const BridgeOptions& opt
         throw Error(fmt::format("{} cannot be used: {}", adapter->name, adapter->problem));
     }
     auto state = std::make_unique<Access::BridgeState>(
-        std::make_shared<interop::Core>(compute::open_device(stream),
+        std::make_shared<interop::Core>(compute::open_device(stream, options.device),
                                         std::make_unique<interop::Gpu>(device, *adapter), options),
         stream);
     state->renderer = std::make_shared<interop::Consumer>(state->core, device.frames_in_flight);

@@ -31,6 +31,9 @@ Frame::~Frame() {
 }
 
 void* Frame::write_bytes(const AnyArray& array) {
+    if (Access::state(array)->is_texture) {
+        throw Access::state(array)->error("it has levels; write each with write_level()");
+    }
     return open(transaction_).write(Access::state(array));
 }
 
@@ -48,6 +51,14 @@ void* Frame::update_bytes(const AnyArray& array) {
 
 void Frame::copy_bytes(const AnyArray& array, const void* source, std::size_t count) {
     open(transaction_).copy(Access::state(array), source, count);
+}
+
+void Frame::copy_strided(const AnyArray& array, const void* first, const Strides& strides) {
+    open(transaction_).copy_strided(Access::state(array), first, strides);
+}
+
+std::shared_ptr<const void> Frame::keep(const void* pointer) const {
+    return open(transaction_).keep(pointer);
 }
 
 void Frame::set_count(const AnyArray& array, std::size_t count) {

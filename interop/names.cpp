@@ -28,7 +28,7 @@ const char* to_string(Transport transport) noexcept {
 
 const char* to_string(Scalar scalar) noexcept {
     return name_of(scalar, "struct", "u8", "i8", "u16", "i16", "u32", "i32", "u64", "i64", "f16",
-                   "f32", "f64");
+                   "f32", "f64", "bf16");
 }
 
 } // namespace transom

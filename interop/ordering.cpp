@@ -186,6 +186,7 @@ void Transaction::hand_in(Ledger& ledger, Touch& touch, bool publishes, std::uin
     }
     if (publishes && touch.target) {
         touch.target->camera = camera_;
+        touch.target->span = touch.span;
     }
     if (publishes && touch.changes) {
         ledger.change(array, touch.target, touch.count, touch.shape,

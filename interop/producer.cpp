@@ -32,32 +32,36 @@ Lane* find_lane(Core& core, const Lane::Key& key) {
 }
 
 void await_stream(Core& core, Core::Lock& lock, const Lane& lane) {
-    core.wait(lock, core.stats.stream_wait_seconds, [&] { return !lane.is_far_ahead(); });
+    core.wait_patiently(lock, core.stats.stream_wait_seconds, [&] { return !lane.is_far_ahead(); });
 }
 
 void await_pause(Core& core, Core::Lock& lock) {
     double paused = 0;
-    core.wait(lock, paused, [&] { return core.pauses == 0 || core.single_steps > 0; });
+    core.wait_patiently(lock, paused, [&] { return core.pauses == 0 || core.single_steps > 0; });
 }
 
 } // namespace
 
-LaneUse::LaneUse(Core& core, Stream stream, bool trusted) : core_(core), visit_(core) {
-    const compute::DeviceInfo& info = core.device->info();
-    if (stream.backend() != info.backend) {
+void check_stream(Core& core, Stream stream, bool trusted) {
+    const Backend backend = core.device->info().backend;
+    if (stream.backend() != backend) {
         throw Error(
             fmt::format("the stream is a {} stream and the bridge is on {}; make one bridge "
                         "for each device",
-                        to_string(stream.backend()), to_string(info.backend)));
+                        to_string(stream.backend()), to_string(backend)));
     }
+    if (!trusted && !(core.owns_default_streams && compute::is_default(stream))) {
+        core.guard([&] { core.device->check_owns(compute::handle_of(stream)); });
+    }
+    refuse_capture(core, compute::handle_of(stream));
+}
+
+LaneUse::LaneUse(Core& core, Stream stream, bool trusted) : core_(core), visit_(core) {
+    check_stream(core, stream, trusted);
     Lane::Key key = {.stream = compute::handle_of(stream)};
-    if (info.is_cpu || compute::is_per_thread(key.stream)) {
+    if (core.device->info().is_cpu || compute::is_per_thread(key.stream)) {
         key.thread = thread_serial();
     }
-    if (!trusted) {
-        core.guard([&] { core.device->check_owns(key.stream); });
-    }
-    refuse_capture(core, key.stream);
     key.id = core.guard([&] { return core.device->stream_id(key.stream); });
 
     Core::Lock lock(core.mutex);
@@ -112,10 +116,12 @@ bool wants_frame(Core& core, Stream stream, bool trusted) {
     return wanted;
 }
 
-void await_turn(Core& core, Core::Lock& lock, const Lane& lane) {
-    await_stream(core, lock, lane);
+void await_turn(Core& core, Core::Lock& lock, const Lane& lane, const FrameOptions& options) {
+    if (!options.continues_step) {
+        await_stream(core, lock, lane);
+    }
     // A thread that has a frame open is in the middle of its step.
-    if (core.pauses > 0 &&
+    if (core.pauses > 0 && !options.continues_step &&
         std::ranges::none_of(core.open_frames, &Transaction::is_on_this_thread)) {
         await_pause(core, lock);
         core.single_steps -= core.single_steps > 0 ? 1 : 0;
@@ -126,7 +132,7 @@ void await_turn(Core& core, Core::Lock& lock, const Lane& lane) {
     if (std::ranges::any_of(core.open_frames, &Transaction::is_on_this_thread)) {
         throw Error("under lockstep one frame is open at a time; publish or drop the open one");
     }
-    core.wait(lock, core.stats.display_wait_seconds, [&] {
+    core.wait_patiently(lock, core.stats.display_wait_seconds, [&] {
         bool turn = core.open_frames.empty();
         for (const Consumer* consumer : core.consumers) {
             if (consumer->is_behind() && consumer->is_on_this_thread()) {

@@ -23,11 +23,13 @@ private:
     Lane* lane_ = nullptr;
 };
 
-/// Without the mutex.
+/// Without the mutex. The first throws for a stream that is capturing, or of another device
+/// (checked unless `trusted`).
+void check_stream(Core& core, Stream stream, bool trusted);
 void refuse_capture(Core& core, compute::StreamHandle stream);
 bool wants_frame(Core& core, Stream stream, bool trusted);
 
 /// Waits until the lane may start a frame, and under `lockstep` until the last one is drawn.
-void await_turn(Core& core, Core::Lock& lock, const Lane& lane);
+void await_turn(Core& core, Core::Lock& lock, const Lane& lane, const FrameOptions& options);
 
 } // namespace transom::interop

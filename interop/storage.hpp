@@ -4,6 +4,7 @@
 #include "interop/ledger.hpp"
 #include "interop/reaper.hpp"
 #include "interop/sharing.hpp"
+#include "interop/strides.hpp"
 #include "interop/texture.hpp"
 
 #include <atomic>
@@ -49,6 +50,7 @@ struct Storage final : Slot, Counted {
     std::uint64_t written = 0;
     /// What the frame of that write said of it.
     std::optional<Camera> camera;
+    std::optional<Span> span;
 
     /// How much of which content the mirror has.
     std::uint64_t mirrored_content = 0;

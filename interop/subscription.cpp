@@ -1,6 +1,9 @@
 #include "interop/subscription.hpp"
 
+#include "compute/runtime.hpp"
 #include "interop/access.hpp"
+#include "interop/fetcher.hpp"
+#include "interop/producer.hpp"
 
 namespace transom::interop {
 
@@ -25,6 +28,35 @@ Gpu& Subscription::gpu() const noexcept {
 
 Pacing Subscription::pacing() const noexcept {
     return consumer_->core().pacing;
+}
+
+void Subscription::fetch(Stream stream, const void* source, std::size_t bytes,
+                         std::function<void(std::uint64_t)> receiver) {
+    Core& core = consumer_->core();
+    const Core::Visit visit(core);
+    check_stream(core, stream, false);
+    core.fetcher().fetch(compute::handle_of(stream), source, bytes, std::move(receiver));
+}
+
+void Subscription::await_fetches() const {
+    Core& core = consumer_->core();
+    Core::Lock lock(core.mutex);
+    double waited = 0;
+    core.wait_patiently(lock, waited,
+                        [&, asked = core.fetches] { return core.stats.values_fetched >= asked; });
+}
+
+void Subscription::drain_fetches() const noexcept {
+    Core& core = consumer_->core();
+    Core::Lock lock(core.mutex);
+    core.changed.wait(lock,
+                      [&, asked = core.fetches] { return core.stats.values_fetched >= asked; });
+}
+
+void Subscription::keep_waiting() const {
+    if (const auto& call = consumer_->core().while_waiting) {
+        call();
+    }
 }
 
 void Subscription::watch(const AnyArray& array) {

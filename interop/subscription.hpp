@@ -7,6 +7,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
 
 namespace transom::interop {
@@ -54,6 +55,18 @@ public:
     [[nodiscard]] std::uint64_t last_published() const;
     [[nodiscard]] Stats stats() const;
     [[nodiscard]] Transport transport() const noexcept;
+
+    /// Gives `receiver` up to eight bytes of device memory, once the stream has got there and on
+    /// another thread. That must not throw.
+    void fetch(Stream stream, const void* source, std::size_t bytes,
+               std::function<void(std::uint64_t)> receiver);
+    /// Waits until every receiver so far has been called or dropped. The first
+    /// calls `while_waiting`, and throws the lasting error.
+    void await_fetches() const;
+    void drain_fetches() const noexcept;
+
+    /// Calls the bridge's `while_waiting`, if it has one.
+    void keep_waiting() const;
 
     /// While any display has paused them, producers wait at the start of each frame, and `step`
     /// lets one frame begin.

@@ -16,10 +16,11 @@ Transaction::Transaction() {
     awaited_.reserve(16);
 }
 
-Transaction& Transaction::begin(const std::shared_ptr<Core>& core, Stream stream, bool trusted) {
+Transaction& Transaction::begin(const std::shared_ptr<Core>& core, Stream stream, bool trusted,
+                                const FrameOptions& options) {
     const LaneUse use(*core, stream, trusted);
     Core::Lock lock(core->mutex);
-    await_turn(*core, lock, use.lane());
+    await_turn(*core, lock, use.lane(), options);
     if (core->spare_frames.empty()) {
         core->spare_frames.push_back(std::make_unique<Transaction>());
     }
@@ -63,11 +64,14 @@ Transaction::Touch& Transaction::touch(const ArrayPtr& array, Use use) {
     }
     if (found == touches_.end()) {
         const Version& last = array->last();
-        found = touches_.insert(found, {.array = array,
-                                        .source = storage_of(last.slot),
-                                        .source_bytes = array->bytes_of(last.shape.size()),
-                                        .shape = last.shape,
-                                        .count = last.count});
+        found =
+            touches_.insert(found, {.array = array,
+                                    .source = storage_of(last.slot),
+                                    .source_bytes = array->bytes_of(last.shape.size()),
+                                    .source_shape = last.shape,
+                                    .source_is_strided = last.slot && storage_of(last.slot)->span,
+                                    .shape = last.shape,
+                                    .count = last.count});
         ++array->open_frames;
     }
     if (use == Use::change) {
@@ -85,8 +89,17 @@ Transaction::Touch& Transaction::touch_array(const ArrayPtr& array, Use use, con
     return touch(array, use);
 }
 
+void Transaction::refuse_strided(const Touch& touch, const char* call) {
+    if (touch.source_is_strided) {
+        throw touch.array->error(fmt::format("{} needs its elements in order, and it was last "
+                                             "written by copy_strided(); write it anew",
+                                             call));
+    }
+}
+
 void Transaction::claim_target(Touch& touch, bool in_place) {
-    touch.target_bytes = touch.array->bytes_of(touch.shape.size());
+    touch.target_bytes =
+        std::max(touch.array->bytes_of(touch.shape.size()), touch.span ? touch.span->bytes : 0);
     claim(touch, touch.target, touch.target_bytes,
           in_place && core_->pacing == Pacing::lockstep && touch.previous == nullptr);
     touch.changes = true;
@@ -94,8 +107,13 @@ void Transaction::claim_target(Touch& touch, bool in_place) {
 
 void* Transaction::write(const ArrayPtr& array) {
     Touch& touched = touch(array, Use::change);
+    touched.span.reset();
+    return write(touched);
+}
+
+void* Transaction::write(Touch& touched) {
     if (!touched.target) {
-        claim_target(touched, !array->alternates);
+        claim_target(touched, !touched.array->alternates);
         Storage& target = *touched.target;
         // What a kernel leaves unwritten must not show another program's memory.
         if (target.holds == Storage::Holds::garbage && target.data != nullptr) {
@@ -107,6 +125,9 @@ void* Transaction::write(const ArrayPtr& array) {
 }
 
 Texels<char> Transaction::write_level(const ArrayPtr& texture, unsigned level) {
+    if (!texture->is_texture) {
+        throw texture->error("it has no levels; write it as an array");
+    }
     const std::vector<TextureLayout::Level>& levels = texture->texture->levels;
     if (level >= levels.size()) {
         throw texture->error(fmt::format("it has no level {}; its levels run from 0 to {}", level,
@@ -128,6 +149,7 @@ Texels<char> Transaction::write_level(const ArrayPtr& texture, unsigned level) {
 
 const void* Transaction::previous(const ArrayPtr& array) {
     Touch& touched = touch_array(array, Use::read, "previous");
+    refuse_strided(touched, "previous()");
     if (touched.previous != nullptr) {
         return touched.previous;
     }
@@ -156,6 +178,7 @@ const void* Transaction::previous(const ArrayPtr& array) {
 
 void* Transaction::update(const ArrayPtr& array) {
     Touch& touched = touch_array(array, Use::change, "update");
+    refuse_strided(touched, "update()");
     if (touched.target && !touched.updates) {
         throw array->error("update() comes after write() or copy() in one frame; use the pointer "
                            "from write(), or call update() first");
@@ -198,6 +221,41 @@ void Transaction::copy(const ArrayPtr& array, const void* source, std::size_t co
     touched.count = count;
 }
 
+void Transaction::copy_strided(const ArrayPtr& array, const void* first, const Strides& strides) {
+    Touch& touched = touch_array(array, Use::change, "copy_strided");
+    if (touched.target) {
+        throw array->error("copy_strided() comes after another write in one frame; write it once");
+    }
+    if (first == nullptr) {
+        throw array->error("copy_strided() was given a null pointer");
+    }
+    const std::optional<Span> span = span_of(*array, touched.shape, strides);
+    if (!span) {
+        copy(array, first, touched.shape.size());
+        return;
+    }
+    touched.span = span;
+    write(touched);
+    enqueue_copy(*touched.target, static_cast<const std::byte*>(first) - span->origin, span->bytes);
+    touched.copied = true;
+    touched.count = touched.shape.size();
+}
+
+std::shared_ptr<const void> Transaction::keep(const void* pointer) const {
+    for (const Touch& touched : touches_) {
+        for (const auto* storage : {&touched.target, &touched.source, &touched.scratch}) {
+            if (pointer != nullptr && *storage && (*storage)->data == pointer) {
+                // The storage goes back to the bridge's reaper, so it must be let go of first.
+                return {
+                    std::make_shared<std::pair<std::shared_ptr<Core>, std::shared_ptr<Storage>>>(
+                        core_, *storage),
+                    pointer};
+            }
+        }
+    }
+    return nullptr;
+}
+
 void Transaction::set_count(const ArrayPtr& array, std::size_t count) {
     Touch& touched = touch_array(array, Use::change, "set_count");
     if (count > touched.shape.size()) {
@@ -211,6 +269,9 @@ void Transaction::set_count(const ArrayPtr& array, std::size_t count) {
 
 void Transaction::resize(const ArrayPtr& array, const Shape& shape) {
     Touch& touched = touch_array(array, Use::change, "resize");
+    if (touched.span && shape != touched.shape) {
+        throw array->error("resize() comes after copy_strided() in one frame; call resize() first");
+    }
     if (array->checked_bytes(shape) > touched.target_bytes && touched.target) {
         throw array->error(fmt::format("it cannot grow to {} after this frame has written it; call "
                                        "resize() first",
@@ -236,6 +297,9 @@ void Transaction::prepare() {
                                               "writes a texture must fill all {} levels",
                                               missing, array.texture->levels.size()));
             }
+        }
+        if (touched.source_is_strided && !touched.target && touched.shape != touched.source_shape) {
+            refuse_strided(touched, "resize() without a write");
         }
         if (touched.source && !touched.target &&
             array.bytes_of(touched.shape.size()) > touched.source_bytes) {

@@ -17,13 +17,16 @@ public:
     using ArrayPtr = std::shared_ptr<ArrayState>;
 
     Transaction();
-    static Transaction& begin(const std::shared_ptr<Core>& core, Stream stream, bool trusted);
+    static Transaction& begin(const std::shared_ptr<Core>& core, Stream stream, bool trusted,
+                              const FrameOptions& options);
 
     void* write(const ArrayPtr& array);
     Texels<char> write_level(const ArrayPtr& texture, unsigned level);
     const void* previous(const ArrayPtr& array);
     void* update(const ArrayPtr& array);
     void copy(const ArrayPtr& array, const void* source, std::size_t count);
+    void copy_strided(const ArrayPtr& array, const void* first, const Strides& strides);
+    [[nodiscard]] std::shared_ptr<const void> keep(const void* pointer) const;
     void set_count(const ArrayPtr& array, std::size_t count);
     void resize(const ArrayPtr& array, const Shape& shape);
     void set_camera(const Camera& camera) noexcept { camera_ = camera; }
@@ -44,6 +47,8 @@ private:
         /// As last published. `source` is null for zeros.
         std::shared_ptr<Storage> source;
         std::size_t source_bytes = 0;
+        Shape source_shape;
+        bool source_is_strided = false;
         /// As this frame will publish it.
         Shape shape;
         std::size_t count = 0;
@@ -51,6 +56,7 @@ private:
 
         std::shared_ptr<Storage> target = nullptr;
         std::size_t target_bytes = 0;
+        std::optional<Span> span = std::nullopt;
         bool updates = false;
         bool copied = false;
         std::uint32_t levels_written = 0;
@@ -63,6 +69,8 @@ private:
     enum class Use { read, change };
     Touch& touch(const ArrayPtr& array, Use use);
     Touch& touch_array(const ArrayPtr& array, Use use, const char* call);
+    void* write(Touch& touched);
+    static void refuse_strided(const Touch& touch, const char* call);
     void claim_target(Touch& touch, bool in_place);
     void fill_from_source(Touch& touch);
     void check_usable() const;

@@ -1,6 +1,8 @@
 #include "present/display.hpp"
 
 #include "interop/thread.hpp"
+#include "present/program/values.hpp"
+#include "present/spirv/layouts.hpp"
 
 #include <fmt/core.h>
 
@@ -92,6 +94,7 @@ std::shared_ptr<Display> Display::start(const Bridge& bridge, const ViewerOption
 
 void Display::stop() noexcept {
     close();
+    subscription_.drain_fetches();
     reloader_.stop();
     Lock lock(mutex_);
     stopping_ = true;
@@ -232,10 +235,26 @@ void Display::close() noexcept {
 void Display::wait() {
     while (!headless_ && is_open() && options_.manual_events) {
         poll(0.05);
+        subscription_.keep_waiting();
     }
     Lock lock(mutex_);
-    changed_.wait(lock, [&] { return headless_ || !is_open(); });
+    while (!changed_.wait_for(lock, 50ms, [&] { return headless_ || !is_open(); })) {
+        lock.unlock();
+        subscription_.keep_waiting();
+        lock.lock();
+    }
     check();
+}
+
+void Display::plot(const std::string& name, const void* value, Scalar scalar, Stream stream) {
+    if (value == nullptr || size_of(scalar) == 0) {
+        throw Error(fmt::format("plot \"{}\": give a pointer to one number", name));
+    }
+    controls_.add_curve(name);
+    subscription_.fetch(stream, value, size_of(scalar), [this, name, scalar](std::uint64_t bits) {
+        const Layout number = detail::numbers(size_of(scalar), scalar, 1);
+        controls_.plot(name, static_cast<double>(read_numbers(number, &bits)[0]));
+    });
 }
 
 void Display::poll(double seconds) {
@@ -258,6 +277,9 @@ VkExtent2D Display::shot_size(int width, int height) const {
 }
 
 Picture Display::capture(std::optional<VkExtent2D> size, std::shared_ptr<Download> into) {
+    if (!subscription_.has_ended()) {
+        subscription_.await_fetches();
+    }
     const auto request =
         std::make_shared<Capture>(Capture{subscription_.last_published(), size, std::move(into)});
     Lock lock(mutex_);
@@ -265,8 +287,20 @@ Picture Display::capture(std::optional<VkExtent2D> size, std::shared_ptr<Downloa
     lock.unlock();
     poke();
     lock.lock();
-    while (!changed_.wait_for(lock, 100ms, [&] { return request->done || ended_; }) &&
+    while (!changed_.wait_for(lock, 50ms, [&] { return request->done || ended_; }) &&
            !is_stuck(5s)) {
+        lock.unlock();
+        try {
+            // A recording's download must not be started behind its back.
+            if (!request->into) {
+                subscription_.keep_waiting();
+            }
+        } catch (...) {
+            lock.lock();
+            captures_.remove(request);
+            throw;
+        }
+        lock.lock();
     }
     captures_.remove(request);
     if (request->done && request->is_overwritten) {

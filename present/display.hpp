@@ -46,6 +46,7 @@ public:
     void close() noexcept;
     void wait();
     void poll(double seconds);
+    void plot(const std::string& name, const void* value, Scalar scalar, Stream stream);
 
     /// With a size, the picture has no panel. With a download it is started there, and the result
     /// is empty.

@@ -124,6 +124,10 @@ void Viewer::plot(const std::string& name, double value) {
     State::display_of(state_).controls().plot(name, value);
 }
 
+void Viewer::plot(const std::string& name, const void* value, Scalar scalar, Stream stream) {
+    State::display_of(state_).plot(name, value, scalar, stream);
+}
+
 Mouse Viewer::mouse() const {
     return State::display_of(state_).stage().mouse();
 }

@@ -6,6 +6,7 @@
 #include <transom/stream.hpp>
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -39,6 +40,17 @@ struct BridgeOptions {
     std::optional<Transport> transport = std::nullopt;
     /// An index from `transom info`. Unset: the compute device's twin, or else the best there is.
     std::optional<int> vulkan_device = std::nullopt;
+    /// The compute device that default streams mean to this bridge. Unset: the current one.
+    std::optional<int> device = std::nullopt;
+    /// Called 20 times a second on a thread that waits in `begin_frame`, `wants_frame`, or a
+    /// viewer's `capture`, `plot` or `wait`. It may throw, to end that call with nothing changed.
+    std::function<void()> while_waiting = nullptr;
+};
+
+struct FrameOptions {
+    /// For a step that publishes several frames, in all but the first. The frame then waits neither
+    /// for its stream nor for a pause, so the host never waits for the work of the step it is in.
+    bool continues_step = false;
 };
 
 /// Totals since the bridge was made, except `bytes_allocated`.
@@ -56,6 +68,10 @@ struct Stats {
     double stream_wait_seconds = 0;
     /// Time that producers waited for a display. Always zero under `latest`.
     double display_wait_seconds = 0;
+    /// The streams have done every frame up to this one, so what those copied from may be freed.
+    std::uint64_t last_frame_finished = 0;
+    /// How many numbers `Viewer::plot` has read from the device. It reads them in order.
+    std::uint64_t values_fetched = 0;
 };
 
 /// One compute device paired with one Vulkan device. All members are thread-safe. Bridges, arrays,
@@ -87,11 +103,16 @@ public:
         return Texture<T>(make_texture(name, shape, element_of<T>(), levels));
     }
 
+    /// The same two, for an element type that is known only at run time.
+    AnyArray make_array(const std::string& name, const Shape& shape, Element element);
+    AnyArray make_texture(const std::string& name, const Shape& shape, Element element,
+                          unsigned levels);
+
     /// Opens a frame on the bridge's stream, or on another of the same device. Waits while that
     /// stream has about 8 ms of work queued and, under `lockstep`, for the last frame to be drawn.
     /// It also waits while the user has paused a viewer.
     [[nodiscard]] Frame begin_frame();
-    [[nodiscard]] Frame begin_frame(Stream stream);
+    [[nodiscard]] Frame begin_frame(Stream stream, const FrameOptions& options = {});
 
     /// A hint for skipping visualisation work: false while a new frame would be dropped or nobody
     /// watches; always true under `lockstep`. Waits for the stream as `begin_frame` does.
@@ -100,6 +121,8 @@ public:
     [[nodiscard]] bool wants_frame(Stream stream);
 
     [[nodiscard]] Backend backend() const;
+    /// The compute device's ordinal.
+    [[nodiscard]] int device() const;
     [[nodiscard]] Pacing pacing() const;
     [[nodiscard]] Transport transport() const;
     /// Why this transport is in use, and why each better one is not.
@@ -117,10 +140,6 @@ private:
     friend struct detail::Access;
     struct State;
     explicit Bridge(std::unique_ptr<State> state) noexcept;
-
-    AnyArray make_array(const std::string& name, const Shape& shape, Element element);
-    AnyArray make_texture(const std::string& name, const Shape& shape, Element element,
-                          unsigned levels);
 
     std::unique_ptr<State> state_;
 };

@@ -8,12 +8,13 @@
 #include <type_traits>
 #include <utility>
 
-struct __half; // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+struct __half;        // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
+struct __nv_bfloat16; // NOLINT(bugprone-reserved-identifier,readability-identifier-naming)
 
 namespace transom {
 
 /// `none` stands for a struct, which layers read through `Array::member`.
-enum class Scalar { none, u8, i8, u16, i16, u32, i32, u64, i64, f16, f32, f64 };
+enum class Scalar { none, u8, i8, u16, i16, u32, i32, u64, i64, f16, f32, f64, bf16 };
 
 /// "u8", "f32" and so on; "struct" for `none`.
 TRANSOM_API const char* to_string(Scalar scalar) noexcept;
@@ -36,6 +37,8 @@ constexpr Scalar scalar_of() {
         return Scalar::f64;
     } else if constexpr (std::is_same_v<T, __half>) {
         return Scalar::f16;
+    } else if constexpr (std::is_same_v<T, __nv_bfloat16>) {
+        return Scalar::bf16;
     } else if constexpr (std::is_integral_v<T> && sizeof(T) <= 8) {
         constexpr Scalar kinds[4][2] = {{Scalar::u8, Scalar::i8},
                                         {Scalar::u16, Scalar::i16},
@@ -75,7 +78,8 @@ struct Describe {
     static constexpr Element element() {
         if constexpr (scalar_of<T>() != Scalar::none) {
             return {sizeof(T), scalar_of<T>(), 1};
-        } else if constexpr (std::is_arithmetic_v<X> || std::is_same_v<X, __half>) {
+        } else if constexpr (std::is_arithmetic_v<X> || std::is_same_v<X, __half> ||
+                             std::is_same_v<X, __nv_bfloat16>) {
             constexpr std::size_t n = !has<MemberY> ? 1 : !has<MemberZ> ? 2 : !has<MemberW> ? 3 : 4;
             // A struct with more in it than x, y, z and w is no vector; an aligned float3 is.
             // NOLINTNEXTLINE(misc-redundant-expression): not for every T

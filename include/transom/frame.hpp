@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <type_traits>
 
 namespace transom {
@@ -60,6 +61,23 @@ public:
         copy_bytes(array, source, count);
     }
 
+    /// Enqueues one copy of a whole array that is transposed, pitched, sliced, reversed or
+    /// broadcast. `first` is its element at index zero. Everything from its lowest byte to its
+    /// highest is copied as it lies, and the built-in layers read it by the strides. Until the
+    /// array is next written, `previous`, `update` and a `Shader` refuse it.
+    void copy_strided(const AnyArray& array, const void* first, const Strides& strides);
+
+    /// The calls above, for an element type that is known only at run time.
+    void* write_bytes(const AnyArray& array);
+    Texels<char> write_level(const AnyArray& texture, unsigned level);
+    const void* previous_bytes(const AnyArray& array);
+    void* update_bytes(const AnyArray& array);
+    void copy_bytes(const AnyArray& array, const void* source, std::size_t count);
+
+    /// Keeps the memory at a pointer from this frame allocated until the result is gone, even past
+    /// `Bridge::close`. Later frames still reuse it. Null for any other pointer.
+    [[nodiscard]] std::shared_ptr<const void> keep(const void* pointer) const;
+
     /// How many leading elements are live, from `publish()` on.
     void set_count(const AnyArray& array, std::size_t count);
 
@@ -78,12 +96,6 @@ public:
 private:
     friend struct detail::Access;
     explicit Frame(interop::Transaction* transaction) noexcept : transaction_(transaction) {}
-
-    void* write_bytes(const AnyArray& array);
-    Texels<char> write_level(const AnyArray& texture, unsigned level);
-    const void* previous_bytes(const AnyArray& array);
-    void* update_bytes(const AnyArray& array);
-    void copy_bytes(const AnyArray& array, const void* source, std::size_t count);
 
     interop::Transaction* transaction_;
 };

@@ -2,6 +2,7 @@
 
 #include <transom/api.hpp>
 
+#include <array>
 #include <cstddef>
 #include <string>
 #include <type_traits>
@@ -55,6 +56,9 @@ private:
     std::size_t extents_[max_rank] = {};
     std::size_t rank_ = 0;
 };
+
+/// The bytes from one element to the next along each of up to four axes, slowest first.
+using Strides = std::array<std::ptrdiff_t, 4>;
 
 /// "{256, 256}".
 TRANSOM_API std::string to_string(const Shape& shape);

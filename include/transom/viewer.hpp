@@ -156,6 +156,14 @@ public:
 
     /// Appends to a live curve. However long it grows, all of it is shown, spikes included.
     void plot(const std::string& name, double value);
+    /// Appends the number in device memory once the stream has computed it, and does not wait for
+    /// that. It must stay valid until then.
+    template <class T>
+    void plot(const std::string& name, const T* value, Stream stream) {
+        static_assert(element_of<T>().components == 1, "it plots one number");
+        plot(name, value, element_of<T>().scalar, stream);
+    }
+    void plot(const std::string& name, const void* value, Scalar scalar, Stream stream);
 
     [[nodiscard]] Mouse mouse() const;
     /// A key is "a" to "z", "0" to "9", "f1" to "f12", "space", "enter", "escape", "tab",

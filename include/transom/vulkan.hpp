@@ -75,6 +75,9 @@ struct Leased {
     bool busy = false;
     /// What `Frame::set_camera` said in the frame that wrote it.
     std::optional<Camera> camera = std::nullopt;
+    /// Set only after `Frame::copy_strided`. The element at index zero is then at byte `origin`.
+    std::optional<Strides> strides = std::nullopt;
+    VkDeviceSize origin = 0;
 
     explicit operator bool() const noexcept {
         return buffer != VK_NULL_HANDLE || image != VK_NULL_HANDLE;

@@ -45,6 +45,17 @@ Sizes Feeder::sizes(const Scene& scene) const {
 
 void Feeder::prepare(const Scene& scene, const Constants& own,
                      const VkDescriptorBufferInfo& own_block) {
+    const auto refuse_strided = [&](const AnyArray& array) {
+        if (array && scene.lease.get(array).strides) {
+            throw Error("array \"" + array.name() +
+                        "\": a shader needs its elements in order, and it was written by "
+                        "copy_strided(); use copy()");
+        }
+    };
+    refuse_strided(program_.spec().shader.indices);
+    for (const Binding& binding : program_.spec().shader.arrays) {
+        refuse_strided(binding.view.array());
+    }
     Program::State state = program_.state(scene.area.extent, own);
     const std::vector<Descriptor>& descriptors = state.build->interface.descriptors;
     if (state.build != state_.build) {

@@ -41,6 +41,8 @@ long double from_bits(Scalar scalar, std::uint64_t bits) {
         return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
     case Scalar::f64:
         return std::bit_cast<double>(bits);
+    case Scalar::bf16:
+        return std::bit_cast<float>(static_cast<std::uint32_t>(bits << 16U));
     default:
         return is_signed(scalar)
                    ? static_cast<long double>(static_cast<std::int64_t>(bits << unused) >> unused)

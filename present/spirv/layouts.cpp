@@ -18,9 +18,11 @@ struct ScalarNames {
 const ScalarNames& names_of(Scalar scalar) noexcept {
     // In the order of `Scalar`.
     static constexpr ScalarNames all[] = {
-        {0, "void", ""},       {1, "uint8_t", "u8"},    {1, "int8_t", "i8"}, {2, "uint16_t", "u16"},
-        {2, "int16_t", "i16"}, {4, "uint", "u"},        {4, "int", "i"},     {8, "uint64_t", "u64"},
-        {8, "int64_t", "i64"}, {2, "float16_t", "f16"}, {4, "float", ""},    {8, "double", "d"}};
+        {0, "void", ""},          {1, "uint8_t", "u8"},   {1, "int8_t", "i8"},
+        {2, "uint16_t", "u16"},   {2, "int16_t", "i16"},  {4, "uint", "u"},
+        {4, "int", "i"},          {8, "uint64_t", "u64"}, {8, "int64_t", "i64"},
+        {2, "float16_t", "f16"},  {4, "float", ""},       {8, "double", "d"},
+        {2, "bfloat16_t", "bf16"}};
     const auto index = static_cast<std::size_t>(scalar);
     return all[index < std::size(all) ? index : 0];
 }
@@ -56,7 +58,7 @@ std::size_t size_of(Scalar scalar) noexcept {
 }
 
 bool is_floating(Scalar scalar) noexcept {
-    return scalar == Scalar::f16 || scalar == Scalar::f32 || scalar == Scalar::f64;
+    return scalar >= Scalar::f16;
 }
 
 bool is_signed(Scalar scalar) noexcept {

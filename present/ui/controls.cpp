@@ -111,15 +111,24 @@ std::shared_ptr<Control> Controls::find_or_add(Control::Kind kind, const std::st
     return control;
 }
 
+Curve& Controls::curve_named(const std::string& name) {
+    auto curve = std::ranges::find(curves_, name, &Curve::name);
+    if (curve == curves_.end()) {
+        check_new("plot", name, curves_.size(), most_curves);
+        curve = curves_.insert(curve, {name});
+    }
+    return *curve;
+}
+
+void Controls::add_curve(const std::string& name) {
+    const std::scoped_lock lock(mutex_);
+    curve_named(name);
+}
+
 void Controls::plot(const std::string& name, double value) {
     {
         const std::scoped_lock lock(mutex_);
-        auto curve = std::ranges::find(curves_, name, &Curve::name);
-        if (curve == curves_.end()) {
-            check_new("plot", name, curves_.size(), most_curves);
-            curve = curves_.insert(curve, {name});
-        }
-        curve->add(value);
+        curve_named(name).add(value);
     }
     bell_->ring();
 }

@@ -67,12 +67,16 @@ public:
     /// Throws if the name is another kind's.
     std::shared_ptr<Control> find_or_add(Control::Kind kind, const std::string& name,
                                          const Control::Numbers3& value, double min, double max);
+    /// Once a curve is there, plotting on it throws no Error.
+    void add_curve(const std::string& name);
     void plot(const std::string& name, double value);
 
     [[nodiscard]] std::vector<std::shared_ptr<Control>> controls() const;
     [[nodiscard]] std::vector<Curve> curves() const;
 
 private:
+    Curve& curve_named(const std::string& name);
+
     struct Bell {
         std::mutex mutex;
         std::function<void()> changed;

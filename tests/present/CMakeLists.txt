@@ -1,7 +1,7 @@
 find_package(glm REQUIRED)
 find_package(X11 REQUIRED)
 
-add_executable(present_tests controls_test.cpp viewer_test.cpp)
+add_executable(present_tests controls_test.cpp viewer_test.cpp waiting_test.cpp)
 target_include_directories(present_tests SYSTEM PRIVATE ${TRANSOM_STB_INCLUDE_DIR})
 target_link_libraries(present_tests PRIVATE transom_test_support transom::transom)
 transom_add_machine_tests(present_tests present ${stand_ins} real-host real-cuda real-hip)
@@ -9,7 +9,7 @@ transom_add_machine_tests(present_tests present ${stand_ins} real-host real-cuda
 # What is drawn does not depend on how it got there, so these need fewer machines.
 add_executable(layer_tests
     camera_test.cpp geometry_test.cpp image_test.cpp legends_test.cpp points_test.cpp
-    surface_test.cpp volume_test.cpp)
+    strides_test.cpp surface_test.cpp volume_test.cpp)
 target_link_libraries(layer_tests PRIVATE transom_test_support transom::transom glm::glm)
 
 add_executable(window_tests desktop.cpp steering_test.cpp widgets_test.cpp window_test.cpp)

@@ -28,6 +28,7 @@ void Feed::skip(std::size_t items) noexcept {
     for (VkDeviceAddress& address : block.addresses) {
         address += skipped * block.stride;
     }
+    block.skipped += static_cast<std::uint32_t>(skipped);
     block.count -= static_cast<std::uint32_t>(skipped);
     format = block.count == 0 ? (format & 0xffU) | 0xf00U : format;
 }
@@ -128,6 +129,9 @@ Feed Channel::feed(const vulkan::Lease& lease) const {
         const vulkan::Leased leased = is_separate ? lease.get(part.array()) : first;
         feed.block.addresses[component] =
             leased.address + part.offset() + (is_separate ? 0 : component * step);
+        if (is_separate && (leased.strides != first.strides || leased.origin != first.origin)) {
+            throw mismatch("its components were copied with different strides; copy them alike");
+        }
         zeros |= leased.address == 0 ? 1U << component : 0;
         count = is_separate ? std::min(count, leased.count) : count;
         feed.frame = std::max(feed.frame, leased.frame);
@@ -140,8 +144,31 @@ Feed Channel::feed(const vulkan::Lease& lease) const {
     feed.format = static_cast<std::uint32_t>(scalar()) |
                   static_cast<std::uint32_t>(components_) << 4U |
                   (view_.is_magnitude() ? 128U : 0) | zeros << 8U | (in_one_word ? 4096U : 0);
+    if (first.strides) {
+        follow_strides(first, feed);
+    }
     feed.skip(0);
     return feed;
+}
+
+void Channel::follow_strides(const vulkan::Leased& leased, Feed& feed) const {
+    const Strides& strides = *leased.strides;
+    const std::size_t axes = feed.shape.size();
+    const std::size_t slowest = axis_ == Axis::first ? 1 : 0;
+    for (std::size_t axis = 0; axis < axes; ++axis) {
+        feed.block.extents[axes - 1 - axis] = static_cast<std::uint32_t>(feed.shape[axis]);
+        feed.block.strides[axes - 1 - axis] = static_cast<std::int32_t>(strides[slowest + axis]);
+    }
+    const VkDeviceAddress start = feed.block.addresses[0];
+    for (std::size_t component = 0; component < components_; ++component) {
+        VkDeviceAddress& address = feed.block.addresses[component];
+        if (axis_ != Axis::none) {
+            address = start + component * strides[axis_ == Axis::first ? 0 : axes];
+        }
+        address += leased.origin;
+    }
+    feed.block.stride = 0;
+    feed.format = (feed.format & ~4096U) | static_cast<std::uint32_t>(axes) << 13U;
 }
 
 } // namespace transom::present

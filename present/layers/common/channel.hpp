@@ -12,12 +12,16 @@ struct Feed {
         std::array<VkDeviceAddress, 4> addresses = {};
         std::uint32_t stride = 0;
         std::uint32_t count = 0;
-        std::array<std::uint32_t, 2> padding = {};
+        std::uint32_t skipped = 0;
+        std::uint32_t padding = 0;
+        std::array<std::uint32_t, 4> extents = {};
+        std::array<std::int32_t, 4> strides = {};
     };
 
     Block block = {};
     /// The scalar in bits 0 to 3, the components in 4 to 6, magnitude in 7, which components are
-    /// zero in 8 to 11, and in 12 whether all are bytes of one word.
+    /// zero in 8 to 11, in 12 whether all are bytes of one word, and in 13 to 15 how many axes
+    /// are strided.
     std::uint32_t format = 0;
     /// Of the items.
     std::vector<std::size_t> shape = {};
@@ -67,6 +71,8 @@ public:
     [[nodiscard]] Error mismatch(const Shape& whole, std::string_view expected) const;
 
 private:
+    void follow_strides(const vulkan::Leased& leased, Feed& feed) const;
+
     const Recipe* layer_ = nullptr;
     const char* role_ = "";
     View view_;

@@ -26,6 +26,11 @@ struct Source {
     uint stride;
     // The live elements. Nothing is read at or past this.
     uint count;
+    // Where the format counts strided axes: how many items to pass over first, and each axis's
+    // extent and stride, fastest first.
+    uint skipped;
+    uvec4 extents;
+    ivec4 strides;
 };
 
 // `DrawBlock` in block.hpp.
@@ -61,7 +66,7 @@ layout(buffer_reference, buffer_reference_align = 4) buffer Word {
 };
 
 // As transom::Scalar.
-const uint u8 = 1, i8 = 2, u16 = 3, i16 = 4, u32 = 5, i32 = 6, u64 = 7, i64 = 8, f16 = 9, f32 = 10, f64 = 11;
+const uint u8 = 1, i8 = 2, u16 = 3, i16 = 4, u32 = 5, i32 = 6, u64 = 7, i64 = 8, f16 = 9, f32 = 10, f64 = 11, bf16 = 12;
 
 uint scalar_in(uint format) {
     return format & 15u;
@@ -104,15 +109,33 @@ uvec2 advance(uvec2 address, uint index, uint stride) {
     return advance(address, bytes);
 }
 
+// How many bytes an item lies from the first, in 64 bits.
+uvec2 offset_of(Source source, uint format, uint index) {
+    uint axes = format >> 13 & 7u;
+    if (axes == 0) {
+        return advance(uvec2(0), index, source.stride);
+    }
+    uvec2 offset = uvec2(0);
+    uint rest = index + source.skipped;
+    for (uint axis = 0; axis < axes; ++axis) {
+        uint above = axis + 1 == axes ? 0 : rest / source.extents[axis];
+        uint along = rest - above * source.extents[axis];
+        offset = advance(offset, along, uint(source.strides[axis]));
+        offset.y -= source.strides[axis] < 0 ? along : 0;
+        rest = above;
+    }
+    return offset;
+}
+
 // One component's bits. A narrow one has its neighbours above it.
 uvec2 read_bits(Source source, uint format, uint index, uint component) {
     if (component >= components_in(format) || (format >> 8 + component & 1u) != 0) {
         return uvec2(0);
     }
     uvec4 pair = component < 2 ? source.first_two : source.last_two;
-    uvec2 at = advance((component & 1u) == 0 ? pair.xy : pair.zw, index, source.stride);
+    uvec2 at = advance((component & 1u) == 0 ? pair.xy : pair.zw, offset_of(source, format, index));
     uint scalar = scalar_in(format);
-    if (scalar < u32 || scalar == f16) {
+    if (scalar < u32 || scalar == f16 || scalar == bf16) {
         return uvec2(Word(uvec2(at.x & ~3u, at.y)).bits >> 8 * (at.x & 3u), 0);
     }
     bool is_wide = scalar == u64 || scalar == i64 || scalar == f64;
@@ -139,6 +162,7 @@ float to_float(uint scalar, uvec2 bits) {
            : scalar == u32 ? float(bits.x)
            : scalar == i32 ? float(int(bits.x))
            : scalar == f16 ? unpackHalf2x16(bits.x).x
+           : scalar == bf16 ? uintBitsToFloat(bits.x << 16)
            : scalar == f64 ? narrowed(bits)
            : scalar == u64 ? float(bits.y) * 4294967296.0 + float(bits.x)
            : float(int(bits.y + (bits.x >> 31))) * 4294967296.0 + float(int(bits.x));
