@@ -1,0 +1,1 @@
+# The C interface, which is part of libtransom.
