@@ -8,8 +8,10 @@ endif()
 # Most of a file's compile time goes on the standard headers, so files are compiled in batches.
 if(PROJECT_IS_TOP_LEVEL)
     option(CMAKE_UNITY_BUILD "Compile several files at once; OFF rebuilds less after an edit" ON)
-    set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+elseif(NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
 endif()
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -48,10 +50,14 @@ function(transom_folder_headers folder)
     target_include_directories(transom_${folder}_headers INTERFACE ${root})
 endfunction()
 
-# Gives a shared library its version, its transom:: name and the public headers.
+configure_file(${CMAKE_CURRENT_LIST_DIR}/exports.map.in exports.map @ONLY)
+
+# Gives a shared library its version, its exports, its transom:: name and the public headers.
 function(transom_library target name)
     add_library(transom::${name} ALIAS ${target})
     set_target_properties(${target} PROPERTIES
-        EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+        EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+        LINK_DEPENDS ${PROJECT_BINARY_DIR}/exports.map)
+    target_link_options(${target} PRIVATE "LINKER:--version-script=${PROJECT_BINARY_DIR}/exports.map")
     target_link_libraries(${target} PUBLIC transom_headers)
 endfunction()

@@ -1,4 +1,5 @@
-# What `cmake --install` gives: the two libraries, their headers, the command, and a CMake package.
+# What `cmake --install` gives: the two libraries, their headers, the command, a CMake package and
+# pkg-config files. Every path in them is relative, so the installation can be moved.
 include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/transom)
@@ -23,3 +24,14 @@ write_basic_package_version_file(${PROJECT_BINARY_DIR}/transom-config-version.cm
     COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/transom-config.cmake ${CMAKE_CURRENT_LIST_DIR}/AddShaders.cmake
     ${PROJECT_BINARY_DIR}/transom-config-version.cmake DESTINATION ${package_dir})
+
+set(pc_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
+cmake_path(RELATIVE_PATH CMAKE_INSTALL_PREFIX BASE_DIRECTORY ${pc_dir} OUTPUT_VARIABLE pc_to_prefix)
+file(RELATIVE_PATH prefix_to_lib ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
+file(RELATIVE_PATH prefix_to_include ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+function(_transom_install_pc pc_name pc_libraries)
+    configure_file(${CMAKE_CURRENT_FUNCTION_LIST_DIR}/transom.pc.in ${pc_name}.pc @ONLY)
+    install(FILES ${PROJECT_BINARY_DIR}/${pc_name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
+_transom_install_pc(transom "-ltransom -ltransom_interop")
+_transom_install_pc(transom-interop -ltransom_interop)

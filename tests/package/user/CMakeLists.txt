@@ -11,3 +11,12 @@ target_link_libraries(user PRIVATE transom::transom)
 add_executable(embedded embedded.cpp)
 target_link_libraries(embedded PRIVATE transom::transom)
 transom_add_shaders(embedded level.frag INCLUDE_FOLDERS "${LEVELS}" DEFINITIONS SCALE=2)
+
+find_package(Threads REQUIRED)
+find_package(glfw3 REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED)
+find_package(glslang REQUIRED)
+add_executable(neighbour neighbour.cpp)
+set_target_properties(neighbour PROPERTIES ENABLE_EXPORTS ON)
+target_link_libraries(neighbour PRIVATE
+    transom::transom glfw glslang::glslang glslang::glslang-default-resource-limits imgui stb)
