@@ -1,0 +1,28 @@
+"""The main job, for an installed package: show an array, capture it, and check the pixels.
+
+With a display it does so in a window, which must need no GLFW but the package's own.
+"""
+
+import os
+from pathlib import Path
+
+import numpy as np
+
+import transom
+
+
+def loaded(name):
+    lines = Path("/proc/self/maps").read_text().splitlines()
+    return {Path(line.split(maxsplit=5)[-1]) for line in lines if name in line}
+
+
+assert not loaded("libX11") | loaded("libglfw"), "importing loads a window system"
+
+in_window = bool(os.environ.get("DISPLAY"))
+pixels = np.random.default_rng(0).integers(0, 256, (48, 64, 3), dtype=np.uint8)
+viewer = transom.Viewer(width=64, height=48, headless=not in_window, ui=False)
+viewer.image("pixels", pixels)
+assert np.array_equal(viewer.capture()[..., :3], pixels), "the picture is wrong"
+if in_window:
+    assert loaded("libglfw") == {Path(transom.__file__).resolve().parent / "_lib/libglfw.so.3"}
+viewer.close()
