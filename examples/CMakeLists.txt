@@ -21,6 +21,7 @@ endfunction()
 
 add_subdirectory(common)
 add_subdirectory(wave)
+add_subdirectory(c)
 add_subdirectory(embed)
 add_subdirectory(custom_shader)
 add_subdirectory(gallery)

@@ -1,0 +1,78 @@
+#include "handles.hpp"
+
+using namespace transom;
+using namespace transom::c;
+
+transom_status transom_array_create(transom_bridge* bridge, const transom_array_options* options,
+                                    transom_array** array) {
+    return create(__func__, array, [&] {
+        Bridge& own = need(bridge, "bridge").bridge;
+        const auto given = read(options, "options");
+        return transom_array{own.make_array(text_or_empty(given.name), convert(given.shape),
+                                            convert(given.element))};
+    });
+}
+
+transom_status transom_texture_create(transom_bridge* bridge,
+                                      const transom_texture_options* options,
+                                      transom_array** texture) {
+    return create(__func__, texture, [&] {
+        Bridge& own = need(bridge, "bridge").bridge;
+        const auto given = read(options, "options");
+        if (given.levels < TRANSOM_ALL_LEVELS) {
+            refuse("levels",
+                   "is " + std::to_string(given.levels) + "; give a count, or TRANSOM_ALL_LEVELS");
+        }
+        const int levels = given.levels == TRANSOM_ALL_LEVELS ? 0 : nonzero_or(given.levels, 1);
+        return transom_array{own.make_texture(text_or_empty(given.name), convert(given.shape),
+                                              convert(given.element),
+                                              static_cast<unsigned>(levels))};
+    });
+}
+
+void transom_array_destroy(transom_array* array) {
+    delete array;
+}
+
+transom_status transom_array_get_info(const transom_array* array, transom_array_info* info) {
+    return fill(__func__, info, [&] {
+        const AnyArray& own = need(array, "array").view.array();
+        const Element element = array->view.element();
+        const Shape shape = own.shape();
+        transom_array_info result = {.name = own.name().c_str(),
+                                     .shape = {.rank = shape.rank()},
+                                     .element = {constant_of(scalars, element.scalar),
+                                                 static_cast<std::uint32_t>(element.components),
+                                                 element.size},
+                                     .levels = static_cast<std::int32_t>(own.levels()),
+                                     .count = own.count()};
+        std::ranges::copy(shape, result.shape.extents);
+        return result;
+    });
+}
+
+transom_status transom_array_member(const transom_array* array, uint64_t offset,
+                                    const transom_element* element, transom_array** view) {
+    return create(__func__, view, [&] {
+        const AnyArray& own = whole(array, "array");
+        return transom_array{View(own, offset, convert(need(element, "element"))), true};
+    });
+}
+
+transom_status transom_array_magnitude(const transom_array* vectors, transom_array** view) {
+    return create(__func__, view, [&] {
+        return transom_array{need(vectors, "vectors").view.magnitude(), true};
+    });
+}
+
+transom_status transom_array_components(const transom_array* const* components, uint64_t count,
+                                        transom_array** view) {
+    return create(__func__, view, [&] {
+        check_list(components, count, "components");
+        std::vector<View> parts(count);
+        for (std::size_t index = 0; index < count; ++index) {
+            parts[index] = need(components[index], "a component").view;
+        }
+        return transom_array{View(std::move(parts)), true};
+    });
+}

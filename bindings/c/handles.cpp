@@ -1,0 +1,70 @@
+#include "handles.hpp"
+
+namespace transom::c {
+
+const AnyArray& whole(const transom_array* array, const char* what) {
+    if (need(array, what).is_view) {
+        refuse(what, "is a view of \"" + array->view.array().name() + "\"; give that array itself");
+    }
+    return array->view.array();
+}
+
+View view_or_none(const transom_array* array) {
+    return array != nullptr ? array->view : View();
+}
+
+Element convert(const transom_element& element) {
+    constexpr std::array<std::size_t, scalars.size()> bytes = {0, 1, 1, 2, 2, 4, 4,
+                                                               8, 8, 2, 4, 8, 2};
+    const Scalar scalar = choose(scalars, element.scalar, "scalar");
+    if (scalar == Scalar::none) {
+        if (element.size == 0) {
+            refuse("a type",
+                   "has neither a scalar nor a size; give a scalar, or a struct's sizeof");
+        }
+        return {.size = element.size};
+    }
+    const std::size_t components = nonzero_or(element.components, 1U);
+    const std::uint64_t packed = components * choose(bytes, element.scalar, "scalar");
+    return {nonzero_or(element.size, packed), scalar, components};
+}
+
+Shape convert(const transom_shape& shape) {
+    if (shape.rank > std::size(shape.extents)) {
+        refuse("shape", "has a rank of " + std::to_string(shape.rank) +
+                            "; give the number of axes, up to 6, before the extents");
+    }
+    Shape result;
+    for (std::size_t axis = 0; axis < shape.rank; ++axis) {
+        // As signed, so that a negative number that was cast is reported as one.
+        result.append(static_cast<std::int64_t>(shape.extents[axis]));
+    }
+    return result;
+}
+
+Stream convert(const transom_stream& stream) {
+    const Backend backend = choose(backends, stream.backend, "stream.backend");
+    if (backend == Backend::host && stream.handle != nullptr) {
+        refuse("stream",
+               "has a handle, and its backend is the host; say whether it is CUDA's or HIP's");
+    }
+    return {backend, stream.handle};
+}
+
+Camera convert(const transom_camera& camera) {
+    Camera result = {.fx = camera.fx,
+                     .fy = camera.fy,
+                     .cx = camera.cx,
+                     .cy = camera.cy,
+                     .width = camera.width,
+                     .height = camera.height,
+                     .version = camera.version,
+                     .convention = choose(conventions, camera.convention, "convention"),
+                     .orthographic = camera.orthographic != 0};
+    std::ranges::copy(camera.view, result.view);
+    std::ranges::copy(camera.projection, result.projection);
+    std::ranges::copy(camera.position, result.position);
+    return result;
+}
+
+} // namespace transom::c

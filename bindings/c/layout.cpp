@@ -1,0 +1,103 @@
+#include "handles.hpp"
+
+namespace transom::c {
+namespace {
+
+constexpr std::array packings = {Packing::scalar, Packing::std430, Packing::std140};
+constexpr int deepest_nesting = 32;
+
+Layout describe(const transom_layout& given, int depth);
+
+Layout describe_struct(const transom_layout& given, int depth) {
+    if (depth == deepest_nesting) {
+        refuse("layout", "has structs " + std::to_string(depth) + " deep; none may contain itself");
+    }
+    Layout layout = {.size = convert(transom_element{.size = given.size}).size};
+    layout.members =
+        read_each(given.members, given.member_count, "members",
+                  [&](const transom_layout& member) { return describe(member, depth + 1); });
+    for (const Layout& member : layout.members) {
+        if (member.offset > layout.size || member.size > layout.size - member.offset) {
+            refuse("layout", "has " + std::to_string(layout.size) + " bytes, and its member \"" +
+                                 member.name + "\" ends past them; check its offset and size");
+        }
+    }
+    return layout;
+}
+
+Layout describe_numbers(const transom_layout& given) {
+    const std::uint32_t rows = nonzero_or(given.rows, 1U);
+    const std::uint32_t columns = nonzero_or(given.columns, 1U);
+    if (rows > 4 || columns > 4 || (rows == 1 && columns > 1)) {
+        refuse("layout",
+               "has " + std::to_string(rows) + " rows and " + std::to_string(columns) +
+                   " columns; vectors and matrices have 2 to 4, and longer lists have a shape");
+    }
+    if (given.member_count > 0) {
+        refuse("layout", "has both a scalar and members; give one of them");
+    }
+    const Element packed = convert(transom_element{given.scalar, rows * columns});
+    const std::size_t size = nonzero_or<std::size_t>(given.size, packed.size);
+    if (size < packed.size) {
+        refuse("layout", "has a size of " + std::to_string(size) + " for " +
+                             std::to_string(packed.size) +
+                             " bytes of numbers; give their sizeof, or zero");
+    }
+    Layout layout = {.kind = rows > 1 ? Layout::Kind::vector : Layout::Kind::scalar,
+                     .size = size,
+                     .scalar = packed.scalar,
+                     .rows = rows,
+                     .columns = columns};
+    if (columns > 1) {
+        layout.kind = Layout::Kind::matrix;
+        layout.row_major = given.row_major != 0;
+        layout.stride = size / (layout.row_major ? rows : columns);
+    }
+    return layout;
+}
+
+Layout repeat(Layout item, std::size_t length) {
+    if (length == 0 || length > SIZE_MAX / item.size) {
+        refuse("layout",
+               "has an extent of " + std::to_string(length) + "; give the array's length");
+    }
+    Layout array = {.kind = Layout::Kind::array,
+                    .size = length * item.size,
+                    .length = length,
+                    .stride = item.size};
+    array.members.push_back(std::move(item));
+    return array;
+}
+
+Layout describe(const transom_layout& given, int depth) {
+    Layout layout = given.scalar == TRANSOM_SCALAR_NONE ? describe_struct(given, depth)
+                                                        : describe_numbers(given);
+    layout.type_name = text_or_empty(given.type_name);
+    const Shape shape = convert(given.shape);
+    for (std::size_t axis = shape.rank(); axis > 0; --axis) {
+        layout = repeat(std::move(layout), shape[axis - 1]);
+    }
+    if (depth > 0) {
+        layout.name = text(given.name, "a member's name");
+        layout.offset = given.offset;
+    }
+    return layout;
+}
+
+} // namespace
+
+Layout convert(const transom_layout& layout) {
+    return describe(layout, 0);
+}
+
+} // namespace transom::c
+
+transom_status transom_layout_get_glsl(const transom_layout* layout, transom_packing packing,
+                                       char* text, uint64_t capacity, uint64_t* length) {
+    using namespace transom::c;
+    return guard(__func__, [&] {
+        const transom::Layout own = convert(read(layout, "layout"));
+        give_text(glsl_declaration(own, choose(packings, packing, "packing")), text, capacity,
+                  length);
+    });
+}

@@ -1,0 +1,123 @@
+#include "handles.hpp"
+
+#include <cmath>
+
+using namespace transom;
+using namespace transom::c;
+
+namespace {
+
+template <class Kind>
+const Kind* if_kind(const transom_widget* widget) {
+    return std::get_if<Kind>(&need(widget, "widget").widget);
+}
+
+template <class Kind>
+const Kind& as_kind(const transom_widget* widget, const char* wanted) {
+    const Kind* found = if_kind<Kind>(widget);
+    if (found == nullptr) {
+        refuse("widget", std::string("is of another kind; give ") + wanted);
+    }
+    return *found;
+}
+
+const Widget<bool>& as_checkbox(const transom_widget* widget) {
+    return as_kind<Widget<bool>>(widget, "a slider or a checkbox");
+}
+
+} // namespace
+
+transom_status transom_viewer_slider(transom_viewer* viewer, const char* name, double value,
+                                     double min, double max, transom_widget** widget) {
+    return create(__func__, widget,
+                  [&] { return viewer_of(viewer).slider(text(name, "name"), value, min, max); });
+}
+
+transom_status transom_viewer_integer_slider(transom_viewer* viewer, const char* name,
+                                             int64_t value, int64_t min, int64_t max,
+                                             transom_widget** widget) {
+    return create(__func__, widget, [&] {
+        return viewer_of(viewer).slider(text(name, "name"), value, static_cast<double>(min),
+                                        static_cast<double>(max));
+    });
+}
+
+transom_status transom_viewer_checkbox(transom_viewer* viewer, const char* name, transom_bool value,
+                                       transom_widget** widget) {
+    return create(__func__, widget,
+                  [&] { return viewer_of(viewer).checkbox(text(name, "name"), value != 0); });
+}
+
+transom_status transom_viewer_color(transom_viewer* viewer, const char* name, const float* rgb,
+                                    transom_widget** widget) {
+    return create(__func__, widget,
+                  [&] { return viewer_of(viewer).color(text(name, "name"), three(rgb, "rgb")); });
+}
+
+transom_status transom_viewer_button(transom_viewer* viewer, const char* name,
+                                     transom_widget** widget) {
+    return create(__func__, widget, [&] { return viewer_of(viewer).button(text(name, "name")); });
+}
+
+void transom_widget_destroy(transom_widget* widget) {
+    delete widget;
+}
+
+transom_status transom_widget_get(const transom_widget* widget, double* value) {
+    return answer(__func__, value, [&] {
+        if (const auto* slider = if_kind<Widget<double>>(widget)) {
+            return slider->get();
+        }
+        if (const auto* slider = if_kind<Widget<std::int64_t>>(widget)) {
+            return static_cast<double>(slider->get());
+        }
+        return as_checkbox(widget).get() ? 1.0 : 0.0;
+    });
+}
+
+transom_status transom_widget_set(transom_widget* widget, double value) {
+    return guard(__func__, [&] {
+        if (std::isnan(value)) {
+            refuse("value", "is NaN; give a number");
+        }
+        if (const auto* slider = if_kind<Widget<double>>(widget)) {
+            slider->set(value);
+        } else if (const auto* integers = if_kind<Widget<std::int64_t>>(widget)) {
+            // No slider's ends lie further out, and the conversion must not overflow.
+            integers->set(std::llround(std::clamp(value, -0x1p53, 0x1p53)));
+        } else {
+            as_checkbox(widget).set(value != 0);
+        }
+    });
+}
+
+transom_status transom_widget_get_color(const transom_widget* widget, float* rgb) {
+    return guard(__func__, [&] {
+        std::ranges::copy(as_kind<ColorWidget>(widget, "a colour").get(), &need(rgb, "rgb"));
+    });
+}
+
+transom_status transom_widget_set_color(transom_widget* widget, const float* rgb) {
+    return guard(__func__,
+                 [&] { as_kind<ColorWidget>(widget, "a colour").set(three(rgb, "rgb")); });
+}
+
+transom_status transom_widget_pressed(transom_widget* widget, transom_bool* pressed) {
+    return answer(__func__, pressed, [&] { return as_kind<Button>(widget, "a button").pressed(); });
+}
+
+transom_status transom_viewer_plot(transom_viewer* viewer, const char* name, double value) {
+    return guard(__func__, [&] { viewer_of(viewer).plot(text(name, "name"), value); });
+}
+
+transom_status transom_viewer_plot_device(transom_viewer* viewer, const char* name,
+                                          const void* value, transom_scalar scalar,
+                                          const transom_stream* stream) {
+    return guard(__func__, [&] {
+        if (value == nullptr) {
+            refuse_null("value");
+        }
+        viewer_of(viewer).plot(text(name, "name"), value, choose(scalars, scalar, "scalar"),
+                               convert(need(stream, "stream")));
+    });
+}

@@ -1,0 +1,296 @@
+// Layers in C. A layer's handle is safe to use from any thread. docs/layers.md shows each kind.
+#pragma once
+
+#include <transom/c/base.h>
+#include <transom/c/shader.h>
+
+// NOLINTBEGIN(modernize-*,readability-identifier-naming): this is C
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Every built-in layer has these members:
+// - `name`, for labels and errors. Null: its first array's.
+// - `panel`, from 0 to 15. Panels lie side by side, each with a camera of its own.
+// - `colormap`, and `range_min` and `range_max` for the values at its ends. A null end is found on
+//   the GPU for each frame, but colours and u8 images have their full scale.
+//
+// Where it has them, `color` is three numbers from 0 to 1 for all elements, and `colors` gives each
+// an RGB colour or a scalar for the colormap. Positions are 2-, 3- or 4-vectors, or scalars with
+// such a last axis.
+
+typedef int32_t transom_colormap;
+enum {
+    /// Grey for u8 images, coolwarm for a symmetric range, and viridis for everything else.
+    TRANSOM_COLORMAP_AUTOMATIC = 0,
+    TRANSOM_COLORMAP_VIRIDIS = 1,
+    TRANSOM_COLORMAP_MAGMA = 2,
+    TRANSOM_COLORMAP_INFERNO = 3,
+    TRANSOM_COLORMAP_TURBO = 4,
+    TRANSOM_COLORMAP_COOLWARM = 5,
+    TRANSOM_COLORMAP_GREY = 6
+};
+
+typedef int32_t transom_scale;
+enum { TRANSOM_SCALE_LINEAR = 0, TRANSOM_SCALE_LOGARITHMIC = 1, TRANSOM_SCALE_SYMMETRIC = 2 };
+
+/// Where a grid lies in the world: columns along x, rows along y, and slabs along z.
+typedef struct transom_box {
+    float min[3];
+    float max[3];
+} transom_box;
+
+/// In elements.
+typedef struct transom_region {
+    int32_t x;
+    int32_t y;
+    int32_t width;
+    int32_t height;
+} transom_region;
+
+typedef int32_t transom_channels;
+enum { TRANSOM_CHANNELS_AUTOMATIC = 0, TRANSOM_CHANNELS_LAST = 1, TRANSOM_CHANNELS_FIRST = 2 };
+
+typedef int32_t transom_tone_map;
+enum { TRANSOM_TONE_MAP_NONE = 0, TRANSOM_TONE_MAP_REINHARD = 1, TRANSOM_TONE_MAP_ACES = 2 };
+
+/// A 2D picture with row 0 on top.
+typedef struct transom_image {
+    uint64_t struct_size;
+    /// `{height, width}` of scalars or of 3- or 4-vectors; scalars with an axis of 1, 3 or 4
+    /// channels; or a texture.
+    const transom_array* pixels;
+    const char* name;
+    int32_t panel;
+    transom_colormap colormap;
+    const double* range_min;
+    const double* range_max;
+    transom_scale range_scale;
+    transom_channels channels;
+    /// In stops. Then comes the tone map, and then the power of 1 / gamma. A gamma of zero is 1.
+    float exposure;
+    transom_tone_map tone_map;
+    float gamma;
+    /// Shows only this part.
+    const transom_region* region;
+    /// Each pixel's distance along the camera's axis, for composing with 3D layers.
+    const transom_array* depth;
+    /// Null: an element is one unit wide, from the origin.
+    const transom_box* box;
+    const transom_coloring* coloring;
+} transom_image;
+
+/// A lit height field. The range scales the relief as well as the colours.
+typedef struct transom_surface {
+    uint64_t struct_size;
+    /// Scalars of shape `{rows, columns}`, at least two of each.
+    const transom_array* height;
+    const char* name;
+    int32_t panel;
+    transom_colormap colormap;
+    const double* range_min;
+    const double* range_max;
+    transom_scale range_scale;
+    /// Here rows run along z, and the range along y. Null: 2 long and 0.6 high, about the origin.
+    const transom_box* box;
+    const transom_coloring* coloring;
+} transom_surface;
+
+typedef int32_t transom_point_style;
+enum {
+    /// Spheres in 3D, and flat in 2D.
+    TRANSOM_POINT_STYLE_AUTOMATIC = 0,
+    TRANSOM_POINT_STYLE_FLAT = 1,
+    TRANSOM_POINT_STYLE_SPHERES = 2,
+    /// Each pixel shows how many points fall into it.
+    TRANSOM_POINT_STYLE_DENSITY = 3
+};
+
+typedef struct transom_points {
+    uint64_t struct_size;
+    const transom_array* positions;
+    const char* name;
+    int32_t panel;
+    transom_colormap colormap;
+    const double* range_min;
+    const double* range_max;
+    transom_scale range_scale;
+    transom_point_style style;
+    const float* color;
+    const transom_array* colors;
+    /// In the world's units: one for all, or a scalar for each.
+    const double* radius;
+    const transom_array* radii;
+    /// Without either, the diameter in pixels. Null: smaller, the more points there are.
+    const double* pixels;
+} transom_points;
+
+/// One line through the positions, or one for each row where they have two axes.
+typedef struct transom_lines {
+    uint64_t struct_size;
+    const transom_array* positions;
+    const char* name;
+    int32_t panel;
+    transom_colormap colormap;
+    const double* range_min;
+    const double* range_max;
+    transom_scale range_scale;
+    /// In pixels. Zero: 2.
+    float width;
+    /// Without indices: a segment from each even position to the next.
+    transom_bool pairs;
+    /// Pairs of integers: one segment each.
+    const transom_array* indices;
+    const float* color;
+    const transom_array* colors;
+} transom_lines;
+
+typedef int32_t transom_wireframe;
+enum { TRANSOM_WIREFRAME_NONE = 0, TRANSOM_WIREFRAME_OVER = 1, TRANSOM_WIREFRAME_ONLY = 2 };
+
+typedef struct transom_mesh {
+    uint64_t struct_size;
+    const transom_array* positions;
+    const char* name;
+    int32_t panel;
+    transom_colormap colormap;
+    const double* range_min;
+    const double* range_max;
+    transom_scale range_scale;
+    /// Keeps normals from being blended across edges.
+    transom_bool flat;
+    transom_wireframe wireframe;
+    /// Three integers for each triangle. Without them, each three positions are one.
+    const transom_array* indices;
+    const float* color;
+    const transom_array* colors;
+} transom_mesh;
+
+/// A vector field, thinned to stay readable, and by default coloured by magnitude.
+typedef struct transom_arrows {
+    uint64_t struct_size;
+    /// On a grid, `{rows, columns}` or `{slabs, rows, columns}`, or one for each position.
+    const transom_array* vectors;
+    const char* name;
+    int32_t panel;
+    transom_colormap colormap;
+    const double* range_min;
+    const double* range_max;
+    transom_scale range_scale;
+    const transom_array* positions;
+    const float* color;
+    const transom_array* colors;
+    /// The length of a vector of 1. Null: the longest reaches its neighbour.
+    const double* scale;
+    /// About how far apart arrows are kept, in pixels; zero draws them all. Null: 28.
+    const double* spacing;
+    /// A grid's place. Null: an image's in 2D, and a volume's in 3D.
+    const transom_box* box;
+} transom_arrows;
+
+typedef int32_t transom_volume_mode;
+enum {
+    TRANSOM_VOLUME_MODE_RAY_MARCH = 0,
+    TRANSOM_VOLUME_MODE_MAXIMUM = 1,
+    TRANSOM_VOLUME_MODE_ISOSURFACE = 2,
+    TRANSOM_VOLUME_MODE_SLICES = 3
+};
+
+typedef struct transom_volume {
+    uint64_t struct_size;
+    /// Scalars of shape `{slabs, rows, columns}`.
+    const transom_array* values;
+    const char* name;
+    int32_t panel;
+    transom_colormap colormap;
+    const double* range_min;
+    const double* range_max;
+    transom_scale range_scale;
+    transom_volume_mode mode;
+    /// From 0 to 1, evenly spread over the range. None: a ramp from 0 to 1.
+    const float* opacities;
+    uint64_t opacity_count;
+    /// At an opacity of 1, light falls by e this many times along the longest side. Null: 20.
+    const double* density;
+    /// The isosurface's value. Null: the middle of the range.
+    const double* level;
+    /// Three numbers from 0 to 1: where the slices cross x, y and z. A NaN leaves one out.
+    /// Null: the middle.
+    const float* slices;
+    /// Null: cubic voxels, 2 along the longest side, about the origin.
+    const transom_box* box;
+} transom_volume;
+
+/// Each adds a layer, in front of earlier ones where depth does not decide, and waits for its
+/// pipelines to be built. The viewer keeps the arrays alive. `layer` may be null.
+TRANSOM_C_API transom_status transom_viewer_add_image(transom_viewer* viewer,
+                                                      const transom_image* image,
+                                                      transom_layer** layer);
+TRANSOM_C_API transom_status transom_viewer_add_surface(transom_viewer* viewer,
+                                                        const transom_surface* surface,
+                                                        transom_layer** layer);
+TRANSOM_C_API transom_status transom_viewer_add_points(transom_viewer* viewer,
+                                                       const transom_points* points,
+                                                       transom_layer** layer);
+TRANSOM_C_API transom_status transom_viewer_add_lines(transom_viewer* viewer,
+                                                      const transom_lines* lines,
+                                                      transom_layer** layer);
+TRANSOM_C_API transom_status transom_viewer_add_mesh(transom_viewer* viewer,
+                                                     const transom_mesh* mesh,
+                                                     transom_layer** layer);
+TRANSOM_C_API transom_status transom_viewer_add_arrows(transom_viewer* viewer,
+                                                       const transom_arrows* arrows,
+                                                       transom_layer** layer);
+TRANSOM_C_API transom_status transom_viewer_add_volume(transom_viewer* viewer,
+                                                       const transom_volume* volume,
+                                                       transom_layer** layer);
+TRANSOM_C_API transom_status transom_viewer_add_shader(transom_viewer* viewer,
+                                                       const transom_shader* shader,
+                                                       transom_layer** layer);
+/// The layer stays in its viewer.
+TRANSOM_C_API void transom_layer_destroy(transom_layer* layer);
+
+/// Each replaces a layer of any kind, keeping its place in the drawing order. On failure nothing
+/// changes. Once the layer or its viewer is gone, these and the calls below do nothing.
+TRANSOM_C_API transom_status transom_layer_set_image(transom_layer* layer,
+                                                     const transom_image* image);
+TRANSOM_C_API transom_status transom_layer_set_surface(transom_layer* layer,
+                                                       const transom_surface* surface);
+TRANSOM_C_API transom_status transom_layer_set_points(transom_layer* layer,
+                                                      const transom_points* points);
+TRANSOM_C_API transom_status transom_layer_set_lines(transom_layer* layer,
+                                                     const transom_lines* lines);
+TRANSOM_C_API transom_status transom_layer_set_mesh(transom_layer* layer, const transom_mesh* mesh);
+TRANSOM_C_API transom_status transom_layer_set_arrows(transom_layer* layer,
+                                                      const transom_arrows* arrows);
+TRANSOM_C_API transom_status transom_layer_set_volume(transom_layer* layer,
+                                                      const transom_volume* volume);
+TRANSOM_C_API transom_status transom_layer_set_shader(transom_layer* layer,
+                                                      const transom_shader* shader);
+
+/// Takes the layer out of its viewer. The handle must still be destroyed.
+TRANSOM_C_API transom_status transom_layer_remove(transom_layer* layer);
+TRANSOM_C_API transom_status transom_layer_is_shown(const transom_layer* layer,
+                                                    transom_bool* shown);
+
+/// Sets a parameter of a shader or a colouring, from the next picture on. It waits only for the
+/// pipeline of a specialisation constant's new value.
+TRANSOM_C_API transom_status transom_layer_set_parameter(transom_layer* layer, const char* name,
+                                                         const double* numbers, uint64_t count);
+/// Writes at most `capacity` numbers. `count`, which may be null, gets how many there are.
+TRANSOM_C_API transom_status transom_layer_get_parameter(const transom_layer* layer,
+                                                         const char* name, double* numbers,
+                                                         uint64_t capacity, uint64_t* count);
+
+/// Why the shader's files do not load as they are now; empty if they do. The text is written as
+/// `transom_layout_get_glsl` writes its own.
+TRANSOM_C_API transom_status transom_layer_get_error(const transom_layer* layer, char* text,
+                                                     uint64_t capacity, uint64_t* length);
+/// How many times a change to those files has taken effect.
+TRANSOM_C_API transom_status transom_layer_get_reloads(const transom_layer* layer,
+                                                       uint64_t* reloads);
+
+#ifdef __cplusplus
+}
+#endif
+// NOLINTEND(modernize-*,readability-identifier-naming)

@@ -1,0 +1,130 @@
+// Widgets, plots, input and the camera in C. All of it is safe to use from any thread.
+#pragma once
+
+#include <transom/c/base.h>
+
+// NOLINTBEGIN(modernize-*,readability-identifier-naming): this is C
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// Each makes a widget in the panel, or finds the one that has this name. The handle never waits
+/// for the display, and keeps its last value once the viewer is gone.
+TRANSOM_C_API transom_status transom_viewer_slider(transom_viewer* viewer, const char* name,
+                                                   double value, double min, double max,
+                                                   transom_widget** widget);
+TRANSOM_C_API transom_status transom_viewer_integer_slider(transom_viewer* viewer, const char* name,
+                                                           int64_t value, int64_t min, int64_t max,
+                                                           transom_widget** widget);
+TRANSOM_C_API transom_status transom_viewer_checkbox(transom_viewer* viewer, const char* name,
+                                                     transom_bool value, transom_widget** widget);
+/// `rgb` is three numbers from 0 to 1.
+TRANSOM_C_API transom_status transom_viewer_color(transom_viewer* viewer, const char* name,
+                                                  const float* rgb, transom_widget** widget);
+TRANSOM_C_API transom_status transom_viewer_button(transom_viewer* viewer, const char* name,
+                                                   transom_widget** widget);
+/// The widget stays in the panel.
+TRANSOM_C_API void transom_widget_destroy(transom_widget* widget);
+
+/// Of a slider, or of a checkbox as 0 or 1.
+TRANSOM_C_API transom_status transom_widget_get(const transom_widget* widget, double* value);
+/// A slider keeps it between its ends, and one of integers rounds it.
+TRANSOM_C_API transom_status transom_widget_set(transom_widget* widget, double value);
+TRANSOM_C_API transom_status transom_widget_get_color(const transom_widget* widget, float* rgb);
+TRANSOM_C_API transom_status transom_widget_set_color(transom_widget* widget, const float* rgb);
+/// Of a button: true once for each click.
+TRANSOM_C_API transom_status transom_widget_pressed(transom_widget* widget, transom_bool* pressed);
+
+/// Appends to a live curve.
+TRANSOM_C_API transom_status transom_viewer_plot(transom_viewer* viewer, const char* name,
+                                                 double value);
+/// Appends the number in device memory once the stream has computed it, and does not wait for
+/// that. It must stay valid until then.
+TRANSOM_C_API transom_status transom_viewer_plot_device(transom_viewer* viewer, const char* name,
+                                                        const void* value, transom_scalar scalar,
+                                                        const transom_stream* stream);
+
+typedef struct transom_mouse {
+    uint64_t struct_size;
+    /// In pixels from the picture's top left corner.
+    float x;
+    float y;
+    int32_t panel;
+    /// Presses on a widget do not count.
+    transom_bool left;
+    transom_bool right;
+    transom_bool middle;
+    /// In the data's coordinates. Over an image x counts columns and y rows.
+    double position[3];
+    /// Whether the cursor rests on an element of a layer, which the rest then describes.
+    transom_bool hovering;
+    /// How much of each of the next three is in use.
+    uint32_t hovered_index_count;
+    uint32_t hovered_value_count;
+    uint32_t hovered_position_count;
+    /// Along each axis of the array, less the one for channels.
+    uint64_t hovered_index[6];
+    /// The pixel, height, voxel or vector, or else the colour or scalar.
+    double hovered_value[4];
+    double hovered_position[4];
+    /// The layer's name, cut to fit.
+    char hovered_layer[256];
+} transom_mouse;
+
+TRANSOM_C_API transom_status transom_viewer_get_mouse(const transom_viewer* viewer,
+                                                      transom_mouse* mouse);
+/// A key is "a" to "z", "0" to "9", "f1" to "f12", "space", "enter", "escape", "tab",
+/// "backspace", "left", "right", "up", "down", "shift", "control" or "alt".
+TRANSOM_C_API transom_status transom_viewer_key_down(const transom_viewer* viewer, const char* key,
+                                                     transom_bool* down);
+/// True once for each press.
+TRANSOM_C_API transom_status transom_viewer_key_pressed(transom_viewer* viewer, const char* key,
+                                                        transom_bool* pressed);
+
+/// As the panel's buttons do. While paused, frames wait to begin, and a step lets one do so.
+TRANSOM_C_API transom_status transom_viewer_pause(transom_viewer* viewer, transom_bool paused);
+TRANSOM_C_API transom_status transom_viewer_step(transom_viewer* viewer);
+TRANSOM_C_API transom_status transom_viewer_is_paused(const transom_viewer* viewer,
+                                                      transom_bool* paused);
+
+typedef int32_t transom_camera_mode;
+enum {
+    TRANSOM_CAMERA_MODE_UNCHANGED = 0,
+    /// Pan and zoom where all layers are 2D, and orbit otherwise.
+    TRANSOM_CAMERA_MODE_AUTOMATIC = 1,
+    TRANSOM_CAMERA_MODE_ORBIT = 2,
+    TRANSOM_CAMERA_MODE_FLY = 3,
+    TRANSOM_CAMERA_MODE_PAN_ZOOM = 4
+};
+
+/// What is zero stays as it is. With neither `position` nor `target`, it still frames the data.
+typedef struct transom_camera_options {
+    uint64_t struct_size;
+    int32_t panel;
+    transom_camera_mode mode;
+    /// Vertical, in degrees.
+    float field_of_view;
+    /// Under pan and zoom, how much of the world lies between the top edge and the bottom one.
+    float span;
+    /// No leaves the left button to the program.
+    transom_choice left_drag;
+    /// Three numbers each.
+    const float* position;
+    const float* target;
+    const float* up;
+} transom_camera_options;
+
+/// A panel's camera as it is now. It never waits for the display.
+TRANSOM_C_API transom_status transom_viewer_get_camera(const transom_viewer* viewer, int32_t panel,
+                                                       transom_convention convention,
+                                                       transom_camera* camera);
+TRANSOM_C_API transom_status transom_viewer_set_camera(transom_viewer* viewer,
+                                                       const transom_camera_options* options);
+/// Takes the pose and the field of view.
+TRANSOM_C_API transom_status transom_viewer_adopt_camera(transom_viewer* viewer, int32_t panel,
+                                                         const transom_camera* camera);
+
+#ifdef __cplusplus
+}
+#endif
+// NOLINTEND(modernize-*,readability-identifier-naming)

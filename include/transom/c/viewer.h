@@ -1,0 +1,97 @@
+// Viewers and their pictures in C. A viewer is safe to use from any thread.
+#pragma once
+
+#include <transom/c/base.h>
+
+// NOLINTBEGIN(modernize-*,readability-identifier-naming): this is C
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct transom_viewer_options {
+    uint64_t struct_size;
+    /// Null: "Transom".
+    const char* title;
+    /// In pixels when headless, and otherwise in screen units. Zero: 1280 and 720.
+    int32_t width;
+    int32_t height;
+    /// By default a window, or headless where there is no display.
+    transom_choice headless;
+    /// Leaves out colour bars, plots, errors and the panel.
+    transom_bool no_ui;
+    /// For an application that uses GLFW itself: make, poll and destroy the viewer on the thread
+    /// that makes the GLFW calls.
+    transom_bool manual_events;
+    /// The most pictures drawn in a second; zero draws as fast as the device can. Null: 60.
+    const double* max_fps;
+    /// A port on which to show the viewer in a browser, in a build that can.
+    const int32_t* serve;
+} transom_viewer_options;
+
+/// A window or a headless target, drawn by a thread of its own. `options` may be null.
+TRANSOM_C_API transom_status transom_viewer_create(transom_bridge* bridge,
+                                                   const transom_viewer_options* options,
+                                                   transom_viewer** viewer);
+TRANSOM_C_API void transom_viewer_destroy(transom_viewer* viewer);
+
+/// False once the user, the program or an error has closed the viewer. Never blocks.
+TRANSOM_C_API transom_status transom_viewer_is_open(const transom_viewer* viewer,
+                                                    transom_bool* open);
+TRANSOM_C_API transom_status transom_viewer_is_headless(const transom_viewer* viewer,
+                                                        transom_bool* headless);
+/// Takes the window away and stops drawing. Later frames and captures succeed.
+TRANSOM_C_API transom_status transom_viewer_close(transom_viewer* viewer);
+/// Blocks until the window is closed, and returns at once when headless.
+TRANSOM_C_API transom_status transom_viewer_wait(transom_viewer* viewer);
+/// With `manual_events`, handles pending window events. Otherwise it does nothing.
+TRANSOM_C_API transom_status transom_viewer_poll(transom_viewer* viewer);
+
+typedef struct transom_picture_info {
+    uint64_t struct_size;
+    int32_t width;
+    int32_t height;
+    /// Four bytes a pixel, top row first, with no padding. Valid until the picture is destroyed.
+    const uint8_t* rgba;
+} transom_picture_info;
+
+/// Draws the last frame published before the call, or a newer one, and waits for that.
+TRANSOM_C_API transom_status transom_viewer_capture(transom_viewer* viewer,
+                                                    transom_picture** picture);
+/// The same at any size, and without the panel. A side of zero keeps the viewer's aspect.
+TRANSOM_C_API transom_status transom_viewer_capture_at(transom_viewer* viewer, int32_t width,
+                                                       int32_t height, transom_picture** picture);
+/// Saves such a capture to a ".png" file, which appears whole or not at all.
+TRANSOM_C_API transom_status transom_viewer_screenshot(transom_viewer* viewer, const char* path,
+                                                       int32_t width, int32_t height);
+
+TRANSOM_C_API transom_status transom_picture_get_info(const transom_picture* picture,
+                                                      transom_picture_info* info);
+TRANSOM_C_API void transom_picture_destroy(transom_picture* picture);
+
+typedef struct transom_record_options {
+    uint64_t struct_size;
+    /// Zero: the viewer's. With one side given, the other keeps the viewer's aspect.
+    int32_t width;
+    int32_t height;
+    /// Zero: 60. A GIF plays at 50 at most.
+    double fps;
+    /// Of an MP4, from 0 to 100. Null: 80.
+    const int32_t* quality;
+} transom_record_options;
+
+/// To an ".mp4" or a ".gif" through ffmpeg, or to numbered ".png" files: "frame%04d.png".
+/// `options` may be null. Use a recording from one thread at a time.
+TRANSOM_C_API transom_status transom_viewer_record(transom_viewer* viewer, const char* path,
+                                                   const transom_record_options* options,
+                                                   transom_recording** recording);
+/// Appends the last published frame, and never drops one. It waits until that is drawn.
+TRANSOM_C_API transom_status transom_recording_add_frame(transom_recording* recording);
+/// Waits until all is written, and closes the file.
+TRANSOM_C_API transom_status transom_recording_finish(transom_recording* recording);
+/// Finishes, and prints an error that nobody has been told of.
+TRANSOM_C_API void transom_recording_destroy(transom_recording* recording);
+
+#ifdef __cplusplus
+}
+#endif
+// NOLINTEND(modernize-*,readability-identifier-naming)
