@@ -59,6 +59,7 @@ add_subdirectory(kernels)
 add_subdirectory(pictures)
 add_subdirectory(programs)
 add_subdirectory(headers)
+add_subdirectory(c)
 
 # A library that was built with a sanitizer needs its users to be built so too.
 if(TRANSOM_SANITIZE)

@@ -1,0 +1,10 @@
+transom_add_test(c.example examples wave_c ${CMAKE_CURRENT_BINARY_DIR}/wave.png)
+
+# An ordinary interpreter cannot load a library that was built with a sanitizer.
+if(NOT TRANSOM_SANITIZE)
+    find_program(TRANSOM_TEST_PYTHON python3 REQUIRED)
+    transom_add_test(c.ctypes c ${CMAKE_COMMAND} -E env
+        TRANSOM_LIBRARY=$<TARGET_FILE:transom> CC=${CMAKE_C_COMPILER}
+        VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+        ${TRANSOM_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/ctypes_test.py)
+endif()
