@@ -57,7 +57,7 @@ Layout describe_numbers(const transom_layout& given) {
 }
 
 Layout repeat(Layout item, std::size_t length) {
-    if (length == 0 || length > SIZE_MAX / item.size) {
+    if (length == 0 || item.size > SIZE_MAX / length) {
         refuse("layout",
                "has an extent of " + std::to_string(length) + "; give the array's length");
     }

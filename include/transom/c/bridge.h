@@ -42,7 +42,7 @@ typedef struct transom_bridge_options {
     /// The compute device that default streams mean to this bridge. Null: the current one.
     const int32_t* device;
     /// Called 20 times a second on a thread that waits for a frame, a capture, a plot or a window.
-    /// It and `context` must stay valid until the bridge and its viewers are destroyed.
+    /// It and `context` must stay valid until the bridge and all made from it are destroyed.
     transom_wait_callback while_waiting;
     void* context;
 } transom_bridge_options;
@@ -215,8 +215,8 @@ TRANSOM_C_API transom_status transom_frame_copy(transom_frame* frame, const tran
                                                 const void* source, uint64_t count);
 /// The same for a whole array that is transposed, pitched, sliced, reversed or broadcast. `first`
 /// is its element at index zero, and `strides` is four numbers: the bytes between elements along
-/// each axis, slowest first, and then zeros. Until its next write, only built-in layers can read
-/// it.
+/// each axis, slowest first, and then zeros. Until the array is next written, only the built-in
+/// layers can read it.
 TRANSOM_C_API transom_status transom_frame_copy_strided(transom_frame* frame,
                                                         const transom_array* array,
                                                         const void* first, const int64_t* strides);
