@@ -26,8 +26,8 @@ Layout describe_struct(const transom_layout& given, int depth) {
 }
 
 Layout describe_numbers(const transom_layout& given) {
-    const std::uint32_t rows = nonzero_or(given.rows, 1U);
-    const std::uint32_t columns = nonzero_or(given.columns, 1U);
+    const std::uint32_t rows = given.rows > 0 ? given.rows : 1;
+    const std::uint32_t columns = given.columns > 0 ? given.columns : 1;
     if (rows > 4 || columns > 4 || (rows == 1 && columns > 1)) {
         refuse("layout",
                "has " + std::to_string(rows) + " rows and " + std::to_string(columns) +
