@@ -1,0 +1,102 @@
+// The thin half of the Python package. It takes plain values that the other half has checked.
+#pragma once
+
+#include <transom/transom.hpp>
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+#include <nanobind/stl/vector.h>
+
+#include <memory>
+
+namespace transom::python {
+
+namespace nb = nanobind;
+
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+/// Whether this is a child of a process that had made a bridge. It has none of the bridge's
+/// threads.
+bool is_forked() noexcept;
+void refuse_forked();
+
+/// One of the library's objects, which a forked child may neither use nor destroy.
+template <class T>
+class Own {
+public:
+    explicit Own(T object) : object_(std::make_unique<T>(std::move(object))) {}
+    Own(Own&&) noexcept = default;
+    Own& operator=(Own&&) = delete;
+    ~Own() {
+        if (is_forked()) {
+            std::ignore = object_.release();
+        }
+    }
+
+    T& operator*() const {
+        refuse_forked();
+        return *object_;
+    }
+    T* operator->() const { return &**this; }
+
+private:
+    std::unique_ptr<T> object_;
+};
+
+/// A member function of T, as a method of Own<T>.
+template <class T, class Result, class... Arguments, bool Nothrow>
+auto method(Result (T::*member)(Arguments...) noexcept(Nothrow)) {
+    return
+        [member](Own<T>& self, Arguments... arguments) { return ((*self).*member)(arguments...); };
+}
+template <class T, class Result, class... Arguments, bool Nothrow>
+auto method(Result (T::*member)(Arguments...) const noexcept(Nothrow)) {
+    return
+        [member](Own<T>& self, Arguments... arguments) { return ((*self).*member)(arguments...); };
+}
+
+/// Sets an option from a dictionary that may lack it. An enumerator comes as its number.
+template <class T>
+void take(const nb::dict& from, const char* key, T& option) {
+    if (!from.contains(key) || from[key].is_none()) {
+        return;
+    }
+    if constexpr (std::is_enum_v<T>) {
+        option = static_cast<T>(nb::cast<int>(from[key]));
+    } else if (!nb::try_cast(from[key], option)) {
+        throw nb::type_error(
+            (std::string(key) + " cannot be " + nb::repr(from[key]).c_str()).c_str());
+    }
+}
+
+template <class Enum, class = std::enable_if_t<std::is_enum_v<Enum>>>
+void take(const nb::dict& from, const char* key, std::optional<Enum>& option) {
+    if (from.contains(key) && !from[key].is_none()) {
+        take(from, key, option.emplace());
+    }
+}
+
+/// A back end's number, and its handle.
+using PlainStream = std::pair<int, std::uintptr_t>;
+inline Stream stream_from(PlainStream stream) {
+    return {static_cast<Backend>(stream.first), reinterpret_cast<void*>(stream.second)};
+}
+
+Camera camera_from(const nb::dict& fields);
+Value value_from(nb::handle value);
+
+/// Adds a layer, or replaces one.
+Layer place_layer(Viewer& viewer, const Layer* old, const std::string& kind,
+                  const nb::dict& options);
+Shader shader_from(const nb::dict& options);
+Coloring coloring_from(const nb::dict& options);
+
+void bind_bridge(nb::module_& module);
+void bind_dlpack(nb::module_& module);
+void bind_viewer(nb::module_& module);
+
+} // namespace transom::python

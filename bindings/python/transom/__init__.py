@@ -1,0 +1,42 @@
+"""Shows CUDA, ROCm and CPU arrays live, through Vulkan.
+
+viewer = transom.Viewer(title="fit")
+for step in range(steps):
+    viewer.image("render", render(params))  # torch, CuPy, JAX or NumPy
+    viewer.plot("loss", loss)
+"""
+
+from ._arrays import Array, View, components, magnitude
+from ._camera import Camera
+from ._core import Error
+from ._frames import Frame
+from ._layers import Layer
+from ._link import Stats
+from ._memory import Memory
+from ._recording import Recording
+from ._shaders import Binding, Parameter
+from ._show import show
+from ._viewer import Viewer
+from ._widgets import Button, Mouse, Picked, Widget
+
+__all__ = [
+    "Array",
+    "Binding",
+    "Button",
+    "Camera",
+    "Error",
+    "Frame",
+    "Layer",
+    "Memory",
+    "Mouse",
+    "Parameter",
+    "Picked",
+    "Recording",
+    "Stats",
+    "View",
+    "Viewer",
+    "Widget",
+    "components",
+    "magnitude",
+    "show",
+]

@@ -1,0 +1,80 @@
+"""Devices and streams, as the frameworks name them."""
+
+import re
+import sys
+from typing import Any, NamedTuple
+
+HOST, CUDA, HIP = range(3)
+
+# DLPack's device types. Page-locked memory is the host's, and managed memory a GPU's.
+_BACKENDS = {1: HOST, 3: HOST, 11: HOST, 2: CUDA, 13: CUDA, 10: HIP}
+
+
+class Device(NamedTuple):
+    backend: int
+    #: None: whichever is current.
+    ordinal: int | None = None
+
+    def __str__(self) -> str:
+        name = ("cpu", "cuda", "rocm")[self.backend]
+        return name if self.backend == HOST or self.ordinal is None else f"{name}:{self.ordinal}"
+
+    def suits(self, other: "Device") -> bool:
+        return self.backend == other.backend and self.ordinal in (None, other.ordinal)
+
+    def for_dlpack(self) -> tuple[int, int]:
+        return (1, 2, 10)[self.backend], self.ordinal or 0
+
+
+CPU = Device(HOST, 0)
+
+
+def from_dlpack(kind: int, ordinal: int) -> Device:
+    if kind not in _BACKENDS:
+        raise TypeError(
+            f"the array is on a device of DLPack type {int(kind)}; move it to CUDA, ROCm or the CPU"
+        )
+    return CPU if _BACKENDS[kind] == HOST else Device(_BACKENDS[kind], int(ordinal))
+
+
+def what_cuda_means() -> int:
+    """PyTorch and CuPy say "cuda" on AMD's GPUs too."""
+    torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
+    is_hip = (torch and torch.version.hip) or (cupy and cupy.cuda.runtime.is_hip)
+    return HIP if is_hip else CUDA
+
+
+def parse_device(given: Any) -> Device:
+    """Takes "cpu", "cuda:1" or "rocm", or a device of PyTorch's or CuPy's."""
+    if type(given).__module__.startswith("cupy"):
+        return Device(what_cuda_means(), given.id)
+    match = re.fullmatch(r"(cpu|cuda|rocm|hip)(?::(\d{1,4}))?", str(given))
+    if not match:
+        raise ValueError(f'the device is {given!r}; give "cpu", "cuda", "cuda:1", "rocm" or such')
+    if match[1] == "cpu":
+        return CPU
+    ordinal = int(match[2]) if match[2] else None
+    return Device(what_cuda_means() if match[1] == "cuda" else HIP, ordinal)
+
+
+def stream_handle(stream: Any) -> int:
+    """Of a number, or a framework's stream. The legacy default stream, which is also 1, is 0."""
+    if hasattr(stream, "__cuda_stream__"):
+        stream = stream.__cuda_stream__()[1]
+    handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
+    if not isinstance(handle, int) or handle < 0:
+        raise TypeError(f"the stream is {stream!r}; give PyTorch's, CuPy's, or its handle")
+    return 0 if handle == 1 else handle
+
+
+def current_stream(device: Device, framework: str | None = None) -> int:
+    """That of a framework, or else of the first that is in use."""
+    if device.backend == HOST:
+        return 0
+    torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
+    if framework in (None, "torch") and torch and torch.cuda.is_initialized():
+        return stream_handle(torch.cuda.current_stream(device.ordinal))
+    if framework in (None, "cupy") and cupy:
+        with cupy.cuda.Device(device.ordinal):
+            return stream_handle(cupy.cuda.get_current_stream())
+    return 0

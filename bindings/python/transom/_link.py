@@ -1,0 +1,88 @@
+"""A bridge and a viewer on one device."""
+
+import contextlib
+import threading
+from collections import deque
+from typing import Any, NamedTuple
+
+from . import _core
+from ._devices import HOST, Device, current_stream
+from ._tensor import Tensor
+
+
+class Stats(NamedTuple):
+    """Totals since the viewer came to its device, except `bytes_allocated`."""
+
+    frames_published: int
+    frames_shown: int
+    last_frame_shown: int
+    bytes_copied: int
+    bytes_allocated: int
+    stream_wait_seconds: float
+    display_wait_seconds: float
+    last_frame_finished: int
+    values_fetched: int
+
+
+class Link:
+    def __init__(self, device: Device, stream: int, options: dict[str, Any]) -> None:
+        self.bridge = _core.open_bridge(
+            (device.backend, stream), options | {"device": device.ordinal}
+        )
+        self.viewer = _core.open_viewer(self.bridge, options)
+        self.device = Device(device.backend, self.bridge.device())
+        #: Whose current stream the last device array was on.
+        self.framework: str | None = None
+        self._step: set[str] = set()
+        # What the streams may still read, by the number of its frame or of its fetch.
+        self._lock = threading.RLock()
+        self._copied: deque[tuple[int, list[Tensor]]] = deque()
+        self._plotted: deque[tuple[int, Tensor]] = deque()
+        self._fetches = 0
+
+    def stats(self) -> Stats:
+        return Stats(*self.bridge.stats())
+
+    def current_stream(self) -> int:
+        return current_stream(self.device, self.framework)
+
+    def begin_frame(self, stream: int, name: str) -> _core.Frame:
+        """A step of the user's loop lasts until a name comes again. Only its first frame waits."""
+        continues = bool(self._step) and name not in self._step
+        frame = self.bridge.begin_frame((self.device.backend, stream), continues)
+        if not continues:
+            self._step.clear()
+        self._step.add(name)
+        return frame
+
+    def hold(self, frame: int, sources: list[Tensor]) -> None:
+        """Keeps arrays alive until a frame has copied them."""
+        if self.device.backend != HOST:
+            with self._lock:
+                self._copied.append((frame, sources))
+                self._let_go()
+
+    def plot(self, name: str, number: Tensor) -> None:
+        stream = (self.device.backend, number.stream or 0)
+        with self._lock:
+            self.viewer.plot_from(name, number.address, number.type.scalar, stream)
+            self._fetches += 1
+            self._plotted.append((self._fetches, number))
+            self._let_go()
+
+    def _let_go(self) -> None:
+        stats = self.stats()
+        while self._copied and self._copied[0][0] <= stats.last_frame_finished:
+            self._copied.popleft()
+        while self._plotted and self._plotted[0][0] <= stats.values_fetched:
+            self._plotted.popleft()
+
+    def close(self) -> None:
+        # A forked child and a failed device have nothing to wait for.
+        with contextlib.suppress(_core.Error), self._lock:
+            self.viewer.close()
+            self._let_go()
+            if self._copied or self._plotted:
+                self.viewer.capture(1, 1)
+        self._copied.clear()
+        self._plotted.clear()

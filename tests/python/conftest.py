@@ -1,0 +1,54 @@
+"""Loads the drivers of the chosen machine, as the C++ tests' main does."""
+
+import ctypes
+import gc
+import os
+from pathlib import Path
+
+import pytest
+
+import transom
+
+
+def pytest_addoption(parser):
+    parser.addoption("--machine", default="real-host")
+    parser.addoption("--drivers", type=Path, help="the build's test-drivers folder")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "machines(*names): where it runs; by default real-host")
+    machine, drivers = config.getoption("machine"), config.getoption("drivers")
+    for name in ("TRANSOM_TRANSPORT", "TRANSOM_SERVE", "DISPLAY", "WAYLAND_DISPLAY"):
+        os.environ.pop(name, None)
+    layers = ["VK_LAYER_KHRONOS_validation"]
+    folders = ["/usr/share/vulkan/explicit_layer.d"]
+    if drivers:
+        folders += [str(drivers / "validation"), str(drivers / "layer")]
+    if not machine.startswith("real-"):
+        layers.append("VK_LAYER_TRANSOM_rig")
+        os.environ["NODEVICE_SELECT"] = "1"
+        name = "libcuda.so.1" if machine == "cuda" else f"libamdhip64.so.{machine[3:]}"
+        config.driver = ctypes.CDLL(str(drivers / machine / name))
+    os.environ["VK_LAYER_PATH"] = ":".join(folders)
+    os.environ["VK_INSTANCE_LAYERS"] = ":".join(layers)
+    if machine in ("real-cuda", "real-hip"):
+        try:
+            transom.Viewer(headless=True, device=machine[5:]).close()
+        except transom.Error as error:
+            pytest.exit(f"Skipped, as there is no such GPU here: {error}", 77)
+
+
+def pytest_collection_modifyitems(config, items):
+    def runs_here(item):
+        marker = item.get_closest_marker("machines")
+        return config.getoption("machine") in (marker.args if marker else ["real-host"])
+
+    config.hook.pytest_deselected(items=[item for item in items if not runs_here(item)])
+    items[:] = filter(runs_here, items)
+
+
+@pytest.fixture(autouse=True)
+def no_validation_messages(capfd):
+    yield
+    gc.collect(0)
+    assert "Validation" not in "".join(capfd.readouterr())
