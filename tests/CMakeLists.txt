@@ -60,6 +60,7 @@ add_subdirectory(pictures)
 add_subdirectory(programs)
 add_subdirectory(headers)
 add_subdirectory(c)
+add_subdirectory(docs)
 
 # A library that was built with a sanitizer needs its users to be built so too.
 if(TRANSOM_SANITIZE)
