@@ -14,15 +14,19 @@ foreach(library transom transom_interop)
             \"\${folder}/$<TARGET_SONAME_FILE_NAME:${library}>\")" ${component})
 endforeach()
 
-# pip cannot install libglfw3. libtransom finds this copy beside itself, at the first window, unless
-# the process has loaded a GLFW already.
+# pip cannot install GLFW or libjpeg. libtransom finds these copies beside itself, at the first window
+# or page, unless the process has loaded its own already.
 find_library(TRANSOM_GLFW_LIBRARY NAMES libglfw.so.3 DOC "The GLFW that a wheel carries")
-if(TRANSOM_GLFW_LIBRARY)
-    file(REAL_PATH ${TRANSOM_GLFW_LIBRARY} glfw)
-    install(FILES ${glfw} DESTINATION transom/_lib RENAME libglfw.so.3 ${component})
-else()
-    message(STATUS "A wheel will carry no GLFW: libglfw.so.3 was not found")
-endif()
+find_library(TRANSOM_LIBJPEG NAMES libjpeg.so.62 libjpeg.so.8 DOC "The libjpeg that a wheel carries")
+foreach(library TRANSOM_GLFW_LIBRARY TRANSOM_LIBJPEG)
+    if(${library})
+        file(REAL_PATH ${${library}} file)
+        cmake_path(GET ${library} FILENAME soname)
+        install(FILES ${file} DESTINATION transom/_lib RENAME ${soname} ${component})
+    else()
+        message(STATUS "A wheel will lack a library: ${library} was not found")
+    endif()
+endforeach()
 
 # The licences of what NOTICE lists.
 function(_transom_carry_licence name file)
@@ -34,7 +38,7 @@ function(_transom_carry_licence name file)
     endif()
 endfunction()
 foreach(package glslang-dev spirv-tools libspirv-cross-c-shared-dev libimgui-dev fonts-dejavu-core
-        libglm-dev libfmt-dev libstb-dev libglfw3-dev)
+        libglm-dev libfmt-dev libstb-dev libglfw3-dev libjpeg62-turbo libboost-dev)
     _transom_carry_licence(${package} /usr/share/doc/${package}/copyright)
 endforeach()
 file(GLOB licence ${NB_DIR}-*.dist-info/licenses/LICENSE)

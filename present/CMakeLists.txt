@@ -40,6 +40,20 @@ target_sources(transom PRIVATE
 transom_embed_text(transom view_glsl spirv/view.glsl)
 transom_embed_text(transom math_h ../include/transom/math.h)
 
+# Beast is all headers, and libjpeg is loaded at the first page.
+find_path(TRANSOM_BOOST_INCLUDE_DIR boost/beast/version.hpp REQUIRED)
+find_path(TRANSOM_JPEG_INCLUDE_DIR jpeglib.h REQUIRED)
+target_include_directories(transom SYSTEM PRIVATE
+    ${TRANSOM_BOOST_INCLUDE_DIR} ${TRANSOM_JPEG_INCLUDE_DIR})
+target_sources(transom PRIVATE
+    targets/browser/admission.cpp targets/browser/browser.cpp targets/browser/encoders.cpp
+    targets/browser/jpeg.cpp targets/browser/server.cpp)
+# These have macros that suit nobody else, and Beast is slow to optimise.
+set_source_files_properties(targets/browser/jpeg.cpp targets/browser/server.cpp
+    PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(targets/browser/server.cpp PROPERTIES COMPILE_OPTIONS -O1)
+transom_embed_text(transom page_html targets/browser/page.html)
+
 target_sources(transom PRIVATE
     program/build.cpp program/feeder.cpp program/interface.cpp program/link_descriptors.cpp
     program/link_stages.cpp program/places.cpp program/program.cpp program/reloader.cpp

@@ -36,11 +36,6 @@ void check_options(const ViewerOptions& options) {
         throw Error(fmt::format("the title has {} bytes; shorten it to {}", options.title.size(),
                                 longest_title));
     }
-    if (options.serve) {
-        throw Error(fmt::format("serve is {}, but this version has no browser target; leave it "
-                                "unset, and use screenshot() on a server",
-                                *options.serve));
-    }
 }
 
 } // namespace
@@ -51,7 +46,13 @@ Display::Display(const Bridge& bridge, ViewerOptions options)
       extent_(stage_.extent()) {
     check_options(options_);
     try {
-        if (options_.headless != true) {
+        if (const std::optional<Listening> listening = where_to_serve(options_)) {
+            browser_ = std::make_unique<Browser>(
+                gpu(), *listening, options_.title,
+                Browser::Listener{.changed = [this] { poke(); }, .closed = [this] { close(); }});
+            url_ = browser_->url();
+        }
+        if (!options_.headless.value_or(browser_ != nullptr)) {
             open_window();
         }
         renderer_.emplace(gpu(), stage_);
@@ -74,7 +75,7 @@ void Display::open_window() {
         }
         const std::scoped_lock lock(mutex_);
         window_ = std::move(window);
-        headless_ = false;
+        has_window_ = true;
     } catch (const Error& error) {
         if (options_.headless == false) {
             throw Error(fmt::format("no window: {}, or set headless", error.what()));
@@ -88,6 +89,9 @@ void Display::open_window() {
 
 std::shared_ptr<Display> Display::start(const Bridge& bridge, const ViewerOptions& options) {
     auto display = std::make_shared<Display>(bridge, options);
+    if (display->browser_) {
+        display->browser_->start();
+    }
     display->thread_ = interop::start_thread("transom-display", [display] { display->run(); });
     return display;
 }
@@ -222,6 +226,9 @@ void Display::close() noexcept {
         if (window_) {
             window_->hide();
         }
+        if (browser_) {
+            browser_->close();
+        }
     }
     // Producers under `lockstep` must not have to wait until the thread gets round to this.
     if (const std::unique_lock no_lease(lease_mutex_, std::chrono::system_clock::now() + 1s);
@@ -233,12 +240,13 @@ void Display::close() noexcept {
 }
 
 void Display::wait() {
-    while (!headless_ && is_open() && options_.manual_events) {
+    while (has_window_ && is_open() && options_.manual_events) {
         poll(0.05);
         subscription_.keep_waiting();
     }
     Lock lock(mutex_);
-    while (!changed_.wait_for(lock, 50ms, [&] { return headless_ || !is_open(); })) {
+    while (
+        !changed_.wait_for(lock, 50ms, [&] { return (!has_window_ && !browser_) || !is_open(); })) {
         lock.unlock();
         subscription_.keep_waiting();
         lock.lock();

@@ -7,6 +7,7 @@
 #include "interop/subscription.hpp"
 #include "present/program/reloader.hpp"
 #include "present/renderer.hpp"
+#include "present/targets/browser/browser.hpp"
 #include "present/targets/live_recorder.hpp"
 #include "present/targets/swapchain.hpp"
 #include "present/targets/window.hpp"
@@ -42,7 +43,10 @@ public:
     [[nodiscard]] std::shared_ptr<const Placed> find(std::uint64_t id);
 
     [[nodiscard]] bool is_open() const noexcept { return open_ && !subscription_.has_ended(); }
-    [[nodiscard]] bool is_headless() const noexcept { return headless_; }
+    [[nodiscard]] bool is_headless() const noexcept {
+        return !has_window_ && (!browser_ || options_.headless == true);
+    }
+    [[nodiscard]] const std::string& url() const noexcept { return url_; }
     void close() noexcept;
     void wait();
     void poll(double seconds);
@@ -115,6 +119,7 @@ private:
     bool take_requests();
     void follow_layers();
     void follow_window();
+    void follow_browser();
     void update_activity();
     /// Reads a flag under the mutex.
     bool is_set(const bool& guarded);
@@ -122,6 +127,9 @@ private:
     /// Does what is due, and returns when more will be.
     Clock::time_point do_chores();
     void draw_and_present();
+    /// Whether the window or the page is to be given the picture again.
+    [[nodiscard]] bool owes_presenting();
+    void damage() noexcept { damaged_ = page_damaged_ = true; }
     void draw();
     /// Draws until the cameras have settled. Frames before `oldest` are left alone.
     Attempt draw_settled(Renderer::Job job, std::uint64_t oldest);
@@ -130,7 +138,12 @@ private:
     void fail(const std::exception& error) noexcept;
 
     void follow_input(std::span<const Event> events);
-    [[nodiscard]] bool has_panel() const noexcept { return options_.ui && swapchain_; }
+    [[nodiscard]] bool has_panel() const noexcept {
+        return options_.ui && (swapchain_ || has_clients_);
+    }
+    [[nodiscard]] bool is_in_sight() const noexcept {
+        return (swapchain_ && !minimised_) || has_clients_;
+    }
     [[nodiscard]] bool wants_pick() const;
     [[nodiscard]] Legends make_legends(Renderer::Target target) const;
     [[nodiscard]] Panel make_panel() const;
@@ -142,7 +155,8 @@ private:
 
     const ViewerOptions options_;
     interop::Subscription subscription_;
-    bool headless_ = true;
+    bool has_window_ = false;
+    std::string url_;
     std::atomic<bool> open_ = true;
     std::atomic<Clock::time_point> presenting_since_ = Clock::time_point::max();
     /// Held while a lease is open, and to change whether the subscription is active.
@@ -170,6 +184,7 @@ private:
 
     // After what its events use, and before what uses its surface.
     std::unique_ptr<Window> window_;
+    std::unique_ptr<Browser> browser_;
 
     // The thread's own.
     std::optional<Renderer> renderer_;
@@ -188,13 +203,15 @@ private:
     VkExtent2D extent_ = {};
     VkExtent2D window_extent_ = {};
     bool minimised_ = false;
+    bool has_clients_ = false;
     bool capturing_ = false;
     bool watching_ = false;
-    /// Whether it is worth trying to draw, or at least to pick, and whether the window needs the
-    /// canvas.
+    /// Whether it is worth trying to draw, or at least to pick, and whether the window and the
+    /// page need the canvas.
     bool dirty_ = true;
     bool cursor_moved_ = false;
     bool damaged_ = false;
+    bool page_damaged_ = false;
     /// The window system had no image last time.
     bool starved_ = false;
     /// The frame on the canvas, if it was drawn with today's layers.

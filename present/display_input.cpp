@@ -96,7 +96,9 @@ void Display::follow_input(std::span<const Event> events) {
             pass_on(event);
         }
     }
-    damaged_ = canvas.set_widgets(std::move(widgets)) || damaged_;
+    if (canvas.set_widgets(std::move(widgets))) {
+        damage();
+    }
     grant(panel.wishes);
     if (stage_.pointer() != before) {
         dirty_ = dirty_ || needs.mouse;

@@ -62,6 +62,7 @@ bool Display::step() {
     }
     follow_layers();
     follow_window();
+    follow_browser();
     update_activity();
     dirty_ = subscription_.wait(Clock::time_point::min()) || dirty_;
 
@@ -69,9 +70,7 @@ bool Display::step() {
     if (capturing_) {
         serve_captures();
     }
-    const bool has_stale_widgets = has_panel() && is_set(controls_changed_);
-    if (((dirty_ || cursor_moved_) && watching_) ||
-        (swapchain_ && !minimised_ && (damaged_ || has_stale_widgets || swapchain_->is_stale()))) {
+    if (((dirty_ || cursor_moved_) && watching_) || owes_presenting()) {
         if (rest_until(next_picture_)) {
             draw_and_present();
         }
@@ -83,9 +82,15 @@ bool Display::step() {
     return true;
 }
 
+bool Display::owes_presenting() {
+    return is_in_sight() && ((has_panel() && is_set(controls_changed_)) ||
+                             (swapchain_ && !minimised_ && (damaged_ || swapchain_->is_stale())) ||
+                             (has_clients_ && page_damaged_ && browser_->wants_picture()));
+}
+
 Display::Clock::time_point Display::do_chores() {
     const Clock::time_point now = Clock::now();
-    if (!swapchain_ || minimised_) {
+    if (!is_in_sight()) {
         return Clock::time_point::max();
     }
     const std::chrono::duration<double> flown = now - std::exchange(last_flown_, now);
@@ -169,9 +174,42 @@ void Display::follow_window() {
     }
 }
 
+void Display::follow_browser() {
+    if (!browser_) {
+        return;
+    }
+    Browser::State state = browser_->take_state();
+    const bool had_clients = std::exchange(has_clients_, state.has_clients && open_);
+    if (had_clients && !has_clients_ && !swapchain_) {
+        live_recorder_->stop();
+    }
+    page_damaged_ = page_damaged_ || state.has_newcomer;
+    // Beside a window, the page shows that window's picture.
+    if (!has_window_ && state.extent.width > 0 &&
+        (size_of(state.extent) != size_of(extent_) || state.scale != content_scale_)) {
+        extent_ = state.extent;
+        content_scale_ = state.scale;
+        stage_.resize(extent_);
+        drawn_.reset();
+        dirty_ = true;
+    }
+    for (Event& event : state.events) {
+        if (event.kind == Event::Kind::move) {
+            // A share of the picture has lost the last digits of a whole pixel.
+            event.x = std::round(event.x * extent_.width * 256) / 256;
+            event.y = std::round(event.y * extent_.height * 256) / 256;
+        }
+    }
+    if (!state.events.empty()) {
+        follow_input(state.events);
+    }
+}
+
 void Display::update_activity() {
     const std::scoped_lock no_lease(lease_mutex_);
-    watching_ = open_ && (!minimised_ || subscription_.pacing() == Pacing::lockstep);
+    watching_ =
+        open_ && (has_clients_ || ((has_window_ || !browser_) &&
+                                   (!minimised_ || subscription_.pacing() == Pacing::lockstep)));
     if (const bool wanted = watching_ || capturing_; wanted != active_) {
         subscription_.set_active(wanted);
         active_ = wanted;
@@ -209,24 +247,31 @@ void Display::draw_and_present() {
         stage_.resize(extent_);
         dirty_ = true;
     }
-    const bool unseen = swapchain_ && !image;
+    const bool unseen = swapchain_ && !image && !has_clients_;
     if ((dirty_ || cursor_moved_) && (!unseen || subscription_.pacing() == Pacing::lockstep)) {
         draw();
     } else if (unseen) {
         next_picture_ = std::max(next_picture_, start + image_retry);
     }
+    if (!image && !has_clients_) {
+        return;
+    }
+    if (options_.ui) {
+        follow_input({});
+    }
+    const Presenting presenting(*this);
+    const VkExtent2D size = renderer_->canvas(Renderer::shown).extent();
+    const auto download = [&](Download& into) { renderer_->download(Renderer::shown, into); };
     if (image) {
-        if (options_.ui) {
-            follow_input({});
-        }
-        const Presenting presenting(*this);
-        const VkExtent2D size = renderer_->canvas(Renderer::shown).extent();
         swapchain_->present(renderer_->picture(Renderer::shown), size);
         damaged_ = false;
         window_->look_for_events();
-        live_recorder_->offer(size,
-                              [&](Download& into) { renderer_->download(Renderer::shown, into); });
     }
+    if (has_clients_ && page_damaged_ && browser_->wants_picture()) {
+        browser_->offer(download);
+        page_damaged_ = false;
+    }
+    live_recorder_->offer(size, download);
 }
 
 Renderer::Job Display::job_for(Renderer::Target target, VkExtent2D extent) const {
@@ -256,8 +301,8 @@ void Display::draw() {
         drawn_.reset();
     } else if (attempt.outcome == Attempt::Outcome::drawn) {
         drawn_ = attempt.frame;
-        damaged_ = true;
-        dirty_ = dirty_ || (swapchain_ && needs_of(renderer_->layers()).time);
+        damage();
+        dirty_ = dirty_ || ((swapchain_ || has_clients_) && needs_of(renderer_->layers()).time);
         meter_.count_picture(last_drawn_ - start);
     }
 }

@@ -49,6 +49,10 @@ bool Viewer::is_headless() const noexcept {
     return !state_ || state_->display->is_headless();
 }
 
+const std::string& Viewer::url() const {
+    return State::display_of(state_).url();
+}
+
 void Viewer::close() noexcept {
     if (state_) {
         state_->display->close();

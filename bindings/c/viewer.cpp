@@ -8,15 +8,16 @@ transom_status transom_viewer_create(transom_bridge* bridge, const transom_viewe
     return create(__func__, viewer, [&] {
         const auto given = read_or_default(options, "options");
         const ViewerOptions usual;
-        const ViewerOptions chosen = {.title = given.title != nullptr ? given.title : usual.title,
-                                      .width = nonzero_or(given.width, usual.width),
-                                      .height = nonzero_or(given.height, usual.height),
-                                      .headless = choose(choices, given.headless, "headless"),
-                                      .ui = given.no_ui == 0,
-                                      .max_fps =
-                                          maybe<double>(given.max_fps).value_or(usual.max_fps),
-                                      .serve = maybe<int>(given.serve),
-                                      .manual_events = given.manual_events != 0};
+        const ViewerOptions chosen = {
+            .title = given.title != nullptr ? given.title : usual.title,
+            .width = nonzero_or(given.width, usual.width),
+            .height = nonzero_or(given.height, usual.height),
+            .headless = choose(choices, given.headless, "headless"),
+            .ui = given.no_ui == 0,
+            .max_fps = maybe<double>(given.max_fps).value_or(usual.max_fps),
+            .serve = maybe<int>(given.serve),
+            .manual_events = given.manual_events != 0,
+            .serve_address = given.serve_address != nullptr ? given.serve_address : ""};
         return transom_viewer{Viewer(need(bridge, "bridge").bridge, chosen)};
     });
 }
@@ -31,6 +32,10 @@ transom_status transom_viewer_is_open(const transom_viewer* viewer, transom_bool
 
 transom_status transom_viewer_is_headless(const transom_viewer* viewer, transom_bool* headless) {
     return answer(__func__, headless, [&] { return viewer_of(viewer).is_headless(); });
+}
+
+transom_status transom_viewer_url(const transom_viewer* viewer, const char** url) {
+    return answer(__func__, url, [&] { return viewer_of(viewer).url().c_str(); });
 }
 
 transom_status transom_viewer_close(transom_viewer* viewer) {

@@ -7,12 +7,14 @@ transom::ViewerOptions viewer_options(const Flags& flags, const std::string& tit
             .width = flags.width,
             .height = flags.height,
             .headless = flags.headless ? std::optional(true) : std::nullopt,
-            .ui = flags.ui};
+            .ui = flags.ui,
+            .serve = flags.serve};
 }
 
 Playback::Playback(const Flags& flags, transom::Viewer& viewer)
-    : viewer_(viewer),
-      frames_(viewer.is_headless() ? flags.frames.value_or(flags.default_frames) : flags.frames),
+    : viewer_(viewer), frames_(viewer.is_headless() && viewer.url().empty()
+                                   ? flags.frames.value_or(flags.default_frames)
+                                   : flags.frames),
       progress_(viewer.is_headless() ? frames_ : std::nullopt) {
     if (!flags.record.empty()) {
         recording_ = viewer.record(flags.record, {.fps = frames_per_second});

@@ -60,6 +60,12 @@ void declare(CLI::App& app, const Program& program, Flags& flags) {
             "--no-ui", [&flags] { flags.ui = false; }, "Draw nothing over the picture");
         app.add_option("--record", flags.record, "Record every frame: .mp4, .gif or numbered .png")
             ->type_name("FILE");
+        app.add_option_function<int>(
+               "--serve", [&flags](int port) { flags.serve = port; },
+               "Show it in a browser; 0 takes any free port")
+            ->type_name("PORT")
+            ->transform(in_decimal)
+            ->check(CLI::Range(0, 65535).description(""));
     }
     app.add_option_function<std::string>(
            "--size", [&flags](const std::string& text) { parse_size(text, flags); },

@@ -20,6 +20,7 @@ struct Flags {
     std::optional<int> frames = std::nullopt;
     transom::Pacing pacing = transom::Pacing::latest;
     bool ui = true;
+    std::optional<int> serve = std::nullopt;
     /// Empty when none is asked for.
     std::string screenshot = {};
     std::string record = {};
@@ -51,7 +52,7 @@ struct Program {
     std::vector<IntegerFlag> own_flags = {};
     std::vector<ChoiceFlag> own_choices = {};
     bool takes_image = false;
-    /// Whether --headless, --no-ui and --record apply.
+    /// Whether --headless, --no-ui, --record and --serve apply.
     bool has_viewer = true;
     Flags defaults = {};
 };

@@ -11,6 +11,7 @@ from typing import Any
 import transom
 
 xp: Any = importlib.import_module("cupy" if importlib.util.find_spec("cupy") else "numpy")
+wrap = xp.from_dlpack if xp.__name__ == "cupy" else xp.asarray
 
 
 def laplacian(field: Any) -> Any:
@@ -40,8 +41,8 @@ def main() -> None:
     done = 0
     while viewer.is_open() and done != frames:
         with viewer.frame() as frame:
-            v = xp.asarray(frame.previous(shared)) if done else v
-            out = xp.asarray(frame.write(shared))
+            v = wrap(frame.previous(shared)) if done else v
+            out = wrap(frame.write(shared))
             for _ in range(20):
                 reacted = u * v * v
                 u += 0.2 * laplacian(u) - reacted + feed.value * (1 - u)

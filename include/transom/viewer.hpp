@@ -31,11 +31,14 @@ struct ViewerOptions {
     bool ui = true;
     /// The most pictures drawn in a second; zero draws as fast as the device can.
     double max_fps = 60;
-    /// A port on which to show the viewer in a browser. This build refuses it.
+    /// A port, or 0 for any free one, on which the viewer is a web page. It then has a window only
+    /// if `headless` is false. Unset: as TRANSOM_SERVE says, if it is set.
     std::optional<int> serve = std::nullopt;
     /// For an application that uses GLFW itself: make, poll and destroy the viewer on the thread
     /// that makes the GLFW calls. Otherwise a thread of the library makes them all.
     bool manual_events = false;
+    /// Where `serve` listens. Empty: on the loopback address, for this machine and tunnels to it.
+    std::string serve_address = {};
 };
 
 struct Picture {
@@ -110,13 +113,17 @@ public:
     /// False once the user, `close()`, `Bridge::close()` or an error has closed the viewer.
     /// Never blocks.
     [[nodiscard]] bool is_open() const noexcept;
+    /// Whether it has no window, nor a page in place of the one that it would have had.
     [[nodiscard]] bool is_headless() const noexcept;
+    /// The page's address, with its token. Empty if there is no page.
+    [[nodiscard]] const std::string& url() const;
 
-    /// Takes the window away and stops drawing. Later frames succeed, and `capture` still works.
+    /// Takes the window and the page away, and stops drawing. Later frames succeed, and `capture`
+    /// still works.
     void close() noexcept;
 
-    /// Blocks until the window is closed, and returns at once when headless. With `manual_events`
-    /// it handles events meanwhile.
+    /// Blocks until the user closes the window, or the viewer from its page, and returns at once
+    /// when it has neither. With `manual_events` it handles events meanwhile.
     void wait();
 
     /// Draws the last frame published before the call, or a newer one, and waits for its stream if

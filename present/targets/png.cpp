@@ -32,19 +32,24 @@ void check_png_path(const std::string& path) {
     }
 }
 
-void save_png(const Picture& picture, const std::string& path) {
+std::string encode_png(const Picture& picture) {
     int size = 0;
     const std::unique_ptr<unsigned char, void (*)(void*)> png(
         stbi_write_png_to_mem(picture.rgba.data(), 0, picture.width, picture.height, 4, &size),
         std::free);
+    return png ? std::string(png.get(), png.get() + size) : "";
+}
+
+void save_png(const Picture& picture, const std::string& path) {
+    const std::string png = encode_png(picture);
     static std::atomic<unsigned> serial = 0;
     const std::filesystem::path partial = std::filesystem::path(path).replace_filename(
         fmt::format(".transom-{}-{}.part", getpid(), serial++));
     errno = ENOMEM;
-    std::FILE* file = png ? std::fopen(partial.c_str(), "wbe") : nullptr;
+    std::FILE* file = !png.empty() ? std::fopen(partial.c_str(), "wbe") : nullptr;
     bool saved = file != nullptr;
     if (saved) {
-        saved = std::fwrite(png.get(), static_cast<std::size_t>(size), 1, file) == 1;
+        saved = std::fwrite(png.data(), png.size(), 1, file) == 1;
         saved = std::fclose(file) == 0 && saved && std::rename(partial.c_str(), path.c_str()) == 0;
     }
     if (!saved) {

@@ -7,9 +7,6 @@
 namespace transom::present {
 namespace {
 
-/// What a display that is stuck can fall behind by.
-constexpr std::size_t most_events = 1024;
-
 Window& owner(GLFWwindow* handle) {
     return *static_cast<Window*>(glfw().glfwGetWindowUserPointer(handle));
 }
@@ -161,16 +158,7 @@ void Window::note_cursor(double x, double y) {
 }
 
 void Window::note(const Event& event) {
-    change([&](State& state) {
-        std::vector<Event>& events = state.events;
-        if (!events.empty() && event.kind == Event::Kind::move &&
-            events.back().kind == event.kind) {
-            events.pop_back();
-        } else if (events.size() == most_events) {
-            events.erase(events.begin());
-        }
-        events.push_back(event);
-    });
+    change([&](State& state) { add_event(state.events, event); });
 }
 
 void Window::destroy() noexcept {

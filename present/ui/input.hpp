@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 namespace transom::present {
 
@@ -36,6 +37,17 @@ struct Event {
     /// A key, or 0, 1 and 2 for the left, right and middle button.
     unsigned code = 0;
 };
+
+/// Keeps only the last of several moves, and the newest events if the display is stuck.
+inline void add_event(std::vector<Event>& events, const Event& event) {
+    constexpr std::size_t most_events = 1024;
+    if (!events.empty() && event.kind == Event::Kind::move && events.back().kind == event.kind) {
+        events.pop_back();
+    } else if (events.size() == most_events) {
+        events.erase(events.begin());
+    }
+    events.push_back(event);
+}
 
 /// Where the cursor is, and which buttons are down.
 struct Pointer {

@@ -237,7 +237,7 @@ TEST_F(OneViewer, BadOptionsAreRefused) {
     EXPECT_REFUSED(Viewer(bridge, headless(0, 5)), "size is 0 x 5");
     EXPECT_REFUSED(Viewer(bridge, headless(5, 100000)), "5 x 100000");
     EXPECT_REFUSED(Viewer(bridge, {.headless = true, .max_fps = -1}), "max_fps is -1");
-    EXPECT_REFUSED(Viewer(bridge, {.headless = true, .serve = 80}), "serve is 80");
+    EXPECT_REFUSED(Viewer(bridge, {.headless = true, .serve = 65536}), "serve is 65536");
 }
 
 TEST_F(OneViewer, AScreenshotIsTheCaptureAndAFailedOneLeavesNothing) {

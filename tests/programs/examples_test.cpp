@@ -75,9 +75,16 @@ TEST_F(Examples, WithNoGpuAVendorsProgramSaysSoInOneLine) {
     }
 }
 
+TEST_F(Examples, ServingPrintsTheAddressAndTheTunnel) {
+    const Outcome outcome = run(program("wave"), {"--serve=0", "--frames=3", "--size=8x8"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_TRUE(outcome.err.starts_with("transom: serving at http://127.0.0.1:")) << outcome.err;
+    EXPECT_NE(outcome.err.find("ssh -L "), std::string::npos) << outcome.err;
+}
+
 TEST_F(Examples, BadFlagsAreStatusTwoAndAnUnwritableFileIsOne) {
     for (const char* flag : {"--grid=1", "--size=0x4", "--size=9", "--frames=0", "--pacing=fast",
-                             "--screenshot=a.jpg", "--unknown"}) {
+                             "--screenshot=a.jpg", "--serve=65536", "--unknown"}) {
         const Outcome outcome = run(program("wave"), {flag});
         EXPECT_EQ(outcome.status, 2) << flag;
         EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;

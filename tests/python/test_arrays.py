@@ -45,6 +45,7 @@ FORMS = {
     "float16": (RGB / 255).astype(np.float16),
     "float64": RGB / 255,
     "list": RGB.tolist(),
+    "masked": np.ma.array(RGB),
     "dlpack": OnlyDlpack(np.asfortranarray(RGB)),
 }
 
@@ -85,7 +86,7 @@ def test_broadcast_bool_packed_and_masked_arrays(viewer):
         (np.zeros((2, 12, 16, 3)), {}, transom.Error, "{2, 12, 16, 3}"),
         (np.zeros(7), {}, transom.Error, "height, width"),
         (RGB, {"colormap": "jet"}, ValueError, "viridis"),
-        (RGB, {"range": (3, 1)}, transom.Error, "less than"),
+        (~RGB, {"range": (3, 1)}, transom.Error, "less than"),
         (RGB, {"gamma": "high"}, TypeError, "gamma"),
         (RGB, {"depth": np.zeros((16, 12))}, transom.Error, "depth"),
     ],

@@ -117,6 +117,13 @@ def test_a_viewer_follows_its_first_gpu_array_with_all_that_it_had(gpu):
     np.testing.assert_array_equal(moved, picture(lambda array: array)[1])
 
 
+def test_the_page_keeps_its_address_when_the_viewer_moves(gpu):
+    with headless(serve=0) as viewer:
+        url = viewer.url
+        viewer.image("picture", gpu.upload(RGB))
+        assert (viewer.device, viewer.url) == (gpu.name, url)
+
+
 def test_a_cpu_array_on_a_gpu_is_taken_as_it_is_at_the_call(gpu):
     with headless(device=gpu.name) as viewer:
         array = RGB.copy()

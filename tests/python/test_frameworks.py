@@ -107,7 +107,7 @@ def test_cupy():
     cupy = pytest.importorskip("cupy")
     viewer = headless()
     with cupy.cuda.Stream(non_blocking=True):
-        viewer.image("picture", cupy.asarray(RGB[::-1].copy())[::-1])
+        viewer.image("picture", cupy.asarray(RGB[::-1] / 255)[::-1])
         np.testing.assert_array_equal(viewer.capture()[..., :3], RGB)
         array = viewer.array("shared", RGB.shape, "uint8")
         viewer.image("picture", array)

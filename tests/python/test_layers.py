@@ -267,3 +267,40 @@ def test_recording_and_screenshots(tmp_path):
     shutil.rmtree(tmp_path)
     with pytest.raises(transom.Error, match=r"last\.png"):
         viewer.screenshot(tmp_path / "last.png")
+
+
+def test_other_natural_ways_to_ask():
+    lines = RNG.normal(size=(2, 3, 50))
+    for plain, other in (
+        (
+            lambda v: v.lines("a", np.stack(lines, -1)),
+            lambda v: v.lines("a", transom.components(*lines)),
+        ),
+        (
+            lambda v: v.points("a", CLOUD, (1, 0, 0), 0.25),
+            lambda v: v.points("a", CLOUD, np.eye(3)[0], np.array(0.25)),
+        ),
+        (lambda v: None, lambda v: v.points("a", [], [])),
+        (
+            lambda v: v.image("a", CELLS[0], depth=CELLS[1], region=(0, 1, 2, 3)),
+            lambda v: v.image("a", CELLS[0], depth=CELLS[1][..., None], region=np.arange(4)),
+        ),
+    ):
+        np.testing.assert_array_equal(picture(other), picture(plain))
+
+
+def test_a_frame_that_is_refused_dropped_or_undone_changes_nothing():
+    viewer = headless(1, 1)
+    viewer.image("a", np.uint8([[1]]))
+    with pytest.raises(transom.Error, match="height, width"), viewer.frame():
+        viewer.image("a", np.uint8([[2]]))
+        viewer.image("b", np.zeros(7))
+    with viewer.frame():
+        viewer.image("b", np.uint8([[3]])).remove()
+    assert viewer.capture()[0, 0, 0] == 1
+    viewer.frame()
+    viewer.image("a", np.uint8([[4]]))
+    assert viewer.capture()[0, 0, 0] == 4
+    viewer.mesh("mesh", CLOUD[:9])
+    with pytest.raises(transom.Error):
+        viewer.mesh("mesh", CLOUD[:10])

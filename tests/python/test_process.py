@@ -68,12 +68,32 @@ def test_things_may_live_until_the_interpreter_exits():
     assert python(PRELUDE + script) == "128.0\n"
 
 
+def test_a_daemon_thread_may_be_updating_at_exit():
+    script = """
+        viewer = transom.Viewer(headless=True, width=8, height=8)
+        def update(name):
+            while True:
+                viewer.image(name, np.zeros((300, 300)))
+                started.set()
+        started = threading.Event()
+        for name in "abc":
+            threading.Thread(target=update, args=name, daemon=True).start()
+        print(started.wait())
+    """
+    assert python(PRELUDE + script) == "True\n"
+
+
 def test_a_paused_update_lets_other_threads_run_and_ctrl_c_end_it():
     viewer = headless(1, 1)
     viewer.image("level", np.uint8([[1]]))
     viewer.pause()
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-    for wait in (viewer.wants_frame, lambda: viewer.image("level", np.uint8([[2]]))):
+    two = np.uint8([[2]])
+    for wait in (
+        viewer.wants_frame,
+        lambda: viewer.image("level", two),
+        lambda: viewer.image("new", two),
+    ):
         with pytest.raises(KeyboardInterrupt):
             threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
             wait()

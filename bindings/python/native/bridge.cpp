@@ -1,7 +1,5 @@
 #include "native.hpp"
 
-#include <unistd.h>
-
 #include <atomic>
 
 namespace transom::python {
@@ -26,9 +24,12 @@ Shape shape_from(const std::vector<long long>& extents) {
 }
 
 void check_signals() {
-    const nb::gil_scoped_acquire gil;
-    if (PyErr_CheckSignals() != 0) {
-        throw nb::python_error();
+    const PyGILState_STATE state = take_gil(PyGILState_Ensure);
+    const auto error =
+        PyErr_CheckSignals() != 0 ? std::make_exception_ptr(nb::python_error()) : nullptr;
+    PyGILState_Release(state);
+    if (error) {
+        std::rethrow_exception(error);
     }
 }
 
@@ -40,7 +41,7 @@ Own<Bridge> open_bridge(PlainStream stream, const nb::dict& given) {
     take(given, "transport", options.transport);
     take(given, "vulkan_device", options.vulkan_device);
     take(given, "device", options.device);
-    const nb::gil_scoped_release no_gil;
+    const NoGil no_gil;
     return Own(Bridge(stream_from(stream), options));
 }
 

@@ -113,24 +113,15 @@ Volume volume_from(const nb::dict& from) {
 
 } // namespace
 
-Layer place_layer(Viewer& viewer, const Layer* old, const std::string& kind,
-                  const nb::dict& options) {
-    const auto place = [&](const auto& layer) {
-        const nb::gil_scoped_release no_gil;
-        if (old == nullptr) {
-            return viewer.add(layer);
-        }
-        old->set(layer);
-        return *old;
-    };
-    return kind == "image"     ? place(image_from(options))
-           : kind == "surface" ? place(surface_from(options))
-           : kind == "points"  ? place(points_from(options))
-           : kind == "lines"   ? place(lines_from(options))
-           : kind == "mesh"    ? place(mesh_from(options))
-           : kind == "arrows"  ? place(arrows_from(options))
-           : kind == "volume"  ? place(volume_from(options))
-                               : place(shader_from(options));
+AnyLayer layer_from(const std::string& kind, const nb::dict& options) {
+    return kind == "image"     ? AnyLayer(image_from(options))
+           : kind == "surface" ? AnyLayer(surface_from(options))
+           : kind == "points"  ? AnyLayer(points_from(options))
+           : kind == "lines"   ? AnyLayer(lines_from(options))
+           : kind == "mesh"    ? AnyLayer(mesh_from(options))
+           : kind == "arrows"  ? AnyLayer(arrows_from(options))
+           : kind == "volume"  ? AnyLayer(volume_from(options))
+                               : AnyLayer(shader_from(options));
 }
 
 } // namespace transom::python

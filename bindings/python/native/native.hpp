@@ -11,13 +11,42 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
+#include <unistd.h>
+
 #include <memory>
+#include <variant>
 
 namespace transom::python {
 
 namespace nb = nanobind;
 
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+/// Calls something that takes the GIL. Once the interpreter is ending, that ends a daemon thread by
+/// unwinding it, which the library's destructors would turn into an abort. So it sleeps instead.
+template <class Take>
+auto take_gil(Take take) noexcept {
+    try {
+        return take();
+    } catch (...) {
+        while (true) {
+            pause();
+        }
+    }
+}
+
+class NoGil {
+public:
+    NoGil() = default;
+    NoGil(const NoGil&) = delete;
+    NoGil& operator=(const NoGil&) = delete;
+    ~NoGil() {
+        take_gil([this] { PyEval_RestoreThread(thread_); });
+    }
+
+private:
+    PyThreadState* thread_ = PyEval_SaveThread();
+};
+
+using WithoutGil = nb::call_guard<NoGil>;
 
 /// Whether this is a child of a process that had made a bridge. It has none of the bridge's
 /// threads.
@@ -89,9 +118,8 @@ inline Stream stream_from(PlainStream stream) {
 Camera camera_from(const nb::dict& fields);
 Value value_from(nb::handle value);
 
-/// Adds a layer, or replaces one.
-Layer place_layer(Viewer& viewer, const Layer* old, const std::string& kind,
-                  const nb::dict& options);
+using AnyLayer = std::variant<Image, Surface, Points, Lines, Mesh, Arrows, Volume, Shader>;
+AnyLayer layer_from(const std::string& kind, const nb::dict& options);
 Shader shader_from(const nb::dict& options);
 Coloring coloring_from(const nb::dict& options);
 

@@ -16,15 +16,16 @@ Self open_viewer(Own<Bridge>& bridge, const nb::dict& given) {
     take(given, "ui", options.ui);
     take(given, "max_fps", options.max_fps);
     take(given, "serve", options.serve);
+    take(given, "serve_address", options.serve_address);
     take(given, "manual_events", options.manual_events);
-    const nb::gil_scoped_release no_gil;
+    const NoGil no_gil;
     return Self(Viewer(*bridge, options));
 }
 
 nb::tuple capture(Self& viewer, int width, int height) {
     Picture picture;
     {
-        const nb::gil_scoped_release no_gil;
+        const NoGil no_gil;
         picture = width == 0 && height == 0 ? viewer->capture() : viewer->capture(width, height);
     }
     return nb::make_tuple(picture.height, picture.width,
@@ -64,6 +65,13 @@ nb::tuple mouse_fields(Self& viewer) {
            : nb::none());
 }
 
+template <class Use>
+auto with_layer(const std::string& kind, const nb::dict& options, Use use) {
+    const AnyLayer layer = layer_from(kind, options);
+    const NoGil no_gil;
+    return std::visit(use, layer);
+}
+
 template <class Handle>
 void bind_widget(nb::module_& module, const char* name) {
     nb::class_<Own<Handle>>(module, name)
@@ -81,11 +89,15 @@ void bind_handles(nb::module_& module) {
         .def("add_frame", method(&Recording::add_frame), WithoutGil())
         .def("finish", method(&Recording::finish), WithoutGil());
     nb::class_<Own<Layer>>(module, "Layer")
+        .def("replace",
+             [](Own<Layer>& old, const std::string& kind, const nb::dict& options) {
+                 with_layer(kind, options, [&](const auto& layer) { old->set(layer); });
+             })
         .def("remove", method(&Layer::remove), WithoutGil())
         .def("set",
              [](Own<Layer>& layer, const std::string& name, nb::handle given) {
                  const Value value = value_from(given);
-                 const nb::gil_scoped_release no_gil;
+                 const NoGil no_gil;
                  layer->set(name, value);
              })
         .def("get", method(&Layer::get))
@@ -113,16 +125,20 @@ Camera camera_from(const nb::dict& fields) {
 void bind_viewer(nb::module_& module) {
     using Name = const std::string&;
     bind_handles(module);
+    // What `add` does first.
+    module.def("check_layer", [](Name kind, const nb::dict& options) {
+        with_layer(kind, options, [](const auto& layer) { detail::recipe(layer); });
+    });
     module.def("open_viewer", open_viewer);
     nb::class_<Self>(module, "Viewer")
         .def("add",
              [](Self& viewer, Name kind, const nb::dict& options) {
-                 return Own(place_layer(*viewer, nullptr, kind, options));
+                 return Own(with_layer(kind, options,
+                                       [&](const auto& layer) { return viewer->add(layer); }));
              })
-        .def("replace", [](Self& viewer, Own<Layer>& old, Name kind,
-                           const nb::dict& options) { place_layer(*viewer, &*old, kind, options); })
         .def("is_open", method(&Viewer::is_open))
         .def("is_headless", method(&Viewer::is_headless))
+        .def("url", method(&Viewer::url))
         .def("close", method(&Viewer::close), WithoutGil())
         .def("wait", method(&Viewer::wait), WithoutGil())
         .def("poll", method(&Viewer::poll))

@@ -46,7 +46,8 @@ class Camera:
     def _fields(self) -> dict[str, Any]:
         fields = vars(self) | {"convention": number_of("convention", self.convention, Convention)}
         for name in ("view", "projection"):
-            matrix = np.asarray(fields[name], float)
+            given = fields[name]
+            matrix = np.asarray(given.tolist() if hasattr(given, "tolist") else given, float)
             if matrix.shape != (4, 4):
                 raise ValueError(
                     f"the camera's {name} has shape {matrix.shape}; give a 4 x 4 matrix"

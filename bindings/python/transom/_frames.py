@@ -150,7 +150,8 @@ class Frame:
             link = self._home.link
             if self._stream is None and link.device.backend != HOST:
                 self._stream = link.current_stream()
-            self._native = link.begin_frame(self._stream or 0, (*self._names, name)[0])
+            is_new = bool(self._names) and self._names[0] not in self._home.layers
+            self._native = link.begin_frame(self._stream or 0, (*self._names, name)[0], is_new)
             while self._deferred:
                 self._deferred.pop(0)(self._native)
         return self._native

@@ -1,8 +1,11 @@
 """Where a viewer lives. That is the CPU until its first GPU array, unless it was told."""
 
+import contextlib
 import threading
+import weakref
 from collections import deque
 from typing import TYPE_CHECKING, Any, TypeVar, cast
+from urllib.parse import urlsplit
 
 from . import _core
 from ._devices import CPU, HOST, Device, current_stream
@@ -36,11 +39,12 @@ class Home:
     @property
     def frame(self) -> "Frame | None":
         """The one that this thread has open."""
-        return getattr(self._local, "frame", None)
+        frame: weakref.ref[Frame] | None = getattr(self._local, "frame", None)
+        return frame() if frame else None
 
     @frame.setter
     def frame(self, frame: "Frame | None") -> None:
-        self._local.frame = frame
+        self._local.frame = frame and weakref.ref(frame)
 
     @property
     def has_link(self) -> bool:
@@ -49,6 +53,10 @@ class Home:
     @property
     def link(self) -> Link:
         return self._link or self.link_for(CPU)
+
+    def steady(self) -> contextlib.AbstractContextManager[Any]:
+        """Keeps other threads from moving it meanwhile."""
+        return contextlib.nullcontext() if self._anchor else self._lock
 
     def link_for(self, device: Device, stream: int = 0) -> Link:
         """Moves to a GPU if need be. Any link takes the CPU's arrays."""
@@ -76,19 +84,26 @@ class Home:
             return link
 
     def _open(self, device: Device, stream: int) -> Link:
-        options = self._options | ({"headless": True, "serve": None} if self._closed else {})
-        self._link = Link(device, stream, options)
+        options = self._options | {"device": device.ordinal}
+        bridge = _core.open_bridge((device.backend, stream), options)
+        if old := self._link:
+            # The new viewer takes over the page's port, and the page reconnects.
+            if options["serve"] == 0:
+                options["serve"] = urlsplit(old.viewer.url()).port
+            old.close()
+        if self._closed:
+            options |= {"headless": True, "serve": None}
+        self._link = Link(device, bridge, options)
         if self._closed:
             self._link.close()
         return self._link
 
     def _move(self, old: Link, device: Device, stream: int) -> Link:
-        if self.frame:
-            self.frame._flush()
+        if frame := self.frame:
+            frame._flush()
         self._closed = not old.viewer.is_open()
         was_paused = old.viewer.is_paused()
         link = self._open(device, stream)
-        old.close()
         for layer in self.layers.values():
             layer._move(old, link, stream)
         for control in self.controls.values():

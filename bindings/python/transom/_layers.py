@@ -1,5 +1,6 @@
 """Keeps a named layer in step with the arrays and options that it was last given."""
 
+import functools
 import math
 import weakref
 from collections.abc import Callable
@@ -52,6 +53,8 @@ class Inputs:
             return given
         if isinstance(given, View):
             alike = in_order or given._kind == "components"
+            if arrange and given._kind == "components":
+                arrange = functools.partial(Tensor.without_batch, rank=2)
             return replace(
                 given, _parts=tuple(self.add(role, p, arrange, alike) for p in given._parts)
             )
@@ -82,6 +85,7 @@ class Inputs:
         sizes = [math.prod(shape) for shape in shapes]
         return (
             types,
+            kind == "mesh" and options["indices"] is None and [extent % 3 for extent in extents],
             [extent if extent <= 4 else -extents.index(extent) for extent in extents],
             [
                 size % _NONE if role == "indices" else Fraction(size, sizes[0])
@@ -131,9 +135,12 @@ class Layer:
         self._options: dict[str, Any] = {}
         self._slots: list[Array] = []
         self._structure: object = None
+        self._removals = 0
+        self._set: dict[str, Any] = {}
 
     def remove(self) -> None:
         """Takes it out of the viewer, and frees the copies of its arrays."""
+        self._removals += 1
         home = self._home()
         if home and home.layers.get(self.name) is self:
             del home.layers[self.name]
@@ -144,6 +151,7 @@ class Layer:
     def set(self, parameter: str, value: Any) -> None:
         """Sets a parameter of its shader or its coloring, from the next picture on."""
         self._placed().set(parameter, value_of(value))
+        self._set[parameter] = value
 
     def get(self, parameter: str) -> list[float]:
         """A parameter's numbers, as the program or its widget last set them."""
@@ -171,19 +179,23 @@ class Layer:
         shapes = inputs.shapes()
         structure = (kind, inputs.structure(kind, options))
         slots = self._slots
-        # The layer shows its old arrays until the new ones have been published and accepted.
+        # The layer shows its old arrays until the new ones have been published.
         if structure != self._structure:
             slots = [
                 Array(link, self.name, shape, each.type)
                 for shape, each in zip(shapes, inputs.tensors, strict=True)
             ]
+        if slots is not self._slots or options != self._options:
+            _core.check_layer(kind, _resolve(options, slots))
         for slot, tensor in zip(slots, inputs.tensors, strict=True):
             frame._fill(slot, tensor, tensor.shape if tensor.count else None)
+        layers, removals = frame._home.layers, self._removals
 
         def place() -> None:
-            self._place(link, kind, options, slots)
-            self._structure = structure
-            frame._home.layers[self.name] = self
+            if self._removals == removals:
+                self._place(link, kind, options, slots)
+                self._structure = structure
+                layers[self.name] = self
 
         frame._afterwards.append(place)
 
@@ -191,7 +203,8 @@ class Layer:
         if self._native is None:
             self._native = link.viewer.add(kind, _resolve(options, slots))
         elif slots is not self._slots or _without_values(options) != _without_values(self._options):
-            link.viewer.replace(self._native, kind, _resolve(options, slots))
+            self._native.replace(kind, _resolve(options, slots))
+            self._set.clear()
         else:
             for new, old in zip(
                 options.get("parameters", []), self._options.get("parameters", []), strict=True
@@ -215,6 +228,8 @@ class Layer:
         source.abandon()
         self._native = None
         self._place(link, self._kind, self._options, slots)
+        for parameter, value in self._set.items():
+            self.set(parameter, value)
 
 
 def update_layer(home: Home, kind: str, inputs: Inputs, options: dict[str, Any]) -> Layer:
@@ -223,6 +238,6 @@ def update_layer(home: Home, kind: str, inputs: Inputs, options: dict[str, Any])
     if home.frame:
         layer._update(home.frame, kind, inputs, options)
     else:
-        with Frame(home, None) as frame:
+        with home.steady(), Frame(home, None) as frame:
             layer._update(frame, kind, inputs, options)
     return layer

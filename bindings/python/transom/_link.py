@@ -25,11 +25,9 @@ class Stats(NamedTuple):
 
 
 class Link:
-    def __init__(self, device: Device, stream: int, options: dict[str, Any]) -> None:
-        self.bridge = _core.open_bridge(
-            (device.backend, stream), options | {"device": device.ordinal}
-        )
-        self.viewer = _core.open_viewer(self.bridge, options)
+    def __init__(self, device: Device, bridge: _core.Bridge, options: dict[str, Any]) -> None:
+        self.bridge = bridge
+        self.viewer = _core.open_viewer(bridge, options)
         self.device = Device(device.backend, self.bridge.device())
         #: Whose current stream the last device array was on.
         self.framework: str | None = None
@@ -46,11 +44,12 @@ class Link:
     def current_stream(self) -> int:
         return current_stream(self.device, self.framework)
 
-    def begin_frame(self, stream: int, name: str) -> _core.Frame:
-        """A step of the user's loop lasts until a name comes again. Only its first frame waits."""
-        continues = bool(self._step) and name not in self._step
-        frame = self.bridge.begin_frame((self.device.backend, stream), continues)
-        if not continues:
+    def begin_frame(self, stream: int, name: str, is_new: bool) -> _core.Frame:
+        """A step of the user's loop lasts until a name comes again. Only its first frame waits,
+        and that of a new layer, as a loop might never repeat a name."""
+        starts = not self._step or name in self._step
+        frame = self.bridge.begin_frame((self.device.backend, stream), not (starts or is_new))
+        if starts:
             self._step.clear()
         self._step.add(name)
         return frame
@@ -60,7 +59,7 @@ class Link:
         if self.device.backend != HOST:
             with self._lock:
                 self._copied.append((frame, sources))
-                self._let_go()
+                self.let_go()
 
     def plot(self, name: str, number: Tensor) -> None:
         stream = (self.device.backend, number.stream or 0)
@@ -68,20 +67,22 @@ class Link:
             self.viewer.plot_from(name, number.address, number.type.scalar, stream)
             self._fetches += 1
             self._plotted.append((self._fetches, number))
-            self._let_go()
+            self.let_go()
 
-    def _let_go(self) -> None:
-        stats = self.stats()
-        while self._copied and self._copied[0][0] <= stats.last_frame_finished:
-            self._copied.popleft()
-        while self._plotted and self._plotted[0][0] <= stats.values_fetched:
-            self._plotted.popleft()
+    def let_go(self) -> None:
+        """Of the arrays that have been read."""
+        with self._lock:
+            stats = self.stats()
+            while self._copied and self._copied[0][0] <= stats.last_frame_finished:
+                self._copied.popleft()
+            while self._plotted and self._plotted[0][0] <= stats.values_fetched:
+                self._plotted.popleft()
 
     def close(self) -> None:
         # A forked child and a failed device have nothing to wait for.
         with contextlib.suppress(_core.Error), self._lock:
             self.viewer.close()
-            self._let_go()
+            self.let_go()
             if self._copied or self._plotted:
                 self.viewer.capture(1, 1)
         self._copied.clear()

@@ -1,17 +1,18 @@
 """Shared memory, for other frameworks to wrap."""
 
+import sys
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._devices import HOST, stream_handle
+from ._devices import HOST, current_stream, stream_handle
 from ._tensor import Tensor
 
 
 class Memory:
-    """An array's memory in one frame, for `torch.from_dlpack`, `cupy.asarray` or `numpy.asarray`.
+    """An array's memory in one frame, for PyTorch's or CuPy's `from_dlpack`, or `numpy.asarray`.
 
     Use it on the frame's stream, before the frame is published. It stays allocated for as long as
     anything wraps it, but later frames write to it again.
@@ -76,6 +77,7 @@ class Memory:
         tensor = self._tensor
         if tensor.device.backend == HOST or tensor.type.name == "bfloat16":
             raise AttributeError("only a GPU's memory has it, and not for bfloat16; use DLPack")
+        is_cupys = "cupy" in sys.modules and current_stream(tensor.device, "cupy") == tensor.stream
         return {
             "version": 3,
             # PyTorch refuses memory that is marked read-only.
@@ -84,7 +86,8 @@ class Memory:
             "strides": None,
             "typestr": self.dtype.str,
             "descr": self.dtype.descr,
-            "stream": tensor.stream or 1,
+            # CuPy waits for any stream that is named, though it be its own.
+            "stream": None if is_cupys else tensor.stream or 1,
         }
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:

@@ -1,6 +1,7 @@
 """Turns the arguments that the built-in layers share into plain options."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -25,6 +26,8 @@ def vectors(rank: int) -> Callable[[Tensor], Tensor]:
     def arrange(tensor: Tensor) -> Tensor:
         tensor = tensor.without_batch(rank)
         shape = tensor.shape
+        if shape == (0,):
+            return replace(tensor, shape=(0, 3), strides=(0, 0))
         if len(shape) > 1 and 2 <= shape[0] <= 4 < shape[-1]:
             return tensor.with_axes([*range(1, len(shape)), 0])
         return tensor
@@ -45,15 +48,27 @@ def paint(inputs: Inputs, color: Any, positions: Any) -> Any:
     """One colour, or an array of them or of scalars."""
     if isinstance(color, str):
         raise TypeError(f"color is {color!r}; give (red, green, blue) from 0 to 1, or an array")
+    grid = inputs.tensors[positions.index].shape[:-1] if isinstance(positions, Slot) else None
     if isinstance(color, tuple | list) and len(color) == 3 and isinstance(color[0], Real):
         return tuple(map(float, color))
+    if getattr(color, "shape", None) == (3,) and grid not in (None, (3,)):
+        return tuple(map(float, color.tolist()))
 
     def arrange(tensor: Tensor) -> Tensor:
         # A scalar for each point of three lines is not three planes of colour.
-        grid = inputs.tensors[positions.index].shape[:-1] if isinstance(positions, Slot) else None
-        return tensor if tensor.shape == grid else vectors(2)(tensor)
+        return tensor if tensor.shape in (grid, (0,)) else vectors(2)(tensor)
 
     return inputs.add("color", color, arrange)
+
+
+def plane(name: str) -> Callable[[Tensor], Tensor]:
+    """Scalars, with or without an axis of one channel."""
+
+    def arrange(tensor: Tensor) -> Tensor:
+        tensor = filled(name, 2)(tensor)
+        return tensor.with_axes((0, 1)) if tensor.shape[2:] == (1,) else tensor
+
+    return arrange
 
 
 def colors(

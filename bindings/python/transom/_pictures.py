@@ -10,7 +10,7 @@ from ._arrays import Array
 from ._choices import Colormap, Scale, number_of
 from ._home import Home
 from ._layers import Inputs, Layer, update_layer
-from ._options import Box, Range, box_of, colors, filled, paint, scalars, vectors
+from ._options import Box, Range, box_of, colors, filled, paint, plane, scalars, vectors
 from ._shaders import Binding, Place, Source, place_of, program_options, source_of
 from ._tensor import Tensor
 
@@ -60,9 +60,9 @@ class Pictures:
         tint = inputs.add("pixels", pixels, arrange)
         options = colors(inputs, tint, colormap, range, scale, panel) | {
             "pixels": tint,
-            "depth": inputs.add("depth", depth, filled(name, 2)),
+            "depth": inputs.add("depth", depth, plane(name)),
             "channels": number_of("channels", channels, choices.Channels),
-            "region": region and tuple(region),
+            "region": None if region is None else tuple(map(int, region)),
             "exposure": exposure,
             "tone_map": number_of("tone_map", tone_map, choices.ToneMap),
             "gamma": gamma,
@@ -111,7 +111,7 @@ class Pictures:
         length or n. Without it, `pixels` is the diameter on the screen.
         """
         inputs, options = self._geometry(name, positions, color, colormap, range, scale, panel)
-        is_number = isinstance(radius, Real)
+        is_number = isinstance(radius, Real) or getattr(radius, "ndim", None) == 0
         options |= {
             "radius": float(radius) if is_number else inputs.add("radius", radius, scalars(2)),
             "style": number_of("style", style, choices.PointStyle),

@@ -23,7 +23,7 @@ def _draw(viewer: Viewer, name: str, tensor: Tensor) -> None:
         case (count,):
             row = replace(tensor, shape=(1, count), strides=(0, *tensor.strides))
             viewer.image(name, row, box=((0, 0), (8, 1)))
-        case (count, 2 | 3) if count > 4:
+        case (count, 2 | 3) if not 0 < count <= 4:
             viewer.points(name, tensor)
         case (_, _) | (_, _, 1 | 3 | 4):
             viewer.image(name, tensor)

@@ -32,9 +32,8 @@ class Tensor:
     owner: Any
     #: The stream on which it is ready. None: on any.
     stream: int | None = None
-    #: "torch" or "cupy", if `original` is theirs.
+    #: "torch" or "cupy", if the owner is an array of theirs.
     framework: str | None = None
-    original: Any = None
 
     @property
     def count(self) -> int:
@@ -87,16 +86,12 @@ class Tensor:
     def packed(self) -> "Tensor | None":
         """A packed copy of device memory, if its framework can make one on its stream."""
         if self.framework == "torch":
-            return describe(
-                self._as_original(self.original.as_strided, self.type.size).contiguous()
-            )
+            steps = tuple(stride // self.type.size for stride in self.strides)
+            return describe(self.owner.as_strided(self.shape, steps).contiguous())
         if self.framework == "cupy":
-            strided = sys.modules["cupy"].lib.stride_tricks.as_strided
-            return describe(self._as_original(lambda *how: strided(self.original, *how), 1).copy())
+            as_strided = sys.modules["cupy"].lib.stride_tricks.as_strided
+            return describe(as_strided(self.owner, self.shape, self.strides).copy())
         return None
-
-    def _as_original(self, view: Any, unit: int) -> Any:
-        return view(self.shape, tuple(stride // unit for stride in self.strides))
 
 
 def describe(array: Any, stream: int | None = None) -> Tensor:
@@ -106,6 +101,9 @@ def describe(array: Any, stream: int | None = None) -> Tensor:
     torch = sys.modules.get("torch")
     if torch and isinstance(array, torch.Tensor):
         return _from_torch(array, torch)
+    cupy = sys.modules.get("cupy")
+    if cupy and isinstance(array, cupy.ndarray):
+        return _from_cupy(array)
     if type(array).__name__ == "PyCapsule":
         return _from_capsule(array, None)
     if not hasattr(array, "__dlpack__"):
@@ -115,21 +113,27 @@ def describe(array: Any, stream: int | None = None) -> Tensor:
     device = _devices.from_dlpack(*array.__dlpack_device__())
     if device.backend == HOST:
         return _from_capsule(_capsule_of(array), None)
-    cupy = sys.modules.get("cupy")
-    is_cupy = cupy is not None and isinstance(array, cupy.ndarray)
-    stream = _devices.current_stream(device, "cupy") if is_cupy else stream or 0
-    if is_cupy and array.dtype.names:
-        tensor = replace(_from_interface(array, array.__cuda_array_interface__), device=device)
-    else:
-        # DLPack spells CUDA's legacy stream 1, and ROCm's 0.
-        capsule = _capsule_of(array, stream=stream or (0 if device.backend == HIP else 1))
-        tensor = _from_capsule(capsule, stream)
-    return replace(tensor, framework="cupy", original=array) if is_cupy else tensor
+    jax = sys.modules.get("jax")
+    if jax and isinstance(array, jax.Array):
+        # JAX cannot donate a buffer to the next step while a capsule holds it.
+        array = array.copy()
+    # DLPack spells CUDA's legacy stream 1, and ROCm's 0.
+    capsule = _capsule_of(array, stream=stream or (0 if device.backend == HIP else 1))
+    return _from_capsule(capsule, stream or 0)
+
+
+def _from_cupy(array: Any) -> Tensor:
+    device = Device(_devices.what_cuda_means(), array.device.id)
+    stream, kind = _devices.current_stream(device, "cupy"), type_of(array.dtype)
+    return Tensor(array.data.ptr, array.shape, array.strides, kind, device, array, stream, "cupy")
 
 
 def _from_numpy(array: NDArray[Any]) -> Tensor:
     if isinstance(array, np.ma.MaskedArray):
-        array = np.where(array.mask, np.nan, array.data)
+        # With NaNs it is of floats, whose colours run to 1.
+        is_colors = array.dtype == np.uint8 and array.ndim == 3 and array.shape[2] in (3, 4)
+        floats = array.data / (255 if is_colors else 1)
+        array = np.where(array.mask, np.nan, floats) if array.mask.any() else array.data
     if not array.dtype.isnative:
         array = array.astype(array.dtype.newbyteorder("="))
     kind = type_of(array.dtype)
@@ -152,7 +156,7 @@ def _from_torch(tensor: Any, torch: Any) -> Tensor:
     if tensor.is_cuda:
         found.device = Device(HIP if torch.version.hip else CUDA, tensor.device.index)
         found.stream = _devices.current_stream(found.device, "torch")
-        found.framework, found.original = "torch", tensor
+        found.framework = "torch"
     return found
 
 
@@ -167,7 +171,8 @@ def _from_capsule(capsule: object, stream: int | None) -> Tensor:
     owner = _core.import_capsule(capsule)
     address, device, dtype, shape, steps = owner.describe()
     kind = type_from_dlpack(*dtype)
-    strides = tuple(kind.size * step for step in steps)
+    # Some producers divide a negative stride as if it had no sign.
+    strides = tuple((kind.size * step + 2**63) % 2**64 - 2**63 for step in steps)
     return Tensor(
         address, tuple(shape), strides, kind, _devices.from_dlpack(*device), owner, stream
     )

@@ -50,6 +50,7 @@ class Viewer(Pictures):
         transport: choices.Transport | None = None,
         vulkan_device: int | None = None,
         manual_events: bool = False,
+        serve_address: str = "",
     ) -> None:
         """`headless=None` opens a window where there is a display. Under "lockstep" every frame is
         drawn, and the program waits for that. `device` is needed only for `array`."""
@@ -61,6 +62,7 @@ class Viewer(Pictures):
             "ui": ui,
             "max_fps": max_fps,
             "serve": serve,
+            "serve_address": serve_address,
             "manual_events": manual_events,
             "pacing": number_of("pacing", pacing, choices.Pacing),
             "transport": transport and number_of("transport", transport, choices.Transport),
@@ -89,6 +91,7 @@ class Viewer(Pictures):
         if not self._home.has_link:
             return self.is_open()
         link = self._home.link
+        link.let_go()
         return link.bridge.wants_frame((link.device.backend, link.current_stream()))
 
     def array(
@@ -233,6 +236,11 @@ class Viewer(Pictures):
     def close(self) -> None:
         """Takes the window away. Later updates succeed, and `capture` still works."""
         self._home.close()
+
+    @property
+    def url(self) -> str:
+        """The address of its page, with the token; empty if it has none."""
+        return self._native.url()
 
     @property
     def device(self) -> str:

@@ -24,8 +24,11 @@ typedef struct transom_viewer_options {
     transom_bool manual_events;
     /// The most pictures drawn in a second; zero draws as fast as the device can. Null: 60.
     const double* max_fps;
-    /// A port on which to show the viewer in a browser, in a build that can.
+    /// A port, or 0 for any free one, on which the viewer is a web page. Null: as TRANSOM_SERVE
+    /// says.
     const int32_t* serve;
+    /// Where that listens. Null: on the loopback address.
+    const char* serve_address;
 } transom_viewer_options;
 
 /// A window or a headless target, drawn by a thread of its own. `options` may be null.
@@ -39,9 +42,11 @@ TRANSOM_C_API transom_status transom_viewer_is_open(const transom_viewer* viewer
                                                     transom_bool* open);
 TRANSOM_C_API transom_status transom_viewer_is_headless(const transom_viewer* viewer,
                                                         transom_bool* headless);
-/// Takes the window away and stops drawing. Later frames and captures succeed.
+/// The page's address, with its token; empty if there is none. Valid until the viewer is destroyed.
+TRANSOM_C_API transom_status transom_viewer_url(const transom_viewer* viewer, const char** url);
+/// Takes the window and the page away, and stops drawing. Later frames and captures succeed.
 TRANSOM_C_API transom_status transom_viewer_close(transom_viewer* viewer);
-/// Blocks until the window is closed, and returns at once when headless.
+/// Blocks until the user closes the viewer, and returns at once if it has no window and no page.
 TRANSOM_C_API transom_status transom_viewer_wait(transom_viewer* viewer);
 /// With `manual_events`, handles pending window events. Otherwise it does nothing.
 TRANSOM_C_API transom_status transom_viewer_poll(transom_viewer* viewer);

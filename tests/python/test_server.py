@@ -1,0 +1,201 @@
+"""The server, as clients that are slow, foreign or broken find it."""
+
+import contextlib
+import http.client
+import math
+import os
+import socket
+import struct
+import time
+from urllib.parse import urlsplit
+
+import numpy as np
+import pytest
+
+import transom
+from pictures import noise, python
+from serving import eventually, needs, served
+
+MOVE, KEY_PRESS, SIZE, SHOWN = 0, 5, 7, 8
+JPEG, PNG = b"\xff\xd8\xff\xe0", b"\x89PNG"
+
+
+def report(kind, code=0, x=0, y=0):
+    return struct.pack("<IIdd", kind, code, x, y)
+
+
+@pytest.fixture
+def connect():
+    websocket, clients = needs("websocket"), []
+
+    def client_of(viewer, **how):
+        address = urlsplit(viewer.url)
+        plain = socket.create_connection((address.hostname, address.port), 60)
+        clients.append(websocket.create_connection("ws" + viewer.url[4:], 60, socket=plain, **how))
+        assert clients[-1].recv() == b"Transom"
+        return clients[-1]
+
+    client_of.Refused = websocket.WebSocketBadStatusException
+    yield client_of
+    for client in clients:
+        client.shutdown()
+
+
+def next_picture(client):
+    picture = client.recv()
+    client.send_binary(report(SHOWN))
+    return picture
+
+
+def wait_until_dropped(client):
+    """A connection that stays open times out."""
+    with contextlib.suppress(ConnectionError):
+        while client.sock.recv(1 << 16):
+            pass
+
+
+def status_of(viewer, target=None, method="GET", **headers):
+    address = urlsplit(viewer.url)
+    connection = http.client.HTTPConnection(address.hostname, address.port, timeout=60)
+    connection.request(method, target or f"/?{address.query}", headers=headers)
+    return connection.getresponse().status
+
+
+def test_it_checks_the_token_the_host_and_the_origin(connect, capfd):
+    viewer = served()
+    address = urlsplit(viewer.url)
+    printed = capfd.readouterr().err
+    assert viewer.url in printed
+    assert f"ssh -L {address.port}:127.0.0.1:{address.port} " in printed
+    assert (address.hostname, len(address.query)) == ("127.0.0.1", len("token=") + 32)
+
+    assert status_of(viewer) == status_of(viewer, Host="localhost:9") == 200
+    for target in ("/", "/?token=", f"/?{address.query}0", f"/x?{address.query}"):
+        assert status_of(viewer, target) == 403
+    for host in ("site.example", "localhost.site.example:80", "192.0.2.1", ""):
+        assert status_of(viewer, Host=host) == 403
+    assert status_of(viewer, method="POST") == 403
+    for origin in ("http://site.example", "null", "http://127.0.0.1:9"):
+        with pytest.raises(connect.Refused, match="403"):
+            connect(viewer, origin=origin)
+    connect(viewer)
+
+
+def test_with_no_client_nothing_is_drawn_and_lockstep_does_not_wait(connect):
+    for pacing in ("latest", "lockstep"):
+        viewer = served(pacing=pacing, max_fps=0.5, ui=False)
+        for level in range(200):
+            viewer.image("level", np.uint8([[level]]))
+        time.sleep(0.2)
+        assert viewer.stats().frames_shown == 0
+        assert viewer.wants_frame() == (pacing == "lockstep")
+        next_picture(connect(viewer))
+        eventually(lambda viewer=viewer: viewer.stats().last_frame_shown == 200)
+
+
+def test_moving_pictures_are_jpegs_and_one_at_rest_comes_once_as_a_png(connect):
+    viewer = served(ui=False)
+    viewer.image("picture", noise(48, 64, 3))
+    client = connect(viewer)
+    assert next_picture(client)[:4] == JPEG
+    while next_picture(client)[:4] != PNG:
+        pass
+    viewer.image("picture", noise(48, 64, 3))
+    client.settimeout(0.5)
+    with pytest.raises(needs("websocket").WebSocketTimeoutException):
+        client.recv()
+    client.settimeout(60)
+    viewer.image("picture", noise(48, 64, 3, seed=2))
+    assert [next_picture(client)[:4] for _ in range(2)] == [JPEG, PNG]
+
+
+@pytest.mark.parametrize("pacing", ["latest", "lockstep"])
+def test_a_stalled_client_loses_frames_and_holds_up_nobody(connect, pacing):
+    viewer = served(ui=False, max_fps=0, pacing=pacing)
+    stalled = connect(viewer)
+    for seed in range(20):
+        viewer.image("picture", noise(48, 64, 3, seed=seed))
+    lively = connect(viewer)
+    for seed in range(20, 50):
+        viewer.image("picture", noise(48, 64, 3, seed=seed))
+        last = next_picture(lively)
+    lively.settimeout(1)
+    with pytest.raises(needs("websocket").WebSocketTimeoutException):
+        while True:
+            last = next_picture(lively)
+    # Two were on their way, and then comes the newest.
+    assert [next_picture(stalled) for _ in range(3)][2] == last
+
+
+def test_a_malformed_message_closes_only_its_own_connection(connect):
+    viewer = served(ui=False)
+    good = connect(viewer)
+    for message in (
+        b"",
+        b"short",
+        bytes(1 << 16),
+        report(99),
+        report(KEY_PRESS, 999),
+        report(MOVE, 0, math.nan),
+        report(SIZE, 100, -4, 4),
+        report(SIZE, 100, 1e300, 4),
+    ):
+        bad = connect(viewer)
+        bad.send_binary(message)
+        wait_until_dropped(bad)
+    bad = connect(viewer)
+    bad.send("x" * 24)
+    wait_until_dropped(bad)
+    with socket.create_connection(("127.0.0.1", urlsplit(viewer.url).port), 60) as stranger:
+        stranger.sendall(b"\0\xff no request\r\n\r\n")
+        assert stranger.recv(99) == b""
+    good.send_binary(report(KEY_PRESS, 0))
+    eventually(lambda: viewer.key_down("a"))
+
+
+def test_clients_strangers_and_pictures_are_capped(connect):
+    viewer = served(ui=False)
+    clients = [connect(viewer) for _ in range(8)]
+    with pytest.raises(connect.Refused, match="503"):
+        connect(viewer)
+    silent = [
+        socket.create_connection(("127.0.0.1", urlsplit(viewer.url).port), 60) for _ in range(40)
+    ]
+    assert status_of(viewer) == 200
+    assert silent[0].recv(1) == b""
+    for stranger in silent:
+        stranger.close()
+    clients[0].send_binary(report(SIZE, 100, 1_000_000, 1000))
+    eventually(lambda: viewer.capture().shape == (4, 4096, 4))
+
+
+def test_a_port_in_use_is_a_clear_error_and_closing_frees_it():
+    first = served()
+    port = urlsplit(first.url).port
+    with pytest.raises(transom.Error, match=f"port {port} .*in use.*0 for any"):
+        served(serve=port).is_headless()
+    first.close()
+    assert urlsplit(served(serve=port).url).port == port
+    assert served(serve_address="127.0.0.2").url.startswith("http://127.0.0.2:")
+
+
+def test_the_environment_serves_a_program_that_does_not_ask():
+    script = """
+        import os, transom
+        from urllib.parse import urlsplit
+        first = transom.Viewer(headless=True)
+        os.environ["TRANSOM_SERVE"] = f"localhost:{urlsplit(first.url).port}"
+        second = transom.Viewer()
+        print(first.url, second.url, first.is_headless(), second.is_headless())
+        os.environ["TRANSOM_SERVE"] = "yes"
+        try:
+            transom.Viewer().url
+        except transom.Error as error:
+            print(error)
+    """
+    printed = python(script, env=os.environ | {"TRANSOM_SERVE": "0"})
+    first, second, *rest = printed.split(maxsplit=4)
+    assert urlsplit(second).hostname == "localhost"
+    assert urlsplit(first).port != urlsplit(second).port
+    assert rest[:2] == ["True", "False"]
+    assert rest[2].startswith('TRANSOM_SERVE is "yes"')
