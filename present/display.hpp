@@ -142,7 +142,7 @@ private:
         return options_.ui && (swapchain_ || has_clients_);
     }
     [[nodiscard]] bool is_in_sight() const noexcept {
-        return (swapchain_ && !minimised_) || has_clients_;
+        return (swapchain_ && !minimised_) || has_watchers_;
     }
     [[nodiscard]] bool wants_pick() const;
     [[nodiscard]] Legends make_legends(Renderer::Target target) const;
@@ -203,7 +203,9 @@ private:
     VkExtent2D extent_ = {};
     VkExtent2D window_extent_ = {};
     bool minimised_ = false;
+    /// Whether any page is open, and whether one is worth drawing for.
     bool has_clients_ = false;
+    bool has_watchers_ = false;
     bool capturing_ = false;
     bool watching_ = false;
     /// Whether it is worth trying to draw, or at least to pick, and whether the window and the

@@ -183,6 +183,7 @@ void Display::follow_browser() {
     if (had_clients && !has_clients_ && !swapchain_) {
         live_recorder_->stop();
     }
+    has_watchers_ = has_clients_ && (state.has_watchers || live_recorder_->is_recording());
     page_damaged_ = page_damaged_ || state.has_newcomer;
     // Beside a window, the page shows that window's picture.
     if (!has_window_ && state.extent.width > 0 &&
@@ -208,8 +209,8 @@ void Display::follow_browser() {
 void Display::update_activity() {
     const std::scoped_lock no_lease(lease_mutex_);
     watching_ =
-        open_ && (has_clients_ || ((has_window_ || !browser_) &&
-                                   (!minimised_ || subscription_.pacing() == Pacing::lockstep)));
+        open_ && (has_watchers_ || ((has_window_ || !browser_) &&
+                                    (!minimised_ || subscription_.pacing() == Pacing::lockstep)));
     if (const bool wanted = watching_ || capturing_; wanted != active_) {
         subscription_.set_active(wanted);
         active_ = wanted;
@@ -247,7 +248,7 @@ void Display::draw_and_present() {
         stage_.resize(extent_);
         dirty_ = true;
     }
-    const bool unseen = swapchain_ && !image && !has_clients_;
+    const bool unseen = swapchain_ && !image && !has_watchers_;
     if ((dirty_ || cursor_moved_) && (!unseen || subscription_.pacing() == Pacing::lockstep)) {
         draw();
     } else if (unseen) {

@@ -110,6 +110,8 @@ def test_a_forked_child_exits_cleanly_and_the_parent_goes_on():
         import torch
         viewer = transom.Viewer(headless=True, width=1, height=1, ui=False)
         viewer.image("level", np.uint8([[1]]))
+        viewer.capture()
+        other = transom.Viewer(headless=True, width=1, height=1).capture()
         if os.fork() == 0:
             try:
                 viewer.capture()

@@ -4,6 +4,7 @@ import contextlib
 import http.client
 import math
 import os
+import select
 import socket
 import struct
 import time
@@ -19,6 +20,10 @@ from serving import eventually, needs, served
 MOVE, KEY_PRESS, SIZE, SHOWN = 0, 5, 7, 8
 JPEG, PNG = b"\xff\xd8\xff\xe0", b"\x89PNG"
 
+CLOCK = """#include <transom/view.glsl>
+    layout(location = 0) out vec4 color;
+    void main() { color = vec4(fract(transom.time * 997)); }"""
+
 
 def report(kind, code=0, x=0, y=0):
     return struct.pack("<IIdd", kind, code, x, y)
@@ -28,9 +33,12 @@ def report(kind, code=0, x=0, y=0):
 def connect():
     websocket, clients = needs("websocket"), []
 
-    def client_of(viewer, **how):
+    def client_of(viewer, buffer=1 << 20, **how):
         address = urlsplit(viewer.url)
-        plain = socket.create_connection((address.hostname, address.port), 60)
+        plain = socket.socket()
+        plain.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, buffer)
+        plain.settimeout(60)
+        plain.connect((address.hostname, address.port))
         clients.append(websocket.create_connection("ws" + viewer.url[4:], 60, socket=plain, **how))
         assert clients[-1].recv() == b"Transom"
         return clients[-1]
@@ -111,20 +119,52 @@ def test_moving_pictures_are_jpegs_and_one_at_rest_comes_once_as_a_png(connect):
 
 @pytest.mark.parametrize("pacing", ["latest", "lockstep"])
 def test_a_stalled_client_loses_frames_and_holds_up_nobody(connect, pacing):
-    viewer = served(ui=False, max_fps=0, pacing=pacing)
-    stalled = connect(viewer)
-    for seed in range(20):
-        viewer.image("picture", noise(48, 64, 3, seed=seed))
+    viewer = served(ui=False, max_fps=0, pacing=pacing, width=640, height=480)
+    stalled = connect(viewer, buffer=2048)
     lively = connect(viewer)
-    for seed in range(20, 50):
-        viewer.image("picture", noise(48, 64, 3, seed=seed))
-        last = next_picture(lively)
-    lively.settimeout(1)
-    with pytest.raises(needs("websocket").WebSocketTimeoutException):
-        while True:
-            last = next_picture(lively)
+    for seed in range(12):
+        viewer.image("picture", noise(480, 640, 3, seed=seed))
+        next_picture(lively)
+    # Only the last picture is so plain.
+    viewer.image("picture", np.uint8([[7]]))
+    while not (last := next_picture(lively)).startswith(PNG) or len(last) > 100_000:
+        pass
     # Two were on their way, and then comes the newest.
     assert [next_picture(stalled) for _ in range(3)][2] == last
+
+
+def test_nothing_is_drawn_for_a_client_that_has_stalled(connect):
+    viewer = served(ui=False)
+    client = connect(viewer)
+
+    def is_idle():
+        shown = viewer.stats().frames_shown
+        viewer.image("picture", noise(4, 4, seed=viewer.stats().frames_published))
+        time.sleep(0.1)
+        return shown >= 2 and shown == viewer.stats().frames_shown and not viewer.wants_frame()
+
+    eventually(is_idle)
+    next_picture(client)
+    eventually(lambda: viewer.stats().last_frame_shown == viewer.stats().frames_published)
+
+
+def test_the_title_comes_first_while_pictures_flow(connect):
+    viewer = served(ui=False, max_fps=0, width=8, height=8)
+    viewer.shader("clock", CLOCK)
+    steady = connect(viewer)
+    for _ in range(200):
+        next_picture(steady)
+        connect(viewer).close()
+
+
+def test_the_client_that_was_last_resized_keeps_the_size_when_another_leaves(connect):
+    viewer = served(ui=False)
+    clients = [connect(viewer) for _ in range(3)]
+    for which, width in ((2, 30), (0, 10), (1, 20)):
+        clients[which].send_binary(report(SIZE, 100, width, 8))
+        eventually(lambda width=width: viewer.camera().width == width)
+    clients[1].close()
+    eventually(lambda: viewer.camera().width == 10)
 
 
 def test_a_malformed_message_closes_only_its_own_connection(connect):
@@ -146,6 +186,12 @@ def test_a_malformed_message_closes_only_its_own_connection(connect):
     bad = connect(viewer)
     bad.send("x" * 24)
     wait_until_dropped(bad)
+    # Only the head of a message of 1000 bytes, which is answered by closing with "too big".
+    bad = connect(viewer)
+    bad.sock.sendall(b"\x82\xfe\x03\xe8\0\0\0\0")
+    while (frame := bad.recv_frame()).opcode != 8:
+        pass
+    assert frame.data[:2] == struct.pack(">H", 1009)
     with socket.create_connection(("127.0.0.1", urlsplit(viewer.url).port), 60) as stranger:
         stranger.sendall(b"\0\xff no request\r\n\r\n")
         assert stranger.recv(99) == b""
@@ -162,11 +208,15 @@ def test_clients_strangers_and_pictures_are_capped(connect):
         socket.create_connection(("127.0.0.1", urlsplit(viewer.url).port), 60) for _ in range(40)
     ]
     assert status_of(viewer) == 200
+    # Its ten seconds are not up.
+    assert select.select([silent[0]], [], [], 0)[0]
     assert silent[0].recv(1) == b""
     for stranger in silent:
         stranger.close()
     clients[0].send_binary(report(SIZE, 100, 1_000_000, 1000))
     eventually(lambda: viewer.capture().shape == (4, 4096, 4))
+    clients[0].send_binary(report(SIZE, 100, 4000, 4000))
+    eventually(lambda: viewer.camera().height in (2879, 2880))
 
 
 def test_a_port_in_use_is_a_clear_error_and_closing_frees_it():

@@ -1,6 +1,10 @@
 #include "native.hpp"
 
+#include <pthread.h>
+
 #include <atomic>
+#include <cstdio>
+#include <cstdlib>
 
 namespace transom::python {
 namespace {
@@ -33,9 +37,21 @@ void check_signals() {
     }
 }
 
+/// Drivers have some that join their threads, which a forked child has not got.
+void skip_inherited_exit_handlers() {
+    on_exit(
+        [](int status, void*) {
+            std::fflush(nullptr);
+            _exit(status);
+        },
+        nullptr);
+}
+
 Own<Bridge> open_bridge(PlainStream stream, const nb::dict& given) {
     refuse_forked();
-    owner = getpid();
+    if (owner.exchange(getpid()) == 0) {
+        pthread_atfork(nullptr, nullptr, skip_inherited_exit_handlers);
+    }
     BridgeOptions options = {.while_waiting = check_signals};
     take(given, "pacing", options.pacing);
     take(given, "transport", options.transport);

@@ -92,6 +92,10 @@ void Browser::start() {
 Browser::State Browser::take_state() {
     const std::scoped_lock lock(mutex_);
     state_.has_clients = !clients_.empty();
+    const auto long_ago = std::chrono::steady_clock::now() - std::chrono::seconds(1);
+    state_.has_watchers = std::ranges::any_of(clients_, [&](const auto& each) {
+        return each.second.unanswered < most_unanswered || each.second.last_sent > long_ago;
+    });
     return std::exchange(state_, {.extent = state_.extent, .scale = state_.scale});
 }
 
@@ -127,9 +131,11 @@ void Browser::leave(Server::Client id) {
     let_go(clients_.at(id));
     clients_.erase(id);
     const bool was_last = clients_.empty();
-    if (!was_last && clients_.rbegin()->second.extent.width > 0) {
-        state_.extent = clients_.rbegin()->second.extent;
-        state_.scale = clients_.rbegin()->second.scale;
+    const auto sized = std::ranges::max_element(
+        clients_, {}, [](const auto& each) { return each.second.resized; });
+    if (!was_last && sized->second.resized > 0) {
+        state_.extent = sized->second.extent;
+        state_.scale = sized->second.scale;
     }
     lock.unlock();
     if (was_last) {
@@ -166,6 +172,8 @@ bool Browser::follow(Client& client, const Report& report) {
     };
     switch (report.kind) {
     case Report::move:
+        pointing_ = &client;
+        [[fallthrough]];
     case Report::leave:
     case Report::scroll:
         add_event(state_.events, {static_cast<Event::Kind>(report.kind), report.x, report.y});
@@ -185,6 +193,7 @@ bool Browser::follow(Client& client, const Report& report) {
         client.extent = {static_cast<std::uint32_t>(std::max(report.x * shrink, 1.0)),
                          static_cast<std::uint32_t>(std::max(report.y * shrink, 1.0))};
         client.scale = static_cast<float>(std::clamp(report.code * shrink / 100, 0.5, 4.0));
+        client.resized = ++resizes_;
         state_.extent = client.extent;
         state_.scale = client.scale;
         return true;
@@ -212,7 +221,10 @@ void Browser::let_go(Client& client) {
         }
         follow(client, {Report::key_release, code, 0, 0});
     }
-    add_event(state_.events, {Event::Kind::leave});
+    if (pointing_ == &client) {
+        pointing_ = nullptr;
+        add_event(state_.events, {Event::Kind::leave});
+    }
 }
 
 void Browser::show(std::string file) {
@@ -229,6 +241,7 @@ void Browser::send_newest() {
         if (newest_ && !client.has_newest && client.unanswered < most_unanswered) {
             client.has_newest = true;
             ++client.unanswered;
+            client.last_sent = std::chrono::steady_clock::now();
             server_->send(id, newest_);
         }
     }

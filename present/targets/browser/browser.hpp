@@ -17,6 +17,8 @@ class Browser {
 public:
     struct State {
         bool has_clients = false;
+        /// Whether one of them has kept up, to within a second.
+        bool has_watchers = false;
         /// What the client that was last resized or focused asks for, in pixels. Zero if none has.
         VkExtent2D extent = {};
         float scale = 1;
@@ -54,7 +56,10 @@ private:
     struct Report;
     struct Client {
         int unanswered = 0;
+        std::chrono::steady_clock::time_point last_sent = {};
         bool has_newest = false;
+        /// Counts up with each size that any client gives.
+        std::uint64_t resized = 0;
         VkExtent2D extent = {};
         float scale = 1;
         /// What it holds down, which is let go of when it leaves.
@@ -82,6 +87,9 @@ private:
     State state_;
     std::map<Server::Client, Client> clients_;
     Server::Message newest_;
+    std::uint64_t resizes_ = 0;
+    /// The one that last moved the cursor.
+    const Client* pointing_ = nullptr;
 
     std::optional<Encoders> encoders_;
     std::optional<Server> server_;

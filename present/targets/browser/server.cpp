@@ -85,7 +85,8 @@ struct Server::State {
     Listening listening;
     std::string page;
     Listener listener;
-    asio::io_context context{1};
+    /// A hint that one thread runs it would let other threads' posts overtake that one's.
+    asio::io_context context;
     Tcp::acceptor acceptor{context};
     asio::steady_timer pause{context};
     Tcp::endpoint endpoint;
