@@ -13,12 +13,16 @@ BarePipeline build_bare_pipeline(const probe::Context& context,
                                  std::span<const std::uint32_t> vertex,
                                  std::span<const std::uint32_t> fragment, VkExtent2D picture,
                                  const VkSpecializationInfo* constants, bool draws_points) {
-    const VkDescriptorSetLayoutBinding block = {0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1,
-                                                VK_SHADER_STAGE_ALL};
+    std::vector<VkDescriptorSetLayoutBinding> bindings = {
+        {0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_ALL}};
+    for (std::uint32_t view = 0; view < bare_views; ++view) {
+        bindings.push_back({first_bare_view + view, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, 1,
+                            VK_SHADER_STAGE_ALL});
+    }
     auto set_layout = context.create(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
                                      {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                      .bindingCount = 1,
-                                      .pBindings = &block});
+                                      .bindingCount = 1 + bare_views,
+                                      .pBindings = bindings.data()});
     VkDescriptorSetLayout sets = set_layout.get();
     const VkPushConstantRange pushed = {VK_SHADER_STAGE_ALL, 0, 128};
     auto layout = context.create(vkCreatePipelineLayout, vkDestroyPipelineLayout,

@@ -11,8 +11,12 @@ struct BarePipeline {
     probe::Owned<VkPipeline> handle;
 };
 
-/// Opaque triangles, with push constants and one uniform block. Points have a depth test, and an
-/// input of three floats and one of four bytes.
+/// The layers' texel buffers.
+constexpr std::uint32_t first_bare_view = 2;
+constexpr std::uint32_t bare_views = 6;
+
+/// Opaque triangles, with push constants, one uniform block and those. Points have a depth test,
+/// and an input of three floats and one of four bytes.
 BarePipeline build_bare_pipeline(const probe::Context& context,
                                  std::span<const std::uint32_t> vertex,
                                  std::span<const std::uint32_t> fragment, VkExtent2D picture,

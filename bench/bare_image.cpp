@@ -37,11 +37,15 @@ BareImage::BareImage(const probe::Context& context, const Spec& spec)
       scale_(context.make_buffer(sizeof(std::uint32_t) * (findings + 256), false)),
       block_(context.make_buffer(sizeof(Block), false)), target_(context, spec.picture, false),
       commands_(context) {
+    VkPhysicalDeviceProperties device = {};
+    vkGetPhysicalDeviceProperties(context.physical, &device);
+    const bool is_cpu = device.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+    reads_views_ = is_cpu && cells_.bytes / 4 < device.limits.maxTexelBufferElements;
     // The tints are floats, and are filtered if there are more than pixels.
-    const std::uint32_t values[] = {10 | spec.channels << 4U,
-                                    spec.columns > spec.picture.width ? 1U : 0U};
-    const VkSpecializationMapEntry entries[] = {{1, 0, 4}, {5, 4, 4}};
-    const VkSpecializationInfo constants = {2, entries, sizeof values, values};
+    const std::uint32_t values[] = {10 | spec.channels << 4U | (reads_views_ ? 2U << 16U : 0),
+                                    spec.columns > spec.picture.width ? 1U : 0U, is_cpu ? 1U : 0U};
+    const VkSpecializationMapEntry entries[] = {{1, 0, 4}, {5, 4, 4}, {7, 8, 4}};
+    const VkSpecializationInfo constants = {3, entries, sizeof values, values};
     pipeline_ = build_bare_pipeline(context, spirv::cover_vert, spirv::image_frag, spec.picture,
                                     &constants);
     std::array<std::uint32_t, findings + 256> scale = {};
@@ -50,11 +54,12 @@ BareImage::BareImage(const probe::Context& context, const Spec& spec)
     }
     upload_to(context, scale_, scale.data());
     fill_block();
+    point_views();
 }
 
 void BareImage::fill_block() {
     const float step = static_cast<float>(spec_.columns) / static_cast<float>(spec_.picture.width);
-    const VkDeviceAddress first = cells_.address;
+    const VkDeviceAddress first = reads_views_ ? 0 : cells_.address;
     const Block block = {.tints = {first, first + 4, first + 8, first + 12},
                          .stride = 4 * spec_.channels,
                          .count = spec_.columns * spec_.rows,
@@ -65,10 +70,11 @@ void BareImage::fill_block() {
                          .filter = {1, 1, std::ceil(step), 0}};
     upload_to(context_, block_, &block);
 
-    const VkDescriptorPoolSize one = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1};
+    const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
+                                          {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, bare_views}};
     pool_ =
         context_.create(vkCreateDescriptorPool, vkDestroyDescriptorPool,
-                        {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 1, &one});
+                        {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 2, sizes});
     VkDescriptorSetLayout layout = pipeline_.set_layout.get();
     const VkDescriptorSetAllocateInfo wanted = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                                 nullptr, pool_.get(), 1, &layout};
@@ -77,9 +83,32 @@ void BareImage::fill_block() {
     const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                         .dstSet = set_,
                                         .descriptorCount = 1,
-                                        .descriptorType = one.type,
+                                        .descriptorType = sizes[0].type,
                                         .pBufferInfo = &whole};
     vkUpdateDescriptorSets(context_.device, 1, &write, 0, nullptr);
+}
+
+void BareImage::point_views() {
+    for (std::size_t which = 0; which < views_.size(); ++which) {
+        views_[which] =
+            context_.create(vkCreateBufferView, vkDestroyBufferView,
+                            {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                             .buffer = (which == 1 && reads_views_ ? cells_ : scale_).handle.get(),
+                             .format = VK_FORMAT_R32_UINT,
+                             .range = VK_WHOLE_SIZE});
+    }
+    // The second is the tints'. The scale stands in for those that nothing reads.
+    for (std::uint32_t index = 0; index < bare_views; ++index) {
+        VkBufferView view = views_[index == 1 ? 1 : 0].get();
+        const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                            .dstSet = set_,
+                                            .dstBinding = first_bare_view + index,
+                                            .descriptorCount = 1,
+                                            .descriptorType =
+                                                VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
+                                            .pTexelBufferView = &view};
+        vkUpdateDescriptorSets(context_.device, 1, &write, 0, nullptr);
+    }
 }
 
 void BareImage::upload(const void* floats) {

@@ -32,12 +32,16 @@ public:
 
 private:
     void fill_block();
+    void point_views();
 
     probe::Context context_;
     Spec spec_;
     probe::Buffer cells_;
     probe::Buffer scale_;
     probe::Buffer block_;
+    /// On a CPU the layer reads through these, so the baseline does too.
+    bool reads_views_ = false;
+    std::array<probe::Owned<VkBufferView>, 2> views_;
     BareTarget target_;
     probe::Owned<VkDescriptorPool> pool_;
     VkDescriptorSet set_ = VK_NULL_HANDLE;

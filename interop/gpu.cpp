@@ -17,6 +17,9 @@ Gpu::Gpu(std::unique_ptr<Instance> instance, const Adapter& adapter)
                             VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT |
                             VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                             VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    if (is_cpu()) {
+        handles_.buffer_usage |= VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT;
+    }
 
     std::vector<const char*> extensions = export_extensions(adapter);
     if (has_swapchain()) {

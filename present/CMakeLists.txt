@@ -69,7 +69,8 @@ transom_embed_text(transom ui_font ${TRANSOM_UI_FONT})
 target_sources(transom PRIVATE
     layers/layer.cpp layers/placed.cpp
     layers/common/builtin.cpp layers/common/channel.cpp layers/common/coloring.cpp
-    layers/common/colormaps.cpp layers/common/drawing.cpp layers/common/drawing_pick.cpp)
+    layers/common/colormaps.cpp layers/common/drawing.cpp layers/common/drawing_pick.cpp
+    layers/common/texel_views.cpp)
 
 # Adds layers/<folder>/<folder>.cpp, if there is one, and each shader of that folder under its own
 # name: "mesh.vert" is `spirv::mesh_vert`.
@@ -92,6 +93,7 @@ transom_embed_shader(transom image_texture_depth_frag layers/image/image.frag FR
 transom_embed_shader(transom spheres_frag layers/points/points.frag SPHERES)
 
 # What colorings are compiled into.
+transom_embed_shader(transom surface_coloring_vert layers/surface/surface.vert TRANSOM_COLORING)
 transom_embed_text(transom data_glsl layers/common/data.glsl)
 transom_embed_text(transom colours_glsl layers/common/colours.glsl)
 transom_embed_text(transom coloring_glsl layers/common/coloring.glsl)

@@ -55,9 +55,10 @@ Owned<VkDeviceMemory> Context::allocate(const VkMemoryRequirements& needs, bool 
 
 Buffer Context::make_buffer(std::size_t bytes, bool on_host) const {
     Buffer buffer = {.bytes = bytes};
-    buffer.handle =
-        create(vkCreateBuffer, vkDestroyBuffer,
-               {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = bytes, .usage = usage});
+    buffer.handle = create(vkCreateBuffer, vkDestroyBuffer,
+                           {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                            .size = bytes,
+                            .usage = usage | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT});
     VkMemoryRequirements needs = {};
     vkGetBufferMemoryRequirements(device, buffer.handle.get(), &needs);
     buffer.memory = allocate(needs, on_host);

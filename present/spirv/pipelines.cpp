@@ -3,9 +3,17 @@
 namespace transom::present {
 namespace {
 
-constexpr VkDescriptorSetLayoutBinding shared_bindings[] = {
-    {0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_ALL},
-    {1, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 1, VK_SHADER_STAGE_ALL}};
+constexpr auto shared_bindings = [] {
+    std::array<VkDescriptorSetLayoutBinding,
+               Pipelines::first_texel_buffer + Pipelines::texel_buffers>
+        all = {};
+    for (std::uint32_t binding = 0; binding < all.size(); ++binding) {
+        all[binding] = {binding, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, 1, VK_SHADER_STAGE_ALL};
+    }
+    all[0].descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    all[1].descriptorType = VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+    return all;
+}();
 
 } // namespace
 

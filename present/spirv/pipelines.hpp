@@ -19,10 +19,12 @@ struct Graphics {
 };
 
 /// Builds each built-in pipeline on first use. They share one layout: 128 bytes of push constants,
-/// and a set with a uniform block and a sampled image.
+/// and a set with a uniform block, a sampled image and some texel buffers.
 class Pipelines {
 public:
     static constexpr std::uint32_t push_bytes = 128;
+    static constexpr std::uint32_t first_texel_buffer = 2;
+    static constexpr std::uint32_t texel_buffers = 6;
 
     explicit Pipelines(const Gpu& gpu);
 

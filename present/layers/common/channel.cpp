@@ -23,6 +23,13 @@ std::size_t Feed::capacity() const noexcept {
     return product(shape);
 }
 
+void Feed::read_through(std::size_t view) noexcept {
+    for (VkDeviceAddress& address : block.addresses) {
+        address -= start;
+    }
+    format |= static_cast<std::uint32_t>(view + 1) << 16U;
+}
+
 void Feed::skip(std::size_t items) noexcept {
     const std::size_t skipped = std::min<std::size_t>(items, block.count);
     for (VkDeviceAddress& address : block.addresses) {
@@ -146,6 +153,10 @@ Feed Channel::feed(const vulkan::Lease& lease) const {
                   (view_.is_magnitude() ? 128U : 0) | zeros << 8U | (in_one_word ? 4096U : 0);
     if (first.strides) {
         follow_strides(first, feed);
+    } else if (view_.parts().empty() && count > 0) {
+        feed.buffer = first.buffer;
+        feed.start = first.address;
+        feed.bytes = first.bytes;
     }
     feed.skip(0);
     return feed;

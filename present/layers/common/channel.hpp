@@ -21,16 +21,22 @@ struct Feed {
     Block block = {};
     /// The scalar in bits 0 to 3, the components in 4 to 6, magnitude in 7, which components are
     /// zero in 8 to 11, in 12 whether all are bytes of one word, and in 13 to 15 how many axes
-    /// are strided.
+    /// are strided, and from 16 on which texel buffer has its words, counted from 1.
     std::uint32_t format = 0;
     /// Of the items.
     std::vector<std::size_t> shape = {};
     /// The last frame that changed it.
     std::uint64_t frame = 0;
+    /// Where all of it lies in order in one buffer: that buffer, its address, and its live bytes.
+    VkBuffer buffer = VK_NULL_HANDLE;
+    VkDeviceAddress start = 0;
+    VkDeviceSize bytes = 0;
 
     [[nodiscard]] bool lies_in_one_word() const noexcept { return (format & 4096U) != 0; }
     /// The items, live or not.
     [[nodiscard]] std::size_t capacity() const noexcept;
+    /// Makes shaders read it through a view of `buffer`.
+    void read_through(std::size_t view) noexcept;
     /// Leaves out so many leading items.
     void skip(std::size_t items) noexcept;
 };

@@ -85,7 +85,13 @@ float place_in(vec2 range, float value) {
 
 // Its alpha is the transfer function's opacity.
 vec4 entry_at(float place) {
-    return unpackUnorm4x8(Scale(scale_address).colours[min(uint(clamp(place, 0, 1) * 255 + 0.5), 255u)]);
+    int entry = min(int(clamp(place, 0, 1) * 255 + 0.5), 255);
+#ifndef TRANSOM_COLORING
+    if ((viewed & scale_is_viewed) != 0) {
+        return unpackUnorm4x8(texelFetch(scale_words, 12 + entry).x);
+    }
+#endif
+    return unpackUnorm4x8(Scale(scale_address).colours[max(entry, 0)]);
 }
 
 vec3 colour_at(float place) {

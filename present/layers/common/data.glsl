@@ -18,6 +18,9 @@ layout(constant_id = FIRST_CONSTANT + 4) const uint scale_flags = 0;
 layout(constant_id = FIRST_CONSTANT + 5) const uint variant = 0;
 // Each fragment is then its element's index, not its colour.
 layout(constant_id = FIRST_CONSTANT + 6) const bool picking = false;
+// What is read through a view, beside the sources whose formats say so. See texel_views.hpp.
+layout(constant_id = FIRST_CONSTANT + 7) const uint viewed = 0;
+const uint scale_is_viewed = 1, scratch_is_viewed = 2;
 
 struct Source {
     // The addresses of the first element's four components.
@@ -64,6 +67,29 @@ layout(set = 0, binding = 0, std140) uniform Draw {
 layout(buffer_reference, buffer_reference_align = 4) buffer Word {
     uint bits;
 };
+
+#ifndef TRANSOM_COLORING
+layout(set = 0, binding = 2) uniform utextureBuffer place_words;
+layout(set = 0, binding = 3) uniform utextureBuffer tint_words;
+layout(set = 0, binding = 4) uniform utextureBuffer extra_words;
+layout(set = 0, binding = 5) uniform utextureBuffer index_words;
+layout(set = 0, binding = 6) uniform utextureBuffer scale_words;
+layout(set = 0, binding = 7) uniform utextureBuffer scratch_pairs;
+#endif
+
+// In a view, an address counts from the buffer's start.
+uint word_at(uint format, uvec2 address) {
+#ifdef TRANSOM_COLORING
+    return Word(address).bits;
+#else
+    int word = int(address.x >> 2);
+    return format >> 16 == 1   ? texelFetch(place_words, word).x
+           : format >> 16 == 2 ? texelFetch(tint_words, word).x
+           : format >> 16 == 3 ? texelFetch(extra_words, word).x
+           : format >> 16 == 4 ? texelFetch(index_words, word).x
+                               : Word(address).bits;
+#endif
+}
 
 // As transom::Scalar.
 const uint u8 = 1, i8 = 2, u16 = 3, i16 = 4, u32 = 5, i32 = 6, u64 = 7, i64 = 8, f16 = 9, f32 = 10, f64 = 11, bf16 = 12;
@@ -113,7 +139,7 @@ uvec2 advance(uvec2 address, uint index, uint stride) {
 uvec2 offset_of(Source source, uint format, uint index) {
     uint axes = format >> 13 & 7u;
     if (axes == 0) {
-        return advance(uvec2(0), index, source.stride);
+        return format >> 16 != 0 ? uvec2(index * source.stride, 0) : advance(uvec2(0), index, source.stride);
     }
     uvec2 offset = uvec2(0);
     uint rest = index + source.skipped;
@@ -136,10 +162,10 @@ uvec2 read_bits(Source source, uint format, uint index, uint component) {
     uvec2 at = advance((component & 1u) == 0 ? pair.xy : pair.zw, offset_of(source, format, index));
     uint scalar = scalar_in(format);
     if (scalar < u32 || scalar == f16 || scalar == bf16) {
-        return uvec2(Word(uvec2(at.x & ~3u, at.y)).bits >> 8 * (at.x & 3u), 0);
+        return uvec2(word_at(format, uvec2(at.x & ~3u, at.y)) >> 8 * (at.x & 3u), 0);
     }
     bool is_wide = scalar == u64 || scalar == i64 || scalar == f64;
-    return uvec2(Word(at).bits, is_wide ? Word(advance(at, uvec2(4, 0))).bits : 0);
+    return uvec2(word_at(format, at), is_wide ? word_at(format, advance(at, uvec2(4, 0))) : 0);
 }
 
 // Not every device has doubles. What a float cannot hold becomes zero or the largest.

@@ -15,9 +15,9 @@
 namespace transom::present {
 namespace {
 
-constexpr VkBufferUsageFlags by_address = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                                          VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
-                                          VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+constexpr VkBufferUsageFlags by_address =
+    VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+    VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT;
 
 } // namespace
 
@@ -38,6 +38,7 @@ Drawing::Drawing(const Gpu& on, const Builtin& recipe, Program* coloring)
 bool Drawing::prepare(const Scene& scene) {
     fill_block(scene);
     const bool covers = arrange(scene);
+    choose_views();
     for (std::size_t role = 0; role < feeds.size(); ++role) {
         block.sources[role] = feeds[role].block;
     }
@@ -89,6 +90,25 @@ void Drawing::fill_block(const Scene& scene) {
     variant = 0;
 }
 
+void Drawing::choose_views() {
+    viewed_ = {};
+    viewed_[TexelViews::scale] = {scale(), sizeof(Findings) + sizeof(Palette)};
+    // A coloring has a set of its own.
+    if (coloring_) {
+        return;
+    }
+    for (std::size_t role = 0; role < feeds.size(); ++role) {
+        Feed& feed = feeds[role];
+        if (feed.buffer != VK_NULL_HANDLE && TexelViews::suits(gpu, feed.bytes)) {
+            viewed_[role] = {feed.buffer, feed.bytes};
+            feed.read_through(role);
+        }
+    }
+    if (TexelViews::suits(gpu, scratch_bytes_)) {
+        viewed_[TexelViews::scratch] = {scratch(), scratch_bytes_};
+    }
+}
+
 void Drawing::point_set(const Scene& scene) {
     const std::size_t which = scene.picking ? 1 : 0;
     const VkDescriptorBufferInfo buffer = {shared_.handle.get(), which * sizeof(Shared::Aligned),
@@ -98,11 +118,14 @@ void Drawing::point_set(const Scene& scene) {
                                   .descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
                                   .pBufferInfo = &buffer};
     if (!sets_[which]) {
-        const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
-                                              {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 1}};
+        const VkDescriptorPoolSize sizes[] = {
+            {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
+            {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 1},
+            {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, Pipelines::texel_buffers}};
         write.dstSet = sets_[which].emplace(gpu.device(), scene.pipelines.layout(), sizes).get();
         vkUpdateDescriptorSets(gpu.device(), 1, &write, 0, nullptr);
     }
+    views_[which].point(gpu, sets_[which]->get(), viewed_);
     if (reads_texture) {
         const vulkan::Leased texture =
             scene.lease.get(recipe_.channels[Builtin::tints].view().array());
@@ -220,7 +243,9 @@ Constants Drawing::constants(const Scene& scene) const noexcept {
             feeds[3].format,
             recipe_.scale_flags(),
             variant,
-            scene.picking ? VK_TRUE : VK_FALSE};
+            scene.picking ? VK_TRUE : VK_FALSE,
+            (gpu.is_cpu() && !coloring_ ? 1U : 0U) |
+                (viewed_[TexelViews::scratch].bytes > 0 ? 2U : 0U)};
 }
 
 void Drawing::bind_set(const Scene& scene, VkPipelineBindPoint point) const {

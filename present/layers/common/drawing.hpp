@@ -2,6 +2,7 @@
 
 #include "interop/memory.hpp"
 #include "present/layers/common/builtin.hpp"
+#include "present/layers/common/texel_views.hpp"
 #include "present/program/feeder.hpp"
 
 namespace transom::present {
@@ -72,6 +73,7 @@ private:
     [[nodiscard]] Shared& host() const noexcept { return *static_cast<Shared*>(shared_.mapped); }
     [[nodiscard]] Constants constants(const Scene& scene) const noexcept;
     void fill_block(const Scene& scene);
+    void choose_views();
     void point_set(const Scene& scene);
     void bind_set(const Scene& scene, VkPipelineBindPoint point) const;
     bool measure(const Scene& scene);
@@ -82,6 +84,9 @@ private:
     interop::Buffer scratch_;
     std::size_t scratch_bytes_ = 0;
     std::array<std::optional<DescriptorSet>, 2> sets_;
+    std::array<TexelViews, 2> views_;
+    /// What is read through views in this picture.
+    TexelViews::Stretches viewed_ = {};
     std::optional<Feeder> coloring_;
     bool has_palette_ = false;
 

@@ -13,7 +13,8 @@ layout(location = 0) out vec4 colour;
 
 void main() {
     ivec2 at = clamp(ivec2(gl_FragCoord.xy - viewport.xy) - window.xy, ivec2(0), window.zw - 1);
-    uvec2 drawn = Drawn(advance(scratch_address, at.y * window.z + at.x, 8)).both;
+    int pixel = at.y * window.z + at.x;
+    uvec2 drawn = (viewed & scratch_is_viewed) != 0 ? texelFetch(scratch_pairs, pixel).xy : Drawn(advance(scratch_address, pixel, 8)).both;
     if (drawn.y == ~0u) {
         discard;
     }

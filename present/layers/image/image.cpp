@@ -18,7 +18,13 @@ namespace transom::present {
 namespace {
 
 // As in image.frag.
-enum ImageVariant : std::uint32_t { is_filtered = 1, has_curve = 2, by_reinhard = 4, by_aces = 8 };
+enum ImageVariant : std::uint32_t {
+    is_filtered = 1,
+    has_curve = 2,
+    by_reinhard = 4,
+    by_aces = 8,
+    has_gaps = 16
+};
 
 /// The shader finds a cell with float arithmetic.
 constexpr std::size_t longest_side = std::size_t{1} << 24U;
@@ -198,7 +204,7 @@ private:
         block.own[1] = {std::exp2(recipe_.options.exposure), 1 / recipe_.options.gamma, samples,
                         level};
         block.own[3] = {region_.x, region_.y, 0, 0};
-        variant = recipe_.curve() | (samples > 1 ? is_filtered : 0U);
+        variant = recipe_.curve() | (samples > 1 ? is_filtered : 0U) | (is_whole ? 0U : has_gaps);
         return is_opaque() && is_whole && !recipe_.options.depth && glm::dvec2(size) == high - low;
     }
 

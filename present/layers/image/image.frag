@@ -8,7 +8,7 @@ layout(location = 0) out vec4 colour;
 // own[0]: the cell at the panel's top left corner, and the cells from one pixel to the next.
 // own[1]: the exposure's factor, 1 / gamma, the samples along each side of a pixel, the mip level.
 // own[3].xy: where a texture's region starts.
-const uint is_filtered = 1, has_curve = 2, by_reinhard = 4, by_aces = 8;
+const uint is_filtered = 1, has_curve = 2, by_reinhard = 4, by_aces = 8, has_gaps = 16;
 
 vec3 toned(vec3 light) {
     if ((variant & has_curve) == 0) {
@@ -25,7 +25,7 @@ vec3 toned(vec3 light) {
 }
 
 uvec2 cell_at(vec2 pixel) {
-    return min(uvec2(max(own[0].xy + pixel * own[0].zw, 0)), grid.xy - 1);
+    return min(uvec2(ivec2(clamp(own[0].xy + pixel * own[0].zw, 0, 1e9))), grid.xy - 1);
 }
 
 vec4 colour_of_cell(uvec2 at) {
@@ -48,7 +48,7 @@ vec4 colour_of_cell(uvec2 at) {
 void main() {
     vec2 pixel = gl_FragCoord.xy - viewport.xy;
     uvec2 at = cell_at(pixel);
-    if (at.y * grid.w + at.x >= tints.count) {
+    if ((variant & has_gaps) != 0 && at.y * grid.w + at.x >= tints.count) {
         discard;
     }
     if (picking) {

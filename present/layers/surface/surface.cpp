@@ -1,6 +1,7 @@
 #include "present/layers/common/coloring.hpp"
 #include "present/layers/common/drawing.hpp"
 
+#include <spirv/surface_coloring_vert.hpp>
 #include <spirv/surface_frag.hpp>
 #include <spirv/surface_vert.hpp>
 #include <text/surface_frag.hpp>
@@ -16,8 +17,8 @@ public:
         add_field("height", surface.height, 2, expected);
         std::ignore = spans(surface.height.array().shape());
         space = Space::solid;
-        shaders = coloring_spec(*this, surface.coloring, spirv::surface_vert, text::surface_frag,
-                                {.has_depth = true});
+        shaders = coloring_spec(*this, surface.coloring, spirv::surface_coloring_vert,
+                                text::surface_frag, {.has_depth = true});
     }
 
     /// The gaps between columns, and between rows.

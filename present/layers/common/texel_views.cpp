@@ -1,0 +1,36 @@
+#include "present/layers/common/texel_views.hpp"
+
+namespace transom::present {
+
+bool TexelViews::suits(const Gpu& gpu, VkDeviceSize bytes) noexcept {
+    return gpu.is_cpu() && bytes > 0 && bytes / 4 < gpu.limits().maxTexelBufferElements &&
+           bytes < INT32_MAX;
+}
+
+// A new buffer can have the handle of an old one, so no view of an array is used twice.
+void TexelViews::point(const Gpu& gpu, VkDescriptorSet set, const Stretches& stretches) {
+    if (views_[0] && !gpu.is_cpu()) {
+        return;
+    }
+    for (std::uint32_t index = 0; index < views_.size(); ++index) {
+        const auto [buffer, bytes] =
+            stretches[stretches[index].buffer != VK_NULL_HANDLE ? index : std::uint32_t{scale}];
+        const VkBufferViewCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                                             .buffer = buffer,
+                                             .format = index == scratch ? VK_FORMAT_R32G32_UINT
+                                                                        : VK_FORMAT_R32_UINT,
+                                             .range = (bytes + 7) / 8 * 8};
+        views_[index] = View(gpu.device(), vkCreateBufferView, info, "view a buffer");
+        VkBufferView view = views_[index].get();
+        const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                            .dstSet = set,
+                                            .dstBinding = Pipelines::first_texel_buffer + index,
+                                            .descriptorCount = 1,
+                                            .descriptorType =
+                                                VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
+                                            .pTexelBufferView = &view};
+        vkUpdateDescriptorSets(gpu.device(), 1, &write, 0, nullptr);
+    }
+}
+
+} // namespace transom::present
