@@ -1,0 +1,42 @@
+"""Whether a window's picture is that of a frame of the work."""
+
+import numpy as np
+from numpy.typing import NDArray
+from work import EYE, FOCAL_PIXELS, HEIGHT, WIDTH, Floats, Work, viridis
+
+_BLOCK = 4  # Outlines are compared in squares of this many pixels, which a mesh's vertices fill.
+
+
+def fault(work: Work, index: int, picture: NDArray[np.uint8]) -> str | None:
+    """What is wrong with the picture of that frame. Any other frame of the ring is wrong."""
+    frame = work.frames[index]
+    if work.job == "field":
+        expected = viridis()[np.round(frame * 255).astype(int), :3]
+        # By correlation, as Polyscope's tone map lightens the colours.
+        match = np.corrcoef(picture[::3, ::3].ravel(), expected[::3, ::3].ravel())[0, 1]
+        return None if match > 0.85 else f"it correlates with the field in viridis by {match:.2f}"
+
+    drawn = np.abs(picture.astype(int) - picture[HEIGHT // 2, 20]).max(axis=-1) > 12
+    wanted = _projected(frame)
+    ours, theirs = _blocks(wanted), _blocks(drawn)
+    overlap = (ours & theirs).sum() / (ours | theirs).sum()
+    if overlap < 0.93:
+        return f"its outline overlaps the expected one by {overlap:.0%}"
+    if work.job == "points" and not 0.85 < (share := drawn.sum() / wanted.sum()) < 1.15:
+        return f"it covers {share:.0%} of what points of one pixel would"
+    if work.job == "mesh" and picture[drawn].mean(axis=-1).std() < 2:
+        return "it is not lit"
+    return None
+
+
+def _projected(positions: Floats) -> NDArray[np.bool_]:
+    """The pixels in which there is a position."""
+    x, y, z = positions.T
+    scale = FOCAL_PIXELS / (EYE[2] - z)
+    hit = np.zeros((HEIGHT, WIDTH), bool)
+    hit[(HEIGHT / 2 - y * scale).astype(int), (WIDTH / 2 + x * scale).astype(int)] = True
+    return hit
+
+
+def _blocks(pixels: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    return np.asarray(pixels.reshape(HEIGHT // _BLOCK, _BLOCK, -1, _BLOCK).any(axis=(1, 3)))

@@ -1,0 +1,31 @@
+"""Transom, as its manual has a user call it: a NumPy array to a layer, which costs one copy."""
+
+from typing import Literal
+
+import numpy as np
+from work import COLOR, EYE, FIELD_OF_VIEW, HEIGHT, WIDTH, Show, Work
+
+import transom
+
+
+def open_window(work: Work, pacing: Literal["lockstep", "latest"] = "lockstep") -> Show:
+    viewer = transom.Viewer(
+        width=WIDTH, height=HEIGHT, headless=False, ui=False, max_fps=0, pacing=pacing
+    )
+    if work.job != "field":
+        viewer.set_camera(position=EYE, target=(0, 0, 0), up=(0, 1, 0), field_of_view=FIELD_OF_VIEW)
+    if work.job == "mesh":
+        triangles = viewer.array("triangles", work.triangles.shape, np.uint32)
+        with viewer.frame() as frame:
+            frame.copy(triangles, work.triangles)
+
+    def show(index: int) -> None:
+        data = work.frames[index]
+        if work.job == "field":
+            viewer.image("field", data, colormap="viridis", range=(0, 1))
+        elif work.job == "points":
+            viewer.points("points", data, COLOR, pixels=1, style="flat")
+        else:
+            viewer.mesh("mesh", data, triangles, COLOR, smooth=False)
+
+    return show
