@@ -4,12 +4,11 @@
   was no faster, and without the scene pass neither way draws. The tone map lightens the colours.
 - Points: unlit quads, which took a quarter less time than spheres. Updating the buffer itself, or
   from Fortran-ordered arrays, was no faster than `update_point_positions`.
-- Mesh: the `tri_flat` style, which only the inner binding offers. It needs no normals, so the
-  position buffer can be updated without `update_vertex_positions` recomputing them on the CPU.
+- Mesh: smooth, with the position and normal buffers updated in place, so that it is given its
+  normals. The `flat` and `tri_flat` styles, and `update_vertex_positions`, were a little slower.
 """
 
 import polyscope as ps
-from polyscope_bindings import MeshShadeStyle
 from work import COLOR, EYE, FIELD_OF_VIEW, HEIGHT, PIXEL, WIDTH, Show, Work
 
 
@@ -30,13 +29,20 @@ def open_window(work: Work) -> Show:
         update = cloud.update_point_positions
     else:
         mesh = ps.register_surface_mesh(
-            "mesh", first, work.triangles, color=COLOR, back_face_policy="identical"
+            "mesh",
+            first,
+            work.triangles,
+            color=COLOR,
+            smooth_shade=True,
+            back_face_policy="identical",
         )
-        mesh.bound_instance.set_shade_style(MeshShadeStyle.tri_flat)
+        ps.frame_tick()  # The normals have no buffer until they are drawn.
         update = mesh.get_buffer("vertexPositions").update_data
 
     def show(index: int) -> None:
         update(frames[index])
+        if work.job == "mesh":
+            mesh.get_buffer("vertexNormals").update_data(work.normals[index])
         ps.frame_tick()
 
     return show

@@ -33,7 +33,7 @@ class Work:
     job: Job
     frames: list[Floats]
     triangles: NDArray[np.uint32] = field(default_factory=lambda: np.empty((0, 3), np.uint32))
-    # A library that cannot light a mesh without normals is given them for nothing.
+    # A peer that needs normals, or is faster with them, is given them for nothing.
     normals: list[Floats] = field(default_factory=list)
 
 
