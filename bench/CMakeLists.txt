@@ -11,7 +11,7 @@ add_library(transom_benchmarks STATIC
     bare.cpp bare_image.cpp drawing.cpp handoff.cpp points.cpp reload.cpp rounds.cpp simulation.cpp)
 target_link_libraries(transom_benchmarks PUBLIC transom_probe transom::transom Threads::Threads)
 # The baseline draws with the very shaders that it is compared with.
-transom_embed_shader(transom_benchmarks cover_vert ../present/layers/common/cover.vert)
+transom_embed_shader(transom_benchmarks image_vert ../present/layers/image/image.vert)
 transom_embed_shader(transom_benchmarks image_frag ../present/layers/image/image.frag)
 transom_embed_shader(transom_benchmarks full_screen_vert ../present/layers/shader/full_screen.vert)
 transom_embed_shader(transom_benchmarks point_list_vert point_list.vert)

@@ -1,7 +1,7 @@
 #include "bench/bare_image.hpp"
 
-#include <spirv/cover_vert.hpp>
 #include <spirv/image_frag.hpp>
+#include <spirv/image_vert.hpp>
 
 #include <array>
 #include <cmath>
@@ -46,7 +46,7 @@ BareImage::BareImage(const probe::Context& context, const Spec& spec)
                                     spec.columns > spec.picture.width ? 1U : 0U, is_cpu ? 1U : 0U};
     const VkSpecializationMapEntry entries[] = {{1, 0, 4}, {5, 4, 4}, {7, 8, 4}};
     const VkSpecializationInfo constants = {3, entries, sizeof values, values};
-    pipeline_ = build_bare_pipeline(context, spirv::cover_vert, spirv::image_frag, spec.picture,
+    pipeline_ = build_bare_pipeline(context, spirv::image_vert, spirv::image_frag, spec.picture,
                                     &constants);
     std::array<std::uint32_t, findings + 256> scale = {};
     for (std::uint32_t level = 0; level < 256; ++level) {
@@ -94,12 +94,12 @@ void BareImage::point_views() {
             context_.create(vkCreateBufferView, vkDestroyBufferView,
                             {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
                              .buffer = (which == 1 && reads_views_ ? cells_ : scale_).handle.get(),
-                             .format = VK_FORMAT_R32_UINT,
+                             .format = which == 2 ? VK_FORMAT_R8G8B8A8_UNORM : VK_FORMAT_R32_UINT,
                              .range = VK_WHOLE_SIZE});
     }
-    // The second is the tints'. The scale stands in for those that nothing reads.
+    // The second is the tints' and the fifth the colormap. The scale stands in for the others.
     for (std::uint32_t index = 0; index < bare_views; ++index) {
-        VkBufferView view = views_[index == 1 ? 1 : 0].get();
+        VkBufferView view = views_[index == 1 ? 1 : index == 4 ? 2 : 0].get();
         const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                             .dstSet = set_,
                                             .dstBinding = first_bare_view + index,

@@ -41,7 +41,7 @@ private:
     probe::Buffer block_;
     /// On a CPU the layer reads through these, so the baseline does too.
     bool reads_views_ = false;
-    std::array<probe::Owned<VkBufferView>, 2> views_;
+    std::array<probe::Owned<VkBufferView>, 3> views_;
     BareTarget target_;
     probe::Owned<VkDescriptorPool> pool_;
     VkDescriptorSet set_ = VK_NULL_HANDLE;

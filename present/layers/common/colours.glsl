@@ -88,7 +88,7 @@ vec4 entry_at(float place) {
     int entry = min(int(clamp(place, 0, 1) * 255 + 0.5), 255);
 #ifndef TRANSOM_COLORING
     if ((viewed & scale_is_viewed) != 0) {
-        return unpackUnorm4x8(texelFetch(scale_words, 12 + entry).x);
+        return texelFetch(scale_colours, 12 + entry);
     }
 #endif
     return unpackUnorm4x8(Scale(scale_address).colours[max(entry, 0)]);

@@ -73,7 +73,7 @@ layout(set = 0, binding = 2) uniform utextureBuffer place_words;
 layout(set = 0, binding = 3) uniform utextureBuffer tint_words;
 layout(set = 0, binding = 4) uniform utextureBuffer extra_words;
 layout(set = 0, binding = 5) uniform utextureBuffer index_words;
-layout(set = 0, binding = 6) uniform utextureBuffer scale_words;
+layout(set = 0, binding = 6) uniform textureBuffer scale_colours;
 layout(set = 0, binding = 7) uniform utextureBuffer scratch_pairs;
 #endif
 

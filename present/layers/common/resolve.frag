@@ -9,11 +9,12 @@ layout(buffer_reference, buffer_reference_align = 8) readonly buffer Drawn {
 };
 
 layout(location = 0) flat in vec2 range;
+layout(location = 1) flat in ivec4 drawn_part;
 layout(location = 0) out vec4 colour;
 
 void main() {
-    ivec2 at = clamp(ivec2(gl_FragCoord.xy - viewport.xy) - window.xy, ivec2(0), window.zw - 1);
-    int pixel = at.y * window.z + at.x;
+    ivec2 at = clamp(ivec2(gl_FragCoord.xy) - drawn_part.xy, ivec2(0), drawn_part.zw - 1);
+    int pixel = at.y * drawn_part.z + at.x;
     uvec2 drawn = (viewed & scratch_is_viewed) != 0 ? texelFetch(scratch_pairs, pixel).xy : Drawn(advance(scratch_address, pixel, 8)).both;
     if (drawn.y == ~0u) {
         discard;

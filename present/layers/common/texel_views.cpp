@@ -18,6 +18,7 @@ void TexelViews::point(const Gpu& gpu, VkDescriptorSet set, const Stretches& str
         const VkBufferViewCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
                                              .buffer = buffer,
                                              .format = index == scratch ? VK_FORMAT_R32G32_UINT
+                                                       : index == scale ? VK_FORMAT_R8G8B8A8_UNORM
                                                                         : VK_FORMAT_R32_UINT,
                                              .range = (bytes + 7) / 8 * 8};
         views_[index] = View(gpu.device(), vkCreateBufferView, info, "view a buffer");

@@ -2,11 +2,11 @@
 #include "present/layers/common/coloring.hpp"
 #include "present/layers/common/drawing.hpp"
 
-#include <spirv/cover_vert.hpp>
 #include <spirv/image_depth_frag.hpp>
 #include <spirv/image_frag.hpp>
 #include <spirv/image_texture_depth_frag.hpp>
 #include <spirv/image_texture_frag.hpp>
+#include <spirv/image_vert.hpp>
 #include <text/image_frag.hpp>
 
 #include <fmt/core.h>
@@ -60,7 +60,7 @@ public:
         }
         space = image.depth ? Space::solid : Space::backdrop;
         rows_run_down = bytes_are_grey = true;
-        shaders = coloring_spec(*this, image.coloring, spirv::cover_vert, text::image_frag,
+        shaders = coloring_spec(*this, image.coloring, spirv::image_vert, text::image_frag,
                                 {.has_depth = static_cast<bool>(image.depth),
                                  .blend = Blend::alpha,
                                  .blends_with_depth = true});
@@ -142,7 +142,7 @@ public:
             reads_texture ? (has_depth ? Code(spirv::image_texture_depth_frag)
                                        : Code(spirv::image_texture_frag))
                           : (has_depth ? Code(spirv::image_depth_frag) : Code(spirv::image_frag));
-        bind(scene, spirv::cover_vert, fragment,
+        bind(scene, spirv::image_vert, fragment,
              {.blend = is_opaque() ? Blend::none : Blend::alpha, .blends_with_depth = true});
         vkCmdSetScissor(scene.commands, 0, 1, &shown_);
         vkCmdDraw(scene.commands, 3, 1, 0, 0);

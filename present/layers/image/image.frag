@@ -2,7 +2,12 @@
 #extension GL_GOOGLE_include_directive : require
 #include "../common/colours.glsl"
 
-layout(location = 0) flat in vec2 range;
+layout(location = 0) flat in vec4 range_and_corner;
+layout(location = 1) flat in vec4 to_cells;
+layout(location = 2) flat in uvec4 cells;
+layout(location = 3) flat in uvec4 first_addresses;
+layout(location = 4) flat in uvec4 last_addresses;
+layout(location = 5) flat in uvec2 stride_and_count;
 layout(location = 0) out vec4 colour;
 
 // own[0]: the cell at the panel's top left corner, and the cells from one pixel to the next.
@@ -25,34 +30,36 @@ vec3 toned(vec3 light) {
 }
 
 uvec2 cell_at(vec2 pixel) {
-    return min(uvec2(ivec2(clamp(own[0].xy + pixel * own[0].zw, 0, 1e9))), grid.xy - 1);
+    return min(uvec2(ivec2(clamp(to_cells.xy + pixel * to_cells.zw, 0, 1e9))), cells.xy - 1);
 }
 
 vec4 colour_of_cell(uvec2 at) {
+    vec2 range = range_and_corner.xy;
 #ifdef FROM_TEXTURE
     int level = int(own[1].w);
     vec4 cell = read_texel(min(ivec2(own[3].xy + at) >> level, textureSize(texels, level) - 1), level);
 #else
-    vec4 cell = read_tint(at.y * grid.w + at.x);
+    Source source = Source(first_addresses, last_addresses, stride_and_count.x, stride_and_count.y, tints.skipped, tints.extents, tints.strides);
+    vec4 cell = read(source, tint_format, at.y * cells.w + at.x);
 #endif
     float place = place_in(range, scalar_of(tint_format, cell));
     vec4 usual = tint_channels() == 1
         ? vec4(colour_at(toned(vec3(place)).x), 1)
         : clamp(vec4(toned(places_in(range, cell.rgb)), tint_channels() == 4 ? cell.a / full_scale() : 1), 0, 1);
 #ifdef TRANSOM_COLORING
-    usual = transom_recolour(cell, place, (at + 0.5) / grid.xy, usual);
+    usual = transom_recolour(cell, place, (at + 0.5) / cells.xy, usual);
 #endif
     return has_nan(cell) ? vec4(nan_colour, 1) : usual;
 }
 
 void main() {
-    vec2 pixel = gl_FragCoord.xy - viewport.xy;
+    vec2 pixel = gl_FragCoord.xy - range_and_corner.zw;
     uvec2 at = cell_at(pixel);
-    if ((variant & has_gaps) != 0 && at.y * grid.w + at.x >= tints.count) {
+    if ((variant & has_gaps) != 0 && at.y * cells.w + at.x >= tints.count) {
         discard;
     }
     if (picking) {
-        colour = index_as_colour(at.y * grid.w + at.x);
+        colour = index_as_colour(at.y * cells.w + at.x);
     } else if ((variant & is_filtered) == 0) {
         colour = colour_of_cell(at);
     } else {
@@ -66,7 +73,7 @@ void main() {
         colour = vec4(sum.rgb / max(sum.a, 1e-6), sum.a / (side * side));
     }
 #ifdef WITH_DEPTH
-    float away = abs(read(extras, extra_format, at.y * grid.w + at.x).x);
+    float away = abs(read(extras, extra_format, at.y * cells.w + at.x).x);
     vec4 clip = projection * vec4(0, 0, -away, 1);
     gl_FragDepth = away > 0 && is_finite(away) ? clamp(clip.z / clip.w, 0, 1) : 1;
 #endif

@@ -11,7 +11,13 @@ namespace transom::present {
 namespace {
 
 // As in mesh.glsl.
-enum MeshVariant : std::uint32_t { is_smooth = 1, wires_over = 2, wires_only = 4, is_lit = 8 };
+enum MeshVariant : std::uint32_t {
+    is_smooth = 1,
+    wires_over = 2,
+    wires_only = 4,
+    is_lit = 8,
+    is_indexed = 16
+};
 
 class MeshRecipe final : public Builtin {
 public:
@@ -41,10 +47,27 @@ public:
 
     void draw(const Scene& scene) override {
         bind(scene, spirv::mesh_vert, spirv::mesh_frag, {.topology = Topology::triangles});
-        vkCmdDraw(scene.commands, vertices(triangles_, 3), 1, 0, 0);
+        if ((variant & is_indexed) != 0) {
+            vkCmdBindIndexBuffer(scene.commands, feeds[Builtin::indices].buffer, 0,
+                                 VK_INDEX_TYPE_UINT32);
+            vkCmdDrawIndexed(scene.commands, vertices(triangles_, 3), 1, 0, 0, 0);
+        } else {
+            vkCmdDraw(scene.commands, vertices(triangles_, 3), 1, 0, 0);
+        }
     }
 
 private:
+    /// Whether the indices lie as an index buffer's do, so that each vertex is shaded about once.
+    [[nodiscard]] bool can_share_vertices(const Scene& scene) const {
+        const Channel& indices = recipe_.channels[Builtin::indices];
+        const Feed& feed = feeds[Builtin::indices];
+        return !scene.picking && recipe_.wireframe == Wireframe::none &&
+               feed.buffer != VK_NULL_HANDLE &&
+               (indices.scalar() == Scalar::u32 || indices.scalar() == Scalar::i32) &&
+               feed.block.stride == 4 * indices.components() &&
+               gpu.features().v10.fullDrawIndexUint32 != VK_FALSE;
+    }
+
     bool arrange(const Scene& scene) override {
         const std::size_t count = live_items();
         const Channel& indices = recipe_.channels[Builtin::indices];
@@ -56,7 +79,8 @@ private:
                                  recipe_.wireframe != Wireframe::only && !scene.picking;
         variant = (takes_light ? is_lit : 0U) | (takes_light && recipe_.smooth ? is_smooth : 0U) |
                   (recipe_.wireframe == Wireframe::over ? wires_over : 0U) |
-                  (recipe_.wireframe == Wireframe::only && !scene.picking ? wires_only : 0U);
+                  (recipe_.wireframe == Wireframe::only && !scene.picking ? wires_only : 0U) |
+                  (can_share_vertices(scene) ? is_indexed : 0U);
         if ((variant & is_smooth) != 0 &&
             use_scratch(scene, 12 * feeds[Builtin::places].capacity())) {
             normals_frame_.reset();

@@ -1,7 +1,7 @@
 #include "../common/colours.glsl"
 
 // own[0]: the triangles, and a wire's half width in pixels.
-const uint is_smooth = 1, wires_over = 2, wires_only = 4, is_lit = 8;
+const uint is_smooth = 1, wires_over = 2, wires_only = 4, is_lit = 8, is_indexed = 16;
 
 // A vertex's normal, added up in fixed point, since floats have no atomics everywhere.
 layout(buffer_reference, buffer_reference_align = 4) buffer Normal {

@@ -12,10 +12,11 @@ layout(location = 4) flat out uvec3 corners;
 
 void main() {
     uint which = uint(gl_VertexIndex) % 3;
-    corners = corners_of(uint(gl_VertexIndex) / 3);
+    // An indexed draw shares its vertices, which then know nothing of their triangles.
+    corners = (variant & is_indexed) != 0 ? uvec3(gl_VertexIndex) : corners_of(uint(gl_VertexIndex) / 3);
     uint vertex = min(corners[which], places.count - 1);
     vec3 place = place_of(vertex);
-    tint = vec4(colour_of(find_range(), vertex), all_finite(place) ? 0 : 1);
+    tint = vec4(colour_of(find_range(), vertex), all_finite(place) && are_live(corners) ? 0 : 1);
     place = all_finite(place) ? place : vec3(0);
     seen = (view * vec4(place, 1)).xyz;
     normal = vec3(0);

@@ -3,6 +3,7 @@
 #include "density.glsl"
 
 layout(location = 0) flat in vec2 range;
+layout(location = 1) flat in ivec4 drawn_part;
 layout(location = 0) out vec4 colour;
 
 // own[1].y: 1 where the layer has one colour, in place of the colormap.
