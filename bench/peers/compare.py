@@ -22,6 +22,7 @@ LIBRARIES = {
     "taichi": "Taichi GGUI",
     "datoviz": "Datoviz",
     "fastplotlib": "fastplotlib",
+    "blank": "A blank window",
 }
 FIGURES = {
     "frame": "Milliseconds a frame, with every frame presented",
@@ -93,6 +94,8 @@ def run_job(job: Job, options: argparse.Namespace, results: Results) -> None:
     with ExitStack() as stack:
         workers = []
         for name in options.libraries:
+            if name == "blank" and job != "field":
+                continue
             print(f"{job}: starting {name}", file=sys.stderr)
             for latest in (False, True) if name == "transom" else (False,):
                 workers.append(Worker(name, job, latest, options.pictures))
@@ -135,6 +138,8 @@ def print_tables(options: argparse.Namespace, results: Results) -> None:
             f"\n{title}:\n\n| | {' | '.join(options.jobs)} |\n|{'---|' * (len(options.jobs) + 1)}"
         )
         for name in options.libraries:
+            if name == "blank" and figure != "frame":
+                continue
             cells = []
             for job in options.jobs:
                 rounds, median = (
@@ -142,7 +147,7 @@ def print_tables(options: argparse.Namespace, results: Results) -> None:
                     results.median(figure, job, name),
                 )
                 cells.append(
-                    "failed"
+                    ("failed" if (job, name) in results.failures else "")
                     if median is None
                     else f"{number(median)} ({number(min(rounds))} to {number(max(rounds))})"
                 )
@@ -165,7 +170,7 @@ def print_targets(options: argparse.Namespace, results: Results) -> None:
             verdict += f", without {', '.join(absent)}"
         print(f"| {job}: {text} | {number(ratio)} ({LIBRARIES[best]}) | {verdict} |")
 
-    peers = [name for name in LIBRARIES if name != "transom"]
+    peers = [name for name in LIBRARIES if name not in ("transom", "blank")]
     print("\n| Target | The peer's time over Transom's | |\n|---|---|---|")
     for job in options.jobs:
         if times := TIMES_POLYSCOPE.get(job):
