@@ -29,7 +29,8 @@ void show_curve(const Curve& curve, ImVec2 corner, ImVec2 size) {
     }
     // A conserved quantity's ends differ only in their later digits.
     std::array<std::string, 2> ends;
-    for (int digits = 4; digits <= 9 && ends[0] == ends[1] && (digits == 4 || high != low); ++digits) {
+    for (int digits = 4; digits <= 9 && ends[0] == ends[1] && (digits == 4 || high != low);
+         ++digits) {
         ends = {fmt::format("{:.{}g}", high, digits), fmt::format("{:.{}g}", low, digits)};
     }
     const float left =

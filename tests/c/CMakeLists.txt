@@ -8,3 +8,9 @@ if(NOT TRANSOM_SANITIZE)
         VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
         ${TRANSOM_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/ctypes_test.py)
 endif()
+
+# Other projects build this one. Compiling it here too gives the linter its flags.
+enable_language(C)
+add_library(package_job_c OBJECT ../package/job/job.c)
+set_target_properties(package_job_c PROPERTIES C_STANDARD 99 UNITY_BUILD OFF)
+target_link_libraries(package_job_c PRIVATE transom::transom)

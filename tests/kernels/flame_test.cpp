@@ -56,7 +56,7 @@ double share(const std::vector<Density>& picture, Inside inside) {
     for (int row = 0; row < side; ++row) {
         for (int column = 0; column < side; ++column) {
             const bool counts =
-                inside((column + 0.5 - window.left) / zoom, (window.top - row - 0.5) / zoom);
+                inside((column + 0.5 - window.left) / zoom, (window.top - (row + 0.5)) / zoom);
             sum += counts ? picture[row * side + column].w : 0;
         }
     }

@@ -14,11 +14,17 @@
 namespace transom::present {
 namespace {
 
-#define TRANSOM_JPEG_FUNCTIONS(EACH)                                                               \
-    EACH(jpeg_std_error)                                                                           \
-    EACH(jpeg_CreateCompress)                                                                      \
-    EACH(jpeg_set_defaults) EACH(jpeg_set_quality) EACH(jpeg_start_compress)                       \
-        EACH(jpeg_write_scanlines) EACH(jpeg_finish_compress) EACH(jpeg_destroy_compress)
+// clang-format off
+#define TRANSOM_JPEG_FUNCTIONS(EACH) \
+    EACH(jpeg_std_error) \
+    EACH(jpeg_CreateCompress) \
+    EACH(jpeg_set_defaults) \
+    EACH(jpeg_set_quality) \
+    EACH(jpeg_start_compress) \
+    EACH(jpeg_write_scanlines) \
+    EACH(jpeg_finish_compress) \
+    EACH(jpeg_destroy_compress)
+// clang-format on
 
 struct Jpeg {
 #define TRANSOM_DECLARE(name)                                                                      \
