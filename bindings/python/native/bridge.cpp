@@ -1,7 +1,5 @@
 #include "native.hpp"
 
-#include <pthread.h>
-
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
@@ -37,21 +35,22 @@ void check_signals() {
     }
 }
 
-/// Drivers have some that join their threads, which a forked child has not got.
-void skip_inherited_exit_handlers() {
+/// Drivers' exit handlers pull the ground from under a daemon thread that is still using them, and
+/// join threads which a forked child has not got. Then this ends the process before they run.
+void guard_exit() {
     on_exit(
         [](int status, void*) {
-            std::fflush(nullptr);
-            _exit(status);
+            if (Busy::count > 0 || is_forked()) {
+                std::fflush(nullptr);
+                _exit(status);
+            }
         },
         nullptr);
 }
 
 Own<Bridge> open_bridge(PlainStream stream, const nb::dict& given) {
     refuse_forked();
-    if (owner.exchange(getpid()) == 0) {
-        pthread_atfork(nullptr, nullptr, skip_inherited_exit_handlers);
-    }
+    owner = getpid();
     BridgeOptions options = {.while_waiting = check_signals};
     take(given, "pacing", options.pacing);
     take(given, "transport", options.transport);
@@ -140,6 +139,8 @@ void bind_bridge(nb::module_& module) {
     bind_arrays(module);
     bind_frame(module);
     module.def("open_bridge", open_bridge);
+    // The handler that is added last runs first, so it is added as the interpreter ends.
+    nb::module_::import_("atexit").attr("register")(nb::cpp_function(guard_exit));
     nb::class_<Own<Bridge>>(module, "Bridge")
         .def(
             "array",

@@ -13,6 +13,7 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <memory>
 #include <variant>
 
@@ -33,7 +34,18 @@ auto take_gil(Take take) noexcept {
     }
 }
 
-class NoGil {
+/// Counts what may be at work in a driver: a viewer, or a call that has let go of the GIL.
+class Busy {
+public:
+    Busy() noexcept { ++count; }
+    Busy(const Busy&) noexcept : Busy() {}
+    Busy& operator=(const Busy&) = delete;
+    ~Busy() { --count; }
+
+    static inline std::atomic<int> count = 0;
+};
+
+class NoGil : Busy {
 public:
     NoGil() = default;
     NoGil(const NoGil&) = delete;
@@ -73,6 +85,7 @@ public:
     T* operator->() const { return &**this; }
 
 private:
+    std::conditional_t<std::is_same_v<T, Viewer>, Busy, std::monostate> busy_;
     std::unique_ptr<T> object_;
 };
 

@@ -136,9 +136,3 @@ class Home:
         self._closed = True
         if self._link:
             self._link.close()
-
-    def release(self) -> None:
-        """Ends the library's threads, unless an array or a tensor still needs them."""
-        self.close()
-        self.layers.clear()
-        self._link = None

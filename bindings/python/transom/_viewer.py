@@ -69,7 +69,7 @@ class Viewer(Pictures):
             "vulkan_device": vulkan_device,
         }
         self._home = Home(options, None if device is None else parse_device(device))
-        weakref.finalize(self, self._home.release)
+        weakref.finalize(self, self._home.close)
 
     @property
     def _native(self) -> _core.Viewer:
