@@ -6,7 +6,7 @@ if(NOT TRANSOM_SANITIZE)
     transom_add_test(c.ctypes c ${CMAKE_COMMAND} -E env
         TRANSOM_LIBRARY=$<TARGET_FILE:transom> CC=${CMAKE_C_COMPILER}
         VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
-        ${TRANSOM_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/ctypes_test.py)
+        ${TRANSOM_TEST_PYTHON} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR} -p *_test.py)
 endif()
 
 # Other projects build this one. Compiling it here too gives the linter its flags.

@@ -1,4 +1,4 @@
-"""Just enough over ctypes to keep the tests short."""
+"""Just enough over ctypes to keep the tests short. TRANSOM_LIBRARY is libtransom's path."""
 
 import ctypes
 import os
@@ -7,6 +7,10 @@ import unittest
 import header
 
 library = header.load(os.environ["TRANSOM_LIBRARY"])
+
+RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
+BLACK, WHITE = (0, 0, 0), (255, 255, 255)
+INVALID = "INVALID_ARGUMENT"
 
 
 class Failure(Exception):
@@ -55,6 +59,21 @@ def struct(kind, /, **members):
 
 def shape(*extents):
     return struct("shape", rank=len(extents), extents=extents)
+
+
+def source(glsl):
+    return struct("source", glsl=glsl)
+
+
+def fragment(declarations, rgb):
+    return source(
+        f"{declarations}\nlayout(location = 0) out vec4 color;\n"
+        f"void main() {{ color = vec4({rgb}, 1); }}"
+    )
+
+
+def parameter(name, *values):
+    return struct("parameter", name=name, numbers=doubles(*values), number_count=len(values))
 
 
 def _argument(value):

@@ -1,0 +1,111 @@
+"""A viewer's widgets, input, camera and output."""
+
+import ctypes
+import math
+import tempfile
+from pathlib import Path
+
+from calls import INVALID, Case, call, constant, floats, get, struct
+
+
+def png_size(path):
+    start = Path(path).read_bytes()
+    return int.from_bytes(start[16:20], "big"), int.from_bytes(start[20:24], "big")
+
+
+class Steering(Case):
+    def widget(self, kind, *arguments):
+        return self.own("widget", "viewer_" + kind, self.viewer, kind, *arguments)
+
+    def test_sliders_and_checkboxes(self):
+        for kind, arguments, changes in [
+            ("slider", (1, 0, 4), [(2.5, 2.5), (9, 4)]),
+            ("integer_slider", (1, -5, 5), [(2.6, 3), (-math.inf, -5)]),
+            ("checkbox", (1,), [(0, 0), (7, 1)]),
+        ]:
+            widget, same = self.widget(kind, *arguments), self.widget(kind, *arguments)
+            self.assertEqual(get("widget_get", widget), 1)
+            for given, kept in changes:
+                call("widget_set", widget, given)
+                self.assertEqual(get("widget_get", same), kept)
+            self.refused(INVALID, "NaN", call, "widget_set", widget, math.nan)
+            self.refused(INVALID, "a button", get, "widget_pressed", widget)
+
+    def test_colours_and_buttons(self):
+        color, rgb = self.widget("color", floats(1, 0, 0)), floats(0, 0, 0)
+        call("widget_set_color", color, floats(0.25, 0.5, 1))
+        call("widget_get_color", color, rgb)
+        self.assertEqual(list(rgb), [0.25, 0.5, 1])
+        self.assertFalse(get("widget_pressed", self.widget("button")))
+        self.refused(INVALID, "a slider", get, "widget_get", color)
+
+    def test_plots_are_drawn(self):
+        options = struct("viewer_options", width=400, height=300, headless="CHOICE_YES")
+        viewer = self.own("viewer", "viewer_create", self.bridge, options)
+
+        def picture():
+            info = get("picture_get_info", self.own("picture", "viewer_capture", viewer))
+            return ctypes.string_at(info.rgba, 400 * 300 * 4)
+
+        before, value = picture(), floats(2)
+        call("viewer_plot", viewer, "loss", 1)
+        call("viewer_plot_device", viewer, "loss", value, constant("SCALAR_F32"), struct("stream"))
+        self.assertTrue(picture() != before)
+
+    def test_input_is_idle_when_headless(self):
+        mouse = get("viewer_get_mouse", self.viewer)
+        self.assertFalse(mouse.left or mouse.hovering or mouse.hovered_layer)
+        for function in ("viewer_key_down", "viewer_key_pressed"):
+            self.assertFalse(get(function, self.viewer, "space"))
+            self.refused("FAILED", "any key", get, function, self.viewer, "any key")
+
+    def test_camera(self):
+        options = struct(
+            "camera_options",
+            mode="CAMERA_MODE_ORBIT",
+            position=floats(0, 0, 5),
+            target=floats(0, 0, 0),
+            field_of_view=90,
+        )
+        call("viewer_set_camera", self.viewer, options)
+        camera = get("viewer_get_camera", self.viewer, 0, constant("CONVENTION_OPENCV"))
+        self.assertEqual((camera.width, camera.cx, camera.convention), (64, 31.5, 1))
+        self.assertAlmostEqual(camera.fy, 32, 3)
+        self.assertAlmostEqual(camera.view[14], 5, 3)
+        call("frame_set_camera", self.begin(), camera)
+        self.refused("FAILED", "no pose", call, "frame_set_camera", self.begin(), struct("camera"))
+
+        call("viewer_set_camera", self.viewer, struct("camera_options", position=floats(3, 0, 0)))
+        call("viewer_adopt_camera", self.viewer, 0, camera)
+        again = get("viewer_get_camera", self.viewer, 0, 0)
+        self.assertAlmostEqual(again.position[2], 5, 3)
+        self.assertGreater(again.version, camera.version)
+
+
+class Output(Case):
+    def test_closing(self):
+        self.assertTrue(get("viewer_is_headless", self.viewer))
+        self.assertTrue(get("viewer_is_open", self.viewer))
+        call("viewer_wait", self.viewer)
+        call("viewer_close", self.viewer)
+        self.assertFalse(get("viewer_is_open", self.viewer))
+
+    def test_captures_screenshots_and_recordings(self):
+        info = get(
+            "picture_get_info", self.own("picture", "viewer_capture_at", self.viewer, 20, 10)
+        )
+        self.assertEqual((info.width, info.height), (20, 10))
+        with tempfile.TemporaryDirectory() as folder:
+            call("viewer_screenshot", self.viewer, f"{folder}/shot.png", 0, 32)
+            self.assertEqual(png_size(f"{folder}/shot.png"), (32, 32))
+            options = struct("record_options", width=16, height=8)
+            recording = self.own(
+                "recording", "viewer_record", self.viewer, f"{folder}/f%d.png", options
+            )
+            for _ in range(2):
+                call("recording_add_frame", recording)
+            call("recording_finish", recording)
+            self.assertEqual([png_size(path) for path in Path(folder).glob("f*")], [(16, 8)] * 2)
+            self.refused(
+                "FAILED", "png", call, "viewer_screenshot", self.viewer, f"{folder}/a.x", 0, 0
+            )
