@@ -1,5 +1,7 @@
 #include "handles.hpp"
 
+#include <bit>
+
 using namespace transom;
 using namespace transom::c;
 
@@ -23,8 +25,18 @@ transom_status transom_texture_create(transom_bridge* bridge,
             refuse("levels",
                    "is " + std::to_string(given.levels) + "; give a count, or TRANSOM_ALL_LEVELS");
         }
+        const Shape shape = convert(given.shape);
+        // The library's own message would advise zero, which here means one level.
+        if (shape.rank() == 2 && shape.size() > 0) {
+            const auto most = static_cast<int>(std::bit_width(std::max(shape[0], shape[1])));
+            if (given.levels > most) {
+                refuse("levels", "is " + std::to_string(given.levels) + ", and " +
+                                     to_string(shape) + " has at most " + std::to_string(most) +
+                                     "; give fewer, or TRANSOM_ALL_LEVELS");
+            }
+        }
         const int levels = given.levels == TRANSOM_ALL_LEVELS ? 0 : nonzero_or(given.levels, 1);
-        return transom_array{own.make_texture(text_or_empty(given.name), convert(given.shape),
+        return transom_array{own.make_texture(text_or_empty(given.name), shape,
                                               convert(given.element),
                                               static_cast<unsigned>(levels))};
     });
@@ -37,15 +49,21 @@ void transom_array_destroy(transom_array* array) {
 transom_status transom_array_get_info(const transom_array* array, transom_array_info* info) {
     return fill(__func__, info, [&] {
         const AnyArray& own = need(array, "array").view.array();
-        const Element element = array->view.element();
+        Element element = array->view.element();
+        if (!array->view.parts().empty()) {
+            // The view has the size of its first part.
+            element.size *= element.components;
+        }
         const Shape shape = own.shape();
+        // Another thread may publish a larger shape between the two reads.
+        const std::size_t count = std::min(own.count(), shape.size());
         transom_array_info result = {.name = own.name().c_str(),
                                      .shape = {.rank = shape.rank()},
                                      .element = {constant_of(scalars, element.scalar),
                                                  static_cast<std::uint32_t>(element.components),
                                                  element.size},
                                      .levels = static_cast<std::int32_t>(own.levels()),
-                                     .count = own.count()};
+                                     .count = count};
         std::ranges::copy(shape, result.shape.extents);
         return result;
     });

@@ -1,7 +1,12 @@
 #include "boundary.hpp"
 
+#include <pthread.h>
+
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <new>
+#include <optional>
 
 namespace transom::c {
 namespace {
@@ -10,23 +15,35 @@ namespace {
 constexpr std::uint64_t largest_struct = 4096;
 constexpr std::uint64_t longest_list = std::uint64_t{1} << 28U;
 
-struct LastError {
-    std::string room;
-    const char* message = "";
-};
+/// Holds each thread's message. A thread_local string would be destroyed before the handlers of
+/// `atexit` and of the program's own keys run, and those may still call the library.
+std::optional<pthread_key_t> message_key() noexcept {
+    static const auto key = []() -> std::optional<pthread_key_t> {
+        pthread_key_t made = {};
+        return pthread_key_create(&made, std::free) == 0 ? std::optional(made) : std::nullopt;
+    }();
+    return key;
+}
 
-LastError& last_error() noexcept {
-    thread_local LastError error;
-    return error;
+thread_local bool message_was_lost = false;
+
+const char* last_error() noexcept {
+    if (message_was_lost) {
+        return "the host has no memory left, even for this error's message";
+    }
+    const auto key = message_key();
+    const void* message = key ? pthread_getspecific(*key) : nullptr;
+    return message != nullptr ? static_cast<const char*>(message) : "";
 }
 
 transom_status remember(transom_status status, const char* function, const char* what) noexcept {
-    LastError& error = last_error();
-    try {
-        error.room = std::string(function) + ": " + what;
-        error.message = error.room.c_str();
-    } catch (const std::bad_alloc&) {
-        error.message = "the host has no memory left, even for this error's message";
+    message_was_lost = true;
+    const auto key = message_key();
+    char* message = nullptr;
+    if (key && asprintf(&message, "%s: %s", function, what) >= 0) {
+        void* old = pthread_getspecific(*key);
+        message_was_lost = pthread_setspecific(*key, message) != 0;
+        std::free(message_was_lost ? message : old);
     }
     return status;
 }
@@ -85,7 +102,12 @@ std::array<float, 3> three(const float* given, const char* what) {
 void give_text(const std::string& text, char* buffer, std::uint64_t capacity,
                std::uint64_t* length) {
     if (capacity > 0) {
-        buffer[text.copy(&need(buffer, "text"), capacity - 1)] = '\0';
+        std::size_t kept = std::min<std::uint64_t>(text.size(), capacity - 1);
+        // Half of a character is no UTF-8, and other languages would refuse the whole text.
+        while (kept > 0 && (static_cast<unsigned char>(text[kept]) & 0xC0U) == 0x80U) {
+            --kept;
+        }
+        buffer[text.copy(&need(buffer, "text"), kept)] = '\0';
     }
     if (length != nullptr) {
         *length = text.size();
@@ -149,7 +171,7 @@ const void* sized_item(const void* first, std::size_t index, const char* what) {
 } // namespace transom::c
 
 const char* transom_last_error() {
-    return transom::c::last_error().message;
+    return transom::c::last_error();
 }
 
 const char* transom_version() {

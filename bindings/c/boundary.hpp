@@ -72,7 +72,7 @@ std::string text(const char* given, const char* what);
 std::string text_or_empty(const char* given);
 std::array<float, 3> three(const float* given, const char* what);
 
-/// As snprintf does.
+/// As snprintf does, but it cuts between characters.
 void give_text(const std::string& text, char* buffer, std::uint64_t capacity,
                std::uint64_t* length);
 

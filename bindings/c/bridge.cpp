@@ -1,5 +1,7 @@
 #include "handles.hpp"
 
+#include <utility>
+
 using namespace transom;
 using namespace transom::c;
 
@@ -9,12 +11,17 @@ constexpr std::array pacings = {Pacing::latest, Pacing::lockstep};
 constexpr std::array<std::optional<Transport>, 4> transports = {
     std::nullopt, Transport::shared, Transport::relayed, Transport::staged};
 
+thread_local bool is_in_callback = false;
+
 std::function<void()> interrupter(transom_wait_callback callback, void* context) {
     if (callback == nullptr) {
         return nullptr;
     }
     return [callback, context] {
-        if (callback(context) != 0) {
+        const bool was_in_callback = std::exchange(is_in_callback, true);
+        const bool ends = callback(context) != 0;
+        is_in_callback = was_in_callback;
+        if (ends) {
             throw Interrupted("while_waiting ended the wait");
         }
     };
@@ -78,5 +85,12 @@ transom_status transom_bridge_wants_frame(transom_bridge* bridge, const transom_
 }
 
 transom_status transom_bridge_close(transom_bridge* bridge) {
-    return guard(__func__, [&] { need(bridge, "bridge").bridge.close(); });
+    return guard(__func__, [&] {
+        Bridge& own = need(bridge, "bridge").bridge;
+        if (is_in_callback) {
+            throw Error("it was called from while_waiting, and would wait for the call that is "
+                        "waiting; return true from that, and close the bridge afterwards");
+        }
+        own.close();
+    });
 }

@@ -70,6 +70,9 @@ transom_status transom_frame_copy(transom_frame* frame, const transom_array* arr
 transom_status transom_frame_copy_strided(transom_frame* frame, const transom_array* array,
                                           const void* first, const int64_t* strides) {
     return guard(__func__, [&] {
+        if (first == nullptr) {
+            refuse_null("first");
+        }
         Strides steps = {};
         std::copy_n(&need(strides, "strides"), steps.size(), steps.begin());
         frame_of(frame).copy_strided(whole(array, "array"), first, steps);

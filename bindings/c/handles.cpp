@@ -22,10 +22,20 @@ Element convert(const transom_element& element) {
             refuse("a type",
                    "has neither a scalar nor a size; give a scalar, or a struct's sizeof");
         }
+        if (element.components > 1) {
+            refuse("a type",
+                   "has " + std::to_string(element.components) +
+                       " components and no scalar; give one, or no components for a struct");
+        }
         return {.size = element.size};
     }
     const std::size_t components = nonzero_or(element.components, 1U);
     const std::uint64_t packed = components * choose(bytes, element.scalar, "scalar");
+    if (element.size != 0 && element.size < packed) {
+        refuse("a type", "has a size of " + std::to_string(element.size) + " for " +
+                             std::to_string(packed) +
+                             " bytes of numbers; give their sizeof, or zero");
+    }
     return {nonzero_or(element.size, packed), scalar, components};
 }
 

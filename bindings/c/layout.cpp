@@ -12,6 +12,9 @@ Layout describe_struct(const transom_layout& given, int depth) {
     if (depth == deepest_nesting) {
         refuse("layout", "has structs " + std::to_string(depth) + " deep; none may contain itself");
     }
+    if (given.rows > 1 || given.columns > 1) {
+        refuse("layout", "has rows or columns and no scalar; give one, or neither for a struct");
+    }
     Layout layout = {.size = convert(transom_element{.size = given.size}).size};
     layout.members =
         read_each(given.members, given.member_count, "members",
@@ -36,22 +39,16 @@ Layout describe_numbers(const transom_layout& given) {
     if (given.member_count > 0) {
         refuse("layout", "has both a scalar and members; give one of them");
     }
-    const Element packed = convert(transom_element{given.scalar, rows * columns});
-    const std::size_t size = nonzero_or<std::size_t>(given.size, packed.size);
-    if (size < packed.size) {
-        refuse("layout", "has a size of " + std::to_string(size) + " for " +
-                             std::to_string(packed.size) +
-                             " bytes of numbers; give their sizeof, or zero");
-    }
+    const Element numbers = convert(transom_element{given.scalar, rows * columns, given.size});
     Layout layout = {.kind = rows > 1 ? Layout::Kind::vector : Layout::Kind::scalar,
-                     .size = size,
-                     .scalar = packed.scalar,
+                     .size = numbers.size,
+                     .scalar = numbers.scalar,
                      .rows = rows,
                      .columns = columns};
     if (columns > 1) {
         layout.kind = Layout::Kind::matrix;
         layout.row_major = given.row_major != 0;
-        layout.stride = size / (layout.row_major ? rows : columns);
+        layout.stride = numbers.size / (layout.row_major ? rows : columns);
     }
     return layout;
 }
@@ -79,6 +76,9 @@ Layout describe(const transom_layout& given, int depth) {
     }
     if (depth > 0) {
         layout.name = text(given.name, "a member's name");
+        if (layout.name.empty()) {
+            refuse("a member's name", "is empty; give the name that it has in the struct");
+        }
         layout.offset = given.offset;
     }
     return layout;
@@ -97,6 +97,9 @@ transom_status transom_layout_get_glsl(const transom_layout* layout, transom_pac
     using namespace transom::c;
     return guard(__func__, [&] {
         const transom::Layout own = convert(read(layout, "layout"));
+        if (own.kind != transom::Layout::Kind::structure || own.members.empty()) {
+            refuse("layout", "is not of one struct with members; give members, and no shape");
+        }
         give_text(glsl_declaration(own, choose(packings, packing, "packing")), text, capacity,
                   length);
     });

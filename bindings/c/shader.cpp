@@ -22,6 +22,12 @@ ShaderSource source_of(const transom_source* source, const char* what) {
     if (count_given(given.glsl, given.path, given.spirv) != 1) {
         refuse(what, "needs exactly one of glsl, path and spirv");
     }
+    if (given.path != nullptr && *given.path == '\0') {
+        refuse(what, "has an empty path; name a shader's file");
+    }
+    if (given.spirv != nullptr && given.spirv_count == 0) {
+        refuse(what, "has spirv and a spirv_count of 0; give its number of 32-bit words");
+    }
     // The line break keeps any text from being taken for a path.
     const ShaderSource found = given.glsl != nullptr ? ShaderSource(std::string(given.glsl) + "\n")
                                : given.path != nullptr

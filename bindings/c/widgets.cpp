@@ -37,6 +37,11 @@ transom_status transom_viewer_integer_slider(transom_viewer* viewer, const char*
                                              int64_t value, int64_t min, int64_t max,
                                              transom_widget** widget) {
     return create(__func__, widget, [&] {
+        constexpr std::int64_t furthest = std::int64_t{1} << 53U;
+        if (min < -furthest || max > furthest) {
+            refuse("the slider", "runs from " + std::to_string(min) + " to " + std::to_string(max) +
+                                     "; keep its ends within 2^53 of zero");
+        }
         return viewer_of(viewer).slider(text(name, "name"), value, static_cast<double>(min),
                                         static_cast<double>(max));
     });
@@ -116,6 +121,9 @@ transom_status transom_viewer_plot_device(transom_viewer* viewer, const char* na
     return guard(__func__, [&] {
         if (value == nullptr) {
             refuse_null("value");
+        }
+        if (scalar == TRANSOM_SCALAR_NONE) {
+            refuse("scalar", "is TRANSOM_SCALAR_NONE; give the number's type");
         }
         viewer_of(viewer).plot(text(name, "name"), value, choose(scalars, scalar, "scalar"),
                                convert(need(stream, "stream")));

@@ -1,11 +1,10 @@
 """Bad arguments, and how a failure is told."""
 
 import ctypes
-import threading
-from ctypes import byref, c_int32
+from ctypes import byref, c_int32, c_int64
 
 import header
-from calls import INVALID, Case, call, constant, floats, get, library, struct
+from calls import INVALID, Case, call, constant, floats, get, library, numbers, struct
 
 
 class Errors(Case):
@@ -65,21 +64,6 @@ class Errors(Case):
         )
         self.assertIsNone(handle.value)
 
-    def test_each_thread_has_its_own_message(self):
-        self.refused(INVALID, "viewer", call, "viewer_step", None)
-        seen = []
-
-        def other():
-            seen.append(library.transom_last_error())
-            library.transom_bridge_close(None)
-
-        thread = threading.Thread(target=other)
-        thread.start()
-        thread.join()
-        call("viewer_poll", self.viewer)
-        self.assertEqual(seen, [b""])
-        self.assertIn(b"transom_viewer_step", library.transom_last_error())
-
     def test_bad_shapes_types_and_streams(self):
         self.refused("FAILED", "-3", self.array, [-3])
         self.refused(INVALID, "scalar is 13", self.array, [1], scalar=13)
@@ -90,25 +74,12 @@ class Errors(Case):
         options = struct("bridge_options", stream=struct("stream", handle=2))
         self.refused(INVALID, "CUDA's or HIP's", get, "bridge_create", options)
 
-    def test_a_callback_ends_a_wait(self):
-        callback = ctypes.CFUNCTYPE(c_int32, ctypes.c_void_p)(lambda context: context == 7)
-        address = ctypes.cast(callback, ctypes.c_void_p)
-        options = struct("bridge_options", while_waiting=address, context=7)
-        self.bridge = self.own("bridge", "bridge_create", options)
-        viewer = self.open_viewer(self.bridge)
-        call("viewer_pause", viewer, 1)
-        self.assertTrue(get("viewer_is_paused", viewer))
-        self.refused("INTERRUPTED", "while_waiting", self.begin)
-        call("frame_publish", self.begin(struct("frame_options", continues_step=1)), None)
-        call("viewer_step", viewer)
-        call("frame_publish", self.begin(), None)
+    def test_a_type_that_contradicts_itself(self):
+        self.refused(INVALID, "size of 4 for 12 bytes", self.array, [1], components=3, size=4)
+        self.refused(INVALID, "no scalar", self.array, [1], scalar=0, components=3, size=12)
+        small = struct("element", scalar="SCALAR_F32", size=2)
+        self.refused(INVALID, "size of 2 for 4", get, "array_member", self.array([1]), 0, small)
 
-    def test_handles_outlive_what_made_them(self):
-        bridge = get("bridge_create", None)
-        viewer = get("viewer_create", bridge, struct("viewer_options", headless="CHOICE_YES"))
-        slider = self.own("widget", "viewer_slider", viewer, "speed", 2, 0, 4)
-        frame = self.own("frame", "frame_begin", bridge, None)
-        call("bridge_destroy", bridge)
-        call("viewer_destroy", viewer)
-        self.assertEqual(get("frame_publish", frame), 1)
-        self.assertEqual(get("widget_get", slider), 2)
+    def test_a_strided_copy_from_null(self):
+        arguments = self.array([2]), None, numbers(c_int64, 8, 0, 0, 0)
+        self.refused(INVALID, "first is null", call, "frame_copy_strided", self.begin(), *arguments)

@@ -82,6 +82,8 @@ class Frames(Case):
             options = struct("texture_options", shape=shape(4, 4), element=element, levels=asked)
             texture = self.own("array", "texture_create", self.bridge, options)
             self.assertEqual(get("array_get_info", texture).levels, levels)
+        options.levels = 4
+        self.refused(INVALID, "at most 3.*ALL_LEVELS", get, "texture_create", self.bridge, options)
         frame = self.begin()
         texels = get("frame_write_level", frame, texture, 0)
         for row in range(texels.height):
@@ -97,6 +99,8 @@ class Frames(Case):
         scalar = struct("element", scalar="SCALAR_F32")
         parts = [self.own("array", "array_member", array, 4 * n, scalar) for n in (1, 2, 3)]
         vector = self.own("array", "array_components", numbers(ctypes.c_void_p, *parts), 3)
+        element = get("array_get_info", vector).element
+        self.assertEqual((element.components, element.size), (3, 12))
         self.add("image", pixels=vector)
         self.assertEqual(self.pixel(), (153, 204, 0))
         length = self.own("array", "array_magnitude", vector)

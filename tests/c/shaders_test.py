@@ -2,6 +2,7 @@
 
 import ctypes
 import tempfile
+import time
 from ctypes import c_int64, c_uint32
 from pathlib import Path
 
@@ -69,6 +70,37 @@ class Shaders(Case):
         whole = self.declaration(self.particle())
         self.assertEqual((length, room.raw[:5]), (len(whole), whole[:3].encode() + b"\0#"))
 
+    def test_an_error_is_cut_between_characters(self):
+        euro = "\u20ac".encode()
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "\u20ac.frag")
+            path.write_bytes(fragment("", "1, 1, 1").glsl)
+            layer = self.add("shader", fragment=struct("source", path=str(path)))
+            path.write_bytes(fragment("", "missing").glsl)
+            room, deadline = ctypes.create_string_buffer(4096), time.monotonic() + 30
+            while not get("layer_get_error", layer, room, len(room)):
+                self.assertLess(time.monotonic(), deadline)
+                time.sleep(0.02)
+            before = room.value[: room.value.index(euro)]
+            for spare, kept in [(1, b""), (2, b""), (3, euro)]:
+                call("layer_get_error", layer, room, len(before) + spare + 1, None)
+                self.assertEqual(room.value, before + kept)
+
+    def test_only_a_struct_with_members_is_declared(self):
+        for changes in ({"member_count": 0}, {"shape": shape(2)}):
+            self.refused(INVALID, "give members", self.declaration, self.particle(**changes))
+        number = struct("layout", scalar="SCALAR_F32")
+        self.refused(INVALID, "give members", self.declaration, number)
+
+    def test_unsound_members(self):
+        for words, member in [
+            ("name is empty", struct("layout", name="", scalar="SCALAR_F32")),
+            ("no scalar", struct("layout", name="ink", rows=3, size=12)),
+            ("size of 8 for 12", struct("layout", name="ink", scalar="SCALAR_F32", rows=3, size=8)),
+        ]:
+            layout = self.particle(members=member, member_count=1)
+            self.refused(INVALID, words, self.declaration, layout)
+
     def test_unsound_layouts(self):
         self.refused(INVALID, '"ink" ends past', self.declaration, self.particle(size=12))
         loop = self.particle(name="inner", member_count=1)
@@ -111,3 +143,8 @@ class Shaders(Case):
         self.refused(INVALID, "exactly one", self.add, "shader", fragment=struct("source"))
         words = struct("source", spirv=numbers(c_uint32, 1, 2, 3, 4, 5), spirv_count=5)
         self.refused("FAILED", "SPIR-V", self.add, "shader", fragment=words)
+        words.spirv_count = 0
+        self.refused(INVALID, "spirv_count of 0", self.add, "shader", fragment=words)
+        empty = struct("coloring", source=struct("source", path=""))
+        array = self.array([1, 1])
+        self.refused(INVALID, "empty path", self.add, "image", pixels=array, coloring=empty)

@@ -31,6 +31,11 @@ class Steering(Case):
             self.refused(INVALID, "NaN", call, "widget_set", widget, math.nan)
             self.refused(INVALID, "a button", get, "widget_pressed", widget)
 
+    def test_an_integer_slider_names_its_limit(self):
+        for ends in [(0, 2**53 + 1), (-(2**63), 0)]:
+            self.refused(INVALID, r"within 2\^53", self.widget, "integer_slider", 0, *ends)
+        self.widget("integer_slider", 0, -(2**53), 2**53)
+
     def test_colours_and_buttons(self):
         color, rgb = self.widget("color", floats(1, 0, 0)), floats(0, 0, 0)
         call("widget_set_color", color, floats(0.25, 0.5, 1))
@@ -51,6 +56,8 @@ class Steering(Case):
         call("viewer_plot", viewer, "loss", 1)
         call("viewer_plot_device", viewer, "loss", value, constant("SCALAR_F32"), struct("stream"))
         self.assertTrue(picture() != before)
+        untyped = viewer, "loss", value, constant("SCALAR_NONE"), struct("stream")
+        self.refused(INVALID, "number's type", call, "viewer_plot_device", *untyped)
 
     def test_input_is_idle_when_headless(self):
         mouse = get("viewer_get_mouse", self.viewer)
