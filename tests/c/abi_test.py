@@ -22,6 +22,13 @@ from calls import (
     struct,
 )
 
+AFTER_PADDING = {
+    *("array_info.count", "arrows.positions", "binding.layout", "camera.version"),
+    *("camera_options.position", "frame_options.stream", "image.region", "lines.indices"),
+    *("mesh.indices", "scratch.elements", "stream.handle", "surface.box"),
+    *("texture_options.element", "viewer_options.max_fps"),
+}
+
 
 class Abi(unittest.TestCase):
     def test_a_c99_compiler_lays_structs_out_as_ctypes_does(self):
@@ -42,6 +49,19 @@ class Abi(unittest.TestCase):
         for name, members in header.STRUCTS.items():
             last = getattr(header.TYPES[name], members[-1][1])
             self.assertEqual(last.offset + last.size, sizeof(header.TYPES[name]), name)
+
+    def test_padding_is_neither_added_nor_filled(self):
+        """Programs leave anything in it. An older library would take new padding for a member that
+        it does not know, and a newer one would read a member out of old padding."""
+        padded = set()
+        for name, members in header.STRUCTS.items():
+            end = 0
+            for _, member, _ in members:
+                field = getattr(header.TYPES[name], member)
+                if field.offset > end:
+                    padded.add(f"{name.removeprefix('transom_')}.{member}")
+                end = field.offset + field.size
+        self.assertEqual(padded, AFTER_PADDING)
 
     def test_it_keeps_every_promise(self):
         recorded = set(Path(__file__).with_name("abi.txt").read_text().splitlines())

@@ -65,6 +65,10 @@ def promises():
     """What a compiled program relies on, one fact to a line."""
     for name, value in CONSTANTS.items():
         yield f"{name} = {value}"
+    for spelling, name in re.findall(r"typedef (\w+) (\w+);", _text):
+        yield f"{name} is {spelling}"
+    for result, name, parameters in re.findall(r"typedef (\w+) \(\*(\w+)\)\((.*?)\);", _text):
+        yield f"{name} is {result}({', '.join(_declaration(p)[0] for p in parameters.split(','))})"
     for name, members in STRUCTS.items():
         if members[0][1] != "struct_size":
             yield f"{name} has {ctypes.sizeof(TYPES[name])} bytes"
