@@ -13,6 +13,9 @@
 // from an older header keeps working, and so does a longer one whose unknown members are zero.
 // One refers to another by pointer, and in a list all have the same `struct_size`, which is also
 // the stride. The few structs without that member never change.
+//
+// Threads. Cancelling a thread that is inside a call aborts the process. End its wait with the
+// bridge's `while_waiting` instead.
 #pragma once
 
 #include <transom/c/bridge.h>

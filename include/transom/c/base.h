@@ -31,7 +31,8 @@ typedef int32_t transom_bool;
 typedef int32_t transom_status;
 enum {
     TRANSOM_OK = 0,
-    /// The call is malformed: a null, an unknown constant, or a wrong `struct_size`.
+    /// The call is malformed: a null, an unknown constant, a wrong `struct_size`, a handle of the
+    /// wrong kind, or members that contradict each other.
     TRANSOM_INVALID_ARGUMENT = 1,
     /// The call was understood and could not be done: a wrong shape, a shader that does not
     /// compile, a missing driver, a full or lost device.
@@ -65,7 +66,7 @@ enum {
 
 typedef struct transom_element {
     transom_scalar scalar;
-    /// How many scalars lie side by side: 3 for a float3. Zero: one.
+    /// How many scalars lie side by side: 3 for a float3. Zero: one. A struct leaves it zero.
     uint32_t components;
     /// In bytes, padding included. Zero: no padding. A struct must give it.
     uint64_t size;

@@ -28,7 +28,8 @@ enum {
     TRANSOM_TRANSPORT_STAGED = 3
 };
 
-/// Returns true to end the call that is waiting. It must not unwind or jump out.
+/// Returns true to end the call that is waiting. It may run on several threads at once. It must not
+/// unwind, jump out, or call what waits; `transom_bridge_close` fails there.
 typedef transom_bool (*transom_wait_callback)(void* context);
 
 typedef struct transom_bridge_options {
@@ -42,6 +43,7 @@ typedef struct transom_bridge_options {
     /// The compute device that default streams mean to this bridge. Null: the current one.
     const int32_t* device;
     /// Called 20 times a second on a thread that waits for a frame, a capture, a plot or a window.
+    /// A recording's waits, closing and destroying do not call it.
     /// It and `context` must stay valid until the bridge and all made from it are destroyed.
     transom_wait_callback while_waiting;
     void* context;
@@ -84,6 +86,7 @@ typedef struct transom_stats {
 /// After a kernel fault or the loss of the device, every call that needs the device fails.
 TRANSOM_C_API transom_status transom_bridge_create(const transom_bridge_options* options,
                                                    transom_bridge** bridge);
+/// What was made from the bridge goes on working, and the device is let go of with the last of it.
 TRANSOM_C_API void transom_bridge_destroy(transom_bridge* bridge);
 
 TRANSOM_C_API transom_status transom_bridge_get_info(const transom_bridge* bridge,
@@ -92,8 +95,8 @@ TRANSOM_C_API transom_status transom_bridge_get_stats(const transom_bridge* brid
                                                       transom_stats* stats);
 
 /// A hint for skipping visualisation work: false while a new frame would be dropped or nobody
-/// watches. It waits for `stream` (null: the bridge's) as `transom_frame_begin` does.
-/// Publish the final state regardless.
+/// watches, and always true under lockstep. It waits for `stream` (null: the bridge's) and for a
+/// pause as `transom_frame_begin` does. Publish the final state regardless.
 TRANSOM_C_API transom_status transom_bridge_wants_frame(transom_bridge* bridge,
                                                         const transom_stream* stream,
                                                         transom_bool* wanted);
@@ -152,7 +155,7 @@ TRANSOM_C_API transom_status transom_array_get_info(const transom_array* array,
                                                     transom_array_info* info);
 
 /// Views, which layers take and frames do not. This one is of the `element` that starts `offset`
-/// bytes into each of the array's.
+/// bytes into each of the array's. `array` cannot be a view itself.
 TRANSOM_C_API transom_status transom_array_member(const transom_array* array, uint64_t offset,
                                                   const transom_element* element,
                                                   transom_array** view);
@@ -187,8 +190,10 @@ typedef struct transom_texels {
 /// Opens one transaction on one stream; `options` may be null. It waits while that stream has about
 /// 8 ms of work queued, while a viewer is paused, and under lockstep for the last frame's drawing.
 ///
-/// Use a frame from one thread at a time. Its pointers are the compute device's, and are valid for
-/// work enqueued on its stream before it is published.
+/// Use a frame from one thread at a time, and one on a per-thread default stream only where it
+/// began. Its pointers are the compute device's, and are valid for work enqueued on its stream
+/// before it is published. Two open frames may share an array only if both just read it, and under
+/// lockstep one frame is open at a time.
 TRANSOM_C_API transom_status transom_frame_begin(transom_bridge* bridge,
                                                  const transom_frame_options* options,
                                                  transom_frame** frame);
@@ -215,8 +220,9 @@ TRANSOM_C_API transom_status transom_frame_copy(transom_frame* frame, const tran
                                                 const void* source, uint64_t count);
 /// The same for a whole array that is transposed, pitched, sliced, reversed or broadcast. `first`
 /// is its element at index zero, and `strides` is four numbers: the bytes between elements along
-/// each axis, slowest first, and then zeros. Until the array is next written, only the built-in
-/// layers can read it.
+/// each axis, slowest first, and then zeros. So the array has four axes at most. All from the
+/// lowest byte to the highest is copied, and must be valid until then. Until the array is next
+/// written, only the built-in layers can read it.
 TRANSOM_C_API transom_status transom_frame_copy_strided(transom_frame* frame,
                                                         const transom_array* array,
                                                         const void* first, const int64_t* strides);

@@ -251,7 +251,8 @@ TRANSOM_C_API transom_status transom_viewer_add_shader(transom_viewer* viewer,
 TRANSOM_C_API void transom_layer_destroy(transom_layer* layer);
 
 /// Each replaces a layer of any kind, keeping its place in the drawing order. On failure nothing
-/// changes. Once the layer or its viewer is gone, these and the calls below do nothing.
+/// changes. Once the layer or its viewer is gone, these and the calls below change nothing, and
+/// their results are zero or empty.
 TRANSOM_C_API transom_status transom_layer_set_image(transom_layer* layer,
                                                      const transom_image* image);
 TRANSOM_C_API transom_status transom_layer_set_surface(transom_layer* layer,

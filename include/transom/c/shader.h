@@ -20,7 +20,8 @@ typedef struct transom_layout {
     uint32_t rows;
     uint32_t columns;
     transom_bool row_major;
-    /// The type's `sizeof`. Zero: numbers with no padding. A struct must give it.
+    /// The type's `sizeof`, and with a `shape` that of one item. Zero: numbers with no padding.
+    /// A struct must give it.
     uint64_t size;
     /// With a rank, this is a fixed array of the type that the rest describes.
     transom_shape shape;
@@ -36,8 +37,8 @@ typedef int32_t transom_packing;
 enum { TRANSOM_PACKING_SCALAR = 0, TRANSOM_PACKING_STD430 = 1, TRANSOM_PACKING_STD140 = 2 };
 
 /// The GLSL declaration of a struct, padded to lie as `layout` says. Like snprintf, it writes at
-/// most `capacity` bytes, the closing zero included. `length`, which may be null, gets the whole
-/// text's, without that zero. It needs no device.
+/// most `capacity` bytes, the closing zero included, but never part of a character. `length`, which
+/// may be null, gets the whole text's, without that zero. It needs no device.
 TRANSOM_C_API transom_status transom_layout_get_glsl(const transom_layout* layout,
                                                      transom_packing packing, char* text,
                                                      uint64_t capacity, uint64_t* length);

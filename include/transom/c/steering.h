@@ -8,11 +8,13 @@
 extern "C" {
 #endif
 
-/// Each makes a widget in the panel, or finds the one that has this name. The handle never waits
-/// for the display, and keeps its last value once the viewer is gone.
+/// Each makes a widget in the panel, or finds the one that has this name, which must be of the same
+/// kind and have the same ends. The handle never waits for the display, and keeps its last value
+/// once the viewer is gone.
 TRANSOM_C_API transom_status transom_viewer_slider(transom_viewer* viewer, const char* name,
                                                    double value, double min, double max,
                                                    transom_widget** widget);
+/// Its ends lie within 2^53 of zero.
 TRANSOM_C_API transom_status transom_viewer_integer_slider(transom_viewer* viewer, const char* name,
                                                            int64_t value, int64_t min, int64_t max,
                                                            transom_widget** widget);
@@ -39,7 +41,7 @@ TRANSOM_C_API transom_status transom_widget_pressed(transom_widget* widget, tran
 TRANSOM_C_API transom_status transom_viewer_plot(transom_viewer* viewer, const char* name,
                                                  double value);
 /// Appends the number in device memory once the stream has computed it, and does not wait for
-/// that. It must stay valid until then.
+/// that. It must stay valid until then. `stream` is required.
 TRANSOM_C_API transom_status transom_viewer_plot_device(transom_viewer* viewer, const char* name,
                                                         const void* value, transom_scalar scalar,
                                                         const transom_stream* stream);

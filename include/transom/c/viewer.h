@@ -15,7 +15,7 @@ typedef struct transom_viewer_options {
     /// In pixels when headless, and otherwise in screen units. Zero: 1280 and 720.
     int32_t width;
     int32_t height;
-    /// By default a window, or headless where there is no display.
+    /// By default a window, unless there is no display or the viewer is a web page.
     transom_choice headless;
     /// Leaves out colour bars, plots, errors and the panel.
     transom_bool no_ui;
@@ -35,11 +35,13 @@ typedef struct transom_viewer_options {
 TRANSOM_C_API transom_status transom_viewer_create(transom_bridge* bridge,
                                                    const transom_viewer_options* options,
                                                    transom_viewer** viewer);
+/// Closes it and waits for its thread. A recording of it can then only be finished.
 TRANSOM_C_API void transom_viewer_destroy(transom_viewer* viewer);
 
 /// False once the user, the program or an error has closed the viewer. Never blocks.
 TRANSOM_C_API transom_status transom_viewer_is_open(const transom_viewer* viewer,
                                                     transom_bool* open);
+/// Whether it has no window, nor a page in place of the one that it would have had.
 TRANSOM_C_API transom_status transom_viewer_is_headless(const transom_viewer* viewer,
                                                         transom_bool* headless);
 /// The page's address, with its token; empty if there is none. Valid until the viewer is destroyed.
