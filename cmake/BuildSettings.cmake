@@ -50,13 +50,15 @@ function(transom_folder_headers folder)
     target_include_directories(transom_${folder}_headers INTERFACE ${root})
 endfunction()
 
+# It does not follow the release's number, since a new one would stop every built program loading.
+set(TRANSOM_ABI_VERSION 0)
 configure_file(${CMAKE_CURRENT_LIST_DIR}/exports.map.in exports.map @ONLY)
 
 # Gives a shared library its version, its exports, its transom:: name and the public headers.
 function(transom_library target name)
     add_library(transom::${name} ALIAS ${target})
     set_target_properties(${target} PROPERTIES
-        EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+        EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${TRANSOM_ABI_VERSION}
         LINK_DEPENDS ${PROJECT_BINARY_DIR}/exports.map)
     target_link_options(${target} PRIVATE "LINKER:--version-script=${PROJECT_BINARY_DIR}/exports.map")
     target_link_libraries(${target} PUBLIC transom_headers)
