@@ -5,8 +5,7 @@
 namespace transom::interop {
 
 Fetcher::Fetcher(Core& core)
-    : core_(core), pinned_(core.device->pin(page_.get(), sizeof(Page))),
-      relay_(core.device->info().events_need_their_stream ? core.device->make_stream() : nullptr),
+    : core_(core), pinned_(core.device->pin(page_.get(), sizeof(Page))), relay_(*core.device),
       thread_(start_thread("transom-fetch", [this] { run(); })) {}
 
 Fetcher::~Fetcher() {
@@ -38,15 +37,10 @@ void Fetcher::fetch(compute::StreamHandle stream, const void* source, std::size_
     page_->bits[index] = 0;
     core_.guard([&] {
         if (!entry.event) {
-            entry.relayed = relay_ ? core_.device->make_event() : nullptr;
-            entry.event = core_.device->make_event();
+            entry.event = relay_.make_event();
         }
         core_.device->enqueue_copy(stream, &page_->bits[index], source, bytes);
-        if (relay_) {
-            entry.relayed->record(stream);
-            entry.relayed->enqueue_wait(relay_->handle());
-        }
-        entry.event->record(relay_ ? relay_->handle() : stream);
+        entry.event->record(stream);
     });
     entry.receiver = std::move(receiver);
     lock.lock();

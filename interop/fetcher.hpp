@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compute/device.hpp"
+#include "interop/relay.hpp"
 
 #include <array>
 #include <condition_variable>
@@ -35,8 +35,6 @@ private:
 
     struct Entry {
         std::unique_ptr<compute::Event> event;
-        /// As in a lane.
-        std::unique_ptr<compute::Event> relayed;
         Receiver receiver;
     };
     /// Drivers lock whole pages.
@@ -49,7 +47,7 @@ private:
     Core& core_;
     const std::unique_ptr<Page> page_ = std::make_unique<Page>();
     std::unique_ptr<compute::Object> pinned_;
-    std::unique_ptr<compute::OwnStream> relay_;
+    Relay relay_;
     std::array<Entry, room> ring_;
     /// Taken before the bridge's mutex, which guards the rest.
     std::mutex order_;

@@ -13,7 +13,8 @@ constexpr std::chrono::milliseconds longest_lead{8};
 
 } // namespace
 
-Lane::Lane(Core& core, Key key) : key(key), core_(core), immediate_(core.device->info().is_cpu) {
+Lane::Lane(Core& core, Key key)
+    : key(key), core_(core), immediate_(core.device->info().is_cpu), relay_(*core.device) {
     if (immediate_) {
         return;
     }
@@ -21,12 +22,8 @@ Lane::Lane(Core& core, Key key) : key(key), core_(core), immediate_(core.device-
         timeline_.emplace(*core.gpu,
                           core.transport == Transport::shared ? core.device.get() : nullptr);
     }
-    if (core.device->info().events_need_their_stream) {
-        relay_ = core.device->make_stream();
-    }
     for (Step& step : ring_) {
-        step.event = core.device->make_event();
-        step.relayed = relay_ ? core.device->make_event() : nullptr;
+        step.event = relay_.make_event();
     }
     watcher_ = start_thread("transom-stream", [this] { watch(); });
 }
@@ -54,11 +51,7 @@ std::unique_lock<std::mutex> Lane::enqueue_step(bool publishes) {
     if (publishes && core_.transport == Transport::shared) {
         timeline_->imported()->enqueue_signal(key.stream, step);
     }
-    if (compute::Event* relayed = ring_[step % room].relayed.get()) {
-        relayed->record(key.stream);
-        relayed->enqueue_wait(relay_->handle());
-    }
-    event(step).record(relay_ ? relay_->handle() : key.stream);
+    event(step).record(key.stream);
     return order;
 }
 

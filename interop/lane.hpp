@@ -1,5 +1,6 @@
 #pragma once
 
+#include "interop/relay.hpp"
 #include "interop/sharing.hpp"
 
 #include <array>
@@ -74,8 +75,6 @@ private:
 
     struct Step {
         std::unique_ptr<compute::Event> event;
-        /// With a relay, this one is on the user's stream, and `event` follows it on the relay.
-        std::unique_ptr<compute::Event> relayed;
         std::uint64_t frame = 0;
         Clock::time_point added;
     };
@@ -87,8 +86,7 @@ private:
     Core& core_;
     const bool immediate_;
     std::optional<Timeline> timeline_;
-    /// A stream that is ours, for drivers whose events need their stream.
-    std::unique_ptr<compute::OwnStream> relay_;
+    Relay relay_;
     std::array<Step, room> ring_;
     /// Keeps two threads' steps on one stream in order. Taken before the bridge's mutex.
     std::mutex order_;
