@@ -16,14 +16,8 @@ constexpr std::size_t longest_backlog = 64;
 
 } // namespace
 
-std::size_t scalar_bytes(Scalar scalar) noexcept {
-    constexpr std::array<std::size_t, 13> sizes = {0, 1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8, 2};
-    const auto index = static_cast<std::size_t>(scalar);
-    return index < sizes.size() ? sizes[index] : 0;
-}
-
 bool is_valid(const Element& element) noexcept {
-    const std::size_t each = scalar_bytes(element.scalar);
+    const std::size_t each = size_of(element.scalar);
     return element.scalar == Scalar::none
                ? element.size > 0
                : each > 0 && element.components > 0 && element.components <= element.size / each;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "interop/scalars.hpp"
 #include "interop/storage.hpp"
 
 #include <memory>
@@ -10,8 +11,6 @@ namespace transom::interop {
 
 class Transaction;
 
-/// Zero for a struct.
-std::size_t scalar_bytes(Scalar scalar) noexcept;
 /// Whether it has a size, and room for its components.
 bool is_valid(const Element& element) noexcept;
 

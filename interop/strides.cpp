@@ -18,7 +18,7 @@ std::optional<Span> span_of(const ArrayState& array, const Shape& shape, const S
             to_string(shape), strides.size()));
     }
     // Shaders read words, and no number may straddle two.
-    const std::size_t scalar = scalar_bytes(array.element.scalar);
+    const std::size_t scalar = size_of(array.element.scalar);
     const auto unit =
         static_cast<std::ptrdiff_t>(std::gcd(scalar > 0 ? scalar : array.element.size, 4));
     const std::size_t limit = array.core->gpu->adapter().max_allocation;

@@ -57,8 +57,8 @@ void add_knob(const ProgramSpec& spec, const std::string& name, Layout place, bo
             is_called(interface, arrays[index], name.substr(0, name.size() - suffix.size()))) {
             if (!is_plain(place) || size_of(place.scalar) < 4) {
                 throw Error(fmt::format("\"{}\" takes an array's shape, so it must be a uvec or "
-                                        "the like, and not a {}",
-                                        name, to_string(place)));
+                                        "the like, and not {}",
+                                        name, with_article(place)));
             }
             interface.shapes.emplace_back(index, std::move(place));
             return;
@@ -81,9 +81,9 @@ void add_knob(const ProgramSpec& spec, const std::string& name, Layout place, bo
         known->places.push_back(std::move(place));
         known->is_constant = known->is_constant || is_constant;
     } else {
-        throw Error(fmt::format("the parameter \"{}\" is a {} in one place and a {} in another; "
+        throw Error(fmt::format("the parameter \"{}\" is {} in one place and {} in another; "
                                 "rename one",
-                                name, to_string(known->places[0]), to_string(place)));
+                                name, with_article(known->places[0]), with_article(place)));
     }
 }
 

@@ -78,10 +78,10 @@ void link_input(const interop::Gpu& gpu, const Binding& binding, std::size_t arr
     vkGetPhysicalDeviceFormatProperties(gpu.physical(), format, &support);
     if ((support.bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT) == 0 ||
         (element.components == 1 && input.layout.rows > 1)) {
-        throw Error(fmt::format("{} x {} cannot be read as a {}; change the input's type, or read "
+        throw Error(fmt::format("{} x {} cannot be read as {}; change the input's type, or read "
                                 "a storage buffer at gl_VertexIndex",
                                 element.components, to_string(element.scalar),
-                                to_string(input.layout)));
+                                with_article(input.layout)));
     }
     const VkPhysicalDeviceLimits& limits = gpu.limits();
     if ((stride | view.offset()) % size_of(element.scalar) != 0 ||
@@ -170,7 +170,7 @@ void check_varyings(const interop::Gpu& gpu, const std::vector<Varying>& outputs
         if (output == given.end() || output->layout.scalar != input.layout.scalar ||
             output->layout.rows < input.layout.rows) {
             throw Error(fmt::format(
-                "the fragment shader reads a {} at location {}, where {}", to_string(input.layout),
+                "the fragment shader reads {} at location {}, where {}", with_article(input.layout),
                 input.location,
                 !has_vertex ? "a full-screen shader has only a vec2 at location 0; give it a "
                               "vertex shader"

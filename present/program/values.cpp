@@ -99,7 +99,7 @@ std::optional<std::string> find_misfit(const Layout& parameter, const Value& val
     const Layout& wanted = innermost(parameter);
     const Layout& given = innermost(value.layout());
     const auto misfit = [&](std::string_view what) {
-        return fmt::format("it is a {}, and was given {}", to_string(parameter), what);
+        return fmt::format("it is {}, and was given {}", with_article(parameter), what);
     };
     const bool is_typed = !is_struct(given);
     const std::size_t count = value.numbers().size();
@@ -107,7 +107,7 @@ std::optional<std::string> find_misfit(const Layout& parameter, const Value& val
         wanted.kind == Layout::Kind::matrix && given.kind == Layout::Kind::matrix;
     if (count != count_numbers(parameter) || (both_matrices && wanted.rows != given.rows) ||
         (is_typed && is_floating(given.scalar) && !is_floating(wanted.scalar))) {
-        return misfit(is_typed ? "a " + to_string(value.layout())
+        return misfit(is_typed ? with_article(value.layout())
                                : fmt::format("{} number{}", count, count == 1 ? "" : "s"));
     }
     if (is_floating(wanted.scalar)) {

@@ -72,6 +72,8 @@ Declarations::Declared Declarations::declare(const Layout& layout, const std::st
 }
 
 Declarations::Declared Declarations::declare_numbers(Scalar scalar, std::size_t count) {
+    // GLSL has no bfloat16 to rely on, so the shader is given the bits.
+    scalar = scalar == Scalar::bf16 ? Scalar::u16 : scalar;
     const std::size_t size = size_of(scalar);
     if (size != 4 && scalar != Scalar::f64) {
         extensions_.insert(fmt::format("{}{}", is_floating(scalar) ? "float" : "int", 8 * size));
@@ -106,7 +108,8 @@ Declarations::Declared Declarations::declare_array(const Layout& layout, const s
     declared.size = stride * array.length;
     // Only a block can say row_major, so such a matrix is an array of its rows.
     if (layout.kind == Layout::Kind::matrix && !layout.row_major && is_floating(layout.scalar) &&
-        std::min(element.rows, array.length) >= 2 && array.length <= 4) {
+        layout.scalar != Scalar::bf16 && std::min(element.rows, array.length) >= 2 &&
+        array.length <= 4) {
         declared.type =
             to_string(detail::matrix(1, layout.scalar, element.rows, array.length, false));
     } else {
@@ -117,10 +120,16 @@ Declarations::Declared Declarations::declare_array(const Layout& layout, const s
 
 Declarations::Declared Declarations::declare_struct(const Layout& layout, const std::string& path) {
     std::string body;
+    std::set<std::string> names;
     std::size_t end = 0;
     std::size_t alignment = packing_ == Packing::std140 ? 16 : 1;
     for (const Layout* member : by_offset(layout)) {
         const std::string inner = path + "." + member->name;
+        if (!names.insert(glsl_name(member->name)).second) {
+            throw Error(
+                fmt::format("two members of \"{}\" would be called \"{}\" in GLSL; rename one",
+                            path, glsl_name(member->name)));
+        }
         Declared declared = declare(*member, inner);
         std::string note = member->row_major ? " // Its rows." : "";
         if (packing_ == Packing::scalar &&
@@ -189,9 +198,9 @@ std::string Declarations::name_struct(const std::string& wanted, const std::stri
 
 std::string transom::glsl_declaration(const Layout& layout, Packing packing) {
     if (!present::is_struct(layout) || layout.members.empty()) {
-        throw Error(fmt::format("a {} has no members to declare; describe a struct with "
+        throw Error(fmt::format("{} has no members to declare; describe a struct with "
                                 "TRANSOM_STRUCT first",
-                                to_string(layout)));
+                                present::with_article(layout)));
     }
     if (packing < Packing::scalar || packing > Packing::std140) {
         throw Error(fmt::format("{} is no Packing", static_cast<int>(packing)));

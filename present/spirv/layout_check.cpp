@@ -54,7 +54,8 @@ bool contains(const Layout& layout, Layout::Kind kind) {
 
 /// Shaders unpack narrow numbers from words.
 bool is_raw_view(Scalar cpp, Scalar shader) {
-    return shader == Scalar::u32 && size_of(cpp) < 4;
+    return (shader == Scalar::u32 && size_of(cpp) < 4) ||
+           (shader == Scalar::u16 && cpp == Scalar::bf16);
 }
 
 std::string subject(const std::string& path) {

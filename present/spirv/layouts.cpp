@@ -10,7 +10,6 @@ namespace transom {
 namespace {
 
 struct ScalarNames {
-    std::size_t size;
     const char* name;
     const char* prefix;
 };
@@ -18,11 +17,10 @@ struct ScalarNames {
 const ScalarNames& names_of(Scalar scalar) noexcept {
     // In the order of `Scalar`.
     static constexpr ScalarNames all[] = {
-        {0, "void", ""},          {1, "uint8_t", "u8"},   {1, "int8_t", "i8"},
-        {2, "uint16_t", "u16"},   {2, "int16_t", "i16"},  {4, "uint", "u"},
-        {4, "int", "i"},          {8, "uint64_t", "u64"}, {8, "int64_t", "i64"},
-        {2, "float16_t", "f16"},  {4, "float", ""},       {8, "double", "d"},
-        {2, "bfloat16_t", "bf16"}};
+        {"void", ""},          {"uint8_t", "u8"},    {"int8_t", "i8"}, {"uint16_t", "u16"},
+        {"int16_t", "i16"},    {"uint", "u"},        {"int", "i"},     {"uint64_t", "u64"},
+        {"int64_t", "i64"},    {"float16_t", "f16"}, {"float", ""},    {"double", "d"},
+        {"bfloat16_t", "bf16"}};
     const auto index = static_cast<std::size_t>(scalar);
     return all[index < std::size(all) ? index : 0];
 }
@@ -53,8 +51,9 @@ std::string to_string(const Layout& layout) {
 
 namespace present {
 
-std::size_t size_of(Scalar scalar) noexcept {
-    return names_of(scalar).size;
+std::string with_article(const Layout& layout) {
+    const std::string type = to_string(layout);
+    return (type.starts_with('i') ? "an " : "a ") + type;
 }
 
 bool is_floating(Scalar scalar) noexcept {

@@ -1,13 +1,16 @@
 // Small facts about layouts.
 #pragma once
 
+#include "interop/scalars.hpp"
+
 #include <transom/layout.hpp>
 
 #include <optional>
 
 namespace transom::present {
 
-std::size_t size_of(Scalar scalar) noexcept;
+using interop::size_of;
+
 bool is_floating(Scalar scalar) noexcept;
 bool is_signed(Scalar scalar) noexcept;
 
@@ -25,6 +28,8 @@ inline bool is_plain(const Layout& layout) noexcept {
 }
 
 Layout layout_of(Element element);
+/// "a float", or "an int".
+std::string with_article(const Layout& layout);
 
 /// A matrix as an array of its columns, or of its rows if those are what is stored, and a vector as
 /// an array of scalars. Anything else stays as it is.

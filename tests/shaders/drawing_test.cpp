@@ -266,7 +266,7 @@ TEST_F(Drawing, WhatCannotBeDrawnIsRefusedAtAdd) {
                                "clockRealtime2x32EXT().x")},
          "needs the capability ShaderClockKHR"},
         {{.fragment = tinted, .vertex = point, .arrays = {data}},
-         "1 x f32 cannot be read as a int"},
+         "1 x f32 cannot be read as an int"},
         {{.fragment = tinted, .vertex = point}, "vertex input \"data\" has no array"},
         {{.fragment = tinted, .vertex = dots("", "0", "vec4(1)")}, "how many vertices"},
         {{.fragment = tinted, .vertex = dots("", "0", "vec4(1)"), .vertices = -1}, "a count is -1"},

@@ -3,8 +3,18 @@
 
 #include <glm/glm.hpp>
 
+// As CUDA has it.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+struct __nv_bfloat16 {
+    std::uint16_t bits;
+};
+
 namespace sim {
 
+struct Short {
+    float gain;
+    __nv_bfloat16 weight;
+};
 struct Float3 {
     float x, y, z;
 };
@@ -57,6 +67,7 @@ struct Packed {
 
 } // namespace sim
 
+TRANSOM_STRUCT(sim::Short, gain, weight)
 TRANSOM_STRUCT(sim::Vertex, position, normal, uv)
 TRANSOM_STRUCT(sim::Frame3, turn, mass)
 TRANSOM_STRUCT(sim::Weights, total, weights)
@@ -193,6 +204,16 @@ TEST_F(Layouts, TheGeneratedDeclarationReadsAnyStruct) {
     EXPECT_EQ(spell(shader, 9), (Numbers{1, 7, 3, 4, 5, 6, 8, 9, 10}));
 }
 
+TEST_F(Layouts, ABfloat16IsDeclaredAsItsBits) {
+    EXPECT_EQ(
+        spell({.fragment = spelling(
+                   "#include <transom/structs.glsl>\nlayout(scalar) buffer B { Short data[]; };",
+                   "uintBitsToFloat(uint(data[1].weight) << 16)"),
+               .arrays = {{"data", array_of<sim::Short>({2}, {{}, {1, {0x4228}}})}}},
+              1),
+        (Numbers{42}));
+}
+
 TEST(Declarations, StandardLayoutsAreGivenOnlyWhereTheyAgree) {
     using transom::glsl_declaration;
     using transom::Packing;
@@ -205,6 +226,10 @@ TEST(Declarations, StandardLayoutsAreGivenOnlyWhereTheyAgree) {
     transom::Layout broken = transom::layout_of<sim::Vertex>();
     broken.size = 30;
     EXPECT_REFUSED(glsl_declaration(broken), "does not add up");
+    transom::Layout twins = transom::layout_of<sim::Weights>();
+    twins.members[0].name = "in";
+    twins.members[1].name = "in_";
+    EXPECT_REFUSED(glsl_declaration(twins), "would be called \"in_\" in GLSL; rename one");
 }
 
 } // namespace

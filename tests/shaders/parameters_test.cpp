@@ -144,7 +144,7 @@ TEST_F(Parameters, StagesShareANameAndMustAgreeOnIt) {
     EXPECT_SAYS(refusal(with_vertex(push + "{ float size; };", push + "{ float gain; };")),
                 "overlap at byte 0");
     EXPECT_SAYS(refusal(with_vertex(push + "{ int size; };", "uniform U { float gain, size; };")),
-                "\"size\" is a int in one place and a float in another");
+                "\"size\" is an int in one place and a float in another");
     EXPECT_SAYS(refusal({spelling(push + "{ mat4 many[80]; };", "many[pixel][0][0]")}),
                 "make them a uniform block");
 }
