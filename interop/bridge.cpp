@@ -58,9 +58,9 @@ AnyArray Bridge::make_texture(const std::string& name, const Shape& shape, Eleme
                                                                shape, element, levels));
 }
 
-Frame Bridge::begin_frame() {
+Frame Bridge::begin_frame(const FrameOptions& options) {
     const State& state = Access::state(*this);
-    return Access::frame(interop::Transaction::begin(state.core, state.stream, true, {}));
+    return Access::frame(interop::Transaction::begin(state.core, state.stream, true, options));
 }
 
 Frame Bridge::begin_frame(Stream stream, const FrameOptions& options) {

@@ -40,7 +40,7 @@ transom_status transom_bridge_create(const transom_bridge_options* options,
                                       .device = maybe<int>(given.device),
                                       .while_waiting =
                                           interrupter(given.while_waiting, given.context)};
-        return transom_bridge{Bridge(stream, chosen), stream};
+        return transom_bridge{Bridge(stream, chosen)};
     });
 }
 

@@ -16,12 +16,10 @@ transom_status transom_frame_begin(transom_bridge* bridge, const transom_frame_o
     return create(__func__, frame, [&] {
         Bridge& own = need(bridge, "bridge").bridge;
         const auto given = read_or_default(options, "options");
-        if (given.stream == nullptr && given.continues_step == 0) {
-            return transom_frame{own.begin_frame()};
-        }
-        const Stream stream = given.stream != nullptr ? convert(*given.stream) : bridge->stream;
-        return transom_frame{
-            own.begin_frame(stream, {.continues_step = given.continues_step != 0})};
+        const FrameOptions chosen = {.continues_step = given.continues_step != 0};
+        return transom_frame{given.stream == nullptr
+                                 ? own.begin_frame(chosen)
+                                 : own.begin_frame(convert(*given.stream), chosen)};
     });
 }
 

@@ -12,7 +12,6 @@
 // NOLINTBEGIN(readability-identifier-naming): the C header names them
 struct transom_bridge {
     transom::Bridge bridge;
-    transom::Stream stream;
 };
 
 struct transom_array {

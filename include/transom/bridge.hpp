@@ -111,7 +111,7 @@ public:
     /// Opens a frame on the bridge's stream, or on another of the same device. Waits while that
     /// stream has about 8 ms of work queued and, under `lockstep`, for the last frame to be drawn.
     /// It also waits while the user has paused a viewer.
-    [[nodiscard]] Frame begin_frame();
+    [[nodiscard]] Frame begin_frame(const FrameOptions& options = {});
     [[nodiscard]] Frame begin_frame(Stream stream, const FrameOptions& options = {});
 
     /// A hint for skipping visualisation work: false while a new frame would be dropped or nobody
