@@ -19,7 +19,9 @@ namespace transom {
 
 /// How a scalar becomes a colour. NaN is magenta in all of them.
 enum class Colormap {
-    /// Grey for u8 images, coolwarm for a symmetric range, and viridis for everything else.
+    /// Coolwarm for a symmetric range, grey for u8 images on a linear one, inferno for densities,
+    /// and
+    /// viridis for everything else.
     automatic,
     viridis,
     magma,

@@ -9,7 +9,7 @@ layout(location = 0) out vec4 colour;
 // own[1].y: 1 where the layer has one colour, in place of the colormap.
 
 void main() {
-    Tally tally = tally_at(clamp(ivec2(gl_FragCoord.xy - viewport.xy) - window.xy, ivec2(0), window.zw - 1));
+    Tally tally = tally_at(clamp(ivec2(gl_FragCoord.xy) - drawn_part.xy, ivec2(0), drawn_part.zw - 1));
     if (tally.count == 0) {
         discard;
     }
