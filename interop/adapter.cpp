@@ -99,6 +99,7 @@ Adapter describe(VkPhysicalDevice device, int index) {
     find_queue_family(adapter);
     vkGetPhysicalDeviceMemoryProperties(device, &adapter.memory);
     adapter.has_swapchain = extensions.has(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+    adapter.imports_host_memory = extensions.has(VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
     adapter.exports_memory = extensions.has(VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
     adapter.exports_timelines =
         extensions.has(VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME) && exports_timelines(device);

@@ -27,6 +27,7 @@ struct Adapter {
     std::uint32_t queue_count = 0;
 
     bool has_swapchain = false;
+    bool imports_host_memory = false;
     bool exports_memory = false;
     bool exports_timelines = false;
 

@@ -25,6 +25,9 @@ Gpu::Gpu(std::unique_ptr<Instance> instance, const Adapter& adapter)
     if (has_swapchain()) {
         extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
     }
+    if (wraps_host_memory()) {
+        extensions.push_back(VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
+    }
     Features chain = features_;
     chain.v11.pNext = &chain.v12;
     chain.v12.pNext = &chain.v13;
@@ -74,6 +77,10 @@ bool Gpu::is_cpu() const noexcept {
 
 bool Gpu::has_swapchain() const noexcept {
     return adapter_->has_swapchain && has_instance_extension(VK_KHR_SURFACE_EXTENSION_NAME);
+}
+
+bool Gpu::wraps_host_memory() const noexcept {
+    return !is_borrowed() && is_cpu() && adapter_->imports_host_memory;
 }
 
 bool Gpu::has_instance_extension(std::string_view extension) const {

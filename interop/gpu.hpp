@@ -44,6 +44,8 @@ public:
     [[nodiscard]] const Features& features() const noexcept { return features_; }
     [[nodiscard]] bool is_cpu() const noexcept;
     [[nodiscard]] bool has_swapchain() const noexcept;
+    /// Whether `wrap_host_memory` works, which is only asked of a CPU.
+    [[nodiscard]] bool wraps_host_memory() const noexcept;
     [[nodiscard]] bool has_instance_extension(std::string_view extension) const;
 
     /// Keeps the displays' queue for this thread, so that its `submit` will not have to wait for

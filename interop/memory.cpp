@@ -160,6 +160,43 @@ Buffer make_buffer(const Gpu& gpu, VkDeviceSize bytes, VkBufferUsageFlags usage,
     return buffer;
 }
 
+Buffer wrap_host_memory(const Gpu& gpu, void* address, VkDeviceSize bytes,
+                        VkBufferUsageFlags usage) {
+    constexpr auto kind = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
+    const auto describe = reinterpret_cast<PFN_vkGetMemoryHostPointerPropertiesEXT>(
+        vkGetDeviceProcAddr(gpu.device(), "vkGetMemoryHostPointerPropertiesEXT"));
+    VkMemoryHostPointerPropertiesEXT allowed = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT};
+    check(describe(gpu.device(), kind, address, &allowed), "import host memory");
+
+    const VkExternalMemoryBufferCreateInfo external = {
+        .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, .handleTypes = kind};
+    const VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                     .pNext = &external,
+                                     .size = bytes,
+                                     .usage = usage};
+    Buffer buffer;
+    buffer.handle = {gpu.device(), vkCreateBuffer, info, "create a buffer"};
+    VkMemoryRequirements needs = {};
+    vkGetBufferMemoryRequirements(gpu.device(), buffer.handle.get(), &needs);
+
+    const VkImportMemoryHostPointerInfoEXT import = {
+        .sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT,
+        .handleType = kind,
+        .pHostPointer = address};
+    const VkMemoryAllocateInfo memory = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+        .pNext = &import,
+        .allocationSize = bytes,
+        .memoryTypeIndex =
+            choose_type(gpu, allowed.memoryTypeBits & needs.memoryTypeBits, Placement::host)};
+    buffer.allocation = {{gpu.device(), vkAllocateMemory, memory, "import host memory"}, bytes};
+    check(vkBindBufferMemory(gpu.device(), buffer.handle.get(), buffer.allocation.memory.get(), 0),
+          "bind a buffer");
+    buffer.mapped = address;
+    return buffer;
+}
+
 Image make_image(const Gpu& gpu, const ImageSpec& spec, Placement placement) {
     const bool exported = placement == Placement::exported;
     const bool must_dedicate = exported && image_needs_dedicated(gpu, spec);

@@ -24,7 +24,7 @@ struct Allocation {
 struct Buffer {
     Allocation allocation;
     Owned<VkBuffer, vkDestroyBuffer> handle;
-    /// Set for Placement::host.
+    /// Set for Placement::host, and for wrapped memory.
     void* mapped = nullptr;
     /// Set when the usage has SHADER_DEVICE_ADDRESS.
     VkDeviceAddress address = 0;
@@ -47,6 +47,9 @@ struct Image {
 
 TRANSOM_API Buffer make_buffer(const Gpu& gpu, VkDeviceSize bytes, VkBufferUsageFlags usage,
                                Placement placement);
+/// A coherent buffer in the caller's memory, which is whole pages and must outlive it.
+TRANSOM_API Buffer wrap_host_memory(const Gpu& gpu, void* address, VkDeviceSize bytes,
+                                    VkBufferUsageFlags usage);
 TRANSOM_API Image make_image(const Gpu& gpu, const ImageSpec& spec,
                              Placement placement = Placement::device);
 

@@ -6,6 +6,7 @@ find_package(SPIRV-Tools-link REQUIRED)
 find_package(glslang REQUIRED)
 find_package(spirv_cross_core REQUIRED)
 find_path(TRANSOM_GLFW_INCLUDE_DIR GLFW/glfw3.h REQUIRED)
+find_path(TRANSOM_XCB_INCLUDE_DIR xcb/shm.h REQUIRED)
 find_path(TRANSOM_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 find_path(TRANSOM_IMGUI_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui REQUIRED)
 find_library(TRANSOM_IMGUI_LIBRARY NAMES libimgui.a imgui REQUIRED)
@@ -19,11 +20,12 @@ add_library(transom SHARED
     recording.cpp renderer.cpp viewer.cpp
     view/rig.cpp view/sight.cpp view/stage.cpp
     targets/download.cpp targets/encoder.cpp targets/ffmpeg.cpp targets/glfw.cpp
-    targets/live_recorder.cpp targets/png.cpp targets/recorder.cpp targets/swapchain.cpp
-    targets/window.cpp)
+    targets/live_recorder.cpp targets/png.cpp targets/recorder.cpp targets/shared_pixels.cpp
+    targets/swapchain.cpp targets/window.cpp targets/x_link.cpp)
 transom_library(transom transom)
 target_include_directories(transom SYSTEM PRIVATE
-    ${TRANSOM_GLFW_INCLUDE_DIR} ${TRANSOM_STB_INCLUDE_DIR} ${TRANSOM_IMGUI_INCLUDE_DIR})
+    ${TRANSOM_GLFW_INCLUDE_DIR} ${TRANSOM_XCB_INCLUDE_DIR} ${TRANSOM_STB_INCLUDE_DIR}
+    ${TRANSOM_IMGUI_INCLUDE_DIR})
 target_link_libraries(transom PUBLIC transom::interop PRIVATE
     $<BUILD_INTERFACE:transom_interop_headers> $<BUILD_INTERFACE:transom_present_headers>
     fmt::fmt-header-only glm::glm Vulkan::Vulkan Threads::Threads ${CMAKE_DL_LIBS}

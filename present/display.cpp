@@ -50,7 +50,6 @@ Display::Display(const Bridge& bridge, ViewerOptions options)
             browser_ = std::make_unique<Browser>(
                 gpu(), *listening, options_.title,
                 Browser::Listener{.changed = [this] { poke(); }, .closed = [this] { close(); }});
-            url_ = browser_->url();
         }
         if (!options_.headless.value_or(browser_ != nullptr)) {
             open_window();
@@ -69,7 +68,7 @@ void Display::open_window() {
         auto window = std::make_unique<Window>(
             subscription_.gpu(), options_,
             Window::Listener{.changed = [this] { poke(); }, .closed = [this] { close(); }});
-        swapchain_.emplace(subscription_.gpu(), window->surface(), options_.max_fps > 0);
+        presenter_ = window->make_presenter(subscription_.gpu(), options_.max_fps > 0);
         if (const VkExtent2D size = window->extent(); size.width > 0 && size.height > 0) {
             stage_.resize(size);
         }
@@ -82,7 +81,10 @@ void Display::open_window() {
         }
         static std::atomic<bool> said = false;
         if (!said.exchange(true)) {
-            std::fprintf(stderr, "transom: drawing without a window: %s\n", error.what());
+            std::fprintf(
+                stderr,
+                "transom: drawing without a window: %s, or set TRANSOM_SERVE=0 for a web page\n",
+                error.what());
         }
     }
 }
@@ -168,6 +170,12 @@ void Display::check() const {
     if (!subscription_.bridge_closed()) {
         subscription_.check();
     }
+}
+
+void Display::check_can_draw() {
+    const std::scoped_lock lock(mutex_);
+    check();
+    subscription_.check();
 }
 
 std::uint64_t Display::add(const std::shared_ptr<const Recipe>& recipe) {

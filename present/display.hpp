@@ -9,7 +9,6 @@
 #include "present/renderer.hpp"
 #include "present/targets/browser/browser.hpp"
 #include "present/targets/live_recorder.hpp"
-#include "present/targets/swapchain.hpp"
 #include "present/targets/window.hpp"
 #include "present/ui/legends.hpp"
 #include "present/ui/panel.hpp"
@@ -46,12 +45,17 @@ public:
     [[nodiscard]] bool is_headless() const noexcept {
         return !has_window_ && (!browser_ || options_.headless == true);
     }
-    [[nodiscard]] const std::string& url() const noexcept { return url_; }
+    [[nodiscard]] const std::string& url() const noexcept {
+        static const std::string none;
+        return browser_ ? browser_->url() : none;
+    }
     void close() noexcept;
     void wait();
     void poll(double seconds);
     void plot(const std::string& name, const void* value, Scalar scalar, Stream stream);
 
+    /// Throws if the viewer has failed, or its bridge has closed.
+    void check_can_draw();
     /// With a size, the picture has no panel. With a download it is started there, and the result
     /// is empty.
     Picture capture(std::optional<VkExtent2D> size, std::shared_ptr<Download> into = nullptr);
@@ -139,10 +143,10 @@ private:
 
     void follow_input(std::span<const Event> events);
     [[nodiscard]] bool has_panel() const noexcept {
-        return options_.ui && (swapchain_ || has_clients_);
+        return options_.ui && (presenter_ || has_clients_);
     }
     [[nodiscard]] bool is_in_sight() const noexcept {
-        return (swapchain_ && !minimised_) || has_watchers_;
+        return (presenter_ && !minimised_) || has_watchers_;
     }
     [[nodiscard]] bool wants_pick() const;
     [[nodiscard]] Legends make_legends(Renderer::Target target) const;
@@ -156,7 +160,6 @@ private:
     const ViewerOptions options_;
     interop::Subscription subscription_;
     bool has_window_ = false;
-    std::string url_;
     std::atomic<bool> open_ = true;
     std::atomic<Clock::time_point> presenting_since_ = Clock::time_point::max();
     /// Held while a lease is open, and to change whether the subscription is active.
@@ -189,7 +192,7 @@ private:
     // The thread's own.
     std::optional<Renderer> renderer_;
     std::optional<Download> download_;
-    std::optional<Swapchain> swapchain_;
+    std::unique_ptr<Presenter> presenter_;
     std::optional<LiveRecorder> live_recorder_;
     /// For what is shown, and for shots.
     std::array<Ui, 2> uis_;

@@ -27,7 +27,7 @@ void Display::run() noexcept {
     subscription_.set_active(false);
     {
         const Presenting presenting(*this);
-        swapchain_.reset();
+        presenter_.reset();
     }
     live_recorder_.reset();
     download_.reset();
@@ -84,7 +84,7 @@ bool Display::step() {
 
 bool Display::owes_presenting() {
     return is_in_sight() && ((has_panel() && is_set(controls_changed_)) ||
-                             (swapchain_ && !minimised_ && (damaged_ || swapchain_->is_stale())) ||
+                             (presenter_ && !minimised_ && (damaged_ || presenter_->is_stale())) ||
                              (has_clients_ && page_damaged_ && browser_->wants_picture()));
 }
 
@@ -148,12 +148,12 @@ void Display::follow_layers() {
 }
 
 void Display::follow_window() {
-    if (swapchain_ && !open_) {
+    if (presenter_ && !open_) {
         live_recorder_->stop();
         const Presenting presenting(*this);
-        swapchain_.reset();
+        presenter_.reset();
     }
-    if (!swapchain_) {
+    if (!presenter_) {
         return;
     }
     const Window::State state = window_->take_state();
@@ -161,7 +161,7 @@ void Display::follow_window() {
     minimised_ = state.minimised;
     damaged_ = damaged_ || state.damaged;
     if (state.resized) {
-        swapchain_->invalidate();
+        presenter_->invalidate();
     }
     content_scale_ = state.scale;
     if (!state.events.empty()) {
@@ -180,7 +180,7 @@ void Display::follow_browser() {
     }
     Browser::State state = browser_->take_state();
     const bool had_clients = std::exchange(has_clients_, state.has_clients && open_);
-    if (had_clients && !has_clients_ && !swapchain_) {
+    if (had_clients && !has_clients_ && !presenter_) {
         live_recorder_->stop();
     }
     has_watchers_ = has_clients_ && (state.has_watchers || live_recorder_->is_recording());
@@ -238,9 +238,9 @@ void Display::draw_and_present() {
         next_picture_ = (start - next_picture_ < period / 2 ? next_picture_ : start) + period;
     }
     std::optional<VkExtent2D> image;
-    if (swapchain_ && !minimised_) {
+    if (presenter_ && !minimised_) {
         const Presenting presenting(*this);
-        image = swapchain_->acquire(window_extent_, starved_ ? 0ms : image_timeout);
+        image = presenter_->acquire(window_extent_, starved_ ? 0ms : image_timeout);
         starved_ = !image;
     }
     if (image && (image->width != extent_.width || image->height != extent_.height)) {
@@ -248,7 +248,7 @@ void Display::draw_and_present() {
         stage_.resize(extent_);
         dirty_ = true;
     }
-    const bool unseen = swapchain_ && !image && !has_watchers_;
+    const bool unseen = presenter_ && !image && !has_watchers_;
     if ((dirty_ || cursor_moved_) && (!unseen || subscription_.pacing() == Pacing::lockstep)) {
         draw();
     } else if (unseen) {
@@ -264,7 +264,7 @@ void Display::draw_and_present() {
     const VkExtent2D size = renderer_->canvas(Renderer::shown).extent();
     const auto download = [&](Download& into) { renderer_->download(Renderer::shown, into); };
     if (image) {
-        swapchain_->present(renderer_->picture(Renderer::shown), size);
+        presenter_->present(renderer_->picture(Renderer::shown), size);
         damaged_ = false;
         window_->look_for_events();
     }
@@ -303,7 +303,7 @@ void Display::draw() {
     } else if (attempt.outcome == Attempt::Outcome::drawn) {
         drawn_ = attempt.frame;
         damage();
-        dirty_ = dirty_ || ((swapchain_ || has_clients_) && needs_of(renderer_->layers()).time);
+        dirty_ = dirty_ || ((presenter_ || has_clients_) && needs_of(renderer_->layers()).time);
         meter_.count_picture(last_drawn_ - start);
     }
 }

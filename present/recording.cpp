@@ -76,7 +76,7 @@ void Recording::finish() {
 }
 
 Recording Viewer::record(const std::string& path, const RecordOptions& options) {
-    State::display_of(state_);
+    State::display_of(state_).check_can_draw();
     return Recording(std::make_unique<Recording::State>(state_->display, path, options));
 }
 

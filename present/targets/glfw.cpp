@@ -6,8 +6,6 @@
 
 #include <fmt/core.h>
 
-#include <dlfcn.h>
-
 #include <cstdlib>
 #include <future>
 #include <mutex>
@@ -18,20 +16,13 @@ namespace transom::present {
 namespace {
 
 Glfw load() {
-    void* library = dlopen("libglfw.so.3", RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr) {
-        throw Error(fmt::format("GLFW cannot be loaded ({}); install libglfw3", dlerror()));
-    }
+    const LoadedLibrary library("libglfw.so.3", "libglfw3, version 3.3 or later");
     Glfw loaded;
-    const auto require = [&](const char* name, auto& function) {
-        function = reinterpret_cast<std::decay_t<decltype(function)>>(dlsym(library, name));
-        if (function == nullptr) {
-            throw Error(fmt::format("GLFW has no {}; install version 3.3 or later", name));
-        }
-    };
-#define TRANSOM_LOAD(name) require(#name, loaded.name);
-    TRANSOM_GLFW_FUNCTIONS(TRANSOM_LOAD)
-#undef TRANSOM_LOAD
+    TRANSOM_GLFW_FUNCTIONS(TRANSOM_LOAD_FUNCTION)
+    if (library.find("glfwGetX11Display", loaded.glfwGetX11Display) &&
+        library.find("glfwGetX11Window", loaded.glfwGetX11Window)) {
+        LoadedLibrary("libX11.so.6", "libx11-6").require("XDisplayString", loaded.XDisplayString);
+    }
     return loaded;
 }
 

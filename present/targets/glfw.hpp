@@ -1,6 +1,8 @@
 // GLFW, loaded at the first window so that a server needs no X11, and the thread that calls it.
 #pragma once
 
+#include "present/targets/loading.hpp"
+
 #include <vulkan/vulkan.h>
 
 #define GLFW_INCLUDE_NONE
@@ -42,10 +44,11 @@ namespace transom::present {
     X(glfwSetScrollCallback)
 
 struct Glfw {
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
-#define TRANSOM_DECLARE(name) decltype(&::name) name = nullptr;
-    TRANSOM_GLFW_FUNCTIONS(TRANSOM_DECLARE)
-#undef TRANSOM_DECLARE
+    TRANSOM_GLFW_FUNCTIONS(TRANSOM_DECLARE_FUNCTION)
+    // Null unless it was built for X11. Their headers' macros suit nobody.
+    void* (*glfwGetX11Display)() = nullptr;
+    unsigned long (*glfwGetX11Window)(GLFWwindow*) = nullptr;
+    char* (*XDisplayString)(void*) = nullptr;
 
     /// What the calling thread's last failed call said.
     [[nodiscard]] std::string last_error() const;

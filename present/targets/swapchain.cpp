@@ -108,18 +108,18 @@ bool Swapchain::rebuild(VkExtent2D window) {
             VkSemaphoreCreateInfo{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO},
             "create a semaphore");
     }
-    stale_ = false;
+    stale = false;
     return true;
 }
 
 std::optional<VkExtent2D> Swapchain::acquire(VkExtent2D window, std::chrono::nanoseconds timeout) {
     // A window that is being dragged larger can be out of date again at once.
-    for (int attempt = 0; attempt < 2 && (!stale_ || rebuild(window)); ++attempt) {
+    for (int attempt = 0; attempt < 2 && (!stale || rebuild(window)); ++attempt) {
         VkFence fence = acquired_.get();
         const VkResult result = vkAcquireNextImageKHR(gpu_.device(), handle_.get(),
                                                       static_cast<std::uint64_t>(timeout.count()),
                                                       VK_NULL_HANDLE, fence, &index_);
-        stale_ = result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
+        stale = result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
         if (result == VK_ERROR_OUT_OF_DATE_KHR) {
             continue;
         }
@@ -150,7 +150,7 @@ void Swapchain::present(VkImage picture, VkExtent2D size) {
                                           .pSwapchains = &swapchain,
                                           .pImageIndices = &index_});
     if (result == VK_ERROR_OUT_OF_DATE_KHR || check(result, "present") == VK_SUBOPTIMAL_KHR) {
-        stale_ = true;
+        stale = true;
     }
     commands_.wait();
 }
@@ -160,7 +160,6 @@ void Swapchain::record_copy(VkCommandBuffer commands, VkImage picture, VkExtent2
     constexpr VkImageLayout to = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     VkImage target = images_[index_];
     transition(commands, target, VK_IMAGE_LAYOUT_UNDEFINED, to);
-    // A picture has another size only while `lockstep` keeps it from being drawn again.
     if (size.width < extent_.width || size.height < extent_.height) {
         const VkImageSubresourceRange all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
         const VkClearColorValue black = {{0, 0, 0, 1}};

@@ -1,32 +1,22 @@
 #pragma once
 
 #include "present/commands.hpp"
+#include "present/targets/presenter.hpp"
 
-#include <chrono>
-#include <optional>
 #include <vector>
 
 namespace transom::present {
 
-/// Copies pictures to a surface. Any call can block for as long as the window system likes.
-class Swapchain {
+class Swapchain final : public Presenter {
 public:
     /// With `paced` it waits for the screen's refresh; otherwise only where it has to.
     Swapchain(interop::Gpu& gpu, VkSurfaceKHR surface, bool paced);
     Swapchain(const Swapchain&) = delete;
     Swapchain& operator=(const Swapchain&) = delete;
-    ~Swapchain();
+    ~Swapchain() override;
 
-    void invalidate() noexcept { stale_ = true; }
-    /// Whether what is on the screen does not fit it.
-    [[nodiscard]] bool is_stale() const noexcept { return stale_; }
-
-    /// Gets an image to present, and returns its size. Nothing if there is none for now.
-    /// `window` is the size to use where the surface has none of its own.
-    std::optional<VkExtent2D> acquire(VkExtent2D window, std::chrono::nanoseconds timeout);
-
-    /// After `acquire`. `picture` is in the TRANSFER_SRC_OPTIMAL layout, and is free on return.
-    void present(VkImage picture, VkExtent2D size);
+    std::optional<VkExtent2D> acquire(VkExtent2D window, std::chrono::nanoseconds timeout) override;
+    void present(VkImage picture, VkExtent2D size) override;
 
 private:
     bool rebuild(VkExtent2D window);
@@ -37,7 +27,6 @@ private:
     VkSurfaceFormatKHR format_;
     VkPresentModeKHR mode_;
     VkExtent2D extent_ = {};
-    bool stale_ = true;
     interop::Owned<VkFence, vkDestroyFence> acquired_;
     /// One for each image, since nothing tells when a presentation has used its semaphore.
     std::vector<interop::Owned<VkSemaphore, vkDestroySemaphore>> copied_;

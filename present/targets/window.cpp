@@ -1,5 +1,8 @@
 #include "present/targets/window.hpp"
 
+#include "present/targets/shared_pixels.hpp"
+#include "present/targets/swapchain.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -85,6 +88,11 @@ void Window::open(const interop::Gpu& gpu, const ViewerOptions& options) {
     if (supported != VK_TRUE) {
         throw cannot_present(gpu, "its queue has no present support");
     }
+    if (void* display =
+            gpu.is_cpu() && api.XDisplayString != nullptr ? api.glfwGetX11Display() : nullptr) {
+        x_window_ = {api.XDisplayString(display),
+                     static_cast<std::uint32_t>(api.glfwGetX11Window(handle_))};
+    }
     api.glfwShowWindow(handle_);
     int width = 0;
     int height = 0;
@@ -168,6 +176,13 @@ void Window::destroy() noexcept {
     if (handle_ != nullptr) {
         glfw().glfwDestroyWindow(handle_);
     }
+}
+
+std::unique_ptr<Presenter> Window::make_presenter(interop::Gpu& gpu, bool paced) const {
+    if (auto shared = x_window_ ? SharedPixels::try_open(gpu, *x_window_) : nullptr) {
+        return shared;
+    }
+    return std::make_unique<Swapchain>(gpu, surface_, paced);
 }
 
 Window::State Window::take_state() {

@@ -2,6 +2,8 @@
 
 #include "interop/gpu.hpp"
 #include "present/targets/glfw.hpp"
+#include "present/targets/presenter.hpp"
+#include "present/targets/x_link.hpp"
 #include "present/ui/input.hpp"
 
 #include <transom/viewer.hpp>
@@ -41,7 +43,9 @@ public:
     Window& operator=(const Window&) = delete;
     ~Window();
 
-    [[nodiscard]] VkSurfaceKHR surface() const noexcept { return surface_; }
+    /// The fastest way to it. With `paced` that waits for the screen's refresh, if there is one.
+    /// The window must outlive it.
+    [[nodiscard]] std::unique_ptr<Presenter> make_presenter(interop::Gpu& gpu, bool paced) const;
     State take_state();
     [[nodiscard]] VkExtent2D extent();
 
@@ -76,6 +80,7 @@ private:
     Listener listener_;
     GLFWwindow* handle_ = nullptr;
     VkSurfaceKHR surface_ = VK_NULL_HANDLE;
+    std::optional<XWindow> x_window_;
     std::atomic<bool> must_hide_ = false;
 
     std::mutex mutex_;

@@ -10,7 +10,7 @@ build=$(realpath -m "${TRANSOM_BUILD_DIR:-$root/build}")
     build_packages=(g++ cmake ninja-build libvulkan-dev mesa-vulkan-drivers glslang-tools
         glslang-dev spirv-tools libspirv-cross-c-shared-dev libglfw3-dev libimgui-dev
         fonts-dejavu-core libglm-dev libfmt-dev libcli11-dev libstb-dev nlohmann-json3-dev
-        libpng-dev libjpeg-dev libexif-dev libboost-dev)
+        libpng-dev libjpeg-dev libexif-dev libboost-dev libxcb-shm0-dev)
     test_packages=(libgtest-dev libbenchmark-dev vulkan-validationlayers xvfb libx11-dev xdotool
         ffmpeg chromium)
 }

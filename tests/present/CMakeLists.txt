@@ -12,7 +12,9 @@ add_executable(layer_tests
     strides_test.cpp surface_test.cpp volume_test.cpp)
 target_link_libraries(layer_tests PRIVATE transom_test_support transom::transom glm::glm)
 
-add_executable(window_tests desktop.cpp steering_test.cpp widgets_test.cpp window_test.cpp)
+add_executable(window_tests
+    desktop.cpp shared_pixels_test.cpp steering_test.cpp swapchain_test.cpp widgets_test.cpp
+    window_test.cpp)
 target_link_libraries(window_tests PRIVATE transom_test_support transom::transom X11::X11)
 list(FILTER stand_ins INCLUDE REGEX "host|cuda")
 transom_add_machine_tests(window_tests window ${stand_ins})

@@ -17,19 +17,21 @@ namespace support {
 namespace {
 
 /// Returns the server's process, and sets `name` to its display.
-pid_t start_server(std::string& name) {
+pid_t start_server(std::string& name, std::vector<std::string> flags) {
     int ends[2] = {};
     if (pipe(ends) != 0) {
         throw std::runtime_error("no pipe");
     }
-    const std::string answer = std::to_string(ends[1]);
+    flags.insert(flags.begin(), {"Xvfb", "-displayfd", std::to_string(ends[1]), "-screen", "0",
+                                 "800x600x24", "-nolisten", "tcp", "-noreset"});
+    std::vector<char*> command(flags.size() + 1);
+    std::ranges::transform(flags, command.begin(), [](std::string& flag) { return flag.data(); });
     const pid_t server = fork();
     if (server == 0) {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
         // It complains of each display number that another test has.
         dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-        execlp("Xvfb", "Xvfb", "-displayfd", answer.c_str(), "-screen", "0", "800x600x24",
-               "-nolisten", "tcp", "-noreset", nullptr);
+        execvp(command[0], command.data());
         _exit(127);
     }
     close(ends[1]);
@@ -44,8 +46,10 @@ pid_t start_server(std::string& name) {
 } // namespace
 
 struct Desktop::State {
+    explicit State(std::vector<std::string> flags) : server(start_server(name, std::move(flags))) {}
+
     std::string name;
-    pid_t server = start_server(name);
+    pid_t server;
     Environment variable{"DISPLAY", name.c_str()};
     Display* display = XOpenDisplay(name.c_str());
 
@@ -82,7 +86,8 @@ std::string Desktop::obstacle() {
     return std::system("command -v Xvfb >/dev/null") == 0 ? "" : "Xvfb is not installed";
 }
 
-Desktop::Desktop(int dots_per_inch) : state_(std::make_unique<State>()) {
+Desktop::Desktop(int dots_per_inch, std::vector<std::string> server_flags)
+    : state_(std::make_unique<State>(std::move(server_flags))) {
     if (state_->display == nullptr) {
         throw std::runtime_error("Xvfb did not start");
     }
@@ -97,9 +102,14 @@ Desktop::Desktop(int dots_per_inch) : state_(std::make_unique<State>()) {
 }
 
 Desktop::~Desktop() {
+    freeze(false);
     XCloseDisplay(state_->display);
     kill(state_->server, SIGTERM);
     waitpid(state_->server, nullptr, 0);
+}
+
+void Desktop::freeze(bool frozen) const {
+    kill(state_->server, frozen ? SIGSTOP : SIGCONT);
 }
 
 bool Desktop::has_window() const {

@@ -10,13 +10,16 @@ namespace support {
 class Desktop {
 public:
     /// Starts Xvfb and points DISPLAY at it. 96 dots an inch is a content scale of 1.
-    explicit Desktop(int dots_per_inch = 96);
+    explicit Desktop(int dots_per_inch = 96, std::vector<std::string> server_flags = {});
     Desktop(const Desktop&) = delete;
     Desktop& operator=(const Desktop&) = delete;
     ~Desktop();
 
     /// Why there can be none here; empty if there can.
     static std::string obstacle();
+
+    /// Stops the server's process, or lets it go on. Meanwhile every other call blocks.
+    void freeze(bool frozen) const;
 
     // These concern the one window that is on the screen.
     [[nodiscard]] bool has_window() const;

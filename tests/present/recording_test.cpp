@@ -140,6 +140,12 @@ TEST_P(OneRecording, AVideoWithoutFramesIsAnErrorAndLeavesNoFile) {
     }
 }
 
+TEST_P(OneRecording, AClosedBridgeIsRefusedBeforeAnyFileIsMade) {
+    bridge->close();
+    EXPECT_REFUSED(std::ignore = viewer->record(folder / "a.mp4"), "bridge has been closed");
+    EXPECT_FALSE(std::filesystem::exists(folder / "a.mp4"));
+}
+
 TEST_P(OneRecording, ItOutlivesItsViewerAndFinishesByItself) {
     {
         transom::Recording recording = viewer->record(folder / "a.mp4");

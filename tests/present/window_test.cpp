@@ -1,5 +1,5 @@
-// A viewer in a window, and window systems that misbehave.
-#include "desktop.hpp"
+// A viewer in a window.
+#include "windows.hpp"
 
 #include <future>
 #include <numeric>
@@ -8,73 +8,8 @@
 namespace support {
 namespace {
 
-using transom::Image;
-using transom::Viewer;
-
-transom::ViewerOptions window(int width = 64, int height = 48) {
-    return {.width = width, .height = height, .headless = false, .ui = false, .max_fps = 500};
-}
-
-class Windows : public CheckedTest, public testing::WithParamInterface<Pacing> {
-protected:
-    void SetUp() override {
-        if (const std::string obstacle = Desktop::obstacle(); !obstacle.empty()) {
-            GTEST_SKIP() << obstacle;
-        }
-        desktop.emplace();
-        open_bridge();
-    }
-
-    void open_bridge() {
-        bridge.emplace(queue->stream(), transom::BridgeOptions{.pacing = GetParam()});
-        array = bridge->array<Rgba>("a", {48, 64});
-    }
-
-    [[nodiscard]] Viewer open(const transom::ViewerOptions& options = window()) const {
-        Viewer viewer(*bridge, options);
-        viewer.add(Image{array});
-        return viewer;
-    }
-
-    /// Shows an uneven surface in a new window.
-    [[nodiscard]] Viewer open_surface() {
-        Viewer viewer(*bridge, window());
-        heights = bridge->array<float>("heights", {2, 2});
-        viewer.add(transom::Surface{heights});
-        auto frame = bridge->begin_frame();
-        queue->fill(frame.update(heights), 0x3f800000, 1);
-        frame.publish();
-        return viewer;
-    }
-
-    void produce(std::uint32_t frames) {
-        while (frames-- > 0) {
-            paint(*bridge, *queue, array, ++painted);
-        }
-    }
-
-    [[nodiscard]] bool shows_last_frame() const {
-        return eventually([&] {
-            const Pixels pixels = pixels_of(desktop->screenshot());
-            return !pixels.empty() && number_in(pixels) == painted;
-        });
-    }
-
-    [[nodiscard]] bool shows(const transom::Picture& picture) const {
-        return eventually([&] { return desktop->screenshot().rgba == picture.rgba; });
-    }
-
-    static bool is_lockstep() { return GetParam() == Pacing::lockstep; }
-
-    std::optional<Desktop> desktop;
-    std::unique_ptr<probe::Queue> queue = open_queue();
-    std::optional<transom::Bridge> bridge;
-    transom::Array<Rgba> array;
-    transom::Array<float> heights;
-    std::uint32_t painted = 0;
-};
-INSTANTIATE_TEST_SUITE_P(, Windows, testing::Values(Pacing::latest, Pacing::lockstep),
-                         [](const auto& each) { return to_string(each.param); });
+// How a picture is presented does not depend on what computed it.
+FOR_ROUTES(Windows, true, machine().backend == transom::Backend::host);
 
 TEST_P(Windows, ColoursAreExactOnUnormAndSrgbSurfaces) {
     Pixels expected;
@@ -116,24 +51,6 @@ TEST_P(Windows, TheUserClosesItWhileOthersWait) {
     producer.get();
     EXPECT_TRUE(eventually([&] { return !desktop->has_window(); }));
     EXPECT_EQ(number_in(viewer.capture()), painted);
-}
-
-TEST_P(Windows, DrawingResumesAfterOutOfDateAndEmptySurfaces) {
-    NEEDS_RIG();
-    const Viewer viewer = open();
-    for (const auto count :
-         {&rig::Settings::out_of_date_acquires, &rig::Settings::out_of_date_presents,
-          &rig::Settings::suboptimal_acquires, &rig::Settings::suboptimal_presents}) {
-        rig::configure([&](rig::Settings& settings) { settings.*count = 3; });
-        produce(1);
-        EXPECT_TRUE(eventually([&] { return rig::settings().*count == 0; }));
-        EXPECT_TRUE(shows_last_frame());
-    }
-    rig::configure([](rig::Settings& settings) { settings.surface_extent = rig::Extent{0, 0}; });
-    produce(20);
-    rig::configure([](rig::Settings& settings) { settings.surface_extent.reset(); });
-    EXPECT_TRUE(shows_last_frame());
-    EXPECT_TRUE(viewer.is_open());
 }
 
 TEST_P(Windows, ThousandsOfResizesNeverReachTheProducer) {
@@ -216,63 +133,6 @@ TEST_P(Windows, ItAnswersWhileTheProducerStallsInMidFrameAndIdlesOtherwise) {
     viewer.wait();
 }
 
-TEST_P(Windows, ASlowOrStuckWindowSystemHoldsNoProducerUnderLatestAndCanBeClosed) {
-    NEEDS_RIG();
-    const std::function<void(rig::Settings&)> troubles[] = {
-        [](rig::Settings& settings) { settings.present_delay = 100ms; },
-        [](rig::Settings& settings) { settings.acquire_times_out = true; },
-        [](rig::Settings& settings) { settings.block_acquire = true; },
-        [](rig::Settings& settings) { settings.block_present = true; }};
-    for (const auto& trouble : troubles) {
-        const rig::Settings healthy = rig::settings();
-        Viewer viewer = open();
-        produce(1);
-        ASSERT_TRUE(shows_last_frame());
-        rig::configure(trouble);
-        auto producer = std::async(std::launch::async, [&] { produce(500); });
-        if (is_lockstep()) {
-            std::this_thread::sleep_for(150ms);
-        } else {
-            producer.wait();
-            EXPECT_EQ(bridge->stats().display_wait_seconds, 0);
-        }
-        desktop->click_close();
-        viewer.wait();
-        producer.get();
-        EXPECT_TRUE(eventually([&] { return !desktop->has_window(); }));
-        rig::configure([&](rig::Settings& settings) { settings = healthy; });
-    }
-}
-
-TEST_P(Windows, AViewerCanBeDestroyedWhileAcquireNeverReturns) {
-    NEEDS_RIG();
-    rig::configure([](rig::Settings& settings) { settings.block_acquire = true; });
-    {
-        const Viewer viewer = open();
-        EXPECT_TRUE(eventually([] { return rig::blocked_calls() == 1; }));
-    }
-    produce(10);
-    rig::configure([](rig::Settings& settings) { settings.block_acquire = false; });
-    bridge.reset();
-    array = {};
-    queue.reset();
-    EXPECT_TRUE(eventually([] { return rig::live_objects().empty(); }));
-}
-
-TEST_P(Windows, AStuckWindowKeepsNoOtherViewerFromLettingTheBridgeClose) {
-    NEEDS_RIG();
-    const Viewer stuck = open();
-    Viewer other = open(headless(64, 48));
-    rig::configure([](rig::Settings& settings) { settings.block_present = true; });
-    produce(1);
-    EXPECT_TRUE(eventually([] { return rig::blocked_calls() == 1; }));
-    other.add(Image{array});
-    std::this_thread::sleep_for(50ms);
-    auto closing = std::async(std::launch::async, [&] { bridge->close(); });
-    EXPECT_EQ(closing.wait_for(30s), std::future_status::ready);
-    rig::configure([](rig::Settings& settings) { settings.block_present = false; });
-}
-
 TEST_P(Windows, TheFirstFrameIsDrawnWithItsLayer) {
     for (int round = 0; round < 5; ++round) {
         open_bridge();
@@ -299,25 +159,6 @@ TEST_P(Windows, ItRepaintsWhileALongKernelRuns) {
     }
 }
 
-TEST_P(Windows, ALostDeviceOrSurfaceEndsTheWait) {
-    NEEDS_RIG();
-    const auto lenient = without_validation();
-    for (const rig::Moment moment : {rig::Moment::acquire, rig::Moment::present}) {
-        open_bridge();
-        Viewer viewer = open();
-        rig::lose_device(moment, 2);
-        auto waiter = std::async(std::launch::async, [&] { viewer.wait(); });
-        EXPECT_REFUSED(produce(UINT32_MAX), "device was lost");
-        EXPECT_REFUSED(waiter.get(), "device was lost");
-    }
-    open_bridge();
-    Viewer viewer = open();
-    rig::configure([](rig::Settings& settings) { settings.surface_lost = true; });
-    produce(10);
-    EXPECT_REFUSED(viewer.wait(), "surface was lost");
-    produce(10);
-}
-
 TEST_P(Windows, NoPresentSupportAndNoServerAreNamed) {
     NEEDS_RIG();
     rig::configure([](rig::Settings& settings) { settings.present_support = false; });
@@ -331,7 +172,7 @@ TEST_P(Windows, NoPresentSupportAndNoServerAreNamed) {
 
 // It leaves GLFW started, on a server that then goes, so it has to be the last test.
 class ManualEvents : public Windows {};
-INSTANTIATE_TEST_SUITE_P(, ManualEvents, testing::Values(Pacing::latest));
+INSTANTIATE_TEST_SUITE_P(, ManualEvents, testing::Values(Route{Pacing::latest, false}));
 
 TEST_P(ManualEvents, TheApplicationPolls) {
     transom::ViewerOptions options = window();

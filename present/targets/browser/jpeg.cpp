@@ -1,8 +1,8 @@
 #include "present/targets/browser/jpeg.hpp"
 
-#include <fmt/core.h>
+#include "present/targets/loading.hpp"
 
-#include <dlfcn.h>
+#include <fmt/core.h>
 
 #include <csetjmp>
 #include <cstdio>
@@ -27,28 +27,16 @@ namespace {
 // clang-format on
 
 struct Jpeg {
-#define TRANSOM_DECLARE(name)                                                                      \
-    decltype(&::name) name = nullptr; // NOLINT(bugprone-macro-parentheses)
-    TRANSOM_JPEG_FUNCTIONS(TRANSOM_DECLARE)
-#undef TRANSOM_DECLARE
+    TRANSOM_JPEG_FUNCTIONS(TRANSOM_DECLARE_FUNCTION)
 };
 
 Jpeg load() {
     // The version that the headers are of. From 7 on, it counts in tens.
     const std::string file =
         fmt::format("libjpeg.so.{}", JPEG_LIB_VERSION / (JPEG_LIB_VERSION < 70 ? 1 : 10));
-    void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-    const auto require = [&](const char* name) {
-        void* function = library != nullptr ? dlsym(library, name) : nullptr;
-        if (function == nullptr) {
-            throw Error(fmt::format("cannot serve: {}; install libjpeg-turbo", dlerror()));
-        }
-        return function;
-    };
+    const LoadedLibrary library(file, "libjpeg-turbo to serve a page");
     Jpeg loaded;
-#define TRANSOM_LOAD(name) loaded.name = reinterpret_cast<decltype(loaded.name)>(require(#name));
-    TRANSOM_JPEG_FUNCTIONS(TRANSOM_LOAD)
-#undef TRANSOM_LOAD
+    TRANSOM_JPEG_FUNCTIONS(TRANSOM_LOAD_FUNCTION)
     return loaded;
 }
 

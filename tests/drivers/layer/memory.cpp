@@ -99,8 +99,11 @@ VkResult create_buffer(VkDevice handle, const VkBufferCreateInfo* info,
         return result;
     }
     core::track("VkBuffer", *out);
-    if (chained<void>(info->pNext, VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO) !=
-        nullptr) {
+    const auto* external = chained<VkExternalMemoryBufferCreateInfo>(
+        info->pNext, VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO);
+    // The host's own memory is not shared with the compute API.
+    if (external != nullptr &&
+        external->handleTypes != VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT) {
         // The compute API is the first to use it.
         const std::scoped_lock lock(device.mutex);
         device.shared[*out] = {Shared::Owner::external};

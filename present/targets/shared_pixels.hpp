@@ -1,0 +1,35 @@
+// Presenting without a swapchain. On an X server that has no DRI3, as those of Xvfb, VNC and RDP
+// mostly have not, Mesa's CPU driver writes each picture down the socket, which takes the two
+// processes about as long as drawing it. Here the picture is copied into memory that the server
+// maps, and the server reads that while the next one is drawn.
+#pragma once
+
+#include "interop/memory.hpp"
+#include "present/commands.hpp"
+#include "present/targets/presenter.hpp"
+#include "present/targets/x_link.hpp"
+
+namespace transom::present {
+
+class SharedPixels final : public Presenter {
+public:
+    /// Null where that would not work, or a swapchain is as good.
+    static std::unique_ptr<Presenter> try_open(interop::Gpu& gpu, const XWindow& window);
+
+    SharedPixels(interop::Gpu& gpu, XLink link);
+
+    std::optional<VkExtent2D> acquire(VkExtent2D window, std::chrono::nanoseconds) override;
+    void present(VkImage picture, VkExtent2D size) override;
+
+private:
+    void wrap_pixels();
+
+    interop::Gpu& gpu_;
+    XLink link_;
+    /// The link's pixels, as Vulkan sees them.
+    interop::Buffer buffer_;
+    VkExtent2D extent_ = {};
+    Commands commands_;
+};
+
+} // namespace transom::present

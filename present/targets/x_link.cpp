@@ -1,0 +1,198 @@
+#include "present/targets/x_link.hpp"
+
+#include "present/targets/loading.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+#include <xcb/shm.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <span>
+#include <system_error>
+#include <utility>
+
+namespace transom::present {
+namespace {
+
+#define TRANSOM_XCB_FUNCTIONS(X)                                                                   \
+    X(xcb_connect)                                                                                 \
+    X(xcb_disconnect)                                                                              \
+    X(xcb_connection_has_error)                                                                    \
+    X(xcb_flush)                                                                                   \
+    X(xcb_generate_id)                                                                             \
+    X(xcb_request_check)                                                                           \
+    X(xcb_get_setup)                                                                               \
+    X(xcb_setup_pixmap_formats)                                                                    \
+    X(xcb_setup_roots_iterator)                                                                    \
+    X(xcb_screen_next)                                                                             \
+    X(xcb_screen_allowed_depths_iterator)                                                          \
+    X(xcb_depth_next)                                                                              \
+    X(xcb_depth_visuals)                                                                           \
+    X(xcb_query_extension)                                                                         \
+    X(xcb_query_extension_reply)                                                                   \
+    X(xcb_get_window_attributes)                                                                   \
+    X(xcb_get_window_attributes_reply)                                                             \
+    X(xcb_create_gc_checked)                                                                       \
+    X(xcb_shm_attach_fd_checked)                                                                   \
+    X(xcb_shm_detach_checked)                                                                      \
+    X(xcb_shm_put_image_checked)
+
+struct Xcb {
+    TRANSOM_XCB_FUNCTIONS(TRANSOM_DECLARE_FUNCTION)
+};
+
+const Xcb& xcb() {
+    static const Xcb all = [] {
+        // It brings libxcb itself.
+        const LoadedLibrary library("libxcb-shm.so.0", "libxcb-shm0");
+        Xcb loaded;
+        TRANSOM_XCB_FUNCTIONS(TRANSOM_LOAD_FUNCTION)
+        return loaded;
+    }();
+    return all;
+}
+
+constexpr std::uint8_t colour_bits = 24;
+
+template <class Reply>
+std::unique_ptr<Reply, void (*)(void*)> own_reply(Reply* reply) {
+    return {reply, std::free};
+}
+
+Error cannot_share(std::string_view why) {
+    return Error{fmt::format("cannot share pictures with the X server ({}); set "
+                             "TRANSOM_SWAPCHAIN=1 to send them instead",
+                             why)};
+}
+
+xcb_connection_t* connect_locally(const std::string& display) {
+    if (!display.starts_with(':') && !display.starts_with("unix:")) {
+        throw cannot_share("it is on the network");
+    }
+    return xcb().xcb_connect(display.c_str(), nullptr);
+}
+
+bool is_bgrx(const xcb_depth_t& depth, xcb_visualid_t id) {
+    const std::span visuals(xcb().xcb_depth_visuals(&depth), depth.visuals_len);
+    return depth.depth == colour_bits &&
+           std::ranges::any_of(visuals, [&](const xcb_visualtype_t& visual) {
+               return visual.visual_id == id && visual._class == XCB_VISUAL_CLASS_TRUE_COLOR &&
+                      visual.red_mask == 0xff0000 && visual.green_mask == 0xff00 &&
+                      visual.blue_mask == 0xff;
+           });
+}
+
+} // namespace
+
+void XLink::Disconnect::operator()(xcb_connection_t* connection) const noexcept {
+    xcb().xcb_disconnect(connection);
+}
+
+void XLink::Unmap::operator()(void* address) const noexcept {
+    munmap(address, bytes);
+}
+
+XLink::XLink(const XWindow& window)
+    : connection_(connect_locally(window.display)), window_(window.id) {
+    if (!has_extension("MIT-SHM") || !has_our_format()) {
+        throw cannot_share("it has no MIT-SHM, or other pixels");
+    }
+    context_ = xcb().xcb_generate_id(connection_.get());
+    check(xcb().xcb_create_gc_checked(connection_.get(), context_, window_, 0, nullptr).sequence,
+          "draw to the window");
+    // Only trying shows whether a descriptor gets through, as a proxy drops it.
+    allocate(1);
+}
+
+bool XLink::has_extension(const std::string& name) const {
+    const xcb_query_extension_cookie_t asked = xcb().xcb_query_extension(
+        connection_.get(), static_cast<std::uint16_t>(name.size()), name.data());
+    const auto reply =
+        own_reply(xcb().xcb_query_extension_reply(connection_.get(), asked, nullptr));
+    return reply && reply->present != 0;
+}
+
+bool XLink::has_our_format() const {
+    const Xcb& api = xcb();
+    const auto window = own_reply(api.xcb_get_window_attributes_reply(
+        connection_.get(), api.xcb_get_window_attributes(connection_.get(), window_), nullptr));
+    const xcb_setup_t* setup = api.xcb_get_setup(connection_.get());
+    if (!window || setup == nullptr || setup->image_byte_order != XCB_IMAGE_ORDER_LSB_FIRST ||
+        std::ranges::none_of(
+            std::span(api.xcb_setup_pixmap_formats(setup), setup->pixmap_formats_len),
+            [](const xcb_format_t& format) {
+                return format.depth == colour_bits && format.bits_per_pixel == 32;
+            })) {
+        return false;
+    }
+    for (auto screen = api.xcb_setup_roots_iterator(setup); screen.rem > 0;
+         api.xcb_screen_next(&screen)) {
+        for (auto depth = api.xcb_screen_allowed_depths_iterator(screen.data); depth.rem > 0;
+             api.xcb_depth_next(&depth)) {
+            if (is_bgrx(*depth.data, window->visual)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void XLink::check(unsigned request, const char* action) const {
+    const auto error = own_reply(xcb().xcb_request_check(connection_.get(), {request}));
+    if (xcb().xcb_connection_has_error(connection_.get()) != 0 ||
+        (error && error->error_code == XCB_DRAWABLE)) {
+        throw Error(fmt::format("cannot {}, as the window or its X server has gone; open a new "
+                                "viewer",
+                                action));
+    }
+    if (error) {
+        throw cannot_share(fmt::format("X error {} on trying to {}", error->error_code, action));
+    }
+}
+
+// A descriptor, unlike a System V id, means the same memory inside a container and outside.
+void XLink::allocate(std::size_t bytes) {
+    wait();
+    if (pixels_) {
+        pixels_.reset();
+        check(xcb().xcb_shm_detach_checked(connection_.get(), segment_).sequence, "free memory");
+    } else {
+        segment_ = xcb().xcb_generate_id(connection_.get());
+    }
+    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+    bytes = (bytes + page - 1) / page * page;
+    const int file = memfd_create("transom-window", MFD_CLOEXEC);
+    void* address = file < 0 || ftruncate(file, static_cast<off_t>(bytes)) != 0
+                        ? MAP_FAILED
+                        : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    if (address == MAP_FAILED) {
+        const int reason = errno;
+        close(file);
+        throw cannot_share(std::generic_category().message(reason));
+    }
+    pixels_ = {address, {bytes}};
+    // xcb closes the file, whatever happens.
+    check(xcb().xcb_shm_attach_fd_checked(connection_.get(), segment_, file, 1).sequence,
+          "share memory");
+}
+
+void XLink::put(std::uint32_t width, std::uint32_t height) {
+    const auto across = static_cast<std::uint16_t>(width);
+    const auto down = static_cast<std::uint16_t>(height);
+    putting_ = xcb()
+                   .xcb_shm_put_image_checked(connection_.get(), window_, context_, across, down, 0,
+                                              0, across, down, 0, 0, colour_bits,
+                                              XCB_IMAGE_FORMAT_Z_PIXMAP, 0, segment_, 0)
+                   .sequence;
+    xcb().xcb_flush(connection_.get());
+}
+
+void XLink::wait() {
+    if (const std::optional<unsigned> request = std::exchange(putting_, std::nullopt)) {
+        check(*request, "present");
+    }
+}
+
+} // namespace transom::present

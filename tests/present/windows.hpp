@@ -1,0 +1,105 @@
+// A bridge with one array, and a desktop for its windows.
+#pragma once
+
+#include "desktop.hpp"
+
+namespace support {
+
+using transom::Image;
+using transom::Viewer;
+
+struct Route {
+    Pacing pacing;
+    /// Whether the Vulkan device says that it is a CPU, which under Xvfb needs no swapchain.
+    bool is_cpu;
+};
+
+inline std::ostream& operator<<(std::ostream& out, const Route& route) {
+    return out << to_string(route.pacing) << (route.is_cpu ? "_cpu" : "_gpu");
+}
+
+inline std::vector<Route> routes(bool of_gpus, bool of_cpus) {
+    std::vector<Route> all;
+    for (const Pacing pacing : {Pacing::latest, Pacing::lockstep}) {
+        all.insert(all.end(), of_gpus ? 1 : 0, {pacing, false});
+        all.insert(all.end(), of_cpus ? 1 : 0, {pacing, true});
+    }
+    return all;
+}
+
+#define FOR_ROUTES(suite, ...)                                                                     \
+    INSTANTIATE_TEST_SUITE_P(, suite, testing::ValuesIn(routes(__VA_ARGS__)),                      \
+                             testing::PrintToStringParamName())
+
+inline transom::ViewerOptions window(int width = 64, int height = 48) {
+    return {.width = width, .height = height, .headless = false, .ui = false, .max_fps = 500};
+}
+
+class Windows : public CheckedTest, public testing::WithParamInterface<Route> {
+protected:
+    void SetUp() override {
+        if (const std::string obstacle = Desktop::obstacle(); !obstacle.empty()) {
+            GTEST_SKIP() << obstacle;
+        }
+        if (GetParam().is_cpu) {
+            // It is no GPU's twin, so a GPU's frames are staged, as on a server with no Vulkan.
+            rig::configure([](rig::Settings& settings) {
+                settings.vulkan_devices = {
+                    {.type = rig::DeviceType::cpu, .uuid = rig::uuid(9), .pci = rig::pci(9)}};
+                settings.discrete_memory = false;
+            });
+        }
+        desktop.emplace();
+        open_bridge();
+    }
+
+    void open_bridge() {
+        bridge.emplace(queue->stream(), transom::BridgeOptions{.pacing = GetParam().pacing});
+        array = bridge->array<Rgba>("a", {48, 64});
+    }
+
+    [[nodiscard]] Viewer open(const transom::ViewerOptions& options = window()) const {
+        Viewer viewer(*bridge, options);
+        viewer.add(Image{array});
+        return viewer;
+    }
+
+    /// Shows an uneven surface in a new window.
+    [[nodiscard]] Viewer open_surface() {
+        Viewer viewer(*bridge, window());
+        heights = bridge->array<float>("heights", {2, 2});
+        viewer.add(transom::Surface{heights});
+        auto frame = bridge->begin_frame();
+        queue->fill(frame.update(heights), 0x3f800000, 1);
+        frame.publish();
+        return viewer;
+    }
+
+    void produce(std::uint32_t frames) {
+        while (frames-- > 0) {
+            paint(*bridge, *queue, array, ++painted);
+        }
+    }
+
+    [[nodiscard]] bool shows_last_frame() const {
+        return eventually([&] {
+            const Pixels pixels = pixels_of(desktop->screenshot());
+            return !pixels.empty() && number_in(pixels) == painted;
+        });
+    }
+
+    [[nodiscard]] bool shows(const transom::Picture& picture) const {
+        return eventually([&] { return desktop->screenshot().rgba == picture.rgba; });
+    }
+
+    static bool is_lockstep() { return GetParam().pacing == Pacing::lockstep; }
+
+    std::optional<Desktop> desktop;
+    std::unique_ptr<probe::Queue> queue = open_queue();
+    std::optional<transom::Bridge> bridge;
+    transom::Array<Rgba> array;
+    transom::Array<float> heights;
+    std::uint32_t painted = 0;
+};
+
+} // namespace support
