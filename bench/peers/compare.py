@@ -22,7 +22,7 @@ LIBRARIES = {
     "taichi": "Taichi GGUI",
     "datoviz": "Datoviz",
     "fastplotlib": "fastplotlib",
-    "blank": "A blank window",
+    "swapchain": "Transom through a swapchain",
 }
 FIGURES = {
     "frame": "Milliseconds a frame, with every frame presented",
@@ -94,8 +94,6 @@ def run_job(job: Job, options: argparse.Namespace, results: Results) -> None:
     with ExitStack() as stack:
         workers = []
         for name in options.libraries:
-            if name == "blank" and job != "field":
-                continue
             print(f"{job}: starting {name}", file=sys.stderr)
             for latest in (False, True) if name == "transom" else (False,):
                 workers.append(Worker(name, job, latest, options.pictures))
@@ -138,7 +136,7 @@ def print_tables(options: argparse.Namespace, results: Results) -> None:
             f"\n{title}:\n\n| | {' | '.join(options.jobs)} |\n|{'---|' * (len(options.jobs) + 1)}"
         )
         for name in options.libraries:
-            if name == "blank" and figure != "frame":
+            if name == "swapchain" and figure != "frame":
                 continue
             cells = []
             for job in options.jobs:
@@ -170,7 +168,7 @@ def print_targets(options: argparse.Namespace, results: Results) -> None:
             verdict += f", without {', '.join(absent)}"
         print(f"| {job}: {text} | {number(ratio)} ({LIBRARIES[best]}) | {verdict} |")
 
-    peers = [name for name in LIBRARIES if name not in ("transom", "blank")]
+    peers = [name for name in LIBRARIES if name not in ("transom", "swapchain")]
     print("\n| Target | The peer's time over Transom's | |\n|---|---|---|")
     for job in options.jobs:
         if times := TIMES_POLYSCOPE.get(job):

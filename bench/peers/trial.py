@@ -25,7 +25,7 @@ class Trial:
 
     def __init__(self, name: str, job: Job, latest: bool, picture: Path) -> None:
         self._work, self._screen, self._latest = make_work(job), Screen(), latest
-        self._own_thread = name in ("transom", "blank")
+        self._own_thread = name in ("transom", "swapchain")
         if latest:
             from with_transom import open_window
 
@@ -43,8 +43,7 @@ class Trial:
             self._show_and_wait()
             self._period = time.perf_counter() - start
         self._settle()
-        if name != "blank":
-            self._check(picture)
+        self._check(picture)
 
     def take_turn(self, seconds: float) -> dict[str, float]:
         """Milliseconds for a `frame` and for a `handoff`, each measured for about that long."""
