@@ -1,7 +1,7 @@
-// Presenting without a swapchain. On an X server that has no DRI3, as those of Xvfb, VNC and RDP
-// mostly have not, Mesa's CPU driver writes each picture down the socket, which takes the two
-// processes about as long as drawing it. Here the picture is copied into memory that the server
-// maps, and the server reads that while the next one is drawn.
+// Presenting without a swapchain. On an X server that has no DRI3, such as Xvfb, Mesa's CPU driver
+// writes each picture down the socket, which can take the two processes as long as drawing it. Here
+// the picture is copied into memory that the server maps, and the server reads that while the next
+// one is drawn.
 #pragma once
 
 #include "interop/memory.hpp"
