@@ -17,11 +17,18 @@ interop::Image Canvas::make_colours() const {
                                                VK_IMAGE_USAGE_TRANSFER_DST_BIT});
 }
 
+void Canvas::release() noexcept {
+    colours_ = {};
+    depths_ = {};
+    copied_depths_ = {};
+    composite_ = {};
+    extent_ = {};
+    pass_.reset();
+}
+
 void Canvas::begin(VkCommandBuffer commands, VkExtent2D extent, const VkClearColorValue& clear) {
     if (extent.width != extent_.width || extent.height != extent_.height) {
-        depths_ = {};
-        copied_depths_ = {};
-        composite_ = {};
+        release();
         extent_ = extent;
         colours_ = make_colours();
     }

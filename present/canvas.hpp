@@ -17,6 +17,8 @@ public:
 
     [[nodiscard]] VkExtent2D extent() const noexcept { return extent_; }
 
+    /// Frees the picture, and forgets one that was begun.
+    void release() noexcept;
     /// Starts a picture. The first pass clears it, unless it will be covered.
     void begin(VkCommandBuffer commands, VkExtent2D extent, const VkClearColorValue& clear);
     void set_covered() noexcept { colour_load_ = VK_ATTACHMENT_LOAD_OP_DONT_CARE; }

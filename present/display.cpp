@@ -319,9 +319,8 @@ Picture Display::capture(std::optional<VkExtent2D> size, std::shared_ptr<Downloa
         lock.lock();
     }
     captures_.remove(request);
-    if (request->done && request->is_overwritten) {
-        throw Error("under lockstep the last frame is being overwritten, so it cannot be drawn at "
-                    "another size; publish the open frame first");
+    if (request->done && !request->refusal.empty()) {
+        throw Error(request->refusal);
     }
     if (request->done) {
         return std::move(request->picture);

@@ -85,7 +85,8 @@ private:
         /// Set once the thread has seen the layers as they were at the request.
         bool noticed = false;
         bool done = false;
-        bool is_overwritten = false;
+        /// Why there is no picture, once it is done.
+        std::string refusal = {};
         Picture picture = {};
     };
 
@@ -154,6 +155,11 @@ private:
     void grant(const Panel::Wishes& wishes);
 
     void serve_captures();
+    /// Whether it is drawn apart from what is shown.
+    [[nodiscard]] bool is_shot(const Capture& capture) const noexcept;
+    /// Nothing if it has to wait. The picture is empty if it is refused, or goes to a download.
+    std::optional<Picture> take(Capture& capture);
+    std::optional<Picture> take_shot(Capture& capture);
     /// Where its picture is, once it is there.
     std::optional<Renderer::Target> prepare(Capture& capture);
 

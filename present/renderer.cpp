@@ -268,6 +268,11 @@ VkImage Renderer::picture(Target target) {
     return canvas.picture();
 }
 
+void Renderer::release(Target target) {
+    commands_.wait();
+    canvases_[target].release();
+}
+
 void Renderer::download(Target target, Download& into) {
     into.start(picture(target), canvases_[target].extent());
     // An empty submission after the copy, so that the canvas outlasts it.

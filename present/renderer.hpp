@@ -53,6 +53,8 @@ public:
     /// With its widgets, in the TRANSFER_SRC_OPTIMAL layout. It may submit work.
     [[nodiscard]] VkImage picture(Target target);
     void download(Target target, Download& into);
+    /// Frees its picture, or what there is of one.
+    void release(Target target);
 
 private:
     using Clock = std::chrono::steady_clock;

@@ -202,6 +202,37 @@ TEST_F(OneViewer, EachFailedCreationIsAnErrorThatSparesTheBridge) {
     }
 }
 
+TEST_F(OneViewer, ACaptureThatFindsNoMemoryFailsAlone) {
+    NEEDS_RIG();
+    const auto open = [&] {
+        transom::ViewerOptions options = headless(100, 100);
+        options.ui = true;
+        Viewer viewer(bridge, options);
+        viewer.add(transom::Surface{array_of<float>({2, 2}, {1, 2, 3, 4})});
+        viewer.add(transom::Points{.positions = array_of<float>({1, 3}, {0, 1, 0}), .pixels = 1});
+        return viewer;
+    };
+    const Pixels expected = pixels_of(open().capture(300, 200));
+    int failures = 0;
+    for (bool fired = true; fired;) {
+        Viewer viewer = open();
+        const Pixels shown = pixels_of(viewer.capture());
+        const rig::Fault fault = rig::fail_call("vkAllocateMemory", failures + 1);
+        const std::string error = error_of([&] { std::ignore = viewer.capture(300, 200); });
+        fired = fault.fired();
+        fault.disarm();
+        failures += fired ? 1 : 0;
+        EXPECT_EQ(error,
+                  fired ? "there is no memory for a picture of 300 x 200; ask for a smaller one"
+                        : "");
+        EXPECT_TRUE(viewer.is_open());
+        EXPECT_EQ(pixels_of(viewer.capture()), shown);
+        EXPECT_EQ(pixels_of(viewer.capture(300, 200)), expected);
+    }
+    // At least its colours, its depths and its way to the host.
+    EXPECT_GE(failures, 3);
+}
+
 TEST_F(OneViewer, LayersCanBeChangedAndRemoved) {
     transom::Layer layer;
     {
