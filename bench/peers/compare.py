@@ -159,17 +159,20 @@ def print_targets(options: argparse.Namespace, results: Results) -> None:
         ours = results.median(figure, job, "transom")
         theirs = {name: ms for name in peers if (ms := results.median(figure, job, name))}
         if ours is None or not theirs:
-            print(f"| {job}: {text} | | not measured |")
+            print(f"| {job}: {text} | | not measured | |")
             return
         best = min(theirs, key=theirs.__getitem__)
         ratio = theirs[best] / ours
         verdict = "met" if ratio >= times else "**missed**"
         if absent := [LIBRARIES[name] for name in peers if name not in theirs]:
             verdict += f", without {', '.join(absent)}"
-        print(f"| {job}: {text} | {number(ratio)} ({LIBRARIES[best]}) | {verdict} |")
+        other = results.median(figure, job, "swapchain") if figure == "frame" else None
+        beside = number(theirs[best] / other) if other else ""
+        print(f"| {job}: {text} | {number(ratio)} ({LIBRARIES[best]}) | {verdict} | {beside} |")
 
     peers = [name for name in LIBRARIES if name not in ("transom", "swapchain")]
-    print("\n| Target | The peer's time over Transom's | |\n|---|---|---|")
+    print("\n| Target | The peer's time over Transom's | Verdict | Through a swapchain |")
+    print("|---|---|---|---|")
     for job in options.jobs:
         if times := TIMES_POLYSCOPE.get(job):
             target(f"at least {times} times Polyscope", "frame", job, ["polyscope"], times)

@@ -44,6 +44,9 @@ class Trial:
             self._period = time.perf_counter() - start
         self._settle()
         self._check(picture)
+        shares = "transom-window" in Path("/proc/self/maps").read_text()
+        if shares != (name == "transom"):
+            raise RuntimeError(f"it {'shares' if shares else 'does not share'} memory with Xvfb")
 
     def take_turn(self, seconds: float) -> dict[str, float]:
         """Milliseconds for a `frame` and for a `handoff`, each measured for about that long."""
