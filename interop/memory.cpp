@@ -2,6 +2,8 @@
 
 #include "interop/adapter.hpp"
 
+#include <sys/mman.h>
+
 #include <optional>
 
 namespace transom::interop {
@@ -55,6 +57,13 @@ struct Request {
     bool addressable = false;
 };
 
+/// Mesa 26's CPU driver does not notice when its own mapping fails, and crashes later.
+bool has_address_space(VkDeviceSize bytes) noexcept {
+    void* trial =
+        mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return trial != MAP_FAILED && munmap(trial, bytes) == 0;
+}
+
 Allocation allocate(const Gpu& gpu, const Request& request) {
     VkMemoryAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
@@ -62,7 +71,8 @@ Allocation allocate(const Gpu& gpu, const Request& request) {
         .memoryTypeIndex = choose_type(gpu, request.needs.memoryTypeBits, request.placement)};
     const VkPhysicalDeviceMemoryProperties& memory = gpu.adapter().memory;
     if (info.allocationSize >
-        memory.memoryHeaps[memory.memoryTypes[info.memoryTypeIndex].heapIndex].size) {
+            memory.memoryHeaps[memory.memoryTypes[info.memoryTypeIndex].heapIndex].size ||
+        (gpu.is_cpu() && !has_address_space(info.allocationSize))) {
         throw VulkanError(VK_ERROR_OUT_OF_DEVICE_MEMORY, "allocate memory");
     }
     const auto chain = [&](auto& link, bool wanted) {

@@ -12,7 +12,7 @@ namespace {
 /// `lockstep` has overwritten a frame that was never drawn, the next is usually near.
 constexpr std::chrono::seconds overwrite_patience{1};
 
-/// What a larger capture needed is not kept for the next.
+/// What a larger capture needed is not kept for the next, unless it is a recording's.
 constexpr double most_pixels_kept = 4096 * 4096;
 
 bool is_out_of_memory(const std::exception& error) noexcept {
@@ -86,6 +86,8 @@ std::optional<Picture> Display::take(Capture& capture) {
         static_cast<double>(picture.width) * picture.height > most_pixels_kept) {
         download_.reset();
         renderer_->release(Renderer::shot);
+        // Layers shrink their own buffers when they draw a much smaller picture.
+        dirty_ = true;
     }
     return picture;
 }

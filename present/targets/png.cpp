@@ -1,5 +1,48 @@
 #include "present/targets/png.hpp"
 
+#include <cstdlib>
+#include <new>
+#include <unordered_set>
+
+namespace transom::present {
+namespace {
+
+/// stb writes on after an allocation has failed. So ours throw, and what it had is freed for it.
+class StbHeap {
+public:
+    StbHeap() { current = this; }
+    StbHeap(const StbHeap&) = delete;
+    StbHeap& operator=(const StbHeap&) = delete;
+    ~StbHeap() {
+        current = nullptr;
+        for (void* block : blocks_) {
+            std::free(block);
+        }
+    }
+
+    void* resize(void* old, std::size_t bytes) {
+        // The entry comes first, so that a block never lacks one.
+        auto entry = blocks_.extract(blocks_.insert(old).first);
+        void* block = std::realloc(old, bytes);
+        entry.value() = block != nullptr ? block : old;
+        blocks_.insert(std::move(entry));
+        return block != nullptr ? block : throw std::bad_alloc();
+    }
+
+    void free(void* block) noexcept {
+        blocks_.erase(block);
+        std::free(block);
+    }
+
+    static inline thread_local StbHeap* current = nullptr;
+
+private:
+    std::unordered_set<void*> blocks_;
+};
+
+} // namespace
+} // namespace transom::present
+
 // The analyser would report on stb's own code.
 #ifdef __clang_analyzer__
 extern "C" unsigned char* stbi_write_png_to_mem(const unsigned char*, int, int, int, int, int*);
@@ -7,6 +50,9 @@ extern "C" unsigned char* stbi_write_png_to_mem(const unsigned char*, int, int, 
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
 #define STBI_WRITE_NO_STDIO
+#define STBIW_MALLOC(bytes) transom::present::StbHeap::current->resize(nullptr, bytes)
+#define STBIW_REALLOC(old, bytes) transom::present::StbHeap::current->resize(old, bytes)
+#define STBIW_FREE(block) transom::present::StbHeap::current->free(block)
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_image_write.h>
 #endif
@@ -33,11 +79,16 @@ void check_png_path(const std::string& path) {
 }
 
 std::string encode_png(const Picture& picture) {
-    int size = 0;
-    const std::unique_ptr<unsigned char, void (*)(void*)> png(
-        stbi_write_png_to_mem(picture.rgba.data(), 0, picture.width, picture.height, 4, &size),
-        std::free);
-    return png ? std::string(png.get(), png.get() + size) : "";
+    try {
+        StbHeap heap; // NOLINT(misc-const-correctness): stb changes it
+        int size = 0;
+        const unsigned char* png =
+            stbi_write_png_to_mem(picture.rgba.data(), 0, picture.width, picture.height, 4, &size);
+        return {png, png + size};
+    } catch (const std::bad_alloc&) {
+        throw Error(fmt::format("there is no memory for a PNG of {} x {}; ask for a smaller one",
+                                picture.width, picture.height));
+    }
 }
 
 void save_png(const Picture& picture, const std::string& path) {
@@ -45,8 +96,7 @@ void save_png(const Picture& picture, const std::string& path) {
     static std::atomic<unsigned> serial = 0;
     const std::filesystem::path partial = std::filesystem::path(path).replace_filename(
         fmt::format(".transom-{}-{}.part", getpid(), serial++));
-    errno = ENOMEM;
-    std::FILE* file = !png.empty() ? std::fopen(partial.c_str(), "wbe") : nullptr;
+    std::FILE* file = std::fopen(partial.c_str(), "wbe");
     bool saved = file != nullptr;
     if (saved) {
         saved = std::fwrite(png.data(), png.size(), 1, file) == 1;

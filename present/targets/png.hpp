@@ -12,7 +12,7 @@ void check_png_path(const std::string& path);
 /// The file appears whole or not at all.
 void save_png(const Picture& picture, const std::string& path);
 
-/// The file's bytes. Empty if there is no memory for them.
+/// The file's bytes. Throws if there is no memory for them.
 std::string encode_png(const Picture& picture);
 
 } // namespace transom::present
