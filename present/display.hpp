@@ -131,6 +131,7 @@ private:
     bool rest_until(Clock::time_point deadline);
     /// Does what is due, and returns when more will be.
     Clock::time_point do_chores();
+    std::optional<VkExtent2D> acquire_image();
     void draw_and_present();
     /// Whether the window or the page is to be given the picture again.
     [[nodiscard]] bool owes_presenting();

@@ -229,6 +229,17 @@ bool Display::rest_until(Clock::time_point deadline) {
     return Clock::now() >= deadline || !changed_.wait_until(lock, deadline, [&] { return poked_; });
 }
 
+std::optional<VkExtent2D> Display::acquire_image() {
+    const Presenting presenting(*this);
+    const auto timeout = starved_ ? 0ms : image_timeout;
+    try {
+        return presenter_->acquire(window_extent_, timeout);
+    } catch (const CannotShare&) {
+        presenter_ = window_->make_swapchain(gpu(), options_.max_fps > 0);
+    }
+    return presenter_->acquire(window_extent_, timeout);
+}
+
 void Display::draw_and_present() {
     const Clock::time_point start = Clock::now();
     if (options_.max_fps > 0) {
@@ -239,8 +250,7 @@ void Display::draw_and_present() {
     }
     std::optional<VkExtent2D> image;
     if (presenter_ && !minimised_) {
-        const Presenting presenting(*this);
-        image = presenter_->acquire(window_extent_, starved_ ? 0ms : image_timeout);
+        image = acquire_image();
         starved_ = !image;
     }
     if (image && (image->width != extent_.width || image->height != extent_.height)) {

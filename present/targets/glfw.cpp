@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <future>
 #include <mutex>
@@ -21,7 +22,10 @@ Glfw load() {
     TRANSOM_GLFW_FUNCTIONS(TRANSOM_LOAD_FUNCTION)
     if (library.find("glfwGetX11Display", loaded.glfwGetX11Display) &&
         library.find("glfwGetX11Window", loaded.glfwGetX11Window)) {
-        LoadedLibrary("libX11.so.6", "libx11-6").require("XDisplayString", loaded.XDisplayString);
+        const LoadedLibrary xlib("libX11.so.6", "libx11-6");
+        xlib.require("XDisplayString", loaded.XDisplayString);
+        xlib.require("XSync", loaded.XSync);
+        xlib.require("XSetErrorHandler", loaded.XSetErrorHandler);
     }
     return loaded;
 }
@@ -89,6 +93,28 @@ std::string Glfw::last_error() const {
     const char* text = nullptr;
     glfwGetError(&text);
     return text != nullptr ? text : "GLFW gives no reason";
+}
+
+void* Glfw::x_display() const {
+    return XSync != nullptr ? glfwGetX11Display() : nullptr;
+}
+
+// The handler is the whole process's, so other connections' errors are passed on.
+void Glfw::despite_errors(void (*call)(GLFWwindow*), GLFWwindow* window) const {
+    static std::atomic<void*> ours;
+    static std::atomic<XErrorHandler> usual;
+    ours = x_display();
+    if (ours == nullptr) {
+        call(window);
+        return;
+    }
+    usual = XSetErrorHandler([](void* display, void* error) {
+        const XErrorHandler next = usual;
+        return display == ours || next == nullptr ? 0 : next(display, error);
+    });
+    call(window);
+    XSync(ours, 0);
+    XSetErrorHandler(usual);
 }
 
 const Glfw& glfw() {

@@ -49,6 +49,15 @@ struct Glfw {
     void* (*glfwGetX11Display)() = nullptr;
     unsigned long (*glfwGetX11Window)(GLFWwindow*) = nullptr;
     char* (*XDisplayString)(void*) = nullptr;
+    int (*XSync)(void*, int) = nullptr;
+    using XErrorHandler = int (*)(void*, void*);
+    XErrorHandler (*XSetErrorHandler)(XErrorHandler) = nullptr;
+
+    /// Null unless GLFW is running on X11.
+    [[nodiscard]] void* x_display() const;
+    /// For a call on a window that another client may have destroyed, for which Xlib would end the
+    /// process.
+    void despite_errors(void (*call)(GLFWwindow*), GLFWwindow* window) const;
 
     /// What the calling thread's last failed call said.
     [[nodiscard]] std::string last_error() const;

@@ -7,6 +7,12 @@
 
 namespace transom::present {
 
+/// What `acquire` throws where a swapchain may still work.
+class CannotShare : public Error {
+public:
+    using Error::Error;
+};
+
 /// Copies pictures to a window. Any call can block for as long as the window system likes.
 class Presenter {
 public:

@@ -37,8 +37,12 @@ std::optional<VkExtent2D> SharedPixels::acquire(VkExtent2D window, std::chrono::
     }
     if (window.width != extent_.width || window.height != extent_.height) {
         buffer_ = {};
-        link_.allocate(std::size_t{4} * window.width * window.height);
-        wrap_pixels();
+        try {
+            link_.allocate(std::size_t{4} * window.width * window.height);
+            wrap_pixels();
+        } catch (const Error& error) {
+            throw CannotShare(error.what());
+        }
         extent_ = window;
     }
     stale = false;

@@ -88,8 +88,7 @@ void Window::open(const interop::Gpu& gpu, const ViewerOptions& options) {
     if (supported != VK_TRUE) {
         throw cannot_present(gpu, "its queue has no present support");
     }
-    if (void* display =
-            gpu.is_cpu() && api.XDisplayString != nullptr ? api.glfwGetX11Display() : nullptr) {
+    if (void* display = gpu.is_cpu() ? api.x_display() : nullptr) {
         x_window_ = {api.XDisplayString(display),
                      static_cast<std::uint32_t>(api.glfwGetX11Window(handle_))};
     }
@@ -174,7 +173,7 @@ void Window::destroy() noexcept {
         vkDestroySurfaceKHR(instance_, surface_, nullptr);
     }
     if (handle_ != nullptr) {
-        glfw().glfwDestroyWindow(handle_);
+        glfw().despite_errors(glfw().glfwDestroyWindow, handle_);
     }
 }
 
@@ -182,6 +181,10 @@ std::unique_ptr<Presenter> Window::make_presenter(interop::Gpu& gpu, bool paced)
     if (auto shared = x_window_ ? SharedPixels::try_open(gpu, *x_window_) : nullptr) {
         return shared;
     }
+    return make_swapchain(gpu, paced);
+}
+
+std::unique_ptr<Presenter> Window::make_swapchain(interop::Gpu& gpu, bool paced) const {
     return std::make_unique<Swapchain>(gpu, surface_, paced);
 }
 
@@ -204,9 +207,10 @@ void Window::look_for_events() const {
 
 void Window::hide() {
     if (!manual_) {
-        GlfwSession::post([handle = handle_] { glfw().glfwHideWindow(handle); });
+        GlfwSession::post(
+            [handle = handle_] { glfw().despite_errors(glfw().glfwHideWindow, handle); });
     } else if (std::this_thread::get_id() == maker_) {
-        glfw().glfwHideWindow(handle_);
+        glfw().despite_errors(glfw().glfwHideWindow, handle_);
     } else {
         must_hide_ = true;
     }

@@ -46,6 +46,7 @@ public:
     /// The fastest way to it. With `paced` that waits for the screen's refresh, if there is one.
     /// The window must outlive it.
     [[nodiscard]] std::unique_ptr<Presenter> make_presenter(interop::Gpu& gpu, bool paced) const;
+    [[nodiscard]] std::unique_ptr<Presenter> make_swapchain(interop::Gpu& gpu, bool paced) const;
     State take_state();
     [[nodiscard]] VkExtent2D extent();
 

@@ -86,15 +86,19 @@ TEST_P(SharedPixels, NoPictureIsOverwrittenWhileTheServerMayReadIt) {
     EXPECT_TRUE(shows_last_frame());
 }
 
-TEST_P(SharedPixels, MemoryThatRunsOutClosesTheViewerAndNotTheProducer) {
+TEST_P(SharedPixels, AWindowThatOutgrowsThemGetsASwapchain) {
     Viewer viewer = open();
     produce(1);
     ASSERT_TRUE(shows_last_frame());
     const rig::Fault fault = rig::fail_call("vkAllocateMemory");
     desktop->resize(100, 100);
-    EXPECT_REFUSED(viewer.wait(), "import host memory");
+    EXPECT_TRUE(eventually([] { return rig::calls("vkQueuePresentKHR") > 0; }));
     EXPECT_TRUE(fault.fired());
     produce(10);
+    const transom::Picture picture = viewer.capture();
+    EXPECT_EQ(picture.width, 100);
+    EXPECT_TRUE(shows(picture));
+    EXPECT_EQ(mappings(), 0);
 }
 
 } // namespace

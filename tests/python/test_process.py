@@ -126,6 +126,28 @@ def test_a_forked_child_exits_cleanly_and_the_parent_goes_on():
     assert python(PRELUDE + script).split() == ["0", "5", "9"]
 
 
+def test_a_screenshot_that_runs_out_of_memory_half_way_fails_alone(tmp_path):
+    script = f"""
+        import resource
+        viewer = transom.Viewer(width=64, height=64, headless=True, ui=False)
+        viewer.image("noise", np.random.default_rng(0).integers(0, 255, (2000, 2000, 3), "uint8"))
+        viewer.capture(2000, 2000)
+        used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        # Enough for the picture and its filtered rows, and not for all of their compressed form.
+        usual = resource.getrlimit(resource.RLIMIT_AS)
+        resource.setrlimit(resource.RLIMIT_AS, (used + 42 * 2**20, usual[1]))
+        try:
+            viewer.screenshot("{tmp_path}/large.png", 2000, 2000)
+        except transom.Error as error:
+            print(error)
+        resource.setrlimit(resource.RLIMIT_AS, usual)
+        viewer.screenshot("{tmp_path}/small.png")
+    """
+    exact = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": "131072"}
+    assert "no memory for a PNG of 2000 x 2000" in python(PRELUDE + script, env=os.environ | exact)
+    assert os.listdir(tmp_path) == ["small.png"]
+
+
 @pytest.fixture
 def desktop():
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
@@ -151,6 +173,27 @@ def test_show_waits_in_a_script_until_ctrl_c(desktop):
             print("interrupted")
     """
     assert python(PRELUDE + script, env=desktop) == "interrupted\n"
+
+
+@pytest.mark.parametrize("swapchain", ["0", "1"])
+def test_a_window_that_another_program_destroys_ends_only_its_viewer(desktop, swapchain):
+    script = """
+        viewer = transom.Viewer("field", width=64, height=64, headless=False)
+        viewer.image("a", np.eye(8))
+        # The validation layer blames a program whose window goes while its swapchain is made.
+        while viewer.stats().frames_shown < 3:
+            viewer.image("a", np.eye(8))
+        subprocess.getoutput("xdotool search --sync --onlyvisible --name field windowclose")
+        try:
+            while viewer.is_open():
+                viewer.image("a", np.eye(8))
+        except transom.Error:
+            pass
+        del viewer
+        print(transom.Viewer(width=64, height=48, headless=False).capture().shape)
+    """
+    environment = desktop | {"TRANSOM_SWAPCHAIN": swapchain}
+    assert python(PRELUDE + script, env=environment) == "(48, 64, 4)\n"
 
 
 def test_at_an_idle_prompt_the_window_stays_goes_and_comes_back(desktop):
