@@ -52,7 +52,7 @@ public:
 
     /// Call after presenting, when the driver may have read the window's events and left them.
     void look_for_events() const;
-    /// Takes the window off the screen for good. Never blocks.
+    /// Takes the window off the screen for good. It waits for no other thread.
     void hide();
     /// With `manual_events`, handles events, after waiting up to that long for one.
     void poll(double seconds);
