@@ -39,6 +39,10 @@ target_sources(transom PRIVATE
     spirv/files.cpp spirv/glsl.cpp spirv/includes.cpp spirv/layout_check.cpp spirv/layouts.cpp
     spirv/module.cpp spirv/optimise.cpp spirv/pipelines.cpp spirv/reflect.cpp spirv/report.cpp
     spirv/shader_types.cpp spirv/validate.cpp spirv/words.cpp)
+# That check needs the type information that glslang is built without.
+if(TRANSOM_SANITIZE MATCHES undefined)
+    set_source_files_properties(spirv/glsl.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+endif()
 transom_embed_text(transom view_glsl spirv/view.glsl)
 transom_embed_text(transom math_h ../include/transom/math.h)
 
