@@ -62,9 +62,10 @@ add_subdirectory(headers)
 add_subdirectory(c)
 add_subdirectory(docs)
 
-# A library that was built with a sanitizer needs its users to be built so too.
+# A library that was built with a sanitizer needs its users to be built so too. One of them has
+# a glslang, which lacks the type information that the vptr check needs.
 if(TRANSOM_SANITIZE)
-    set(user_flags -fsanitize=${TRANSOM_SANITIZE})
+    set(user_flags "-fsanitize=${TRANSOM_SANITIZE} -fno-sanitize=vptr")
 endif()
 transom_add_test(package package ${CMAKE_CURRENT_SOURCE_DIR}/package/check ${PROJECT_BINARY_DIR}
     -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
