@@ -123,26 +123,27 @@ private:
 };
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define TRANSOM_DETAIL_OPERATOR(op)                                                                \
+#define TRANSOM_DETAIL_OPERATOR(op, result)                                                        \
     template <class A, class B, class Result = detail::CommonVector<A, B>>                         \
     TRANSOM_DETAIL_ANYWHERE Result operator op(const A& a, const B& b) {                           \
-        return detail::each<Result>([](auto x, auto y) { return x op y; }, a, b);                  \
+        return detail::each<Result>([](auto x, auto y) { return result; }, a, b);                  \
     }                                                                                              \
     template <class T, int N, class B>                                                             \
     TRANSOM_DETAIL_ANYWHERE Vector<T, N>& operator op##=(Vector<T, N>& a, const B& b) {            \
         return a = a op b;                                                                         \
     }
 // NOLINTEND(bugprone-macro-parentheses)
-TRANSOM_DETAIL_OPERATOR(+)
-TRANSOM_DETAIL_OPERATOR(-)
-TRANSOM_DETAIL_OPERATOR(*)
-TRANSOM_DETAIL_OPERATOR(/)
-TRANSOM_DETAIL_OPERATOR(%)
-TRANSOM_DETAIL_OPERATOR(&)
-TRANSOM_DETAIL_OPERATOR(|)
-TRANSOM_DETAIL_OPERATOR(^)
-TRANSOM_DETAIL_OPERATOR(<<)
-TRANSOM_DETAIL_OPERATOR(>>)
+TRANSOM_DETAIL_OPERATOR(+, (x + y))
+TRANSOM_DETAIL_OPERATOR(-, (x - y))
+TRANSOM_DETAIL_OPERATOR(*, (x * y))
+TRANSOM_DETAIL_OPERATOR(/, (x / y))
+TRANSOM_DETAIL_OPERATOR(%, (x % y))
+TRANSOM_DETAIL_OPERATOR(&, (x & y))
+TRANSOM_DETAIL_OPERATOR(|, (x | y))
+TRANSOM_DETAIL_OPERATOR(^, (x ^ y))
+// GLSL can shift a negative number, and C++17 cannot.
+TRANSOM_DETAIL_OPERATOR(<<, static_cast<decltype(x)>(static_cast<unsigned>(x) << y))
+TRANSOM_DETAIL_OPERATOR(>>, (x >> y))
 #undef TRANSOM_DETAIL_OPERATOR
 
 template <class T, int N>
