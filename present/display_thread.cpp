@@ -341,12 +341,15 @@ Display::Attempt Display::draw_settled(Renderer::Job job, std::uint64_t oldest) 
 Display::Attempt Display::submit(const Renderer::Job& job, std::uint64_t oldest) {
     // The queue comes first, as another viewer's presentation can hold it, and no lease may be open
     // meanwhile.
-    const Presenting presenting(*this);
     std::unique_lock<Gpu::Turn> queue;
-    while (!(queue = gpu().hold_queue(image_retry))) {
-        subscription_.check();
-        if (is_set(stopping_)) {
-            return {};
+    {
+        // Only this is the window system's doing: drawing can take seconds to build a pipeline.
+        const Presenting presenting(*this);
+        while (!(queue = gpu().hold_queue(image_retry))) {
+            subscription_.check();
+            if (is_set(stopping_)) {
+                return {};
+            }
         }
     }
     const std::scoped_lock lease_open(lease_mutex_);
