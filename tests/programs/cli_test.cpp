@@ -40,6 +40,9 @@ TEST_F(Command, InfoNamesThePairingAndTheTransport) {
 }
 
 TEST_F(Command, SelftestPassesOnEveryTransportAndPacing) {
+#ifdef __SANITIZE_THREAD__
+    GTEST_SKIP() << "its negative control writes after publish(), which is a race on purpose";
+#endif
     const Outcome outcome = transom({"selftest", "--json", "--backend", backend()});
     ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
     std::set<std::string> passed;
