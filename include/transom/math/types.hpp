@@ -142,7 +142,7 @@ TRANSOM_DETAIL_OPERATOR(&, (x & y))
 TRANSOM_DETAIL_OPERATOR(|, (x | y))
 TRANSOM_DETAIL_OPERATOR(^, (x ^ y))
 // GLSL can shift a negative number, and C++17 cannot.
-TRANSOM_DETAIL_OPERATOR(<<, static_cast<decltype(x)>(static_cast<unsigned>(x) << y))
+TRANSOM_DETAIL_OPERATOR(<<, static_cast<decltype(x)>(std::make_unsigned_t<decltype(x)>(x) << y))
 TRANSOM_DETAIL_OPERATOR(>>, (x >> y))
 #undef TRANSOM_DETAIL_OPERATOR
 
