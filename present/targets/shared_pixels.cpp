@@ -22,14 +22,7 @@ std::unique_ptr<Presenter> SharedPixels::try_open(interop::Gpu& gpu, const XWind
 }
 
 SharedPixels::SharedPixels(interop::Gpu& gpu, XLink link)
-    : gpu_(gpu), link_(std::move(link)), commands_(gpu) {
-    wrap_pixels();
-}
-
-void SharedPixels::wrap_pixels() {
-    buffer_ = interop::wrap_host_memory(gpu_, link_.pixels(), link_.bytes(),
-                                        VK_BUFFER_USAGE_TRANSFER_DST_BIT);
-}
+    : gpu_(gpu), link_(std::move(link)), commands_(gpu) {}
 
 std::optional<VkExtent2D> SharedPixels::acquire(VkExtent2D window, std::chrono::nanoseconds) {
     if (window.width == 0 || window.height == 0) {
@@ -39,7 +32,8 @@ std::optional<VkExtent2D> SharedPixels::acquire(VkExtent2D window, std::chrono::
         buffer_ = {};
         try {
             link_.allocate(std::size_t{4} * window.width * window.height);
-            wrap_pixels();
+            buffer_ = interop::wrap_host_memory(gpu_, link_.pixels(), link_.bytes(),
+                                                VK_BUFFER_USAGE_TRANSFER_DST_BIT);
         } catch (const Error& error) {
             throw CannotShare(error.what());
         }

@@ -13,7 +13,7 @@ namespace transom::present {
 
 class SharedPixels final : public Presenter {
 public:
-    /// Null where that would not work, or a swapchain is as good.
+    /// Null where that cannot work, or a swapchain is as good. `acquire` may still find it out.
     static std::unique_ptr<Presenter> try_open(interop::Gpu& gpu, const XWindow& window);
 
     SharedPixels(interop::Gpu& gpu, XLink link);
@@ -22,8 +22,6 @@ public:
     void present(VkImage picture, VkExtent2D size) override;
 
 private:
-    void wrap_pixels();
-
     interop::Gpu& gpu_;
     XLink link_;
     /// The link's pixels, as Vulkan sees them.

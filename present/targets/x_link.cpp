@@ -102,8 +102,6 @@ XLink::XLink(const XWindow& window)
     context_ = xcb().xcb_generate_id(connection_.get());
     check(xcb().xcb_create_gc_checked(connection_.get(), context_, window_, 0, nullptr).sequence,
           "draw to the window");
-    // Only trying shows whether a descriptor gets through, as a proxy drops it.
-    allocate(1);
 }
 
 bool XLink::has_extension(const std::string& name) const {

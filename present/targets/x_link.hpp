@@ -21,13 +21,14 @@ struct XWindow {
 /// long as the server likes.
 class XLink {
 public:
-    /// Throws unless the server is on this machine, takes shared memory, and keeps the window's
-    /// pixels as blue, green, red and one byte of no meaning.
+    /// Throws unless the server is on this machine, has MIT-SHM, and keeps the window's pixels as
+    /// blue, green, red and one byte of no meaning.
     explicit XLink(const XWindow& window);
 
     [[nodiscard]] bool has_extension(const std::string& name) const;
 
-    /// Replaces the pixels with at least so many bytes, which are whole pages.
+    /// Replaces the pixels with at least so many bytes, which are whole pages. Only this shows
+    /// whether a descriptor gets through, as a proxy drops it.
     void allocate(std::size_t bytes);
     [[nodiscard]] void* pixels() const noexcept { return pixels_.get(); }
     [[nodiscard]] std::size_t bytes() const noexcept { return pixels_.get_deleter().bytes; }
