@@ -172,17 +172,20 @@ void Display::check() const {
     }
 }
 
-void Display::check_can_draw() {
-    const std::scoped_lock lock(mutex_);
+void Display::check_can_draw_locked() const {
     check();
     subscription_.check();
+}
+
+void Display::check_can_draw() {
+    const std::scoped_lock lock(mutex_);
+    check_can_draw_locked();
 }
 
 std::uint64_t Display::add(const std::shared_ptr<const Recipe>& recipe) {
     auto layer = place(recipe);
     Lock lock(mutex_);
-    check();
-    subscription_.check();
+    check_can_draw_locked();
     if (layers_.size() == most_layers) {
         throw Error(fmt::format("the viewer has {} layers, which is the most; remove some, or "
                                 "change one with Layer::set",
@@ -328,8 +331,7 @@ Picture Display::capture(std::optional<VkExtent2D> size, std::shared_ptr<Downloa
     if (stopping_) {
         throw Error("the viewer has been destroyed; keep it for as long as frames are added");
     }
-    check();
-    subscription_.check();
+    check_can_draw_locked();
     throw Error("the window system has held a window of this bridge for 5 seconds, so nothing can "
                 "be drawn; bring its windows into view, or make them headless");
 }

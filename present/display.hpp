@@ -116,6 +116,7 @@ private:
     void poke() noexcept;
     void raise(bool& flag) noexcept;
     void check() const;
+    void check_can_draw_locked() const;
     [[nodiscard]] bool is_stuck(Clock::duration patience) const noexcept;
 
     // On the display's thread.
