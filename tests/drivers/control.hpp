@@ -85,11 +85,16 @@ struct Settings {
     bool discrete_memory = false;
     bool dedicated_only = false;
 
+    /// vkDestroyDevice blocks, until this is cleared, where the driver has freed the device and the
+    /// loader still lists it. See `blocked_calls`.
+    bool block_destroy_device = false;
+
     // Presentation. These take effect at once, also in calls that are blocked.
     std::chrono::microseconds present_delay{0};
     /// No image is ever available: acquire waits out its timeout.
     bool acquire_times_out = false;
     /// The call blocks, whatever its timeout, until this is cleared. See `blocked_calls`.
+    bool block_create_swapchain = false;
     bool block_acquire = false;
     bool block_present = false;
     /// How many of the next calls give that result. Each counts down to zero.
@@ -186,7 +191,7 @@ Counters counters();
 /// counted: creation, destruction, memory, barriers, submits, waits and presentation.
 std::uint64_t calls(std::string_view entry_point);
 
-/// Threads now held by `block_acquire`, `block_present` or `acquire_times_out`.
+/// Threads now held by a `block_` setting or by `acquire_times_out`.
 int blocked_calls();
 
 /// Indices into `Settings::vulkan_devices`: of each device made since `reset()`.

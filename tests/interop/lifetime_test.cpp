@@ -96,6 +96,25 @@ TEST_P(Lifetime, CloseWaitsForOtherThreadsAndFreesEverything) {
 
 class Resources : public CheckedTest {};
 
+TEST_F(Resources, OneBridgeWorksWhileAnothersDeviceIsHalfDestroyed) {
+    NEEDS_RIG();
+    // The validation layer holds a lock of its own meanwhile.
+    const auto unlocked = without_validation();
+    const auto queue = open_queue();
+    transom::Bridge bridge(queue->stream());
+    std::optional<transom::Bridge> other(std::in_place, queue->stream());
+    rig::configure([](rig::Settings& settings) { settings.block_destroy_device = true; });
+    auto dropping = std::async(std::launch::async, [&] { other.reset(); });
+    EXPECT_TRUE(eventually([] { return rig::blocked_calls() == 1; }));
+    {
+        auto frame = bridge.begin_frame();
+        queue->fill(frame.write(bridge.array<std::uint32_t>("a", {10})), 1, 10);
+        EXPECT_EQ(frame.publish(), 1U);
+    }
+    EXPECT_TRUE(eventually([&] { return bridge.stats().bytes_allocated == 0; }));
+    rig::configure([](rig::Settings& settings) { settings.block_destroy_device = false; });
+}
+
 TEST_F(Resources, AFileThatReusesAnImportedDescriptorSurvives) {
     NEEDS_STREAMS();
     const auto queue = open_queue();

@@ -24,19 +24,23 @@ struct Face {
     VulkanDevice identity;
 };
 
-/// The next layer's functions, each looked up once.
+class Hooks;
+
+/// The next layer's functions, looked up while the loader makes their instance or device. Later
+/// on it would answer an instance with the top of the chain, and for a device it would walk a
+/// list that another thread's vkDestroyDevice can be changing.
 class Next {
 public:
     using LookUp = std::function<PFN_vkVoidFunction(const char*)>;
-    explicit Next(LookUp function) : look_up(std::move(function)) {}
+    /// Looks up the names of `hooks`, and the literals in `others`.
+    Next(LookUp function, const Hooks& hooks, std::initializer_list<const char*> others = {});
 
-    /// `name` is a literal.
-    PFN_vkVoidFunction get(const char* name);
+    /// Throws for a name that was not looked up.
+    [[nodiscard]] PFN_vkVoidFunction get(std::string_view name) const { return known_.at(name); }
 
     const LookUp look_up;
 
 private:
-    std::mutex mutex_;
     std::unordered_map<std::string_view, PFN_vkVoidFunction> known_;
 };
 
@@ -127,14 +131,9 @@ public:
         const auto found = functions_.find(name);
         return found == functions_.end() ? nullptr : found->second;
     }
-    /// Looks up the next layer's function of each name.
-    void prepare(Next& next) const {
-        for (const auto& [name, function] : functions_) {
-            next.get(name.data());
-        }
-    }
 
 private:
+    friend class Next;
     std::map<std::string_view, PFN_vkVoidFunction> functions_;
 };
 

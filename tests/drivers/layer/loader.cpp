@@ -19,6 +19,7 @@ Registry& registry() {
 }
 
 const Hooks& instance_hooks();
+const Hooks& device_hooks();
 
 void* key_of(const void* dispatchable) {
     return *static_cast<void* const*>(dispatchable);
@@ -73,11 +74,9 @@ VkResult create_instance(const VkInstanceCreateInfo* info, const VkAllocationCal
     if (const VkResult result = create(info, allocator, out)) {
         return result;
     }
-    std::unique_ptr<Instance> instance(new Instance{
-        *out, Next([next, handle = *out](const char* name) { return next(handle, name); }),
-        core::current()});
-    // Later on, the loader would answer with the top of the chain.
-    instance_hooks().prepare(instance->next);
+    const auto look_up = [next, handle = *out](const char* name) { return next(handle, name); };
+    std::unique_ptr<Instance> instance(
+        new Instance{*out, Next(look_up, instance_hooks()), core::current()});
     make_faces(*instance);
     core::track("VkInstance", *out);
     const std::scoped_lock lock(registry().mutex);
@@ -119,9 +118,12 @@ VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* info
     }
     core::track("VkDevice", *out);
     core::opened_device(face.index);
-    std::unique_ptr<Device> device(new Device{
-        *out, Next([next, handle = *out](const char* name) { return next(handle, name); }), face,
-        face.instance->settings});
+    const auto look_up = [next, handle = *out](const char* name) { return next(handle, name); };
+    std::unique_ptr<Device> device(
+        new Device{*out,
+                   Next(look_up, device_hooks(),
+                        {"vkMapMemory", "vkUnmapMemory", "vkGetImageSubresourceLayout"}),
+                   face, face.instance->settings});
     const std::scoped_lock lock(registry().mutex);
     registry().devices[key_of(*out)] = std::move(device);
     return VK_SUCCESS;
@@ -133,6 +135,7 @@ void destroy_device(VkDevice handle, const VkAllocationCallbacks* allocator) {
     const auto node = registry().devices.extract(key_of(handle));
     lock.unlock();
     RIG_NEXT(*node.mapped(), vkDestroyDevice)(handle, allocator);
+    core::hold(&Settings::block_destroy_device, core::Clock::now() + std::chrono::hours(24));
 }
 
 PFN_vkVoidFunction instance_function(VkInstance instance, const char* name);
@@ -165,6 +168,10 @@ const Hooks& instance_hooks() {
     return core::immortal<AllHooks>().instance;
 }
 
+const Hooks& device_hooks() {
+    return core::immortal<AllHooks>().device;
+}
+
 PFN_vkVoidFunction instance_function(VkInstance instance, const char* name) {
     if (const PFN_vkVoidFunction own = instance_hooks().find(name)) {
         return own;
@@ -177,7 +184,7 @@ PFN_vkVoidFunction instance_function(VkInstance instance, const char* name) {
 }
 
 PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
-    const PFN_vkVoidFunction own = core::immortal<AllHooks>().device.find(name);
+    const PFN_vkVoidFunction own = device_hooks().find(name);
     const PFN_vkVoidFunction next = device_of(device).next.look_up(name);
     const bool added = std::string_view(name) == "vkGetSemaphoreFdKHR";
     return own != nullptr && (next != nullptr || added) ? own : next;
@@ -185,13 +192,14 @@ PFN_vkVoidFunction device_function(VkDevice device, const char* name) {
 
 } // namespace
 
-PFN_vkVoidFunction Next::get(const char* name) {
-    const std::scoped_lock lock(mutex_);
-    PFN_vkVoidFunction& function = known_[name];
-    if (function == nullptr) {
-        function = look_up(name);
+Next::Next(LookUp function, const Hooks& hooks, std::initializer_list<const char*> others)
+    : look_up(std::move(function)) {
+    for (const auto& [name, own] : hooks.functions_) {
+        known_[name] = look_up(name.data());
     }
-    return function;
+    for (const char* name : others) {
+        known_[name] = look_up(name);
+    }
 }
 
 Device& device_of(const void* dispatchable) {
