@@ -48,6 +48,9 @@ public:
     [[nodiscard]] bool wraps_host_memory() const noexcept;
     [[nodiscard]] bool has_instance_extension(std::string_view extension) const;
 
+    /// Waits while another `Gpu` makes or destroys its device.
+    VkResult create_swapchain(const VkSwapchainCreateInfoKHR& info, VkSwapchainKHR& made) const;
+
     /// Keeps the displays' queue for this thread, so that its `submit` will not have to wait for
     /// another display's presentation. The result holds nothing if the time ran out.
     [[nodiscard]] std::unique_lock<Turn> hold_queue(std::chrono::milliseconds timeout);

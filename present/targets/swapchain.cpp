@@ -92,7 +92,7 @@ bool Swapchain::rebuild(VkExtent2D window) {
         .clipped = VK_TRUE,
         .oldSwapchain = handle_.get()};
     VkSwapchainKHR made = VK_NULL_HANDLE;
-    const VkResult result = vkCreateSwapchainKHR(gpu_.device(), &info, nullptr, &made);
+    const VkResult result = gpu_.create_swapchain(info, made);
     // The old one is retired even if that failed.
     handle_ = {gpu_.device(), result == VK_SUCCESS ? made : VK_NULL_HANDLE};
     if (result == VK_ERROR_OUT_OF_DATE_KHR) {
