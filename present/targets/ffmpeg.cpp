@@ -1,5 +1,6 @@
 // Raw pictures go down a pipe to an ffmpeg that is started with no shell.
 #include "present/targets/encoder.hpp"
+#include "present/targets/file_descriptor.hpp"
 
 #include <fmt/core.h>
 
@@ -17,24 +18,6 @@
 
 namespace transom::present {
 namespace {
-
-class FileDescriptor {
-public:
-    explicit FileDescriptor(int number = -1) noexcept : number_(number) {}
-    FileDescriptor(const FileDescriptor&) = delete;
-    FileDescriptor& operator=(const FileDescriptor&) = delete;
-    ~FileDescriptor() { reset(); }
-
-    void reset(int number = -1) noexcept {
-        if (const int old = std::exchange(number_, number); old >= 0) {
-            close(old);
-        }
-    }
-    [[nodiscard]] int get() const noexcept { return number_; }
-
-private:
-    int number_;
-};
 
 std::vector<std::string> command_for(const std::string& path, bool is_gif, VkExtent2D size,
                                      const RecordOptions& options) {

@@ -1,5 +1,6 @@
 #include "present/targets/x_link.hpp"
 
+#include "present/targets/file_descriptor.hpp"
 #include "present/targets/loading.hpp"
 
 #include <sys/mman.h>
@@ -161,18 +162,16 @@ void XLink::allocate(std::size_t bytes) {
     }
     const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     bytes = (bytes + page - 1) / page * page;
-    const int file = memfd_create("transom-window", MFD_CLOEXEC);
-    void* address = file < 0 || ftruncate(file, static_cast<off_t>(bytes)) != 0
+    FileDescriptor file(memfd_create("transom-window", MFD_CLOEXEC));
+    void* address = file.get() < 0 || ftruncate(file.get(), static_cast<off_t>(bytes)) != 0
                         ? MAP_FAILED
-                        : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+                        : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
     if (address == MAP_FAILED) {
-        const int reason = errno;
-        close(file);
-        throw cannot_share(std::generic_category().message(reason));
+        throw cannot_share(std::generic_category().message(errno));
     }
     pixels_ = {address, {bytes}};
     // xcb closes the file, whatever happens.
-    check(xcb().xcb_shm_attach_fd_checked(connection_.get(), segment_, file, 1).sequence,
+    check(xcb().xcb_shm_attach_fd_checked(connection_.get(), segment_, file.release(), 1).sequence,
           "share memory");
 }
 
