@@ -14,7 +14,7 @@ target_link_libraries(layer_tests PRIVATE transom_test_support transom::transom 
 
 add_executable(window_tests
     desktop.cpp shared_pixels_test.cpp steering_test.cpp swapchain_test.cpp widgets_test.cpp
-    window_test.cpp)
+    window_test.cpp x_proxy.cpp)
 target_link_libraries(window_tests PRIVATE transom_test_support transom::transom X11::X11)
 list(FILTER stand_ins INCLUDE REGEX "host|cuda")
 transom_add_machine_tests(window_tests window ${stand_ins})

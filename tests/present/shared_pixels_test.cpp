@@ -1,5 +1,6 @@
 // A CPU driver's pictures reach Xvfb through shared memory, wherever that can work.
 #include "windows.hpp"
+#include "x_proxy.hpp"
 
 #include <fstream>
 #include <future>
@@ -49,6 +50,14 @@ TEST_P(SharedPixels, AServerOrADriverThatCannotShareGetsASwapchain) {
     });
     open_bridge();
     EXPECT_TRUE(takes_a_swapchain());
+}
+
+TEST_P(SharedPixels, AForwardedDisplayGetsASwapchain) {
+    for (const XProxy::Over over : {XProxy::Over::loopback, XProxy::Over::unix_socket}) {
+        const XProxy proxy(over);
+        EXPECT_TRUE(takes_a_swapchain());
+        EXPECT_EQ(mappings(), 0);
+    }
 }
 
 TEST_P(SharedPixels, ResizingAndClosingLeaveNothingBehind) {
