@@ -1,27 +1,12 @@
 #include "interop/gpu.hpp"
 
 #include "interop/adapter.hpp"
+#include "interop/device_list.hpp"
 #include "interop/instance.hpp"
 
 #include <algorithm>
-#include <shared_mutex>
 
 namespace transom::interop {
-namespace {
-
-/// To make a swapchain, a Vulkan loader before 1.4.345 walks all the process's devices without the
-/// lock under which it makes and destroys them, and can crash on another bridge's.
-std::shared_timed_mutex& device_list() {
-    static std::shared_timed_mutex mutex;
-    return mutex;
-}
-
-/// The walk comes first, so a swapchain that takes long is past it, and must hold up no bridge.
-std::unique_lock<std::shared_timed_mutex> hold_device_list() {
-    return {device_list(), std::chrono::system_clock::now() + std::chrono::seconds(1)};
-}
-
-} // namespace
 
 Gpu::Gpu(std::unique_ptr<Instance> instance, const Adapter& adapter)
     : instance_(std::move(instance)), adapter_(std::make_unique<Adapter>(adapter)),
@@ -60,7 +45,7 @@ Gpu::Gpu(std::unique_ptr<Instance> instance, const Adapter& adapter)
                                          static_cast<std::uint32_t>(extensions.size()),
                                      .ppEnabledExtensionNames = extensions.data(),
                                      .pEnabledFeatures = &chain.v10};
-    const auto changing = hold_device_list();
+    const DeviceListChange change;
     check(vkCreateDevice(adapter.handle, &info, nullptr, &handles_.device), "open " + adapter.name);
     vkGetDeviceQueue(handles_.device, adapter.queue_family, 0, &queue_);
     vkGetDeviceQueue(handles_.device, adapter.queue_family, queues.queueCount > 2 ? 2 : 0,
@@ -76,7 +61,7 @@ Gpu::Gpu(const vulkan::Device& borrowed, const Adapter& adapter)
 Gpu::~Gpu() {
     if (!is_borrowed()) {
         vkDeviceWaitIdle(handles_.device);
-        const auto changing = hold_device_list();
+        const DeviceListChange change;
         vkDestroyDevice(handles_.device, nullptr);
     }
 }
@@ -120,7 +105,7 @@ Gpu::Turn& Gpu::present_turn() noexcept {
 }
 
 VkResult Gpu::create_swapchain(const VkSwapchainCreateInfoKHR& info, VkSwapchainKHR& made) const {
-    const std::shared_lock walking(device_list());
+    const DeviceListWalk walk;
     return vkCreateSwapchainKHR(handles_.device, &info, nullptr, &made);
 }
 

@@ -48,7 +48,7 @@ public:
     [[nodiscard]] bool wraps_host_memory() const noexcept;
     [[nodiscard]] bool has_instance_extension(std::string_view extension) const;
 
-    /// Waits while another `Gpu` makes or destroys its device.
+    /// Waits while another bridge opens or closes its device; device_list.hpp says why.
     VkResult create_swapchain(const VkSwapchainCreateInfoKHR& info, VkSwapchainKHR& made) const;
 
     /// Keeps the displays' queue for this thread, so that its `submit` will not have to wait for

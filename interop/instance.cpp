@@ -1,5 +1,7 @@
 #include "interop/instance.hpp"
 
+#include "interop/device_list.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -43,6 +45,7 @@ Instance::Instance() {
                                        .enabledExtensionCount =
                                            static_cast<std::uint32_t>(enabled.size()),
                                        .ppEnabledExtensionNames = enabled.data()};
+    const DeviceListChange change;
     const VkResult result = vkCreateInstance(&info, nullptr, &handle_);
     if (result == VK_ERROR_INCOMPATIBLE_DRIVER) {
         throw Error(fmt::format("no Vulkan driver; {}", vulkan_remedy));

@@ -85,16 +85,16 @@ struct Settings {
     bool discrete_memory = false;
     bool dedicated_only = false;
 
-    /// vkDestroyDevice blocks, until this is cleared, where the driver has freed the device and the
-    /// loader still lists it. See `blocked_calls`.
-    bool block_destroy_device = false;
+    /// This entry point blocks until it is cleared: "vkCreateInstance", "vkCreateDevice",
+    /// "vkCreateSwapchainKHR", or "vkDestroyDevice", which does so where the driver has freed the
+    /// device and the loader still lists it. See `blocked_calls`.
+    std::string block_call = {};
 
     // Presentation. These take effect at once, also in calls that are blocked.
     std::chrono::microseconds present_delay{0};
     /// No image is ever available: acquire waits out its timeout.
     bool acquire_times_out = false;
     /// The call blocks, whatever its timeout, until this is cleared. See `blocked_calls`.
-    bool block_create_swapchain = false;
     bool block_acquire = false;
     bool block_present = false;
     /// How many of the next calls give that result. Each counts down to zero.

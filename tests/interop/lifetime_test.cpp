@@ -96,6 +96,8 @@ TEST_P(Lifetime, CloseWaitsForOtherThreadsAndFreesEverything) {
 
 class Resources : public CheckedTest {};
 
+// Asking the loader for a function meanwhile reads the freed device, a sure crash only under
+// AddressSanitizer.
 TEST_F(Resources, OneBridgeWorksWhileAnothersDeviceIsHalfDestroyed) {
     NEEDS_RIG();
     // The validation layer holds a lock of its own meanwhile.
@@ -103,16 +105,13 @@ TEST_F(Resources, OneBridgeWorksWhileAnothersDeviceIsHalfDestroyed) {
     const auto queue = open_queue();
     transom::Bridge bridge(queue->stream());
     std::optional<transom::Bridge> other(std::in_place, queue->stream());
-    rig::configure([](rig::Settings& settings) { settings.block_destroy_device = true; });
-    auto dropping = std::async(std::launch::async, [&] { other.reset(); });
-    EXPECT_TRUE(eventually([] { return rig::blocked_calls() == 1; }));
+    const BlockedCall dropping("vkDestroyDevice", [&] { other.reset(); });
     {
         auto frame = bridge.begin_frame();
         queue->fill(frame.write(bridge.array<std::uint32_t>("a", {10})), 1, 10);
         EXPECT_EQ(frame.publish(), 1U);
     }
     EXPECT_TRUE(eventually([&] { return bridge.stats().bytes_allocated == 0; }));
-    rig::configure([](rig::Settings& settings) { settings.block_destroy_device = false; });
 }
 
 TEST_F(Resources, AFileThatReusesAnImportedDescriptorSurvives) {

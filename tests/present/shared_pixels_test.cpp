@@ -18,7 +18,9 @@ protected:
             produce(1);
             EXPECT_TRUE(shows_last_frame());
         }
-        return rig::calls("vkQueuePresentKHR") > before;
+        const bool has_swapchain = rig::calls("vkQueuePresentKHR") > before;
+        EXPECT_EQ(mappings(), has_swapchain ? 0 : 1);
+        return has_swapchain;
     }
 
     static int mappings() {
@@ -56,7 +58,6 @@ TEST_P(SharedPixels, AForwardedDisplayGetsASwapchain) {
     for (const XProxy::Over over : {XProxy::Over::loopback, XProxy::Over::unix_socket}) {
         const XProxy proxy(over);
         EXPECT_TRUE(takes_a_swapchain());
-        EXPECT_EQ(mappings(), 0);
     }
 }
 

@@ -84,39 +84,40 @@ TEST_P(Swapchains, AStuckWindowKeepsNoOtherViewerFromLettingTheBridgeClose) {
     rig::configure([](rig::Settings& settings) { settings.block_present = false; });
 }
 
-TEST_P(Swapchains, NoneIsMadeWhileAnotherBridgesDeviceIsHalfDestroyed) {
+TEST_P(Swapchains, NoneIsMadeWhileAnotherBridgeOpensOrClosesItsDevice) {
     NEEDS_RIG();
+    // The validation layer's own locks would keep them apart too.
     const auto unlocked = without_validation();
     open_bridge();
-    const Viewer viewer = open();
+    Viewer viewer = open();
     produce(1);
     ASSERT_TRUE(shows_last_frame());
-    std::optional<transom::Bridge> other(std::in_place, queue->stream());
-    rig::configure([](rig::Settings& settings) { settings.block_destroy_device = true; });
-    auto dropping = std::async(std::launch::async, [&] { other.reset(); });
-    EXPECT_TRUE(eventually([] { return rig::blocked_calls() == 1; }));
-
-    const std::uint64_t made = rig::calls("vkCreateSwapchainKHR");
-    rig::configure([](rig::Settings& settings) { settings.out_of_date_acquires = 1; });
-    produce(1);
-    EXPECT_TRUE(eventually([] { return rig::settings().out_of_date_acquires == 0; }));
-    std::this_thread::sleep_for(200ms);
-    EXPECT_EQ(rig::calls("vkCreateSwapchainKHR"), made);
-    rig::configure([](rig::Settings& settings) { settings.block_destroy_device = false; });
-    EXPECT_TRUE(shows_last_frame());
+    int width = 100;
+    for (const char* call : {"vkCreateInstance", "vkCreateDevice", "vkDestroyDevice"}) {
+        std::optional<BlockedCall> other;
+        other.emplace(call, [&] { const transom::Bridge brief(queue->stream()); });
+        const std::uint64_t made = rig::calls("vkCreateSwapchainKHR");
+        desktop->resize(++width, 100);
+        std::this_thread::sleep_for(300ms);
+        EXPECT_EQ(rig::calls("vkCreateSwapchainKHR"), made) << call;
+        other.reset();
+        EXPECT_TRUE(eventually([&] { return rig::calls("vkCreateSwapchainKHR") > made; }));
+        EXPECT_TRUE(eventually([&] { return viewer.capture().width == width; }));
+        EXPECT_TRUE(shows(viewer.capture()));
+    }
 }
 
 TEST_P(Swapchains, OneThatIsNeverMadeKeepsNoOtherBridgeFromComingAndGoing) {
     NEEDS_RIG();
     const auto unlocked = without_validation();
     open_bridge();
-    rig::configure([](rig::Settings& settings) { settings.block_create_swapchain = true; });
-    const Viewer stuck = open();
-    EXPECT_TRUE(eventually([] { return rig::blocked_calls() == 1; }));
-    auto other =
-        std::async(std::launch::async, [&] { const transom::Bridge brief(queue->stream()); });
+    const Viewer viewer = open();
+    produce(1);
+    ASSERT_TRUE(shows_last_frame());
+    std::future<void> other;
+    const BlockedCall stuck("vkCreateSwapchainKHR", [&] { desktop->resize(100, 100); });
+    other = std::async(std::launch::async, [&] { const transom::Bridge brief(queue->stream()); });
     EXPECT_EQ(other.wait_for(30s), std::future_status::ready);
-    rig::configure([](rig::Settings& settings) { settings.block_create_swapchain = false; });
 }
 
 TEST_P(Swapchains, ALostDeviceOrSurfaceEndsTheWait) {

@@ -1,5 +1,7 @@
 #include "x_proxy.hpp"
 
+#include <gtest/gtest.h>
+
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <sys/socket.h>
@@ -10,6 +12,7 @@
 #include <cerrno>
 #include <cstddef>
 #include <cstdlib>
+#include <cstring>
 #include <system_error>
 
 namespace support {
@@ -89,12 +92,14 @@ XProxy::~XProxy() {
 
 void XProxy::serve(const std::string& server_display) {
     for (int client = 0; (client = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC)) >= 0;) {
-        const int server = checked(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-        checked(at_display(connect, server, server_display));
+        const int server = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+        EXPECT_EQ(at_display(connect, server, server_display), 0) << std::strerror(errno);
         sockets_.insert(sockets_.end(), {client, server});
         pumps_.emplace_back(pump, client, server);
         pumps_.emplace_back(pump, server, client);
     }
+    // After an error too, so that no client waits for an answer.
+    shutdown(listener_, SHUT_RDWR);
 }
 
 } // namespace support

@@ -113,6 +113,17 @@ void Gate::open() {
     open_->notify_all();
 }
 
+BlockedCall::BlockedCall(const char* entry_point, std::function<void()> work) {
+    rig::configure([&](rig::Settings& settings) { settings.block_call = entry_point; });
+    work_ = std::async(std::launch::async, std::move(work));
+    EXPECT_TRUE(eventually([] { return rig::blocked_calls() == 1; })) << entry_point;
+}
+
+BlockedCall::~BlockedCall() {
+    rig::configure([](rig::Settings& settings) { settings.block_call.clear(); });
+    EXPECT_NO_THROW(work_.get());
+}
+
 std::size_t count_own(const char* folder) {
     const std::filesystem::directory_iterator entries(std::string("/proc/self/") + folder);
     return static_cast<std::size_t>(std::distance(entries, {}));

@@ -10,6 +10,7 @@
 #include <atomic>
 #include <chrono>
 #include <functional>
+#include <future>
 #include <ostream>
 
 namespace support {
@@ -106,6 +107,19 @@ public:
 
 private:
     std::shared_ptr<std::atomic<bool>> open_ = std::make_shared<std::atomic<bool>>(false);
+};
+
+/// Runs `work` on a thread, and holds whoever then gets to an entry point of
+/// `rig::Settings::block_call` until it is destroyed. It returns once someone has.
+class BlockedCall {
+public:
+    BlockedCall(const char* entry_point, std::function<void()> work);
+    BlockedCall(const BlockedCall&) = delete;
+    BlockedCall& operator=(const BlockedCall&) = delete;
+    ~BlockedCall();
+
+private:
+    std::future<void> work_;
 };
 
 /// How many entries a folder of /proc/self has: "fd" or "task".

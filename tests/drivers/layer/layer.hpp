@@ -101,6 +101,12 @@ inline VkResult enter(const char* name, core::Makes makes = core::Makes::nothing
     return static_cast<VkResult>(core::enter(name, makes, VK_ERROR_OUT_OF_DEVICE_MEMORY));
 }
 
+/// Holds the caller while `Settings::block_call` names it.
+inline void hold_if_blocked(std::string_view name) {
+    core::hold([name](const Settings& settings) { return settings.block_call == name; },
+               core::Clock::now() + std::chrono::hours(24));
+}
+
 /// The struct of that type in a pNext chain, or null.
 template <class T>
 T* chained(const void* next, VkStructureType type) {

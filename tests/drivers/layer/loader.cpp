@@ -66,6 +66,7 @@ VkResult create_instance(const VkInstanceCreateInfo* info, const VkAllocationCal
     if (const VkResult injected = enter("vkCreateInstance", core::Makes::object)) {
         return injected;
     }
+    hold_if_blocked("vkCreateInstance");
     auto& link = find_link<VkLayerInstanceCreateInfo>(
         info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
     const PFN_vkGetInstanceProcAddr next = link.u.pLayerInfo->pfnNextGetInstanceProcAddr;
@@ -105,6 +106,7 @@ VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* info
     if (const VkResult injected = enter("vkCreateDevice", core::Makes::object)) {
         return injected;
     }
+    hold_if_blocked("vkCreateDevice");
     const Face& face = face_of(physical);
     auto& link = find_link<VkLayerDeviceCreateInfo>(info->pNext,
                                                     VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
@@ -135,7 +137,7 @@ void destroy_device(VkDevice handle, const VkAllocationCallbacks* allocator) {
     const auto node = registry().devices.extract(key_of(handle));
     lock.unlock();
     RIG_NEXT(*node.mapped(), vkDestroyDevice)(handle, allocator);
-    core::hold(&Settings::block_destroy_device, core::Clock::now() + std::chrono::hours(24));
+    hold_if_blocked("vkDestroyDevice");
 }
 
 PFN_vkVoidFunction instance_function(VkInstance instance, const char* name);

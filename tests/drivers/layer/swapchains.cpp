@@ -32,7 +32,7 @@ VkResult create(VkDevice handle, const VkSwapchainCreateInfoKHR* info,
     if (const VkResult injected = enter("vkCreateSwapchainKHR", core::Makes::object)) {
         return injected;
     }
-    core::hold(&Settings::block_create_swapchain, core::Clock::now() + std::chrono::hours(24));
+    hold_if_blocked("vkCreateSwapchainKHR");
     if (info->imageExtent.width == 0 || info->imageExtent.height == 0) {
         core::breach("vkCreateSwapchainKHR", "the extent is empty");
         return VK_ERROR_INITIALIZATION_FAILED;
