@@ -2,6 +2,7 @@
 set(rig_dir ${CMAKE_BINARY_DIR}/test-drivers)
 
 add_library(transom_rig SHARED
+    core/accidents.cpp
     core/exports.cpp core/faults.cpp core/ledger.cpp core/settings.cpp core/timeline.cpp
     engine/arrays.cpp engine/call.cpp engine/capture.cpp engine/devices.cpp engine/events.cpp
     engine/imports.cpp engine/memory.cpp engine/queue.cpp engine/streams.cpp engine/transfers.cpp)

@@ -31,6 +31,8 @@ enum class Makes : std::uint8_t { nothing, object, allocation };
 /// Counts a call. Returns the code that it must fail with, or zero.
 int enter(std::string_view entry_point, Makes makes = Makes::nothing, int usual_code = 0);
 bool loses_device(Moment moment);
+/// Does not return if RIG_ACCIDENTS asks this entry point to hang or crash.
+void have_accident(std::string_view entry_point);
 
 void count(std::uint64_t Counters::*counter, std::uint64_t amount = 1);
 void opened_device(int index);

@@ -114,6 +114,7 @@ std::vector<int> opened_vulkan_devices() {
 }
 
 int core::enter(std::string_view entry_point, Makes makes, int usual_code) {
+    have_accident(entry_point);
     const std::lock_guard lock(store().mutex);
     auto found = store().calls.find(entry_point);
     if (found == store().calls.end()) {
