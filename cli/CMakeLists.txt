@@ -14,7 +14,8 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(transom_cli
-    bench.cpp checks.cpp info.cpp json.cpp main.cpp output.cpp selftest.cpp shader.cpp)
+    bench.cpp checks.cpp child.cpp info.cpp json.cpp main.cpp output.cpp selftest.cpp shader.cpp
+    subjects.cpp)
 set_target_properties(transom_cli PROPERTIES OUTPUT_NAME transom)
 target_compile_definitions(transom_cli PRIVATE TRANSOM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(transom_cli PRIVATE

@@ -1,4 +1,5 @@
 #include "bench/bench.hpp"
+#include "cli/child.hpp"
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 
@@ -6,6 +7,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 
 namespace cli {
 namespace {
@@ -52,9 +54,46 @@ Json measure(const Options& options, const Subject& subject, const bench::Benchm
     return row;
 }
 
+struct Outcome {
+    /// Null if it was not measured.
+    Json row;
+    /// What went wrong, which may have been after the measurement.
+    std::string reason;
+    bool is_failure = true;
+};
+
+/// Each benchmark has a process of its own, so a hang or a crash costs one row.
+Outcome measure_in_child(const Options& options, const Subject& subject,
+                         const bench::Benchmark& benchmark) {
+    const auto work = [&](const Messages& send) {
+        if (subject.transport && !subject.accident.empty()) {
+            setenv("TRANSOM_TRANSPORT", to_string(*subject.transport), 1);
+        }
+        try {
+            send({{"row", measure(options, subject, benchmark)}});
+        } catch (const bench::NoBaseline& missing_tool) {
+            send({{"reason", missing_tool.what()}, {"is_failure", !options.only.empty()}});
+        } catch (const std::exception& error) {
+            send({{"reason", error.what()}});
+        }
+    };
+    Outcome outcome = {.reason = "it exited early"};
+    const std::string problem = run_in_child(options.timeout, work, [&](const Json& message) {
+        outcome = {message.value("row", Json()), message.value("reason", ""),
+                   message.value("is_failure", true)};
+    });
+    return problem.empty() ? outcome : Outcome{outcome.row, problem};
+}
+
+bool is_chosen(const Options& options, const bench::Benchmark& benchmark) {
+    return (options.only.empty() || std::ranges::count(options.only, benchmark.name) > 0) &&
+           std::ranges::count(options.skip, benchmark.name) == 0;
+}
+
 } // namespace
 
 int bench(const Options& options) {
+    const SavedRows saved(options.save);
     Json results = Json::array();
     Json missing = Json::array();
     bool failed = false;
@@ -62,6 +101,7 @@ int bench(const Options& options) {
         const char* backend = to_string(subject.backend);
         const auto give_up = [&](const Json& name, const std::string& reason, bool is_failure) {
             missing.push_back({{"name", name}, {"backend", backend}, {"reason", reason}});
+            saved.add(missing.back());
             failed = failed || is_failure;
             if (is_failure || !options.json) {
                 fmt::print(is_failure ? stderr : stdout, "{}{}: not measured: {}\n", backend,
@@ -76,15 +116,22 @@ int bench(const Options& options) {
             fmt::print("{}: {} to {}, {}\n", backend, subject.compute_device, subject.vulkan_device,
                        to_string(*subject.transport));
         }
+        if (!subject.accident.empty()) {
+            give_up(nullptr,
+                    fmt::format("{}; using {}", subject.accident, to_string(*subject.transport)),
+                    true);
+        }
         for (const bench::Benchmark& benchmark : bench::benchmarks()) {
-            if (options.only.empty() || std::ranges::count(options.only, benchmark.name) > 0) {
-                try {
-                    results.push_back(measure(options, subject, benchmark));
-                } catch (const bench::NoBaseline& missing_tool) {
-                    give_up(benchmark.name, missing_tool.what(), !options.only.empty());
-                } catch (const transom::Error& error) {
-                    give_up(benchmark.name, error.what(), true);
-                }
+            if (!is_chosen(options, benchmark)) {
+                continue;
+            }
+            const Outcome outcome = measure_in_child(options, subject, benchmark);
+            if (!outcome.row.is_null()) {
+                results.push_back(outcome.row);
+                saved.add(outcome.row);
+            }
+            if (!outcome.reason.empty()) {
+                give_up(benchmark.name, outcome.reason, outcome.is_failure);
             }
         }
     }

@@ -4,20 +4,31 @@
 #include <transom/spirv.hpp>
 #include <transom/survey.hpp>
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace cli {
 
+constexpr std::chrono::seconds check_timeout{20};
+constexpr std::chrono::seconds benchmark_timeout{300};
+
 struct Options {
     bool json = false;
     /// Unset: every back end that the machine has.
     std::optional<transom::Backend> backend;
     int device = 0;
+    /// For one check or one benchmark.
+    std::chrono::seconds timeout = check_timeout;
+    /// A file that gains each result as it comes. Empty: none.
+    std::string save;
+    /// For `selftest` alone. Unset: each in turn.
+    std::optional<transom::Transport> transport;
     // For `bench` alone.
     bool quick = false;
     std::vector<std::string> only;
+    std::vector<std::string> skip;
 };
 
 int info(const Options& options);
@@ -48,8 +59,12 @@ struct Subject {
     std::string reason = {};
     /// Whether a problem is a failure: the device is there, or the user asked for it.
     bool expected = true;
+    /// How the first attempt to open the devices hung or crashed. `transport` is then the best one
+    /// that could be opened afterwards.
+    std::string accident = {};
 };
 
+/// It uses no driver in the calling process.
 std::vector<Subject> subjects(const Options& options);
 
 } // namespace cli

@@ -95,32 +95,4 @@ int info(const Options& options) {
     return usable ? 0 : 1;
 }
 
-std::vector<Subject> subjects(const Options& options) {
-    const Survey survey = transom::survey();
-    std::vector<Subject> found;
-    for (const Survey::Runtime& runtime : survey.runtimes) {
-        if (options.backend.value_or(runtime.backend) != runtime.backend) {
-            continue;
-        }
-        const int ordinal = runtime.backend == transom::Backend::host ? 0 : options.device;
-        Subject& subject = found.emplace_back(Subject{runtime.backend, ordinal});
-        if (runtime.devices.empty()) {
-            subject.reason = runtime.problem;
-            subject.expected = options.backend.has_value();
-        } else if (ordinal >= std::ssize(runtime.devices)) {
-            subject.reason =
-                fmt::format("there is no device {}; `transom info` lists them", ordinal);
-        } else {
-            const Survey::ComputeDevice& device = runtime.devices.begin()[ordinal];
-            subject.compute_device = device.name;
-            subject.transport = device.transport;
-            subject.reason = device.transport ? device.transport_reason : device.problem;
-            if (device.vulkan_device) {
-                subject.vulkan_device = survey.vulkan_devices.begin()[*device.vulkan_device].name;
-            }
-        }
-    }
-    return found;
-}
-
 } // namespace cli

@@ -28,6 +28,30 @@ void add_device_options(CLI::App& command, cli::Options& options) {
         ->check(CLI::Range(0, 1023).description(""));
 }
 
+void add_row_options(CLI::App& command, cli::Options& options, std::chrono::seconds usual) {
+    command.preparse_callback([&options, usual](std::size_t) { options.timeout = usual; });
+    command
+        .add_option_function<int>(
+            "--timeout", [&options](int given) { options.timeout = std::chrono::seconds(given); },
+            "How long one result may take before it counts as hung")
+        ->type_name("SECONDS")
+        ->default_str(std::to_string(usual.count()))
+        ->check(CLI::Range(1, 86400).description(""));
+    command.add_option("--save", options.save, "Append each result as a line of JSON, at once")
+        ->type_name("FILE");
+}
+
+void add_transport_option(CLI::App& command, cli::Options& options) {
+    using transom::Transport;
+    const auto choose = [&options](const std::string& name) {
+        options.transport = name == "shared"    ? Transport::shared
+                            : name == "relayed" ? Transport::relayed
+                                                : Transport::staged;
+    };
+    command.add_option_function<std::string>("--transport", choose, "Only this transport")
+        ->check(CLI::IsMember({"shared", "relayed", "staged"}));
+}
+
 CLI::App& add_shader_command(CLI::App& shader, const char* name, const char* help,
                              cli::ShaderOptions& options) {
     CLI::App& command = *shader.add_subcommand(name, help);
@@ -56,11 +80,15 @@ int run(int argc, char** argv) {
     CLI::App& bench = add_command(app, "bench", "Measure the bridge beside its baselines", options);
     add_device_options(selftest, options);
     add_device_options(bench, options);
+    add_row_options(selftest, options, cli::check_timeout);
+    add_row_options(bench, options, cli::benchmark_timeout);
+    add_transport_option(selftest, options);
     std::vector<std::string> names;
     for (const bench::Benchmark& benchmark : bench::benchmarks()) {
         names.emplace_back(benchmark.name);
     }
     bench.add_option("--only", options.only, "Only these benchmarks")->check(CLI::IsMember(names));
+    bench.add_option("--skip", options.skip, "All but these")->check(CLI::IsMember(names));
     bench.add_flag("--quick", options.quick, "Short runs on small data, which prove no figure");
 
     cli::ShaderOptions tool;

@@ -1,4 +1,5 @@
 #include "cli/checks.hpp"
+#include "cli/child.hpp"
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 
@@ -7,7 +8,6 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
-#include <future>
 
 namespace cli {
 namespace {
@@ -15,12 +15,11 @@ namespace {
 using transom::Pacing;
 using transom::Transport;
 
-constexpr std::chrono::seconds patience{20};
 constexpr std::array status_names = {"pass", "fail", "skip", "inconclusive"};
 
 class Report {
 public:
-    explicit Report(bool json) : json_(json) {}
+    explicit Report(const Options& options) : json_(options.json), saved_(options.save) {}
 
     void add(const Subject& subject, Transport transport, Pacing pacing, const char* check,
              const Verdict& verdict) {
@@ -34,6 +33,7 @@ public:
                          {"reason", verdict.reason},
                          {"device", subject.compute_device},
                          {"vulkan_device", subject.vulkan_device}});
+        saved_.add(rows_.back());
         if (!json_ && subject.transport) {
             fmt::print("  {:<8}{:<9}{:<11}{:<5} {}\n", to_string(transport), to_string(pacing),
                        check, status, verdict.reason);
@@ -62,43 +62,90 @@ public:
 
 private:
     bool json_;
+    SavedRows saved_;
     Json rows_ = Json::array();
     std::array<int, status_names.size()> counts_ = {};
 };
 
-void run_checks(Report& report, const Subject& subject, Transport transport, Pacing pacing) {
-    // A driver that hangs cannot be interrupted, so the report is finished without it.
-    const auto attempt = [&](const char* name, const std::function<Verdict()>& body) {
-        auto outcome = std::async(std::launch::async, body);
-        if (outcome.wait_for(patience) == std::future_status::timeout) {
-            report.add(subject, transport, pacing, name,
-                       {Status::fail, fmt::format("it hung for {} seconds", patience.count())});
-            std::_Exit(report.finish());
-        }
+/// The child's part: opens a bridge, and sends a verdict on that and then on each check.
+void send_verdicts(const Messages& send, const Subject& subject,
+                   const transom::BridgeOptions& bridge, std::span<const Check> due) {
+    const auto attempt = [&](const std::function<Verdict()>& body) {
+        Verdict verdict{};
         try {
-            return outcome.get();
+            verdict = body();
         } catch (const std::exception& error) {
-            return Verdict{Status::fail, error.what()};
+            verdict = {Status::fail, error.what()};
         }
+        send({{"status", verdict.status}, {"reason", verdict.reason}});
+        return verdict.status;
     };
     Trial trial;
-    const Verdict setup = attempt("setup", [&]() -> Verdict {
-        // The enumerators go from the best to the worst.
-        if (!subject.transport || transport < *subject.transport) {
-            return {!subject.transport && subject.expected ? Status::fail : Status::skip,
-                    subject.reason};
-        }
+    const Status setup = attempt([&]() -> Verdict {
         trial.queue = probe::Queue::open(subject.backend, subject.ordinal);
-        trial.bridge.emplace(trial.queue->stream(), transom::BridgeOptions{pacing, transport});
+        trial.bridge.emplace(trial.queue->stream(), bridge);
         return {Status::pass, ""};
     });
-    if (setup.status != Status::pass) {
-        report.add(subject, transport, pacing, "setup", setup);
+    if (setup == Status::pass) {
+        for (const Check& check : due) {
+            attempt([&] { return check.run(trial); });
+        }
+    }
+}
+
+/// Why a transport cannot be tried, if it cannot.
+std::optional<Verdict> obstacle(const Subject& subject, Transport transport) {
+    if (!subject.transport) {
+        return Verdict{subject.expected ? Status::fail : Status::skip, subject.reason};
+    }
+    // The enumerators go from the best to the worst.
+    if (transport >= *subject.transport) {
+        return std::nullopt;
+    }
+    if (subject.accident.empty()) {
+        return Verdict{Status::skip, subject.reason};
+    }
+    return transport == Transport::shared && subject.backend != transom::Backend::cuda
+               ? Verdict{Status::skip, "only CUDA can share semaphores"}
+               : Verdict{Status::fail, subject.accident};
+}
+
+/// The checks share a process and a bridge until one hangs or crashes. The rest then get new ones.
+void run_checks(Report& report, const Options& options, const Subject& subject, Transport transport,
+                Pacing pacing) {
+    const auto add = [&](const char* name, const Verdict& verdict) {
+        report.add(subject, transport, pacing, name, verdict);
+    };
+    if (const std::optional<Verdict> verdict = obstacle(subject, transport)) {
+        add("setup", *verdict);
         return;
     }
-    for (const Check& check : checks()) {
-        report.add(subject, transport, pacing, check.name,
-                   attempt(check.name, [&] { return check.run(trial); }));
+    std::span<const Check> due = checks();
+    const auto conclude_check = [&](const Verdict& verdict) {
+        add(due.front().name, verdict);
+        due = due.subspan(1);
+    };
+    while (!due.empty()) {
+        std::optional<Verdict> setup;
+        const std::string problem = run_in_child(
+            options.timeout,
+            [&](const Messages& send) {
+                send_verdicts(send, subject, {pacing, transport}, due);
+            },
+            [&](const Json& message) {
+                const Verdict verdict = {message.at("status"), message.at("reason")};
+                setup ? conclude_check(verdict) : void(setup = verdict);
+            });
+        const Verdict accident = {Status::fail, problem.empty() ? "it exited early" : problem};
+        if (!setup || setup->status != Status::pass) {
+            add("setup", setup.value_or(accident));
+            return;
+        }
+        if (!due.empty()) {
+            conclude_check(accident);
+        } else if (!problem.empty()) {
+            add("exit", accident);
+        }
     }
 }
 
@@ -107,17 +154,23 @@ void run_checks(Report& report, const Subject& subject, Transport transport, Pac
 int selftest(const Options& options) {
     // It tries each transport itself.
     unsetenv("TRANSOM_TRANSPORT");
-    Report report(options.json);
+    Report report(options);
     for (const Subject& subject : subjects(options)) {
         if (!options.json) {
             fmt::print("{}: {}\n", to_string(subject.backend),
                        subject.transport ? subject.compute_device + " to " + subject.vulkan_device
                                          : subject.reason);
         }
+        if (subject.transport && !subject.accident.empty()) {
+            fmt::print(stderr, "transom: {}; {} goes on with {}\n", subject.accident,
+                       to_string(subject.backend), to_string(*subject.transport));
+        }
         for (const Transport transport :
              {Transport::shared, Transport::relayed, Transport::staged}) {
-            run_checks(report, subject, transport, Pacing::latest);
-            run_checks(report, subject, transport, Pacing::lockstep);
+            if (options.transport.value_or(transport) == transport) {
+                run_checks(report, options, subject, transport, Pacing::latest);
+                run_checks(report, options, subject, transport, Pacing::lockstep);
+            }
         }
     }
     return report.finish();

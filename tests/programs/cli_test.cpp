@@ -1,9 +1,11 @@
 // The transom command, as a user runs it, on this process's drivers.
 #include "process.hpp"
 #include "support/fixture.hpp"
+#include "support/folder.hpp"
 
 #include <nlohmann/json.hpp>
 
+#include <fstream>
 #include <set>
 
 namespace support {
@@ -87,6 +89,91 @@ TEST_F(Command, BenchGivesEveryFigureBesideItsBaseline) {
         "points points_scaling ");
 }
 
+/// The stand-in hangs or crashes in the command's processes, as tests/README.md describes.
+class Accidents : public Command {
+protected:
+    void SetUp() override {
+        if (machine().name != "cuda") {
+            GTEST_SKIP() << "the command survives each driver in the same way, so one is enough";
+        }
+#ifdef __SANITIZE_THREAD__
+        GTEST_SKIP() << "the selftest's negative control is a race on purpose";
+#endif
+    }
+
+    void arrange(const char* accident) const { folder.save(accident, ""); }
+
+    /// The command's report, and what it saved meanwhile.
+    [[nodiscard]] std::pair<json, json> failing(std::vector<std::string> arguments) const {
+        const std::string file = folder / "rows";
+        arguments.insert(arguments.end(), {"--json", "--backend", "cuda", "--save", file});
+        const Outcome outcome = transom(arguments);
+        EXPECT_EQ(outcome.status, 1) << outcome.err;
+        json saved = json::array();
+        std::ifstream lines(file);
+        for (std::string line; std::getline(lines, line);) {
+            saved.push_back(json::parse(line));
+        }
+        return {json::parse(outcome.out), saved};
+    }
+
+    static std::string summary(const json& rows) {
+        std::string text;
+        for (const json& row : rows) {
+            if (row["status"] != "pass") {
+                text += row.value("transport", "") + " " + row.value("check", "") + ": " +
+                        row.value("reason", "") + "\n";
+            }
+        }
+        return text;
+    }
+
+    const Folder folder;
+    const std::string path = folder / "";
+    const Environment accidents{"RIG_ACCIDENTS", path.c_str()};
+    const Environment quiet = without_validation();
+};
+
+TEST_F(Accidents, AHangAndACrashCostTheSelftestOneRowEach) {
+    arrange("cuMemcpy2DAsync_v2.crash");
+    arrange("cuMemsetD32Async.hang");
+    const auto [report, saved] = failing({"selftest", "--transport", "shared", "--timeout", "8"});
+    EXPECT_EQ(summary(saved), "shared texture: it crashed (Segmentation fault)\n"
+                              "shared previous: it hung for 8 seconds\n");
+    EXPECT_EQ(saved.size(), 2U * 7);
+    EXPECT_EQ(report["results"], saved);
+}
+
+TEST_F(Accidents, AHangWhileOpeningSharedLeavesTheOtherTransportsTried) {
+    arrange("cuImportExternalSemaphore.hang-always");
+    const auto [report, saved] = failing({"selftest", "--timeout", "8"});
+    const std::string row = "shared setup: while opening the devices, it hung for 8 seconds\n";
+    EXPECT_EQ(summary(saved), row + row);
+    EXPECT_EQ(saved.size(), 2U + 4 * 7);
+}
+
+TEST_F(Accidents, AHangAndACrashCostOneBenchmarkEach) {
+    arrange("cuMemsetD32Async.crash");
+    arrange("cuMemsetD32Async.hang");
+    const auto [report, saved] =
+        failing({"bench", "--quick", "--timeout", "8", "--only", "producer_share", "vs_lockstep",
+                 "latency", "points", "--skip", "points"});
+    ASSERT_EQ(saved.size(), 3U) << saved;
+    EXPECT_EQ(saved[0]["reason"], "it crashed (Segmentation fault)");
+    EXPECT_EQ(saved[1]["reason"], "it hung for 8 seconds");
+    EXPECT_GT(saved[2]["value"], 0);
+    EXPECT_EQ(report["not_measured"], json::array({saved[0], saved[1]}));
+    EXPECT_EQ(report["results"], json::array({saved[2]}));
+}
+
+TEST_F(Command, AFileThatCannotBeSavedToIsNamed) {
+    for (const char* command : {"selftest", "bench"}) {
+        const Outcome outcome = transom({command, "--save", "/nonexistent/rows"});
+        EXPECT_EQ(outcome.status, 1);
+        EXPECT_NE(outcome.err.find("/nonexistent/rows cannot be written"), std::string::npos);
+    }
+}
+
 TEST_F(Command, WithNoVulkanEachCommandFailsWithTheRemedy) {
     const Environment none("VK_DRIVER_FILES", "/nonexistent.json");
     for (const char* command : {"info", "selftest", "bench"}) {
@@ -103,6 +190,7 @@ TEST_F(Command, BadUsageIsStatusTwo) {
                                                {"dance"},
                                                {"info", "--loud"},
                                                {"bench", "--only", "x"},
+                                               {"bench", "--timeout", "0"},
                                                {"selftest", "--device", "-1"}}) {
         const Outcome outcome = transom(arguments);
         EXPECT_EQ(outcome.status, 2);
