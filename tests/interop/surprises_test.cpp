@@ -124,7 +124,6 @@ TEST_P(Surprises, TheCallersDeviceAndContextStay) {
 }
 
 TEST_P(Surprises, ACapturingStreamIsRefusedAndItsCaptureSurvives) {
-    NEEDS_RIG();
     NEEDS_STREAMS();
     auto bridge = make_bridge();
     auto array = bridge.array<std::uint32_t>("a", {100});
@@ -143,7 +142,6 @@ TEST_P(Surprises, ACapturingStreamIsRefusedAndItsCaptureSurvives) {
 }
 
 TEST_P(Surprises, AStreamCanBeginACaptureWithFramesInFlight) {
-    NEEDS_RIG();
     NEEDS_STREAMS();
     auto bridge = make_bridge();
     auto array = bridge.array<std::uint32_t>("a", {100});

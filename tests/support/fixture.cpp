@@ -1,7 +1,10 @@
 #include "support/fixture.hpp"
 
+#include <condition_variable>
 #include <filesystem>
+#include <mutex>
 #include <thread>
+#include <utility>
 
 namespace support {
 
@@ -104,13 +107,29 @@ CurrentContext::~CurrentContext() {
     }
 }
 
-Gate::Gate(probe::Queue& queue) {
-    queue.call([open = open_] { open->wait(false); });
+struct Gate::State {
+    std::mutex mutex;
+    std::condition_variable opened;
+    bool is_open = false;
+    bool gave_way = false;
+};
+
+Gate::Gate(probe::Queue& queue, std::chrono::milliseconds limit)
+    : state_(std::make_shared<State>()) {
+    queue.call([state = state_, limit] {
+        std::unique_lock lock(state->mutex);
+        state->gave_way = !state->opened.wait_for(lock, limit, [&] { return state->is_open; });
+    });
 }
 
 void Gate::open() {
-    *open_ = true;
-    open_->notify_all();
+    const std::scoped_lock lock(state_->mutex);
+    state_->is_open = true;
+    state_->opened.notify_all();
+    if (std::exchange(state_->gave_way, false)) {
+        ADD_FAILURE() << "the gate gave way: a call waited for the stream that it held. Look for "
+                         "one that allocates, pins or frees since the gate was made";
+    }
 }
 
 BlockedCall::BlockedCall(const char* entry_point, std::function<void()> work) {

@@ -96,9 +96,13 @@ public:
 };
 
 /// Holds a stream until it is opened or destroyed.
+///
+/// A real driver may wait for the stream inside any call that allocates, pins or frees, and the
+/// test would then never get to `open`. So the gate gives way after `limit`, and fails the test.
 class Gate {
 public:
-    explicit Gate(probe::Queue& queue);
+    explicit Gate(probe::Queue& queue,
+                  std::chrono::milliseconds limit = machine().is_rig ? 60s : 5s);
     Gate(const Gate&) = delete;
     Gate& operator=(const Gate&) = delete;
     ~Gate() { open(); }
@@ -106,7 +110,8 @@ public:
     void open();
 
 private:
-    std::shared_ptr<std::atomic<bool>> open_ = std::make_shared<std::atomic<bool>>(false);
+    struct State;
+    std::shared_ptr<State> state_;
 };
 
 /// Runs `work` on a thread, and holds whoever then gets to an entry point of

@@ -83,7 +83,8 @@ int load(const std::string& name) {
     }
     try {
         const auto queue = probe::Queue::open(chosen().backend);
-        const transom::Bridge bridge(queue->stream());
+        // The plainest transport, so that a driver that hangs on a better one costs only its tests.
+        const transom::Bridge bridge(queue->stream(), {.transport = Transport::staged});
         keep_libraries_loaded();
         std::printf("machine %s: %s to %s\n", name.c_str(), bridge.compute_device_name().c_str(),
                     bridge.vulkan_device_name().c_str());
@@ -94,6 +95,18 @@ int load(const std::string& name) {
         return optional ? skipped : 1;
     }
     return 0;
+}
+
+/// Each test would otherwise start a real GPU's context anew, which takes a good while. The driver
+/// may also load its fill and copy kernels on first use, and wait for a stream that a Gate holds.
+std::unique_ptr<probe::Queue> warm_context() {
+    auto queue = probe::Queue::open(chosen().backend);
+    const probe::Queue::Memory from = queue->allocate(64);
+    const probe::Queue::Memory to = queue->allocate(64);
+    queue->fill(from.get(), 0, 16);
+    queue->copy(to.get(), from.get(), 64);
+    queue->synchronize();
+    return queue;
 }
 
 } // namespace
@@ -149,9 +162,7 @@ int main(int argc, char** argv) {
     if (const int status = support::load(name); status != 0) {
         return status;
     }
-    // Each test would otherwise start a real GPU's context anew, which takes a good while.
-    const support::Machine& machine = support::machine();
-    const auto context = machine.is_rig ? nullptr : probe::Queue::open(machine.backend);
+    const auto context = support::machine().is_rig ? nullptr : support::warm_context();
     testing::InitGoogleTest(&argc, argv);
     return RUN_ALL_TESTS();
 }
