@@ -6,7 +6,7 @@ string(JOIN "" includes ${includes})
 file(CONFIGURE OUTPUT all.cpp CONTENT "${includes}")
 
 add_library(transom_kernel_test_main OBJECT main.cpp)
-target_link_libraries(transom_kernel_test_main PUBLIC GTest::gtest transom::interop)
+target_link_libraries(transom_kernel_test_main PUBLIC GTest::gtest transom::interop PRIVATE transom_probe)
 
 foreach(backend IN LISTS TRANSOM_BACKENDS)
     set(target kernel_test_samples_${backend})

@@ -1,6 +1,8 @@
 #include "main.hpp"
 
-#include <transom/bridge.hpp>
+#include "bench/probe/queue.hpp"
+
+#include <transom/error.hpp>
 
 #include <gtest/gtest.h>
 
@@ -10,7 +12,8 @@ int main(int argc, char** argv) {
     testing::InitGoogleTest(&argc, argv);
     if (tested_stream().backend() != transom::Backend::host) {
         try {
-            const transom::Bridge bridge(tested_stream());
+            // Not a bridge, as the kernels need no Vulkan.
+            probe::Queue::open(tested_stream().backend());
         } catch (const transom::Error& error) {
             std::printf("Skipped, so only compiled: %s\n", error.what());
             return 77;
