@@ -29,6 +29,9 @@ def pytest_configure(config):
         os.environ["NODEVICE_SELECT"] = "1"
         name = "libcuda.so.1" if machine == "cuda" else f"libamdhip64.so.{machine[3:]}"
         config.driver = ctypes.CDLL(str(drivers / machine / name))
+        # For the interpreters that tests start.
+        libraries = (str(drivers / machine), os.environ.get("LD_LIBRARY_PATH"))
+        os.environ["LD_LIBRARY_PATH"] = ":".join(filter(None, libraries))
     os.environ["VK_LAYER_PATH"] = ":".join(folders)
     os.environ["VK_INSTANCE_LAYERS"] = ":".join(layers)
     if machine in ("real-cuda", "real-hip"):
@@ -52,3 +55,16 @@ def no_validation_messages(capfd):
     yield
     gc.collect(0)
     assert "Validation" not in "".join(capfd.readouterr())
+
+
+@pytest.fixture
+def on_gpu(request):
+    return request.config.getoption("machine") != "real-host"
+
+
+@pytest.fixture
+def torch(on_gpu):
+    torch = pytest.importorskip("torch")
+    if on_gpu and not torch.cuda.is_available():
+        pytest.skip("this PyTorch has no GPU")
+    return torch

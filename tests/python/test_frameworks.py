@@ -10,19 +10,6 @@ RGB = noise(12, 16, 3)
 
 
 @pytest.fixture
-def on_gpu(request):
-    return request.config.getoption("machine") != "real-host"
-
-
-@pytest.fixture
-def torch(on_gpu):
-    torch = pytest.importorskip("torch")
-    if on_gpu and not torch.cuda.is_available():
-        pytest.skip("this PyTorch has no GPU")
-    return torch
-
-
-@pytest.fixture
 def rgb(torch, on_gpu):
     return torch.tensor(RGB, device="cuda" if on_gpu else "cpu")
 

@@ -16,10 +16,23 @@ import pytest
 from pictures import headless, python
 from stand_in import consume, libc
 
+pytestmark = pytest.mark.machines("real-host", "real-cuda", "real-hip", "cuda")
+on_real_drivers = pytest.mark.machines("real-host", "real-cuda", "real-hip")
 PRELUDE = """
         import os, signal, subprocess, sys, threading, time
         import numpy as np, transom
+        device = os.environ.get("TEST_DEVICE")
 """
+
+
+@pytest.fixture(autouse=True)
+def device(request, monkeypatch, on_gpu):
+    """The machine's GPU, or None. PRELUDE gives it to the scripts."""
+    if not on_gpu:
+        return None
+    name = request.config.getoption("machine").removeprefix("real-")
+    monkeypatch.setenv("TEST_DEVICE", name)
+    return name
 
 
 def threads_named(name):
@@ -53,11 +66,10 @@ def test_memory_outlives_its_viewer_and_is_freed_by_a_thread_with_no_gil():
     assert threads_named(b"transom-free") == before
 
 
-def test_things_may_live_until_the_interpreter_exits():
-    pytest.importorskip("torch")
+def test_things_may_live_until_the_interpreter_exits(torch):
     script = """
         import ctypes, torch
-        viewer = transom.Viewer(headless=True, width=8, height=8)
+        viewer = transom.Viewer(headless=True, width=8, height=8, device=device)
         array = viewer.array("field", (8, 8))
         layer, slider = viewer.image("field", array), viewer.slider("a", 1, 0, 2)
         frame = viewer.frame()
@@ -70,7 +82,7 @@ def test_things_may_live_until_the_interpreter_exits():
 
 def test_a_daemon_thread_may_be_updating_at_exit():
     script = """
-        viewer = transom.Viewer(headless=True, width=8, height=8)
+        viewer = transom.Viewer(headless=True, width=8, height=8, device=device)
         def update(name):
             while True:
                 viewer.image(name, np.zeros((300, 300)))
@@ -83,8 +95,8 @@ def test_a_daemon_thread_may_be_updating_at_exit():
     assert python(PRELUDE + script) == "True\n"
 
 
-def test_a_paused_update_lets_other_threads_run_and_ctrl_c_end_it():
-    viewer = headless(1, 1)
+def test_a_paused_update_lets_other_threads_run_and_ctrl_c_end_it(device):
+    viewer = headless(1, 1, device=device)
     viewer.image("level", np.uint8([[1]]))
     viewer.pause()
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -108,10 +120,10 @@ def test_a_forked_child_exits_cleanly_and_the_parent_goes_on():
     pytest.importorskip("torch")
     script = """
         import torch
-        viewer = transom.Viewer(headless=True, width=1, height=1, ui=False)
+        viewer = transom.Viewer(headless=True, width=1, height=1, ui=False, device=device)
         viewer.image("level", np.uint8([[1]]))
         viewer.capture()
-        other = transom.Viewer(headless=True, width=1, height=1).capture()
+        other = transom.Viewer(headless=True, width=1, height=1, device=device).capture()
         if os.fork() == 0:
             try:
                 viewer.capture()
@@ -126,6 +138,31 @@ def test_a_forked_child_exits_cleanly_and_the_parent_goes_on():
     assert python(PRELUDE + script).split() == ["0", "5", "9"]
 
 
+def test_a_data_loader_forks_in_each_epoch_with_frames_in_flight(torch):
+    script = """
+        import torch
+        where = "cuda" if device else "cpu"
+        viewer = transom.Viewer(headless=True, width=1, height=1, ui=False)
+        loader = torch.utils.data.DataLoader(
+            np.uint8([[5], [9], [13]]),
+            num_workers=2,
+            multiprocessing_context="fork",
+            pin_memory=bool(device),
+        )
+        for epoch in range(3):
+            viewer.image("level", torch.zeros(1, 1, dtype=torch.uint8, device=where))
+            for batch in loader:
+                level = batch.to(where, non_blocking=True) + epoch
+                viewer.image("level", level)
+                viewer.plot("loss", level.float().sum())
+                print(viewer.capture()[0, 0, 0])
+    """
+    expected = [str(level + epoch) for epoch in range(3) for level in (5, 9, 13)]
+    assert python(PRELUDE + script).split() == expected
+
+
+# Its limit is fitted to what lavapipe allocates.
+@pytest.mark.machines("real-host")
 def test_a_screenshot_that_runs_out_of_memory_half_way_fails_alone(tmp_path):
     script = f"""
         import resource
@@ -158,6 +195,7 @@ def desktop():
         server.terminate()
 
 
+@on_real_drivers
 def test_show_waits_in_a_script_until_ctrl_c(desktop):
     script = """
         signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -167,7 +205,7 @@ def test_show_waits_in_a_script_until_ctrl_c(desktop):
             os.kill(os.getpid(), signal.SIGINT)
         threading.Thread(target=interrupt).start()
         try:
-            transom.show(np.eye(8), "field", width=64, height=64)
+            transom.show(np.eye(8), "field", width=64, height=64, device=device)
             print("returned")
         except KeyboardInterrupt:
             print("interrupted")
@@ -175,10 +213,11 @@ def test_show_waits_in_a_script_until_ctrl_c(desktop):
     assert python(PRELUDE + script, env=desktop) == "interrupted\n"
 
 
+@on_real_drivers
 @pytest.mark.parametrize("swapchain", ["0", "1"])
 def test_a_window_that_another_program_destroys_ends_only_its_viewer(desktop, swapchain):
     script = """
-        viewer = transom.Viewer("field", width=64, height=64, headless=False)
+        viewer = transom.Viewer("field", width=64, height=64, headless=False, device=device)
         viewer.image("a", np.eye(8))
         # The validation layer blames a program whose window goes while its swapchain is made.
         while viewer.stats().frames_shown < 3:
@@ -196,6 +235,7 @@ def test_a_window_that_another_program_destroys_ends_only_its_viewer(desktop, sw
     assert python(PRELUDE + script, env=environment) == "(48, 64, 4)\n"
 
 
+@on_real_drivers
 def test_at_an_idle_prompt_the_window_stays_goes_and_comes_back(desktop):
     def window_is(there):
         search = ["xdotool", "search", "--onlyvisible", "--name", "field"]
