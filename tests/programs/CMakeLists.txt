@@ -8,6 +8,12 @@ target_link_libraries(cli_tests PRIVATE
 add_dependencies(cli_tests transom_cli)
 transom_add_machine_tests(cli_tests cli ${stand_ins})
 
+# Its limits on time suit no sanitizer.
+if("cuda" IN_LIST stand_ins AND NOT TRANSOM_SANITIZE)
+    transom_add_test(bundle bundle ${CMAKE_CURRENT_SOURCE_DIR}/bundle_test.sh ${PROJECT_BINARY_DIR})
+    set_tests_properties(bundle PROPERTIES RUN_SERIAL ON)
+endif()
+
 file(GLOB samples CONFIGURE_DEPENDS samples/*_test.cpp)
 add_executable(example_tests examples.cpp examples_test.cpp ${samples})
 target_include_directories(example_tests PRIVATE .)
