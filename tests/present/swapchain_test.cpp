@@ -20,6 +20,10 @@ TEST_P(Swapchains, DrawingResumesAfterOutOfDateAndEmptySurfaces) {
         EXPECT_TRUE(eventually([&] { return rig::settings().*count == 0; }));
         EXPECT_TRUE(shows_last_frame());
     }
+    // The last suboptimal present needs one more swapchain, and this frame shows that it is made.
+    // The validation layer would object to one whose surface is emptied in the making.
+    produce(1);
+    EXPECT_TRUE(shows_last_frame());
     rig::configure([](rig::Settings& settings) { settings.surface_extent = rig::Extent{0, 0}; });
     produce(20);
     rig::configure([](rig::Settings& settings) { settings.surface_extent.reset(); });
