@@ -1,13 +1,17 @@
 """The server, as clients that are slow, foreign or broken find it."""
 
 import contextlib
+import gc
 import http.client
+import itertools
 import math
 import os
 import select
 import socket
 import struct
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -17,7 +21,7 @@ import transom
 from pictures import noise, python
 from serving import eventually, needs, served
 
-MOVE, KEY_PRESS, SIZE, SHOWN = 0, 5, 7, 8
+MOVE, PRESS, SCROLL, KEY_PRESS, SIZE, SHOWN, END = 0, 2, 4, 5, 7, 8, 10
 JPEG, PNG = b"\xff\xd8\xff\xe0", b"\x89PNG"
 
 CLOCK = """#include <transom/view.glsl>
@@ -27,6 +31,17 @@ CLOCK = """#include <transom/view.glsl>
 
 def report(kind, code=0, x=0, y=0):
     return struct.pack("<IIdd", kind, code, x, y)
+
+
+def steering(number):
+    """A resize, a drag whose button stays down, and a turn of the wheel."""
+    return (
+        report(SIZE, 100, 64 + number % 8, 48),
+        report(MOVE, 0, 0.9, 0.9),
+        report(PRESS),
+        report(MOVE, 0, 0.8, number % 8 / 8),
+        report(SCROLL, 0, 0, (-1) ** number),
+    )
 
 
 @pytest.fixture
@@ -39,9 +54,10 @@ def connect():
         plain.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, buffer)
         plain.settimeout(60)
         plain.connect((address.hostname, address.port))
-        clients.append(websocket.create_connection("ws" + viewer.url[4:], 60, socket=plain, **how))
-        assert clients[-1].recv() == b"Transom"
-        return clients[-1]
+        client = websocket.create_connection("ws" + viewer.url[4:], 60, socket=plain, **how)
+        clients.append(client)
+        assert client.recv() == b"Transom"
+        return client
 
     client_of.Refused = websocket.WebSocketBadStatusException
     yield client_of
@@ -165,6 +181,78 @@ def test_the_client_that_was_last_resized_keeps_the_size_when_another_leaves(con
         eventually(lambda width=width: viewer.camera().width == width)
     clients[1].close()
     eventually(lambda: viewer.camera().width == 10)
+
+
+@pytest.mark.parametrize("pacing", ["latest", "lockstep"])
+def test_clients_that_steer_and_vanish_leave_no_key_or_button_held(connect, pacing):
+    viewer = served(max_fps=0, pacing=pacing)
+    viewer.image("picture", noise(48, 64, 3))
+
+    def visit(key, number):
+        client = connect(viewer)
+        for message in steering(number):
+            client.send_binary(message)
+        client.send_binary(report(KEY_PRESS, "abc".index(key)))
+        eventually(lambda: viewer.key_down(key))
+        if number % 2:
+            # Closing now resets the connection.
+            client.sock.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+        client.shutdown()
+        eventually(lambda: not viewer.key_down(key))
+
+    with ThreadPoolExecutor() as pool:
+        visits = [pool.submit(lambda key=key: [visit(key, n) for n in range(6)]) for key in "abc"]
+        while not all(each.done() for each in visits):
+            viewer.image("picture", noise(48, 64, 3, seed=viewer.stats().frames_published))
+            viewer.mouse()
+            time.sleep(0.005)
+        for each in visits:
+            each.result()
+    eventually(lambda: not viewer.mouse().left)
+    assert next_picture(connect(viewer))[:4] in (JPEG, PNG)
+
+
+@pytest.mark.parametrize("ending", ["close", "drop", "page"])
+def test_the_viewer_ends_under_clients_that_are_busy_stalled_or_half_way_in(connect, ending):
+    viewer = served(max_fps=0)
+    viewer.shader("clock", CLOCK)
+    address = ("127.0.0.1", urlsplit(viewer.url).port)
+    stalled, busy = connect(viewer, buffer=2048), connect(viewer)
+    is_flowing = threading.Event()
+
+    def steer():
+        with contextlib.suppress(ConnectionError, needs("websocket").WebSocketException):
+            for number in itertools.count():
+                for message in steering(number):
+                    busy.send_binary(message)
+                next_picture(busy)
+                if number == 3:
+                    is_flowing.set()
+
+    with socket.create_connection(address, 60) as stranger, ThreadPoolExecutor() as pool:
+        stranger.sendall(b"GET /?tok")
+        # Connections are accepted in order, so the stranger's has been too.
+        closer = connect(viewer)
+        steerer = pool.submit(steer)
+        assert is_flowing.wait(60)
+        assert not steerer.done()
+        if ending == "close":
+            viewer.close()
+        elif ending == "page":
+            closer.send_binary(report(END))
+            eventually(lambda viewer=viewer: not viewer.is_open())
+        else:
+            del viewer
+            gc.collect()
+        try:
+            for client in (stalled, closer):
+                wait_until_dropped(client)
+            steerer.result(60)
+        finally:
+            busy.shutdown()
+        with contextlib.suppress(ConnectionError):
+            assert stranger.recv(1) == b""
+    assert urlsplit(served(serve=address[1]).url).port == address[1]
 
 
 def test_a_malformed_message_closes_only_its_own_connection(connect):
