@@ -140,11 +140,30 @@ when_all_hangs_the_run_ends_in_time_and_starves_nothing() {
     [[ -z $(members "$run") ]] || fail "it left processes behind"
 }
 
+what_overruns_its_share_goes_on_after_the_others() {
+    prepare
+    touch "$RIG_ACCIDENTS/$common_call.hang"
+    # The second benchmark hangs too, the first time.
+    program transom <<END
+[[ \$1 != selftest ]] || exit 77
+[[ \$1 == bench ]] || exec "$build/bin/transom" "\$@"
+mkdir "$here/once" && touch "$RIG_ACCIDENTS/$common_call.hang"
+exec "$build/bin/transom" "\$@" --only handoff_scaling latency
+END
+    "$here/run" --quick --seconds 36 "$here" >/dev/null || fail "the run failed"
+    expect 1 summary.txt '^interop_tests .* [1-9][0-9]* to run'
+    expect 12 tests.txt '^interop_tests .* pass'
+    expect 2 log.txt '^==== bench '
+    expect 1 bench.jsonl '"handoff_scaling".*"ratio"'
+    expect 1 bench.jsonl '"latency".*"ratio"'
+}
+
 cases=()
 for name in a_hang_and_a_crash_cost_a_test_each_and_a_kill_keeps_the_rest \
     a_broken_transport_leaves_the_others_tested_and_measured \
     with_no_vulkan_the_kernels_are_tested_and_the_loader_is_heard \
-    when_all_hangs_the_run_ends_in_time_and_starves_nothing; do
+    when_all_hangs_the_run_ends_in_time_and_starves_nothing \
+    what_overruns_its_share_goes_on_after_the_others; do
     ("$name" && echo "passed after $SECONDS s: $name") &
     cases+=("$!")
 done
