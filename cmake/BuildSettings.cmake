@@ -33,11 +33,20 @@ endif()
 
 set(TRANSOM_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 if(TRANSOM_SANITIZE)
-    # Optimising instrumented code any harder makes the build take over twice as long.
+    # Instrumented code is slow to optimise. The bridge's tests check every element of many frames,
+    # which repays -O1. The viewer's spend their time in the Vulkan driver.
+    set(unoptimised transom present_tests window_tests recording_tests)
+    set(level "$<IF:$<IN_LIST:$<TARGET_PROPERTY:NAME>,${unoptimised}>,0,1>")
     add_compile_options(
         "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${TRANSOM_SANITIZE};-fno-sanitize-recover=all>"
-        "$<$<COMPILE_LANGUAGE:CXX>:-fno-omit-frame-pointer;-g1;-O1>")
+        "$<$<COMPILE_LANGUAGE:CXX>:-fno-omit-frame-pointer;-g1;-O${level}>")
     add_link_options(-fsanitize=${TRANSOM_SANITIZE})
+endif()
+# GCC warns of each of Asio's fences, which ThreadSanitizer ignores. Asio also takes locks.
+if(TRANSOM_SANITIZE MATCHES thread AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    cmake_language(DEFER CALL set_property
+        SOURCE ${PROJECT_SOURCE_DIR}/present/targets/browser/server.cpp TARGET_DIRECTORY transom
+        APPEND PROPERTY COMPILE_OPTIONS -Wno-tsan)
 endif()
 
 # Makes the interface target transom_<folder>_headers, which resolves "<folder>/file.hpp".

@@ -10,6 +10,8 @@ add_dependencies(transom_test_support transom_test_drivers)
 
 # What `scripts/test --bridge` builds: the programs of the tests labelled compute or interop.
 add_custom_target(transom_bridge_tests)
+# The same for `--viewer`, and the labels present, window, recording and server.
+add_custom_target(transom_viewer_tests)
 
 set(stand_ins host)
 if(TRANSOM_CUDA_INCLUDE_DIR)
@@ -36,12 +38,15 @@ function(transom_add_test name label)
     if(label MATCHES "cli|examples|kernels|package")
         set(find_leaks 0)
     endif()
+    # GCC 12's runtime guesses the bounds of a loaded library's thread-local block, and crashes in
+    # the search for leaks if the guess is wrong. The search covers those blocks without it.
+    set(address_options detect_leaks=${find_leaks}:intercept_tls_get_addr=0)
     set_tests_properties(${name} PROPERTIES
         LABELS ${label} TIMEOUT 900 SKIP_RETURN_CODE 77
         FAIL_REGULAR_EXPRESSION "Validation (Error|Warning)"
         ENVIRONMENT "LSAN_OPTIONS=suppressions=${folder}/leaks.supp:print_suppressions=0;\
-TSAN_OPTIONS=suppressions=${folder}/${races};ASAN_OPTIONS=detect_leaks=${find_leaks};\
-OMP_WAIT_POLICY=passive")
+TSAN_OPTIONS=suppressions=${folder}/${races};ASAN_OPTIONS=${address_options};\
+UBSAN_OPTIONS=print_stacktrace=1;OMP_WAIT_POLICY=passive")
 endfunction()
 
 # transom_add_machine_tests(<program> <label> <machine>...)

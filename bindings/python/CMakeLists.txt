@@ -6,8 +6,7 @@ endif()
 set(TRANSOM_PYTHON ${default} CACHE STRING
     "Build the Python package: AUTO, ON (an error if it cannot), OFF")
 set_property(CACHE TRANSOM_PYTHON PROPERTY STRINGS AUTO ON OFF)
-# An interpreter that was built without a sanitizer cannot load a module that was built with one.
-if(NOT TRANSOM_PYTHON OR TRANSOM_SANITIZE)
+if(NOT TRANSOM_PYTHON)
     return()
 endif()
 

@@ -24,3 +24,5 @@ target_link_libraries(recording_tests PRIVATE transom_test_support transom::tran
 list(FILTER stand_ins INCLUDE REGEX "cuda")
 transom_add_machine_tests(recording_tests recording ${stand_ins} real-host real-cuda real-hip)
 transom_add_machine_tests(layer_tests layers ${stand_ins} real-host real-cuda real-hip)
+
+add_dependencies(transom_viewer_tests present_tests recording_tests window_tests)
