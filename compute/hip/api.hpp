@@ -13,6 +13,7 @@ using Handle = void*;
 constexpr Result success = 0;
 constexpr Result error_no_device = 100;
 constexpr Result error_invalid_device = 101;
+constexpr Result error_not_ready = 600;
 constexpr Result error_stream_capture_implicit = 906;
 /// After any of these, the device does no more work.
 constexpr Result lasting_errors[] = {214, 700, 702, 710, 719};
@@ -20,7 +21,6 @@ constexpr Result lasting_errors[] = {214, 700, 702, 710, 719};
 constexpr int capture_status_none = 0;
 constexpr int capture_mode_relaxed = 2;
 constexpr unsigned stream_non_blocking = 1;
-constexpr unsigned event_blocking_sync = 1;
 constexpr unsigned event_disable_timing = 2;
 constexpr unsigned event_release_to_system = 0x80000000;
 constexpr int memcpy_default = 4;
@@ -65,7 +65,7 @@ struct BufferDesc {
     X(hipThreadExchangeStreamCaptureMode, Result, int*)                                            \
     X(hipEventCreateWithFlags, Result, Handle*, unsigned)                                          \
     X(hipEventRecord, Result, Handle, Handle)                                                      \
-    X(hipEventSynchronize, Result, Handle)                                                         \
+    X(hipEventQuery, Result, Handle)                                                               \
     X(hipEventDestroy, Result, Handle)                                                             \
     X(hipMalloc, Result, void**, std::size_t)                                                      \
     X(hipFree, Result, void*)                                                                      \

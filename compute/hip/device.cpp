@@ -4,7 +4,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <chrono>
 #include <cstdio>
+#include <thread>
 
 namespace transom::compute::hip {
 namespace {
@@ -28,6 +31,25 @@ private:
     bool switched_;
 };
 
+/// Puts the thread in the relaxed capture mode for one scope. In the default mode, allocating,
+/// freeing, pinning or unpinning fails while any thread captures a graph, and ruins that capture.
+class RelaxedCapture {
+public:
+    RelaxedCapture() noexcept
+        : exchanged_(succeeded(api().hipThreadExchangeStreamCaptureMode(&mode_))) {}
+    RelaxedCapture(const RelaxedCapture&) = delete;
+    RelaxedCapture& operator=(const RelaxedCapture&) = delete;
+    ~RelaxedCapture() {
+        if (exchanged_) {
+            succeeded(api().hipThreadExchangeStreamCaptureMode(&mode_));
+        }
+    }
+
+private:
+    int mode_ = capture_mode_relaxed;
+    bool exchanged_;
+};
+
 /// The one owner of something on a device.
 class Held {
 public:
@@ -38,6 +60,7 @@ public:
     Held(int device, std::string_view action, Destroy destroy, Create create)
         : device_(device), destroy_(destroy) {
         const Current current(device_);
+        const RelaxedCapture relaxed;
         check(create(&value_), action);
     }
     Held(const Held&) = delete;
@@ -45,6 +68,7 @@ public:
     ~Held() {
         if (destroy_ != nullptr) {
             const Current current(device_);
+            const RelaxedCapture relaxed;
             succeeded(destroy_(value_));
         }
     }
@@ -157,8 +181,8 @@ class HipEvent final : public Event {
 public:
     explicit HipEvent(int device)
         : event_(device, "create an event", api().hipEventDestroy, [](Handle* out) {
-              return api().hipEventCreateWithFlags(out, event_blocking_sync | event_disable_timing |
-                                                            event_release_to_system);
+              return api().hipEventCreateWithFlags(out,
+                                                   event_disable_timing | event_release_to_system);
           }) {}
 
     void record(StreamHandle stream) override {
@@ -171,12 +195,26 @@ public:
         check(api().hipStreamWaitEvent(stream, event_.get(), 0), "order two streams");
     }
 
+    // hipEventSynchronize spins a core, and holds the event's lock, so that a hipStreamWaitEvent on
+    // the user's thread would block until the work is done. This polls instead. Each sleep is a
+    // fraction of the wait so far, so short work is noticed soon and long work costs few wake-ups.
     void synchronize() override {
         const Current current(event_.device());
-        check(api().hipEventSynchronize(event_.get()), "finish the stream's work");
+        const Clock::time_point start = Clock::now();
+        Result result = api().hipEventQuery(event_.get());
+        while (result == error_not_ready) {
+            std::this_thread::sleep_for(
+                std::clamp((Clock::now() - start) / 16, shortest_sleep, longest_sleep));
+            result = api().hipEventQuery(event_.get());
+        }
+        check(result, "finish the stream's work");
     }
 
 private:
+    using Clock = std::chrono::steady_clock;
+    static constexpr Clock::duration shortest_sleep = std::chrono::microseconds(20);
+    static constexpr Clock::duration longest_sleep = std::chrono::microseconds(500);
+
     Held event_;
 };
 
