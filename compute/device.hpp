@@ -3,6 +3,9 @@
 // Every call is thread-safe, throws Error on failure, and leaves the calling thread's current
 // device and context as they were. A Device outlives all that it makes, and nothing that it makes
 // may be destroyed under pending work.
+//
+// Making and destroying objects spoils no thread's graph capture. Destroying memory, an image or a
+// pin can wait for every stream of the device, so do that only on the reaper's thread or to close.
 #pragma once
 
 #include "compute/os_handle.hpp"
@@ -104,6 +107,7 @@ public:
     virtual void record(StreamHandle stream) = 0;
     virtual void enqueue_wait(StreamHandle stream) = 0;
     /// Sleeps until the work before the last record is done and visible outside the device.
+    /// Call it on a thread that `Device::adopt_thread` has prepared.
     virtual void synchronize() = 0;
 };
 
@@ -119,6 +123,9 @@ public:
 
     /// Throws unless the stream, as the calling thread means it, belongs to this device.
     virtual void check_owns(StreamHandle stream) = 0;
+    /// Throws if the calling thread's default streams are on this device but in another context,
+    /// where the library's work on "the default stream" would not be ordered with the caller's.
+    virtual void check_default_streams() {}
     [[nodiscard]] virtual bool is_capturing(StreamHandle stream) = 0;
     /// Tells apart streams that have had the same handle. Zero where the driver cannot.
     [[nodiscard]] virtual std::uint64_t stream_id(StreamHandle /*stream*/) { return 0; }
@@ -132,6 +139,7 @@ public:
     virtual std::unique_ptr<Event> make_event() = 0;
     virtual std::unique_ptr<OwnStream> make_stream() = 0;
 
+    /// With pageable memory at either end, it can wait for all of the stream's earlier work.
     virtual void enqueue_copy(StreamHandle stream, void* to, const void* from,
                               std::size_t bytes) = 0;
     virtual void enqueue_zero(StreamHandle stream, void* to, std::size_t bytes) = 0;

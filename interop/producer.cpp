@@ -52,6 +52,8 @@ void check_stream(Core& core, Stream stream, bool trusted) {
     }
     if (!trusted && !(core.owns_default_streams && compute::is_default(stream))) {
         core.guard([&] { core.device->check_owns(compute::handle_of(stream)); });
+    } else if (compute::is_default(stream)) {
+        core.guard([&] { core.device->check_default_streams(); });
     }
     refuse_capture(core, compute::handle_of(stream));
 }

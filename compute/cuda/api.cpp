@@ -29,7 +29,23 @@ Api load() {
     TRANSOM_CUDA_FUNCTIONS(TRANSOM_LOAD)
 #undef TRANSOM_LOAD
     library->find("cuStreamGetId", loaded.cuStreamGetId);
+    library->find("cuStreamGetGreenCtx", loaded.cuStreamGetGreenCtx);
     return loaded;
+}
+
+const char* advice_after(Result lasting_error) {
+    switch (lasting_error) {
+    case error_contained:
+        return "the GPU had a hardware error or a bad access to a peer's memory, so look in dmesg "
+               "and restart the process";
+    case error_mps_client_terminated:
+        return "the MPS server has ended this client, so restart the process";
+    case error_external_device:
+        return "a device that CUDA waited for, such as Vulkan's, has failed, so look in dmesg and "
+               "restart the process";
+    default:
+        return "earlier work failed on the device, and compute-sanitizer shows where";
+    }
 }
 
 } // namespace
@@ -51,8 +67,7 @@ void check(Result result, std::string_view action) {
                                  ? fmt::format("CUDA could not {}: {} ({})", action, meaning, name)
                                  : fmt::format("CUDA could not {}: error {}", action, result);
     if (std::ranges::find(lasting_errors, result) != std::end(lasting_errors)) {
-        throw Fault(what +
-                    "; earlier work failed on the device, and compute-sanitizer shows where");
+        throw Fault(what + "; " + advice_after(result));
     }
     throw Error(what);
 }

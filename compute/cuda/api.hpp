@@ -13,9 +13,13 @@ using Handle = void*;
 
 constexpr Result success = 0;
 constexpr Result error_no_device = 100;
+constexpr Result error_contained = 226;
+constexpr Result error_mps_client_terminated = 810;
 constexpr Result error_stream_capture_implicit = 906;
+constexpr Result error_external_device = 911;
 /// After any of these, every call on the context fails.
-constexpr Result lasting_errors[] = {214, 700, 702, 710, 714, 715, 716, 717, 718, 719};
+constexpr Result lasting_errors[] = {214, 226, 700, 702, 710, 714, 715,
+                                     716, 717, 718, 719, 721, 810, 911};
 
 constexpr int attribute_timeline_semaphore_interop = 114;
 constexpr int capture_status_none = 0;
@@ -148,6 +152,8 @@ struct Api {
 #undef TRANSOM_DECLARE
     /// Null before CUDA 12.
     Result (*cuStreamGetId)(Handle, unsigned long long*) = nullptr;
+    /// Null in a driver that has no green contexts.
+    Result (*cuStreamGetGreenCtx)(Handle, Handle*) = nullptr;
 };
 
 /// Loads the driver on first use.

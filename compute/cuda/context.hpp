@@ -22,6 +22,25 @@ private:
     bool pushed_;
 };
 
+/// Puts the thread in the relaxed capture mode for one scope. In the default mode, allocating,
+/// freeing, pinning or unpinning fails while any thread captures a graph, and ruins that capture.
+class RelaxedCapture {
+public:
+    RelaxedCapture() noexcept
+        : exchanged_(api().cuThreadExchangeStreamCaptureMode(&mode_) == success) {}
+    RelaxedCapture(const RelaxedCapture&) = delete;
+    RelaxedCapture& operator=(const RelaxedCapture&) = delete;
+    ~RelaxedCapture() {
+        if (exchanged_) {
+            api().cuThreadExchangeStreamCaptureMode(&mode_);
+        }
+    }
+
+private:
+    int mode_ = capture_mode_relaxed;
+    bool exchanged_;
+};
+
 /// The one owner of something in a context, which the Api member `Destroy` releases.
 template <class Value, auto Destroy>
 class Held {
@@ -30,12 +49,14 @@ public:
     template <class Create>
     Held(Handle context, std::string_view action, Create create) : context_(context) {
         const Current current(context_);
+        const RelaxedCapture relaxed;
         check(create(&value_), action);
     }
     Held(const Held&) = delete;
     Held& operator=(const Held&) = delete;
     ~Held() {
         const Current current(context_);
+        const RelaxedCapture relaxed;
         (api().*Destroy)(value_);
     }
 

@@ -32,6 +32,17 @@ int device_count() {
     return count;
 }
 
+/// An event can be recorded only on a stream of its own context, and ours are the primary one's.
+void refuse_green_context(StreamHandle stream) {
+    Handle green = nullptr;
+    if (api().cuStreamGetGreenCtx != nullptr &&
+        api().cuStreamGetGreenCtx(is_per_thread(stream) ? nullptr : stream, &green) == success &&
+        green != nullptr) {
+        throw Error("the stream belongs to a green context; give frames a stream of the device's "
+                    "primary context, and order the two streams with events");
+    }
+}
+
 /// Null for a default stream on a thread that has no context yet.
 Handle context_of(StreamHandle stream) {
     Handle context = nullptr;
@@ -162,8 +173,16 @@ public:
                                     ordinal, device_));
         }
         if (context != nullptr) {
+            refuse_green_context(stream);
             throw Error("the stream belongs to a context from cuCtxCreate; use the device's "
                         "primary context, as the runtime API does");
+        }
+    }
+
+    void check_default_streams() override {
+        Handle context = context_of(nullptr);
+        if (context != nullptr && context != context_ && ordinal_of(context) == device_) {
+            check_owns(nullptr);
         }
     }
 

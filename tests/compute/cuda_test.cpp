@@ -37,6 +37,9 @@ TEST(CudaDeclarations, Signatures) {
     EXPECT_STREQ(#name, AS_TEXT(name));
     TRANSOM_CUDA_FUNCTIONS(CHECK_FUNCTION)
     CHECK_FUNCTION(cuStreamGetId, optional)
+#if CUDA_VERSION >= 12040
+    CHECK_FUNCTION(cuStreamGetGreenCtx, optional)
+#endif
 }
 
 TEST(CudaDeclarations, AWrongSignatureIsNoticed) {
@@ -93,6 +96,11 @@ TEST(CudaDeclarations, Constants) {
     const std::pair<long, long> pairs[] = {
         {success, CUDA_SUCCESS},
         {error_no_device, CUDA_ERROR_NO_DEVICE},
+#if CUDA_VERSION >= 13000
+        {error_contained, CUDA_ERROR_CONTAINED},
+#endif
+        {error_mps_client_terminated, CUDA_ERROR_MPS_CLIENT_TERMINATED},
+        {error_external_device, CUDA_ERROR_EXTERNAL_DEVICE},
         {error_stream_capture_implicit, CUDA_ERROR_STREAM_CAPTURE_IMPLICIT},
         {attribute_timeline_semaphore_interop,
          CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED},
@@ -111,14 +119,22 @@ TEST(CudaDeclarations, Constants) {
         {array_surface_load_store, CUDA_ARRAY3D_SURFACE_LDST},
         {resource_type_array, CU_RESOURCE_TYPE_ARRAY},
         {1, reinterpret_cast<long>(CU_STREAM_LEGACY)},
-        {2, reinterpret_cast<long>(CU_STREAM_PER_THREAD)}};
+        {2, reinterpret_cast<long>(CU_STREAM_PER_THREAD)}
+    };
     for (const auto& pair : pairs) {
         EXPECT_EQ(pair.first, pair.second) << "entry " << &pair - pairs;
     }
-    EXPECT_EQ(std::vector(std::begin(lasting_errors), std::end(lasting_errors)),
-              (std::vector<int>{CUDA_ERROR_ECC_UNCORRECTABLE, CUDA_ERROR_ILLEGAL_ADDRESS,
-                                CUDA_ERROR_LAUNCH_TIMEOUT, CUDA_ERROR_ASSERT,
-                                CUDA_ERROR_HARDWARE_STACK_ERROR, CUDA_ERROR_ILLEGAL_INSTRUCTION,
-                                CUDA_ERROR_MISALIGNED_ADDRESS, CUDA_ERROR_INVALID_ADDRESS_SPACE,
-                                CUDA_ERROR_INVALID_PC, CUDA_ERROR_LAUNCH_FAILED}));
+#if CUDA_VERSION >= 13000
+    constexpr int tensor_memory_leak = CUDA_ERROR_TENSOR_MEMORY_LEAK;
+#else
+    constexpr int tensor_memory_leak = 721;
+#endif
+    EXPECT_EQ(
+        std::vector(std::begin(lasting_errors), std::end(lasting_errors)),
+        (std::vector<int>{CUDA_ERROR_ECC_UNCORRECTABLE, error_contained, CUDA_ERROR_ILLEGAL_ADDRESS,
+                          CUDA_ERROR_LAUNCH_TIMEOUT, CUDA_ERROR_ASSERT,
+                          CUDA_ERROR_HARDWARE_STACK_ERROR, CUDA_ERROR_ILLEGAL_INSTRUCTION,
+                          CUDA_ERROR_MISALIGNED_ADDRESS, CUDA_ERROR_INVALID_ADDRESS_SPACE,
+                          CUDA_ERROR_INVALID_PC, CUDA_ERROR_LAUNCH_FAILED, tensor_memory_leak,
+                          CUDA_ERROR_MPS_CLIENT_TERMINATED, CUDA_ERROR_EXTERNAL_DEVICE}));
 }
