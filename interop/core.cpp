@@ -198,6 +198,7 @@ void Core::release() noexcept {
     lock.unlock();
     idle.clear();
     reaper.drain();
+    route.probe.reset();
 }
 
 } // namespace transom::interop

@@ -140,7 +140,7 @@ public:
     const std::unique_ptr<compute::Device> device;
     const std::unique_ptr<Gpu> gpu;
     const Pacing pacing;
-    const Route route;
+    Route route;
     const Transport transport;
     std::atomic<std::uint64_t> bytes_copied = 0;
     std::atomic<std::uint64_t> bytes_allocated = 0;

@@ -61,7 +61,19 @@ std::string failure_of(Attempt attempt) {
     }
 }
 
-std::string memory_obstacle(const Gpu& gpu, compute::Device& device) {
+class ProbeMemory final : public compute::Object {
+public:
+    ProbeMemory(const Gpu& gpu, compute::Device& device)
+        : buffer_(make_buffer(gpu, 4096, gpu.buffer_usage(), Placement::exported)),
+          imported_(device.import_memory(export_memory(gpu, buffer_.allocation))) {}
+
+private:
+    Buffer buffer_;
+    std::unique_ptr<compute::Memory> imported_;
+};
+
+std::string memory_obstacle(const Gpu& gpu, compute::Device& device,
+                            std::unique_ptr<compute::Object>& probe) {
     const compute::DeviceInfo& info = device.info();
     if (info.is_cpu) {
         return {};
@@ -77,10 +89,7 @@ std::string memory_obstacle(const Gpu& gpu, compute::Device& device) {
     if (!gpu.adapter().exports_memory) {
         return "the Vulkan driver lacks VK_KHR_external_memory_fd";
     }
-    return failure_of([&] {
-        const Buffer probe = make_buffer(gpu, 4096, gpu.buffer_usage(), Placement::exported);
-        device.import_memory(export_memory(gpu, probe.allocation));
-    });
+    return failure_of([&] { probe = std::make_unique<ProbeMemory>(gpu, device); });
 }
 
 std::string timeline_obstacle(const Gpu& gpu, compute::Device& device) {
@@ -124,17 +133,18 @@ Route choose_route(const Gpu& gpu, compute::Device& device, const BridgeOptions&
     const std::optional<Transport> forced =
         options.transport ? options.transport : transport_from_environment();
     const char* source = options.transport ? "the transport option" : "TRANSOM_TRANSPORT";
+    std::unique_ptr<compute::Object> probe;
     const auto honour = [&](const std::string& obstacle) -> Route {
         if (!obstacle.empty()) {
             throw Error(fmt::format("{} asks for {}, but {}; unset it to get the best that works",
                                     source, to_string(*forced), obstacle));
         }
-        return {*forced, fmt::format("{} asks for it", source)};
+        return {*forced, fmt::format("{} asks for it", source), std::move(probe)};
     };
     if (forced == Transport::staged) {
         return honour({});
     }
-    const std::string no_memory = memory_obstacle(gpu, device);
+    const std::string no_memory = memory_obstacle(gpu, device, probe);
     if (forced == Transport::relayed || (forced && !no_memory.empty())) {
         return honour(no_memory);
     }
@@ -146,9 +156,10 @@ Route choose_route(const Gpu& gpu, compute::Device& device, const BridgeOptions&
         return honour(no_timelines);
     }
     if (!no_timelines.empty()) {
-        return {Transport::relayed, "memory is shared, but semaphores are not: " + no_timelines};
+        return {Transport::relayed, "memory is shared, but semaphores are not: " + no_timelines,
+                std::move(probe)};
     }
-    return {Transport::shared, "memory and semaphores are shared"};
+    return {Transport::shared, "memory and semaphores are shared", std::move(probe)};
 }
 
 std::string to_string(const compute::Uuid& uuid) {

@@ -6,6 +6,7 @@
 
 #include <transom/bridge.hpp>
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ const Adapter& choose_adapter(const std::vector<Adapter>& adapters,
 struct Route {
     Transport transport;
     std::string reason;
+    /// The memory whose import was tried. Freeing it can wait for every stream of the device, so
+    /// keep it until the bridge closes.
+    std::unique_ptr<compute::Object> probe = nullptr;
 };
 
 /// Tries each transport for real, since what drivers advertise and what they import differ.
