@@ -1,6 +1,7 @@
 """GPU arrays with no framework: a stand-in driver's memory, in DLPack capsules built by hand."""
 
 import ctypes as c
+import threading
 from contextlib import contextmanager
 
 import numpy as np
@@ -89,7 +90,10 @@ class Gpu:
 
     @contextmanager
     def held(self, stream=0):
-        """The stream does nothing that is enqueued inside the `with` until that ends."""
+        """The stream does nothing that is enqueued inside the `with` until that ends.
+
+        It is a failure if the host waits for the stream meanwhile.
+        """
         semaphore = c.create_string_buffer(64)
         libc.sem_init(semaphore, 0, 0)
         callback = c.CFUNCTYPE(None, c.c_void_p, c.c_int, c.c_void_p)(
@@ -99,11 +103,26 @@ class Gpu:
             self.call("cuLaunchHostFunc", None, stream, libc.sem_wait, semaphore)
         else:
             self.call(None, "hipStreamAddCallback", stream, callback, 0, 0)
+        stalled = threading.Event()
+        rescue = threading.Timer(30, lambda: (stalled.set(), libc.sem_post(semaphore)))
+        rescue.start()
         try:
             yield
         finally:
+            rescue.cancel()
+            rescue.join()
             libc.sem_post(semaphore)
             self.wait(stream)
+        assert not stalled.is_set(), "the host waited for the stream"
+
+    def call_back(self, work, stream):
+        """Runs Python on a thread of the driver's, and holds the stream meanwhile."""
+        callback = c.CFUNCTYPE(None)(work)
+        self.exported.append(callback)
+        if self.is_cuda:
+            self.call("cuLaunchHostFunc", None, stream, callback, 0)
+        else:
+            self.call(None, "hipStreamAddCallback", stream, callback, 0, 0)
 
 
 class DeviceArray:

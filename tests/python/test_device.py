@@ -1,7 +1,10 @@
 """The GPU paths, on the stand-in drivers."""
 
 import ctypes
+import faulthandler
 import gc
+import time
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -133,6 +136,60 @@ def test_a_cpu_array_on_a_gpu_is_taken_as_it_is_at_the_call(gpu):
         np.testing.assert_array_equal(viewer.capture()[..., :3], RGB)
 
 
+def test_cpu_arrays_are_uploaded_without_waiting_for_the_stream(gpu, monkeypatch):
+    # With room for 16 pictures, later steps must use the memory of earlier ones.
+    monkeypatch.setattr("transom._link.PINNED_LIMIT", 16 * 768)
+    with headless(device=gpu.name) as viewer:
+        viewer.image("picture", RGB)
+        for step in range(20):
+            viewer.capture()
+            with gpu.held():
+                viewer.image("picture", RGB[::-1])
+                viewer.image("picture", RGB + step)
+            np.testing.assert_array_equal(viewer.capture()[..., :3], RGB + step)
+
+
+def test_a_viewer_moves_to_a_gpu_without_waiting_for_its_stream(gpu):
+    array = gpu.upload(RGB)
+    with headless() as viewer:
+        viewer.image("behind", RGB[::-1])
+        with gpu.held():
+            viewer.image("picture", array)
+        np.testing.assert_array_equal(viewer.capture()[..., :3], RGB)
+
+
+@pytest.mark.parametrize("limit", [0, 4096, 1 << 20])
+def test_uploads_in_flight_stay_apart_whatever_can_be_pinned(gpu, monkeypatch, limit):
+    monkeypatch.setattr("transom._link.PINNED_LIMIT", limit)
+    sources = [noise(50, 8, seed=seed).T for seed in range(20)]
+    with headless(device=gpu.name) as viewer:
+        arrays = [viewer.array(str(index), (8, 50), "uint8") for index in range(20)]
+        gpu.call_back(lambda: time.sleep(0.2), 0)
+        for first in (0, 10):
+            with viewer.frame() as frame:
+                for index in range(first, first + 10):
+                    frame.copy(arrays[index], sources[index])
+        found = np.zeros((8, 50), "uint8")
+        with viewer.frame() as frame:
+            for array, source in zip(arrays, sources, strict=True):
+                gpu.copy(found.ctypes.data, frame.previous(array).address, found.size)
+                np.testing.assert_array_equal(found, source)
+
+
+def test_freeing_a_viewer_lets_another_streams_python_callback_run(gpu):
+    viewer = headless(device=gpu.name)
+    viewer.image("picture", RGB)
+    viewer.close()
+    finished = []
+    gpu.call_back(lambda: (time.sleep(0.5), finished.append(True))[0], gpu.stream())
+    # A deadlock would hold the GIL, so no Python thread could end it.
+    faulthandler.dump_traceback_later(30, exit=True, file=2)
+    del viewer
+    gc.collect()
+    faulthandler.cancel_dump_traceback_later()
+    assert finished
+
+
 def test_a_viewer_that_cannot_move_says_how_to_make_one(gpu):
     with headless() as viewer:
         viewer.array("field", (2, 2))
@@ -149,8 +206,6 @@ def test_shared_memory_is_exported_on_the_frames_stream_and_outlives_the_viewer(
     viewer.image("picture", array)
     with viewer.frame(stream) as frame:
         memory = frame.write(array)
-        with pytest.raises(BufferError, match="another stream"):
-            memory.__dlpack__(stream=None)
         tensor = consume(memory.__dlpack__(stream=stream))
         assert tuple(tensor.device) == source.__dlpack_device__()
         assert (tensor.shape[:3], tensor.strides[:3]) == ([12, 16, 3], [48, 3, 1])
@@ -167,6 +222,71 @@ def test_shared_memory_is_exported_on_the_frames_stream_and_outlives_the_viewer(
     gpu.wait()
     np.testing.assert_array_equal(again, RGB)
     tensor.deleter(ctypes.addressof(tensor))
+
+
+def export(memory, stream):
+    """The address that a framework on that stream would get."""
+    tensor = consume(memory.__dlpack__(stream=stream or None))
+    address = tensor.data
+    tensor.deleter(ctypes.addressof(tensor))
+    return address
+
+
+@pytest.mark.parametrize("default", ["neither", "frame", "consumer"])
+@pytest.mark.parametrize("slow", ["frame", "consumer"])
+def test_a_consumers_other_stream_is_ordered_within_the_frame(gpu, default, slow):
+    streams = {name: 0 if name == default else gpu.stream() for name in ("frame", "consumer")}
+    early, late = gpu.upload(RGB // 2), gpu.upload(RGB)
+    with headless(device=gpu.name) as viewer:
+        array = viewer.array("picture", RGB.shape, "uint8")
+        viewer.image("picture", array)
+        with gpu.held(streams[slow]):
+            with viewer.frame(streams["frame"]) as frame:
+                memory = frame.write(array)
+                gpu.copy(memory.address, early.memory, RGB.size, streams["frame"])
+                address = export(memory, streams["consumer"])
+                gpu.copy(address, late.memory, RGB.size, streams["consumer"])
+            time.sleep(0.1)
+            stats = viewer.stats()
+            assert stats.last_frame_finished < stats.frames_published
+        np.testing.assert_array_equal(viewer.capture()[..., :3], RGB)
+        with pytest.raises(BufferError, match="frame has ended"):
+            export(memory, streams["consumer"])
+
+
+@pytest.mark.parametrize("by_exception", [True, False])
+def test_a_dropped_frames_other_stream_cannot_overwrite_the_next_frame(gpu, by_exception):
+    own, other = gpu.stream(), gpu.stream()
+    stale, fresh = gpu.upload(RGB // 2), gpu.upload(RGB)
+    with headless(device=gpu.name) as viewer:
+        array = viewer.array("picture", RGB.shape, "uint8")
+        viewer.image("picture", array)
+        with gpu.held(other):
+            frame = viewer.frame(own)
+            memory = frame.write(array)
+            gpu.copy(export(memory, other), stale.memory, RGB.size, other)
+            if by_exception:
+                with suppress(KeyError), frame:
+                    raise KeyError
+            else:
+                del frame
+            with viewer.frame(own) as following:
+                assert following.write(array).address == memory.address
+                gpu.copy(memory.address, fresh.memory, RGB.size, own)
+            time.sleep(0.1)
+        np.testing.assert_array_equal(viewer.capture()[..., :3], RGB)
+
+
+def test_a_capturing_consumer_is_refused_and_its_capture_survives(gpu):
+    stream, graph = gpu.stream(), ctypes.c_void_p()
+    with headless(device=gpu.name) as viewer:
+        array = viewer.array("picture", RGB.shape, "uint8")
+        with viewer.frame() as frame:
+            memory = frame.write(array)
+            gpu.call("cuStreamBeginCapture_v2", "hipStreamBeginCapture", stream, 0)
+            with pytest.raises(BufferError, match="capturing a graph"):
+                export(memory, stream)
+            gpu.call("cuStreamEndCapture", "hipStreamEndCapture", stream, ctypes.byref(graph))
 
 
 def test_a_shader_refuses_strides_that_no_framework_can_undo(gpu):

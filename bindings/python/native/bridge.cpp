@@ -1,3 +1,5 @@
+#include "interop/pinned_pool.hpp"
+#include "interop/stream_order.hpp"
 #include "native.hpp"
 
 #include <atomic>
@@ -122,6 +124,32 @@ void bind_frame(nb::module_& module) {
             WithoutGil());
 }
 
+void bind_helpers(nb::module_& module) {
+    using interop::PinnedPool;
+    using interop::StreamOrder;
+    module.def("pinned_pool", [](Own<Bridge>& bridge, std::size_t limit) {
+        return Own(PinnedPool(*bridge, limit));
+    });
+    nb::class_<Own<PinnedPool>>(module, "PinnedPool")
+        .def("take", [](Own<PinnedPool>& pool, std::size_t bytes) {
+            std::shared_ptr<const void> block;
+            {
+                const NoGil no_gil;
+                block = pool->take(bytes);
+            }
+            const auto address = reinterpret_cast<Address>(block.get());
+            return std::pair(address, Own(std::move(block)));
+        });
+    module.def("stream_order", [](Own<Bridge>& bridge) { return Own(StreamOrder(*bridge)); });
+    nb::class_<Own<StreamOrder>>(module, "StreamOrder")
+        .def(
+            "order",
+            [](Own<StreamOrder>& streams, PlainStream first, PlainStream second) {
+                streams->order(stream_from(first), stream_from(second));
+            },
+            WithoutGil());
+}
+
 } // namespace
 
 bool is_forked() noexcept {
@@ -138,6 +166,7 @@ void refuse_forked() {
 void bind_bridge(nb::module_& module) {
     bind_arrays(module);
     bind_frame(module);
+    bind_helpers(module);
     module.def("open_bridge", open_bridge);
     // The handler that is added last runs first, so it is added as the interpreter ends.
     nb::module_::import_("atexit").attr("register")(nb::cpp_function(guard_exit));

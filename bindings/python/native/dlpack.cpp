@@ -59,7 +59,10 @@ nb::object capsule_of(Managed managed, const Kept& memory, const Extents& shape)
     own->managed.tensor.shape = own->shape.data();
     own->managed.tensor.strides = own->strides.data();
     own->managed.context = own.get();
-    own->managed.deleter = [](Managed* self) { delete static_cast<Export*>(self->context); };
+    own->managed.deleter = [](Managed* self) {
+        const std::unique_ptr<Export> ended(static_cast<Export*>(self->context));
+        ended->memory.drop();
+    };
     PyObject* capsule = PyCapsule_New(&own->managed, Managed::name, [](PyObject* self) {
         // A consumer renames the capsule, and calls the deleter itself.
         if (PyCapsule_IsValid(self, Managed::name) != 0) {

@@ -66,16 +66,27 @@ bool is_forked() noexcept;
 void refuse_forked();
 
 /// One of the library's objects, which a forked child may neither use nor destroy.
+/// Destroy it with the GIL, or else call `drop` first.
 template <class T>
 class Own {
 public:
     explicit Own(T object) : object_(std::make_unique<T>(std::move(object))) {}
     Own(Own&&) noexcept = default;
     Own& operator=(Own&&) = delete;
+    // It may be a bridge's last owner. Freeing a bridge can wait for every stream of the device,
+    // and one of those may be running a Python callback.
     ~Own() {
+        if (object_) {
+            const NoGil no_gil;
+            drop();
+        }
+    }
+
+    void drop() noexcept {
         if (is_forked()) {
             std::ignore = object_.release();
         }
+        object_.reset();
     }
 
     T& operator*() const {

@@ -1,5 +1,7 @@
 """Frames, and the one copy that brings a framework's array into shared memory."""
 
+import contextlib
+import weakref
 from collections.abc import Callable, Sequence
 from types import TracebackType
 from typing import Any
@@ -44,6 +46,8 @@ class Frame:
         self._names: list[str] = []
         self._shapes: dict[Array, tuple[int, ...]] = {}
         self._sources: list[Tensor] = []
+        # Streams besides its own that were given its memory through DLPack.
+        self._other_streams: set[int] = set()
         # What needs no particular stream waits for the first thing that does.
         self._deferred: list[Callable[[_core.Frame], None]] = []
         self._afterwards: list[Callable[[], None]] = []
@@ -110,6 +114,10 @@ class Frame:
             self.publish()
         self._end()
 
+    def __del__(self) -> None:
+        with contextlib.suppress(_core.Error):
+            self._join_streams()
+
     def _check(self) -> None:
         if self._ended:
             raise _core.Error("this frame has ended; open another with viewer.frame()")
@@ -122,6 +130,8 @@ class Frame:
             self._home.frame = None
         if self._native:
             link = self._home.link
+            with contextlib.suppress(_core.Error):
+                self._join_streams()
             self._native.abandon()
             link.hold(link.stats().frames_published + 1, self._sources)
         self._forget()
@@ -166,15 +176,29 @@ class Frame:
         shape = self._shapes.get(array, array.shape) if writable else array.shape
         strides = packed_strides(shape, array._type.size)
         kept, device = self._open().keep(address), self._home.link.device
-        return Memory(
-            Tensor(address, shape, strides, array._type, device, kept, self._stream), writable
-        )
+        tensor = Tensor(address, shape, strides, array._type, device, kept, self._stream)
+        # A frame that is dropped must end, though its memory lives on.
+        frame = weakref.ref(self)
+
+        def share_with(stream: int) -> None:
+            alive = frame()
+            if alive is None or alive._ended:
+                raise _core.Error("its frame has ended; wrap the memory inside the frame")
+            alive._home.link.order(alive._stream or 0, stream)
+            alive._other_streams.add(stream)
+
+        return Memory(tensor, writable, share_with)
+
+    def _join_streams(self) -> None:
+        """Makes the frame, shown or dropped, wait for its other streams' work so far."""
+        while self._other_streams:
+            self._home.link.order(self._other_streams.pop(), self._stream or 0)
 
     def _fill(self, array: Array, source: Tensor, shape: tuple[int, ...] | None) -> None:
         """Copies now, or keeps a snapshot. With no shape the source is empty."""
         on_host = self._home.link.device.backend == HOST
         if shape and source.device.backend == HOST and not on_host:
-            source = source.snapshot()
+            source = self._home.link.snapshot(source)
 
         def fill(frame: _core.Frame) -> None:
             if shape is None:
@@ -197,6 +221,7 @@ class Frame:
 
     def _flush(self) -> None:
         """Publishes what there is so far."""
+        self._join_streams()
         if self._native or self._deferred:
             self._home.link.hold(self._open().publish(), self._sources)
         afterwards = self._afterwards

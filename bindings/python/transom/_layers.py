@@ -222,7 +222,8 @@ class Layer:
         for before, after in zip(self._slots, slots, strict=True):
             address = source.previous(before._native)
             strides = packed_strides(before.shape, before._type.size)
-            kept.append(Tensor(address, before.shape, strides, before._type, CPU, None).snapshot())
+            shown = Tensor(address, before.shape, strides, before._type, CPU, None)
+            kept.append(link.snapshot(shown))
             frame.copy(after._native, kept[-1].address, before.count)
         link.hold(frame.publish(), kept)
         source.abandon()

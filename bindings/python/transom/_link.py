@@ -9,6 +9,9 @@ from . import _core
 from ._devices import HOST, Device, current_stream
 from ._tensor import Tensor
 
+#: The most host memory that one viewer page-locks for uploads, in bytes.
+PINNED_LIMIT = 128 << 20
+
 
 class Stats(NamedTuple):
     """Totals since the viewer came to its device, except `bytes_allocated`."""
@@ -32,6 +35,8 @@ class Link:
         #: Whose current stream the last device array was on.
         self.framework: str | None = None
         self._step: set[str] = set()
+        self._pinned = _core.pinned_pool(bridge, PINNED_LIMIT)
+        self._streams = _core.stream_order(bridge)
         # What the streams may still read, by the number of its frame or of its fetch.
         self._lock = threading.RLock()
         self._copied: deque[tuple[int, list[Tensor]]] = deque()
@@ -53,6 +58,20 @@ class Link:
             self._step.clear()
         self._step.add(name)
         return frame
+
+    def order(self, first: int, second: int) -> None:
+        """Makes the second stream wait for the work that the first has now. The host goes on."""
+        self._streams.order((self.device.backend, first), (self.device.backend, second))
+
+    def snapshot(self, source: Tensor) -> Tensor:
+        """A packed copy of a CPU array, to upload and then to `hold`.
+
+        An upload from pageable memory waits for all of the stream's work, so the copy is in pinned
+        memory while there is room. When there is none, that wait is what slows the program down.
+        """
+        self.let_go()
+        address, block = self._pinned.take(source.count * source.type.size)
+        return source.snapshot_at(address, block) if address else source.snapshot()
 
     def hold(self, frame: int, sources: list[Tensor]) -> None:
         """Keeps arrays alive until a frame has copied them."""

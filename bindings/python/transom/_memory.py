@@ -1,6 +1,7 @@
 """Shared memory, for other frameworks to wrap."""
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,15 +13,16 @@ from ._tensor import Tensor
 
 
 class Memory:
-    """An array's memory in one frame, for PyTorch's or CuPy's `from_dlpack`, or `numpy.asarray`.
+    """An array's memory in one frame, for a framework's `from_dlpack`, or `numpy.asarray`.
 
-    Use it on the frame's stream, before the frame is published. It stays allocated for as long as
-    anything wraps it, but later frames write to it again.
+    Use it before the frame is published, on the frame's stream or the one that `from_dlpack` named.
+    It stays allocated for as long as anything wraps it, but later frames write to it again.
     """
 
-    def __init__(self, tensor: Tensor, writable: bool) -> None:
+    def __init__(self, tensor: Tensor, writable: bool, share_with: Callable[[int], None]) -> None:
         self._tensor = tensor
         self._writable = writable
+        self._share_with = share_with
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -52,15 +54,14 @@ class Memory:
             raise BufferError(
                 f"shared memory is wrapped where it is, on {tensor.device}; copy later"
             )
-        if (
-            tensor.device.backend != HOST
-            and stream != -1
-            and stream_handle(stream or 0) != tensor.stream
-        ):
-            raise BufferError(
-                "the frame is on another stream than this framework's current one; "
-                "open it with viewer.frame(stream=...)"
-            )
+        # With -1 the consumer orders its own work.
+        if tensor.device.backend != HOST and stream != -1:
+            handle = stream_handle(stream or 0)
+            try:
+                if handle != tensor.stream:
+                    self._share_with(handle)
+            except _core.Error as error:
+                raise BufferError(f"stream {handle:#x} cannot use the memory: {error}") from None
         # DLPack has no structs, so each is a row of bytes.
         is_struct = not tensor.type.scalar
         return _core.export_memory(

@@ -83,6 +83,13 @@ class Tensor:
         """A packed copy of host memory, which no later change to the array reaches."""
         return replace(describe(self.as_numpy().copy()), type=self.type)
 
+    def snapshot_at(self, address: int, owner: Any) -> "Tensor":
+        """The same, in host memory that `owner` keeps."""
+        strides = packed_strides(self.shape, self.type.size)
+        copy = Tensor(address, self.shape, strides, self.type, CPU, owner)
+        np.copyto(copy.as_numpy(writable=True), self.as_numpy())
+        return copy
+
     def packed(self) -> "Tensor | None":
         """A packed copy of device memory, if its framework can make one on its stream."""
         if self.framework == "torch":
