@@ -122,6 +122,68 @@ TEST_F(StandIn, AFreeUnderPendingWork) {
                                          : bool(breached("pending")));
 }
 
+TEST_F(StandIn, FreeingAndUnpinningWaitForEveryStream) {
+    alignas(4096) static std::array<char, bytes> page;
+    std::array held = {queue->allocate(bytes), queue->pin(page.data(), bytes)};
+    for (probe::Queue::Memory& each : held) {
+        std::atomic<bool> finished = false;
+        queue->pause(100ms);
+        queue->call([&] { finished = true; });
+        each.reset();
+        EXPECT_TRUE(finished);
+        queue->synchronize();
+    }
+}
+
+TEST_F(StandIn, OnlyAnUploadFromPageableMemoryDrainsItsStream) {
+    const auto target = queue->allocate(bytes);
+    const auto pinned = queue->allocate_pinned(bytes);
+    const std::vector<char> pageable(bytes);
+    std::atomic<bool> finished = false;
+    Gate gate(*queue);
+    queue->pause(100ms);
+    queue->call([&] { finished = true; });
+    queue->copy(target.get(), pinned.get(), bytes);
+    gate.open();
+    queue->copy(target.get(), pageable.data(), bytes);
+    EXPECT_TRUE(finished);
+    queue->synchronize();
+}
+
+TEST_F(StandIn, AllocatingOrPinningRuinsAnotherThreadsCapture) {
+    alignas(4096) static std::array<char, bytes> page;
+    void* stream = queue->stream().handle();
+    void* data = nullptr;
+    const auto ruins_capture = [&](const std::function<int()>& unsafe_call) {
+        void* graph = nullptr;
+        call("cuStreamBeginCapture_v2", "hipStreamBeginCapture", stream, 0);
+        std::thread([&] {
+            const CurrentContext here(*queue);
+            EXPECT_NE(unsafe_call(), 0);
+        }).join();
+        EXPECT_TRUE(breached("without the relaxed capture mode"));
+        EXPECT_NE(call("cuStreamEndCapture", "hipStreamEndCapture", stream, &graph), 0);
+        EXPECT_EQ(unsafe_call(), 0);
+    };
+    ruins_capture([&] { return call("cuMemAlloc_v2", "hipMalloc", &data, bytes); });
+    ruins_capture([&] { return call("cuMemFree_v2", "hipFree", data); });
+    ruins_capture(
+        [&] { return call("cuMemHostRegister_v2", "hipHostRegister", page.data(), bytes, 0U); });
+    ruins_capture([&] { return call("cuMemHostUnregister", "hipHostUnregister", page.data()); });
+}
+
+TEST_F(StandIn, SynchronisingAHipEvent) {
+    if (is_cuda()) {
+        GTEST_SKIP() << "CUDA's call sleeps";
+    }
+    constexpr unsigned release_to_system = 0x80000000;
+    void* event = nullptr;
+    driver("hipEventCreateWithFlags", &event, release_to_system);
+    driver("hipEventSynchronize", event);
+    EXPECT_TRUE(breached("poll hipEventQuery"));
+    driver("hipEventDestroy", event);
+}
+
 TEST_F(StandIn, ALeak) {
     void* event = nullptr;
     call("cuEventCreate", "hipEventCreateWithFlags", &event, 0U);

@@ -166,16 +166,17 @@ struct StreamRef {
     bool hip = false;
 };
 
-/// When the stream gets here, its device fails with an illegal address until `reset()`. Later work
-/// and signals are skipped and every call returns the error; destroying and freeing still release.
-void enqueue_kernel_fault(StreamRef stream);
+/// When the stream gets here, its device fails until `reset()`, by default with an illegal address.
+/// Later work and signals are skipped and every call returns `code`; destroying and freeing still
+/// release.
+void enqueue_kernel_fault(StreamRef stream, int code = 700);
 
 // ---- Observations ----
 
 struct Counters {
     /// By the compute APIs' memcpy calls.
     std::uint64_t bytes_copied = 0;
-    /// cuCtxSynchronize, hipDeviceSynchronize, and the implicit ones in hipFree and hipHostFree.
+    /// cuCtxSynchronize, hipDeviceSynchronize, and the implicit ones in freeing and unpinning.
     std::uint64_t device_synchronizations = 0;
     /// Submitted barriers from and to VK_QUEUE_FAMILY_EXTERNAL on exported buffers and images.
     std::uint64_t ownership_acquires = 0;

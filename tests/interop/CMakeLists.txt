@@ -1,6 +1,7 @@
 add_executable(interop_tests
-    embed_test.cpp faults_test.cpp frames_test.cpp gate_test.cpp lifetime_test.cpp misuse_test.cpp
-    pacing_test.cpp pairing_test.cpp surprises_test.cpp tearing_test.cpp texture_test.cpp)
+    cuda_test.cpp embed_test.cpp faults_test.cpp frames_test.cpp gate_test.cpp lifetime_test.cpp
+    misuse_test.cpp pacing_test.cpp pairing_test.cpp pinned_pool_test.cpp surprises_test.cpp
+    tearing_test.cpp texture_test.cpp)
 target_link_libraries(interop_tests PRIVATE transom_test_support)
 transom_add_machine_tests(interop_tests interop ${stand_ins} real-host real-cuda real-hip)
 

@@ -1,4 +1,5 @@
-// What a bridge must leave alone: the heap in the steady state, the caller's context, its signals.
+// What a bridge must leave alone: the heap in the steady state, the caller's context, its signals,
+// its graph captures and its other streams.
 #include "support/fixture.hpp"
 #include "support/screen.hpp"
 
@@ -156,6 +157,73 @@ TEST_P(Surprises, AStreamCanBeginACaptureWithFramesInFlight) {
     gate.open();
     EXPECT_EQ(Screen(bridge, {array}).show(2).uniform(), 2);
     EXPECT_EQ(driver(is_cuda() ? "cuStreamEndCapture" : "hipStreamEndCapture", stream, &graph), 0);
+}
+
+TEST_P(Surprises, AnotherThreadsCaptureSurvivesABridgesWholeLife) {
+    NEEDS_RIG();
+    NEEDS_STREAMS();
+    const auto capturing = open_queue();
+    const auto source = queue->allocate(8);
+    void* stream = capturing->stream().handle();
+    void* graph = nullptr;
+    constexpr int global_mode = 0;
+    const CurrentContext current(*queue);
+    ASSERT_EQ(driver(is_cuda() ? "cuStreamBeginCapture_v2" : "hipStreamBeginCapture", stream,
+                     global_mode),
+              0);
+    std::async(std::launch::async, [&] {
+        auto bridge = make_bridge();
+        auto array = bridge.array<std::uint32_t>("a", {100});
+        bridge.texture<float>("t", {4, 4});
+        Screen screen(bridge, {array});
+        EXPECT_EQ(screen.show(publish(bridge, array, 1)).uniform(), 1);
+        screen.subscription().fetch(queue->stream(), source.get(), 8, [](std::uint64_t) {});
+        bridge.close();
+
+        int mode = global_mode;
+        driver(is_cuda() ? "cuThreadExchangeStreamCaptureMode"
+                         : "hipThreadExchangeStreamCaptureMode",
+               &mode);
+        EXPECT_EQ(mode, global_mode) << "the thread's own mode must come back";
+    }).get();
+    EXPECT_EQ(driver(is_cuda() ? "cuStreamEndCapture" : "hipStreamEndCapture", stream, &graph), 0);
+}
+
+TEST_P(Surprises, NothingButClosingWaitsForAnUnrelatedStream) {
+    NEEDS_RIG();
+    NEEDS_STREAMS();
+    const auto busy = open_queue();
+    const auto source = queue->allocate(8);
+    std::optional<transom::Bridge> bridge;
+    Gate gate(*busy);
+    auto work = std::async(std::launch::async, [&] {
+        bridge = make_bridge();
+        // Each round drops an array, whose freeing waits for the busy stream.
+        for (std::uint32_t round = 1; round <= 3; ++round) {
+            auto array = bridge->array<std::uint32_t>("a", {100});
+            bridge->texture<float>("t", {4, 4});
+            const std::uint64_t frame = publish(*bridge, array, round);
+            Screen screen(*bridge, {array});
+            screen.subscription().fetch(queue->stream(), source.get(), 8, [](std::uint64_t) {});
+            EXPECT_EQ(screen.show(frame).uniform(), round);
+        }
+    });
+    EXPECT_EQ(work.wait_for(30s), std::future_status::ready);
+    gate.open();
+    work.get();
+}
+
+TEST_P(Surprises, FollowingALongStepDoesNotSpin) {
+    NEEDS_RIG();
+    NEEDS_STREAMS();
+    auto bridge = make_bridge();
+    auto array = bridge.array<std::uint32_t>("a", {100});
+    const Gate gate(*queue);
+    const auto start = std::chrono::steady_clock::now();
+    publish(bridge, array, 1);
+    std::this_thread::sleep_for(200ms);
+    const auto polls = static_cast<long>(rig::calls(is_cuda() ? "cuEventQuery" : "hipEventQuery"));
+    EXPECT_LT(polls, 100 + (std::chrono::steady_clock::now() - start) / 500us);
 }
 
 TEST_P(Surprises, StreamsAndThreadsMayGoWithFramesInFlight) {

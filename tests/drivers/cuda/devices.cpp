@@ -122,6 +122,26 @@ CUresult cuCtxPopCurrent(CUcontext* context) {
     });
 }
 
+#if CUDA_VERSION >= 12040
+// The stand-in has no multiprocessors to share out, so it ignores the resources.
+CUresult cuGreenCtxCreate(CUgreenCtx* green, CUdevResourceDesc /*resources*/, CUdevice device,
+                          unsigned flags) {
+    return entry(__func__, Role::create, [&](Call& call) {
+        require(call, flags == CU_GREEN_CTX_DEFAULT_STREAM, "the default stream flag is required");
+        *green = static_cast<CUgreenCtx>(create_green_context(call, device));
+    });
+}
+
+CUresult cuGreenCtxDestroy(CUgreenCtx green) {
+    return entry(__func__, Role::release, [&](Call& call) { destroy_green_context(call, green); });
+}
+
+CUresult cuCtxFromGreenCtx(CUcontext* context, CUgreenCtx green) {
+    return entry(__func__, Role::query,
+                 [&](Call&) { *context = reinterpret_cast<CUcontext>(green); });
+}
+#endif
+
 CUresult cuCtxSynchronize() {
     return entry(__func__, Role::work, synchronize_device);
 }

@@ -9,6 +9,14 @@ CUresult cuStreamGetCtx(CUstream stream, CUcontext* context) {
     });
 }
 
+#if CUDA_VERSION >= 12040
+CUresult cuStreamGetGreenCtx(CUstream stream, CUgreenCtx* green) {
+    return entry(__func__, Role::query, [&](Call& call) {
+        *green = static_cast<CUgreenCtx>(stream_green_context(call, stream));
+    });
+}
+#endif
+
 CUresult cuStreamGetId(CUstream stream, unsigned long long* id) {
     return entry(__func__, Role::query, [&](Call& call) { *id = stream_id(call, stream); });
 }

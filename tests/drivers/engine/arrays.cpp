@@ -86,7 +86,7 @@ void destroy_array(Call& call, Handle array) {
         call.remove(level);
     }
     call.remove(array);
-    free_block(call, found->block);
+    free_after_implicit_wait(call, found->block);
 }
 
 Rows level_rows(Call& call, Handle level, std::size_t x, std::size_t y, std::size_t row_bytes,

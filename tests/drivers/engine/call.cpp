@@ -48,6 +48,7 @@ constexpr auto errors = std::to_array<ErrorText>({
     {100, "CUDA_ERROR_NO_DEVICE", "hipErrorNoDevice", "no capable device is detected"},
     {101, "CUDA_ERROR_INVALID_DEVICE", "hipErrorInvalidDevice", "invalid device ordinal"},
     {201, "CUDA_ERROR_INVALID_CONTEXT", "hipErrorInvalidContext", "invalid device context"},
+    {226, "CUDA_ERROR_CONTAINED", "hipErrorUnknown", "the device contained an exception"},
     {304, "CUDA_ERROR_OPERATING_SYSTEM", "hipErrorOperatingSystem", "OS call failed"},
     {400, "CUDA_ERROR_INVALID_HANDLE", "hipErrorInvalidHandle", "invalid resource handle"},
     {401, "CUDA_ERROR_ILLEGAL_STATE", "hipErrorIllegalState", "not possible in the present state"},
@@ -59,16 +60,19 @@ constexpr auto errors = std::to_array<ErrorText>({
     {713, "CUDA_ERROR_HOST_MEMORY_NOT_REGISTERED", "hipErrorHostMemoryNotRegistered",
      "pointer does not correspond to a registered memory region"},
     {719, "CUDA_ERROR_LAUNCH_FAILED", "hipErrorLaunchFailure", "unspecified launch failure"},
+    {721, "CUDA_ERROR_TENSOR_MEMORY_LEAK", "hipErrorUnknown", "tensor memory was not freed"},
     {800, "CUDA_ERROR_NOT_PERMITTED", "hipErrorUnknown", "operation not permitted"},
     {801, "CUDA_ERROR_NOT_SUPPORTED", "hipErrorNotSupported", "operation not supported"},
     {803, "CUDA_ERROR_SYSTEM_DRIVER_MISMATCH", "hipErrorUnknown",
      "system has unsupported display driver / cuda driver combination"},
+    {810, "CUDA_ERROR_MPS_CLIENT_TERMINATED", "hipErrorUnknown", "the client was terminated"},
     {900, "CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED", "hipErrorStreamCaptureUnsupported",
      "operation not permitted when stream is capturing"},
     {901, "CUDA_ERROR_STREAM_CAPTURE_INVALIDATED", "hipErrorStreamCaptureInvalidated",
      "operation failed due to a previous error during capture"},
     {906, "CUDA_ERROR_STREAM_CAPTURE_IMPLICIT", "hipErrorStreamCaptureImplicit",
      "operation would make the legacy stream depend on a capturing blocking stream"},
+    {911, "CUDA_ERROR_EXTERNAL_DEVICE", "hipErrorUnknown", "an external device failed"},
     {999, "CUDA_ERROR_UNKNOWN", "hipErrorUnknown", "unknown error"},
 });
 
@@ -138,11 +142,11 @@ void Call::meet_fault(Device& owner) {
         return;
     }
     if (role != Role::release) {
-        fail(Status::illegal_address);
+        fail(owner.fault);
     }
     // A real fault ends all work at once, so none of it may count as pending.
     wait(all_work(owner));
-    late_error = static_cast<int>(Status::illegal_address);
+    late_error = static_cast<int>(owner.fault.load());
 }
 
 void Call::wait(const std::vector<Point>& points) {

@@ -1,4 +1,4 @@
-// Devices, CUDA's primary contexts, and which of them a thread has made current.
+// Devices, CUDA's contexts, and which of them a thread has made current.
 #include "drivers/engine/state.hpp"
 
 #include <fmt/core.h>
@@ -18,10 +18,15 @@ void end_thread(void* pointer) {
     }
 }
 
-Device* find_context(Call& call, Handle context) {
+struct GreenContext : Object {};
+
+Context find_context(Call& call, Handle context) {
+    if (state().objects.contains(context)) {
+        return {call.find<GreenContext>(context)->device, context};
+    }
     for (auto& [key, device] : state().devices) {
         if (&device == context && device.retains > 0) {
-            return &device;
+            return {&device};
         }
     }
     call.breach("the context is invalid or has been released");
@@ -83,7 +88,12 @@ Device* find_current_device(bool hip) {
     if (hip) {
         return &device_at(true, thread.hip_device < device_count() ? thread.hip_device : 0);
     }
-    return thread.contexts.empty() ? nullptr : thread.contexts.back();
+    return thread.contexts.empty() ? nullptr : thread.contexts.back().device;
+}
+
+Handle current_green_context() {
+    const auto& contexts = this_thread().contexts;
+    return contexts.empty() ? nullptr : contexts.back().green;
 }
 
 int current_device(Call& call) {
@@ -125,8 +135,20 @@ void release_context(Call& call, int ordinal) {
     --device.retains;
 }
 
+Handle create_green_context(Call& call, int ordinal) {
+    auto green = std::make_shared<GreenContext>();
+    green->device = static_cast<Device*>(retain_context(call, ordinal));
+    return call.add(green, "CUgreenCtx");
+}
+
+void destroy_green_context(Call& call, Handle green) {
+    release_context(call, call.find<GreenContext>(green)->device->ordinal);
+    call.remove(green);
+}
+
 Handle current_context() {
-    return find_current_device(false);
+    const auto& contexts = this_thread().contexts;
+    return contexts.empty() ? nullptr : contexts.back().handle();
 }
 
 void push_context(Call& call, Handle context) {
@@ -136,19 +158,19 @@ void push_context(Call& call, Handle context) {
 Handle pop_context(Call& call) {
     auto& contexts = this_thread().contexts;
     require(call, !contexts.empty(), "no context is current", Status::invalid_context);
-    Device* popped = contexts.back();
+    Handle popped = contexts.back().handle();
     contexts.pop_back();
     return popped;
 }
 
 void set_context(Call& call, Handle context) {
-    Device* device = context == nullptr ? nullptr : find_context(call, context);
+    const Context found = context == nullptr ? Context{} : find_context(call, context);
     auto& contexts = this_thread().contexts;
     if (!contexts.empty()) {
         contexts.pop_back();
     }
-    if (device != nullptr) {
-        contexts.push_back(device);
+    if (found.device != nullptr) {
+        contexts.push_back(found);
     }
 }
 

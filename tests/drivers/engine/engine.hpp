@@ -83,6 +83,8 @@ Handle current_context();
 void push_context(Call& call, Handle context);
 Handle pop_context(Call& call);
 void set_context(Call& call, Handle context);
+Handle create_green_context(Call& call, int ordinal);
+void destroy_green_context(Call& call, Handle green);
 
 // ---- Streams and events ----
 
@@ -91,6 +93,7 @@ void destroy_stream(Call& call, Handle stream);
 int stream_device(Call& call, Handle stream);
 std::uint64_t stream_id(Call& call, Handle stream);
 Handle stream_context(Call& call, Handle stream);
+Handle stream_green_context(Call& call, Handle stream);
 void synchronize_stream(Call& call, Handle stream);
 void query_stream(Call& call, Handle stream);
 

@@ -5,6 +5,7 @@ namespace {
 
 struct Event : Object {
     bool visible_to_host = true;
+    Handle green = nullptr;
     Point recorded;
 };
 
@@ -32,6 +33,7 @@ Handle create_event(Call& call, bool visible_to_host) {
     call.use(call.device());
     auto event = std::make_shared<Event>();
     event->visible_to_host = visible_to_host;
+    event->green = call.hip() ? nullptr : current_green_context();
     return call.add(event, call.pick("CUevent", "hipEvent_t"));
 }
 
@@ -46,6 +48,8 @@ void record_event(Call& call, Handle event, Handle stream) {
     refuse_if_capturing(call, *target);
     require(call, found->device == target->device, "the event and the stream are on two devices",
             Status::invalid_handle);
+    require(call, call.hip() || found->green == stream_green_context(call, stream),
+            "the event and the stream are in two contexts", Status::invalid_handle);
     found->recorded = submit(call, target, {});
 }
 
@@ -60,6 +64,9 @@ void query_event(Call& call, Handle event) {
 void synchronize_event(Call& call, Handle event) {
     const auto found = call.find<Event>(event);
     call.use(*found->device);
+    if (call.hip()) {
+        call.breach("it spins a core and holds the event's lock: poll hipEventQuery instead");
+    }
     call.wait({observe(call, *found)});
     call.meet_fault(*found->device);
 }

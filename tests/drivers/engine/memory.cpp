@@ -42,16 +42,6 @@ std::shared_ptr<Block> find_start(Call& call, void* data, std::initializer_list<
     return block;
 }
 
-void free_after_implicit_wait(Call& call, const std::shared_ptr<Block>& block) {
-    refuse_during_capture(call);
-    // HIP waits for the whole device. CUDA promises no such thing.
-    if (call.hip()) {
-        core::count(&Counters::device_synchronizations);
-        call.wait(all_work(*block->device));
-    }
-    free_block(call, block);
-}
-
 } // namespace
 
 std::shared_ptr<Block> find_block(const void* data) {
@@ -124,6 +114,18 @@ void free_block(Call& call, const std::shared_ptr<Block>& block) {
     }
 }
 
+void free_after_implicit_wait(Call& call, const std::shared_ptr<Block>& block) {
+    refuse_during_capture(call);
+    // HIP always waits for the whole device. CUDA only may, so a program must be ready for the wait
+    // and must not rely on it.
+    if (!call.hip() && block->pending > 0) {
+        call.breach("memory freed under pending work");
+    }
+    core::count(&Counters::device_synchronizations);
+    call.wait(all_work(*block->device));
+    free_block(call, block);
+}
+
 void* allocate_device(Call& call, std::size_t bytes) {
     return allocate(call, bytes, Block::Type::device, call.pick("CUdeviceptr", "hipDeviceptr_t"));
 }
@@ -171,8 +173,10 @@ void register_host(Call& call, void* data, std::size_t bytes) {
 void unregister_host(Call& call, void* data) {
     const auto block = find_start(call, data, {Block::Type::registered}, Status::not_registered);
     call.use(*block->device);
-    refuse_during_capture(call);
-    free_block(call, block);
+    if (call.hip() && block->pending > 0) {
+        call.breach("memory unpinned under pending work");
+    }
+    free_after_implicit_wait(call, block);
 }
 
 } // namespace rig::engine

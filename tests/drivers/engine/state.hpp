@@ -19,6 +19,8 @@ struct Device {
     /// Of CUDA's primary context, whose handle is this object's address.
     int retains = 0;
     std::atomic<bool> faulted = false;
+    /// What calls return once it has faulted.
+    std::atomic<Status> fault = Status::illegal_address;
     std::size_t allocated_bytes = 0;
     std::shared_ptr<Stream> legacy_stream;
     /// Every stream that may still have work, destroyed ones included.
@@ -55,6 +57,8 @@ struct Stream : Object {
     /// Synchronises with the legacy default stream.
     bool blocking = true;
     std::uint64_t id = 0;
+    /// The green context that was current when it was made, or null.
+    Handle green = nullptr;
     std::deque<Work> queue;
     std::uint64_t enqueued = 0;
     std::uint64_t finished = 0;
@@ -99,8 +103,17 @@ struct Engine {
     std::deque<std::shared_ptr<Block>> recently_freed;
 };
 
+/// A device's primary context, or one of its green contexts, which has one handle for both its
+/// types.
+struct Context {
+    Device* device = nullptr;
+    Handle green = nullptr;
+
+    [[nodiscard]] Handle handle() const { return green != nullptr ? green : device; }
+};
+
 struct ThreadState {
-    std::vector<Device*> contexts;
+    std::vector<Context> contexts;
     int hip_device = 0;
     /// CUDA's, then HIP's.
     std::array<CaptureMode, 2> capture_modes = {};
@@ -159,6 +172,8 @@ public:
 Device& device_at(bool hip, int ordinal);
 /// Null when a CUDA thread has no context.
 Device* find_current_device(bool hip);
+/// Null unless the thread's current CUDA context is a green one.
+Handle current_green_context();
 
 std::shared_ptr<Stream> start_stream(Device& device, bool blocking);
 /// The stream's thread ends once its work is done.
@@ -186,6 +201,8 @@ std::shared_ptr<Block> check_range(Call& call, const void* data, std::size_t byt
 std::shared_ptr<Block> map_pages(Device& device, std::size_t bytes, int fd);
 void add_block(const std::shared_ptr<Block>& block, const char* kind);
 void free_block(Call& call, const std::shared_ptr<Block>& block);
+/// The same, once every stream of the device has done the work that it has now.
+void free_after_implicit_wait(Call& call, const std::shared_ptr<Block>& block);
 
 /// Checks that the import may be mapped, and hands over its block.
 std::shared_ptr<Block> claim_mapping(Call& call, Import& imported, std::uint64_t offset);

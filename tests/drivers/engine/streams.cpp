@@ -13,8 +13,9 @@ bool is_default(Handle handle) {
     return reinterpret_cast<std::uintptr_t>(handle) <= per_thread_handle;
 }
 
-void fault(Device& device) {
+void fault(Device& device, int code) {
     const std::lock_guard lock(state().mutex);
+    device.fault = static_cast<Status>(code);
     device.faulted = true;
     for (const auto& stream : device.streams) {
         for (const Work& work : stream->queue) {
@@ -71,8 +72,9 @@ Handle create_stream(Call& call, bool non_blocking) {
     if (reuses) {
         state().last_handle = reinterpret_cast<std::uintptr_t>(old) - 16;
     }
-    Handle made =
-        call.add(start_stream(call.device(), !non_blocking), call.pick("CUstream", "hipStream_t"));
+    const auto stream = start_stream(call.device(), !non_blocking);
+    stream->green = call.hip() ? nullptr : current_green_context();
+    Handle made = call.add(stream, call.pick("CUstream", "hipStream_t"));
     state().last_handle = std::max(state().last_handle, last);
     return made;
 }
@@ -95,7 +97,13 @@ int stream_device(Call& call, Handle stream) {
 }
 
 Handle stream_context(Call& call, Handle stream) {
-    return &device_at(call.hip(), stream_device(call, stream));
+    const Context context = {&device_at(call.hip(), stream_device(call, stream)),
+                             stream_green_context(call, stream)};
+    return context.handle();
+}
+
+Handle stream_green_context(Call& call, Handle stream) {
+    return is_default(stream) ? current_green_context() : call.find<Stream>(stream)->green;
 }
 
 void synchronize_stream(Call& call, Handle stream) {
@@ -120,7 +128,7 @@ void launch_host_function(Call& call, Handle stream, std::function<void(int)> fu
                           bool even_after_error) {
     const auto found = use_stream(call, stream);
     auto run = [function = std::move(function), device = found->device] {
-        function(device->faulted ? static_cast<int>(Status::illegal_address) : 0);
+        function(device->faulted ? static_cast<int>(device->fault.load()) : 0);
     };
     submit(call, found, {.run = std::move(run), .even_after_error = even_after_error});
 }
@@ -129,9 +137,9 @@ void launch_host_function(Call& call, Handle stream, std::function<void(int)> fu
 
 namespace rig {
 
-void enqueue_kernel_fault(StreamRef stream) {
-    engine::launch(stream, [](engine::Call&, engine::Device& device) {
-        return engine::Work{.run = [&device] { engine::fault(device); }};
+void enqueue_kernel_fault(StreamRef stream, int code) {
+    engine::launch(stream, [code](engine::Call&, engine::Device& device) {
+        return engine::Work{.run = [&device, code] { engine::fault(device, code); }};
     });
 }
 

@@ -40,13 +40,17 @@ void copy(Call& call, Handle stream, const Copy& request) {
             "the pointer is not device memory");
     core::count(&Counters::bytes_copied, row_bytes * rows);
 
-    // As with the real drivers, pageable memory is no longer in use once the call returns.
+    // As with the real drivers, pageable memory is no longer in use once the call returns, and an
+    // upload from it first drains the stream, as HIP's does and CUDA's may.
     Work work;
     Copy later = request;
     std::shared_ptr<std::vector<std::byte>> staged;
     if (from) {
         work.uses.push_back(from);
     } else if (to) {
+        if (target->capture == CaptureStatus::none) {
+            call.wait(work_before(target));
+        }
         staged = std::make_shared<std::vector<std::byte>>(row_bytes * rows);
         copy_now({staged->data(), row_bytes, request.from, request.from_pitch, row_bytes, rows});
         later.from = staged->data();
