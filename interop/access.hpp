@@ -41,8 +41,9 @@ struct Access {
 
     static Frame frame(interop::Transaction& transaction) noexcept { return Frame(&transaction); }
 
-    static vulkan::Lease acquire(const std::shared_ptr<interop::Consumer>& consumer) {
-        return {consumer, consumer->acquire()};
+    static vulkan::Lease acquire(const std::shared_ptr<interop::Consumer>& consumer,
+                                 bool then_holds = false) {
+        return {consumer, consumer->acquire(then_holds)};
     }
 };
 

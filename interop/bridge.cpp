@@ -12,11 +12,15 @@ using detail::Access;
 
 std::shared_ptr<interop::Core> interop::open_core(std::unique_ptr<compute::Device> device,
                                                   const BridgeOptions& options) {
+    const std::vector<pid_t> threads = list_threads();
     auto instance = std::make_unique<Instance>();
     const std::vector<Adapter> adapters = list_adapters(instance->get());
-    const Adapter& adapter = choose_adapter(adapters, device->info(), options);
-    return std::make_shared<Core>(std::move(device),
-                                  std::make_unique<Gpu>(std::move(instance), adapter), options);
+    auto gpu = std::make_unique<Gpu>(std::move(instance),
+                                     choose_adapter(adapters, device->info(), options));
+    if (gpu->is_cpu()) {
+        gpu->driver_threads().find(threads);
+    }
+    return std::make_shared<Core>(std::move(device), std::move(gpu), options);
 }
 
 Access::BridgeState& Access::state(const Bridge& bridge) {
@@ -108,11 +112,7 @@ const std::string& Bridge::vulkan_device_name() const {
 Stats Bridge::stats() const {
     interop::Core& core = *Access::state(*this).core;
     const std::scoped_lock lock(core.mutex);
-    Stats stats = core.stats;
-    stats.bytes_copied = core.bytes_copied;
-    stats.bytes_allocated = core.bytes_allocated;
-    stats.last_frame_finished = core.ledger.finished();
-    return stats;
+    return core.current_stats();
 }
 
 void Bridge::close() {

@@ -8,8 +8,9 @@ namespace transom::interop {
 using namespace std::chrono_literals;
 using Role = Snapshot::Role;
 
-Consumer::Consumer(std::shared_ptr<Core> core, std::uint32_t frames_in_flight)
-    : core_(std::move(core)), embedded_(core_->gpu->is_borrowed()), reader_(frames_in_flight + 1) {
+Consumer::Consumer(std::shared_ptr<Core> core, std::uint32_t frames_in_flight, bool rereads)
+    : core_(std::move(core)), embedded_(core_->gpu->is_borrowed()), rereads_(rereads),
+      reader_(frames_in_flight + 1) {
     const Core::Visit visit(*core_);
     const bool streams_wait =
         core_->pacing == Pacing::lockstep && core_->transport == Transport::shared;
@@ -109,8 +110,17 @@ void Consumer::set_active_locked(bool active) {
     if (active != active_) {
         active_ = active;
         frame_ = seen_ = 0;
-        was_busy_ = false;
+        was_busy_ = holds_ = false;
         core_->ledger.set_active(reader_, active);
+        core_->notify();
+    }
+}
+
+void Consumer::ask_for_frame() {
+    const std::scoped_lock lock(core_->mutex);
+    if (std::exchange(holds_, false)) {
+        // What it reserved before the hold may be seconds old.
+        core_->ledger.renew(reader_);
         core_->notify();
     }
 }
@@ -160,7 +170,7 @@ bool Consumer::is_unstaged(const ArrayState& array, const Version* version) cons
 
 bool Consumer::can_advance() const noexcept {
     const Moment moment = next();
-    bool possible = active_ && moment.frame > frame_;
+    bool possible = takes_frames() && moment.frame > frame_;
     if (possible && core_->transport == Transport::staged) {
         for_each_unstaged(moment, [&](const Version&, std::size_t) { possible = false; });
     }
@@ -182,7 +192,7 @@ bool Consumer::has_news() const noexcept {
 }
 
 void Consumer::notify() noexcept {
-    if (waiters_ > 0 && (core_->has_failed() || has_news())) {
+    if (core_->has_failed() || (waiters_ > 0 && has_news())) {
         news_.notify_all();
     }
 }
@@ -211,6 +221,20 @@ void Consumer::collect(Core::Lock& lock, std::chrono::nanoseconds patience) {
     std::erase_if(reads_, [&](const Read& read) { return read.submission <= completed_; });
     core_->ledger.collect(reader_, completed_);
     core_->notify();
+}
+
+bool Consumer::poll() {
+    const Core::Visit visit(*core_);
+    Core::Lock lock(core_->mutex);
+    collect(lock, 0ns);
+    return has_news();
+}
+
+void Consumer::sleep(Clock::time_point deadline) {
+    Core::Lock lock(core_->mutex);
+    news_.wait_until(lock, std::min(deadline, Clock::now() + 1h),
+                     [&] { return std::exchange(woken_, false) || core_->has_failed(); });
+    core_->check_locked();
 }
 
 bool Consumer::wait(Clock::time_point deadline) {

@@ -17,7 +17,7 @@ public:
     using Clock = std::chrono::steady_clock;
 
     /// An embedder's consumer watches every array, and turns active when it first asks for a frame.
-    Consumer(std::shared_ptr<Core> core, std::uint32_t frames_in_flight);
+    Consumer(std::shared_ptr<Core> core, std::uint32_t frames_in_flight, bool rereads = false);
     Consumer(const Consumer&) = delete;
     Consumer& operator=(const Consumer&) = delete;
     ~Consumer();
@@ -29,11 +29,14 @@ public:
     void watch(const ArrayState& array);
     void unwatch(const ArrayState& array) noexcept;
     void set_active(bool active) noexcept;
+    void ask_for_frame();
+    bool poll();
     bool wait(Clock::time_point deadline);
+    void sleep(Clock::time_point deadline);
     void wake() noexcept;
 
     /// Opens the lease, and returns its frame.
-    std::uint64_t acquire();
+    std::uint64_t acquire(bool then_holds = false);
     [[nodiscard]] Reading& reading() noexcept { return reading_; }
     [[nodiscard]] vulkan::Leased get(const ArrayState& array) const;
     void end_lease(bool submitted) noexcept;
@@ -47,6 +50,7 @@ public:
     void notify() noexcept;
     void forget(std::uint64_t array) noexcept { copies_.erase(array); }
     [[nodiscard]] bool is_active() const noexcept { return active_; }
+    [[nodiscard]] bool takes_frames() const noexcept { return active_ && !holds_; }
     [[nodiscard]] bool has_lease() const noexcept { return leased_; }
     [[nodiscard]] bool is_behind() const noexcept {
         return active_ && drawn_ < core_->ledger.published();
@@ -66,9 +70,19 @@ public:
     void for_each_unstaged(Visit visit) const {
         if (active_) {
             for_each_unstaged(current(), visit);
+        }
+        if (takes_frames()) {
             for_each_unstaged(next(), visit);
         }
     }
+
+    /// What a viewer needs of `wants_frame` to keep its captures recent.
+    struct Upkeep {
+        /// Zero for a display that cannot be captured.
+        double budget = 0;
+        int recordings = 0;
+    };
+    Upkeep upkeep;
 
     struct Read {
         std::shared_ptr<Resource> resource;
@@ -123,7 +137,7 @@ private:
     void set_active_locked(bool active);
     void collect(Core::Lock& lock, std::chrono::nanoseconds patience);
     void fill_reading();
-    void attach_texture_copies();
+    void attach_copies();
     void note_read(const std::shared_ptr<Resource>& resource);
 
     struct Watch {
@@ -133,15 +147,18 @@ private:
 
     const std::shared_ptr<Core> core_;
     const bool embedded_;
+    const bool rereads_;
     Reader reader_;
     std::map<std::uint64_t, Watch> watched_;
-    std::map<std::uint64_t, std::shared_ptr<TextureCopy>> copies_;
+    std::map<std::uint64_t, std::shared_ptr<DeviceCopy>> copies_;
     std::shared_ptr<Progress> progress_;
     std::uint64_t submitted_ = 0;
     std::uint64_t completed_ = 0;
     std::vector<Read> reads_;
 
     bool active_ = false;
+    /// It stays on its frame until `ask_for_frame`.
+    bool holds_ = false;
     /// The frame that leases get, the last that `wait` need not report, and the last one drawn.
     std::uint64_t frame_ = 0;
     std::uint64_t seen_ = 0;
@@ -151,6 +168,7 @@ private:
     std::uint64_t thread_ = 0;
     Reading reading_;
 
+    /// Threads in `wait`, as opposed to `sleep`.
     int waiters_ = 0;
     bool woken_ = false;
     std::condition_variable news_;

@@ -5,7 +5,7 @@
 
 namespace transom::interop {
 
-std::uint64_t Consumer::acquire() {
+std::uint64_t Consumer::acquire(bool then_holds) {
     const Core::Visit visit(*core_);
     Core::Lock lock(core_->mutex);
     enter();
@@ -22,6 +22,7 @@ std::uint64_t Consumer::acquire() {
         frame_ = next().frame;
         if (latest) {
             core_->ledger.promote(reader_);
+            holds_ = then_holds;
         }
     }
     if (!embedded_) {
@@ -33,7 +34,7 @@ std::uint64_t Consumer::acquire() {
     const std::uint64_t frame = frame_;
     lock.unlock();
     try {
-        attach_texture_copies();
+        attach_copies();
         reading_.seal(core_->gpu->queue_family());
     } catch (...) {
         end_lease(false);
@@ -67,8 +68,11 @@ void Consumer::fill_reading() {
                 entry.leased.origin = span->origin;
             }
             ++entry.storage->pins;
+            entry.bytes = array.live_bytes(*found);
+            entry.needs_copy = array.is_texture ? !entry.storage->image.handle
+                                                : rereads_ && entry.storage->buffer.is_remote();
         }
-        if (entry.needs_copy()) {
+        if (entry.needs_copy) {
             entry.copy = copies_[array.id];
         }
     });
@@ -89,11 +93,10 @@ void Consumer::fill_reading() {
     signal(progress_->timeline);
 }
 
-void Consumer::attach_texture_copies() {
+void Consumer::attach_copies() {
     for (Reading::Entry& entry : reading_.entries) {
-        if (entry.needs_copy() && !entry.copy) {
-            entry.copy =
-                core_->guard([&] { return make_texture_copy(*core_, *entry.storage->texture); });
+        if (entry.needs_copy && !(entry.copy && entry.copy->suits(*entry.storage))) {
+            entry.copy = core_->guard([&] { return make_device_copy(*core_, *entry.storage); });
             const std::scoped_lock lock(core_->mutex);
             if (const auto wanted = copies_.find(entry.array); wanted != copies_.end()) {
                 wanted->second = entry.copy;
@@ -133,7 +136,8 @@ void Consumer::end_lease(bool submitted) noexcept {
             note_read(entry.copy);
             if (entry.is_stale() && reading_.recorded_copies) {
                 entry.copy->content = entry.content;
-                core_->bytes_copied += entry.storage->texture->bytes;
+                entry.copy->bytes = entry.bytes;
+                core_->bytes_copied += entry.bytes;
             }
         }
     }

@@ -123,6 +123,27 @@ void Core::note_shown(std::uint64_t frame) noexcept {
     }
 }
 
+void Core::note_step() noexcept {
+    ++steps;
+    stalls.note_step(std::chrono::steady_clock::now(), copying);
+}
+
+void Core::note_copy(Seconds cost, Purpose purpose) noexcept {
+    watching.add(std::chrono::steady_clock::now(), cost);
+    copying += cost;
+    budgeted_copying += purpose == Purpose::watching ? cost : Seconds{};
+}
+
+Stats Core::current_stats() const noexcept {
+    Stats now = stats;
+    now.bytes_copied = bytes_copied;
+    now.bytes_allocated = bytes_allocated;
+    now.last_frame_finished = ledger.finished();
+    now.watching_seconds = watching.total().count();
+    now.watching_share = watching.share(std::chrono::steady_clock::now());
+    return now;
+}
+
 bool Core::has_finished(const Resource& resource) const noexcept {
     for (std::size_t lane = 0; lane < std::min(lanes.size(), resource.uses.size()); ++lane) {
         if (!lanes[lane]->has_finished(resource.uses[lane])) {

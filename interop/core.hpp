@@ -9,7 +9,9 @@
 #include "interop/ledger.hpp"
 #include "interop/pairing.hpp"
 #include "interop/reaper.hpp"
+#include "interop/stall_meter.hpp"
 #include "interop/thread.hpp"
+#include "interop/watching_cost.hpp"
 
 #include <array>
 #include <atomic>
@@ -97,6 +99,11 @@ public:
     /// Call when a lane has finished a step.
     void note_progress() noexcept;
     void note_shown(std::uint64_t frame) noexcept;
+    /// Call when a producer begins a step.
+    void note_step() noexcept;
+    /// Counts a copy that was made for the viewers' sake.
+    void note_copy(Seconds cost, Purpose purpose) noexcept;
+    [[nodiscard]] Stats current_stats() const noexcept;
     [[nodiscard]] bool has_finished(const Resource& resource) const noexcept;
 
     /// Waits for `done` or the deadline, adds the time to `seconds`, and throws the lasting error.
@@ -159,6 +166,17 @@ public:
     std::uint64_t fetches = 0;
     /// How often any display has drawn a frame that was new to it.
     std::uint64_t draws = 0;
+    /// How often a viewer has opened or been captured. Each stream then owes a frame.
+    std::uint64_t frame_requests = 0;
+    /// The producers' steps: calls of `wants_frame`, and frames that begin a step without one.
+    std::uint64_t steps = 0;
+    StallMeter stalls;
+    WatchingCost watching{std::chrono::steady_clock::now()};
+    /// The part of that which went on copies, and of those on the ones that budgets cover.
+    Seconds copying = {};
+    Seconds budgeted_copying = {};
+    /// Set by `count_headless_as_watched`.
+    bool headless_is_watched = false;
     /// How many viewers hold the simulation paused, and how many frames they have let through.
     int pauses = 0;
     int single_steps = 0;

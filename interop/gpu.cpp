@@ -61,6 +61,7 @@ Gpu::Gpu(const vulkan::Device& borrowed, const Adapter& adapter)
 Gpu::~Gpu() {
     if (!is_borrowed()) {
         vkDeviceWaitIdle(handles_.device);
+        pipeline_cache_ = {};
         const DeviceListChange change;
         vkDestroyDevice(handles_.device, nullptr);
     }
@@ -90,6 +91,16 @@ bool Gpu::has_instance_extension(std::string_view extension) const {
     return instance_ != nullptr && instance_->has_extension(extension);
 }
 
+VkPipelineCache Gpu::pipeline_cache() const {
+    const std::scoped_lock lock(making_cache_);
+    if (!pipeline_cache_) {
+        const VkPipelineCacheCreateInfo info = {.sType =
+                                                    VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
+        pipeline_cache_ = {device(), vkCreatePipelineCache, info, "create a pipeline cache"};
+    }
+    return pipeline_cache_.get();
+}
+
 void Gpu::submit(const VkSubmitInfo2& work, VkFence fence) {
     const std::scoped_lock lock(queue_mutex_);
     check(vkQueueSubmit2(queue_, 1, &work, fence), "submit work");
@@ -112,6 +123,11 @@ VkResult Gpu::create_swapchain(const VkSwapchainCreateInfoKHR& info, VkSwapchain
 VkResult Gpu::present(const VkPresentInfoKHR& info) {
     const std::scoped_lock lock(present_turn());
     return vkQueuePresentKHR(present_queue_, &info);
+}
+
+VkResult Gpu::finish_drawing() {
+    const std::scoped_lock lock(queue_mutex_);
+    return vkQueueWaitIdle(queue_);
 }
 
 VkResult Gpu::finish_presenting() {

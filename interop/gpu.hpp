@@ -1,5 +1,6 @@
 #pragma once
 
+#include "interop/cpu_time.hpp"
 #include "interop/features.hpp"
 #include "interop/vk.hpp"
 
@@ -48,6 +49,11 @@ public:
     [[nodiscard]] bool wraps_host_memory() const noexcept;
     [[nodiscard]] bool has_instance_extension(std::string_view extension) const;
 
+    /// For all pipelines of Transom's own device. It is made at the first call.
+    [[nodiscard]] VkPipelineCache pipeline_cache() const;
+    /// None unless the device is a CPU.
+    [[nodiscard]] DriverThreads& driver_threads() noexcept { return driver_threads_; }
+
     /// Waits while another bridge opens or closes its device; device_list.hpp says why.
     VkResult create_swapchain(const VkSwapchainCreateInfoKHR& info, VkSwapchainKHR& made) const;
 
@@ -59,6 +65,7 @@ public:
     // Presentation can block, so it has a queue of its own where the device has three.
     void submit(const VkSubmitInfo2& work, VkFence fence);
     VkResult present(const VkPresentInfoKHR& info);
+    VkResult finish_drawing();
     VkResult finish_presenting();
 
     /// Submits without queueing behind a display, where the device has a second queue.
@@ -76,6 +83,9 @@ private:
     Turn queue_mutex_;
     Turn present_queue_mutex_;
     std::mutex spare_queue_mutex_;
+    mutable std::mutex making_cache_;
+    mutable Owned<VkPipelineCache, vkDestroyPipelineCache> pipeline_cache_;
+    DriverThreads driver_threads_;
 };
 
 } // namespace transom::interop

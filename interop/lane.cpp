@@ -56,14 +56,20 @@ std::unique_lock<std::mutex> Lane::enqueue_step(bool publishes) {
 }
 
 std::uint64_t Lane::add_step(std::uint64_t frame) {
+    const Clock::time_point now = Clock::now();
+    const Purpose served = frame != 0 ? purpose : Purpose::simulation;
+    last_published = frame != 0 ? now : last_published;
+    busy_since_ = is_idle() ? now : busy_since_;
     ++added_;
     if (immediate_) {
-        finished_ = added_;
+        note_finish(now, served);
         return added_;
     }
     Step& step = ring_[added_ % room];
     step.frame = frame;
-    step.added = Clock::now();
+    step.added = now;
+    step.purpose = served;
+    step.is_mark = false;
     if (frame != 0) {
         promised_ = added_;
     }
@@ -71,10 +77,37 @@ std::uint64_t Lane::add_step(std::uint64_t frame) {
     return added_;
 }
 
+void Lane::add_mark() {
+    const std::uint64_t step = add_step(0);
+    if (!immediate_) {
+        ring_[step % room].is_mark = true;
+        ++marks_queued_;
+    }
+}
+
+// The step before a wanted frame ends where `wants_frame` answered, so the time between the two
+// ends is what the simulation lost.
+void Lane::note_finish(Clock::time_point now, Purpose served) noexcept {
+    const Seconds took = now - std::exchange(last_finish_, now);
+    const bool is_copy = served != Purpose::simulation;
+    if (is_copy) {
+        copies_ =
+            was_copying_ ? std::array{copies_[0] + took, copies_[1]} : std::array{took, copies_[0]};
+        core_.note_copy(took, served);
+    }
+    was_copying_ = is_copy;
+    busy_time_ += now - std::exchange(busy_since_, now);
+    ++finished_;
+}
+
+Seconds Lane::busy_time(Clock::time_point now) const noexcept {
+    return busy_time_ + (is_idle() ? Seconds{} : now - busy_since_);
+}
+
 bool Lane::is_far_ahead() const noexcept {
-    const auto queued = static_cast<Clock::rep>(added_ - finished_);
-    return queued >= 2 && (!step_time_ || queued * *step_time_ >= longest_lead ||
-                           queued + 1 >= static_cast<Clock::rep>(room));
+    const auto queued = static_cast<Clock::rep>(added_ - finished_ - marks_queued_);
+    return added_ - finished_ + 1 >= room ||
+           (queued >= 2 && (!step_time_ || queued * *step_time_ >= longest_lead));
 }
 
 bool Lane::is_nearly_done() const noexcept {
@@ -119,8 +152,8 @@ void Lane::watch() {
         // It rises at once and falls slowly, as too long a lead costs more than too short a one.
         const Clock::duration took = now - std::max(last_finish_, step.added);
         step_time_ = std::max(took, (step_time_.value_or(took) * 7 + took) / 8);
-        last_finish_ = now;
-        finished_ = number;
+        marks_queued_ -= step.is_mark ? 1 : 0;
+        note_finish(now, step.purpose);
         if (step.frame != 0) {
             signalled_ = number;
         }

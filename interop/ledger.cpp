@@ -167,6 +167,13 @@ void Ledger::trade_up(Reader& reader) {
     }
 }
 
+void Ledger::renew(Reader& reader) {
+    if (Snapshot* pending = reader.edit(Role::pending)) {
+        release(*pending);
+        reserve(reader);
+    }
+}
+
 void Ledger::promote(Reader& reader) {
     if (Snapshot* shown = reader.edit(Role::shown)) {
         shown->role = Role::retired;

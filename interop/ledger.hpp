@@ -122,6 +122,8 @@ public:
     [[nodiscard]] const Snapshot* ready(const Reader& reader) const noexcept;
     /// Swaps the pending snapshot for a newer finished one, if that has not been overwritten.
     void trade_up(Reader& reader);
+    /// Gives the pending snapshot up for the one that would be reserved now, finished or not.
+    void renew(Reader& reader);
     /// Shows the `ready` snapshot.
     void promote(Reader& reader);
     /// The display's submission number `read` uses the shown snapshot.

@@ -93,7 +93,9 @@ Allocation allocate(const Gpu& gpu, const Request& request) {
     chain(flags, request.addressable);
     return {.memory = {gpu.device(), vkAllocateMemory, info, "allocate memory"},
             .bytes = info.allocationSize,
-            .dedicated = request.dedicated};
+            .dedicated = request.dedicated,
+            .is_device_local = (memory.memoryTypes[info.memoryTypeIndex].propertyFlags &
+                                VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) != 0};
 }
 
 bool buffer_needs_dedicated(const Gpu& gpu, VkBufferUsageFlags usage) {

@@ -19,9 +19,13 @@ struct Allocation {
     Owned<VkDeviceMemory, vkFreeMemory> memory;
     VkDeviceSize bytes = 0;
     bool dedicated = false;
+    bool is_device_local = true;
 };
 
 struct Buffer {
+    /// Whether it is in the host's memory, and the device has faster memory of its own.
+    [[nodiscard]] bool is_remote() const noexcept { return mapped && !allocation.is_device_local; }
+
     Allocation allocation;
     Owned<VkBuffer, vkDestroyBuffer> handle;
     /// Set for Placement::host, and for wrapped memory.

@@ -148,6 +148,7 @@ std::uint64_t Transaction::end(bool publishes, std::optional<Error>& failure) no
         core->stats.frames_published = core->ledger.publish();
         lane_->draws_answered = lane_->draws_offered.value_or(lane_->draws_answered);
         lane_->draws_offered.reset();
+        lane_->requests_answered = core->frame_requests;
     }
     core->note_progress();
     lock.unlock();

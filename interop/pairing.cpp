@@ -129,6 +129,10 @@ const Adapter& choose_adapter(const std::vector<Adapter>& adapters,
     return best;
 }
 
+bool shares_device(const Gpu& gpu, const compute::DeviceInfo& device) {
+    return device.is_cpu ? gpu.is_cpu() : is_twin(gpu.adapter(), device);
+}
+
 Route choose_route(const Gpu& gpu, compute::Device& device, const BridgeOptions& options) {
     const std::optional<Transport> forced =
         options.transport ? options.transport : transport_from_environment();

@@ -16,6 +16,9 @@ namespace transom::interop {
 const Adapter& choose_adapter(const std::vector<Adapter>& adapters,
                               const compute::DeviceInfo& device, const BridgeOptions& options);
 
+/// Whether drawing takes its time from the device that computes.
+bool shares_device(const Gpu& gpu, const compute::DeviceInfo& device);
+
 struct Route {
     Transport transport;
     std::string reason;

@@ -25,9 +25,11 @@ std::size_t round_up(std::size_t bytes, std::size_t unit) {
     return (bytes + unit - 1) / unit * unit;
 }
 
-class Region final : public Resource {
+} // namespace
+
+class PinnedRegion final : public Resource {
 public:
-    Region(compute::Device& device, std::size_t bytes)
+    PinnedRegion(compute::Device& device, std::size_t bytes)
         : bytes_(bytes), pages_(static_cast<std::byte*>(std::aligned_alloc(page_bytes, bytes))),
           pin_(pages_ ? device.pin(pages_.get(), bytes) : nullptr) {}
 
@@ -63,8 +65,6 @@ private:
     std::map<std::byte*, std::size_t> blocks_;
 };
 
-} // namespace
-
 class PinnedPool::State {
 public:
     State(std::shared_ptr<Core> core, std::size_t limit)
@@ -83,7 +83,7 @@ public:
     }
 
     struct Block {
-        Region* region = nullptr;
+        PinnedRegion* region = nullptr;
         std::byte* data = nullptr;
     };
 
@@ -98,7 +98,7 @@ public:
                 return {region.get(), data};
             }
         }
-        Region* added = grow(bytes);
+        PinnedRegion* added = grow(bytes);
         return {added, added != nullptr ? added->take(bytes) : nullptr};
     }
 
@@ -109,14 +109,14 @@ public:
 
 private:
     /// At least doubles the pool, within its limit. Null if that leaves no room for the block.
-    Region* grow(std::size_t block_bytes) {
+    PinnedRegion* grow(std::size_t block_bytes) {
         const std::size_t wanted = std::max(
             {round_up(blocks_in_flight * block_bytes, page_bytes), pinned_, smallest_region});
         const std::size_t bytes = std::min(wanted, limit_ - pinned_);
         if (driver_refused_ || bytes < block_bytes) {
             return nullptr;
         }
-        auto region = std::make_unique<Region>(*core_->device, bytes);
+        auto region = std::make_unique<PinnedRegion>(*core_->device, bytes);
         if (!region->is_pinned()) {
             driver_refused_ = true;
             return nullptr;
@@ -129,7 +129,7 @@ private:
     const std::shared_ptr<Core> core_;
     const std::size_t limit_;
     std::mutex mutex_;
-    std::vector<std::shared_ptr<Region>> regions_;
+    std::vector<std::shared_ptr<PinnedRegion>> regions_;
     std::size_t pinned_ = 0;
     bool driver_refused_ = false;
 };

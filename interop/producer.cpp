@@ -14,6 +14,9 @@ namespace {
 /// Past this many lanes, a new stream takes over an idle one.
 constexpr std::size_t lanes_kept = 8;
 
+/// How old the last frame may get while no picture needs one, so that a capture is recent.
+constexpr Seconds refresh_period{0.25};
+
 Lane* find_lane(Core& core, const Lane::Key& key) {
     Lane* idle = nullptr;
     for (const auto& lane : core.lanes) {
@@ -36,8 +39,32 @@ void await_stream(Core& core, Core::Lock& lock, const Lane& lane) {
 }
 
 void await_pause(Core& core, Core::Lock& lock) {
+    if (core.pauses > 0) {
+        core.stalls.skip_step();
+    }
     double paused = 0;
     core.wait_patiently(lock, paused, [&] { return core.pauses == 0 || core.single_steps > 0; });
+}
+
+/// What a frame from this lane would be for, if anyone has use for one.
+std::optional<Purpose> use_for_frame(const Core& core, const Lane& lane) {
+    const Seconds age = Lane::Clock::now() - lane.last_published;
+    std::optional<Purpose> use;
+    for (const Consumer* consumer : core.consumers) {
+        const auto [budget, recordings] = consumer->upkeep;
+        if (recordings > 0 || (budget > 0 && lane.requests_answered != core.frame_requests)) {
+            return Purpose::capturing;
+        }
+        // Each stream is owed a frame after each draw, or a fast one would starve the others.
+        const bool would_show = consumer->takes_frames() &&
+                                (!consumer->is_behind() || lane.draws_answered != core.draws);
+        // Most of a watched viewer's budget is kept for its pictures.
+        const double spare = consumer->is_active() ? budget / 8 : budget;
+        if (would_show || (spare > 0 && age >= refresh_period && age * spare >= lane.copy_time())) {
+            use = Purpose::watching;
+        }
+    }
+    return use;
 }
 
 } // namespace
@@ -94,37 +121,54 @@ bool wants_frame(Core& core, Stream stream, bool trusted) {
     const LaneUse use(core, stream, trusted);
     Lane& lane = use.lane();
     Core::Lock lock(core.mutex);
-    if (lane.step_when_asked == lane.last_step()) {
-        // No frame has marked the work since the last call, and its length bounds the lead too.
+    const auto enqueue_step = [&] {
         lock.unlock();
-        const auto order = core.guard([&] { return lane.enqueue_step(false); });
+        auto order = core.guard([&] { return lane.enqueue_step(false); });
         lock.lock();
+        return order;
+    };
+    // If no frame has marked the work since the last call, its length bounds the lead too.
+    const bool ends_step = lane.step_when_asked == lane.last_step();
+    if (ends_step) {
+        const auto order = enqueue_step();
         lane.add_step(0);
     }
     lane.step_when_asked = lane.last_step();
+    lane.purpose = Purpose::simulation;
     await_stream(core, lock, lane);
+    const bool was_paused = core.pauses > 0;
     await_pause(core, lock);
-    if (core.pacing == Pacing::lockstep || core.pauses > 0) {
+    lane.was_asked = true;
+    core.note_step();
+    if (core.pacing == Pacing::lockstep || was_paused || core.pauses > 0) {
         return true;
     }
-    // Each stream is owed a frame after each draw, or a fast one would starve the others.
-    const bool wanted = std::ranges::any_of(core.consumers, [&](const Consumer* consumer) {
-        return consumer->is_active() &&
-               (!consumer->is_behind() || lane.draws_answered != core.draws);
-    });
-    if (wanted) {
-        lane.draws_offered = core.draws;
+    const std::optional<Purpose> purpose = use_for_frame(core, lane);
+    if (!purpose) {
+        return false;
     }
-    return wanted;
+    if (!ends_step) {
+        const auto order = enqueue_step();
+        lane.add_mark();
+        lane.step_when_asked = lane.last_step();
+    }
+    lane.draws_offered = core.draws;
+    lane.purpose = *purpose;
+    return true;
 }
 
-void await_turn(Core& core, Core::Lock& lock, const Lane& lane, const FrameOptions& options) {
+void await_turn(Core& core, Core::Lock& lock, Lane& lane, const FrameOptions& options) {
+    if (!std::exchange(lane.was_asked, false) && !options.continues_step) {
+        lane.purpose = Purpose::simulation;
+        core.note_step();
+    }
     if (!options.continues_step) {
         await_stream(core, lock, lane);
     }
     // A thread that has a frame open is in the middle of its step.
     if (core.pauses > 0 && !options.continues_step &&
         std::ranges::none_of(core.open_frames, &Transaction::is_on_this_thread)) {
+        lane.purpose = Purpose::simulation; // The pause is no cost of watching.
         await_pause(core, lock);
         core.single_steps -= core.single_steps > 0 ? 1 : 0;
     }

@@ -30,6 +30,6 @@ void refuse_capture(Core& core, compute::StreamHandle stream);
 bool wants_frame(Core& core, Stream stream, bool trusted);
 
 /// Waits until the lane may start a frame, and under `lockstep` until the last one is drawn.
-void await_turn(Core& core, Core::Lock& lock, const Lane& lane, const FrameOptions& options);
+void await_turn(Core& core, Core::Lock& lock, Lane& lane, const FrameOptions& options);
 
 } // namespace transom::interop

@@ -27,8 +27,9 @@ void Reading::seal(std::uint32_t queue_family) {
             entry.leased.view = image.view.get();
             entry.leased.layout = VK_IMAGE_LAYOUT_GENERAL;
         } else {
-            entry.leased.buffer = storage.buffer.handle.get();
-            entry.leased.address = storage.buffer.address;
+            const Buffer& buffer = entry.copy ? entry.copy->buffer : storage.buffer;
+            entry.leased.buffer = buffer.handle.get();
+            entry.leased.address = buffer.address;
         }
         if (storage.image.handle) {
             images_.push_back({.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
@@ -61,11 +62,31 @@ const Reading::Entry* Reading::find(std::uint64_t array) const noexcept {
 
 void Reading::record_acquire(VkCommandBuffer commands) {
     record_handover(commands, true);
+    bool has_uploaded = false;
     for (const Entry& entry : entries) {
-        if (entry.is_stale()) {
-            record_texture_copy(commands, *entry.storage->texture,
-                                entry.storage->buffer.handle.get(), entry.leased.image);
+        if (!entry.is_stale()) {
+            continue;
         }
+        VkBuffer from = entry.storage->buffer.handle.get();
+        if (entry.storage->texture) {
+            record_texture_copy(commands, *entry.storage->texture, from, entry.leased.image);
+        } else if (entry.bytes > 0) {
+            // A viewer's last picture has finished, so nothing reads the copy now.
+            const VkBufferCopy live = {.size = padded_size(entry.bytes)};
+            vkCmdCopyBuffer(commands, from, entry.leased.buffer, 1, &live);
+            has_uploaded = true;
+        }
+    }
+    if (has_uploaded) {
+        const VkMemoryBarrier2 uploaded = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
+                                           .srcStageMask = VK_PIPELINE_STAGE_2_COPY_BIT,
+                                           .srcAccessMask = VK_ACCESS_2_TRANSFER_WRITE_BIT,
+                                           .dstStageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT,
+                                           .dstAccessMask = VK_ACCESS_2_MEMORY_READ_BIT};
+        const VkDependencyInfo dependency = {.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+                                             .memoryBarrierCount = 1,
+                                             .pMemoryBarriers = &uploaded};
+        vkCmdPipelineBarrier2(commands, &dependency);
     }
     recorded_copies = true;
 }

@@ -18,13 +18,15 @@ public:
         /// Set if there is something to read.
         std::shared_ptr<Storage> storage = nullptr;
         std::uint64_t content = 0;
-        /// Set for a texture that is stored as a pitched buffer.
-        std::shared_ptr<TextureCopy> copy = nullptr;
+        /// How much of the storage is live.
+        std::size_t bytes = 0;
+        /// Whether it is read from a copy on the device. `copy` is null if there was no room.
+        bool needs_copy = false;
+        std::shared_ptr<DeviceCopy> copy = nullptr;
 
-        [[nodiscard]] bool needs_copy() const noexcept {
-            return storage && storage->texture && !storage->image.handle;
+        [[nodiscard]] bool is_stale() const noexcept {
+            return copy && (copy->content != content || copy->bytes < bytes);
         }
-        [[nodiscard]] bool is_stale() const noexcept { return copy && copy->content != content; }
     };
 
     /// An array's shape and count in `version`, or `busy` if there is none. No memory yet.

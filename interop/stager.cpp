@@ -43,8 +43,11 @@ void Stager::run() {
         }
         gather();
         lock.unlock();
+        const auto start = std::chrono::steady_clock::now();
         const bool copied = copy();
+        const Seconds took = std::chrono::steady_clock::now() - start;
         lock.lock();
+        core_.note_copy(took, Purpose::watching);
         for (const Job& job : jobs_) {
             --job.storage->pins;
             job.storage->staging = false;

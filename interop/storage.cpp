@@ -21,8 +21,7 @@ void Counted::count(std::atomic<std::uint64_t>& total, std::uint64_t bytes) noex
 std::shared_ptr<Storage> make_buffer_storage(Core& core, std::size_t bytes,
                                              std::shared_ptr<const TextureLayout> texture) {
     const Gpu& gpu = *core.gpu;
-    // Shaders read whole words, whatever the element.
-    const std::size_t padded = (bytes + 15) / 16 * 16;
+    const std::size_t padded = padded_size(bytes);
     const VkBufferUsageFlags usage =
         texture ? VkBufferUsageFlags{VK_BUFFER_USAGE_TRANSFER_SRC_BIT} : gpu.buffer_usage();
     const bool staged = core.transport == Transport::staged;
@@ -62,10 +61,25 @@ std::shared_ptr<Storage> make_image_storage(Core& core,
     return core.reaper.manage(std::move(storage));
 }
 
-std::shared_ptr<TextureCopy> make_texture_copy(Core& core, const TextureLayout& texture) {
-    auto copy = std::make_unique<TextureCopy>();
-    copy->image = make_image(*core.gpu, texture.image);
-    copy->count(core.bytes_allocated, copy->image.allocation.bytes);
+std::shared_ptr<DeviceCopy> make_device_copy(Core& core, const Storage& storage) {
+    const Gpu& gpu = *core.gpu;
+    auto copy = std::make_unique<DeviceCopy>();
+    if (storage.texture) {
+        copy->image = make_image(gpu, storage.texture->image);
+    } else {
+        try {
+            copy->buffer = make_buffer(gpu, padded_size(storage.capacity),
+                                       gpu.buffer_usage() | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+                                       Placement::device);
+        } catch (const VulkanError& error) {
+            if (error.result() != VK_ERROR_OUT_OF_DEVICE_MEMORY) {
+                throw;
+            }
+            return nullptr;
+        }
+        copy->capacity = storage.capacity;
+    }
+    copy->count(core.bytes_allocated, copy->image.allocation.bytes + copy->buffer.allocation.bytes);
     return core.reaper.manage(std::move(copy));
 }
 

@@ -58,10 +58,19 @@ struct Storage final : Slot, Counted {
     bool staging = false;
 };
 
-/// One display's image of a texture that is stored as a pitched buffer.
-struct TextureCopy final : Counted {
+/// One display's copy, in the device's own memory, of what it cannot read well where it is: a
+/// texture that is stored as a pitched buffer, or an array that lies across the bus.
+struct DeviceCopy final : Counted {
+    [[nodiscard]] bool suits(const Storage& storage) const noexcept {
+        return storage.texture || capacity >= storage.capacity;
+    }
+
     Image image;
+    Buffer buffer;
+    std::size_t capacity = 0;
+    /// How much of which content it has.
     std::uint64_t content = 0;
+    std::size_t bytes = 0;
 };
 
 /// A display's timelines, which count its submissions. Under `lockstep`, streams wait for it.
@@ -84,12 +93,18 @@ inline std::shared_ptr<Storage> storage_of(const std::shared_ptr<Slot>& slot) no
     return std::static_pointer_cast<Storage>(slot);
 }
 
+/// Shaders read whole words, whatever the element.
+constexpr std::size_t padded_size(std::size_t bytes) noexcept {
+    return (bytes + 15) / 16 * 16;
+}
+
 // These call the drivers, so the bridge's mutex must not be held.
 std::shared_ptr<Storage> make_buffer_storage(Core& core, std::size_t bytes,
                                              std::shared_ptr<const TextureLayout> texture);
 std::shared_ptr<Storage> make_image_storage(Core& core,
                                             std::shared_ptr<const TextureLayout> texture);
-std::shared_ptr<TextureCopy> make_texture_copy(Core& core, const TextureLayout& texture);
+/// Null for an array that the device has no room for, which can still be read where it is.
+std::shared_ptr<DeviceCopy> make_device_copy(Core& core, const Storage& storage);
 
 /// "3.2 GiB".
 std::string describe_bytes(std::uint64_t bytes);

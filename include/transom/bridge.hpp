@@ -53,14 +53,15 @@ struct FrameOptions {
     bool continues_step = false;
 };
 
-/// Totals since the bridge was made, except `bytes_allocated`.
+/// Totals since the bridge was made, except `bytes_allocated` and `watching_share`.
 struct Stats {
     std::uint64_t frames_published = 0;
     /// Published frames that at least one display drew.
     std::uint64_t frames_shown = 0;
     /// The newest of them, as `publish()` numbered it.
     std::uint64_t last_frame_shown = 0;
-    /// By `update`, `copy`, the `staged` transport, and textures that the runtime cannot map.
+    /// By `update`, `copy`, the `staged` transport, textures that the runtime cannot map, and
+    /// viewers that bring an array from host memory to their GPU.
     std::uint64_t bytes_copied = 0;
     /// What all arrays and textures occupy now.
     std::uint64_t bytes_allocated = 0;
@@ -72,6 +73,11 @@ struct Stats {
     std::uint64_t last_frame_finished = 0;
     /// How many numbers `Viewer::plot` has read from the device. It reads them in order.
     std::uint64_t values_fetched = 0;
+    /// How much of the compute device's time viewers have taken, with the frames that `wants_frame`
+    /// asked for. On a CPU, a second is one of all its cores together.
+    double watching_seconds = 0;
+    /// The same as a share of about the last five seconds, from 0 to 1.
+    double watching_share = 0;
 };
 
 /// One compute device paired with one Vulkan device. All members are thread-safe. Bridges, arrays,
@@ -114,9 +120,10 @@ public:
     [[nodiscard]] Frame begin_frame(const FrameOptions& options = {});
     [[nodiscard]] Frame begin_frame(Stream stream, const FrameOptions& options = {});
 
-    /// A hint for skipping visualisation work: false while a new frame would be dropped or nobody
-    /// watches; always true under `lockstep`. Waits for the stream as `begin_frame` does.
-    /// Publish the final state regardless.
+    /// A hint for skipping visualisation work: true when a viewer has use for a new frame, to show
+    /// it or to keep its captures recent, and always under `lockstep`. The work from a true answer
+    /// to `publish()` counts towards the viewers' budget. Waits for the stream as `begin_frame`
+    /// does. Publish the final state regardless.
     [[nodiscard]] bool wants_frame();
     [[nodiscard]] bool wants_frame(Stream stream);
 

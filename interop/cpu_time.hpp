@@ -1,0 +1,38 @@
+// How much CPU time threads have used. A Vulkan driver that draws on the CPU does so on threads of
+// its own, and their time is what its pictures cost.
+#pragma once
+
+#include <transom/api.hpp>
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <ctime>
+#include <mutex>
+#include <vector>
+
+namespace transom::interop {
+
+using Seconds = std::chrono::duration<double>;
+
+/// Zero for the clock of a thread or a process that has ended.
+TRANSOM_API Seconds read_clock(clockid_t clock) noexcept;
+
+/// The ids of this process's threads, sorted. Empty where /proc is not mounted.
+std::vector<pid_t> list_threads();
+
+/// The threads that a driver started while it was opened. Thread-safe.
+class TRANSOM_API DriverThreads {
+public:
+    /// Takes all that have started since `before` was listed.
+    void find(const std::vector<pid_t>& before);
+    /// Their CPU time since the last call. Several viewers can call it, and none is counted twice.
+    Seconds take_time();
+
+private:
+    std::mutex mutex_;
+    std::vector<pid_t> threads_;
+    Seconds taken_ = {};
+};
+
+} // namespace transom::interop
