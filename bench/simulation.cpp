@@ -2,6 +2,7 @@
 #include "bench/bare.hpp"
 #include "bench/probe/queue.hpp"
 #include "bench/rounds.hpp"
+#include "bench/watched_viewer.hpp"
 
 #include <transom/transom.hpp>
 
@@ -81,7 +82,8 @@ public:
     explicit Watched(Simulation& simulation)
         : bridge(simulation.queue().stream()), simulation_(simulation),
           field_(bridge.array<float>("field", {side, side})),
-          viewer_(bridge, {.width = side, .height = side, .headless = true, .max_fps = 60}) {
+          viewer_(
+              watched_viewer(bridge, {.width = side, .height = side, .max_fps = 60, .budget = 1})) {
         viewer_.add(transom::Image{field_});
         step({});
         std::ignore = viewer_.capture();

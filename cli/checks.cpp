@@ -1,5 +1,7 @@
 #include "cli/checks.hpp"
 
+#include "bench/watched_viewer.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -28,11 +30,9 @@ constexpr std::uint32_t opaque = 0xff000000;
 class Screen {
 public:
     Screen(Trial& trial, const transom::AnyArray& array, double max_fps = 0)
-        : viewer_(*trial.bridge, {.width = width,
-                                  .height = height,
-                                  .headless = true,
-                                  .ui = false,
-                                  .max_fps = max_fps}) {
+        : viewer_(bench::watched_viewer(
+              *trial.bridge,
+              {.width = width, .height = height, .ui = false, .max_fps = max_fps, .budget = 1})) {
         viewer_.add(transom::Image{array});
     }
 

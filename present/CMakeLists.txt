@@ -16,12 +16,16 @@ find_file(TRANSOM_UI_FONT DejaVuSans.ttf PATHS /usr/share/fonts
 transom_folder_headers(present)
 
 add_library(transom SHARED
-    canvas.cpp commands.cpp display.cpp display_captures.cpp display_input.cpp display_thread.cpp
-    recording.cpp renderer.cpp viewer.cpp
+    barriers.cpp canvas.cpp commands.cpp cost_meter.cpp load_meter.cpp picker.cpp renderer.cpp
     view/rig.cpp view/sight.cpp view/stage.cpp
     targets/download.cpp targets/encoder.cpp targets/ffmpeg.cpp targets/glfw.cpp
-    targets/live_recorder.cpp targets/png.cpp targets/recorder.cpp targets/shared_pixels.cpp
-    targets/swapchain.cpp targets/window.cpp targets/x_link.cpp)
+    targets/live_recorder.cpp targets/png.cpp targets/recorder.cpp targets/swapchain.cpp
+    targets/target_list.cpp targets/window.cpp targets/window_target.cpp targets/x_link.cpp
+    targets/x_presenter.cpp
+    viewer/capture_queue.cpp viewer/capture_server.cpp viewer/compositor.cpp
+    viewer/input_router.cpp viewer/layer_list.cpp viewer/lifetime.cpp viewer/options.cpp
+    viewer/recording.cpp viewer/redraw_policy.cpp viewer/render_loop.cpp viewer/viewer.cpp
+    viewer/viewer_core.cpp)
 transom_library(transom transom)
 target_include_directories(transom SYSTEM PRIVATE
     ${TRANSOM_GLFW_INCLUDE_DIR} ${TRANSOM_XCB_INCLUDE_DIR} ${TRANSOM_STB_INCLUDE_DIR}
@@ -53,7 +57,7 @@ target_include_directories(transom SYSTEM PRIVATE
     ${TRANSOM_BOOST_INCLUDE_DIR} ${TRANSOM_JPEG_INCLUDE_DIR})
 target_sources(transom PRIVATE
     targets/browser/admission.cpp targets/browser/browser.cpp targets/browser/encoders.cpp
-    targets/browser/jpeg.cpp targets/browser/server.cpp)
+    targets/browser/jpeg.cpp targets/browser/page_target.cpp targets/browser/server.cpp)
 # These have macros that suit nobody else, and Beast is slow to optimise.
 set_source_files_properties(targets/browser/jpeg.cpp targets/browser/server.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -11,28 +11,32 @@ constexpr VkImageLayout for_copying = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
 
 interop::Image Canvas::make_colours() const {
     return interop::make_image(gpu_, {.format = canvas_format,
-                                      .extent = extent_,
+                                      .extent = images_.extent,
                                       .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
                                                VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                                                VK_IMAGE_USAGE_TRANSFER_DST_BIT});
 }
 
 void Canvas::release() noexcept {
-    colours_ = {};
-    depths_ = {};
-    copied_depths_ = {};
-    composite_ = {};
-    extent_ = {};
+    images_ = {};
+    replaced_.reset();
     pass_.reset();
 }
 
-void Canvas::begin(VkCommandBuffer commands, VkExtent2D extent, const VkClearColorValue& clear) {
-    if (extent.width != extent_.width || extent.height != extent_.height) {
-        release();
-        extent_ = extent;
-        colours_ = make_colours();
+void Canvas::roll_back() noexcept {
+    if (replaced_) {
+        images_ = *std::exchange(replaced_, std::nullopt);
     }
-    transition(commands, colours_.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED, for_drawing);
+    pass_.reset();
+    is_composed_ = false;
+}
+
+void Canvas::begin(VkCommandBuffer commands, VkExtent2D extent, const VkClearColorValue& clear) {
+    if (extent.width != images_.extent.width || extent.height != images_.extent.height) {
+        replaced_ = std::exchange(images_, {.extent = extent});
+        images_.colours = make_colours();
+    }
+    transition(commands, images_.colours.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED, for_drawing);
     clear_ = clear;
     colour_load_ = VK_ATTACHMENT_LOAD_OP_CLEAR;
     depth_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;
@@ -41,7 +45,7 @@ void Canvas::begin(VkCommandBuffer commands, VkExtent2D extent, const VkClearCol
 
 void Canvas::move_depths(VkCommandBuffer commands, VkImageLayout to) {
     if (depth_layout_ != to) {
-        transition(commands, depths_.handle.get(), std::exchange(depth_layout_, to), to,
+        transition(commands, images_.depths.handle.get(), std::exchange(depth_layout_, to), to,
                    VK_IMAGE_ASPECT_DEPTH_BIT);
     }
 }
@@ -53,18 +57,23 @@ void Canvas::need_pass(VkCommandBuffer commands, bool with_depth) {
         return;
     }
     end_pass(commands);
-    if (with_depth && !depths_.handle) {
-        depths_ = interop::make_image(gpu_, {.format = depth_format,
-                                             .extent = extent_,
-                                             .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT |
-                                                      VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
-                                             .aspect = VK_IMAGE_ASPECT_DEPTH_BIT});
+    if (with_depth && !images_.depths.handle) {
+        images_.depths =
+            interop::make_image(gpu_, {.format = depth_format,
+                                       .extent = images_.extent,
+                                       .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT |
+                                                VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
+                                       .aspect = VK_IMAGE_ASPECT_DEPTH_BIT});
+    }
+    if (colour_load_ == VK_ATTACHMENT_LOAD_OP_LOAD) {
+        barrier(commands, accesses::colours | accesses::depths,
+                accesses::colours | accesses::depths);
     }
     if (with_depth) {
         move_depths(commands, for_testing);
     }
-    begin_rendering(commands, colours_, std::exchange(colour_load_, VK_ATTACHMENT_LOAD_OP_LOAD),
-                    with_depth);
+    begin_rendering(commands, images_.colours,
+                    std::exchange(colour_load_, VK_ATTACHMENT_LOAD_OP_LOAD), with_depth);
     has_depths_ = has_depths_ || with_depth;
     pass_ = with_depth;
 }
@@ -72,7 +81,6 @@ void Canvas::need_pass(VkCommandBuffer commands, bool with_depth) {
 void Canvas::end_pass(VkCommandBuffer commands) {
     if (std::exchange(pass_, std::nullopt)) {
         vkCmdEndRendering(commands);
-        barrier(commands);
     }
 }
 
@@ -81,7 +89,7 @@ void Canvas::end(VkCommandBuffer commands) {
         need_pass(commands, false);
     }
     end_pass(commands);
-    transition(commands, colours_.handle.get(), for_drawing, for_copying);
+    transition(commands, images_.colours.handle.get(), for_drawing, for_copying);
     if (has_depths_) {
         move_depths(commands, for_copying);
     }
@@ -96,14 +104,14 @@ void Canvas::begin_rendering(VkCommandBuffer commands, const interop::Image& tar
                                               .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
                                               .clearValue = {.color = clear_}};
     const VkRenderingAttachmentInfo depth = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                             .imageView = depths_.view.get(),
+                                             .imageView = images_.depths.view.get(),
                                              .imageLayout = for_testing,
                                              .loadOp = has_depths_ ? VK_ATTACHMENT_LOAD_OP_LOAD
                                                                    : VK_ATTACHMENT_LOAD_OP_CLEAR,
                                              .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
                                              .clearValue = {.depthStencil = {1, 0}}};
     const VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-                                  .renderArea = {{}, extent_},
+                                  .renderArea = {{}, images_.extent},
                                   .layerCount = 1,
                                   .colorAttachmentCount = 1,
                                   .pColorAttachments = &colour,
@@ -115,20 +123,22 @@ VkDeviceAddress Canvas::copy_depths(VkCommandBuffer commands) {
     if (!has_depths_) {
         return 0;
     }
-    if (!copied_depths_.handle) {
-        copied_depths_ = interop::make_buffer(
-            gpu_, VkDeviceSize{4} * extent_.width * extent_.height,
+    if (!images_.copied_depths.handle) {
+        images_.copied_depths = interop::make_buffer(
+            gpu_, VkDeviceSize{4} * images_.extent.width * images_.extent.height,
             VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                 VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
             interop::Placement::device);
     }
+    // An earlier layer may have read the last copy.
+    barrier(commands, accesses::computing, accesses::copying);
     move_depths(commands, for_copying);
     const VkBufferImageCopy all = {.imageSubresource = {VK_IMAGE_ASPECT_DEPTH_BIT, 0, 0, 1},
-                                   .imageExtent = {extent_.width, extent_.height, 1}};
-    vkCmdCopyImageToBuffer(commands, depths_.handle.get(), for_copying, copied_depths_.handle.get(),
-                           1, &all);
-    barrier(commands);
-    return copied_depths_.address;
+                                   .imageExtent = {images_.extent.width, images_.extent.height, 1}};
+    vkCmdCopyImageToBuffer(commands, images_.depths.handle.get(), for_copying,
+                           images_.copied_depths.handle.get(), 1, &all);
+    barrier(commands, accesses::copying, accesses::computing);
+    return images_.copied_depths.address;
 }
 
 void Canvas::copy_pixel(VkCommandBuffer commands, std::int32_t x, VkBuffer to,
@@ -137,10 +147,10 @@ void Canvas::copy_pixel(VkCommandBuffer commands, std::int32_t x, VkBuffer to,
                              .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                              .imageOffset = {x, 0, 0},
                              .imageExtent = {1, 1, 1}};
-    vkCmdCopyImageToBuffer(commands, colours_.handle.get(), for_copying, to, 1, &one);
+    vkCmdCopyImageToBuffer(commands, images_.colours.handle.get(), for_copying, to, 1, &one);
     one.bufferOffset += 4;
     one.imageSubresource.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT;
-    vkCmdCopyImageToBuffer(commands, depths_.handle.get(), for_copying, to, 1, &one);
+    vkCmdCopyImageToBuffer(commands, images_.depths.handle.get(), for_copying, to, 1, &one);
 }
 
 bool Canvas::set_widgets(UiMesh mesh) {
@@ -152,22 +162,26 @@ bool Canvas::set_widgets(UiMesh mesh) {
     return true;
 }
 
-void Canvas::compose(VkCommandBuffer commands, Pipelines& pipelines) {
-    if (!composite_.handle) {
-        composite_ = make_colours();
+VkImage Canvas::compose(VkCommandBuffer commands, Pipelines& pipelines) {
+    if (widgets_.vertices.empty() || is_composed_) {
+        return (widgets_.vertices.empty() ? images_.colours : images_.composite).handle.get();
     }
-    VkImage target = composite_.handle.get();
+    if (!images_.composite.handle) {
+        images_.composite = make_colours();
+    }
+    VkImage target = images_.composite.handle.get();
     transition(commands, target, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     const VkImageSubresourceLayers all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
-    const VkImageCopy whole = {all, {}, all, {}, {extent_.width, extent_.height, 1}};
-    vkCmdCopyImage(commands, colours_.handle.get(), for_copying, target,
+    const VkImageCopy whole = {all, {}, all, {}, {images_.extent.width, images_.extent.height, 1}};
+    vkCmdCopyImage(commands, images_.colours.handle.get(), for_copying, target,
                    VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &whole);
     transition(commands, target, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, for_drawing);
-    begin_rendering(commands, composite_, VK_ATTACHMENT_LOAD_OP_LOAD, false);
-    overlay_.draw(commands, pipelines, widgets_, extent_);
+    begin_rendering(commands, images_.composite, VK_ATTACHMENT_LOAD_OP_LOAD, false);
+    overlay_.draw(commands, pipelines, widgets_, images_.extent);
     vkCmdEndRendering(commands);
     transition(commands, target, for_drawing, for_copying);
     is_composed_ = true;
+    return target;
 }
 
 } // namespace transom::present

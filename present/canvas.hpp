@@ -1,7 +1,7 @@
 #pragma once
 
 #include "interop/memory.hpp"
-#include "present/commands.hpp"
+#include "present/barriers.hpp"
 #include "present/ui/overlay.hpp"
 
 namespace transom::present {
@@ -9,16 +9,21 @@ namespace transom::present {
 constexpr VkClearColorValue background = {{24 / 255.0F, 26 / 255.0F, 31 / 255.0F, 1}};
 
 /// What layers are drawn onto. It keeps the last picture, and draws widgets onto a copy of that, so
-/// that they answer without the layers being drawn again. Its last use must have finished before
-/// each `begin` and `compose`.
+/// that they answer without the layers being drawn again. A submission may compose it, and then
+/// begin the next picture. The submission before must have finished.
 class Canvas {
 public:
     explicit Canvas(const Gpu& gpu) : gpu_(gpu), overlay_(gpu) {}
 
-    [[nodiscard]] VkExtent2D extent() const noexcept { return extent_; }
+    [[nodiscard]] VkExtent2D extent() const noexcept { return images_.extent; }
 
     /// Frees the picture, and forgets one that was begun.
     void release() noexcept;
+    /// What has been recorded since the last of these two has finished, or will never be
+    /// submitted. In the second case the last picture stays.
+    void commit() noexcept { replaced_.reset(); }
+    void roll_back() noexcept;
+
     /// Starts a picture. The first pass clears it, unless it will be covered.
     void begin(VkCommandBuffer commands, VkExtent2D extent, const VkClearColorValue& clear);
     void set_covered() noexcept { colour_load_ = VK_ATTACHMENT_LOAD_OP_DONT_CARE; }
@@ -37,26 +42,28 @@ public:
 
     /// False if they are the same as before.
     bool set_widgets(UiMesh mesh);
-    [[nodiscard]] bool needs_composing() const noexcept {
-        return !widgets_.vertices.empty() && !is_composed_;
-    }
-    void compose(VkCommandBuffer commands, Pipelines& pipelines);
-    /// With the widgets, in the TRANSFER_SRC_OPTIMAL layout.
-    [[nodiscard]] VkImage picture() const noexcept {
-        return (widgets_.vertices.empty() ? colours_ : composite_).handle.get();
-    }
+    /// The picture with the widgets, in the TRANSFER_SRC_OPTIMAL layout. It records what is
+    /// missing.
+    VkImage compose(VkCommandBuffer commands, Pipelines& pipelines);
 
 private:
+    struct Images {
+        VkExtent2D extent = {};
+        interop::Image colours;
+        interop::Image depths;
+        interop::Buffer copied_depths;
+        interop::Image composite;
+    };
+
     [[nodiscard]] interop::Image make_colours() const;
     void begin_rendering(VkCommandBuffer commands, const interop::Image& target,
                          VkAttachmentLoadOp load, bool with_depth) const;
     void move_depths(VkCommandBuffer commands, VkImageLayout to);
 
     const Gpu& gpu_;
-    VkExtent2D extent_ = {};
-    interop::Image colours_;
-    interop::Image depths_;
-    interop::Buffer copied_depths_;
+    Images images_;
+    /// Those of the last picture, until one of another size has finished.
+    std::optional<Images> replaced_;
 
     VkClearColorValue clear_ = background;
     VkAttachmentLoadOp colour_load_ = VK_ATTACHMENT_LOAD_OP_CLEAR;
@@ -68,7 +75,6 @@ private:
 
     UiMesh widgets_;
     Overlay overlay_;
-    interop::Image composite_;
     bool is_composed_ = false;
 };
 

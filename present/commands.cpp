@@ -1,27 +1,36 @@
 #include "present/commands.hpp"
 
+#include "present/barriers.hpp"
+
+#include <algorithm>
+
 namespace transom::present {
 namespace {
 
 using interop::check;
 
-constexpr VkPipelineStageFlags2 all_stages = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
-constexpr VkAccessFlags2 all_access = VK_ACCESS_2_MEMORY_READ_BIT | VK_ACCESS_2_MEMORY_WRITE_BIT;
+/// About half a second of an integrated GPU, and a few milliseconds of a large one.
+constexpr double most_work = 1U << 28U;
 
 } // namespace
 
-Commands::Commands(interop::Gpu& gpu)
-    : gpu_(gpu), pool_(gpu.device(), vkCreateCommandPool,
-                       VkCommandPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                               .queueFamilyIndex = gpu.queue_family()},
-                       "create a command pool"),
+Commands::Commands(interop::Gpu& gpu, bool is_timed)
+    : gpu_(gpu), is_timed_(is_timed),
+      pool_(gpu.device(), vkCreateCommandPool,
+            VkCommandPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                    .queueFamilyIndex = gpu.queue_family()},
+            "create a command pool"),
       fence_(gpu.device(), vkCreateFence,
              VkFenceCreateInfo{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, "create a fence") {
-    const VkCommandBufferAllocateInfo one = {.sType =
-                                                 VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-                                             .commandPool = pool_.get(),
-                                             .commandBufferCount = 1};
-    check(vkAllocateCommandBuffers(gpu.device(), &one, &buffer_), "allocate a command buffer");
+    if (is_timed && gpu.limits().timestampComputeAndGraphics == VK_TRUE) {
+        const VkQueryPoolCreateInfo two = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                           .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                           .queryCount = 2};
+        queries_ = {gpu.device(), vkCreateQueryPool, two, "create a query pool"};
+        timestamps_ =
+            interop::make_buffer(gpu, 2 * sizeof(std::uint64_t), VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+                                 interop::Placement::host);
+    }
 }
 
 Commands::~Commands() {
@@ -31,69 +40,105 @@ Commands::~Commands() {
     }
 }
 
-VkCommandBuffer Commands::begin() {
+void Commands::begin() {
     wait();
     check(vkResetCommandPool(gpu_.device(), pool_.get(), 0), "reset a command pool");
+    used_ = 0;
+    begin_buffer();
+    if (queries_) {
+        vkCmdResetQueryPool(*this, queries_.get(), 0, 2);
+        vkCmdWriteTimestamp2(*this, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, queries_.get(), 0);
+    }
+}
+
+void Commands::begin_buffer() {
+    if (used_ == buffers_.size()) {
+        const VkCommandBufferAllocateInfo one = {.sType =
+                                                     VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                                 .commandPool = pool_.get(),
+                                                 .commandBufferCount = 1};
+        VkCommandBuffer made = VK_NULL_HANDLE;
+        check(vkAllocateCommandBuffers(gpu_.device(), &one, &made), "allocate a command buffer");
+        buffers_.push_back(made);
+    }
     const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-    check(vkBeginCommandBuffer(buffer_, &info), "begin a command buffer");
-    return buffer_;
+    check(vkBeginCommandBuffer(buffers_[used_++], &info), "begin a command buffer");
+    work_ = 0;
+}
+
+// Nothing watches over a CPU.
+std::uint32_t Commands::rows_at_once(std::uint32_t rows, double work_per_row) const {
+    return gpu_.is_cpu() || rows * work_per_row <= most_work
+               ? rows
+               : 8 * std::max(static_cast<std::uint32_t>(most_work / work_per_row / 8), 1U);
+}
+
+void Commands::make_room(double work) {
+    if (!gpu_.is_cpu() && work_ > 0 && work_ + work > most_work) {
+        check(vkEndCommandBuffer(*this), "end a command buffer");
+        begin_buffer();
+    }
+    work_ += work;
 }
 
 void Commands::submit(std::span<const VkSemaphoreSubmitInfo> waits,
                       std::span<const VkSemaphoreSubmitInfo> signals) {
-    check(vkEndCommandBuffer(buffer_), "end a command buffer");
-    const VkCommandBufferSubmitInfo commands = {
-        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, .commandBuffer = buffer_};
-    gpu_.submit({.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
-                 .waitSemaphoreInfoCount = static_cast<std::uint32_t>(waits.size()),
+    if (queries_) {
+        vkCmdWriteTimestamp2(*this, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, queries_.get(), 1);
+        // All work has ended by now. Version 1.3.239 of the validation layer has to be told.
+        barrier(*this, accesses::drawing, accesses::copying);
+        // Mesa's CPU driver idles the whole device in vkGetQueryPoolResults.
+        vkCmdCopyQueryPoolResults(*this, queries_.get(), 0, 2, timestamps_.handle.get(), 0,
+                                  sizeof(std::uint64_t),
+                                  VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+        barrier(*this, accesses::copying, accesses::host);
+    }
+    check(vkEndCommandBuffer(*this), "end a command buffer");
+    submitted_at_ = std::chrono::steady_clock::now();
+    // A wait holds for all later submissions too, and a signal follows all earlier ones. Each is a
+    // call of its own, as a driver may merge the batches of one call.
+    for (std::size_t part = 0; part < used_; ++part) {
+        const bool is_last = part + 1 == used_;
+        const VkCommandBufferSubmitInfo commands = {
+            .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, .commandBuffer = buffers_[part]};
+        try {
+            gpu_.submit(
+                {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
+                 .waitSemaphoreInfoCount = part == 0 ? static_cast<std::uint32_t>(waits.size()) : 0,
                  .pWaitSemaphoreInfos = waits.data(),
                  .commandBufferInfoCount = 1,
                  .pCommandBufferInfos = &commands,
-                 .signalSemaphoreInfoCount = static_cast<std::uint32_t>(signals.size()),
+                 .signalSemaphoreInfoCount =
+                     is_last ? static_cast<std::uint32_t>(signals.size()) : 0,
                  .pSignalSemaphoreInfos = signals.data()},
-                fence_.get());
+                is_last ? fence_.get() : VK_NULL_HANDLE);
+        } catch (const Error&) {
+            if (part > 0) {
+                gpu_.finish_drawing();
+            }
+            throw;
+        }
+    }
     pending_ = true;
 }
 
-void Commands::wait() {
-    if (pending_) {
-        VkFence fence = fence_.get();
-        check(vkWaitForFences(gpu_.device(), 1, &fence, VK_TRUE, UINT64_MAX), "finish drawing");
-        pending_ = false;
-        check(vkResetFences(gpu_.device(), 1, &fence), "reset a fence");
+Seconds Commands::wait() {
+    if (!pending_) {
+        return {};
     }
-}
-
-void barrier(VkCommandBuffer commands) {
-    const VkMemoryBarrier2 all = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER_2,
-                                  .srcStageMask = all_stages,
-                                  .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
-                                  .dstStageMask = all_stages | VK_PIPELINE_STAGE_2_HOST_BIT,
-                                  .dstAccessMask = all_access | VK_ACCESS_2_HOST_READ_BIT};
-    const VkDependencyInfo info = {.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-                                   .memoryBarrierCount = 1,
-                                   .pMemoryBarriers = &all};
-    vkCmdPipelineBarrier2(commands, &info);
-}
-
-void transition(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to,
-                VkImageAspectFlags aspect) {
-    const VkImageMemoryBarrier2 change = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-                                          .srcStageMask = all_stages,
-                                          .srcAccessMask = VK_ACCESS_2_MEMORY_WRITE_BIT,
-                                          .dstStageMask = all_stages,
-                                          .dstAccessMask = all_access,
-                                          .oldLayout = from,
-                                          .newLayout = to,
-                                          .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                          .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                          .image = image,
-                                          .subresourceRange = {aspect, 0, 1, 0, 1}};
-    const VkDependencyInfo info = {.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-                                   .imageMemoryBarrierCount = 1,
-                                   .pImageMemoryBarriers = &change};
-    vkCmdPipelineBarrier2(commands, &info);
+    VkFence fence = fence_.get();
+    check(vkWaitForFences(gpu_.device(), 1, &fence, VK_TRUE, UINT64_MAX), "finish drawing");
+    pending_ = false;
+    check(vkResetFences(gpu_.device(), 1, &fence), "reset a fence");
+    const Seconds waited = std::chrono::steady_clock::now() - submitted_at_;
+    if (!queries_) {
+        return is_timed_ ? waited : Seconds{};
+    }
+    // A counter that has wrapped round gives more than the host's clock does.
+    const auto* ticks = static_cast<const std::uint64_t*>(timestamps_.mapped);
+    return std::min(waited, Seconds(1e-9 * gpu_.limits().timestampPeriod *
+                                    static_cast<double>(ticks[1] - ticks[0])));
 }
 
 void draw_within(VkCommandBuffer commands, const VkRect2D& area, const VkRect2D& scissor) {
@@ -105,6 +150,21 @@ void draw_within(VkCommandBuffer commands, const VkRect2D& area, const VkRect2D&
                                  1};
     vkCmdSetViewport(commands, 0, 1, &viewport);
     vkCmdSetScissor(commands, 0, 1, &scissor);
+}
+
+VkRect2D overlap(const VkRect2D& one, const VkRect2D& other) noexcept {
+    const auto end = [](std::int32_t start, std::uint32_t length) {
+        return start + static_cast<std::int32_t>(length);
+    };
+    const std::int32_t left = std::max(one.offset.x, other.offset.x);
+    const std::int32_t top = std::max(one.offset.y, other.offset.y);
+    const std::int32_t right =
+        std::min(end(one.offset.x, one.extent.width), end(other.offset.x, other.extent.width));
+    const std::int32_t bottom =
+        std::min(end(one.offset.y, one.extent.height), end(other.offset.y, other.extent.height));
+    return {{left, top},
+            {static_cast<std::uint32_t>(std::max(right - left, 0)),
+             static_cast<std::uint32_t>(std::max(bottom - top, 0))}};
 }
 
 } // namespace transom::present

@@ -10,34 +10,55 @@ namespace transom::present {
 namespace {
 
 constexpr std::chrono::milliseconds between_measurements{250};
-constexpr VkClearColorValue no_index = {{1, 1, 1, 1}};
+/// What a pixel is taken to cost in `Commands`' samples, which lets a 4K picture be one submission.
+constexpr double work_per_pixel = 32;
 
 } // namespace
 
-Renderer::Renderer(Gpu& gpu, Stage& stage)
-    : gpu_(gpu), stage_(stage), pipelines_(gpu), canvases_{Canvas(gpu), Canvas(gpu)}, picked_(gpu),
-      commands_(gpu) {
-    VkCommandBuffer commands = commands_.begin();
-    canvases_[shown].begin(commands, stage.extent(), background);
-    canvases_[shown].end(commands);
-    commands_.submit();
+Renderer::Renderer(Gpu& gpu, Stage& stage, bool is_timed)
+    : gpu_(gpu), stage_(stage), pipelines_(gpu), canvases_{Canvas(gpu), Canvas(gpu)}, picker_(gpu),
+      commands_(gpu, is_timed) {
+    begin();
+    canvases_[shown].begin(commands_, stage.extent(), background);
+    canvases_[shown].end(commands_);
+    submit(nullptr);
 }
 
 void Renderer::set_layers(const Layers& layers) {
-    commands_.wait();
-    std::vector<std::unique_ptr<Painter>> next;
-    for (const std::shared_ptr<const Placed>& layer : layers) {
-        const auto known = std::ranges::find(layers_, layer);
-        next.push_back(known != layers_.end()
-                           ? std::move(painters_.begin()[known - layers_.begin()])
-                           : layer->recipe().make_painter(gpu_, layer->program().get()));
+    std::vector<std::unique_ptr<Painter>> painters(layers.size());
+    std::array<std::vector<Report>, 2> reports;
+    reports.fill(std::vector<Report>(layers.size()));
+    for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+        if (const auto was = std::ranges::find(layers_, layers[layer]); was != layers_.end()) {
+            painters[layer] = std::move(painters_.begin()[was - layers_.begin()]);
+            reports[shown][layer] = reports_[shown].begin()[was - layers_.begin()];
+        }
     }
-    painters_ = std::move(next);
+    painters_ = std::move(painters);
+    reports_ = std::move(reports);
     layers_ = layers;
     visible_.assign(layers_.size(), false);
-    reports_.fill(std::vector<Report>(layers_.size()));
+    forget_pictures();
+}
+
+void Renderer::forget_pictures() noexcept {
     painted_frame_ = measured_frame_ = std::nullopt;
     measured_at_ = {};
+    picker_.forget();
+}
+
+bool Renderer::update_painters() {
+    bool has_changed = false;
+    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+        const Placed& placed = *layers_[layer];
+        const bool is_visible = placed.is_visible;
+        has_changed = has_changed || !painters_[layer] || visible_[layer] != is_visible;
+        visible_[layer] = is_visible;
+        if (!painters_[layer]) {
+            painters_[layer] = placed.recipe().make_painter(gpu_, placed.program().get());
+        }
+    }
+    return has_changed;
 }
 
 bool Renderer::is_drawn_in(std::size_t layer, std::size_t panel) const {
@@ -86,58 +107,69 @@ Scene Renderer::scene_of(std::size_t panel, const Scene& common, VkExtent2D exte
     return scene;
 }
 
-bool Renderer::draw(vulkan::Lease lease, const Job& job) {
+bool Renderer::can_draw(const vulkan::Lease& lease) const {
+    return std::ranges::none_of(layers_, [&](const std::shared_ptr<const Placed>& layer) {
+        return std::ranges::any_of(layer->recipe().arrays,
+                                   [&](const AnyArray& array) { return lease.get(array).busy; });
+    });
+}
+
+bool Renderer::draw(const vulkan::Lease& lease, const Job& job) {
+    has_drawn_ = true;
+    Canvas& canvas = canvases_[job.slot];
+    const bool is_rearranged = update_painters() || size_of(job.extent) != size_of(canvas.extent());
     std::size_t panels = 1;
-    bool has_to_measure = job.counts_nans;
-    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-        const Recipe& recipe = layers_[layer]->recipe();
-        if (std::ranges::any_of(recipe.arrays,
-                                [&](const AnyArray& array) { return lease.get(array).busy; })) {
-            return false;
-        }
-        visible_[layer] = layers_[layer]->is_visible;
-        panels = std::max(panels, static_cast<std::size_t>(recipe.panel) + 1);
-        has_to_measure =
-            has_to_measure ||
-            (recipe.is_measured && stage_.follows_data(static_cast<std::size_t>(recipe.panel)));
+    bool follows_data = false;
+    for (const std::shared_ptr<const Placed>& layer : layers_) {
+        const auto panel = static_cast<std::size_t>(layer->recipe().panel);
+        panels = std::max(panels, panel + 1);
+        follows_data = follows_data || (layer->recipe().is_measured && stage_.follows_data(panel));
     }
     const Clock::time_point now = Clock::now();
     const bool measures = job.is_thorough || measured_frame_ == lease.frame() ||
                           now - measured_at_ >= between_measurements;
-    const Scene common = {.commands = commands_.begin(),
+    const Scene common = {.commands = commands_,
                           .lease = lease,
                           .pipelines = pipelines_,
                           .pixel_scale = job.pixel_scale,
                           .seconds = job.seconds,
                           .wants_bounds = measures,
-                          .wants_nans = measures && job.counts_nans};
+                          .wants_nans = measures && job.has_legends};
     std::vector<Scene> scenes;
     for (std::size_t panel = 0; panel < panels; ++panel) {
         frame_panel(panel, &lease);
         scenes.push_back(scene_of(panel, common, job.extent));
     }
-    lease.record_acquire(common.commands);
-    if (!job.only_picks || painted_frame_ != lease.frame()) {
-        canvases_[job.target].begin(common.commands, job.extent, background);
-        paint(scenes, canvases_[job.target]);
-        unreported_ = job.target;
-        painted_frame_ = job.target == shown ? lease.frame() : painted_frame_;
-        owes_measuring_ = has_to_measure && !measures;
+    lease.record_acquire(commands_);
+    bool is_final = !(is_rearranged && (job.has_legends || follows_data));
+    const bool paints = !job.only_picks || painted_frame_ != lease.frame();
+    if (paints) {
+        canvas.begin(commands_, job.extent, background);
+        paint(scenes, canvas);
+        unreported_ = job.slot;
+        painted_frame_ = job.slot == shown ? lease.frame() : painted_frame_;
+        owes_measuring_ = (job.has_legends || follows_data) && !measures;
         if (measures && std::exchange(measured_frame_, lease.frame()) != lease.frame()) {
             measured_at_ = now;
         }
-    }
-    if (job.target == shown) {
-        picking_.reset();
-        has_new_pick_ = true;
-        if (const std::size_t panel = stage_.panel_in_use(); job.picks && panel < panels) {
-            record_pick(scenes[panel], panel);
+        for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+            is_final = is_final && !(visible_[layer] && painters_[layer]->is_measuring() &&
+                                     (job.has_legends || (follows_data && measures)));
         }
     }
-    lease.record_release(common.commands);
-    commands_.submit(lease.waits(), lease.signals());
-    lease.submitted();
-    return true;
+    if (job.slot == shown) {
+        const std::size_t panel = std::min(stage_.panel_in_use(), panels - 1);
+        std::vector<Picker::Candidate> candidates;
+        for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+            if (job.picking != Picking::none && is_drawn_in(layer, panel)) {
+                candidates.push_back({&layers_[layer]->recipe(), painters_[layer].get()});
+            }
+        }
+        const bool follows = job.picking == Picking::follow && paints && !is_rearranged;
+        is_final = !picker_.record(scenes[panel], std::move(candidates), follows) && is_final;
+    }
+    lease.record_release(commands_);
+    return is_final;
 }
 
 std::vector<std::size_t> Renderer::painting_order(const std::vector<Scene>& scenes) {
@@ -156,7 +188,6 @@ std::vector<std::size_t> Renderer::painting_order(const std::vector<Scene>& scen
 }
 
 void Renderer::paint(const std::vector<Scene>& scenes, Canvas& canvas) {
-    VkCommandBuffer commands = scenes[0].commands;
     const std::vector<std::size_t> order = painting_order(scenes);
     const auto for_each_layer = [&](bool late, const auto& visit) {
         for (const std::size_t layer : order) {
@@ -173,111 +204,81 @@ void Renderer::paint(const std::vector<Scene>& scenes, Canvas& canvas) {
             canvas.set_covered();
         }
     });
-    for_each_layer(false, [&](Painter& painter, const Scene& scene) {
-        canvas.need_pass(commands, scene.has_depth);
-        painter.draw(scene);
-    });
+    // A very large picture is drawn in bands, each in a submission of its own.
+    const auto [columns, rows] = canvas.extent();
+    const std::uint32_t band = commands_.rows_at_once(rows, work_per_pixel * columns);
+    for (std::uint32_t top = 0; top < rows; top += band) {
+        const VkRect2D strip = {{0, static_cast<std::int32_t>(top)},
+                                {canvas.extent().width, std::min(band, rows - top)}};
+        canvas.end_pass(commands_);
+        commands_.make_room(work_per_pixel * columns * strip.extent.height);
+        for_each_layer(false, [&](Painter& painter, Scene& scene) {
+            scene.window = overlap(scene.window, strip);
+            canvas.need_pass(commands_, scene.has_depth);
+            painter.draw(scene);
+        });
+    }
     for_each_layer(true, [&](Painter& painter, Scene& scene) {
-        canvas.end_pass(commands);
-        scene.depths = canvas.copy_depths(commands);
+        canvas.end_pass(commands_);
+        scene.depths = canvas.copy_depths(commands_);
         scene.depths_in_row = scene.depths != 0 ? canvas.extent().width : 0;
         painter.prepare(scene);
-        canvas.need_pass(commands, scene.has_depth);
+        canvas.need_pass(commands_, scene.has_depth);
         painter.draw(scene);
     });
-    canvas.end(commands);
+    canvas.end(commands_);
 }
 
-// Each layer draws the pixel under the cursor once more, into a pixel of its own, as an index.
-void Renderer::record_pick(Scene scene, std::size_t panel) {
-    const glm::ivec2 pixel = glm::floor(scene.cursor);
-    const glm::dvec2 size = size_of(scene.area.extent);
-    Picking picking = {{}, scene.sight, glm::dvec2(pixel) + 0.5, size};
-    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-        if (is_drawn_in(layer, panel) && painters_[layer]->probe_buffer().first != VK_NULL_HANDLE) {
-            picking.layers.push_back(layer);
-        }
-    }
-    if (picking.layers.empty() || pixel.x < 0 || pixel.y < 0 || pixel.x >= size.x ||
-        pixel.y >= size.y) {
-        return;
-    }
-    scene.picking = scene.has_depth = true;
-    const auto for_each_layer = [&](const auto& visit) {
-        for (std::int32_t x = 0; x < std::ssize(picking.layers); ++x) {
-            scene.area.offset = {x - pixel.x, -pixel.y};
-            scene.window = {{x, 0}, {1, 1}};
-            visit(*painters_[picking.layers[static_cast<std::size_t>(x)]], x);
-        }
-    };
-    picked_.begin(scene.commands, {static_cast<std::uint32_t>(layers_.size()), 1}, no_index);
-    for_each_layer([&](Painter& painter, std::int32_t) { painter.prepare(scene); });
-    picked_.need_pass(scene.commands, true);
-    for_each_layer([&](Painter& painter, std::int32_t) { painter.draw(scene); });
-    picked_.end(scene.commands);
-    for_each_layer([&](Painter& painter, std::int32_t x) {
-        const auto [buffer, offset] = painter.probe_buffer();
-        picked_.copy_pixel(scene.commands, x, buffer, offset);
-        barrier(scene.commands);
-        painter.probe(scene);
-    });
-    picking_ = std::move(picking);
+void Renderer::compose(Slot slot, const PictureCopy& copy) {
+    Canvas& canvas = canvases_[slot];
+    copy(commands_, canvas.compose(commands_, pipelines_), canvas.extent());
 }
 
-void Renderer::read_pick() {
-    pick_.reset();
-    std::optional<double> depth;
-    for (const std::size_t layer : picking_ ? picking_->layers : std::vector<std::size_t>()) {
-        std::optional<Pick> pick = painters_[layer]->pick();
-        const bool has_depth = layers_[layer]->recipe().has_depth(picking_->sight);
-        if (pick && (!has_depth || pick->depth <= depth.value_or(1))) {
-            depth =
-                has_depth && pick->depth < 1 ? std::optional<double>(pick->depth) : std::nullopt;
-            pick_ = std::move(pick);
-        }
-    }
-    stage_.set_hovered(
-        pick_ ? std::optional(pick_->picked) : std::nullopt,
-        depth ? std::optional(picking_->sight.to_world(picking_->pixel, depth, picking_->size))
-              : std::nullopt);
-}
-
-bool Renderer::finish() {
-    commands_.wait();
-    if (const std::optional<Target> target = std::exchange(unreported_, std::nullopt)) {
-        for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-            reports_[*target][layer] = visible_[layer] ? painters_[layer]->report() : Report{};
-        }
-    }
-    if (std::exchange(has_new_pick_, false)) {
-        read_pick();
-    }
-    bool has_moved = false;
-    for (std::size_t panel = 0; panel < stage_.panels(); ++panel) {
-        has_moved = frame_panel(panel, nullptr) || has_moved;
-    }
-    return !has_moved;
-}
-
-VkImage Renderer::picture(Target target) {
-    Canvas& canvas = canvases_[target];
-    if (canvas.needs_composing()) {
-        canvas.compose(commands_.begin(), pipelines_);
+void Renderer::submit(vulkan::Lease* lease) {
+    if (lease != nullptr) {
+        commands_.submit(lease->waits(), lease->signals());
+        lease->submitted();
+    } else {
         commands_.submit();
     }
-    return canvas.picture();
 }
 
-void Renderer::release(Target target) {
-    commands_.wait();
-    canvases_[target].release();
+void Renderer::abandon() noexcept {
+    std::ranges::for_each(canvases_, &Canvas::roll_back);
+    unreported_.reset();
+    // The painters count on commands that were recorded, and will never run.
+    if (std::exchange(has_drawn_, false)) {
+        drop_painters();
+    }
 }
 
-void Renderer::download(Target target, Download& into) {
-    into.start(picture(target), canvases_[target].extent());
-    // An empty submission after the copy, so that the canvas outlasts it.
-    commands_.begin();
-    commands_.submit();
+void Renderer::release(Slot slot) noexcept {
+    canvases_[slot].release();
+    drop_painters();
+}
+
+void Renderer::drop_painters() noexcept {
+    std::ranges::fill(painters_, nullptr);
+    forget_pictures();
+}
+
+Renderer::Finished Renderer::finish() {
+    Finished finished = {commands_.wait(), unreported_.has_value(), true};
+    std::ranges::for_each(canvases_, &Canvas::commit);
+    picker_.commit();
+    if (!std::exchange(has_drawn_, false)) {
+        return finished;
+    }
+    if (const std::optional<Slot> slot = std::exchange(unreported_, std::nullopt)) {
+        for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+            reports_[*slot][layer] = visible_[layer] ? painters_[layer]->report() : Report{};
+        }
+    }
+    picker_.read(stage_);
+    for (std::size_t panel = 0; panel < stage_.panels(); ++panel) {
+        finished.is_settled = !frame_panel(panel, nullptr) && finished.is_settled;
+    }
+    return finished;
 }
 
 } // namespace transom::present

@@ -72,7 +72,9 @@ transom_status transom_bridge_get_stats(const transom_bridge* bridge, transom_st
                              .bytes_allocated = now.bytes_allocated,
                              .values_fetched = now.values_fetched,
                              .stream_wait_seconds = now.stream_wait_seconds,
-                             .display_wait_seconds = now.display_wait_seconds};
+                             .display_wait_seconds = now.display_wait_seconds,
+                             .watching_seconds = now.watching_seconds,
+                             .watching_share = now.watching_share};
     });
 }
 

@@ -17,7 +17,8 @@ transom_status transom_viewer_create(transom_bridge* bridge, const transom_viewe
             .max_fps = maybe<double>(given.max_fps).value_or(usual.max_fps),
             .serve = maybe<int>(given.serve),
             .manual_events = given.manual_events != 0,
-            .serve_address = given.serve_address != nullptr ? given.serve_address : ""};
+            .serve_address = given.serve_address != nullptr ? given.serve_address : "",
+            .budget = maybe<double>(given.budget)};
         return transom_viewer{Viewer(need(bridge, "bridge").bridge, chosen)};
     });
 }

@@ -16,7 +16,7 @@
 namespace transom {
 
 namespace present {
-class Display;
+class ViewerCore;
 }
 
 struct ViewerOptions {
@@ -39,6 +39,10 @@ struct ViewerOptions {
     bool manual_events = false;
     /// Where `serve` listens. Empty: on the loopback address, for this machine and tunnels to it.
     std::string serve_address = {};
+    /// The share of the compute device that watching may take while the simulation wants it, from
+    /// 0.001 to 1, which is no limit. Unset: as TRANSOM_BUDGET says, or else 0.1. It does not limit
+    /// `lockstep`, captures or the frames added to a recording.
+    std::optional<double> budget = std::nullopt;
 };
 
 struct Picture {
@@ -82,17 +86,18 @@ public:
 
 private:
     friend class Viewer;
-    Layer(std::weak_ptr<present::Display> display, std::uint64_t id) noexcept
-        : display_(std::move(display)), id_(id) {}
+    Layer(std::weak_ptr<present::ViewerCore> core, std::uint64_t id) noexcept
+        : core_(std::move(core)), id_(id) {}
 
     void set_recipe(const std::shared_ptr<const present::Recipe>& recipe) const;
 
-    std::weak_ptr<present::Display> display_;
+    std::weak_ptr<present::ViewerCore> core_;
     std::uint64_t id_ = 0;
 };
 
 /// A window or a headless target that shows a bridge's frames, drawn by a thread of its own.
-/// All members but `poll` are thread-safe.
+/// Under `latest` it draws only while someone can see it, or for a capture. All members but `poll`
+/// are thread-safe.
 ///
 /// After a lasting error, such as a kernel fault or a lost device, the viewer prints it once and
 /// closes, and `add`, `wait`, `capture` and `screenshot` throw it.

@@ -62,11 +62,14 @@ public:
         return std::nullopt;
     }
     [[nodiscard]] virtual Report report() const { return {}; }
+    /// Whether the picture that was just painted measures anything, which could change the report
+    /// or the bounds.
+    [[nodiscard]] virtual bool is_measuring() const { return false; }
 
     /// Where the renderer is to copy the index and the depth that a picking `draw` leaves. A layer
     /// with no buffer cannot be picked.
     [[nodiscard]] virtual std::pair<VkBuffer, VkDeviceSize> probe_buffer() const { return {}; }
-    /// After that copy.
+    /// After that copy. In a scene that is not picking, it reads the last element again.
     virtual void probe(const Scene&) {}
     /// Once the picture has finished.
     [[nodiscard]] virtual std::optional<Pick> pick() const { return std::nullopt; }

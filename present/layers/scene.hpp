@@ -1,5 +1,7 @@
 #pragma once
 
+#include "present/barriers.hpp"
+#include "present/commands.hpp"
 #include "present/spirv/pipelines.hpp"
 #include "present/view/sight.hpp"
 
@@ -9,7 +11,7 @@ namespace transom::present {
 
 /// One panel of one picture in the making. None of a layer's arrays is busy in the lease.
 struct Scene {
-    VkCommandBuffer commands;
+    Commands& commands;
     const vulkan::Lease& lease;
     Pipelines& pipelines;
     Sight sight;

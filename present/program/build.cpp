@@ -145,11 +145,11 @@ Specialised Build::make(const Values& values, const Constants& own) const {
         check_shared_memory(gpu_.limits(), compute->module.reflection);
         made.group =
             group_of(gpu_.limits(), compute->module.reflection, values[Interface::compute]);
-        made.compute = build_compute(gpu_.device(), layout.get(), code[Interface::compute]);
+        made.compute = build_compute(gpu_, layout.get(), code[Interface::compute]);
     }
-    made.graphics = build_graphics(gpu_.device(), layout.get(), code[Interface::vertex],
-                                   code[Interface::fragment], spec_.raster,
-                                   interface.vertex_buffers, interface.attributes);
+    made.graphics =
+        build_graphics(gpu_, layout.get(), code[Interface::vertex], code[Interface::fragment],
+                       spec_.raster, interface.vertex_buffers, interface.attributes);
     return made;
 }
 

@@ -1,6 +1,5 @@
 #include "present/program/feeder.hpp"
 
-#include "present/commands.hpp"
 #include "present/program/view_block.hpp"
 #include "present/spirv/layouts.hpp"
 
@@ -12,6 +11,9 @@
 
 namespace transom::present {
 namespace {
+
+/// Their vertex and fragment stages may write scratch memory too.
+constexpr Access users_shaders = accesses::computing | accesses::drawing;
 
 bool is_buffer(VkDescriptorType type) {
     return type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER || type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
@@ -92,7 +94,7 @@ void Feeder::prepare(const Scene& scene, const Constants& own,
         vkCmdFillBuffer(scene.commands, scratch.second.handle.get(), 0, VK_WHOLE_SIZE, 0);
     }
     if (!scratch_.empty()) {
-        barrier(scene.commands);
+        barrier(scene.commands, accesses::copying, users_shaders);
     }
 }
 
@@ -138,7 +140,7 @@ VkBuffer Feeder::buffer_of(const Scene& scene, const AnyArray& array) {
                                             interop::Placement::device);
         zeros.bytes = bytes;
         vkCmdFillBuffer(scene.commands, zeros.buffer.handle.get(), 0, VK_WHOLE_SIZE, 0);
-        barrier(scene.commands);
+        barrier(scene.commands, accesses::copying, users_shaders);
     }
     return zeros.buffer.handle.get();
 }
@@ -240,7 +242,7 @@ VkImageView Feeder::blank_texture(const Scene& scene, VkFormat format) {
         const VkImageSubresourceRange all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
         vkCmdClearColorImage(scene.commands, image.handle.get(), VK_IMAGE_LAYOUT_GENERAL, &zero, 1,
                              &all);
-        barrier(scene.commands);
+        barrier(scene.commands, accesses::copying, users_shaders);
     }
     return image.view.get();
 }

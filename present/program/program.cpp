@@ -117,17 +117,17 @@ void Program::install(const std::shared_ptr<Build>& build, const Settings& extra
 }
 
 Program::State Program::state(VkExtent2D picture, const Constants& own) {
-    std::unique_lock lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     picture_ = picture;
     if (own_ != own) {
-        lock.unlock();
-        const std::scoped_lock one_at_a_time(building_);
-        lock.lock();
-        own_ = own;
-        const std::shared_ptr<Build> build = state_.build;
-        lock.unlock();
-        in_layer(*spec_, [&] { install(build, {}); });
-        lock.lock();
+        throw PipelineMissing{[this, own] {
+            const std::scoped_lock one_at_a_time(building_);
+            std::unique_lock changing(mutex_);
+            own_ = own;
+            const std::shared_ptr<Build> build = state_.build;
+            changing.unlock();
+            in_layer(*spec_, [&] { install(build, {}); });
+        }};
     }
     return state_;
 }

@@ -36,7 +36,8 @@ public:
 
     [[nodiscard]] const ProgramSpec& spec() const noexcept { return *spec_; }
 
-    /// A coloring's pipeline depends on its layer's own constants, and is built when those change.
+    /// A coloring's pipeline depends on its layer's own constants. When those change this throws
+    /// PipelineMissing.
     [[nodiscard]] State state(VkExtent2D picture, const Constants& own);
 
     void set(const std::string& name, const Value& value);

@@ -9,9 +9,9 @@ constexpr VkPrimitiveTopology topologies[] = {
     VK_PRIMITIVE_TOPOLOGY_LINE_LIST, VK_PRIMITIVE_TOPOLOGY_LINE_STRIP,
     VK_PRIMITIVE_TOPOLOGY_POINT_LIST};
 
-class Stage {
+class ShaderStage {
 public:
-    Stage(VkDevice device, VkShaderStageFlagBits kind, const StageCode& stage)
+    ShaderStage(VkDevice device, VkShaderStageFlagBits kind, const StageCode& stage)
         : kind_(kind), entry_(stage.entry),
           module_(device, vkCreateShaderModule,
                   VkShaderModuleCreateInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -24,8 +24,8 @@ public:
             entries_[id] = {id, id * 4, 4};
         }
     }
-    Stage(const Stage&) = delete;
-    Stage& operator=(const Stage&) = delete;
+    ShaderStage(const ShaderStage&) = delete;
+    ShaderStage& operator=(const ShaderStage&) = delete;
 
     [[nodiscard]] VkPipelineShaderStageCreateInfo info() const {
         return {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -45,12 +45,13 @@ private:
 
 } // namespace
 
-Pipeline build_graphics(VkDevice device, VkPipelineLayout layout, const StageCode& vertex,
+Pipeline build_graphics(const interop::Gpu& gpu, VkPipelineLayout layout, const StageCode& vertex,
                         const StageCode& fragment, const Raster& raster,
                         std::span<const VkVertexInputBindingDescription> buffers,
                         std::span<const VkVertexInputAttributeDescription> attributes) {
-    const Stage first(device, VK_SHADER_STAGE_VERTEX_BIT, vertex);
-    const Stage second(device, VK_SHADER_STAGE_FRAGMENT_BIT, fragment);
+    VkDevice device = gpu.device();
+    const ShaderStage first(device, VK_SHADER_STAGE_VERTEX_BIT, vertex);
+    const ShaderStage second(device, VK_SHADER_STAGE_FRAGMENT_BIT, fragment);
     const VkPipelineShaderStageCreateInfo stages[] = {first.info(), second.info()};
     const VkPipelineVertexInputStateCreateInfo input = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
@@ -117,19 +118,20 @@ Pipeline build_graphics(VkDevice device, VkPipelineLayout layout, const StageCod
                                                .pDynamicState = &dynamic,
                                                .layout = layout};
     VkPipeline made = VK_NULL_HANDLE;
-    check(vkCreateGraphicsPipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &made),
+    check(vkCreateGraphicsPipelines(device, gpu.pipeline_cache(), 1, &info, nullptr, &made),
           "build a graphics pipeline");
     return {device, made};
 }
 
-Pipeline build_compute(VkDevice device, VkPipelineLayout layout, const StageCode& compute) {
-    const Stage stage(device, VK_SHADER_STAGE_COMPUTE_BIT, compute);
+Pipeline build_compute(const interop::Gpu& gpu, VkPipelineLayout layout, const StageCode& compute) {
+    VkDevice device = gpu.device();
+    const ShaderStage stage(device, VK_SHADER_STAGE_COMPUTE_BIT, compute);
     const VkComputePipelineCreateInfo info = {.sType =
                                                   VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                               .stage = stage.info(),
                                               .layout = layout};
     VkPipeline made = VK_NULL_HANDLE;
-    check(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &made),
+    check(vkCreateComputePipelines(device, gpu.pipeline_cache(), 1, &info, nullptr, &made),
           "build a compute pipeline");
     return {device, made};
 }

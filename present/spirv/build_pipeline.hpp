@@ -1,12 +1,13 @@
 // The Vulkan calls that turn SPIR-V into a pipeline for the canvas.
 #pragma once
 
-#include "interop/vk.hpp"
+#include "interop/gpu.hpp"
 
 #include <transom/shader.hpp>
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 
 namespace transom::present {
@@ -40,11 +41,18 @@ struct Raster {
     auto operator<=>(const Raster&) const = default;
 };
 
-Pipeline build_graphics(VkDevice device, VkPipelineLayout layout, const StageCode& vertex,
+/// What is thrown at a picture that needs a pipeline which has not been built. Building can take
+/// seconds, for which an open lease would hold up producers, so the picture is given up and
+/// recorded again after `build`.
+struct PipelineMissing {
+    std::function<void()> build;
+};
+
+Pipeline build_graphics(const interop::Gpu& gpu, VkPipelineLayout layout, const StageCode& vertex,
                         const StageCode& fragment, const Raster& raster,
                         std::span<const VkVertexInputBindingDescription> buffers = {},
                         std::span<const VkVertexInputAttributeDescription> attributes = {});
-Pipeline build_compute(VkDevice device, VkPipelineLayout layout, const StageCode& compute);
+Pipeline build_compute(const interop::Gpu& gpu, VkPipelineLayout layout, const StageCode& compute);
 
 /// One descriptor set, and push constants for all stages.
 class PipelineLayout {

@@ -18,14 +18,16 @@ constexpr auto shared_bindings = [] {
 } // namespace
 
 Pipelines::Pipelines(const Gpu& gpu)
-    : device_(gpu.device()), layout_(device_, shared_bindings, push_bytes) {}
+    : gpu_(gpu), layout_(gpu.device(), shared_bindings, push_bytes) {}
 
 VkPipeline Pipelines::graphics(const Graphics& spec) {
     Pipeline& pipeline =
         built_[{spec.vertex.data(), spec.fragment.data(), spec.constants, spec.raster}];
     if (!pipeline) {
-        pipeline = build_graphics(device_, layout_.get(), {spec.vertex, "main", &spec.constants},
-                                  {spec.fragment, "main", &spec.constants}, spec.raster);
+        throw PipelineMissing{[this, spec, &pipeline] {
+            pipeline = build_graphics(gpu_, layout_.get(), {spec.vertex, "main", &spec.constants},
+                                      {spec.fragment, "main", &spec.constants}, spec.raster);
+        }};
     }
     return pipeline.get();
 }
@@ -33,7 +35,9 @@ VkPipeline Pipelines::graphics(const Graphics& spec) {
 VkPipeline Pipelines::compute(Code code, const Constants& constants) {
     Pipeline& pipeline = built_[{code.data(), nullptr, constants, Raster{}}];
     if (!pipeline) {
-        pipeline = build_compute(device_, layout_.get(), {code, "main", &constants});
+        throw PipelineMissing{[this, code, constants, &pipeline] {
+            pipeline = build_compute(gpu_, layout_.get(), {code, "main", &constants});
+        }};
     }
     return pipeline.get();
 }

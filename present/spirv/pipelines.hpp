@@ -18,8 +18,8 @@ struct Graphics {
     Raster raster = {};
 };
 
-/// Builds each built-in pipeline on first use. They share one layout: 128 bytes of push constants,
-/// and a set with a uniform block, a sampled image and some texel buffers.
+/// The built-in pipelines that have been needed. They share one layout: 128 bytes of push
+/// constants, and a set with a uniform block, a sampled image and some texel buffers.
 class Pipelines {
 public:
     static constexpr std::uint32_t push_bytes = 128;
@@ -30,13 +30,14 @@ public:
 
     [[nodiscard]] const PipelineLayout& layout() const noexcept { return layout_; }
 
+    /// These throw PipelineMissing at the first use.
     VkPipeline graphics(const Graphics& spec);
     VkPipeline compute(Code code, const Constants& constants);
 
 private:
     using Key = std::tuple<const void*, const void*, Constants, Raster>;
 
-    VkDevice device_;
+    const Gpu& gpu_;
     PipelineLayout layout_;
     std::map<Key, Pipeline> built_;
 };

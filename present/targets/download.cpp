@@ -1,32 +1,37 @@
 #include "present/targets/download.hpp"
 
+#include "present/barriers.hpp"
+
 #include <cstring>
 
 namespace transom::present {
 
-void Download::start(VkImage image, VkExtent2D extent) {
-    VkCommandBuffer commands = commands_.begin();
+void copy_to_host(VkCommandBuffer commands, VkImage picture, VkExtent2D size, VkBuffer to,
+                  VkDeviceSize offset, std::uint32_t row_length) {
+    const VkBufferImageCopy corner = {.bufferOffset = offset,
+                                      .bufferRowLength = row_length,
+                                      .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                      .imageExtent = {size.width, size.height, 1}};
+    vkCmdCopyImageToBuffer(commands, picture, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL, to, 1, &corner);
+    barrier(commands, accesses::copying, accesses::host);
+}
+
+void Download::record(VkCommandBuffer commands, VkImage image, VkExtent2D extent) {
     if (extent.width != extent_.width || extent.height != extent_.height) {
         pixels_ = interop::make_buffer(gpu_, VkDeviceSize{4} * extent.width * extent.height,
                                        VK_BUFFER_USAGE_TRANSFER_DST_BIT, interop::Placement::host);
         extent_ = extent;
     }
-    const VkBufferImageCopy whole = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                                     .imageExtent = {extent.width, extent.height, 1}};
-    vkCmdCopyImageToBuffer(commands, image, VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
-                           pixels_.handle.get(), 1, &whole);
-    barrier(commands);
-    commands_.submit();
+    copy_to_host(commands, image, extent, pixels_.handle.get(), 0, extent.width);
 }
 
-std::span<const std::uint8_t> Download::wait() {
-    commands_.wait();
+std::span<const std::uint8_t> Download::bytes() const noexcept {
     return {static_cast<const std::uint8_t*>(pixels_.mapped),
             std::size_t{4} * extent_.width * extent_.height};
 }
 
-Picture Download::wait_for_picture() {
-    const std::span<const std::uint8_t> bgra = wait();
+Picture Download::picture() const {
+    const std::span<const std::uint8_t> bgra = bytes();
     Picture picture = {static_cast<int>(extent_.width), static_cast<int>(extent_.height),
                        std::vector<std::uint8_t>(bgra.size())};
     for (std::size_t at = 0; at < bgra.size(); at += 4) {

@@ -1,29 +1,33 @@
 #pragma once
 
 #include "interop/memory.hpp"
-#include "present/commands.hpp"
 
 #include <transom/viewer.hpp>
 
+#include <span>
+
 namespace transom::present {
 
-/// One picture on its way to the host. One thread may start it and another wait for it.
+/// Records the copy of a picture's top left corner into rows of `row_length` pixels, for the host.
+void copy_to_host(VkCommandBuffer commands, VkImage picture, VkExtent2D size, VkBuffer to,
+                  VkDeviceSize offset, std::uint32_t row_length);
+
+/// One picture in the host's memory. Any thread may read it once the copy has finished.
 class Download {
 public:
-    explicit Download(interop::Gpu& gpu) : gpu_(gpu), commands_(gpu) {}
+    explicit Download(const interop::Gpu& gpu) : gpu_(gpu) {}
 
     /// The image is in the TRANSFER_SRC_OPTIMAL layout.
-    void start(VkImage image, VkExtent2D extent);
+    void record(VkCommandBuffer commands, VkImage image, VkExtent2D extent);
 
     /// Blue, green, red and one byte of no meaning for each pixel.
-    std::span<const std::uint8_t> wait();
-    Picture wait_for_picture();
+    [[nodiscard]] std::span<const std::uint8_t> bytes() const noexcept;
+    [[nodiscard]] Picture picture() const;
 
 private:
-    interop::Gpu& gpu_;
+    const interop::Gpu& gpu_;
     interop::Buffer pixels_;
     VkExtent2D extent_ = {};
-    Commands commands_;
 };
 
 } // namespace transom::present

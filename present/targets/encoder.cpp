@@ -27,9 +27,8 @@ public:
             has_pattern ? std::max(std::stoi("0" + path.substr(mark + 1, end - mark - 1)), 1) : 5;
     }
 
-    void write(Download& picture) override {
-        save_png(picture.wait_for_picture(),
-                 fmt::format("{}{:0{}}{}", before_, next_++, digits_, after_));
+    void write(const Download& download) override {
+        save_png(download.picture(), fmt::format("{}{:0{}}{}", before_, next_++, digits_, after_));
     }
 
     void finish() override {}

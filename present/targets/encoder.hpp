@@ -14,8 +14,10 @@ public:
     Encoder& operator=(const Encoder&) = delete;
     virtual ~Encoder() = default;
 
-    virtual void write(Download& picture) = 0;
+    virtual void write(const Download& download) = 0;
     virtual void finish() = 0;
+    /// The CPU time that another process has spent on it so far.
+    [[nodiscard]] virtual interop::Seconds helpers_time() const noexcept { return {}; }
 };
 
 /// By the path's extension. Throws, with nothing lost, for a path that cannot be written or a

@@ -116,9 +116,9 @@ public:
 
     ~Ffmpeg() override { reap(); }
 
-    void write(Download& picture) override {
+    void write(const Download& download) override {
         has_frames_ = true;
-        for (std::span<const std::uint8_t> left = picture.wait(); !left.empty();) {
+        for (std::span<const std::uint8_t> left = download.bytes(); !left.empty();) {
             const ssize_t written = ::write(input_.get(), left.data(), left.size());
             if (written < 0 && errno != EINTR) {
                 finish();
@@ -150,6 +150,12 @@ public:
             throw recording_error(
                 path_, fmt::format("ffmpeg failed ({}); what it had written still plays", said));
         }
+    }
+
+    [[nodiscard]] interop::Seconds helpers_time() const noexcept override {
+        clockid_t clock = 0;
+        return child_ > 0 && clock_getcpuclockid(child_, &clock) == 0 ? interop::read_clock(clock)
+                                                                      : interop::Seconds{};
     }
 
 private:

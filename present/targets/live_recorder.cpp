@@ -10,6 +10,8 @@ namespace transom::present {
 namespace {
 
 constexpr double live_fps = 30;
+/// How often an encoder that is behind, or finishing, is looked at.
+constexpr std::chrono::milliseconds between_looks{100};
 
 std::string unused_name() {
     const std::time_t now = std::time(nullptr);
@@ -39,7 +41,15 @@ void LiveRecorder::start(VkExtent2D size) {
     }
     try {
         path_ = unused_name();
-        recorder_ = std::make_unique<Recorder>(gpu_, path_, size, RecordOptions{.fps = live_fps});
+        // The longer a picture stays, the more frames it makes. If all of those delayed the next,
+        // an encoder that is dearer than the budget would stop the pictures altogether.
+        const auto spent = [&costs = costs_](interop::Seconds time, std::uint64_t frames) {
+            const double budgeted = live_fps / std::max(static_cast<double>(frames), live_fps);
+            costs.add_cpu_time(time * budgeted, true);
+            costs.add_cpu_time(time * (1 - budgeted), false);
+        };
+        recorder_ =
+            std::make_unique<Recorder>(gpu_, path_, size, RecordOptions{.fps = live_fps}, spent);
         status_ = "Recording " + path_;
         is_stopping_ = false;
         started_ = Clock::now();
@@ -47,6 +57,7 @@ void LiveRecorder::start(VkExtent2D size) {
     } catch (const Error& error) {
         status_ = error.what();
     }
+    changed_();
 }
 
 std::uint64_t LiveRecorder::frames_due() const noexcept {
@@ -63,38 +74,46 @@ void LiveRecorder::stop() noexcept {
         recorder_->end();
         is_stopping_ = true;
         status_ = "Finishing " + path_;
+        changed_();
     }
 }
 
-void LiveRecorder::offer(VkExtent2D size, const std::function<void(Download&)>& fill) {
-    if (!is_recording()) {
-        return;
-    }
-    if (size.width != recorder_->size().width || size.height != recorder_->size().height) {
-        stop();
-        return;
-    }
-    if (const std::uint64_t due = frames_due(); !showing_ || due > 0) {
-        std::shared_ptr<Download> next;
-        try {
-            next = recorder_->take(false);
-        } catch (const Error&) {
-            stop(); // `look_after` tells of it.
-        }
-        if (!next) {
-            return;
-        }
-        if (std::shared_ptr<Download> last = std::exchange(showing_, std::move(next))) {
-            recorder_->put(std::move(last), due);
-            frames_put_ += due;
-        }
-    }
-    fill(*showing_);
-}
-
-void LiveRecorder::look_after() {
+Target::Status LiveRecorder::poll(VkExtent2D picture) {
     if (recorder_ && recorder_->is_done()) {
         conclude();
+    }
+    if (is_recording() &&
+        (picture.width != recorder_->size().width || picture.height != recorder_->size().height)) {
+        stop();
+    }
+    try {
+        next_ = next_ || !is_recording() ? next_ : recorder_->take(false);
+    } catch (const Error&) {
+        stop(); // A later poll tells of it.
+    }
+    return {.is_watched = is_recording(),
+            .wants_picture = is_recording() && next_,
+            .next_poll = recorder_ ? Clock::now() + between_looks : Clock::time_point::max(),
+            .has_lost_picture = !showing_};
+}
+
+void LiveRecorder::record(VkCommandBuffer commands, VkImage picture, VkExtent2D size) {
+    is_recorded_ = is_recording() && next_ && size.width == recorder_->size().width &&
+                   size.height == recorder_->size().height;
+    if (is_recorded_) {
+        next_->record(commands, picture, size);
+    }
+}
+
+void LiveRecorder::present() {
+    if (!is_recorded_) {
+        return;
+    }
+    // A picture that was shown for no whole frame gives its download to the next.
+    std::swap(showing_, next_);
+    if (const std::uint64_t due = frames_due(); next_ && due > 0) {
+        recorder_->put(std::exchange(next_, nullptr), due);
+        frames_put_ += due;
     }
 }
 
@@ -106,8 +125,9 @@ void LiveRecorder::conclude() {
         status_ = error.what();
     }
     std::fprintf(stderr, "transom: %s\n", status_.c_str());
-    showing_.reset();
+    showing_ = next_ = nullptr;
     recorder_.reset();
+    changed_();
 }
 
 } // namespace transom::present

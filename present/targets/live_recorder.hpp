@@ -1,42 +1,42 @@
 #pragma once
 
+#include "present/cost_meter.hpp"
 #include "present/targets/recorder.hpp"
-
-#include <chrono>
-#include <functional>
+#include "present/targets/target.hpp"
 
 namespace transom::present {
 
 /// The panel's record button: what the window shows, in real time. It waits for nothing, and skips
-/// pictures while the encoder is behind. For the display's thread.
-class LiveRecorder {
+/// pictures while the encoder is behind.
+class LiveRecorder final : public Target {
 public:
-    explicit LiveRecorder(interop::Gpu& gpu) : gpu_(gpu) {}
+    /// `changed` is called when the status has.
+    LiveRecorder(interop::Gpu& gpu, CostMeter& costs, std::function<void()> changed)
+        : gpu_(gpu), costs_(costs), changed_(std::move(changed)) {}
     LiveRecorder(const LiveRecorder&) = delete;
     LiveRecorder& operator=(const LiveRecorder&) = delete;
-    ~LiveRecorder();
+    ~LiveRecorder() override;
 
     [[nodiscard]] bool is_recording() const noexcept { return recorder_ && !is_stopping_; }
-    /// Whether `look_after` has something to wait for.
-    [[nodiscard]] bool is_busy() const noexcept { return recorder_ != nullptr; }
     /// What is going on, or how the last recording ended.
     [[nodiscard]] const std::string& status() const noexcept { return status_; }
 
     /// Into a new file in the working folder.
     void start(VkExtent2D size);
     void stop() noexcept;
-    /// `fill` starts the download of the picture that is shown from now on.
-    void offer(VkExtent2D size, const std::function<void(Download&)>& fill);
-    void look_after();
+
+    Status poll(VkExtent2D picture) override;
+    void record(VkCommandBuffer commands, VkImage picture, VkExtent2D size) override;
+    void present() override;
 
 private:
-    using Clock = std::chrono::steady_clock;
-
     [[nodiscard]] std::uint64_t frames_due() const noexcept;
     /// Waits for the encoder, and tells how it went.
     void conclude();
 
     interop::Gpu& gpu_;
+    CostMeter& costs_;
+    std::function<void()> changed_;
     std::string path_;
     std::string status_;
     std::unique_ptr<Recorder> recorder_;
@@ -45,6 +45,9 @@ private:
     std::uint64_t frames_put_ = 0;
     /// It is written once it is known how long it was shown.
     std::shared_ptr<Download> showing_;
+    /// For the next picture, and whether that has been copied into it.
+    std::shared_ptr<Download> next_;
+    bool is_recorded_ = false;
 };
 
 } // namespace transom::present

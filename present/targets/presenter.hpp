@@ -7,12 +7,6 @@
 
 namespace transom::present {
 
-/// What `acquire` throws where a swapchain may still work.
-class CannotShare : public Error {
-public:
-    using Error::Error;
-};
-
 /// Copies pictures to a window. Any call can block for as long as the window system likes.
 class Presenter {
 public:
@@ -25,15 +19,18 @@ public:
     /// Whether what is on the screen does not fit it.
     [[nodiscard]] bool is_stale() const noexcept { return stale; }
 
-    /// Gets an image to present, and returns its size. Nothing if there is none for now.
+    /// Gets an image to present, and returns its size. Nothing if there is none for now. One that
+    /// has not been presented is kept.
     /// `window` is the size to use where the window system gives none.
     virtual std::optional<VkExtent2D> acquire(VkExtent2D window,
                                               std::chrono::nanoseconds timeout) = 0;
 
-    /// After `acquire`. `picture` is in the TRANSFER_SRC_OPTIMAL layout, and is free on return. It
+    /// After `acquire`. `picture` is in the TRANSFER_SRC_OPTIMAL layout. It
     /// has another size only while `lockstep` keeps it from being drawn again, and is then cut, or
     /// padded with black.
-    virtual void present(VkImage picture, VkExtent2D size) = 0;
+    virtual void record(VkCommandBuffer commands, VkImage picture, VkExtent2D size) = 0;
+    /// Once those commands have finished.
+    virtual void present() = 0;
 
 protected:
     bool stale = true;

@@ -5,9 +5,10 @@
 namespace transom::present {
 
 Recorder::Recorder(interop::Gpu& gpu, const std::string& path, VkExtent2D size,
-                   const RecordOptions& options)
-    : size_(size), free_{std::make_shared<Download>(gpu), std::make_shared<Download>(gpu),
-                         std::make_shared<Download>(gpu)},
+                   const RecordOptions& options, Spent spent)
+    : size_(size), spent_(std::move(spent)),
+      free_{std::make_shared<Download>(gpu), std::make_shared<Download>(gpu),
+            std::make_shared<Download>(gpu)},
       encoder_(make_encoder(path, size, options)),
       thread_(interop::start_thread("transom-encode", [this] { run(); })) {}
 
@@ -58,6 +59,7 @@ void Recorder::finish() {
 
 void Recorder::run() noexcept {
     std::string failure;
+    interop::Seconds counted = {};
     try {
         while (true) {
             std::unique_lock lock(mutex_);
@@ -68,9 +70,12 @@ void Recorder::run() noexcept {
             auto [download, times] = std::move(queue_.front());
             queue_.pop_front();
             lock.unlock();
-            for (; times > 0; --times) {
+            for (std::uint64_t frame = 0; frame < times; ++frame) {
                 encoder_->write(*download);
             }
+            const interop::Seconds total = std::max(
+                interop::read_clock(CLOCK_THREAD_CPUTIME_ID) + encoder_->helpers_time(), counted);
+            spent_(total - std::exchange(counted, total), times);
             lock.lock();
             free_.push_back(std::move(download));
             changed_.notify_all();

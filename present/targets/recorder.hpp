@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <functional>
 #include <mutex>
 #include <thread>
 
@@ -13,8 +14,11 @@ namespace transom::present {
 /// Thread-safe.
 class Recorder {
 public:
+    /// Is told the CPU time that went into each download, and how many frames that made.
+    using Spent = std::function<void(interop::Seconds, std::uint64_t frames)>;
+
     Recorder(interop::Gpu& gpu, const std::string& path, VkExtent2D size,
-             const RecordOptions& options);
+             const RecordOptions& options, Spent spent);
     Recorder(const Recorder&) = delete;
     Recorder& operator=(const Recorder&) = delete;
     /// Waits for the file to be closed.
@@ -37,6 +41,7 @@ private:
     void run() noexcept;
 
     const VkExtent2D size_;
+    const Spent spent_;
     std::vector<std::shared_ptr<Download>> free_;
     std::unique_ptr<Encoder> encoder_;
 

@@ -1,5 +1,6 @@
 #include "present/targets/swapchain.hpp"
 
+#include "present/barriers.hpp"
 #include "present/spirv/pipelines.hpp"
 
 #include <fmt/core.h>
@@ -45,8 +46,11 @@ VkPresentModeKHR choose_mode(const Gpu& gpu, VkSurfaceKHR surface, bool paced) {
     const auto offered =
         list<VkPresentModeKHR>("list the window's present modes",
                                vkGetPhysicalDeviceSurfacePresentModesKHR, gpu.physical(), surface);
-    const bool mailbox = std::ranges::find(offered, VK_PRESENT_MODE_MAILBOX_KHR) != offered.end();
-    return mailbox && !paced ? VK_PRESENT_MODE_MAILBOX_KHR : VK_PRESENT_MODE_FIFO_KHR;
+    const auto has = [&](VkPresentModeKHR mode) { return std::ranges::count(offered, mode) > 0; };
+    // A timer paces the pictures. Under Wayland, FIFO can wait for ever while the window is hidden.
+    return has(VK_PRESENT_MODE_MAILBOX_KHR)               ? VK_PRESENT_MODE_MAILBOX_KHR
+           : !paced && has(VK_PRESENT_MODE_IMMEDIATE_KHR) ? VK_PRESENT_MODE_IMMEDIATE_KHR
+                                                          : VK_PRESENT_MODE_FIFO_KHR;
 }
 
 } // namespace
@@ -55,8 +59,8 @@ Swapchain::Swapchain(Gpu& gpu, VkSurfaceKHR surface, bool paced)
     : gpu_(gpu), surface_(surface), format_(choose_format(gpu, surface)),
       mode_(choose_mode(gpu, surface, paced)),
       acquired_(gpu.device(), vkCreateFence,
-                VkFenceCreateInfo{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, "create a fence"),
-      commands_(gpu) {}
+                VkFenceCreateInfo{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, "create a fence") {
+}
 
 Swapchain::~Swapchain() {
     gpu_.finish_presenting();
@@ -101,18 +105,15 @@ bool Swapchain::rebuild(VkExtent2D window) {
     check(result, "create a swapchain");
     images_ = list<VkImage>("list the swapchain's images", vkGetSwapchainImagesKHR, gpu_.device(),
                             handle_.get());
-    copied_.clear();
-    while (copied_.size() < images_.size()) {
-        copied_.emplace_back(
-            gpu_.device(), vkCreateSemaphore,
-            VkSemaphoreCreateInfo{.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO},
-            "create a semaphore");
-    }
+    has_image_ = false;
     stale = false;
     return true;
 }
 
 std::optional<VkExtent2D> Swapchain::acquire(VkExtent2D window, std::chrono::nanoseconds timeout) {
+    if (has_image_ && !stale) {
+        return extent_;
+    }
     // A window that is being dragged larger can be out of date again at once.
     for (int attempt = 0; attempt < 2 && (!stale || rebuild(window)); ++attempt) {
         VkFence fence = acquired_.get();
@@ -130,32 +131,26 @@ std::optional<VkExtent2D> Swapchain::acquire(VkExtent2D window, std::chrono::nan
         check(vkWaitForFences(gpu_.device(), 1, &fence, VK_TRUE, UINT64_MAX),
               "wait for the screen");
         check(vkResetFences(gpu_.device(), 1, &fence), "reset a fence");
+        has_image_ = true;
         return extent_;
     }
     return std::nullopt;
 }
 
-void Swapchain::present(VkImage picture, VkExtent2D size) {
-    record_copy(commands_.begin(), picture, size);
-    VkSemaphore copied = copied_[index_].get();
-    const VkSemaphoreSubmitInfo signal = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
-                                          .semaphore = copied,
-                                          .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
-    commands_.submit({}, {&signal, 1});
+// The host has seen the copy finish, so there is no semaphore to wait for.
+void Swapchain::present() {
+    has_image_ = false;
     VkSwapchainKHR swapchain = handle_.get();
     const VkResult result = gpu_.present({.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
-                                          .waitSemaphoreCount = 1,
-                                          .pWaitSemaphores = &copied,
                                           .swapchainCount = 1,
                                           .pSwapchains = &swapchain,
                                           .pImageIndices = &index_});
     if (result == VK_ERROR_OUT_OF_DATE_KHR || check(result, "present") == VK_SUBOPTIMAL_KHR) {
         stale = true;
     }
-    commands_.wait();
 }
 
-void Swapchain::record_copy(VkCommandBuffer commands, VkImage picture, VkExtent2D size) const {
+void Swapchain::record(VkCommandBuffer commands, VkImage picture, VkExtent2D size) {
     constexpr VkImageLayout from = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
     constexpr VkImageLayout to = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
     VkImage target = images_[index_];
@@ -164,7 +159,7 @@ void Swapchain::record_copy(VkCommandBuffer commands, VkImage picture, VkExtent2
         const VkImageSubresourceRange all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
         const VkClearColorValue black = {{0, 0, 0, 1}};
         vkCmdClearColorImage(commands, target, to, &black, 1, &all);
-        barrier(commands);
+        barrier(commands, accesses::copying, accesses::copying);
     }
     const VkImageSubresourceLayers colour = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
     const VkExtent3D both = {std::min(size.width, extent_.width),

@@ -1,11 +1,12 @@
 #include "present/targets/window.hpp"
 
-#include "present/targets/shared_pixels.hpp"
 #include "present/targets/swapchain.hpp"
+#include "present/targets/x_presenter.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace transom::present {
 namespace {
@@ -36,20 +37,11 @@ unsigned key_of(int key) {
     return key_names.size();
 }
 
-Error cannot_present(const interop::Gpu& gpu, std::string_view why) {
-    return Error{fmt::format("{} cannot present to this display ({}); choose another "
-                             "vulkan_device from `transom info`",
-                             gpu.name(), why)};
-}
-
 } // namespace
 
 Window::Window(const interop::Gpu& gpu, const ViewerOptions& options, Listener listener)
     : manual_(options.manual_events), session_(manual_), instance_(gpu.instance()),
       listener_(std::move(listener)) {
-    if (!gpu.has_swapchain()) {
-        throw cannot_present(gpu, "it lacks VK_KHR_swapchain");
-    }
     session_.run([&] {
         try {
             open(gpu, options);
@@ -80,15 +72,8 @@ void Window::open(const interop::Gpu& gpu, const ViewerOptions& options) {
     if (handle_ == nullptr) {
         throw Error(fmt::format("the window cannot be opened ({}); check the display", failure));
     }
-    if (api.glfwCreateWindowSurface(instance_, handle_, nullptr, &surface_) != VK_SUCCESS) {
-        throw cannot_present(gpu, api.last_error());
-    }
-    VkBool32 supported = VK_FALSE;
-    vkGetPhysicalDeviceSurfaceSupportKHR(gpu.physical(), gpu.queue_family(), surface_, &supported);
-    if (supported != VK_TRUE) {
-        throw cannot_present(gpu, "its queue has no present support");
-    }
-    if (void* display = gpu.is_cpu() ? api.x_display() : nullptr) {
+    no_swapchain_ = make_surface(gpu);
+    if (void* display = api.x_display()) {
         x_window_ = {api.XDisplayString(display),
                      static_cast<std::uint32_t>(api.glfwGetX11Window(handle_))};
     }
@@ -99,6 +84,18 @@ void Window::open(const interop::Gpu& gpu, const ViewerOptions& options) {
     state_.extent = {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
     api.glfwGetWindowContentScale(handle_, &state_.scale, nullptr);
     listen();
+}
+
+std::string Window::make_surface(const interop::Gpu& gpu) {
+    if (!gpu.has_swapchain()) {
+        return "it lacks VK_KHR_swapchain";
+    }
+    if (glfw().glfwCreateWindowSurface(instance_, handle_, nullptr, &surface_) != VK_SUCCESS) {
+        return "there is no surface: " + glfw().last_error();
+    }
+    VkBool32 supported = VK_FALSE;
+    vkGetPhysicalDeviceSurfaceSupportKHR(gpu.physical(), gpu.queue_family(), surface_, &supported);
+    return supported == VK_TRUE ? "" : "its queue has no present support";
 }
 
 void Window::listen() {
@@ -178,13 +175,23 @@ void Window::destroy() noexcept {
 }
 
 std::unique_ptr<Presenter> Window::make_presenter(interop::Gpu& gpu, bool paced) const {
-    if (auto shared = x_window_ ? SharedPixels::try_open(gpu, *x_window_) : nullptr) {
-        return shared;
+    const char* asked = std::getenv("TRANSOM_SWAPCHAIN");
+    if (x_window_ && (asked == nullptr || std::string_view(asked) != "1")) {
+        try {
+            if (XLink link(*x_window_); !no_swapchain_.empty() || !link.takes_gpu_images()) {
+                return std::make_unique<XPresenter>(gpu, std::move(link));
+            }
+        } catch (const Error&) {
+            if (!no_swapchain_.empty()) {
+                throw;
+            }
+        }
     }
-    return make_swapchain(gpu, paced);
-}
-
-std::unique_ptr<Presenter> Window::make_swapchain(interop::Gpu& gpu, bool paced) const {
+    if (!no_swapchain_.empty()) {
+        throw Error(fmt::format("{} cannot present to this display ({}); choose another "
+                                "vulkan_device from `transom info`",
+                                gpu.name(), no_swapchain_));
+    }
     return std::make_unique<Swapchain>(gpu, surface_, paced);
 }
 

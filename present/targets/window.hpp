@@ -37,16 +37,15 @@ public:
         std::function<void()> closed;
     };
 
-    /// Throws, with the remedy, if there is no display or the device cannot present to it.
+    /// Throws, with the remedy, if there is no display.
     Window(const interop::Gpu& gpu, const ViewerOptions& options, Listener listener);
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
     ~Window();
 
-    /// The fastest way to it. With `paced` that waits for the screen's refresh, if there is one.
-    /// The window must outlive it.
+    /// The fastest way to it, which the window must outlive. Unless `paced`, pictures may tear.
+    /// Throws, with the remedy, if there is none.
     [[nodiscard]] std::unique_ptr<Presenter> make_presenter(interop::Gpu& gpu, bool paced) const;
-    [[nodiscard]] std::unique_ptr<Presenter> make_swapchain(interop::Gpu& gpu, bool paced) const;
     State take_state();
     [[nodiscard]] VkExtent2D extent();
 
@@ -59,6 +58,8 @@ public:
 
 private:
     void open(const interop::Gpu& gpu, const ViewerOptions& options);
+    /// Returns why the device cannot present to it; empty if it can.
+    std::string make_surface(const interop::Gpu& gpu);
     void listen();
     void destroy() noexcept;
     void note_size(int width, int height);
@@ -81,6 +82,7 @@ private:
     Listener listener_;
     GLFWwindow* handle_ = nullptr;
     VkSurfaceKHR surface_ = VK_NULL_HANDLE;
+    std::string no_swapchain_;
     std::optional<XWindow> x_window_;
     std::atomic<bool> must_hide_ = false;
 

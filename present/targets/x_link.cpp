@@ -8,10 +8,8 @@
 #include <xcb/shm.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstdlib>
 #include <span>
-#include <system_error>
 #include <utility>
 
 namespace transom::present {
@@ -36,6 +34,9 @@ namespace {
     X(xcb_get_window_attributes)                                                                   \
     X(xcb_get_window_attributes_reply)                                                             \
     X(xcb_create_gc_checked)                                                                       \
+    X(xcb_get_maximum_request_length)                                                              \
+    X(xcb_put_image_checked)                                                                       \
+    X(xcb_discard_reply)                                                                           \
     X(xcb_shm_attach_fd_checked)                                                                   \
     X(xcb_shm_detach_checked)                                                                      \
     X(xcb_shm_put_image_checked)
@@ -62,19 +63,6 @@ std::unique_ptr<Reply, void (*)(void*)> own_reply(Reply* reply) {
     return {reply, std::free};
 }
 
-Error cannot_share(std::string_view why) {
-    return Error{fmt::format("cannot share pictures with the X server ({}); set "
-                             "TRANSOM_SWAPCHAIN=1 to send them instead",
-                             why)};
-}
-
-xcb_connection_t* connect_locally(const std::string& display) {
-    if (!display.starts_with(':') && !display.starts_with("unix:")) {
-        throw cannot_share("it is on the network");
-    }
-    return xcb().xcb_connect(display.c_str(), nullptr);
-}
-
 bool is_bgrx(const xcb_depth_t& depth, xcb_visualid_t id) {
     const std::span visuals(xcb().xcb_depth_visuals(&depth), depth.visuals_len);
     return depth.depth == colour_bits &&
@@ -95,14 +83,28 @@ void XLink::Unmap::operator()(void* address) const noexcept {
     munmap(address, bytes);
 }
 
-XLink::XLink(const XWindow& window)
-    : connection_(connect_locally(window.display)), window_(window.id) {
-    if (!has_extension("MIT-SHM") || !has_our_format()) {
-        throw cannot_share("it has no MIT-SHM, or other pixels");
-    }
+XLink::XLink(XWindow window) : window_(std::move(window)) {
+    connect();
+    can_share_ = is_local() && has_extension("MIT-SHM");
+}
+
+void XLink::connect() {
+    connection_.reset(xcb().xcb_connect(window_.display.c_str(), nullptr));
     context_ = xcb().xcb_generate_id(connection_.get());
-    check(xcb().xcb_create_gc_checked(connection_.get(), context_, window_, 0, nullptr).sequence,
+    check(xcb().xcb_create_gc_checked(connection_.get(), context_, window_.id, 0, nullptr).sequence,
           "draw to the window");
+    if (!has_our_format()) {
+        throw Error("the X server's pixels are not 24-bit BGR; set the display's depth to 24");
+    }
+}
+
+bool XLink::is_local() const noexcept {
+    return window_.display.starts_with(':') || window_.display.starts_with("unix:");
+}
+
+// Through ssh a server still lists DRI3, which cannot work there. NVIDIA's server has its own way.
+bool XLink::takes_gpu_images() const {
+    return is_local() && (has_extension("DRI3") || has_extension("NV-GLX"));
 }
 
 bool XLink::has_extension(const std::string& name) const {
@@ -116,7 +118,7 @@ bool XLink::has_extension(const std::string& name) const {
 bool XLink::has_our_format() const {
     const Xcb& api = xcb();
     const auto window = own_reply(api.xcb_get_window_attributes_reply(
-        connection_.get(), api.xcb_get_window_attributes(connection_.get(), window_), nullptr));
+        connection_.get(), api.xcb_get_window_attributes(connection_.get(), window_.id), nullptr));
     const xcb_setup_t* setup = api.xcb_get_setup(connection_.get());
     if (!window || setup == nullptr || setup->image_byte_order != XCB_IMAGE_ORDER_LSB_FIRST ||
         std::ranges::none_of(
@@ -147,19 +149,28 @@ void XLink::check(unsigned request, const char* action) const {
                                 action));
     }
     if (error) {
-        throw cannot_share(fmt::format("X error {} on trying to {}", error->error_code, action));
+        throw Error(fmt::format("cannot {} (X error {}); try TRANSOM_SWAPCHAIN=1", action,
+                                error->error_code));
     }
 }
 
-// A descriptor, unlike a System V id, means the same memory inside a container and outside.
-void XLink::allocate(std::size_t bytes) {
+bool XLink::share(std::size_t bytes) {
     wait();
     if (pixels_) {
         pixels_.reset();
         check(xcb().xcb_shm_detach_checked(connection_.get(), segment_).sequence, "free memory");
-    } else {
-        segment_ = xcb().xcb_generate_id(connection_.get());
     }
+    // Only trying shows whether a descriptor gets through, and failing can break the connection.
+    if (can_share_ && !attach(bytes)) {
+        can_share_ = false;
+        pixels_.reset();
+        connect();
+    }
+    return can_share_;
+}
+
+// A descriptor, unlike a System V id, means the same memory inside a container and outside.
+bool XLink::attach(std::size_t bytes) {
     const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     bytes = (bytes + page - 1) / page * page;
     FileDescriptor file(memfd_create("transom-window", MFD_CLOEXEC));
@@ -167,23 +178,48 @@ void XLink::allocate(std::size_t bytes) {
                         ? MAP_FAILED
                         : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
     if (address == MAP_FAILED) {
-        throw cannot_share(std::generic_category().message(errno));
+        return false;
     }
     pixels_ = {address, {bytes}};
+    xcb_connection_t* connection = connection_.get();
+    segment_ = segment_ != 0 ? segment_ : xcb().xcb_generate_id(connection);
     // xcb closes the file, whatever happens.
-    check(xcb().xcb_shm_attach_fd_checked(connection_.get(), segment_, file.release(), 1).sequence,
-          "share memory");
+    const auto error = own_reply(xcb().xcb_request_check(
+        connection, xcb().xcb_shm_attach_fd_checked(connection, segment_, file.release(), 1)));
+    return !error && xcb().xcb_connection_has_error(connection) == 0;
 }
 
-void XLink::put(std::uint32_t width, std::uint32_t height) {
+void XLink::put_shared(std::size_t offset, std::uint32_t width, std::uint32_t height) {
     const auto across = static_cast<std::uint16_t>(width);
     const auto down = static_cast<std::uint16_t>(height);
-    putting_ = xcb()
-                   .xcb_shm_put_image_checked(connection_.get(), window_, context_, across, down, 0,
-                                              0, across, down, 0, 0, colour_bits,
-                                              XCB_IMAGE_FORMAT_Z_PIXMAP, 0, segment_, 0)
-                   .sequence;
+    putting_ =
+        xcb()
+            .xcb_shm_put_image_checked(connection_.get(), window_.id, context_, across, down, 0, 0,
+                                       across, down, 0, 0, colour_bits, XCB_IMAGE_FORMAT_Z_PIXMAP,
+                                       0, segment_, static_cast<std::uint32_t>(offset))
+            .sequence;
     xcb().xcb_flush(connection_.get());
+}
+
+void XLink::send(const std::uint8_t* pixels, std::uint32_t width, std::uint32_t height) {
+    xcb_connection_t* connection = connection_.get();
+    // A request's length is in words, as a pixel is, and a few go on its header.
+    const std::uint32_t words = std::max(xcb().xcb_get_maximum_request_length(connection), 8U) - 8;
+    const std::uint32_t band = std::max(words / width, 1U);
+    for (std::uint32_t top = 0; top < height; top += band) {
+        if (putting_) {
+            xcb().xcb_discard_reply(connection, *putting_);
+        }
+        const std::uint32_t rows = std::min(band, height - top);
+        putting_ = xcb()
+                       .xcb_put_image_checked(
+                           connection, XCB_IMAGE_FORMAT_Z_PIXMAP, window_.id, context_,
+                           static_cast<std::uint16_t>(width), static_cast<std::uint16_t>(rows), 0,
+                           static_cast<std::int16_t>(top), 0, colour_bits, 4 * width * rows,
+                           pixels + std::size_t{4} * width * top)
+                       .sequence;
+    }
+    xcb().xcb_flush(connection);
 }
 
 void XLink::wait() {

@@ -1,11 +1,12 @@
-// A connection of our own to an X server, for MIT-SHM. GLFW's would not do: xcb closes a connection
-// that cannot pass a file descriptor, and Xlib ends the process at an error.
+// A connection of our own to an X server, for pictures. GLFW's would not do: xcb closes a
+// connection that cannot pass a file descriptor, and Xlib ends the process at an error.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 
 struct xcb_connection_t;
@@ -17,25 +18,29 @@ struct XWindow {
     std::uint32_t id = 0;
 };
 
-/// One window, and the pixels that this process and its server share. Any call can block for as
+/// One window, and any memory that this process and its server share. Any call can block for as
 /// long as the server likes.
 class XLink {
 public:
-    /// Throws unless the server is on this machine, has MIT-SHM, and keeps the window's pixels as
-    /// blue, green, red and one byte of no meaning.
-    explicit XLink(const XWindow& window);
+    /// Throws unless the server keeps the window's pixels as blue, green, red and one byte of no
+    /// meaning.
+    explicit XLink(XWindow window);
 
-    [[nodiscard]] bool has_extension(const std::string& name) const;
+    /// Whether a driver can hand this server its own images.
+    [[nodiscard]] bool takes_gpu_images() const;
 
-    /// Replaces the pixels with at least so many bytes, which are whole pages. Only this shows
-    /// whether a descriptor gets through, as a proxy drops it.
-    void allocate(std::size_t bytes);
-    [[nodiscard]] void* pixels() const noexcept { return pixels_.get(); }
-    [[nodiscard]] std::size_t bytes() const noexcept { return pixels_.get_deleter().bytes; }
+    /// Replaces the shared memory with at least so many bytes, which are whole pages. False, now
+    /// and from then on, if the server is elsewhere or has no MIT-SHM.
+    bool share(std::size_t bytes);
+    [[nodiscard]] std::span<std::uint8_t> shared() const noexcept {
+        return {static_cast<std::uint8_t*>(pixels_.get()),
+                pixels_ ? pixels_.get_deleter().bytes : 0};
+    }
 
-    /// Has the server copy them to the window, as rows with no padding.
-    void put(std::uint32_t width, std::uint32_t height);
-    /// Waits until the server has done so, and they can be written again.
+    /// Each has the server copy rows with no padding to the window.
+    void put_shared(std::size_t offset, std::uint32_t width, std::uint32_t height);
+    void send(const std::uint8_t* pixels, std::uint32_t width, std::uint32_t height);
+    /// Waits until the server has done so, and the shared memory can be written again.
     void wait();
 
 private:
@@ -47,15 +52,20 @@ private:
         void operator()(void* address) const noexcept;
     };
 
+    void connect();
+    [[nodiscard]] bool is_local() const noexcept;
+    [[nodiscard]] bool has_extension(const std::string& name) const;
     [[nodiscard]] bool has_our_format() const;
+    bool attach(std::size_t bytes);
     void check(unsigned request, const char* action) const;
 
     std::unique_ptr<xcb_connection_t, Disconnect> connection_;
-    std::uint32_t window_;
+    XWindow window_;
+    bool can_share_ = false;
     std::uint32_t context_ = 0;
     std::uint32_t segment_ = 0;
     std::unique_ptr<void, Unmap> pixels_{nullptr, {0}};
-    /// The request of a `put` that has not been waited for.
+    /// The last request of a picture that has not been waited for.
     std::optional<unsigned> putting_;
 };
 

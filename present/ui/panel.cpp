@@ -5,6 +5,7 @@
 #include <imgui.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace transom::present {
 
@@ -70,12 +71,29 @@ void Panel::show_layers() {
     }
 }
 
-void Panel::show_figures() const {
+void Panel::show_budget() {
+    auto percent = static_cast<float>(100 * *budget);
+    ImGui::SetNextItemWidth(8.5F * ImGui::GetFontSize());
+    const char* format = percent >= 100 ? "no limit" : percent < 1 ? "%.1f%%" : "%.0f%%";
+    if (ImGui::SliderFloat("Budget", &percent, 1, 100, format,
+                           ImGuiSliderFlags_NoInput | ImGuiSliderFlags_Logarithmic |
+                               ImGuiSliderFlags_NoRoundToFormat)) {
+        wishes.budget = budget = std::round(percent) / 100.0;
+    }
+}
+
+void Panel::show_figures() {
     ImGui::Separator();
-    ImGui::Text("%.0f steps/s, %.0f frames/s", reading.steps_a_second, reading.pictures_a_second);
+    const auto digits = [](double rate) { return rate > 0 && rate < 10 ? 1 : 0; };
+    ImGui::Text("%.*f steps/s, %.*f frames/s", digits(reading.steps_a_second),
+                reading.steps_a_second, digits(reading.pictures_a_second),
+                reading.pictures_a_second);
     ImGui::TextDisabled("Transport: %s", to_string(transport));
     ImGui::TextDisabled("Simulation held up: %.0f%%", std::min(100 * reading.waiting, 100.0));
-    ImGui::TextDisabled("Device busy drawing: %.0f%%", std::min(100 * reading.drawing, 100.0));
+    ImGui::TextDisabled("Watching takes: %.0f%%", 100 * reading.watching);
+    if (budget) {
+        show_budget();
+    }
     if (!recording_status.empty()) {
         ImGui::PushTextWrapPos(20 * ImGui::GetFontSize());
         ImGui::TextUnformatted(recording_status.c_str());

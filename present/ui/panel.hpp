@@ -18,6 +18,7 @@ struct Panel {
         bool shows_other_layers = false;
         /// A constant was turned.
         bool needs_building = false;
+        std::optional<double> budget = std::nullopt;
     };
 
     /// Inside an ImGui frame.
@@ -27,6 +28,8 @@ struct Panel {
     std::vector<std::shared_ptr<Control>> controls;
     Meter::Reading reading;
     Transport transport;
+    /// Unset under `lockstep`, which it does not limit.
+    std::optional<double> budget;
     /// Unset where pausing would stop the thread that has to answer the window.
     std::optional<bool> is_paused;
     /// Unset in 2D.
@@ -41,7 +44,8 @@ struct Panel {
 private:
     void show_buttons();
     void show_layers();
-    void show_figures() const;
+    void show_figures();
+    void show_budget();
 };
 
 } // namespace transom::present

@@ -77,6 +77,12 @@ struct Settings {
     /// A new stream gets the handle of the last one destroyed, though that may still have work.
     bool reuse_stream_handles = false;
 
+    /// As on NVIDIA's cards, streams and Vulkan take turns: streams stand still from a submission
+    /// with a fence until that is reset. Under `lockstep` they would wait for each other.
+    bool time_sliced = false;
+    /// The layer sets it meanwhile.
+    bool is_vulkans_turn = false;
+
     // Vulkan. An instance keeps the values that this group had when it was created.
     std::vector<VulkanDevice> vulkan_devices = {VulkanDevice{}};
     bool semaphore_export = true;
@@ -86,7 +92,8 @@ struct Settings {
     bool dedicated_only = false;
 
     /// This entry point blocks until it is cleared: "vkCreateInstance", "vkCreateDevice",
-    /// "vkCreateSwapchainKHR", or "vkDestroyDevice", which does so where the driver has freed the
+    /// "vkCreateSwapchainKHR", "vkCreateGraphicsPipelines", "vkCreateComputePipelines", or
+    /// "vkDestroyDevice", which does so where the driver has freed the
     /// device and the loader still lists it. See `blocked_calls`.
     std::string block_call = {};
 
@@ -105,7 +112,13 @@ struct Settings {
     bool surface_lost = false;
     /// Replaces every surface's size; swapchains of another size become out of date.
     std::optional<Extent> surface_extent = std::nullopt;
-    bool present_support = true;
+    /// As if the X server had DRI3. Without, only a CPU can present to it, as in Mesa.
+    bool gpu_presents = false;
+    /// The modes that a surface has beside FIFO.
+    bool mailbox = true;
+    bool immediate = true;
+    /// As for a hidden window under Wayland: a present in FIFO mode blocks until this is cleared.
+    bool block_fifo = false;
     SurfaceFormats surface_formats = SurfaceFormats::all;
 };
 
@@ -181,6 +194,11 @@ struct Counters {
     /// Submitted barriers from and to VK_QUEUE_FAMILY_EXTERNAL on exported buffers and images.
     std::uint64_t ownership_acquires = 0;
     std::uint64_t ownership_releases = 0;
+    /// Recorded copies of depths to buffers, and pipelines that were built with no pipeline cache.
+    std::uint64_t depth_copies = 0;
+    std::uint64_t uncached_pipelines = 0;
+    /// Swapchains that were made in immediate mode.
+    std::uint64_t tearing_swapchains = 0;
     /// What `fail_allocation` and `fail_creation` count.
     std::uint64_t allocations = 0;
     std::uint64_t creations = 0;

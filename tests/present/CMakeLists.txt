@@ -1,7 +1,15 @@
 find_package(glm REQUIRED)
 find_package(X11 REQUIRED)
 
-add_executable(present_tests controls_test.cpp viewer_test.cpp waiting_test.cpp)
+# The policy and the meters have no driver in them, so their model tests need none.
+add_executable(redraw_tests
+    meters_test.cpp redraw_policy_test.cpp ${PROJECT_SOURCE_DIR}/present/viewer/redraw_policy.cpp)
+target_link_libraries(redraw_tests PRIVATE
+    transom_present_headers transom_interop_headers transom_headers GTest::gtest_main)
+transom_add_test(redraw present redraw_tests --gtest_brief=1)
+
+add_executable(present_tests
+    budget_test.cpp controls_test.cpp submissions_test.cpp viewer_test.cpp waiting_test.cpp)
 target_include_directories(present_tests SYSTEM PRIVATE ${TRANSOM_STB_INCLUDE_DIR})
 target_link_libraries(present_tests PRIVATE transom_test_support transom::transom)
 transom_add_machine_tests(present_tests present ${stand_ins} real-host real-cuda real-hip)
@@ -13,7 +21,7 @@ add_executable(layer_tests
 target_link_libraries(layer_tests PRIVATE transom_test_support transom::transom glm::glm)
 
 add_executable(window_tests
-    desktop.cpp shared_pixels_test.cpp steering_test.cpp swapchain_test.cpp widgets_test.cpp
+    desktop.cpp readback_test.cpp steering_test.cpp swapchain_test.cpp widgets_test.cpp
     window_test.cpp x_proxy.cpp)
 target_link_libraries(window_tests PRIVATE transom_test_support transom::transom X11::X11)
 list(FILTER stand_ins INCLUDE REGEX "host|cuda")
@@ -25,4 +33,4 @@ list(FILTER stand_ins INCLUDE REGEX "cuda")
 transom_add_machine_tests(recording_tests recording ${stand_ins} real-host real-cuda real-hip)
 transom_add_machine_tests(layer_tests layers ${stand_ins} real-host real-cuda real-hip)
 
-add_dependencies(transom_viewer_tests present_tests recording_tests window_tests)
+add_dependencies(transom_viewer_tests redraw_tests present_tests recording_tests window_tests)

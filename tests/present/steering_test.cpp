@@ -157,6 +157,69 @@ TEST_F(Steering, HoveringFindsTheNearestElementOfEachLayer) {
     EXPECT_EQ(hover(400, 150).value_or(transom::Picked{}).layer, "behind");
 }
 
+TEST_F(Steering, ARestingCursorFollowsItsElementWithNoSecondPassOverTheGeometry) {
+    NEEDS_RIG();
+    viewer->set_camera({.position = {{0, 0, 4}}, .target = {{0, 0, 0}}, .field_of_view = 90});
+    const auto corners = array_of<float>({3, 3}, {2, -2, 0, 2.02F, 1.02F, 0, -1, 1, 0});
+    const auto values = array_of<std::uint32_t>({3}, {0, 0, 0});
+    viewer->add(transom::Mesh{corners, {}, values});
+    ASSERT_TRUE(hover(400, 150));
+    const auto hovered = [&] { return viewer->mouse().hovered.value_or(transom::Picked{}).value; };
+    const auto show = [&](std::uint32_t value) {
+        auto frame = bridge.begin_frame();
+        queue->fill(frame.write(values), value, 3);
+        frame.publish();
+        EXPECT_TRUE(eventually([&] { return hovered() == Doubles{static_cast<double>(value)}; }));
+    };
+    show(1);
+    // A pick is the only thing that copies depths out. One may come whenever the frames pause.
+    const std::uint64_t before = rig::counters().depth_copies;
+    for (std::uint32_t value = 2; value < 42; ++value) {
+        show(value);
+    }
+    EXPECT_LT(rig::counters().depth_copies - before, 10U);
+
+    // Once the frames have stopped, what lies under the cursor now is found.
+    auto frame = bridge.begin_frame();
+    queue->fill(frame.write(corners), 0, 9);
+    frame.publish();
+    EXPECT_TRUE(eventually([&] { return !viewer->mouse().hovered; }));
+    EXPECT_GT(rig::counters().depth_copies, before);
+}
+
+TEST_F(Steering, AColourBarIsNeverOfAnotherFrameThanItsPicture) {
+    hands("key h");
+    settle();
+    const auto field = bridge.array<float>("field", {1, 2});
+    viewer->add(transom::Image{field});
+    // The two frames differ in their colours, and in their ranges.
+    const std::array<std::array<float, 2>, 2> frames = {{{0, 1}, {500, 300}}};
+    const auto publish = [&](std::size_t which) {
+        auto frame = bridge.begin_frame();
+        frame.copy(field, frames[which % 2].data(), 2);
+        frame.publish();
+    };
+    std::array<std::vector<std::uint8_t>, 2> pictures;
+    for (std::size_t which = 0; which < 2; ++which) {
+        publish(which);
+        pictures[which] = viewer->capture().rgba;
+    }
+    ASSERT_TRUE(eventually([&] { return desktop->screenshot().rgba == pictures[1]; }));
+    std::jthread producer([&](const std::stop_token& stop) {
+        for (std::size_t step = 0; !stop.stop_requested(); ++step) {
+            publish(step);
+            std::this_thread::sleep_for(3ms);
+        }
+    });
+    std::size_t changes = 0;
+    EXPECT_TRUE(eventually([&] {
+        const auto seen = desktop->screenshot().rgba;
+        EXPECT_TRUE(seen == pictures[0] || seen == pictures[1]);
+        changes += seen == pictures[changes % 2] ? 1 : 0;
+        return changes == 10;
+    }));
+}
+
 TEST_F(Steering, ThePanelPausesStepsHidesLayersAndRecords) {
     const Folder folder;
     const auto before = std::filesystem::current_path();

@@ -59,6 +59,29 @@ TEST_P(Swapchains, ASlowOrStuckWindowSystemHoldsNoProducerUnderLatestAndCanBeClo
     }
 }
 
+TEST_P(Swapchains, FifoIsTheLastResortAndOnlyAnUnpacedViewerTears) {
+    NEEDS_RIG();
+    // As for a hidden window under Wayland.
+    rig::configure([](rig::Settings& settings) { settings.block_fifo = true; });
+    const auto tears = [&](double max_fps) {
+        const std::uint64_t before = rig::counters().tearing_swapchains;
+        transom::ViewerOptions options = window();
+        options.max_fps = max_fps;
+        const Viewer viewer = open(options);
+        for (int frame = 0; frame < 2; ++frame) {
+            produce(1);
+            EXPECT_TRUE(shows_last_frame());
+        }
+        return rig::counters().tearing_swapchains > before;
+    };
+    EXPECT_FALSE(tears(60));
+    EXPECT_FALSE(tears(0));
+    rig::configure([](rig::Settings& settings) { settings.mailbox = false; });
+    EXPECT_TRUE(tears(0));
+    rig::configure([](rig::Settings& settings) { settings.block_fifo = false; });
+    EXPECT_FALSE(tears(60));
+}
+
 TEST_P(Swapchains, AViewerCanBeDestroyedWhileAcquireNeverReturns) {
     NEEDS_RIG();
     rig::configure([](rig::Settings& settings) { settings.block_acquire = true; });

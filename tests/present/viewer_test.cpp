@@ -1,10 +1,12 @@
 // A headless viewer's life, on every transport and pacing.
+#include "bench/watched_viewer.hpp"
 #include "support/pictures.hpp"
 
 #define STB_IMAGE_IMPLEMENTATION
 #define STBI_ONLY_PNG
 #include <stb_image.h>
 
+#include <cmath>
 #include <filesystem>
 #include <future>
 
@@ -20,7 +22,7 @@ protected:
         explicit Scene(probe::Queue& queue,
                        const transom::ViewerOptions& viewing = headless(32, 32))
             : bridge(queue.stream(), options()), array(bridge.array<Rgba>("a", {32, 32})),
-              viewer(bridge, viewing) {
+              viewer(bench::watched_viewer(bridge, viewing)) {
             viewer.add(Image{array});
         }
 
@@ -77,7 +79,12 @@ TEST_P(Viewers, ClosingAtEachStepOfAFrameHarmsNothing) {
         paint(scene.bridge, *queue, scene.array, 3);
         paint(scene.bridge, *queue, scene.array, 4);
         EXPECT_EQ(number_in(scene.viewer.capture()), 4);
-        EXPECT_TRUE(eventually([&] { return scene.bridge.wants_frame() == is_lockstep(); }));
+        const std::uint64_t shown = scene.bridge.stats().frames_shown;
+        EXPECT_TRUE(eventually([&] {
+            paint(scene.bridge, *queue, scene.array, 5);
+            return scene.bridge.wants_frame() == is_lockstep();
+        }));
+        EXPECT_EQ(scene.bridge.stats().frames_shown, shown);
     }
 }
 
@@ -191,15 +198,20 @@ TEST_F(OneViewer, EachFailedCreationIsAnErrorThatSparesTheBridge) {
     const auto array = array_of<float>({2, 2}, {1, 2, 3, 4});
     const Pixels expected = draw(transom::Surface{array}, 16, 16);
     bool fired = true;
+    int spared = 0;
     for (int nth = 1; fired; ++nth) {
         const rig::Fault fault = rig::fail_creation(nth);
         Pixels pixels;
         const std::string error = error_of([&] { pixels = draw(transom::Surface{array}, 16, 16); });
         fired = fault.fired();
         fault.disarm();
-        EXPECT_EQ(error.find("Vulkan could not") != std::string::npos, fired) << nth << error;
-        EXPECT_TRUE(fired || pixels == expected);
+        EXPECT_TRUE(error.empty() ? pixels == expected
+                                  : fired && error.find("Vulkan could not") != std::string::npos)
+            << nth << error;
+        spared += fired && error.empty() ? 1 : 0;
     }
+    // Only the buffer and the memory for a host array's copy on the device can be done without.
+    EXPECT_EQ(spared, is_gpu() ? 0 : 2);
 }
 
 TEST_F(OneViewer, ACaptureThatFindsNoMemoryFailsAlone) {
@@ -269,6 +281,14 @@ TEST_F(OneViewer, BadOptionsAreRefused) {
     EXPECT_REFUSED(Viewer(bridge, headless(5, 100000)), "5 x 100000");
     EXPECT_REFUSED(Viewer(bridge, {.headless = true, .max_fps = -1}), "max_fps is -1");
     EXPECT_REFUSED(Viewer(bridge, {.headless = true, .serve = 65536}), "serve is 65536");
+    for (const double budget : {0.0, -0.1, 10.0, std::nan("")}) {
+        EXPECT_REFUSED(Viewer(bridge, {.headless = true, .budget = budget}), "from 0.001 to 1");
+    }
+    for (const char* text : {"10%", "0,1", "0", "2", "nan"}) {
+        const Environment variable("TRANSOM_BUDGET", text);
+        EXPECT_REFUSED(Viewer(bridge, {.headless = true}), "TRANSOM_BUDGET is");
+        EXPECT_TRUE(Viewer(bridge, {.headless = true, .budget = 0.2}).is_open());
+    }
 }
 
 TEST_F(OneViewer, AScreenshotIsTheCaptureAndAFailedOneLeavesNothing) {

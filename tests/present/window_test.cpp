@@ -72,9 +72,15 @@ TEST_P(Windows, ThousandsOfResizesNeverReachTheProducer) {
 TEST_P(Windows, MinimisedItDrawsOnlyForLockstepAndCaptures) {
     Viewer viewer = open();
     desktop->minimise(true);
-    EXPECT_TRUE(eventually([&] { return bridge->wants_frame() == is_lockstep(); }));
+    // A frame is no longer drawn once the viewer has heard of it.
+    EXPECT_TRUE(is_lockstep() || eventually([&] {
+                    const std::uint64_t frame = bridge->begin_frame().publish();
+                    std::this_thread::sleep_for(200ms);
+                    return bridge->stats().last_frame_shown < frame;
+                }));
+    const std::uint64_t shown = bridge->stats().frames_shown;
     produce(20);
-    EXPECT_TRUE(is_lockstep() || bridge->stats().frames_shown == 0);
+    EXPECT_TRUE(is_lockstep() || bridge->stats().frames_shown == shown);
     EXPECT_EQ(number_in(viewer.capture()), 20);
     EXPECT_TRUE(!is_lockstep() || bridge->stats().frames_shown == 20);
     desktop->minimise(false);
@@ -159,9 +165,26 @@ TEST_P(Windows, ItRepaintsWhileALongKernelRuns) {
     }
 }
 
+TEST_P(Windows, APictureIsOneSubmission) {
+    NEEDS_RIG();
+    const Viewer viewer = open();
+    for (int frame = 0; frame < 2; ++frame) {
+        produce(1);
+        ASSERT_TRUE(shows_last_frame());
+    }
+    const std::uint64_t before = rig::calls("vkQueueSubmit2");
+    for (int frame = 0; frame < 10; ++frame) {
+        produce(1);
+        ASSERT_TRUE(shows_last_frame());
+    }
+    EXPECT_EQ(rig::calls("vkQueueSubmit2"), before + 10);
+}
+
 TEST_P(Windows, NoPresentSupportAndNoServerAreNamed) {
     NEEDS_RIG();
-    rig::configure([](rig::Settings& settings) { settings.present_support = false; });
+    const Environment insisting("TRANSOM_SWAPCHAIN", "1");
+    rig::configure([](rig::Settings& settings) { settings = {}; });
+    open_bridge();
     EXPECT_REFUSED(Viewer(*bridge, window()), "no present support); choose another vulkan_device");
     EXPECT_FALSE(desktop->has_window());
     const std::string name = std::getenv("DISPLAY");
@@ -172,7 +195,8 @@ TEST_P(Windows, NoPresentSupportAndNoServerAreNamed) {
 
 // It leaves GLFW started, on a server that then goes, so it has to be the last test.
 class ManualEvents : public Windows {};
-INSTANTIATE_TEST_SUITE_P(, ManualEvents, testing::Values(Route{Pacing::latest, false}));
+INSTANTIATE_TEST_SUITE_P(, ManualEvents,
+                         testing::Values(Route{Pacing::latest, Route::By::swapchain}));
 
 TEST_P(ManualEvents, TheApplicationPolls) {
     transom::ViewerOptions options = window();

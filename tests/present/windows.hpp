@@ -9,21 +9,26 @@ using transom::Image;
 using transom::Viewer;
 
 struct Route {
+    /// Xvfb has no DRI3, so `swapchain` pretends that it has.
+    enum class By { swapchain, gpu_readback, cpu_readback };
+
     Pacing pacing;
-    /// Whether the Vulkan device says that it is a CPU, which under Xvfb needs no swapchain.
-    bool is_cpu;
+    By by;
 };
 
 inline std::ostream& operator<<(std::ostream& out, const Route& route) {
-    return out << to_string(route.pacing) << (route.is_cpu ? "_cpu" : "_gpu");
+    constexpr const char* names[] = {"_swapchain", "_gpu", "_cpu"};
+    return out << to_string(route.pacing) << names[static_cast<int>(route.by)];
 }
 
-inline std::vector<Route> routes(bool of_gpus, bool of_cpus) {
+/// Readback is the same for every kind of device, but for where the pixels land.
+inline std::vector<Route> routes(bool of_swapchains, bool of_readback) {
     std::vector<Route> all;
     for (const Pacing pacing : {Pacing::latest, Pacing::lockstep}) {
-        all.insert(all.end(), of_gpus ? 1 : 0, {pacing, false});
-        all.insert(all.end(), of_cpus ? 1 : 0, {pacing, true});
+        all.insert(all.end(), of_swapchains ? 1 : 0, {pacing, Route::By::swapchain});
+        all.insert(all.end(), of_readback ? 1 : 0, {pacing, Route::By::cpu_readback});
     }
+    all.insert(all.end(), of_readback ? 1 : 0, {Pacing::latest, Route::By::gpu_readback});
     return all;
 }
 
@@ -41,7 +46,10 @@ protected:
         if (const std::string obstacle = Desktop::obstacle(); !obstacle.empty()) {
             GTEST_SKIP() << obstacle;
         }
-        if (GetParam().is_cpu) {
+        if (GetParam().by == Route::By::swapchain) {
+            rig::configure([](rig::Settings& settings) { settings.gpu_presents = true; });
+            swapchain.emplace("TRANSOM_SWAPCHAIN", "1");
+        } else if (GetParam().by == Route::By::cpu_readback) {
             // It is no GPU's twin, so a GPU's frames are staged, as on a server with no Vulkan.
             rig::configure([](rig::Settings& settings) {
                 settings.vulkan_devices = {
@@ -94,6 +102,7 @@ protected:
 
     static bool is_lockstep() { return GetParam().pacing == Pacing::lockstep; }
 
+    std::optional<Environment> swapchain;
     std::optional<Desktop> desktop;
     std::unique_ptr<probe::Queue> queue = open_queue();
     std::optional<transom::Bridge> bridge;

@@ -151,17 +151,20 @@ def test_a_stalled_client_loses_frames_and_holds_up_nobody(connect, pacing):
 
 def test_nothing_is_drawn_for_a_client_that_has_stalled(connect):
     viewer = served(ui=False)
+    viewer.image("picture", noise(4, 4, seed=1000))
     client = connect(viewer)
 
     def is_idle():
         shown = viewer.stats().frames_shown
         viewer.image("picture", noise(4, 4, seed=viewer.stats().frames_published))
         time.sleep(0.1)
-        return shown >= 2 and shown == viewer.stats().frames_shown and not viewer.wants_frame()
+        return shown >= 1 and shown == viewer.stats().frames_shown and not viewer.wants_frame()
 
     eventually(is_idle)
-    next_picture(client)
-    eventually(lambda: viewer.stats().last_frame_shown == viewer.stats().frames_published)
+    # Two are on their way, one was being encoded, and one waited for that.
+    assert viewer.stats().frames_shown <= 4
+    while viewer.stats().last_frame_shown < viewer.stats().frames_published:
+        next_picture(client)
 
 
 def test_the_title_comes_first_while_pictures_flow(connect):

@@ -201,7 +201,7 @@ void bind_bridge(nb::module_& module) {
             return std::tuple(stats.frames_published, stats.frames_shown, stats.last_frame_shown,
                               stats.bytes_copied, stats.bytes_allocated, stats.stream_wait_seconds,
                               stats.display_wait_seconds, stats.last_frame_finished,
-                              stats.values_fetched);
+                              stats.values_fetched, stats.watching_seconds, stats.watching_share);
         });
 }
 

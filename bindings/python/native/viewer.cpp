@@ -15,6 +15,7 @@ Self open_viewer(Own<Bridge>& bridge, const nb::dict& given) {
     take(given, "headless", options.headless);
     take(given, "ui", options.ui);
     take(given, "max_fps", options.max_fps);
+    take(given, "budget", options.budget);
     take(given, "serve", options.serve);
     take(given, "serve_address", options.serve_address);
     take(given, "manual_events", options.manual_events);

@@ -14,7 +14,7 @@ PINNED_LIMIT = 128 << 20
 
 
 class Stats(NamedTuple):
-    """Totals since the viewer came to its device, except `bytes_allocated`."""
+    """Totals since the viewer came to its device, except `bytes_allocated` and `watching_share`."""
 
     frames_published: int
     frames_shown: int
@@ -25,6 +25,8 @@ class Stats(NamedTuple):
     display_wait_seconds: float
     last_frame_finished: int
     values_fetched: int
+    watching_seconds: float
+    watching_share: float
 
 
 class Link:

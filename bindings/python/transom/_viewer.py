@@ -44,6 +44,7 @@ class Viewer(Pictures):
         headless: bool | None = None,
         ui: bool = True,
         max_fps: float = 60,
+        budget: float | None = None,
         serve: int | None = None,
         pacing: choices.Pacing = "latest",
         device: Any = None,
@@ -53,7 +54,8 @@ class Viewer(Pictures):
         serve_address: str = "",
     ) -> None:
         """`headless=None` opens a window where there is a display. Under "lockstep" every frame is
-        drawn, and the program waits for that. `device` is needed only for `array`."""
+        drawn, and the program waits for that. `device` is needed only for `array`. `budget` is the
+        share of a busy device that watching may take: TRANSOM_BUDGET or 0.1, and 1 for no limit."""
         options = {
             "title": title,
             "width": width,
@@ -61,6 +63,7 @@ class Viewer(Pictures):
             "headless": headless,
             "ui": ui,
             "max_fps": max_fps,
+            "budget": budget,
             "serve": serve,
             "serve_address": serve_address,
             "manual_events": manual_events,
@@ -87,7 +90,7 @@ class Viewer(Pictures):
         return frame
 
     def wants_frame(self) -> bool:
-        """False while a new frame would be dropped, so that a loop can skip making one."""
+        """Whether there is use for a new frame, so that a loop can skip making one."""
         if not self._home.has_link:
             return self.is_open()
         link = self._home.link

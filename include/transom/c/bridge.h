@@ -63,7 +63,7 @@ typedef struct transom_bridge_info {
     const char* vulkan_device_name;
 } transom_bridge_info;
 
-/// Totals since the bridge was made, except `bytes_allocated`.
+/// Totals since the bridge was made, except `bytes_allocated` and `watching_share`.
 typedef struct transom_stats {
     uint64_t struct_size;
     uint64_t frames_published;
@@ -80,6 +80,10 @@ typedef struct transom_stats {
     /// Time that producers waited for their own streams, and for a display.
     double stream_wait_seconds;
     double display_wait_seconds;
+    /// How much of the compute device's time watching has taken, and the same as a share of about
+    /// the last five seconds.
+    double watching_seconds;
+    double watching_share;
 } transom_stats;
 
 /// Pairs one compute device with one Vulkan device. Null options give a bridge for CPU code.
@@ -94,9 +98,9 @@ TRANSOM_C_API transom_status transom_bridge_get_info(const transom_bridge* bridg
 TRANSOM_C_API transom_status transom_bridge_get_stats(const transom_bridge* bridge,
                                                       transom_stats* stats);
 
-/// A hint for skipping visualisation work: false while a new frame would be dropped or nobody
-/// watches, and always true under lockstep. It waits for `stream` (null: the bridge's) and for a
-/// pause as `transom_frame_begin` does. Publish the final state regardless.
+/// A hint for skipping visualisation work: true when a viewer has use for a new frame, to show it
+/// or to keep its captures recent, and always under lockstep. It waits for `stream` (null: the
+/// bridge's) and for a pause as `transom_frame_begin` does. Publish the final state regardless.
 TRANSOM_C_API transom_status transom_bridge_wants_frame(transom_bridge* bridge,
                                                         const transom_stream* stream,
                                                         transom_bool* wanted);

@@ -29,6 +29,9 @@ typedef struct transom_viewer_options {
     const int32_t* serve;
     /// Where that listens. Null: on the loopback address.
     const char* serve_address;
+    /// The share of the compute device that watching may take while the simulation wants it, from
+    /// 0.001 to 1, which is no limit. Null: as TRANSOM_BUDGET says, or else 0.1.
+    const double* budget;
 } transom_viewer_options;
 
 /// A window or a headless target, drawn by a thread of its own. `options` may be null.

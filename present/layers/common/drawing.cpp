@@ -1,7 +1,5 @@
 #include "present/layers/common/drawing.hpp"
 
-#include "present/commands.hpp"
-
 #include <spirv/cover_vert.hpp>
 #include <spirv/measure_comp.hpp>
 #include <spirv/measure_texture_comp.hpp>
@@ -18,6 +16,9 @@ namespace {
 constexpr VkBufferUsageFlags by_address =
     VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
     VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT;
+
+/// What uses a layer's findings.
+constexpr Access all_of_a_layer = accesses::copying | accesses::computing | accesses::drawing;
 
 } // namespace
 
@@ -49,17 +50,18 @@ bool Drawing::prepare(const Scene& scene) {
         vkCmdFillBuffer(scene.commands, scale(), 0, sizeof(Findings), 0);
         vkCmdUpdateBuffer(scene.commands, scale(), sizeof(Findings), sizeof colours,
                           colours.data());
-        barrier(scene.commands);
+        barrier(scene.commands, accesses::copying, all_of_a_layer);
     }
     if (scene.picking) {
         compute(scene);
         return false;
     }
     const bool has_measured = measure(scene);
-    if (compute(scene) || has_measured) {
+    is_measuring_ = compute(scene) || has_measured;
+    if (is_measuring_) {
         const VkBufferCopy all = {0, offsetof(Shared, findings), sizeof(Findings)};
         vkCmdCopyBuffer(scene.commands, scale(), shared_.handle.get(), 1, &all);
-        barrier(scene.commands);
+        barrier(scene.commands, accesses::copying, accesses::host);
     }
     if (coloring_) {
         coloring_->prepare(scene, constants(scene), {shared_.handle.get(), 0, sizeof(DrawBlock)});
@@ -169,11 +171,12 @@ bool Drawing::measure(const Scene& scene) {
         }
     }
     if (wanted != 0) {
-        barrier(scene.commands);
+        barrier(scene.commands, accesses::copying, accesses::computing);
         const std::uint32_t own = std::exchange(variant, wanted);
         // Each thread reads 32 items or more, so that the atomics at its end hardly count.
         dispatch(scene,
                  reads_texture ? Code(spirv::measure_texture_comp) : Code(spirv::measure_comp),
+                 all_of_a_layer,
                  static_cast<std::uint32_t>(std::min<std::size_t>(most / 2048 + 1, 4096)));
         variant = own;
     }
@@ -258,13 +261,13 @@ std::uint32_t Drawing::groups_for(std::size_t items) noexcept {
     return static_cast<std::uint32_t>(std::min<std::size_t>(items / 2048 + 1, 65535));
 }
 
-void Drawing::dispatch(const Scene& scene, Code code, std::uint32_t across,
+void Drawing::dispatch(const Scene& scene, Code code, const Access& after, std::uint32_t across,
                        std::uint32_t down) const {
     vkCmdBindPipeline(scene.commands, VK_PIPELINE_BIND_POINT_COMPUTE,
                       scene.pipelines.compute(code, constants(scene)));
     bind_set(scene, VK_PIPELINE_BIND_POINT_COMPUTE);
     vkCmdDispatch(scene.commands, across, down, 1);
-    barrier(scene.commands);
+    barrier(scene.commands, accesses::computing, after);
 }
 
 void Drawing::bind(const Scene& scene, Code vertex, Code fragment, Raster raster) const {

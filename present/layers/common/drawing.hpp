@@ -18,6 +18,7 @@ public:
 
     [[nodiscard]] std::optional<Bounds> bounds(const vulkan::Lease* lease) override;
     [[nodiscard]] Report report() const override;
+    [[nodiscard]] bool is_measuring() const final { return is_measuring_; }
 
     [[nodiscard]] std::pair<VkBuffer, VkDeviceSize> probe_buffer() const final;
     void probe(const Scene& scene) final;
@@ -42,8 +43,8 @@ protected:
     [[nodiscard]] VkBuffer scale() const noexcept { return scale_.handle.get(); }
     [[nodiscard]] const Findings& findings() const noexcept { return host().findings; }
 
-    /// Followed by a barrier.
-    void dispatch(const Scene& scene, Code code, std::uint32_t across,
+    /// Followed by a barrier for whatever comes `after`.
+    void dispatch(const Scene& scene, Code code, const Access& after, std::uint32_t across,
                   std::uint32_t down = 1) const;
     /// For a shader of 128 threads that loops over items.
     static std::uint32_t groups_for(std::size_t items) noexcept;
@@ -89,6 +90,7 @@ private:
     TexelViews::Stretches viewed_ = {};
     std::optional<Feeder> coloring_;
     bool has_palette_ = false;
+    bool is_measuring_ = false;
 
     /// The frames for which tints, places and extras were last measured.
     std::array<std::optional<std::uint64_t>, 3> measured_;

@@ -34,7 +34,8 @@ std::pair<VkBuffer, VkDeviceSize> Drawing::probe_buffer() const {
 
 void Drawing::probe(const Scene& scene) {
     push(scene.commands, scene.pipelines.layout(), shared_.address + offsetof(Shared, probe));
-    dispatch(scene, reads_texture ? Code(spirv::probe_texture_comp) : Code(spirv::probe_comp), 1);
+    dispatch(scene, reads_texture ? Code(spirv::probe_texture_comp) : Code(spirv::probe_comp),
+             accesses::host, 1);
 }
 
 std::vector<std::size_t> Drawing::unravel(std::size_t index) const {

@@ -16,6 +16,10 @@ layout(push_constant) uniform Constants {
 
 void main() {
     uint index = probe.index;
+    // An element that was picked in an earlier frame may have gone.
+    if (!picking && index >= max(places.count, max(tints.count, extras.count))) {
+        probe.index = ~0u;
+    }
     for (uint component = 0; component < 4; ++component) {
         probe.bits[0][component] = index < places.count ? read_bits(places, place_format, index, component) : uvec2(0);
 #ifdef FROM_TEXTURE

@@ -144,7 +144,8 @@ public:
                           : (has_depth ? Code(spirv::image_depth_frag) : Code(spirv::image_frag));
         bind(scene, spirv::image_vert, fragment,
              {.blend = is_opaque() ? Blend::none : Blend::alpha, .blends_with_depth = true});
-        vkCmdSetScissor(scene.commands, 0, 1, &shown_);
+        const VkRect2D scissor = overlap(shown_, scene.window);
+        vkCmdSetScissor(scene.commands, 0, 1, &scissor);
         vkCmdDraw(scene.commands, 3, 1, 0, 0);
     }
 

@@ -1,4 +1,3 @@
-#include "present/commands.hpp"
 #include "present/layers/common/drawing.hpp"
 
 #include <spirv/mesh_frag.hpp>
@@ -94,8 +93,8 @@ private:
         const std::uint64_t frame = std::ranges::max(feeds, {}, &Feed::frame).frame;
         if ((variant & is_smooth) != 0 && std::exchange(normals_frame_, frame) != frame) {
             vkCmdFillBuffer(scene.commands, scratch(), 0, VK_WHOLE_SIZE, 0);
-            barrier(scene.commands);
-            dispatch(scene, spirv::normals_comp, groups_for(triangles_));
+            barrier(scene.commands, accesses::copying, accesses::computing);
+            dispatch(scene, spirv::normals_comp, accesses::drawing, groups_for(triangles_));
         }
         return false;
     }

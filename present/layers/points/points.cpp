@@ -1,4 +1,3 @@
-#include "present/commands.hpp"
 #include "present/layers/common/drawing.hpp"
 
 #include <spirv/cover_vert.hpp>
@@ -156,8 +155,9 @@ private:
             return false;
         }
         vkCmdFillBuffer(scene.commands, scratch(), 0, pixel_bytes_, counts_ ? 0 : UINT32_MAX);
-        barrier(scene.commands);
+        barrier(scene.commands, accesses::copying, accesses::computing | accesses::drawing);
         dispatch(scene, counts_ ? Code(spirv::density_comp) : Code(spirv::splat_comp),
+                 counts_ ? accesses::drawing | accesses::copying : accesses::drawing,
                  groups_for(count_));
         return counts_;
     }

@@ -1,4 +1,3 @@
-#include "present/commands.hpp"
 #include "present/layers/layer.hpp"
 #include "present/program/feeder.hpp"
 #include "present/spirv/layouts.hpp"
@@ -93,7 +92,7 @@ private:
             in_layer(spec_, [&] { return feeder_.sizes(scene).groups(feeder_.specialised()); });
         feeder_.bind(scene, VK_PIPELINE_BIND_POINT_COMPUTE);
         vkCmdDispatch(scene.commands, groups[0], groups[1], 1);
-        barrier(scene.commands);
+        barrier(scene.commands, accesses::computing, accesses::drawing);
     }
 
     const ProgramSpec& spec_;

@@ -6,6 +6,11 @@
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
+// Much work is dispatched in bands.
+layout(push_constant) uniform Band {
+    int first_row;
+};
+
 // own[0]: the box's low corner, and the extinction at an opacity of 1, for each unit of the world.
 // own[1]: voxels for each unit, and the isosurface's value, or NaN for the middle of the range.
 // own[2].xyz: the slices, in voxels; negative for none.
@@ -121,7 +126,7 @@ Hit gather(Ray ray, int steps, float stride, bool meets_geometry) {
 }
 
 void main() {
-    ivec2 at = ivec2(gl_GlobalInvocationID.xy);
+    ivec2 at = ivec2(gl_GlobalInvocationID.xy) + ivec2(0, first_row);
     if (any(greaterThanEqual(at, window.zw))) {
         return;
     }

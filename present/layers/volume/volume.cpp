@@ -2,6 +2,8 @@
 
 #include <spirv/volume_comp.hpp>
 
+#include <glm/geometric.hpp>
+
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
@@ -105,8 +107,19 @@ private:
     }
 
     bool compute(const Scene& scene) override {
-        dispatch(scene, spirv::volume_comp, (scene.window.extent.width + 7) / 8,
-                 (scene.window.extent.height + 7) / 8);
+        // The longest ray's samples, as volume.comp takes them.
+        const double samples = recipe_.options.mode == VolumeMode::slices
+                                   ? 3
+                                   : std::min(1.5 * glm::length(cells_), 4096.0);
+        const auto [columns, rows] = scene.window.extent;
+        const std::uint32_t band = scene.commands.rows_at_once(rows, samples * columns);
+        for (std::uint32_t first_row = 0; first_row < rows; first_row += band) {
+            const std::uint32_t count = std::min(band, rows - first_row);
+            scene.commands.make_room(samples * columns * count);
+            push(scene.commands, scene.pipelines.layout(), first_row);
+            dispatch(scene, spirv::volume_comp, accesses::drawing, (columns + 7) / 8,
+                     (count + 7) / 8);
+        }
         return false;
     }
 

@@ -55,7 +55,7 @@ std::string page_with_keys() {
 } // namespace
 
 Browser::Browser(interop::Gpu& gpu, const Listening& listening, const std::string& title,
-                 Listener listener)
+                 Listener listener, CostMeter& costs)
     : listener_(std::move(listener)), title_(std::make_shared<const std::string>(title)),
       address_(listening.address.find(':') == std::string::npos ? listening.address
                                                                 : "[" + listening.address + "]") {
@@ -63,7 +63,7 @@ Browser::Browser(interop::Gpu& gpu, const Listening& listening, const std::strin
                     Server::Listener{std::bind_front(&Browser::join, this),
                                      std::bind_front(&Browser::receive, this),
                                      std::bind_front(&Browser::leave, this)});
-    encoders_.emplace(gpu,
+    encoders_.emplace(gpu, costs,
                       Encoders::Listener{std::bind_front(&Browser::show, this), listener_.changed});
     url_ = fmt::format("http://{}:{}{}", server_->is_everywhere() ? machine_name() : address_,
                        server_->port(), secret_target());

@@ -36,7 +36,7 @@ public:
 
     /// Throws if it cannot listen.
     Browser(interop::Gpu& gpu, const Listening& listening, const std::string& title,
-            Listener listener);
+            Listener listener, CostMeter& costs);
     Browser(const Browser&) = delete;
     Browser& operator=(const Browser&) = delete;
     ~Browser();
@@ -49,8 +49,8 @@ public:
     State take_state();
     /// Whether a new picture would be encoded and sent at once. `changed` is called when it would.
     [[nodiscard]] bool wants_picture();
-    /// Once it wants one. `fill` starts the picture's download.
-    void offer(const std::function<void(Download&)>& fill) { encoders_->take(fill); }
+    /// To be given a picture once it wants one.
+    [[nodiscard]] Encoders& encoders() noexcept { return *encoders_; }
 
 private:
     struct Report;

@@ -25,8 +25,8 @@ auto or_nothing(Make make) -> decltype(make()) {
 
 } // namespace
 
-Encoders::Encoders(interop::Gpu& gpu, Listener listener)
-    : listener_(std::move(listener)), download_(gpu) {
+Encoders::Encoders(interop::Gpu& gpu, CostMeter& costs, Listener listener)
+    : costs_(costs), listener_(std::move(listener)), download_(gpu) {
     load_jpeg();
     try {
         threads_[0] = interop::start_thread("transom-jpeg", [this] { make_jpegs(); });
@@ -58,8 +58,7 @@ bool Encoders::is_ready() {
     return !is_downloading_;
 }
 
-void Encoders::take(const std::function<void(Download&)>& fill) {
-    fill(download_);
+void Encoders::encode() {
     const Lock lock(mutex_);
     is_downloading_ = true;
     changed_.notify_all();
@@ -74,25 +73,32 @@ void Encoders::forget() {
 void Encoders::make_jpegs() {
     Lock lock(mutex_);
     while (changed_.wait(lock, [&] { return stopping_ || is_downloading_; }), !stopping_) {
+        lock.unlock();
+        CostMeter::Work work(costs_);
+        const auto picture =
+            or_nothing([&] { return std::make_shared<const Picture>(download_.picture()); });
+        // The next picture can be drawn while this one is encoded.
+        lock.lock();
+        is_downloading_ = false;
         const std::shared_ptr<const Picture> before = last_;
         lock.unlock();
-        const auto picture = or_nothing(
-            [&] { return std::make_shared<const Picture>(download_.wait_for_picture()); });
+        listener_.ready();
         const bool is_new = picture && !(before && before->width == picture->width &&
                                          before->rgba == picture->rgba);
-        std::string file = is_new ? or_nothing([&] { return encode_jpeg(*picture); }) : "";
         lock.lock();
-        if (!file.empty()) {
-            last_ = picture;
-            png_due_ = Clock::now() + resting_time;
-            changed_.notify_all();
-            listener_.encoded(std::move(file));
-        }
         // If the last picture was forgotten meanwhile, its twin has to be encoded after all.
-        is_downloading_ = picture && !is_new && !last_;
-        lock.unlock();
-        listener_.ready();
-        lock.lock();
+        if (is_new || (picture && !last_)) {
+            lock.unlock();
+            std::string file = or_nothing([&] { return encode_jpeg(*picture); });
+            lock.lock();
+            if (!file.empty()) {
+                last_ = picture;
+                png_due_ = Clock::now() + resting_time;
+                changed_.notify_all();
+                listener_.encoded(std::move(file));
+            }
+        }
+        work.finish_encoding();
     }
 }
 
@@ -103,11 +109,16 @@ void Encoders::make_pngs() {
             changed_.wait(lock);
         } else if (const Clock::time_point due = *png_due_; Clock::now() < due) {
             changed_.wait_until(lock, due);
+        } else if (Clock::now() < costs_.paid_up_at() + resting_time) {
+            // Pictures that the budget keeps apart are not at rest, and a PNG costs far more.
+            png_due_ = Clock::now() + resting_time / 4;
         } else {
             png_due_.reset();
             const std::shared_ptr<const Picture> picture = last_;
             lock.unlock();
+            CostMeter::Work work(costs_);
             std::string file = or_nothing([&] { return encode_png(*picture); });
+            work.finish_encoding();
             lock.lock();
             if (picture == last_ && !file.empty()) {
                 listener_.encoded(std::move(file));

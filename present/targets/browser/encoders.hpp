@@ -1,5 +1,6 @@
 #pragma once
 
+#include "present/cost_meter.hpp"
 #include "present/targets/download.hpp"
 
 #include <condition_variable>
@@ -10,7 +11,8 @@
 namespace transom::present {
 
 /// Makes a JPEG of each picture that differs from the last, and a PNG of one that has stayed a
-/// while. Each has a thread, so that a slow PNG holds up no new picture. Thread-safe.
+/// while after the budget would have paid for the next. Each has a thread, so that a slow PNG holds
+/// up no new picture. Thread-safe.
 class Encoders {
 public:
     struct Listener {
@@ -20,14 +22,15 @@ public:
         std::function<void()> ready;
     };
 
-    Encoders(interop::Gpu& gpu, Listener listener);
+    Encoders(interop::Gpu& gpu, CostMeter& costs, Listener listener);
     Encoders(const Encoders&) = delete;
     Encoders& operator=(const Encoders&) = delete;
     ~Encoders();
 
     [[nodiscard]] bool is_ready();
-    /// Once it is ready, and from one thread. `fill` starts the download.
-    void take(const std::function<void(Download&)>& fill);
+    /// Once it is ready, and from one thread: fill the download, and then have it encoded.
+    [[nodiscard]] Download& download() noexcept { return download_; }
+    void encode();
     /// Drops the last picture, so that the next counts as new and nothing more is made of this one.
     void forget();
 
@@ -39,6 +42,7 @@ private:
     void make_pngs();
     void stop() noexcept;
 
+    CostMeter& costs_;
     Listener listener_;
     Download download_;
 

@@ -8,10 +8,11 @@
 namespace rig {
 namespace {
 
-/// A program that knows nothing of the rig can be given the negative control from outside.
+/// A program that knows nothing of the rig can be given these from outside.
 std::shared_ptr<const Settings> first_settings() {
     auto settings = std::make_shared<Settings>();
     settings->events_complete_early = std::getenv("RIG_EVENTS_COMPLETE_EARLY") != nullptr;
+    settings->time_sliced = std::getenv("RIG_TIME_SLICED") != nullptr;
     return settings;
 }
 

@@ -12,6 +12,9 @@ void pause(std::minstd_rand& random) {
         std::uniform_int_distribution<std::int64_t> length(0, longest);
         std::this_thread::sleep_for(std::chrono::microseconds(length(random)));
     }
+    if (core::current()->is_vulkans_turn) {
+        core::hold(&Settings::is_vulkans_turn, core::Clock::now() + std::chrono::seconds(10));
+    }
 }
 
 void run_next(std::unique_lock<std::mutex>& lock, Stream& stream, std::minstd_rand& random) {

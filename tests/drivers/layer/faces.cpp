@@ -151,7 +151,7 @@ VkResult surface_support(VkPhysicalDevice device, std::uint32_t family, VkSurfac
                          VkBool32* out) {
     const Face& face = face_of(device);
     const VkResult result = RIG_ASK(vkGetPhysicalDeviceSurfaceSupportKHR, family, surface, out);
-    *out = core::current()->present_support ? *out : VK_FALSE;
+    *out = core::current()->gpu_presents || face.identity.type == DeviceType::cpu ? *out : VK_FALSE;
     return result;
 }
 
@@ -188,6 +188,14 @@ VkResult surface_formats(VkPhysicalDevice device, VkSurfaceKHR surface, std::uin
     return enumerate(all, count, out);
 }
 
+VkResult present_modes(VkPhysicalDevice, VkSurfaceKHR, std::uint32_t* count,
+                       VkPresentModeKHR* out) {
+    std::vector<VkPresentModeKHR> all = {VK_PRESENT_MODE_FIFO_KHR};
+    all.insert(all.end(), core::current()->mailbox ? 1 : 0, VK_PRESENT_MODE_MAILBOX_KHR);
+    all.insert(all.end(), core::current()->immediate ? 1 : 0, VK_PRESENT_MODE_IMMEDIATE_KHR);
+    return enumerate(all, count, out);
+}
+
 } // namespace
 
 void hook_faces(Hooks& hooks) {
@@ -213,7 +221,7 @@ void hook_surfaces(Hooks& hooks) {
     RIG_HOOK(vkGetPhysicalDeviceSurfaceSupportKHR, surface_support);
     RIG_HOOK(vkGetPhysicalDeviceSurfaceCapabilitiesKHR, surface_capabilities);
     RIG_HOOK(vkGetPhysicalDeviceSurfaceFormatsKHR, surface_formats);
-    RIG_PASS(vkGetPhysicalDeviceSurfacePresentModesKHR);
+    RIG_HOOK(vkGetPhysicalDeviceSurfacePresentModesKHR, present_modes);
 }
 
 } // namespace rig::layer

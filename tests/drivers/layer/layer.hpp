@@ -66,6 +66,11 @@ struct Handover {
     bool to_vulkan;
 };
 
+struct Swapchain {
+    VkExtent2D extent;
+    VkPresentModeKHR mode;
+};
+
 struct Device {
     VkDevice handle;
     Next next;
@@ -82,7 +87,9 @@ struct Device {
     std::map<VkSemaphore, std::shared_ptr<core::Timeline>> timelines = {};
     std::map<const void*, Shared> shared = {};
     std::map<VkCommandBuffer, std::vector<Handover>> handovers = {};
-    std::map<VkSwapchainKHR, VkExtent2D> swapchains = {};
+    std::map<VkSwapchainKHR, Swapchain> swapchains = {};
+    /// How many shared resources Vulkan has acquired and not released.
+    int held = 0;
 
     /// Counts a call of that kind, and says whether the device is now lost.
     bool is_lost_at(Moment moment);

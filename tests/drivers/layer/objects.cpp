@@ -26,6 +26,10 @@ namespace rig::layer {
     RIG_HOOK(create, [](VkDevice device, auto cache, auto count, auto infos, auto allocator,       \
                         VkPipeline* out) {                                                         \
         std::fill_n(out, count, VK_NULL_HANDLE);                                                   \
+        if (cache == VK_NULL_HANDLE) {                                                             \
+            core::count(&Counters::uncached_pipelines);                                            \
+        }                                                                                          \
+        hold_if_blocked(#create);                                                                  \
         VkResult result = enter(#create, core::Makes::object);                                     \
         if (result == VK_SUCCESS) {                                                                \
             result =                                                                               \
@@ -37,7 +41,23 @@ namespace rig::layer {
         return result;                                                                             \
     })
 
+namespace {
+
+void copy_image(VkCommandBuffer commands, VkImage image, VkImageLayout layout, VkBuffer buffer,
+                std::uint32_t count, const VkBufferImageCopy* regions) {
+    if (regions->imageSubresource.aspectMask == VK_IMAGE_ASPECT_DEPTH_BIT) {
+        core::count(&Counters::depth_copies);
+    }
+    RIG_NEXT(device_of(commands), vkCmdCopyImageToBuffer)
+    (commands, image, layout, buffer, count, regions);
+}
+
+} // namespace
+
 void hook_objects(Hooks& hooks) {
+    RIG_HOOK(vkCmdCopyImageToBuffer, copy_image);
+    RIG_COUNTS(PipelineCache);
+    RIG_COUNTS(QueryPool);
     RIG_COUNTS(CommandPool);
     RIG_COUNTS(DescriptorPool);
     RIG_COUNTS(DescriptorSetLayout);

@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include <span>
+#include <utility>
 
 namespace rig::layer {
 
@@ -142,11 +143,12 @@ void barrier(VkCommandBuffer commands, const VkDependencyInfo* info) {
     RIG_NEXT(device, vkCmdPipelineBarrier2)(commands, info);
 }
 
-/// A submission must acquire a shared resource before it releases it, and release all it acquires.
+/// A shared resource must be acquired before it is released, and all must be released by the time
+/// that a submission signals anything.
 void check_handovers(Device& device, const VkSubmitInfo2& work) {
     using Owner = Shared::Owner;
     const std::scoped_lock lock(device.mutex);
-    int held = 0;
+    int& held = device.held;
     for (const auto& commands : std::span(work.pCommandBufferInfos, work.commandBufferInfoCount)) {
         for (const auto& [resource, to_vulkan] : device.handovers[commands.commandBuffer]) {
             const auto found = device.shared.find(resource);
@@ -164,8 +166,14 @@ void check_handovers(Device& device, const VkSubmitInfo2& work) {
             core::count(to_vulkan ? &Counters::ownership_acquires : &Counters::ownership_releases);
         }
     }
-    if (held > 0) {
+    if (work.signalSemaphoreInfoCount > 0 && std::exchange(held, 0) > 0) {
         core::breach("vkQueueSubmit2", "a shared resource is not released to the compute API");
+    }
+}
+
+void give_turn(bool to_vulkan) {
+    if (core::current()->time_sliced) {
+        configure([&](Settings& settings) { settings.is_vulkans_turn = to_vulkan; });
     }
 }
 
@@ -194,7 +202,13 @@ VkResult submit(VkQueue queue, std::uint32_t count, const VkSubmitInfo2* works, 
             }
         }
     }
+    give_turn(fence != VK_NULL_HANDLE);
     return RIG_NEXT(device, vkQueueSubmit2)(queue, count, works, fence);
+}
+
+VkResult reset_fences(VkDevice handle, std::uint32_t count, const VkFence* fences) {
+    give_turn(false);
+    return RIG_NEXT(device_of(handle), vkResetFences)(handle, count, fences);
 }
 
 } // namespace
@@ -216,6 +230,7 @@ void hook_queue(Hooks& hooks) {
     RIG_HOOK(vkBeginCommandBuffer, begin_commands);
     RIG_HOOK(vkCmdPipelineBarrier2, barrier);
     RIG_HOOK(vkQueueSubmit2, submit);
+    RIG_HOOK(vkResetFences, reset_fences);
     RIG_WAITS(vkWaitSemaphores);
     RIG_WAITS(vkGetSemaphoreCounterValue);
     RIG_WAITS(vkWaitForFences);

@@ -11,11 +11,16 @@ VkResult state_of(Device& device, VkSwapchainKHR swapchain) {
         return VK_ERROR_SURFACE_LOST_KHR;
     }
     const std::scoped_lock lock(device.mutex);
-    const VkExtent2D made = device.swapchains.at(swapchain);
+    const VkExtent2D made = device.swapchains.at(swapchain).extent;
     const auto& wanted = settings->surface_extent;
     return wanted && (wanted->width != made.width || wanted->height != made.height)
                ? VK_ERROR_OUT_OF_DATE_KHR
                : VK_SUCCESS;
+}
+
+VkPresentModeKHR mode_of(Device& device, VkSwapchainKHR swapchain) {
+    const std::scoped_lock lock(device.mutex);
+    return device.swapchains.at(swapchain).mode;
 }
 
 VkResult adjust(VkResult result, int Settings::*suboptimal) {
@@ -41,7 +46,10 @@ VkResult create(VkDevice handle, const VkSwapchainCreateInfoKHR* info,
     if (result == VK_SUCCESS) {
         core::track("VkSwapchainKHR", *out);
         const std::scoped_lock lock(device.mutex);
-        device.swapchains[*out] = info->imageExtent;
+        device.swapchains[*out] = {info->imageExtent, info->presentMode};
+        if (info->presentMode == VK_PRESENT_MODE_IMMEDIATE_KHR) {
+            core::count(&Counters::tearing_swapchains);
+        }
     }
     return result;
 }
@@ -89,6 +97,9 @@ VkResult present(VkQueue queue, const VkPresentInfoKHR* info) {
         return injected;
     }
     core::hold(&Settings::block_present, core::Clock::now() + std::chrono::hours(24));
+    if (mode_of(device, info->pSwapchains[0]) == VK_PRESENT_MODE_FIFO_KHR) {
+        core::hold(&Settings::block_fifo, core::Clock::now() + std::chrono::hours(24));
+    }
     core::delay(&Settings::present_delay);
     if (device.is_lost_at(Moment::present)) {
         return VK_ERROR_DEVICE_LOST;

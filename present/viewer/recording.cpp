@@ -1,25 +1,39 @@
-#include "present/viewer_state.hpp"
+#include "present/targets/recorder.hpp"
+#include "present/viewer/viewer_state.hpp"
 
 #include <cstdio>
 
 namespace transom {
 
 struct Recording::State {
-    State(std::shared_ptr<present::Display> owner, const std::string& path,
+    State(std::shared_ptr<present::ViewerCore> owner, const std::string& path,
           const RecordOptions& options)
-        : display(std::move(owner)),
-          recorder(display->gpu(), path, display->shot_size(options.width, options.height),
-                   options) {}
+        : core(std::move(owner)),
+          recorder(core->shared().subscription.gpu(), path,
+                   core->shot_size(options.width, options.height), options,
+                   [&costs = core->shared().costs](interop::Seconds time, std::uint64_t) {
+                       costs.add_cpu_time(time, false);
+                   }) {
+        core->shared().subscription.count_recordings(1);
+    }
     State(const State&) = delete;
     State& operator=(const State&) = delete;
 
     ~State() {
+        end();
         try {
             recorder.finish();
         } catch (const std::exception& error) {
             if (!has_told) {
                 std::fprintf(stderr, "transom: %s\n", error.what());
             }
+        }
+    }
+
+    /// No more frames will be added.
+    void end() noexcept {
+        if (!std::exchange(is_finished, true)) {
+            core->shared().subscription.count_recordings(-1);
         }
     }
 
@@ -42,7 +56,7 @@ struct Recording::State {
     }
 
     /// It keeps the device alive.
-    std::shared_ptr<present::Display> display;
+    std::shared_ptr<present::ViewerCore> core;
     present::Recorder recorder;
     bool is_finished = false;
     bool has_told = false;
@@ -60,10 +74,11 @@ void Recording::add_frame() {
     }
     const auto download = state.telling([&] { return state.recorder.take(true); });
     try {
-        state.display->capture(state.recorder.size(), download);
+        state.core->capture(state.recorder.size(), download);
     } catch (...) {
-        // A display that is stuck may still fill that one.
-        state.recorder.put(std::make_shared<present::Download>(state.display->gpu()), 0);
+        // A loop that is stuck may still fill that one.
+        state.recorder.put(
+            std::make_shared<present::Download>(state.core->shared().subscription.gpu()), 0);
         throw;
     }
     state.recorder.put(download, 1);
@@ -71,13 +86,13 @@ void Recording::add_frame() {
 
 void Recording::finish() {
     State& state = State::of(state_);
-    state.is_finished = true;
+    state.end();
     state.telling([&] { state.recorder.finish(); });
 }
 
 Recording Viewer::record(const std::string& path, const RecordOptions& options) {
-    State::display_of(state_).check_can_draw();
-    return Recording(std::make_unique<Recording::State>(state_->display, path, options));
+    State::shared_of(state_).lifetime.check_can_draw();
+    return Recording(std::make_unique<Recording::State>(state_->core, path, options));
 }
 
 } // namespace transom

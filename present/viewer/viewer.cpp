@@ -1,5 +1,7 @@
+#include "present/program/values.hpp"
+#include "present/spirv/layouts.hpp"
 #include "present/targets/png.hpp"
-#include "present/viewer_state.hpp"
+#include "present/viewer/viewer_state.hpp"
 
 #include <fmt/core.h>
 
@@ -10,8 +12,10 @@ namespace {
 
 /// A handle's layer, kept in being for one call.
 struct Found {
-    Found(const std::weak_ptr<present::Display>& owner, std::uint64_t id)
-        : display(owner.lock()), layer(display ? display->find(id) : nullptr) {}
+    Found(const std::weak_ptr<present::ViewerCore>& owner, std::uint64_t id)
+        : core(owner.lock()),
+          layer(core && !core->shared().lifetime.is_stopping() ? core->shared().layers.find(id)
+                                                               : nullptr) {}
 
     [[nodiscard]] bool has_program() const noexcept { return layer && layer->program(); }
 
@@ -23,7 +27,7 @@ struct Found {
         return *layer->program();
     }
 
-    std::shared_ptr<present::Display> display;
+    std::shared_ptr<present::ViewerCore> core;
     std::shared_ptr<const present::Placed> layer;
 };
 
@@ -37,39 +41,40 @@ Viewer& Viewer::operator=(Viewer&& other) noexcept = default;
 Viewer::~Viewer() = default;
 
 Layer Viewer::add_recipe(const std::shared_ptr<const present::Recipe>& recipe) {
-    const std::uint64_t id = State::display_of(state_).add(recipe);
-    return {state_->display, id};
+    present::Shared& shared = State::shared_of(state_);
+    shared.lifetime.check_can_draw();
+    return {state_->core, shared.layers.add(recipe)};
 }
 
 bool Viewer::is_open() const noexcept {
-    return state_ && state_->display->is_open();
+    return state_ && state_->core->shared().lifetime.is_open();
 }
 
 bool Viewer::is_headless() const noexcept {
-    return !state_ || state_->display->is_headless();
+    return !state_ || state_->core->is_headless();
 }
 
 const std::string& Viewer::url() const {
-    return State::display_of(state_).url();
+    return State::core_of(state_).url();
 }
 
 void Viewer::close() noexcept {
     if (state_) {
-        state_->display->close();
+        state_->core->close();
     }
 }
 
 void Viewer::wait() {
-    State::display_of(state_).wait();
+    State::core_of(state_).wait();
 }
 
 Picture Viewer::capture() {
-    return State::display_of(state_).capture(std::nullopt);
+    return State::core_of(state_).capture(std::nullopt);
 }
 
 Picture Viewer::capture(int width, int height) {
-    present::Display& display = State::display_of(state_);
-    return display.capture(display.shot_size(width, height));
+    present::ViewerCore& core = State::core_of(state_);
+    return core.capture(core.shot_size(width, height));
 }
 
 void Viewer::screenshot(const std::string& path, int width, int height) {
@@ -78,17 +83,17 @@ void Viewer::screenshot(const std::string& path, int width, int height) {
 }
 
 Camera Viewer::camera(Convention convention, int panel) const {
-    return State::display_of(state_).stage().camera(convention, panel);
+    return State::shared_of(state_).stage.camera(convention, panel);
 }
 
 void Viewer::set_camera(const CameraOptions& options) {
-    State::display_of(state_).stage().set_camera(options);
-    state_->display->restyle();
+    State::shared_of(state_).stage.set_camera(options);
+    state_->core->shared().restyled.raise();
 }
 
 void Viewer::adopt_camera(const Camera& camera, int panel) {
-    State::display_of(state_).stage().set_camera(camera, panel);
-    state_->display->restyle();
+    State::shared_of(state_).stage.set_camera(camera, panel);
+    state_->core->shared().restyled.raise();
 }
 
 std::shared_ptr<present::Control> Viewer::make_slider(const std::string& name, double value,
@@ -105,69 +110,78 @@ std::shared_ptr<present::Control> Viewer::make_slider(const std::string& name, d
                                 whole ? "an integer of the value's type" : "the value's type"));
     }
     using Kind = present::Control::Kind;
-    return State::display_of(state_).controls().find_or_add(
-        whole ? Kind::whole_slider : Kind::slider, name, {value}, min, max);
+    return State::shared_of(state_).controls.find_or_add(whole ? Kind::whole_slider : Kind::slider,
+                                                         name, {value}, min, max);
 }
 
 Widget<bool> Viewer::checkbox(const std::string& name, bool value) {
-    return Widget<bool>(State::display_of(state_).controls().find_or_add(
+    return Widget<bool>(State::shared_of(state_).controls.find_or_add(
         present::Control::Kind::checkbox, name, {value ? 1.0 : 0.0}, 0, 1));
 }
 
 ColorWidget Viewer::color(const std::string& name, const std::array<float, 3>& value) {
-    return ColorWidget(State::display_of(state_).controls().find_or_add(
+    return ColorWidget(State::shared_of(state_).controls.find_or_add(
         present::Control::Kind::colour, name, {value[0], value[1], value[2]}, 0, 1));
 }
 
 Button Viewer::button(const std::string& name) {
-    return Button(State::display_of(state_).controls().find_or_add(present::Control::Kind::button,
-                                                                   name, {}, 0, 1));
+    return Button(State::shared_of(state_).controls.find_or_add(present::Control::Kind::button,
+                                                                name, {}, 0, 1));
 }
 
 void Viewer::plot(const std::string& name, double value) {
-    State::display_of(state_).controls().plot(name, value);
+    State::shared_of(state_).controls.plot(name, value);
 }
 
 void Viewer::plot(const std::string& name, const void* value, Scalar scalar, Stream stream) {
-    State::display_of(state_).plot(name, value, scalar, stream);
+    present::Shared& shared = State::shared_of(state_);
+    if (value == nullptr || present::size_of(scalar) == 0) {
+        throw Error(fmt::format("plot \"{}\": give a pointer to one number", name));
+    }
+    shared.controls.add_curve(name);
+    const auto receive = [&controls = shared.controls, name, scalar](std::uint64_t bits) {
+        const Layout number = detail::numbers(present::size_of(scalar), scalar, 1);
+        controls.plot(name, static_cast<double>(present::read_numbers(number, &bits)[0]));
+    };
+    shared.subscription.fetch(stream, value, present::size_of(scalar), receive);
 }
 
 Mouse Viewer::mouse() const {
-    return State::display_of(state_).stage().mouse();
+    return State::shared_of(state_).stage.mouse();
 }
 
 bool Viewer::key_down(const std::string& key) const {
-    return State::display_of(state_).stage().key_down(key);
+    return State::shared_of(state_).stage.key_down(key);
 }
 
 bool Viewer::key_pressed(const std::string& key) {
-    return State::display_of(state_).stage().take_key_press(key);
+    return State::shared_of(state_).stage.take_key_press(key);
 }
 
 void Viewer::pause(bool paused) {
-    State::display_of(state_).pause(paused);
+    State::shared_of(state_).lifetime.pause(paused);
+    state_->core->shared().widgets_changed.raise();
 }
 
 void Viewer::step() {
-    State::display_of(state_).single_step();
+    State::shared_of(state_).subscription.step();
 }
 
 bool Viewer::is_paused() const {
-    return State::display_of(state_).is_paused();
+    return State::shared_of(state_).subscription.is_paused();
 }
 
 void Viewer::poll() {
-    State::display_of(state_).poll(0);
+    State::core_of(state_).poll(0);
 }
 
 Layer::operator bool() const noexcept {
-    const auto display = display_.lock();
-    return display && display->find(id_);
+    return Found(core_, id_).layer != nullptr;
 }
 
 void Layer::set_recipe(const std::shared_ptr<const present::Recipe>& recipe) const {
-    if (const auto display = display_.lock()) {
-        display->replace(id_, recipe);
+    if (const auto core = core_.lock()) {
+        core->shared().layers.replace(id_, recipe);
     }
 }
 
@@ -176,23 +190,23 @@ void Layer::remove() const noexcept {
 }
 
 void Layer::set(const std::string& parameter, const Value& value) const {
-    if (const Found found(display_, id_); found.layer) {
+    if (const Found found(core_, id_); found.layer) {
         found.program_with(parameter).set(parameter, value);
     }
 }
 
 std::vector<double> Layer::get(const std::string& parameter) const {
-    const Found found(display_, id_);
+    const Found found(core_, id_);
     return found.layer ? found.program_with(parameter).get(parameter) : std::vector<double>();
 }
 
 std::string Layer::error() const {
-    const Found found(display_, id_);
+    const Found found(core_, id_);
     return found.has_program() ? found.layer->program()->error() : "";
 }
 
 std::uint64_t Layer::reloads() const {
-    const Found found(display_, id_);
+    const Found found(core_, id_);
     return found.has_program() ? found.layer->program()->reloads() : 0;
 }
 

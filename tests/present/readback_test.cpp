@@ -1,4 +1,4 @@
-// A CPU driver's pictures reach Xvfb through shared memory, wherever that can work.
+// Any device's pictures reach an X server without DRI3, through shared memory where that can work.
 #include "windows.hpp"
 #include "x_proxy.hpp"
 
@@ -8,10 +8,12 @@
 namespace support {
 namespace {
 
-class SharedPixels : public Windows {
+class Readback : public Windows {
 protected:
-    /// Shows two frames in a new window, and says whether that took a swapchain.
-    bool takes_a_swapchain() {
+    enum class Way { swapchain, shared_memory, socket };
+
+    /// Shows two frames in a new window, and says how they got there.
+    Way way() {
         const std::uint64_t before = rig::calls("vkQueuePresentKHR");
         const Viewer viewer = open();
         for (int frame = 0; frame < 2; ++frame) {
@@ -19,8 +21,8 @@ protected:
             EXPECT_TRUE(shows_last_frame());
         }
         const bool has_swapchain = rig::calls("vkQueuePresentKHR") > before;
-        EXPECT_EQ(mappings(), has_swapchain ? 0 : 1);
-        return has_swapchain;
+        EXPECT_LE(mappings(), has_swapchain ? 0 : 1);
+        return has_swapchain ? Way::swapchain : mappings() > 0 ? Way::shared_memory : Way::socket;
     }
 
     static int mappings() {
@@ -32,37 +34,45 @@ protected:
         return count;
     }
 };
-FOR_ROUTES(SharedPixels, false, true);
+FOR_ROUTES(Readback, false, true);
 
-TEST_P(SharedPixels, AreUsedUnlessDeclined) {
-    EXPECT_FALSE(takes_a_swapchain());
-    const Environment declined("TRANSOM_SWAPCHAIN", "1");
-    EXPECT_TRUE(takes_a_swapchain());
+TEST_P(Readback, MemoryIsSharedUnlessASwapchainIsAskedFor) {
+    EXPECT_EQ(way(), Way::shared_memory);
+    rig::configure([](rig::Settings& settings) { settings.gpu_presents = true; });
+    EXPECT_EQ(way(), Way::shared_memory);
+    const Environment asked("TRANSOM_SWAPCHAIN", "1");
+    EXPECT_EQ(way(), Way::swapchain);
 }
 
-TEST_P(SharedPixels, AServerOrADriverThatCannotShareGetsASwapchain) {
-    desktop.reset();
-    desktop.emplace(96, std::vector<std::string>{"-extension", "MIT-SHM"});
-    EXPECT_TRUE(takes_a_swapchain());
-
-    desktop.reset();
-    desktop.emplace();
+TEST_P(Readback, ADriverNeedsNoSwapchainAndNoImportOfHostMemory) {
     rig::configure([](rig::Settings& settings) {
-        settings.vulkan_devices[0].hidden_extensions = {"VK_EXT_external_memory_host"};
+        settings.vulkan_devices[0].hidden_extensions = {"VK_EXT_external_memory_host",
+                                                        "VK_KHR_swapchain"};
     });
     open_bridge();
-    EXPECT_TRUE(takes_a_swapchain());
+    EXPECT_EQ(way(), Way::shared_memory);
 }
 
-TEST_P(SharedPixels, AForwardedDisplayGetsASwapchain) {
+TEST_P(Readback, AForwardedDisplayIsSentThePixels) {
     for (const XProxy::Over over : {XProxy::Over::loopback, XProxy::Over::unix_socket}) {
         const XProxy proxy(over);
-        EXPECT_TRUE(takes_a_swapchain());
+        EXPECT_EQ(way(), Way::socket);
     }
 }
 
-TEST_P(SharedPixels, ResizingAndClosingLeaveNothingBehind) {
-    EXPECT_FALSE(takes_a_swapchain());
+TEST_P(Readback, APictureTooLargeForOneRequestIsSentWhole) {
+    desktop.reset();
+    desktop.emplace(96, std::vector<std::string>{"-extension", "MIT-SHM", "-maxbigreqsize", "1",
+                                                 "-screen", "0", "1400x900x24"});
+    EXPECT_EQ(way(), Way::socket);
+    Viewer viewer = open_surface();
+    desktop->resize(1399, 899);
+    ASSERT_TRUE(eventually([&] { return viewer.capture().width == 1399; }));
+    EXPECT_TRUE(shows(viewer.capture()));
+}
+
+TEST_P(Readback, ResizingAndClosingLeaveNothingBehind) {
+    EXPECT_EQ(way(), Way::shared_memory);
     const std::size_t files = count_own("fd");
     {
         Viewer viewer = open();
@@ -77,7 +87,7 @@ TEST_P(SharedPixels, ResizingAndClosingLeaveNothingBehind) {
     EXPECT_EQ(count_own("fd"), files);
 }
 
-TEST_P(SharedPixels, NoPictureIsOverwrittenWhileTheServerMayReadIt) {
+TEST_P(Readback, NoPictureIsOverwrittenWhileTheServerMayReadIt) {
     const Viewer viewer = open();
     produce(1);
     ASSERT_TRUE(shows_last_frame());
@@ -96,19 +106,21 @@ TEST_P(SharedPixels, NoPictureIsOverwrittenWhileTheServerMayReadIt) {
     EXPECT_TRUE(shows_last_frame());
 }
 
-TEST_P(SharedPixels, AWindowThatOutgrowsThemGetsASwapchain) {
+TEST_P(Readback, AnImportThatFailsCostsOnlyACopy) {
+    if (GetParam().by != Route::By::cpu_readback) {
+        GTEST_SKIP() << "only a CPU driver imports the shared memory";
+    }
     Viewer viewer = open();
     produce(1);
     ASSERT_TRUE(shows_last_frame());
     const rig::Fault fault = rig::fail_call("vkAllocateMemory");
     desktop->resize(100, 100);
-    EXPECT_TRUE(eventually([] { return rig::calls("vkQueuePresentKHR") > 0; }));
-    EXPECT_TRUE(fault.fired());
+    EXPECT_TRUE(eventually([&] { return fault.fired(); }));
     produce(10);
     const transom::Picture picture = viewer.capture();
     EXPECT_EQ(picture.width, 100);
     EXPECT_TRUE(shows(picture));
-    EXPECT_EQ(mappings(), 0);
+    EXPECT_EQ(mappings(), 1);
 }
 
 } // namespace

@@ -1,0 +1,99 @@
+#include "present/load_meter.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <atomic>
+#include <fstream>
+#include <sstream>
+#include <thread>
+
+namespace transom::present {
+namespace {
+
+/// The kernel counts a core's time in hundredths of a second.
+constexpr std::chrono::milliseconds between_samples{100};
+
+std::atomic<double> watching_cpu_seconds = 0;
+
+/// In cores, of a container's cgroup v2 or v1. Zero if it has none.
+double cpu_quota() {
+    double quota = 0;
+    double period = 0;
+    if (!(std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period)) {
+        std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") >> quota;
+        std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period;
+    }
+    return quota > 0 && period > 0 ? quota / period : 0;
+}
+
+} // namespace
+
+Cores::Cores() {
+    count_ = sched_getaffinity(0, sizeof allowed_, &allowed_) == 0
+                 ? allowed()
+                 : std::max(std::thread::hardware_concurrency(), 1U);
+    if (const double quota = cpu_quota(); quota > 0) {
+        count_ = std::min(count_, quota);
+    }
+}
+
+Seconds Cores::busy_time() const {
+    std::ifstream file("/proc/stat");
+    double ticks = 0;
+    std::string line;
+    // The first line is all cores' sum.
+    std::getline(file, line);
+    while (std::getline(file, line) && line.starts_with("cpu")) {
+        std::size_t core = 0;
+        double user = 0;
+        double nice = 0;
+        double system = 0;
+        std::istringstream(line.substr(3)) >> core >> user >> nice >> system;
+        ticks += CPU_ISSET(core, &allowed_) ? user + nice + system : 0;
+    }
+    return Seconds(ticks / static_cast<double>(sysconf(_SC_CLK_TCK)) / std::max(allowed(), 1));
+}
+
+LoadMeter::LoadMeter(bool computes_on_cpu, const Cores& cores)
+    : computes_on_cpu_(computes_on_cpu), cores_(cores), last_(take_sample({})) {}
+
+void LoadMeter::exclude(Seconds cpu_time) noexcept {
+    watching_cpu_seconds += cpu_time.count();
+}
+
+LoadMeter::Sample LoadMeter::take_sample(const interop::Activity& activity) const {
+    const Seconds watching(watching_cpu_seconds.load());
+    return {Clock::now(), interop::read_clock(CLOCK_PROCESS_CPUTIME_ID) - watching, watching,
+            computes_on_cpu_ ? cores_.busy_time() : Seconds{}, activity};
+}
+
+double LoadMeter::load_between(const Sample& first, const Sample& second) const {
+    const Seconds time = second.time - first.time;
+    const double threads = (second.simulating - first.simulating) / time;
+    double used = 0;
+    if (computes_on_cpu_) {
+        const Seconds watching = (second.watching - first.watching) / std::max(cores_.allowed(), 1);
+        const double everyone = (second.all_processes - first.all_processes - watching) / time;
+        used = std::max(threads / cores_.count(), threads > 0.3 ? everyone : 0);
+    } else {
+        used = std::max(threads, (second.activity.streaming - first.activity.streaming) / time);
+    }
+    const double copying = (second.activity.copying - first.activity.copying) / time;
+    return std::clamp(used - copying, 0.0, 1.0);
+}
+
+double LoadMeter::read(const interop::Activity& activity) {
+    if (const Seconds age = Clock::now() - last_.time; age >= between_samples) {
+        const Sample next = take_sample(activity);
+        // A simulation that a long picture has crowded out does not want the device any less.
+        const Seconds crowded =
+            computes_on_cpu_ ? 2 * (next.watching - last_.watching) / cores_.count() : Seconds{};
+        load_ = std::max(load_between(last_, next),
+                         load_ - 2 * std::max(age - crowded, age / 4).count());
+        last_ = next;
+    }
+    return activity.is_paused ? 0 : std::max(load_, computes_on_cpu_ ? 0 : activity.contention);
+}
+
+} // namespace transom::present

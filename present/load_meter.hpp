@@ -1,0 +1,67 @@
+// How much of its device the simulation uses. Nothing tells that directly, so it is inferred:
+//
+// - On a CPU it is the time of the process's threads that are not Transom's. While those are busy,
+//   other processes on the same cores count too, as they may be the job's other ranks.
+// - On a GPU it is the time for which a stream has steps queued. A program that waits for each step
+//   queues none, but CUDA and HIP spin while it waits, so one busy thread counts as a full device.
+//   One that sleeps while it waits shows only in how much its steps are slowed by pictures.
+#pragma once
+
+#include "interop/subscription.hpp"
+
+#include <sched.h>
+
+namespace transom::present {
+
+using interop::Seconds;
+
+/// The cores that the calling thread may use, and with it those that it starts.
+class Cores {
+public:
+    Cores();
+
+    /// A container's quota can make it a fraction.
+    [[nodiscard]] double count() const noexcept { return count_; }
+    /// For how long each has been busy with any process, on average.
+    [[nodiscard]] Seconds busy_time() const;
+    [[nodiscard]] int allowed() const noexcept { return CPU_COUNT(&allowed_); }
+
+private:
+    cpu_set_t allowed_ = {};
+    double count_;
+};
+
+/// For one thread.
+class LoadMeter {
+public:
+    using Clock = std::chrono::steady_clock;
+
+    LoadMeter(bool computes_on_cpu, const Cores& cores);
+
+    /// Any thread may report CPU time that is not the simulation's.
+    static void exclude(Seconds cpu_time) noexcept;
+
+    /// From 0 to 1. It rises at once, and takes about half a second to fall, so that a simulation
+    /// which stops to write a file is not taken for finished.
+    double read(const interop::Activity& activity);
+
+private:
+    struct Sample {
+        Clock::time_point time;
+        /// CPU time: of the process without Transom, of Transom, and of each core on average.
+        Seconds simulating;
+        Seconds watching;
+        Seconds all_processes;
+        interop::Activity activity;
+    };
+
+    [[nodiscard]] Sample take_sample(const interop::Activity& activity) const;
+    [[nodiscard]] double load_between(const Sample& first, const Sample& second) const;
+
+    const bool computes_on_cpu_;
+    const Cores& cores_;
+    Sample last_;
+    double load_ = 1;
+};
+
+} // namespace transom::present

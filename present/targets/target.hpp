@@ -1,0 +1,79 @@
+#pragma once
+
+#include "present/ui/input.hpp"
+
+#include <vulkan/vulkan.h>
+
+#include <chrono>
+#include <optional>
+
+namespace transom::present {
+
+/// Where a viewer's pictures go: a window, a page, the panel's recording, or nowhere. It is used on
+/// the render loop's thread, which it closes by destroying it.
+///
+/// A picture is `acquire`, `record`, a submission that the loop waits for, and `present`. The loop
+/// may give up after either of the first two and start again.
+class Target {
+public:
+    using Clock = std::chrono::steady_clock;
+
+    struct Size {
+        VkExtent2D extent;
+        /// Pixels for each of the screen's own units.
+        float scale;
+    };
+
+    struct Status {
+        /// Whether anyone can see it now.
+        bool is_watched = false;
+        /// Whether it has a mouse and keys, and so a panel.
+        bool has_user = false;
+        /// Whether `lockstep` waits for each frame to be drawn, even if it is not watched.
+        bool paces_lockstep = false;
+        /// Whether it could take a picture at once.
+        bool wants_picture = false;
+        /// When to poll again, if nothing else will wake the loop for a change.
+        Clock::time_point next_poll = Clock::time_point::max();
+
+        // Since the last poll.
+        bool has_lost_picture = false;
+        std::optional<Size> new_size = std::nullopt;
+        /// In the picture's pixels.
+        std::vector<Event> events = {};
+    };
+
+    Target() = default;
+    Target(const Target&) = delete;
+    Target& operator=(const Target&) = delete;
+    virtual ~Target() = default;
+
+    /// `picture` is the size at which the viewer draws. It never blocks.
+    virtual Status poll(VkExtent2D picture) = 0;
+
+    /// Gets ready for a picture of that size, and returns the size that it would rather have.
+    /// Nothing if it cannot take one after all. It can block for as long as a window system likes.
+    virtual std::optional<VkExtent2D> acquire(VkExtent2D picture) { return picture; }
+    /// Records the copy of an image that is in the TRANSFER_SRC_OPTIMAL layout.
+    virtual void record(VkCommandBuffer commands, VkImage picture, VkExtent2D size) = 0;
+    /// Once the copy has finished. It can block as `acquire` can.
+    virtual void present() = 0;
+};
+
+/// For a viewer with no window and no page.
+class HeadlessTarget final : public Target {
+public:
+    /// Only benchmarks and tests have one that counts as watched.
+    explicit HeadlessTarget(bool is_watched) : is_watched_(is_watched) {}
+
+    Status poll(VkExtent2D) override {
+        return {.is_watched = is_watched_, .paces_lockstep = true, .wants_picture = is_watched_};
+    }
+    void record(VkCommandBuffer, VkImage, VkExtent2D) override {}
+    void present() override {}
+
+private:
+    bool is_watched_;
+};
+
+} // namespace transom::present

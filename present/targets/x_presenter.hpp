@@ -1,0 +1,36 @@
+// Presenting without a swapchain, for an X server that has no DRI3: Xvfb, most VNC servers, and any
+// that is reached through ssh. Mesa's GPU drivers refuse such a server, and its CPU driver writes
+// each picture down the socket. Here the picture is read back, and handed over in memory that the
+// server maps. Only a server that cannot do that is sent the pixels.
+#pragma once
+
+#include "interop/memory.hpp"
+#include "present/targets/presenter.hpp"
+#include "present/targets/x_link.hpp"
+
+namespace transom::present {
+
+class XPresenter final : public Presenter {
+public:
+    XPresenter(interop::Gpu& gpu, XLink link) : gpu_(gpu), link_(std::move(link)) {}
+
+    std::optional<VkExtent2D> acquire(VkExtent2D window, std::chrono::nanoseconds) override;
+    void record(VkCommandBuffer commands, VkImage picture, VkExtent2D size) override;
+    void present() override;
+
+private:
+    [[nodiscard]] std::size_t bytes() const noexcept {
+        return std::size_t{4} * extent_.width * extent_.height;
+    }
+
+    interop::Gpu& gpu_;
+    XLink link_;
+    /// What Vulkan copies to. A CPU driver takes the link's own memory, which then has room for two
+    /// pictures: the server reads one while the next is drawn.
+    interop::Buffer buffer_;
+    bool is_wrapped_ = false;
+    std::size_t offset_ = 0;
+    VkExtent2D extent_ = {};
+};
+
+} // namespace transom::present

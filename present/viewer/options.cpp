@@ -1,0 +1,60 @@
+#include "present/viewer/options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+
+namespace transom::present {
+namespace {
+
+constexpr std::size_t longest_title = 4096;
+constexpr double default_budget = 0.1;
+constexpr const char* budget_remedy =
+    "give the share of the device that watching may take, from 0.001 to 1, such as 0.1 for a tenth";
+
+bool is_budget(double share) {
+    return share >= 0.001 && share <= 1;
+}
+
+double budget_from_environment() {
+    const char* variable = std::getenv("TRANSOM_BUDGET");
+    const std::string_view text = variable != nullptr ? variable : "";
+    double budget = default_budget;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), budget);
+    if (!text.empty() && (error != std::errc{} || end != text.end() || !is_budget(budget))) {
+        throw Error(fmt::format("TRANSOM_BUDGET is \"{}\"; {}", text, budget_remedy));
+    }
+    return budget;
+}
+
+} // namespace
+
+ViewerOptions checked_options(ViewerOptions options) {
+    if (options.max_fps != 0 && !(options.max_fps >= 0.001)) {
+        throw Error(fmt::format("max_fps is {}; give a rate of at least 0.001, or 0 for no limit",
+                                options.max_fps));
+    }
+    if (options.title.size() > longest_title) {
+        throw Error(fmt::format("the title has {} bytes; shorten it to {}", options.title.size(),
+                                longest_title));
+    }
+    if (!options.budget) {
+        options.budget = budget_from_environment();
+    } else if (!is_budget(*options.budget)) {
+        throw Error(fmt::format("budget is {}; {}", *options.budget, budget_remedy));
+    }
+    return options;
+}
+
+VkExtent2D checked_size(const char* whose, double width, double height, const interop::Gpu& gpu) {
+    const std::uint32_t limit = std::min(gpu.limits().maxImageDimension2D, 16384U);
+    if (std::min(width, height) < 1 || std::max(width, height) > limit) {
+        throw Error(fmt::format("the {}'s size is {:.0f} x {:.0f}; each side must be from 1 to {}",
+                                whose, width, height, limit));
+    }
+    return {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
+}
+
+} // namespace transom::present

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "interop/gpu.hpp"
+
+#include <transom/viewer.hpp>
+
+namespace transom::present {
+
+/// The same options with the budget set, from TRANSOM_BUDGET or the default if need be. Throws for
+/// any that is wrong.
+ViewerOptions checked_options(ViewerOptions options);
+
+/// Throws for a size that the device cannot draw.
+VkExtent2D checked_size(const char* whose, double width, double height, const interop::Gpu& gpu);
+
+} // namespace transom::present
