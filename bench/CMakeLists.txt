@@ -8,8 +8,10 @@ target_link_libraries(transom_probe
     PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(transom_benchmarks STATIC
-    bare.cpp bare_image.cpp drawing.cpp handoff.cpp points.cpp reload.cpp rounds.cpp simulation.cpp)
-target_link_libraries(transom_benchmarks PUBLIC transom_probe transom::transom Threads::Threads)
+    bare.cpp bare_image.cpp drawing.cpp full_load.cpp handoff.cpp points.cpp reload.cpp rounds.cpp
+    simulation.cpp watching.cpp)
+target_link_libraries(transom_benchmarks PUBLIC
+    transom_probe transom::transom transom_interop_headers Threads::Threads)
 # The baseline draws with the very shaders that it is compared with.
 transom_embed_shader(transom_benchmarks image_vert ../present/layers/image/image.vert)
 transom_embed_shader(transom_benchmarks image_frag ../present/layers/image/image.frag)

@@ -17,6 +17,14 @@ struct Settings {
     bool quick = false;
 };
 
+/// A further target that a figure has to meet.
+struct Condition {
+    std::string name;
+    double value;
+    bool lower_is_better;
+    double target;
+};
+
 /// Each round measures Transom and then the baseline, and the first round is not counted.
 struct Figure {
     std::string unit = {};
@@ -31,6 +39,7 @@ struct Figure {
     double ratio_high = 0;
     /// Further figures that go with it, by name.
     std::vector<std::pair<std::string, double>> details = {};
+    std::vector<Condition> conditions = {};
 };
 
 /// A program that a baseline runs is not installed, which is no fault of the bridge.

@@ -33,6 +33,11 @@ Figure compare(const Settings& settings, Figure labels, const std::function<doub
 double rate(const Settings& settings, const std::function<void()>& step,
             const std::function<void()>& finish);
 
+/// A 1280 x 720 field, a million points, or 64 x 64 x 64 voxels.
+enum class Scene { field, points, volume };
+
+Figure watched(const Settings& settings, Scene scene);
+Figure unwatched(const Settings& settings, Scene scene);
 Figure handoff(const Settings& settings);
 Figure handoff_scaling(const Settings& settings);
 Figure frame(const Settings& settings);

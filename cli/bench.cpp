@@ -12,6 +12,18 @@
 namespace cli {
 namespace {
 
+bool meets(const bench::Condition& condition) {
+    return condition.lower_is_better ? condition.value <= condition.target
+                                     : condition.value >= condition.target;
+}
+
+std::string verdict_on(const bench::Condition& condition, bool judged) {
+    return judged
+               ? fmt::format(", target at {} {}: {}", condition.lower_is_better ? "most" : "least",
+                             condition.target, meets(condition) ? "met" : "MISSED")
+               : "";
+}
+
 /// Measures, prints unless the output is JSON, and returns the JSON row.
 Json measure(const Options& options, const Subject& subject, const bench::Benchmark& benchmark) {
     const bench::Figure figure =
@@ -19,19 +31,20 @@ Json measure(const Options& options, const Subject& subject, const bench::Benchm
     const bool on_host = subject.backend == transom::Backend::host;
     const double target = on_host ? benchmark.host_target.value_or(0) : benchmark.gpu_target;
     const bool judged = !options.quick && target > 0;
-    const bool met = benchmark.lower_is_better ? figure.ratio <= target : figure.ratio >= target;
+    const bench::Condition ratio = {"ratio", figure.ratio, benchmark.lower_is_better, target};
+    const bool met = meets(ratio) && std::ranges::all_of(figure.conditions, meets);
     if (!options.json) {
-        const std::string verdict =
-            judged
-                ? fmt::format(", target at {} {}: {}", benchmark.lower_is_better ? "most" : "least",
-                              target, met ? "met" : "MISSED")
-                : "";
         fmt::print(
             "  {:<16} ratio {:.3g} ({:.3g} to {:.3g}){}\n  {:<16} {:.4g} {} against {:.4g}: {}\n",
-            benchmark.name, figure.ratio, figure.ratio_low, figure.ratio_high, verdict, "",
-            figure.value, figure.unit, figure.baseline, figure.against);
+            benchmark.name, figure.ratio, figure.ratio_low, figure.ratio_high,
+            verdict_on(ratio, judged), "", figure.value, figure.unit, figure.baseline,
+            figure.against);
         for (const auto& [name, value] : figure.details) {
             fmt::print("  {:<16} {}: {:.4g}\n", "", name, value);
+        }
+        for (const bench::Condition& condition : figure.conditions) {
+            fmt::print("  {:<16} {}: {:.3g}{}\n", "", condition.name, condition.value,
+                       verdict_on(condition, judged));
         }
         std::fflush(stdout);
     }
@@ -50,6 +63,9 @@ Json measure(const Options& options, const Subject& subject, const bench::Benchm
                 {"transport", to_string(*subject.transport)}};
     for (const auto& [name, value] : figure.details) {
         row[name] = value;
+    }
+    for (const bench::Condition& condition : figure.conditions) {
+        row[condition.name] = condition.value;
     }
     return row;
 }

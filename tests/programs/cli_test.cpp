@@ -83,10 +83,10 @@ TEST_F(Command, BenchGivesEveryFigureBesideItsBaseline) {
         EXPECT_EQ(row["vulkan_device"], "Stand-in GPU (lavapipe)");
         EXPECT_TRUE(row["met"].is_null());
     }
-    EXPECT_EQ(
-        names,
-        "handoff handoff_scaling frame producer_share vs_lockstep vs_host_copy latency reload "
-        "points points_scaling ");
+    EXPECT_EQ(names, "watched_field watched_points watched_volume unwatched_field unwatched_points "
+                     "unwatched_volume handoff handoff_scaling frame producer_share vs_lockstep "
+                     "vs_host_copy latency reload "
+                     "points points_scaling ");
 }
 
 /// The stand-in hangs or crashes in the command's processes, as tests/README.md describes.
