@@ -1,14 +1,19 @@
 #include "examples/common/playback.hpp"
 
+#include <cstdlib>
+
 namespace example {
 
 transom::ViewerOptions viewer_options(const Flags& flags, const std::string& title) {
+    const char* variable = std::getenv("TRANSOM_BUDGET");
+    const bool is_chosen = flags.budget || (variable != nullptr && *variable != '\0');
     return {.title = title,
             .width = flags.width,
             .height = flags.height,
             .headless = flags.headless ? std::optional(true) : std::nullopt,
             .ui = flags.ui,
-            .serve = flags.serve};
+            .serve = flags.serve,
+            .budget = is_chosen ? flags.budget : usual_budget};
 }
 
 Playback::Playback(const Flags& flags, transom::Viewer& viewer)

@@ -66,6 +66,12 @@ void declare(CLI::App& app, const Program& program, Flags& flags) {
             ->type_name("PORT")
             ->transform(in_decimal)
             ->check(CLI::Range(0, 65535).description(""));
+        app.add_option_function<double>(
+               "--budget", [&flags](double share) { flags.budget = share; },
+               "The share of a busy device that watching may take; 1 for no limit")
+            ->type_name("SHARE")
+            ->default_str(fmt::format("{}", usual_budget))
+            ->check(CLI::Range(0.001, 1.0).description(""));
     }
     app.add_option_function<std::string>(
            "--size", [&flags](const std::string& text) { parse_size(text, flags); },
@@ -155,6 +161,7 @@ void print_summary(const transom::Bridge& bridge) {
     fmt::print("{} ({}) to {}, {} transport, {} pacing\n", bridge.compute_device_name(),
                to_string(bridge.backend()), bridge.vulkan_device_name(),
                to_string(bridge.transport()), to_string(bridge.pacing()));
+    fmt::print("watching took {:.2f} s of the device\n", stats.watching_seconds);
     fmt::print("{} frames published, {} shown, {} bytes copied\n", stats.frames_published,
                stats.frames_shown, stats.bytes_copied);
 }

@@ -13,6 +13,10 @@ namespace example {
 /// The rate at which a run of a fixed number of frames moves time on.
 constexpr int frames_per_second = 60;
 
+/// An example is there for its picture, so that may take more of the device than it does by
+/// default.
+constexpr double usual_budget = 0.5;
+
 struct Flags {
     bool headless = false;
     int width = 1280;
@@ -21,6 +25,7 @@ struct Flags {
     transom::Pacing pacing = transom::Pacing::latest;
     bool ui = true;
     std::optional<int> serve = std::nullopt;
+    std::optional<double> budget = std::nullopt;
     /// Empty when none is asked for.
     std::string screenshot = {};
     std::string record = {};
@@ -52,7 +57,7 @@ struct Program {
     std::vector<IntegerFlag> own_flags = {};
     std::vector<ChoiceFlag> own_choices = {};
     bool takes_image = false;
-    /// Whether --headless, --no-ui, --record and --serve apply.
+    /// Whether --headless, --no-ui, --record, --serve and --budget apply.
     bool has_viewer = true;
     Flags defaults = {};
 };

@@ -4,6 +4,7 @@ One of its two fields lives in the memory that Vulkan draws, and is never copied
 """
 
 import argparse
+import os
 import importlib
 import importlib.util
 from typing import Any
@@ -23,11 +24,19 @@ def main() -> None:
     parser.add_argument("--grid", type=int, default=256, help="cells along each side")
     parser.add_argument("--frames", type=int, help="with no window: 200")
     parser.add_argument("--headless", action="store_true", default=None)
+    parser.add_argument(
+        "--budget",
+        type=float,
+        default=os.environ.get("TRANSOM_BUDGET") or 0.5,
+        help="the share of a busy device that watching may take; 1 for no limit",
+    )
     parser.add_argument("--screenshot", metavar="FILE.png")
     flags = parser.parse_args()
 
     device = "cuda" if xp.__name__ == "cupy" else "cpu"
-    viewer = transom.Viewer("reaction", width=720, headless=flags.headless, device=device)
+    viewer = transom.Viewer(
+        "reaction", width=720, headless=flags.headless, budget=flags.budget, device=device
+    )
     shared = viewer.array("v", (flags.grid, flags.grid))
     viewer.image("v", shared, colormap="magma", range=(0, 0.4))
     feed = viewer.slider("feed", 0.037, 0.01, 0.08)

@@ -5,6 +5,7 @@ splats' centres on it if you tick the box, and the right one is the scene that i
 """
 
 import argparse
+import os
 import math
 
 import torch
@@ -52,6 +53,12 @@ def main() -> None:
     parser.add_argument("--splats", type=int, default=300)
     parser.add_argument("--size", type=int, default=64, help="of the training pictures")
     parser.add_argument("--headless", action="store_true", default=None)
+    parser.add_argument(
+        "--budget",
+        type=float,
+        default=os.environ.get("TRANSOM_BUDGET") or 0.5,
+        help="the share of a busy device that watching may take; 1 for no limit",
+    )
     parser.add_argument("--screenshot", metavar="FILE.png")
     flags = parser.parse_args()
 
@@ -63,7 +70,12 @@ def main() -> None:
     optimiser = torch.optim.Adam([splats], lr=0.03)
 
     viewer = transom.Viewer(
-        "splats", width=1024, height=512, headless=flags.headless, device=device
+        "splats",
+        width=1024,
+        height=512,
+        headless=flags.headless,
+        budget=flags.budget,
+        device=device,
     )
     viewer.set_camera(position=(0, 3, 2.4), target=(0, 0, 0), mode="orbit")
     centres = viewer.checkbox("centres", True)
