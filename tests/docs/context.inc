@@ -60,6 +60,13 @@ extern int x, y;
 extern uchar4 colour;
 } // namespace bridge_page
 
+namespace budget_page {
+using bridge_page::cells;
+using bridge_page::field;
+using bridge_page::is_last_step;
+using bridge_page::my_field;
+} // namespace budget_page
+
 namespace differentiation_page {
 extern transom::Array<float> steepness, slopes;
 extern kernels::fit::Pose<float> pose;
