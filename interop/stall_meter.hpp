@@ -27,14 +27,14 @@ public:
             // One long step, such as one that writes a file, is not the viewer's doing.
             const Seconds longest =
                 quiet_.count < 2 ? Seconds::max()
-                                 : 3 * quiet_step() + (is_disturbed_ ? 2 * took_ : Seconds{});
+                                 : 3 * quiet_step() + (is_disturbed_ ? 2 * longest_work_ : Seconds{});
             last_step_ = now - *step_began_;
             steps.time += std::min(last_step_ - (copying - copying_), longest);
             ++steps.count;
         }
         step_began_ = now;
         copying_ = copying;
-        is_disturbed_ = workers_ > 0 || now < ended_ + aftermath;
+        is_disturbed_ = workers_ > 0 || now - ended_ < std::max(longest_work_, aftermath);
     }
 
     /// The current step waits for something else, such as a pause or a capture.
@@ -62,7 +62,7 @@ public:
         --workers_;
         const double kept = std::exp(-Seconds(now - ended_) / memory);
         ended_ = now;
-        took_ = took;
+        longest_work_ = std::max(took, longest_work_ * kept * kept);
         // Where all steps are disturbed, the last quiet ones have to serve.
         quiet_.fade(std::max(kept, std::min(2.5 / std::max(quiet_.count, 1.0), 1.0)));
         disturbed_.fade(kept);
@@ -78,8 +78,9 @@ public:
     }
 
 private:
-    /// An X server works on a picture after the viewer has.
-    static constexpr std::chrono::milliseconds aftermath{4};
+    /// Steps count as disturbed for as long again as the work took, and for at least this. An X
+    /// server works on the picture then, caches are cold, and threads have changed cores.
+    static constexpr Seconds aftermath{0.004};
     static constexpr Seconds memory{5};
 
     struct Steps {
@@ -97,7 +98,7 @@ private:
     bool is_disturbed_ = false;
     int workers_ = 0;
     Time ended_;
-    Seconds took_ = {};
+    Seconds longest_work_ = {};
     /// The time lost for each second of `least`.
     std::optional<double> loss_;
 
