@@ -12,13 +12,15 @@ using detail::Access;
 
 std::shared_ptr<interop::Core> interop::open_core(std::unique_ptr<compute::Device> device,
                                                   const BridgeOptions& options) {
-    const std::vector<pid_t> threads = list_threads();
-    auto instance = std::make_unique<Instance>();
-    const std::vector<Adapter> adapters = list_adapters(instance->get());
-    auto gpu = std::make_unique<Gpu>(std::move(instance),
-                                     choose_adapter(adapters, device->info(), options));
+    std::unique_ptr<Gpu> gpu;
+    std::vector<pid_t> threads = DriverThreads::started_by([&] {
+        auto instance = std::make_unique<Instance>();
+        const std::vector<Adapter> adapters = list_adapters(instance->get());
+        gpu = std::make_unique<Gpu>(std::move(instance),
+                                    choose_adapter(adapters, device->info(), options));
+    });
     if (gpu->is_cpu()) {
-        gpu->driver_threads().find(threads);
+        gpu->driver_threads().follow(std::move(threads));
     }
     return std::make_shared<Core>(std::move(device), std::move(gpu), options);
 }

@@ -1,7 +1,11 @@
 #include "interop/cpu_time.hpp"
 
+#include "interop/thread.hpp"
+
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
+#include <future>
 #include <iterator>
 #include <string>
 #include <utility>
@@ -15,14 +19,6 @@ clockid_t clock_of(pid_t thread) noexcept {
     return static_cast<clockid_t>(~static_cast<unsigned>(thread) << 3U | one_threads_run_time);
 }
 
-} // namespace
-
-Seconds read_clock(clockid_t clock) noexcept {
-    timespec time = {};
-    clock_gettime(clock, &time);
-    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
-}
-
 std::vector<pid_t> list_threads() {
     std::vector<pid_t> threads;
     std::error_code unreadable;
@@ -33,9 +29,37 @@ std::vector<pid_t> list_threads() {
     return threads;
 }
 
-void DriverThreads::find(const std::vector<pid_t>& before) {
+constexpr const char* opener_name = "transom-vulkan";
+
+/// A thread inherits the name of the one that starts it, unless Mesa or SwiftShader renames it.
+bool is_a_drivers(pid_t thread) {
+    std::string name;
+    std::ifstream("/proc/self/task/" + std::to_string(thread) + "/comm") >> name;
+    return name == opener_name || name.starts_with("llvmpipe") || name.starts_with("Thread<");
+}
+
+} // namespace
+
+Seconds read_clock(clockid_t clock) noexcept {
+    timespec time = {};
+    clock_gettime(clock, &time);
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+std::vector<pid_t> DriverThreads::started_by(const std::function<void()>& open) {
+    const std::vector<pid_t> before = list_threads();
+    std::packaged_task<void()> opening(open);
+    start_thread(opener_name, std::ref(opening)).join();
+    opening.get_future().get();
+    std::vector<pid_t> threads;
+    std::ranges::set_difference(list_threads(), before, std::back_inserter(threads));
+    std::erase_if(threads, std::not_fn(is_a_drivers));
+    return threads;
+}
+
+void DriverThreads::follow(std::vector<pid_t> threads) {
     const std::scoped_lock lock(mutex_);
-    std::ranges::set_difference(list_threads(), before, std::back_inserter(threads_));
+    threads_ = std::move(threads);
 }
 
 Seconds DriverThreads::take_time() {

@@ -8,6 +8,7 @@
 
 #include <chrono>
 #include <ctime>
+#include <functional>
 #include <mutex>
 #include <vector>
 
@@ -18,14 +19,14 @@ using Seconds = std::chrono::duration<double>;
 /// Zero for the clock of a thread or a process that has ended.
 TRANSOM_API Seconds read_clock(clockid_t clock) noexcept;
 
-/// The ids of this process's threads, sorted. Empty where /proc is not mounted.
-std::vector<pid_t> list_threads();
-
 /// The threads that a driver started while it was opened. Thread-safe.
 class TRANSOM_API DriverThreads {
 public:
-    /// Takes all that have started since `before` was listed.
-    void find(const std::vector<pid_t>& before);
+    /// Runs `open`, and returns the ids of the driver's threads that it started. The program can be
+    /// starting threads of its own meanwhile. None where /proc is not mounted.
+    static std::vector<pid_t> started_by(const std::function<void()>& open);
+
+    void follow(std::vector<pid_t> threads);
     /// Their CPU time since the last call. Several viewers can call it, and none is counted twice.
     Seconds take_time();
 

@@ -65,11 +65,11 @@ void CostMeter::add_capture() {
     subscription_.add_cost(count(take_drawing_time()) + std::exchange(device_time_, {}));
 }
 
-Seconds CostMeter::take_other_costs(const interop::Activity& activity) noexcept {
+Seconds CostMeter::take_copying_cost(const interop::Activity& activity) noexcept {
     // Viewers that are watched at once share the frames, and what they cost.
     const Seconds copying =
         activity.budgeted_copying - std::exchange(copying_taken_, activity.budgeted_copying);
-    return copying / std::max(activity.active_displays, 1) + Seconds(encoding_seconds_.exchange(0));
+    return copying / std::max(activity.active_displays, 1);
 }
 
 } // namespace transom::present

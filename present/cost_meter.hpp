@@ -59,9 +59,10 @@ public:
     void add_device_time(Seconds time) noexcept { device_time_ += time; }
     /// Counts what this thread and the driver have spent on a capture.
     void add_capture();
-    /// What budgeted copies and encoding have cost since the last call.
-    Seconds take_other_costs(const interop::Activity& activity) noexcept;
-    [[nodiscard]] double load(const interop::Activity& activity) { return load_.read(activity); }
+    /// What budgeted copies, and budgeted encoding, have cost since the last call.
+    Seconds take_copying_cost(const interop::Activity& activity) noexcept;
+    Seconds take_encoding_cost() noexcept { return Seconds(encoding_seconds_.exchange(0)); }
+    [[nodiscard]] Load load(const interop::Activity& activity) { return load_.read(activity); }
 
 private:
     [[nodiscard]] Seconds take_drawing_time();

@@ -68,32 +68,43 @@ LoadMeter::Sample LoadMeter::take_sample(const interop::Activity& activity) cons
             computes_on_cpu_ ? cores_.busy_time() : Seconds{}, activity};
 }
 
-double LoadMeter::load_between(const Sample& first, const Sample& second) const {
+Load LoadMeter::load_between(const Sample& first, const Sample& second) const {
     const Seconds time = second.time - first.time;
-    const double threads = (second.simulating - first.simulating) / time;
-    double used = 0;
-    if (computes_on_cpu_) {
-        const Seconds watching = (second.watching - first.watching) / std::max(cores_.allowed(), 1);
-        const double everyone = (second.all_processes - first.all_processes - watching) / time;
-        used = std::max(threads / cores_.count(), threads > 0.3 ? everyone : 0);
-    } else {
-        used = std::max(threads, (second.activity.streaming - first.activity.streaming) / time);
-    }
     const double copying = (second.activity.copying - first.activity.copying) / time;
-    return std::clamp(used - copying, 0.0, 1.0);
+    // How many threads or streams were busy while nothing was copied.
+    const auto beside_copies = [&](Seconds busy) {
+        return std::max(busy / time - copying, 0.0) / std::max(1 - copying, 0.02);
+    };
+    const double threads = beside_copies(second.simulating - first.simulating);
+    if (!computes_on_cpu_) {
+        const double streams = beside_copies(second.activity.streaming - first.activity.streaming);
+        const double used = std::min(std::max(threads, streams), 1.0);
+        return {used, used};
+    }
+    const Seconds all_processes = (second.all_processes - first.all_processes) * cores_.allowed();
+    const double everyone = beside_copies(all_processes - (second.watching - first.watching)) /
+                            std::max(cores_.allowed(), 1);
+    return {std::min(std::max(threads / cores_.count(), threads > 0.3 ? everyone : 0), 1.0),
+            std::min(threads, 1.0)};
 }
 
-double LoadMeter::read(const interop::Activity& activity) {
+Load LoadMeter::read(const interop::Activity& activity) {
     if (const Seconds age = Clock::now() - last_.time; age >= between_samples) {
         const Sample next = take_sample(activity);
         // A simulation that a long picture has crowded out does not want the device any less.
         const Seconds crowded =
             computes_on_cpu_ ? 2 * (next.watching - last_.watching) / cores_.count() : Seconds{};
-        load_ = std::max(load_between(last_, next),
-                         load_ - 2 * std::max(age - crowded, age / 4).count());
+        const double fall = 2 * std::max(age - crowded, age / 4).count();
+        const Load now = load_between(last_, next);
+        load_ = {std::max(now.device, load_.device - fall),
+                 std::max(now.producer, load_.producer - fall)};
         last_ = next;
     }
-    return activity.is_paused ? 0 : std::max(load_, computes_on_cpu_ ? 0 : activity.contention);
+    if (activity.is_paused) {
+        return {0, 0};
+    }
+    const double least = computes_on_cpu_ ? 0 : activity.contention;
+    return {std::max(load_.device, least), std::max(load_.producer, least)};
 }
 
 } // namespace transom::present

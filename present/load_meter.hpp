@@ -31,6 +31,13 @@ private:
     double count_;
 };
 
+/// Shares of the time that the simulation has left after copies for viewers, from 0 to 1.
+struct Load {
+    double device = 1;
+    /// Of the thread or the stream that makes those copies. Idle cores cannot make them for it.
+    double producer = 1;
+};
+
 /// For one thread.
 class LoadMeter {
 public:
@@ -41,9 +48,9 @@ public:
     /// Any thread may report CPU time that is not the simulation's.
     static void exclude(Seconds cpu_time) noexcept;
 
-    /// From 0 to 1. It rises at once, and takes about half a second to fall, so that a simulation
+    /// It rises at once, and takes about half a second to fall, so that a simulation
     /// which stops to write a file is not taken for finished.
-    double read(const interop::Activity& activity);
+    Load read(const interop::Activity& activity);
 
 private:
     struct Sample {
@@ -56,12 +63,12 @@ private:
     };
 
     [[nodiscard]] Sample take_sample(const interop::Activity& activity) const;
-    [[nodiscard]] double load_between(const Sample& first, const Sample& second) const;
+    [[nodiscard]] Load load_between(const Sample& first, const Sample& second) const;
 
     const bool computes_on_cpu_;
     const Cores& cores_;
     Sample last_;
-    double load_ = 1;
+    Load load_;
 };
 
 } // namespace transom::present

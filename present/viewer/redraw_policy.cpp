@@ -50,9 +50,10 @@ void RedrawPolicy::take_tick(Time now) noexcept {
 
 RedrawPolicy::Plan RedrawPolicy::plan(const Situation& situation) noexcept {
     const Time now = planned_at_ = situation.now;
-    const double allowed =
-        allowance(situation.budget, situation.load, situation.is_dragging || is_steered_);
-    const double share = allowed < 1 ? allowed / situation.viewers : 1;
+    const auto own_part = [&](double all) { return all < 1 ? all / situation.viewers : 1; };
+    const double share =
+        own_part(allowance(situation.budget, situation.load, situation.is_dragging || is_steered_));
+    copies_.advance(now, own_part(allowance(situation.budget, situation.producer_load, false)));
     account_.advance(now, share);
     replies_.advance(now, share < 1 ? share / 2 : 1);
     // A frame's copy is paid for with its picture, or the frame would grow old before it is drawn.
@@ -60,9 +61,11 @@ RedrawPolicy::Plan RedrawPolicy::plan(const Situation& situation) noexcept {
         account_.charge(std::exchange(unpaid_, {}));
     }
     const Time paid = account_.paid_up_at();
-    rested_at_ = paid > now ? paid : std::min(rested_at_, now);
-    Plan plan = {.asks_for_frame = paid <= now,
-                 .then_holds = !account_.covers(drawing_cost_ + unpaid_, drawing_took_),
+    const Time all_paid = std::max(paid, copies_.paid_up_at());
+    rested_at_ = all_paid > now ? all_paid : std::min(rested_at_, now);
+    Plan plan = {.asks_for_frame = all_paid <= now,
+                 .then_holds = !account_.covers(drawing_cost_ + unpaid_, drawing_took_) ||
+                               !copies_.covers({}, drawing_took_),
                  .paid_up_at = rested_at_};
     is_unpresented_ = is_unpresented_ && situation.wants_picture;
     if (!situation.is_watched && !situation.paces_lockstep) {
@@ -80,8 +83,8 @@ RedrawPolicy::Plan RedrawPolicy::plan(const Situation& situation) noexcept {
     // What has been drawn is shown, paid for or not.
     const Time flushing = due(is_unpresented_, defers ? next : now);
     const Time repainting = due(situation.is_behind && !is_unpresented_, reply);
-    const Time updating =
-        due(widgets_changed_ && can_present, std::max(next, rested_at_ + frame_patience));
+    const Time updating = due(widgets_changed_ && can_present,
+                              std::max(next, all_paid > paid ? next : rested_at_ + frame_patience));
 
     plan.draws = drawing <= now;
     plan.picks = picking <= now || (plan.draws && cursor_moved_);
@@ -89,7 +92,7 @@ RedrawPolicy::Plan RedrawPolicy::plan(const Situation& situation) noexcept {
     plan.presents = can_present && (takes_turn || flushing <= now);
     if (!plan.draws && !plan.presents) {
         plan.wake = std::min({drawing, picking, flushing, repainting, updating, making_up,
-                              due(paid > now, std::min(paid, now + between_loads))});
+                              due(all_paid > now, std::min(all_paid, now + between_loads))});
         return plan;
     }
     if (takes_turn) {
@@ -116,9 +119,17 @@ void RedrawPolicy::finish(const Plan& plan, const Outcome& outcome) noexcept {
     }
 }
 
-void RedrawPolicy::charge(Seconds cost) noexcept {
+void RedrawPolicy::charge_copying(Seconds cost) noexcept {
     if (cost > Seconds{}) {
-        unpaid_ += other_costs_.pass(cost);
+        const Seconds counted = copying_costs_.pass(cost);
+        copies_.charge(counted);
+        unpaid_ += counted;
+    }
+}
+
+void RedrawPolicy::charge_encoding(Seconds cost) noexcept {
+    if (cost > Seconds{}) {
+        unpaid_ += encoding_costs_.pass(cost);
     }
 }
 

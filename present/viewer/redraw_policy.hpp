@@ -6,6 +6,9 @@
 // All are paid for from one account, and wait while that is in debt. That can be for seconds, so
 // replies to the user may borrow: they have a second account with half the rate, and go ahead if
 // either is paid up. The first still pays for them, so the total stays within the allowance.
+//
+// The copies that `wants_frame` asks for have a third account beside the first. They stop the
+// simulation's own thread, so they get no more than the budget however many cores are idle.
 #pragma once
 
 #include "present/viewer/budget.hpp"
@@ -29,8 +32,9 @@ public:
         double budget = 1;
         /// How many viewers of the bridge share that.
         int viewers = 1;
-        /// The share of the device that the simulation uses.
+        /// The share of the device that the simulation uses, and of its own thread's time.
         double load = 0;
+        double producer_load = 0;
         /// Whether someone can see a target, and whether `lockstep` waits for each frame.
         bool is_watched = false;
         bool paces_lockstep = false;
@@ -78,8 +82,9 @@ public:
     /// Call `finish` after a plan that draws, picks or presents.
     Plan plan(const Situation& situation) noexcept;
     void finish(const Plan& plan, const Outcome& outcome) noexcept;
-    /// A cost that is not the loop's own: a frame's copy, or encoding.
-    void charge(Seconds cost) noexcept;
+    /// Costs that are not the loop's own.
+    void charge_copying(Seconds cost) noexcept;
+    void charge_encoding(Seconds cost) noexcept;
 
 private:
     /// Notes what the last picture still owes once no other has come. Returns when to look again.
@@ -97,17 +102,19 @@ private:
 
     Account account_;
     Account replies_;
+    Account copies_;
     bool is_reply_ = false;
     Seconds unpaid_ = {};
     SpikeFilter drawing_costs_;
     SpikeFilter picking_costs_;
     SpikeFilter presenting_costs_;
-    SpikeFilter other_costs_;
+    SpikeFilter copying_costs_;
+    SpikeFilter encoding_costs_;
 
     /// When `max_fps` allows the next picture.
     Time tick_;
     Time planned_at_;
-    /// When the account was last expected to be out of debt.
+    /// When the accounts were last expected to be out of debt.
     Time rested_at_;
     /// The last picture of the layers.
     Time drawn_at_;

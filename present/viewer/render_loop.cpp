@@ -93,19 +93,23 @@ Target::Status RenderLoop::follow_targets() {
 
 RedrawPolicy::Plan RenderLoop::make_plan(const Target::Status& status, bool paces_lockstep) {
     const interop::Activity activity = shared_.subscription.activity();
-    const Seconds other_costs = shared_.costs.take_other_costs(activity);
+    const Seconds copying = shared_.costs.take_copying_cost(activity);
+    const Seconds encoding = shared_.costs.take_encoding_cost();
     const double budget = shared_.budget;
     const bool is_limited =
         status.is_watched && budget < 1 && shared_.subscription.pacing() == Pacing::latest;
     if (is_limited) {
-        policy_.charge(other_costs);
+        policy_.charge_copying(copying);
+        policy_.charge_encoding(encoding);
     }
+    const Load load = is_limited ? shared_.costs.load(activity) : Load{0, 0};
     const Renderer& renderer = compositor_.renderer();
     const RedrawPolicy::Plan plan =
         policy_.plan({.now = Time::clock::now(),
                       .budget = is_limited ? budget : 1,
                       .viewers = std::max(activity.active_displays, 1),
-                      .load = is_limited ? shared_.costs.load(activity) : 0,
+                      .load = load.device,
+                      .producer_load = load.producer,
                       .is_watched = status.is_watched,
                       .paces_lockstep = paces_lockstep,
                       .wants_picture = status.wants_picture,

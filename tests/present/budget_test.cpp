@@ -170,6 +170,51 @@ TEST_P(Budget, AWatchedViewerKeepsToItAndShowsTheLastFrame) {
     }
 }
 
+TEST_P(Budget, IdleCoresDoNotPayForOneBusyThreadsCopies) {
+    if (is_gpu()) {
+        GTEST_SKIP() << "a GPU's copies are made by its stream";
+    }
+    const Viewer viewer = open(true);
+    const auto work = [](Clock::duration time) {
+        for (const Clock::time_point end = Clock::now() + time; Clock::now() < end;) {
+        }
+    };
+    const Clock::time_point start = Clock::now();
+    while (painted < 12) {
+        work(1ms);
+        if (bridge->wants_frame()) {
+            work(20ms);
+            publish();
+        }
+    }
+    // A tenth pays for five in a second. A crowded machine makes the thread look less busy.
+    EXPECT_GE(Clock::now() - start, 600ms);
+}
+
+TEST_P(Budget, ThreadsThatTheProgramStartsWhileTheBridgeOpensAreNotTheDrivers) {
+    NEEDS_RIG();
+    rig::configure([](rig::Settings& settings) {
+        settings.vulkan_devices = {{.type = rig::DeviceType::cpu}};
+        settings.discrete_memory = false;
+    });
+    std::jthread solver;
+    {
+        const BlockedCall opening("vkCreateDevice", [&] { bridge = make_bridge(); });
+        solver = std::jthread([](const std::stop_token& stop) {
+            while (!stop.stop_requested()) {
+            }
+        });
+    }
+    Viewer viewer(*bridge, headless(8, 8));
+    std::ignore = viewer.capture();
+    const double before = bridge->stats().watching_seconds;
+    const std::clock_t start = std::clock();
+    EXPECT_TRUE(eventually([&] { return std::clock() - start > CLOCKS_PER_SEC / 2; }));
+    std::ignore = viewer.capture();
+    const double cores = std::thread::hardware_concurrency();
+    EXPECT_LT((bridge->stats().watching_seconds - before) * cores, 0.25);
+}
+
 TEST_P(Budget, FramesThatAreNotShownAreNotStaged) {
     if (!is_gpu()) {
         GTEST_SKIP() << "the stand-in draws on another device than the host, which costs nothing";

@@ -172,7 +172,7 @@ TEST(RedrawPolicy, TheCursorIsAnsweredDuringALongRestAndStillPaidFor) {
     EXPECT_GT(model.draws, 0.45 * 200);
 }
 
-TEST(RedrawPolicy, PlotsAndCopiesArePaidForToo) {
+TEST(RedrawPolicy, PlotsAndEncodingArePaidForToo) {
     Model plotting;
     plotting.presenting = 5ms;
     const auto plot = [&](Seconds time) {
@@ -181,20 +181,40 @@ TEST(RedrawPolicy, PlotsAndCopiesArePaidForToo) {
     EXPECT_LE(plotting.share(plot, 20s), 0.101);
     EXPECT_GT(plotting.submissions, 200);
 
-    Model copying;
-    const auto copy = [&](Seconds time) {
-        copying.run(time, 10ms, [&] {
-            copying.policy.note(Change::layers);
-            copying.policy.charge(600us);
+    Model encoding;
+    const auto encode = [&](Seconds time) {
+        encoding.run(time, 10ms, [&] {
+            encoding.policy.note(Change::layers);
+            encoding.policy.charge_encoding(600us);
         });
     };
-    EXPECT_NEAR(copying.share(copy, 100s), 0.1 - 0.06, 0.004);
+    EXPECT_NEAR(encoding.share(encode, 100s), 0.1 - 0.06, 0.004);
+}
+
+TEST(RedrawPolicy, IdleCoresPayForPicturesButNotForABusyThreadsCopies) {
+    Model model;
+    model.world.load = 0.05;
+    model.world.producer_load = 1;
+    model.drawing = 5ms;
+    int copies = 0;
+    model.run(100s, 1ms, [&] {
+        RedrawPolicy ahead = model.policy;
+        if (!model.policy.is_stale() && ahead.plan(model.world).asks_for_frame) {
+            model.policy.charge_copying(20ms);
+            model.policy.note(Change::layers);
+            ++copies;
+        }
+    });
+    EXPECT_NEAR(copies, 0.1 * 100 / 0.02, 10);
+    // Frames that come unasked are drawn as fast as ever.
+    model.streaming_share(10s);
+    EXPECT_NEAR(model.draws, 600, 2);
 }
 
 TEST(RedrawPolicy, OneDearCopyDoesNotStopThePictures) {
     Model model;
     model.stream(2s);
-    model.policy.charge(30s);
+    model.policy.charge_copying(30s);
     model.draws = 0;
     model.stream(2s);
     EXPECT_GE(model.draws, 5);
@@ -203,7 +223,7 @@ TEST(RedrawPolicy, OneDearCopyDoesNotStopThePictures) {
 TEST(RedrawPolicy, AFrameIsDrawnBeforeItsCopyIsPaidFor) {
     Model model;
     model.run(2s);
-    model.policy.charge(45ms);
+    model.policy.charge_copying(45ms);
     model.policy.note(Change::layers);
     const RedrawPolicy::Plan plan = model.policy.plan(model.world);
     EXPECT_TRUE(plan.draws && plan.then_holds);

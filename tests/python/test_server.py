@@ -112,9 +112,15 @@ def test_with_no_client_nothing_is_drawn_and_lockstep_does_not_wait(connect):
             viewer.image("level", np.uint8([[level]]))
         time.sleep(0.2)
         assert viewer.stats().frames_shown == 0
-        assert viewer.wants_frame() == (pacing == "lockstep")
+
+        def is_wanted_at_once(viewer=viewer):
+            viewer.image("level", np.uint8([[0]]))
+            return viewer.wants_frame()
+
+        eventually(lambda ask=is_wanted_at_once, pacing=pacing: ask() == (pacing == "lockstep"))
+        last = viewer.stats().frames_published
         next_picture(connect(viewer))
-        eventually(lambda viewer=viewer: viewer.stats().last_frame_shown == 200)
+        eventually(lambda viewer=viewer, last=last: viewer.stats().last_frame_shown == last)
 
 
 def test_moving_pictures_are_jpegs_and_one_at_rest_comes_once_as_a_png(connect):
