@@ -26,8 +26,9 @@ public:
             Steps& steps = is_disturbed_ ? disturbed_ : quiet_;
             // One long step, such as one that writes a file, is not the viewer's doing.
             const Seconds longest =
-                quiet_.count < 2 ? Seconds::max()
-                                 : 3 * quiet_step() + (is_disturbed_ ? 2 * longest_work_ : Seconds{});
+                quiet_.count < 2
+                    ? Seconds::max()
+                    : 3 * quiet_step() + (is_disturbed_ ? 2 * longest_work_ : Seconds{});
             last_step_ = now - *step_began_;
             steps.time += std::min(last_step_ - (copying - copying_), longest);
             ++steps.count;

@@ -4,9 +4,9 @@ One of its two fields lives in the memory that Vulkan draws, and is never copied
 """
 
 import argparse
-import os
 import importlib
 import importlib.util
+import os
 from typing import Any
 
 import transom

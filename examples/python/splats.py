@@ -5,8 +5,8 @@ splats' centres on it if you tick the box, and the right one is the scene that i
 """
 
 import argparse
-import os
 import math
+import os
 
 import torch
 from torch import Tensor

@@ -89,7 +89,7 @@ TEST_F(Submissions, ALongVolumeIsSplitAndLooksTheSame) {
     std::uint64_t submissions = 0;
     const auto draw_volume = [&] {
         // Its longest ray has thousands of samples, and those that the camera sends have few.
-        std::vector<float> values(2 * 2 * 3000);
+        std::vector<float> values(12000);
         std::ranges::generate(values,
                               [level = 0]() mutable { return static_cast<float>(++level % 7); });
         Viewer viewer(bridge, headless(40, 30));
