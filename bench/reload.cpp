@@ -7,7 +7,7 @@
 
 #include <spirv/full_screen_vert.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <spawn.h>
 #include <sys/wait.h>

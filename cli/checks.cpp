@@ -2,7 +2,7 @@
 
 #include "bench/watched_viewer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "cli/child.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,7 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 #include "cli/child.hpp"
 #include "cli/commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

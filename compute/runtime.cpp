@@ -1,6 +1,6 @@
 #include "compute/runtime.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace transom::compute {
 

@@ -2,7 +2,7 @@
 
 #include "interop/instance.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "interop/access.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace transom {
 

@@ -4,7 +4,7 @@
 #include "interop/consumer.hpp"
 #include "interop/core.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 #include "interop/producer.hpp"
 #include "interop/transaction.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace transom {
 

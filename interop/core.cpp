@@ -5,7 +5,7 @@
 #include "interop/stager.hpp"
 #include "interop/transaction.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

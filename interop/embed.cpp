@@ -2,7 +2,7 @@
 #include "compute/runtime.hpp"
 #include "interop/access.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

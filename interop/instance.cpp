@@ -2,7 +2,7 @@
 
 #include "interop/device_list.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

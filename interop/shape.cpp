@@ -2,6 +2,7 @@
 #include <transom/shape.hpp>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdint>

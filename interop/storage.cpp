@@ -2,7 +2,7 @@
 
 #include "interop/core.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace transom::interop {
 

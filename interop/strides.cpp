@@ -4,7 +4,7 @@
 #include "interop/array_state.hpp"
 #include "interop/core.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

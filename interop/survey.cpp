@@ -4,7 +4,7 @@
 
 #include <transom/survey.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace transom {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "interop/producer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "interop/vk.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace transom::interop {
 namespace {

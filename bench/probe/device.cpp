@@ -1,6 +1,6 @@
 #include "bench/probe/device.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

@@ -3,7 +3,7 @@
 #include "compute/device.hpp"
 #include "compute/library.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "compute/cuda/imports.hpp"
 #include "compute/runtime.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -2,7 +2,7 @@
 #include "compute/hip/api.hpp"
 #include "compute/runtime.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

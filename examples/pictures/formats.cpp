@@ -1,6 +1,6 @@
 #include "examples/pictures/formats.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace example::formats {
 

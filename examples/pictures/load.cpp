@@ -1,7 +1,7 @@
 // Reads a file, and tells its format by its first bytes.
 #include "examples/pictures/formats.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstdio>

@@ -1,6 +1,6 @@
 #include "present/layers/layer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace transom::present {
 

@@ -3,7 +3,7 @@
 #include "present/program/view_block.hpp"
 #include "present/spirv/layouts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/matrix.hpp>
 
 #include <algorithm>

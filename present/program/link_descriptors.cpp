@@ -4,7 +4,7 @@
 #include "present/spirv/layout_check.hpp"
 #include "present/spirv/layouts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

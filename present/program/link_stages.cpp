@@ -2,7 +2,7 @@
 #include "present/program/places.hpp"
 #include "present/spirv/layouts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -2,7 +2,7 @@
 
 #include "present/program/view_block.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "present/program/sizes.hpp"
 #include "present/spirv/layouts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 
 #include "present/program/places.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

@@ -1,6 +1,6 @@
 #include "present/spirv/features.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

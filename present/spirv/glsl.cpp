@@ -2,7 +2,7 @@
 
 #include <transom/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>

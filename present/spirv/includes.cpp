@@ -5,7 +5,7 @@
 #include <text/math_h.hpp>
 #include <text/view_glsl.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 
 #include <transom/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include <transom/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spirv-tools/optimizer.hpp>
 
 #include <chrono>

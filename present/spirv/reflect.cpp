@@ -6,7 +6,7 @@
 
 #include <transom/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spirv_cross/GLSL.std.450.h>
 
 #include <algorithm>

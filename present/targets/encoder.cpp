@@ -2,7 +2,7 @@
 
 #include "present/targets/png.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <strings.h>
 #include <unistd.h>

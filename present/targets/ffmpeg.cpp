@@ -2,7 +2,7 @@
 #include "present/targets/encoder.hpp"
 #include "present/targets/file_descriptor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fcntl.h>
 #include <spawn.h>

@@ -1,6 +1,6 @@
 #include "present/targets/live_recorder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <ctime>

@@ -3,7 +3,7 @@
 
 #include <transom/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <dlfcn.h>
 

@@ -57,7 +57,7 @@ extern "C" unsigned char* stbi_write_png_to_mem(const unsigned char*, int, int, 
 #include <stb_image_write.h>
 #endif
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <strings.h>
 #include <unistd.h>

@@ -3,7 +3,7 @@
 #include "present/barriers.hpp"
 #include "present/spirv/pipelines.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "present/targets/swapchain.hpp"
 #include "present/targets/x_presenter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,7 +1,7 @@
 #include "present/ui/ink.hpp"
 #include "present/ui/legends.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

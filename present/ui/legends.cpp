@@ -2,7 +2,7 @@
 
 #include "present/ui/ink.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include <transom/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/ext/matrix_transform.hpp>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "present/viewer/options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

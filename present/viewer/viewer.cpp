@@ -3,7 +3,7 @@
 #include "present/targets/png.hpp"
 #include "present/viewer/viewer_state.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

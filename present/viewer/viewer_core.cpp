@@ -5,7 +5,7 @@
 #include "present/targets/window_target.hpp"
 #include "present/viewer/render_loop.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // The layout checker against the truth: what a shader really reads of random structs.
 #include "shaders.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <random>

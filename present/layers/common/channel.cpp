@@ -2,7 +2,7 @@
 
 #include "present/spirv/layouts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

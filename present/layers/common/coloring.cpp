@@ -4,7 +4,7 @@
 #include <text/colours_glsl.hpp>
 #include <text/data_glsl.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <set>

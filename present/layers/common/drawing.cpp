@@ -5,7 +5,7 @@
 #include <spirv/measure_texture_comp.hpp>
 #include <spirv/resolve_frag.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <glm/matrix.hpp>
 
 #include <algorithm>

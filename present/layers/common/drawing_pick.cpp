@@ -5,7 +5,7 @@
 #include <spirv/probe_comp.hpp>
 #include <spirv/probe_texture_comp.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace transom::present {
 namespace {

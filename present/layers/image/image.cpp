@@ -9,7 +9,7 @@
 #include <spirv/image_vert.hpp>
 #include <text/image_frag.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

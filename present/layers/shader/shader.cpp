@@ -4,7 +4,7 @@
 
 #include <spirv/full_screen_vert.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

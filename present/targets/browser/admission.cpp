@@ -1,6 +1,6 @@
 #include "present/targets/browser/admission.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <arpa/inet.h>
 #include <sys/random.h>

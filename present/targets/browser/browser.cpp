@@ -2,7 +2,7 @@
 
 #include <text/page_html.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 
 #include "present/targets/loading.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csetjmp>
 #include <cstdio>

@@ -10,7 +10,7 @@
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <boost/beast/websocket/stream.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fcntl.h>
 

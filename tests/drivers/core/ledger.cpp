@@ -2,7 +2,7 @@
 #include "drivers/core/core.hpp"
 #include "drivers/core/exports.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

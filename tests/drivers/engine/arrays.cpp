@@ -1,7 +1,7 @@
 // CUDA arrays that alias an exported VkImage. lavapipe lays even optimal images out in rows.
 #include "drivers/engine/state.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // What every entry point has in common: counting, injected faults, handles and errors.
 #include "drivers/engine/state.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // Devices, CUDA's contexts, and which of them a thread has made current.
 #include "drivers/engine/state.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pthread.h>
 
 #include <algorithm>

@@ -2,7 +2,7 @@
 #include "drivers/core/timeline.hpp"
 #include "drivers/engine/state.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 namespace rig::engine {

@@ -1,7 +1,7 @@
 // Allocating and freeing. A device pointer is a host pointer into pages of the block's own.
 #include "drivers/engine/state.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <algorithm>
