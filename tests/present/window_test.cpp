@@ -72,15 +72,12 @@ TEST_P(Windows, ThousandsOfResizesNeverReachTheProducer) {
 TEST_P(Windows, MinimisedItDrawsOnlyForLockstepAndCaptures) {
     Viewer viewer = open();
     desktop->minimise(true);
-    // A frame is no longer drawn once the viewer has heard of it.
-    EXPECT_TRUE(is_lockstep() || eventually([&] {
-                    const std::uint64_t frame = bridge->begin_frame().publish();
-                    std::this_thread::sleep_for(200ms);
-                    return bridge->stats().last_frame_shown < frame;
-                }));
-    const std::uint64_t shown = bridge->stats().frames_shown;
+    // Events keep their order, so a viewer that has heard of this move knows that it is minimised.
+    desktop->drag(10, 10, 20, 20);
+    ASSERT_TRUE(eventually([&] { return viewer.mouse().x == 30; }));
     produce(20);
-    EXPECT_TRUE(is_lockstep() || bridge->stats().frames_shown == shown);
+    std::this_thread::sleep_for(200ms);
+    EXPECT_TRUE(is_lockstep() || bridge->stats().frames_shown == 0);
     EXPECT_EQ(number_in(viewer.capture()), 20);
     EXPECT_TRUE(!is_lockstep() || bridge->stats().frames_shown == 20);
     desktop->minimise(false);
