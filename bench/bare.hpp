@@ -5,6 +5,8 @@
 
 namespace bench {
 
+TRANSOM_USE_VULKAN_LOADER
+
 struct BarePipeline {
     probe::Owned<VkDescriptorSetLayout> set_layout;
     probe::Owned<VkPipelineLayout> layout;

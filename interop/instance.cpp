@@ -9,10 +9,6 @@
 
 namespace transom::interop {
 
-const char* const vulkan_remedy =
-    "install your GPU's Vulkan driver, or mesa-vulkan-drivers to draw on the CPU (an NVIDIA "
-    "container needs NVIDIA_DRIVER_CAPABILITIES to include graphics, and libegl1 and libxext6)";
-
 Instance::Instance() {
     std::uint32_t count = 0;
     vkEnumerateInstanceExtensionProperties(nullptr, &count, nullptr);

@@ -8,9 +8,6 @@
 
 namespace transom::interop {
 
-/// What to do about a machine with no usable Vulkan device.
-extern const char* const vulkan_remedy;
-
 /// A Vulkan 1.3 instance with every surface extension that there is.
 class Instance {
 public:

@@ -1,9 +1,9 @@
 // Ownership and error checking for Vulkan's C API.
 #pragma once
 
-#include <transom/error.hpp>
+#include "interop/vulkan_loader.hpp"
 
-#include <vulkan/vulkan.h>
+#include <transom/error.hpp>
 
 #include <string>
 #include <string_view>

@@ -2,7 +2,7 @@
 // flushes no other cache.
 #pragma once
 
-#include <vulkan/vulkan.h>
+#include "interop/vulkan_loader.hpp"
 
 namespace transom::present {
 

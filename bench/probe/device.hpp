@@ -1,6 +1,8 @@
 // Plain Vulkan, as a renderer with its own device has it. Failures throw transom::Error.
 #pragma once
 
+#include "interop/vulkan_loader.hpp"
+
 #include <transom/vulkan.hpp>
 
 #include <functional>
@@ -9,6 +11,9 @@
 #include <type_traits>
 
 namespace probe {
+
+// The command must start on a machine with no loader.
+TRANSOM_USE_VULKAN_LOADER
 
 void check(VkResult result, const char* what);
 

@@ -145,6 +145,7 @@ TEST_F(Pairing, NoVulkanDriverNamesThePackage) {
     EXPECT_REFUSED(transom::Bridge(queue->stream()), "mesa-vulkan-drivers");
     const Environment none("VK_DRIVER_FILES", "/nonexistent.json");
     EXPECT_REFUSED(transom::Bridge(queue->stream()), "no Vulkan driver; install");
+    EXPECT_REFUSED(transom::Bridge(queue->stream()), "Without root: conda create");
     EXPECT_NE(transom::survey().vulkan_problem.find("mesa-vulkan-drivers"), std::string::npos);
 }
 
