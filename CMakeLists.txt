@@ -4,6 +4,7 @@ project(transom VERSION 0.1.0 LANGUAGES CXX
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(BuildSettings)
+include(Exports)
 
 option(TRANSOM_BUILD_PROGRAMS "Build the command, the benchmarks and the examples"
     ${PROJECT_IS_TOP_LEVEL})
@@ -11,9 +12,7 @@ if(PROJECT_IS_TOP_LEVEL)
     option(BUILD_TESTING "Build the tests" ON)
 endif()
 
-find_package(Threads REQUIRED)
-find_package(Vulkan 1.3 REQUIRED)
-find_package(fmt REQUIRED)
+include(Dependencies)
 
 # Each folder may use only those before it.
 add_subdirectory(include)
@@ -24,6 +23,10 @@ add_subdirectory(bindings/c)
 add_subdirectory(bindings/python)
 if(TRANSOM_BUILD_PROGRAMS)
     add_subdirectory(kernels)
+endif()
+# A wheel has the command too.
+if(TRANSOM_BUILD_PROGRAMS OR TARGET transom_python)
+    transom_find_program_dependencies()
     add_subdirectory(bench)
 endif()
 add_subdirectory(cli)
@@ -32,6 +35,9 @@ if(TRANSOM_BUILD_PROGRAMS)
     add_subdirectory(examples)
 endif()
 include(Install)
+if(TARGET transom_python)
+    include(Wheel)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL AND TRANSOM_BUILD_PROGRAMS AND BUILD_TESTING)
     enable_testing()

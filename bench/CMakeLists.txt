@@ -4,14 +4,14 @@ transom_folder_headers(bench)
 add_library(transom_probe STATIC
     probe/cuda_queue.cpp probe/device.cpp probe/hip_queue.cpp probe/queue.cpp)
 target_link_libraries(transom_probe
-    PUBLIC transom_bench_headers transom::interop Vulkan::Vulkan fmt::fmt-header-only
+    PUBLIC transom_bench_headers transom::interop transom_interop_headers transom_deps::vulkan
+        transom_deps::fmt
     PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(transom_benchmarks STATIC
     bare.cpp bare_image.cpp drawing.cpp full_load.cpp handoff.cpp points.cpp reload.cpp rounds.cpp
     simulation.cpp watching.cpp)
-target_link_libraries(transom_benchmarks PUBLIC
-    transom_probe transom::transom transom_interop_headers Threads::Threads)
+target_link_libraries(transom_benchmarks PUBLIC transom_probe transom::transom Threads::Threads)
 # The baseline draws with the very shaders that it is compared with.
 transom_embed_shader(transom_benchmarks image_vert ../present/layers/image/image.vert)
 transom_embed_shader(transom_benchmarks image_frag ../present/layers/image/image.frag)
@@ -20,7 +20,7 @@ transom_embed_shader(transom_benchmarks point_list_vert point_list.vert)
 transom_embed_shader(transom_benchmarks point_list_frag ../present/layers/arrows/arrows.frag)
 
 find_package(benchmark QUIET)
-if(benchmark_FOUND)
+if(benchmark_FOUND AND TRANSOM_BUILD_PROGRAMS)
     add_executable(bench_calls calls.cpp)
     target_link_libraries(bench_calls PRIVATE transom::transom benchmark::benchmark)
 endif()

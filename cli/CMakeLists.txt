@@ -7,11 +7,9 @@ set_target_properties(transom_embed_shader PROPERTIES
     OUTPUT_NAME transom-embed-shader EXPORT_NAME embed_shader)
 target_link_libraries(transom_embed_shader PRIVATE transom_cli_headers transom::transom)
 
-if(NOT TRANSOM_BUILD_PROGRAMS)
+if(NOT TARGET transom_benchmarks)
     return()
 endif()
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 add_executable(transom_cli
     bench.cpp checks.cpp child.cpp info.cpp json.cpp main.cpp output.cpp selftest.cpp shader.cpp
@@ -19,4 +17,4 @@ add_executable(transom_cli
 set_target_properties(transom_cli PROPERTIES OUTPUT_NAME transom)
 target_compile_definitions(transom_cli PRIVATE TRANSOM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(transom_cli PRIVATE
-    transom_cli_headers transom_benchmarks CLI11::CLI11 nlohmann_json::nlohmann_json)
+    transom_cli_headers transom_benchmarks transom_deps::cli11 transom_deps::json)

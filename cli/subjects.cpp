@@ -24,7 +24,7 @@ Json describe(const Survey& survey, const Survey::Runtime& runtime, const Option
     } else if (ordinal >= std::ssize(runtime.devices)) {
         found["reason"] = fmt::format("there is no device {}; `transom info` lists them", ordinal);
     } else {
-        const Survey::ComputeDevice& device = runtime.devices.begin()[ordinal];
+        const Survey::ComputeDevice& device = runtime.devices.at(static_cast<std::size_t>(ordinal));
         found["compute_device"] = device.name;
         found["reason"] = device.transport ? device.transport_reason : device.problem;
         if (device.transport) {

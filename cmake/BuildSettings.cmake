@@ -1,6 +1,12 @@
 # Settings that every target of the project shares.
 include(GNUInstallDirs)
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 11)
+    message(FATAL_ERROR "Transom needs GCC 11 or later, and ${CMAKE_CXX_COMPILER} is "
+        "${CMAKE_CXX_COMPILER_VERSION}. Name a newer one in CXX and use a new build folder, or "
+        "take one from conda-forge with environment.yml")
+endif()
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -16,6 +22,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
@@ -57,18 +64,4 @@ function(transom_folder_headers folder)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
     add_library(transom_${folder}_headers INTERFACE)
     target_include_directories(transom_${folder}_headers INTERFACE ${root})
-endfunction()
-
-# It does not follow the release's number, since a new one would stop every built program loading.
-set(TRANSOM_ABI_VERSION 0)
-configure_file(${CMAKE_CURRENT_LIST_DIR}/exports.map.in exports.map @ONLY)
-
-# Gives a shared library its version, its exports, its transom:: name and the public headers.
-function(transom_library target name)
-    add_library(transom::${name} ALIAS ${target})
-    set_target_properties(${target} PROPERTIES
-        EXPORT_NAME ${name} VERSION ${PROJECT_VERSION} SOVERSION ${TRANSOM_ABI_VERSION}
-        LINK_DEPENDS ${PROJECT_BINARY_DIR}/exports.map)
-    target_link_options(${target} PRIVATE "LINKER:--version-script=${PROJECT_BINARY_DIR}/exports.map")
-    target_link_libraries(${target} PUBLIC transom_headers)
 endfunction()

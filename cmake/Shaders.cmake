@@ -1,10 +1,6 @@
 # Compiles GLSL to SPIR-V at build time, optimises and validates it, and embeds it.
 include_guard(GLOBAL)
 
-find_program(TRANSOM_GLSLANG glslangValidator REQUIRED)
-find_program(TRANSOM_SPIRV_OPT spirv-opt REQUIRED)
-find_program(TRANSOM_SPIRV_VAL spirv-val REQUIRED)
-
 # transom_embed_shader(<target> <name> <source> [<definition>...])
 #
 # Gives the target "spirv/<name>.hpp", which defines the words as `spirv::<name>`.
@@ -25,6 +21,7 @@ function(transom_embed_shader target name source)
         DEPFILE ${stem}.d
         COMMENT "Building shader ${name}" VERBATIM)
     target_sources(${target} PRIVATE ${stem}.hpp)
+    add_dependencies(${target} transom_shader_tools)
     target_include_directories(${target} SYSTEM PRIVATE ${folder})
 endfunction()
 

@@ -5,6 +5,8 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/bindings/python/transom DESTINATION . ${
     PATTERN __pycache__ EXCLUDE)
 set_target_properties(transom_python PROPERTIES INSTALL_RPATH $ORIGIN/_lib)
 install(TARGETS transom_python LIBRARY DESTINATION transom ${component})
+set_property(TARGET transom_cli APPEND PROPERTY INSTALL_RPATH $ORIGIN)
+install(TARGETS transom_cli RUNTIME DESTINATION transom/_lib ${component})
 
 # A wheel holds no links, so each library takes the place of its soname's.
 foreach(library transom transom_interop)
@@ -14,32 +16,45 @@ foreach(library transom transom_interop)
             \"\${folder}/$<TARGET_SONAME_FILE_NAME:${library}>\")" ${component})
 endforeach()
 
-# pip cannot install GLFW or libjpeg. libtransom finds these copies beside itself, at the first window
-# or page, unless the process has loaded its own already.
-find_library(TRANSOM_GLFW_LIBRARY NAMES libglfw.so.3 DOC "The GLFW that a wheel carries")
-find_library(TRANSOM_LIBJPEG NAMES libjpeg.so.62 libjpeg.so.8 DOC "The libjpeg that a wheel carries")
-foreach(library TRANSOM_GLFW_LIBRARY TRANSOM_LIBJPEG)
+function(_transom_carry library folder)
     if(${library})
         file(REAL_PATH ${${library}} file)
         cmake_path(GET ${library} FILENAME soname)
-        install(FILES ${file} DESTINATION transom/_lib RENAME ${soname} ${component})
+        install(FILES ${file} DESTINATION transom/${folder} RENAME ${soname} ${component})
     else()
         message(STATUS "A wheel will lack a library: ${library} was not found")
     endif()
-endforeach()
+endfunction()
+
+# pip cannot install GLFW or libjpeg. libtransom finds these copies beside itself, at the first window
+# or page, unless the process has loaded its own already.
+find_library(TRANSOM_GLFW_LIBRARY NAMES libglfw.so.3 DOC "The GLFW that a wheel carries")
+_transom_carry(TRANSOM_GLFW_LIBRARY _lib)
+if(NOT TRANSOM_LINKS_JPEG)
+    find_library(TRANSOM_LIBJPEG NAMES libjpeg.so.62 libjpeg.so.8
+        DOC "The libjpeg that a wheel carries")
+    _transom_carry(TRANSOM_LIBJPEG _lib)
+endif()
+
+# It has a folder of its own, so that the system's comes first: see interop/vulkan_loader.cpp.
+set(TRANSOM_VULKAN_LOADER "" CACHE FILEPATH "The libvulkan.so.1 that a wheel carries, if any")
+if(TRANSOM_VULKAN_LOADER)
+    _transom_carry(TRANSOM_VULKAN_LOADER _lib/fallback)
+endif()
 
 # The licences of what NOTICE lists.
-function(_transom_carry_licence name file)
-    if(EXISTS "${file}")
-        install(FILES ${file} DESTINATION transom/licenses RENAME ${name} ${component})
+get_property(names GLOBAL PROPERTY transom_licensed)
+list(REMOVE_DUPLICATES names)
+foreach(name IN LISTS names)
+    get_property(files GLOBAL PROPERTY transom_licences_${name})
+    if(files MATCHES "^[^;]+" AND EXISTS "${CMAKE_MATCH_0}")
+        foreach(file IN LISTS files)
+            cmake_path(GET file FILENAME as)
+            file(REAL_PATH ${file} file)
+            install(FILES ${file} DESTINATION transom/licenses/${name} RENAME ${as} ${component})
+        endforeach()
     else()
         install(CODE "message(WARNING \"The wheel lacks the licence of ${name}; see NOTICE\")"
             ${component})
     endif()
-endfunction()
-foreach(package glslang-dev spirv-tools libspirv-cross-c-shared-dev libimgui-dev fonts-dejavu-core
-        libglm-dev libfmt-dev libstb-dev libglfw3-dev libjpeg62-turbo libboost-dev)
-    _transom_carry_licence(${package} /usr/share/doc/${package}/copyright)
 endforeach()
-file(GLOB licence ${NB_DIR}-*.dist-info/licenses/LICENSE)
-_transom_carry_licence(nanobind "${licence}")

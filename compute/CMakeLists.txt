@@ -11,4 +11,4 @@ add_library(transom_compute OBJECT
     hip/device.cpp
     host/device.cpp)
 target_link_libraries(transom_compute PUBLIC
-    transom_headers transom_compute_headers fmt::fmt-header-only ${CMAKE_DL_LIBS})
+    transom_headers transom_compute_headers transom_deps::fmt ${CMAKE_DL_LIBS})

@@ -1,18 +1,4 @@
 include(Shaders)
-find_package(glm REQUIRED)
-find_package(SPIRV-Tools REQUIRED)
-find_package(SPIRV-Tools-opt REQUIRED)
-find_package(SPIRV-Tools-link REQUIRED)
-find_package(glslang REQUIRED)
-find_package(spirv_cross_core REQUIRED)
-find_path(TRANSOM_GLFW_INCLUDE_DIR GLFW/glfw3.h REQUIRED)
-find_path(TRANSOM_XCB_INCLUDE_DIR xcb/shm.h REQUIRED)
-find_path(TRANSOM_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
-find_path(TRANSOM_IMGUI_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui REQUIRED)
-find_library(TRANSOM_IMGUI_LIBRARY NAMES libimgui.a imgui REQUIRED)
-find_file(TRANSOM_UI_FONT DejaVuSans.ttf PATHS /usr/share/fonts
-    PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu TTF REQUIRED
-    DOC "The TrueType font that is built in for widgets")
 transom_folder_headers(present)
 
 add_library(transom SHARED
@@ -26,17 +12,12 @@ add_library(transom SHARED
     viewer/input_router.cpp viewer/layer_list.cpp viewer/lifetime.cpp viewer/options.cpp
     viewer/recording.cpp viewer/redraw_policy.cpp viewer/render_loop.cpp viewer/viewer.cpp
     viewer/viewer_core.cpp)
-transom_library(transom transom)
-target_include_directories(transom SYSTEM PRIVATE
-    ${TRANSOM_GLFW_INCLUDE_DIR} ${TRANSOM_XCB_INCLUDE_DIR} ${TRANSOM_STB_INCLUDE_DIR}
-    ${TRANSOM_IMGUI_INCLUDE_DIR})
+transom_library(transom transom C_INTERFACE)
+set(dependencies boost fmt glfw glm glslang imgui jpeg spirv_cross spirv_tools stb vulkan xcb)
+list(TRANSFORM dependencies PREPEND transom_deps::)
 target_link_libraries(transom PUBLIC transom::interop PRIVATE
     $<BUILD_INTERFACE:transom_interop_headers> $<BUILD_INTERFACE:transom_present_headers>
-    fmt::fmt-header-only glm::glm Vulkan::Vulkan Threads::Threads ${CMAKE_DL_LIBS}
-    glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits SPIRV-Tools-opt
-    spirv-cross-core ${TRANSOM_IMGUI_LIBRARY})
-# The application may have a glslang or an ImGui of its own.
-target_link_options(transom PRIVATE LINKER:--exclude-libs,ALL LINKER:--no-undefined)
+    ${dependencies} Threads::Threads ${CMAKE_DL_LIBS})
 
 target_sources(transom PRIVATE
     spirv/build_pipeline.cpp spirv/declarations.cpp spirv/deep_stack.cpp spirv/features.cpp
@@ -50,11 +31,6 @@ endif()
 transom_embed_text(transom view_glsl spirv/view.glsl)
 transom_embed_text(transom math_h ../include/transom/math.h)
 
-# Beast is all headers, and libjpeg is loaded at the first page.
-find_path(TRANSOM_BOOST_INCLUDE_DIR boost/beast/version.hpp REQUIRED)
-find_path(TRANSOM_JPEG_INCLUDE_DIR jpeglib.h REQUIRED)
-target_include_directories(transom SYSTEM PRIVATE
-    ${TRANSOM_BOOST_INCLUDE_DIR} ${TRANSOM_JPEG_INCLUDE_DIR})
 target_sources(transom PRIVATE
     targets/browser/admission.cpp targets/browser/browser.cpp targets/browser/encoders.cpp
     targets/browser/jpeg.cpp targets/browser/page_target.cpp targets/browser/server.cpp)

@@ -1,11 +1,12 @@
 include(Toolchains)
 find_package(GTest REQUIRED)
+find_package(Vulkan 1.3 REQUIRED)
 
 add_subdirectory(drivers)
 
 add_library(transom_test_support STATIC support/fixture.cpp support/machine.cpp support/screen.cpp)
 target_link_libraries(transom_test_support PUBLIC
-    transom_probe transom_rig transom_interop_headers GTest::gtest PRIVATE ${CMAKE_DL_LIBS})
+    transom_probe transom_rig Vulkan::Vulkan GTest::gtest PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(transom_test_support transom_test_drivers)
 
 # What `scripts/test --bridge` builds: the programs of the tests labelled compute or interop.
@@ -75,6 +76,7 @@ endif()
 transom_add_test(package package ${CMAKE_CURRENT_SOURCE_DIR}/package/check ${PROJECT_BINARY_DIR}
     -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
     "-DCMAKE_CXX_FLAGS=${user_flags}")
+transom_add_test(package.fetching package ${CMAKE_CURRENT_SOURCE_DIR}/package/fetching/check)
 
 # The user's source is also compiled here, which gives the linter its flags and its header.
 add_library(package_user OBJECT package/user/embedded.cpp)

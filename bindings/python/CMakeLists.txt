@@ -1,4 +1,4 @@
-# Makes <build>/python/transom an importable package, and says what a wheel holds.
+# Makes <build>/python/transom an importable package.
 set(default OFF)
 if(PROJECT_IS_TOP_LEVEL)
     set(default AUTO)
@@ -51,4 +51,5 @@ foreach(file IN LISTS files)
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/transom/${file} ${package}/${file} SYMBOLIC)
 endforeach()
 
-include(Wheel)
+file(GLOB licence ${NB_DIR}-*.dist-info/licenses/LICENSE)
+transom_note_licences(nanobind "${licence}")

@@ -1,9 +1,8 @@
-find_package(CLI11 REQUIRED)
 transom_folder_headers(examples)
 
 add_library(example_program STATIC program.cpp)
 target_link_libraries(example_program
-    PUBLIC transom_examples_headers transom::interop PRIVATE CLI11::CLI11 fmt::fmt)
+    PUBLIC transom_examples_headers transom::interop PRIVATE transom_deps::cli11 transom_deps::fmt)
 target_compile_definitions(example_program PRIVATE EXAMPLES_FOLDER="${PROJECT_SOURCE_DIR}/examples")
 
 # Apart from example_program, so that an example with a renderer of its own links no Viewer.

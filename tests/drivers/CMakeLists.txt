@@ -8,7 +8,7 @@ add_library(transom_rig SHARED
     engine/imports.cpp engine/memory.cpp engine/queue.cpp engine/streams.cpp engine/transfers.cpp)
 cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH tests_dir)
 target_include_directories(transom_rig PUBLIC ${tests_dir})
-target_link_libraries(transom_rig PRIVATE fmt::fmt Threads::Threads)
+target_link_libraries(transom_rig PRIVATE transom_deps::fmt Threads::Threads)
 # Stream threads outlive any dlclose, so none of these libraries may be unloaded.
 target_link_options(transom_rig PRIVATE LINKER:-z,nodelete)
 set_target_properties(transom_rig PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${rig_dir})
@@ -18,7 +18,7 @@ add_dependencies(transom_test_drivers transom_rig)
 
 function(transom_add_stand_in target folder)
     add_library(${target} SHARED ${ARGN})
-    target_link_libraries(${target} PRIVATE transom_rig fmt::fmt)
+    target_link_libraries(${target} PRIVATE transom_rig transom_deps::fmt)
     target_link_options(${target} PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
     set_target_properties(${target} PROPERTIES
         LIBRARY_OUTPUT_DIRECTORY ${rig_dir}/${folder} BUILD_RPATH_USE_ORIGIN ON)

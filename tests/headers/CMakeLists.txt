@@ -3,7 +3,7 @@ add_compile_options(-Wmissing-field-initializers -Wpedantic)
 
 # Each public header compiles alone.
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include/transom
-    ${PROJECT_SOURCE_DIR}/include/transom/*.h*)
+    ${PROJECT_SOURCE_DIR}/include/transom/*.h* ${PROJECT_SOURCE_DIR}/include/transom/c/*.h)
 add_library(transom_headers_alone OBJECT)
 foreach(header IN LISTS headers)
     file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <transom/${header}>\n")
@@ -11,7 +11,20 @@ foreach(header IN LISTS headers)
 endforeach()
 set_target_properties(transom_headers_alone PROPERTIES CXX_STANDARD 17 UNITY_BUILD OFF)
 target_compile_options(transom_headers_alone PRIVATE -Werror)
-target_link_libraries(transom_headers_alone PRIVATE transom_headers Vulkan::Headers)
+target_link_libraries(transom_headers_alone PRIVATE transom_headers transom_deps::vulkan)
+
+# The vendors' compilers take minutes for the same, so only scripts/try-systems builds these.
+foreach(backend cuda hip)
+    if(backend IN_LIST TRANSOM_BACKENDS)
+        set(target transom_headers_alone_${backend})
+        add_library(${target} STATIC EXCLUDE_FROM_ALL)
+        target_link_libraries(${target} PRIVATE transom_headers transom_deps::vulkan)
+        foreach(header IN LISTS headers)
+            transom_kernel_source(${target} ${backend} ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp
+                STANDARD 17 WARNINGS_AS_ERRORS)
+        endforeach()
+    endif()
+endforeach()
 
 foreach(backend IN LISTS TRANSOM_BACKENDS)
     add_executable(kernel_test_${backend})

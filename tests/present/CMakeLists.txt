@@ -1,4 +1,3 @@
-find_package(glm REQUIRED)
 find_package(X11 REQUIRED)
 
 # The policy and the meters have no driver in them, so their model tests need none.
@@ -10,15 +9,14 @@ transom_add_test(redraw present redraw_tests --gtest_brief=1)
 
 add_executable(present_tests
     budget_test.cpp controls_test.cpp submissions_test.cpp viewer_test.cpp waiting_test.cpp)
-target_include_directories(present_tests SYSTEM PRIVATE ${TRANSOM_STB_INCLUDE_DIR})
-target_link_libraries(present_tests PRIVATE transom_test_support transom::transom)
+target_link_libraries(present_tests PRIVATE transom_test_support transom::transom transom_deps::stb)
 transom_add_machine_tests(present_tests present ${stand_ins} real-host real-cuda real-hip)
 
 # What is drawn does not depend on how it got there, so these need fewer machines.
 add_executable(layer_tests
     camera_test.cpp geometry_test.cpp image_test.cpp legends_test.cpp points_test.cpp
     strides_test.cpp surface_test.cpp volume_test.cpp)
-target_link_libraries(layer_tests PRIVATE transom_test_support transom::transom glm::glm)
+target_link_libraries(layer_tests PRIVATE transom_test_support transom::transom transom_deps::glm)
 
 add_executable(window_tests
     desktop.cpp readback_test.cpp steering_test.cpp swapchain_test.cpp widgets_test.cpp

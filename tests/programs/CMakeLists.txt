@@ -1,10 +1,8 @@
-find_package(nlohmann_json REQUIRED)
-
 add_library(transom_test_process OBJECT process.cpp)
 
 add_executable(cli_tests cli_test.cpp shader_command_test.cpp)
 target_link_libraries(cli_tests PRIVATE
-    transom_test_support transom_test_process nlohmann_json::nlohmann_json)
+    transom_test_support transom_test_process transom_deps::json)
 add_dependencies(cli_tests transom_cli)
 transom_add_machine_tests(cli_tests cli ${stand_ins})
 
@@ -17,8 +15,7 @@ endif()
 file(GLOB samples CONFIGURE_DEPENDS samples/*_test.cpp)
 add_executable(example_tests examples.cpp examples_test.cpp ${samples})
 target_include_directories(example_tests PRIVATE .)
-target_include_directories(example_tests SYSTEM PRIVATE ${TRANSOM_STB_INCLUDE_DIR})
 target_link_libraries(example_tests PRIVATE
-    transom_test_support transom_test_process transom::transom)
+    transom_test_support transom_test_process transom::transom transom_deps::stb)
 add_dependencies(example_tests transom_examples)
 transom_add_machine_tests(example_tests examples real-host real-cuda real-hip)

@@ -30,6 +30,12 @@ struct Jpeg {
     TRANSOM_JPEG_FUNCTIONS(TRANSOM_DECLARE_FUNCTION)
 };
 
+#ifdef TRANSOM_LINKS_JPEG
+Jpeg load() {
+#define TRANSOM_LINK_FUNCTION(name) &::name,
+    return {TRANSOM_JPEG_FUNCTIONS(TRANSOM_LINK_FUNCTION)};
+}
+#else
 Jpeg load() {
     // The version that the headers are of. From 7 on, it counts in tens.
     const std::string file =
@@ -39,6 +45,7 @@ Jpeg load() {
     TRANSOM_JPEG_FUNCTIONS(TRANSOM_LOAD_FUNCTION)
     return loaded;
 }
+#endif
 
 const Jpeg& jpeg() {
     static const Jpeg loaded = load();

@@ -1,4 +1,4 @@
-"""The main job, for an installed package: show an array, capture it, and check the pixels.
+"""The main job, for an installed package: show an array, check its pixels, and get an error.
 
 With a display it does so in a window, which must need no GLFW but the package's own.
 """
@@ -25,4 +25,10 @@ viewer.image("pixels", pixels)
 assert np.array_equal(viewer.capture()[..., :3], pixels), "the picture is wrong"
 if in_window:
     assert loaded("libglfw") == {Path(transom.__file__).resolve().parent / "_lib/libglfw.so.3"}
+try:
+    viewer.screenshot("/dev/null/picture.png")
+except (transom.Error, OSError) as error:
+    assert "picture.png" in str(error)
+else:
+    raise AssertionError("an error in the library raises nothing")
 viewer.close()

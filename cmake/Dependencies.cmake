@@ -1,0 +1,228 @@
+# Gives each library that Transom uses one target, transom_deps::<name>. It stands for the system's
+# copy if that is recent enough, and else for a pinned release.
+include(Fetch)
+block(SCOPE_FOR VARIABLES)
+    include(Releases)
+endblock()
+find_package(Threads REQUIRED)
+
+# Makes transom_deps::<name> from the folders of its headers.
+function(_transom_dependency name)
+    add_library(transom_deps::${name} INTERFACE IMPORTED)
+    set_property(TARGET transom_deps::${name} PROPERTY INTERFACE_INCLUDE_DIRECTORIES ${ARGN})
+endfunction()
+
+# Says whether to take what was found on the system. If so, notes the licence of Debian's package.
+function(_transom_take_system result name package)
+    set(${result} FALSE PARENT_SCOPE)
+    set(is_unfit FALSE)
+    cmake_language(EVAL CODE "if(NOT (${ARGN}))\nset(is_unfit TRUE)\nendif()")
+    if(NOT is_unfit AND NOT TRANSOM_FETCH STREQUAL "ALL")
+        set(${result} TRUE PARENT_SCOPE)
+        transom_note_licences(${name} /usr/share/doc/${package}/copyright)
+    endif()
+endfunction()
+
+# _transom_find_headers(<name> <package> <header> <release's folder> [SUFFIXES <folder>...]
+#                       [MACRO <version macro> MINIMUM <number>])
+#
+# For a library of which only the headers are needed. Sets `headers` to their folder.
+function(_transom_find_headers name package header subfolder)
+    cmake_parse_arguments(PARSE_ARGV 4 arg "" "MACRO;MINIMUM" "SUFFIXES")
+    find_path(transom_found ${header} PATH_SUFFIXES ${arg_SUFFIXES} NO_CACHE)
+    if(transom_found AND arg_MACRO)
+        _transom_read_macro(version ${transom_found}/${header} ${arg_MACRO})
+        if(version LESS arg_MINIMUM)
+            set(transom_found "")
+        endif()
+    endif()
+    _transom_take_system(is_taken ${name} ${package} transom_found)
+    if(NOT is_taken)
+        transom_fetch(${name} sources)
+        set(transom_found ${sources}/${subfolder})
+    endif()
+    set(headers ${transom_found} PARENT_SCOPE)
+endfunction()
+
+# Reads a number that a header defines, or 0.
+function(_transom_read_macro result header name)
+    set(definition "^# *define +${name} +([0-9]+).*")
+    file(STRINGS ${header} line REGEX "${definition}" LIMIT_COUNT 1)
+    string(REGEX REPLACE "${definition}" "\\1" number "${line}")
+    math(EXPR number "0 + 0${number}")
+    set(${result} ${number} PARENT_SCOPE)
+endfunction()
+
+# Makes a release's sources a static library, and transom_deps::<name> link it.
+function(_transom_compile name)
+    add_library(transom_${name} STATIC EXCLUDE_FROM_ALL ${ARGN})
+    set_target_properties(transom_${name} PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+    target_compile_options(transom_${name} PRIVATE -w)
+    target_link_libraries(transom_deps::${name} INTERFACE transom_${name})
+endfunction()
+
+# Only the headers: the loader is opened at run time. Vulkan::Vulkan exists if the system has one.
+function(_transom_find_vulkan)
+    find_package(Vulkan QUIET)
+    _transom_take_system(is_taken vulkan-headers libvulkan-dev
+        "Vulkan_INCLUDE_DIR AND Vulkan_VERSION VERSION_GREATER_EQUAL 1.3.239")
+    if(NOT is_taken)
+        transom_fetch(vulkan-headers sources)
+        set(Vulkan_INCLUDE_DIR ${sources}/include)
+    endif()
+    _transom_dependency(vulkan ${Vulkan_INCLUDE_DIR})
+endfunction()
+
+function(_transom_find_fmt)
+    _transom_find_headers(fmt libfmt-dev fmt/format.h include)
+    # fmt 11 moved its version.
+    file(GLOB versioned ${headers}/fmt/base.h ${headers}/fmt/core.h)
+    list(GET versioned 0 versioned)
+    _transom_read_macro(version ${versioned} FMT_VERSION)
+    if(version LESS 80000)
+        transom_fetch(fmt sources)
+        set(headers ${sources}/include)
+    endif()
+    _transom_dependency(fmt ${headers})
+    target_compile_definitions(transom_deps::fmt INTERFACE FMT_HEADER_ONLY=1)
+endfunction()
+
+function(_transom_find_glm)
+    _transom_find_headers(glm libglm-dev glm/ext/matrix_transform.hpp .)
+    _transom_dependency(glm ${headers})
+endfunction()
+
+function(_transom_find_stb)
+    _transom_find_headers(stb libstb-dev stb_image_write.h . SUFFIXES stb)
+    _transom_dependency(stb ${headers})
+endfunction()
+
+# Only the headers: GLFW is opened at the first window.
+function(_transom_find_glfw)
+    _transom_find_headers(glfw libglfw3-dev GLFW/glfw3.h include MACRO GLFW_VERSION_MINOR MINIMUM 3)
+    _transom_dependency(glfw ${headers})
+endfunction()
+
+function(_transom_find_boost)
+    _transom_find_headers(boost libboost-dev boost/beast/version.hpp libs
+        MACRO BOOST_BEAST_VERSION MINIMUM 300)
+    if(NOT EXISTS ${headers}/boost)
+        file(GLOB headers ${headers}/*/include ${headers}/numeric/*/include)
+    endif()
+    _transom_dependency(boost ${headers})
+endfunction()
+
+# Only the headers, which libxcb generates from the protocol's description.
+function(_transom_find_xcb)
+    find_path(transom_found xcb/shm.h NO_CACHE)
+    _transom_take_system(is_taken libxcb libxcb-shm0-dev transom_found)
+    if(is_taken)
+        _transom_dependency(xcb ${transom_found})
+        return()
+    endif()
+    transom_fetch(libxcb sources)
+    transom_fetch(xcb-proto protocol)
+    find_package(Python 3 REQUIRED COMPONENTS Interpreter)
+    set(headers ${PROJECT_BINARY_DIR}/releases/libxcb)
+    file(COPY ${sources}/src/xcb.h DESTINATION ${headers}/xcb)
+    foreach(part xproto shm)
+        if(NOT EXISTS ${headers}/xcb/${part}.h)
+            execute_process(COMMAND ${Python_EXECUTABLE} -B ${sources}/src/c_client.py
+                -c libxcb -l X11 -s 3 -p ${protocol} ${protocol}/src/${part}.xml
+                WORKING_DIRECTORY ${headers}/xcb COMMAND_ERROR_IS_FATAL ANY)
+        endif()
+    endforeach()
+    _transom_dependency(xcb ${headers})
+endfunction()
+
+# The system's libjpeg-turbo is opened at the first page. A fetched one is linked in.
+function(_transom_find_jpeg)
+    find_path(transom_found jpeglib.h NO_CACHE)
+    if(transom_found)
+        file(STRINGS ${transom_found}/jpeglib.h is_turbo REGEX JCS_EXT_RGBX LIMIT_COUNT 1)
+    endif()
+    _transom_take_system(is_taken libjpeg-turbo libjpeg62-turbo is_turbo)
+    set(TRANSOM_LINKS_JPEG FALSE PARENT_SCOPE)
+    if(is_taken)
+        _transom_dependency(jpeg ${transom_found})
+        return()
+    endif()
+    transom_fetch(libjpeg-turbo sources)
+    transom_build_release(jpeg ${sources} built TARGETS jpeg-static OUTPUTS libjpeg.a
+        OPTIONS -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF)
+    _transom_dependency(jpeg ${sources} ${built})
+    target_link_libraries(transom_deps::jpeg INTERFACE ${built}/libjpeg.a)
+    target_compile_definitions(transom_deps::jpeg INTERFACE TRANSOM_LINKS_JPEG)
+    add_dependencies(transom_deps::jpeg transom_build_jpeg)
+    set(TRANSOM_LINKS_JPEG TRUE PARENT_SCOPE)
+endfunction()
+
+# ImGui 1.92 has a new interface for fonts.
+function(_transom_find_imgui)
+    find_path(transom_found imgui.h PATH_SUFFIXES imgui NO_CACHE)
+    find_library(transom_library NAMES libimgui.a imgui NO_CACHE)
+    if(transom_found)
+        _transom_read_macro(version ${transom_found}/imgui.h IMGUI_VERSION_NUM)
+    endif()
+    _transom_take_system(is_taken imgui libimgui-dev
+        "transom_library AND version GREATER_EQUAL 18600 AND version LESS 19200")
+    if(is_taken)
+        _transom_dependency(imgui ${transom_found})
+        target_link_libraries(transom_deps::imgui INTERFACE ${transom_library})
+        return()
+    endif()
+    transom_fetch(imgui sources)
+    _transom_dependency(imgui ${sources})
+    _transom_compile(imgui ${sources}/imgui.cpp ${sources}/imgui_draw.cpp
+        ${sources}/imgui_tables.cpp ${sources}/imgui_widgets.cpp)
+endfunction()
+
+function(_transom_find_font)
+    find_file(TRANSOM_UI_FONT DejaVuSans.ttf PATHS /usr/share/fonts
+        PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu TTF
+        DOC "The TrueType font that is built in for widgets")
+    _transom_take_system(is_taken dejavu fonts-dejavu-core TRANSOM_UI_FONT)
+    if(NOT is_taken)
+        transom_fetch(dejavu sources)
+        set(TRANSOM_UI_FONT ${sources}/ttf/DejaVuSans.ttf PARENT_SCOPE)
+    endif()
+endfunction()
+
+function(_transom_find_spirv_cross)
+    find_path(transom_found spirv_cross/spirv.hpp NO_CACHE)
+    find_library(transom_library spirv-cross-core NO_CACHE)
+    if(transom_found)
+        # Its releases have no number. This one has the same SPIR-V as the oldest glslang.
+        file(STRINGS ${transom_found}/spirv_cross/spirv.hpp is_recent
+            REGEX CapabilityMeshShadingEXT LIMIT_COUNT 1)
+    endif()
+    _transom_take_system(is_taken spirv-cross libspirv-cross-c-shared-dev
+        "transom_library AND is_recent")
+    if(is_taken)
+        _transom_dependency(spirv_cross ${transom_found})
+        target_link_libraries(transom_deps::spirv_cross INTERFACE ${transom_library})
+        return()
+    endif()
+    transom_fetch(spirv-cross sources)
+    set(headers ${PROJECT_BINARY_DIR}/releases/spirv-cross)
+    file(MAKE_DIRECTORY ${headers})
+    file(CREATE_LINK ${sources} ${headers}/spirv_cross SYMBOLIC)
+    _transom_dependency(spirv_cross ${headers})
+    _transom_compile(spirv_cross ${sources}/spirv_cfg.cpp ${sources}/spirv_cross.cpp
+        ${sources}/spirv_cross_parsed_ir.cpp ${sources}/spirv_parser.cpp)
+endfunction()
+
+# For the command and the examples.
+function(transom_find_program_dependencies)
+    _transom_find_headers(cli11 libcli11-dev CLI/Version.hpp include
+        MACRO CLI11_VERSION_MAJOR MINIMUM 2)
+    _transom_dependency(cli11 ${headers})
+    # That header came with ordered_json, in 3.9.
+    _transom_find_headers(nlohmann-json nlohmann-json3-dev nlohmann/ordered_map.hpp include)
+    _transom_dependency(json ${headers})
+endfunction()
+
+foreach(library vulkan fmt glm stb glfw boost xcb jpeg imgui font spirv_cross)
+    cmake_language(CALL _transom_find_${library})
+endforeach()
+include(ShaderTools)

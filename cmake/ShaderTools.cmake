@@ -1,0 +1,68 @@
+# glslang and SPIRV-Tools, for Dependencies.cmake. The system's glslang links the system's
+# SPIRV-Tools, so both are taken or both are fetched.
+#
+#   transom_deps::glslang, transom_deps::spirv_tools           the libraries
+#   TRANSOM_GLSLANG, TRANSOM_SPIRV_OPT, TRANSOM_SPIRV_VAL      the programs
+#   transom_shader_tools                                       the target that makes the programs
+add_custom_target(transom_shader_tools)
+
+function(_transom_find_shader_tools)
+    find_program(TRANSOM_GLSLANG NAMES glslangValidator glslang)
+    find_program(TRANSOM_SPIRV_OPT spirv-opt)
+    find_program(TRANSOM_SPIRV_VAL spirv-val)
+    # The packages stop with an error if their programs are missing.
+    if(TRANSOM_GLSLANG AND TRANSOM_SPIRV_OPT AND TRANSOM_SPIRV_VAL
+            AND NOT TRANSOM_FETCH STREQUAL "ALL")
+        foreach(package SPIRV-Tools SPIRV-Tools-opt SPIRV-Tools-link)
+            find_package(${package} QUIET)
+        endforeach()
+        if(SPIRV-Tools-opt_FOUND)
+            find_package(glslang CONFIG QUIET)
+        endif()
+    endif()
+    _transom_take_system(is_taken glslang glslang-dev
+        "TARGET glslang::glslang-default-resource-limits AND glslang_VERSION VERSION_GREATER_EQUAL 12")
+    if(is_taken)
+        transom_note_licences(spirv-tools /usr/share/doc/spirv-tools/copyright)
+        _transom_dependency(glslang)
+        target_link_libraries(transom_deps::glslang INTERFACE
+            glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits)
+        _transom_dependency(spirv_tools)
+        target_link_libraries(transom_deps::spirv_tools INTERFACE SPIRV-Tools-opt)
+        return()
+    endif()
+
+    find_package(Python 3 REQUIRED COMPONENTS Interpreter)
+    transom_fetch(glslang sources)
+    set(libraries glslang/libglslang.a glslang/libglslang-default-resource-limits.a)
+    transom_build_release(glslang ${sources} built
+        TARGETS glslang-standalone OUTPUTS ${libraries} StandAlone/glslang
+        OPTIONS -DBUILD_EXTERNAL=OFF -DENABLE_OPT=OFF -DENABLE_HLSL=OFF -DENABLE_SPVREMAPPER=OFF
+            -DGLSLANG_TESTS=OFF -DPython3_EXECUTABLE=${Python_EXECUTABLE})
+    # Installed, the folder SPIRV is inside the folder glslang.
+    file(MAKE_DIRECTORY ${built}-headers)
+    file(CREATE_LINK ${sources} ${built}-headers/glslang SYMBOLIC)
+    _transom_dependency(glslang ${sources} ${built}-headers)
+    list(TRANSFORM libraries PREPEND ${built}/)
+    target_link_libraries(transom_deps::glslang INTERFACE ${libraries})
+    add_dependencies(transom_deps::glslang transom_build_glslang)
+    set(TRANSOM_GLSLANG ${built}/StandAlone/glslang PARENT_SCOPE)
+
+    transom_fetch(spirv-headers grammar)
+    transom_fetch(spirv-tools sources)
+    set(libraries source/opt/libSPIRV-Tools-opt.a source/libSPIRV-Tools.a)
+    transom_build_release(spirv_tools ${sources} built
+        TARGETS spirv-opt spirv-val OUTPUTS ${libraries} tools/spirv-opt tools/spirv-val
+        OPTIONS -DSPIRV-Headers_SOURCE_DIR=${grammar} -DSPIRV_SKIP_TESTS=ON -DSPIRV_WERROR=OFF
+            -DPython3_EXECUTABLE=${Python_EXECUTABLE}
+            -DCMAKE_PROJECT_spirv-tools_INCLUDE=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/SpirvToolsHeaders.cmake)
+    _transom_dependency(spirv_tools ${sources}/include)
+    list(TRANSFORM libraries PREPEND ${built}/)
+    target_link_libraries(transom_deps::spirv_tools INTERFACE ${libraries})
+    add_dependencies(transom_deps::spirv_tools transom_build_spirv_tools)
+    add_dependencies(transom_shader_tools transom_build_glslang transom_build_spirv_tools)
+    set(TRANSOM_SPIRV_OPT ${built}/tools/spirv-opt PARENT_SCOPE)
+    set(TRANSOM_SPIRV_VAL ${built}/tools/spirv-val PARENT_SCOPE)
+endfunction()
+
+_transom_find_shader_tools()
