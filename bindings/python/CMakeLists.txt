@@ -52,4 +52,7 @@ foreach(file IN LISTS files)
 endforeach()
 
 file(GLOB licence ${NB_DIR}-*.dist-info/licenses/LICENSE)
-transom_note_licences(nanobind "${licence}")
+if(NOT licence)
+    set(licence ${NB_DIR}/LICENSE)
+endif()
+transom_note_licences(nanobind ${licence})

@@ -43,13 +43,21 @@ has_apt() {
     have apt-get && have dpkg-query
 }
 
-# Installs those of the packages that are missing. Elsewhere it lists them, and lets the build try.
+# Says that packages were not installed. CMake fetches what the libraries lack, so only CI stops.
+go_without() {
+    [[ -z ${CI:-} ]] || fail "$*"
+    say "$*; trying without"
+}
+
+# Installs those of the packages that are missing, where it can.
 install_packages() {
-    if ! has_apt; then
-        say "this system has no apt, so nothing is installed. Needed, by Debian's names: $*"
+    if [[ -n ${CONDA_PREFIX:-} && ${CXX:-} == "$CONDA_PREFIX"/* ]]; then
+        return # environment.yml has them, and the system's would not mix with its compiler.
+    elif ! has_apt; then
+        say "this system has no apt, so nothing is installed. Wanted, by Debian's names: $*"
         return
     fi
-    local package missing=() as_root=()
+    local package missing=() known=() as_root=()
     for package; do
         if [[ $(dpkg-query -W -f '${db:Status-Abbrev}\n' "$package" 2>/dev/null) != *i\ * ]]; then
             missing+=("$package")
@@ -57,21 +65,63 @@ install_packages() {
     done
     ((${#missing[@]})) || return 0
     if ((EUID != 0)); then
-        have sudo || fail "there is no sudo here; as root, run: apt-get install ${missing[*]}"
         as_root=(sudo)
+        if ! have sudo || ! sudo true; then
+            go_without "only root can run: apt-get install ${missing[*]}"
+            return
+        fi
     fi
-    say "installing ${missing[*]}"
     local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq
         -o Acquire::Retries=3 -o DPkg::Lock::Timeout=300 -o Dpkg::Use-Pty=0)
     # One broken third-party source fails the update, though the packages may well be there.
     "${apt[@]}" update || say "apt-get update failed; trying the lists that there are"
-    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" </dev/null >/dev/null ||
-        fail "could not install ${missing[*]}"
+    local offered
+    offered=$(LC_ALL=C apt-cache policy "${missing[@]}" |
+        awk '/^[^ ]/ { name = $1 } $1 == "Candidate:" && $2 != "(none)" { printf " %s", name }')
+    for package in "${missing[@]}"; do
+        if [[ $offered == *" $package:"* ]]; then
+            known+=("$package")
+        else
+            go_without "this system has no package $package"
+        fi
+    done
+    ((${#known[@]})) || return 0
+    say "installing ${known[*]}"
+    "${apt[@]}" install -y --no-install-recommends "${known[@]}" </dev/null >/dev/null ||
+        fail "could not install ${known[*]}"
+}
+
+# Usage: install_wheels FOLDER REQUIREMENT...
+install_wheels() {
+    local folder=$1
+    shift
+    python3 -m pip --version &>/dev/null || install_packages python3-pip ca-certificates
+    say "installing $* from PyPI into $folder"
+    # The folder gets its name last, so that an interrupted download does not pass for a whole one.
+    rm -rf "$folder" "$folder.part"
+    python3 -m pip install --quiet --disable-pip-version-check --no-deps --only-binary :all: \
+        --target "$folder.part" "$@" || fail "could not install $*"
+    mv "$folder.part" "$folder"
+}
+
+# Kitware's own build, for where the system's CMake is missing or too old.
+cmake_wheel=$build/cmake-wheel
+[[ ! -d $cmake_wheel ]] || PATH=$cmake_wheel/cmake/data/bin:$PATH
+
+provide_cmake() {
+    local needed found=0
+    needed=$(sed -n 's/^cmake_minimum_required(VERSION \(.*\))$/\1/p' "$root/CMakeLists.txt")
+    ! have cmake || found=$(cmake --version | awk 'NR == 1 { print $3 }')
+    if ! printf '%s\n' "$needed" "$found" | sort --check=quiet --version-sort; then
+        install_wheels "$cmake_wheel" cmake==3.31.6
+        PATH=$cmake_wheel/cmake/data/bin:$PATH
+    fi
 }
 
 # Configures $build with the given CMake arguments. A new folder gets Ninja where there is one.
 configure() {
     local generator=()
+    provide_cmake
     if [[ ! -f $build/CMakeCache.txt ]] && have ninja; then
         generator=(-G Ninja)
     fi

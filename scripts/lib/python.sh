@@ -27,11 +27,14 @@ provide_python() {
     python_flags=(-DTRANSOM_PYTHON=ON "-DPython_EXECUTABLE=$python")
 }
 
-# Packs what $build has built into a wheel in the given folder, with no second build.
+# Usage: pack_wheel FOLDER [COMMAND]
+# Packs what $build has built into a wheel in the folder, with no second build. The command gets the
+# package's folder first, to amend it.
 pack_wheel() (
     stage=$(mktemp -d)
     trap 'rm -rf "$stage"' EXIT
     cmake --install "$build" --component python --strip --prefix "$stage" >/dev/null
+    "${2:-true}" "$stage/transom"
     "$python" -m pip wheel --quiet --no-deps --no-build-isolation --wheel-dir "$1" \
         --config-settings wheel.cmake=false --config-settings wheel.platlib=true \
         --config-settings "wheel.force-include.$stage/transom=transom" "$root"

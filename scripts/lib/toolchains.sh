@@ -19,23 +19,13 @@ find_compiler() {
     PATH=$PATH$folders command -v "$name"
 }
 
-install_cuda_wheels() {
-    install_packages python3-pip ca-certificates
-    say "there is no nvcc: installing ${cuda_wheels[*]} from PyPI into $wheel_folder"
-    # The folder gets its name last, so that an interrupted download does not pass for a toolkit.
-    rm -rf "$wheel_folder" "$wheel_folder.part"
-    python3 -m pip install --quiet --disable-pip-version-check --no-deps --only-binary :all: \
-        --target "$wheel_folder.part" "${cuda_wheels[@]}" || fail "could not install nvcc"
-    mv "$wheel_folder.part" "$wheel_folder"
-}
-
 # Installs what is missing, and sets toolchain_flags to the CMake arguments that select it.
 provide_toolchains() {
     local nvcc=$wheel_folder/nvidia/cu13/bin/nvcc
     toolchain_flags=()
     if ! find_compiler nvcc "${CUDA_HOME:-}" "${CUDA_PATH:-}" /usr/local/cuda /opt/cuda \
         >/dev/null; then
-        [[ -x $nvcc ]] || install_cuda_wheels
+        [[ -x $nvcc ]] || install_wheels "$wheel_folder" "${cuda_wheels[@]}"
         toolchain_flags+=("-DTRANSOM_NVCC=$nvcc")
     fi
     # Debian's packages would clash with AMD's own ROCm.

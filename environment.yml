@@ -1,0 +1,37 @@
+# Builds and runs Transom with no root. CMake fetches SPIRV-Cross, stb and the font.
+#
+#   conda env create -f environment.yml && conda activate transom && scripts/demo
+name: transom
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - c-compiler
+  - cxx-compiler
+  - cmake >=3.25
+  - ninja
+  # The libraries
+  - fmt
+  - glfw
+  - glm
+  - glslang
+  - imgui <1.92
+  - libboost-headers
+  - libjpeg-turbo
+  - libvulkan-headers
+  - libvulkan-loader
+  - libxcb
+  - spirv-tools
+  # The command and the examples
+  - cli11
+  - libexif
+  - libpng
+  - nlohmann_json
+  - zlib
+  # Python
+  - numpy
+  - pip
+  - python >=3.10
+  # Drawing with no GPU, and recording
+  - ffmpeg
+  - mesa-lavapipe
