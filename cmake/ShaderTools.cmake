@@ -10,8 +10,12 @@ function(_transom_find_shader_tools)
     find_program(TRANSOM_GLSLANG NAMES glslangValidator glslang)
     find_program(TRANSOM_SPIRV_OPT spirv-opt)
     find_program(TRANSOM_SPIRV_VAL spirv-val)
-    # The packages stop with an error if their programs are missing.
-    if(TRANSOM_GLSLANG AND TRANSOM_SPIRV_OPT AND TRANSOM_SPIRV_VAL
+    # The programs are asked first, as the CMake packages of old releases stop with an error.
+    execute_process(COMMAND ${TRANSOM_GLSLANG} --version OUTPUT_VARIABLE glslang ERROR_QUIET)
+    execute_process(COMMAND ${TRANSOM_SPIRV_OPT} --version OUTPUT_VARIABLE tools ERROR_QUIET)
+    string(REGEX MATCH "[0-9]+\\.[0-9]+" glslang "${glslang}")
+    string(REGEX MATCH "[0-9]+\\.[0-9]+" tools "${tools}")
+    if(glslang VERSION_GREATER_EQUAL 12 AND tools VERSION_GREATER_EQUAL 2023.1 AND TRANSOM_SPIRV_VAL
             AND NOT TRANSOM_FETCH STREQUAL "ALL")
         foreach(package SPIRV-Tools SPIRV-Tools-opt SPIRV-Tools-link)
             find_package(${package} QUIET)
@@ -21,7 +25,7 @@ function(_transom_find_shader_tools)
         endif()
     endif()
     _transom_take_system(is_taken glslang glslang-dev
-        "TARGET glslang::glslang-default-resource-limits AND glslang_VERSION VERSION_GREATER_EQUAL 12")
+        "glslang_FOUND AND TARGET glslang::glslang-default-resource-limits")
     if(is_taken)
         transom_note_licences(spirv-tools /usr/share/doc/spirv-tools/copyright)
         _transom_dependency(glslang)
