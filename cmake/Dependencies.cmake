@@ -6,6 +6,12 @@ block(SCOPE_FOR VARIABLES)
 endblock()
 find_package(Threads REQUIRED)
 
+# A compiler that has a C library of its own, as conda's do, cannot use the system's headers.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-sysroot OUTPUT_VARIABLE sysroot ERROR_QUIET)
+if(sysroot MATCHES "^/[^\n]" AND NOT CMAKE_SYSROOT)
+    list(APPEND CMAKE_IGNORE_PREFIX_PATH / /usr /usr/local)
+endif()
+
 # Makes transom_deps::<name> from the folders of its headers.
 function(_transom_dependency name)
     add_library(transom_deps::${name} INTERFACE IMPORTED)

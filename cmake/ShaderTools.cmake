@@ -12,7 +12,7 @@ function(_transom_find_shader_tools)
     find_program(TRANSOM_SPIRV_VAL spirv-val)
     # The programs are asked first, as the CMake packages of old releases stop with an error.
     execute_process(COMMAND ${TRANSOM_GLSLANG} --version OUTPUT_VARIABLE glslang ERROR_QUIET)
-    execute_process(COMMAND ${TRANSOM_SPIRV_OPT} --version OUTPUT_VARIABLE tools ERROR_QUIET)
+    execute_process(COMMAND ${TRANSOM_SPIRV_OPT} --version OUTPUT_VARIABLE tools ERROR_VARIABLE tools)
     string(REGEX MATCH "[0-9]+\\.[0-9]+" glslang "${glslang}")
     string(REGEX MATCH "[0-9]+\\.[0-9]+" tools "${tools}")
     if(glslang VERSION_GREATER_EQUAL 12 AND tools VERSION_GREATER_EQUAL 2023.1 AND TRANSOM_SPIRV_VAL

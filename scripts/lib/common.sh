@@ -51,7 +51,7 @@ go_without() {
 
 # Installs those of the packages that are missing, where it can.
 install_packages() {
-    if [[ -n ${CONDA_PREFIX:-} && ${CXX:-} == "$CONDA_PREFIX"/* ]]; then
+    if [[ -n ${CONDA_PREFIX:-} && $(type -P "${CXX:-c++}") == "$CONDA_PREFIX"/* ]]; then
         return # environment.yml has them, and the system's would not mix with its compiler.
     elif ! has_apt; then
         say "this system has no apt, so nothing is installed. Wanted, by Debian's names: $*"

@@ -32,11 +32,14 @@ try_wheel() {
         grep -oE 'platform +tag: +"manylinux_2_(2[0-8]|1.)_[^"]*"'
 
     make_environment "$environment" python=3.10 pip
-    "$environment/bin/python" -m pip install --quiet --root-user-action ignore "$here"/*.whl
+    "$environment/bin/python" -m pip install --quiet --root-user-action ignore "$here"/*.whl \
+        --constraint "$requirements" pytest websocket-client
 
     say "on this system, whose loader comes first"
     install_packages mesa-vulkan-drivers xvfb
     "$root/tests/package/on-a-desktop" "$environment/bin/python" "$job"
+    "$environment/bin/python" -B -m pytest "$root/tests/python" --machine=real-host \
+        "--ignore=$root/tests/python/test_page.py"
     said=$(LD_DEBUG=libs "$environment/bin/transom" info 2>&1)
     [[ $said != *fallback/libvulkan* ]] || fail "the wheel's loader came before the system's"
 
