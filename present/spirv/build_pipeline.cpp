@@ -1,5 +1,7 @@
 #include "present/spirv/build_pipeline.hpp"
 
+#include "present/spirv/optimise.hpp"
+
 namespace transom::present {
 namespace {
 
@@ -9,15 +11,32 @@ constexpr VkPrimitiveTopology topologies[] = {
     VK_PRIMITIVE_TOPOLOGY_LINE_LIST, VK_PRIMITIVE_TOPOLOGY_LINE_STRIP,
     VK_PRIMITIVE_TOPOLOGY_POINT_LIST};
 
+/// SwiftShader gives specialisation constants their values, but still compiles every branch that
+/// they rule out. A built-in shader has branches for every format at every read, so that takes it
+/// seconds, and a volume's overflows its limit for a stack frame, at which it ends the process.
+bool folds_constants(const interop::Gpu& gpu) {
+    return !gpu.name().starts_with("SwiftShader");
+}
+
+Owned<VkShaderModule, vkDestroyShaderModule> load_module(const interop::Gpu& gpu,
+                                                         const StageCode& stage) {
+    Code code = stage.code;
+    Words folded;
+    if (!folds_constants(gpu)) {
+        folded = specialise(code, stage.constants != nullptr ? Code(*stage.constants) : Code());
+        code = folded;
+    }
+    return {gpu.device(), vkCreateShaderModule,
+            VkShaderModuleCreateInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                     .codeSize = code.size_bytes(),
+                                     .pCode = code.data()},
+            "load a shader"};
+}
+
 class ShaderStage {
 public:
-    ShaderStage(VkDevice device, VkShaderStageFlagBits kind, const StageCode& stage)
-        : kind_(kind), entry_(stage.entry),
-          module_(device, vkCreateShaderModule,
-                  VkShaderModuleCreateInfo{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                           .codeSize = stage.code.size_bytes(),
-                                           .pCode = stage.code.data()},
-                  "load a shader"),
+    ShaderStage(const interop::Gpu& gpu, VkShaderStageFlagBits kind, const StageCode& stage)
+        : kind_(kind), entry_(stage.entry), module_(load_module(gpu, stage)),
           values_{std::tuple_size_v<Constants>, entries_.data(), sizeof(Constants),
                   stage.constants} {
         for (std::uint32_t id = 0; id < entries_.size(); ++id) {
@@ -50,8 +69,8 @@ Pipeline build_graphics(const interop::Gpu& gpu, VkPipelineLayout layout, const 
                         std::span<const VkVertexInputBindingDescription> buffers,
                         std::span<const VkVertexInputAttributeDescription> attributes) {
     VkDevice device = gpu.device();
-    const ShaderStage first(device, VK_SHADER_STAGE_VERTEX_BIT, vertex);
-    const ShaderStage second(device, VK_SHADER_STAGE_FRAGMENT_BIT, fragment);
+    const ShaderStage first(gpu, VK_SHADER_STAGE_VERTEX_BIT, vertex);
+    const ShaderStage second(gpu, VK_SHADER_STAGE_FRAGMENT_BIT, fragment);
     const VkPipelineShaderStageCreateInfo stages[] = {first.info(), second.info()};
     const VkPipelineVertexInputStateCreateInfo input = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
@@ -125,7 +144,7 @@ Pipeline build_graphics(const interop::Gpu& gpu, VkPipelineLayout layout, const 
 
 Pipeline build_compute(const interop::Gpu& gpu, VkPipelineLayout layout, const StageCode& compute) {
     VkDevice device = gpu.device();
-    const ShaderStage stage(device, VK_SHADER_STAGE_COMPUTE_BIT, compute);
+    const ShaderStage stage(gpu, VK_SHADER_STAGE_COMPUTE_BIT, compute);
     const VkComputePipelineCreateInfo info = {.sType =
                                                   VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                               .stage = stage.info(),

@@ -6,6 +6,8 @@
 #include <spirv-tools/optimizer.hpp>
 
 #include <chrono>
+#include <optional>
+#include <unordered_map>
 
 namespace transom::present {
 namespace {
@@ -43,20 +45,36 @@ const MakePass passes[] = {spvtools::CreateStripNonSemanticInfoPass,
                            remove_dead_code,
                            spvtools::CreateBlockMergePass};
 
-PassResult run_passes(const Words& words, std::span<const MakePass> chosen) {
+const MakePass folding_passes[] = {spvtools::CreateFreezeSpecConstantValuePass,
+                                   spvtools::CreateFoldSpecConstantOpAndCompositePass,
+                                   spvtools::CreateCCPPass,
+                                   spvtools::CreateDeadBranchElimPass,
+                                   remove_dead_code,
+                                   spvtools::CreateBlockMergePass};
+
+/// Specialisation constants are kept, unless there are `constants` to set first.
+PassResult run_passes(std::span<const std::uint32_t> words, std::span<const MakePass> chosen,
+                      std::optional<std::span<const std::uint32_t>> constants = std::nullopt) {
     spvtools::Optimizer optimiser(SPV_ENV_VULKAN_1_3);
     std::string complaint;
     optimiser.SetMessageConsumer(
         [&](spv_message_level_t level, const char*, const spv_position_t&, const char* message) {
             complaint = level <= SPV_MSG_ERROR ? message : complaint;
         });
+    if (constants) {
+        std::unordered_map<std::uint32_t, Words> by_id;
+        for (std::uint32_t id = 0; id < constants->size(); ++id) {
+            by_id[id] = {(*constants)[id]};
+        }
+        optimiser.RegisterPass(spvtools::CreateSetSpecConstantDefaultValuePass(by_id));
+    }
     for (const MakePass make : chosen) {
         optimiser.RegisterPass(make());
     }
     spvtools::OptimizerOptions options;
     options.set_run_validator(false);
     options.set_preserve_bindings(true);
-    options.set_preserve_spec_constants(true);
+    options.set_preserve_spec_constants(!constants);
     PassResult result = {.name = optimiser.GetPassNames().at(0)};
     const auto start = std::chrono::steady_clock::now();
     if (!optimiser.Run(words.data(), words.size(), &result.words, options)) {
@@ -77,6 +95,10 @@ Words optimise(const Words& words, std::vector<PassResult>* log) {
         log->push_back(run_passes(log->empty() ? words : log->back().words, {&pass, 1}));
     }
     return log->back().words;
+}
+
+Words specialise(std::span<const std::uint32_t> code, std::span<const std::uint32_t> values) {
+    return run_passes(code, folding_passes, values).words;
 }
 
 } // namespace transom::present

@@ -14,4 +14,8 @@ struct PassResult {
 /// runs the passes one by one and keeps each one's result.
 Words optimise(const Words& words, std::vector<PassResult>* log = nullptr);
 
+/// Fixes a module's specialisation constants, and removes the code that they rule out. `values` go
+/// by the constants' ids, and those past its end keep their defaults.
+Words specialise(std::span<const std::uint32_t> code, std::span<const std::uint32_t> values);
+
 } // namespace transom::present
