@@ -14,8 +14,8 @@ transom_add_machine_tests(present_tests present ${stand_ins} real-host real-cuda
 
 # What is drawn does not depend on how it got there, so these need fewer machines.
 add_executable(layer_tests
-    camera_test.cpp geometry_test.cpp image_test.cpp legends_test.cpp points_test.cpp
-    strides_test.cpp surface_test.cpp volume_test.cpp)
+    camera_test.cpp geometry_test.cpp image_test.cpp legends_test.cpp memory_test.cpp
+    points_test.cpp strides_test.cpp surface_test.cpp volume_test.cpp)
 target_link_libraries(layer_tests PRIVATE transom_test_support transom::transom transom_deps::glm)
 
 add_executable(window_tests

@@ -9,6 +9,7 @@ namespace transom::present {
 
 /// `Draw` in data.glsl.
 struct DrawBlock {
+    glm::vec4 never_read = {};
     glm::mat4 view;
     glm::mat4 projection;
     glm::mat4 view_projection;

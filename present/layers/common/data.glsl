@@ -38,6 +38,9 @@ struct Source {
 
 // `DrawBlock` in block.hpp.
 layout(set = 0, binding = 0, std140) uniform Draw {
+    // Never read this. Lavapipe 22 mistakes a block's first word for one that decides a branch. If
+    // a shader reads that, it compiles the shader anew at every bind, and leaks the result.
+    vec4 never_read;
     mat4 view;
     mat4 projection;
     mat4 view_projection;
