@@ -18,6 +18,9 @@ void main() {
     corner = point.radius > speck ? side : vec2(0);
     tint = picking ? index_as_colour(index) : vec4(colour_of(find_range(), index), 1);
     ball = vec2((view * vec4(place_of(index), 1)).z, point.radius > speck ? point.radius * point.w / focal : 0);
-    gl_Position = is_drawn ? vec4(2 * (point.centre + side * point.radius) / viewport.zw - 1, point.depth, 1)
+    // A speck covers the pixels that splat.comp gives it, however coarsely the rasteriser rounds.
+    vec2 edge = point.centre + side * point.radius;
+    edge = point.radius > speck ? edge : ceil(edge - 0.5);
+    gl_Position = is_drawn ? vec4(2 * edge / viewport.zw - 1, point.depth, 1)
                            : vec4(2, 2, 2, 1);
 }
