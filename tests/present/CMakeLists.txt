@@ -30,5 +30,8 @@ target_link_libraries(recording_tests PRIVATE transom_test_support transom::tran
 list(FILTER stand_ins INCLUDE REGEX "cuda")
 transom_add_machine_tests(recording_tests recording ${stand_ins} real-host real-cuda real-hip)
 transom_add_machine_tests(layer_tests layers ${stand_ins} real-host real-cuda real-hip)
+transom_add_test(layers.swiftshader layers ${CMAKE_CURRENT_SOURCE_DIR}/on-swiftshader
+    "^machine real-host: .* to SwiftShader" $<TARGET_FILE:layer_tests> --machine=real-host
+    --gtest_brief=1)
 
 add_dependencies(transom_viewer_tests redraw_tests present_tests recording_tests window_tests)
