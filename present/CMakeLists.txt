@@ -7,7 +7,7 @@ add_library(transom SHARED
     targets/download.cpp targets/encoder.cpp targets/ffmpeg.cpp targets/glfw.cpp
     targets/live_recorder.cpp targets/png.cpp targets/recorder.cpp targets/swapchain.cpp
     targets/target_list.cpp targets/window.cpp targets/window_target.cpp targets/x_link.cpp
-    targets/x_presenter.cpp
+    targets/x_presenter.cpp targets/wayland_globals.cpp targets/window_system.cpp
     viewer/capture_queue.cpp viewer/capture_server.cpp viewer/compositor.cpp
     viewer/input_router.cpp viewer/layer_list.cpp viewer/lifetime.cpp viewer/options.cpp
     viewer/recording.cpp viewer/redraw_policy.cpp viewer/render_loop.cpp viewer/viewer.cpp

@@ -15,6 +15,8 @@ namespace transom::present {
 
 #define TRANSOM_GLFW_FUNCTIONS(X)                                                                  \
     X(glfwInit)                                                                                    \
+    X(glfwInitHint)                                                                                \
+    X(glfwGetVersion)                                                                              \
     X(glfwTerminate)                                                                               \
     X(glfwGetError)                                                                                \
     X(glfwPollEvents)                                                                              \
@@ -30,6 +32,7 @@ namespace transom::present {
     X(glfwGetWindowSize)                                                                           \
     X(glfwGetFramebufferSize)                                                                      \
     X(glfwGetWindowContentScale)                                                                   \
+    X(glfwGetWindowAttrib)                                                                         \
     X(glfwGetCursorPos)                                                                            \
     X(glfwSetWindowUserPointer)                                                                    \
     X(glfwGetWindowUserPointer)                                                                    \
@@ -37,6 +40,7 @@ namespace transom::present {
     X(glfwSetWindowIconifyCallback)                                                                \
     X(glfwSetWindowRefreshCallback)                                                                \
     X(glfwSetFramebufferSizeCallback)                                                              \
+    X(glfwSetWindowContentScaleCallback)                                                           \
     X(glfwSetMouseButtonCallback)                                                                  \
     X(glfwSetKeyCallback)                                                                          \
     X(glfwSetCursorEnterCallback)                                                                  \
@@ -45,6 +49,8 @@ namespace transom::present {
 
 struct Glfw {
     TRANSOM_GLFW_FUNCTIONS(TRANSOM_DECLARE_FUNCTION)
+    /// Null before GLFW 3.4.
+    int (*glfwGetPlatform)() = nullptr;
     // Null unless it was built for X11. Their headers' macros suit nobody.
     void* (*glfwGetX11Display)() = nullptr;
     unsigned long (*glfwGetX11Window)(GLFWwindow*) = nullptr;
@@ -52,15 +58,28 @@ struct Glfw {
     int (*XSync)(void*, int) = nullptr;
     using XErrorHandler = int (*)(void*, void*);
     XErrorHandler (*XSetErrorHandler)(XErrorHandler) = nullptr;
+    // Null unless it was built for Wayland.
+    void* (*glfwGetWaylandDisplay)() = nullptr;
+    int (*wl_display_flush)(void*) = nullptr;
+    int (*wl_display_roundtrip)(void*) = nullptr;
 
     /// Null unless GLFW is running on X11.
     [[nodiscard]] void* x_display() const;
-    /// For a call on a window that another client may have destroyed, for which Xlib would end the
-    /// process.
-    void despite_errors(void (*call)(GLFWwindow*), GLFWwindow* window) const;
+    /// Null unless GLFW is running on Wayland.
+    [[nodiscard]] void* wayland_display() const;
+
+    /// Takes effect at once, even if no events are handled afterwards.
+    void hide(GLFWwindow* window) const;
+    /// Clear its callbacks first. It may handle events, so do not call it from a callback.
+    void destroy(GLFWwindow* window) const;
 
     /// What the calling thread's last failed call said.
     [[nodiscard]] std::string last_error() const;
+
+private:
+    /// For a call on a window that another client may have destroyed, for which Xlib would end the
+    /// process.
+    void despite_errors(void (*call)(GLFWwindow*), GLFWwindow* window) const;
 };
 
 /// Throws, with the remedy, if there is no GLFW.

@@ -113,6 +113,10 @@ void Window::listen() {
     });
     api.glfwSetFramebufferSizeCallback(
         handle_, [](GLFWwindow* at, int width, int height) { owner(at).note_size(width, height); });
+    // Under Wayland a window learns its scale only once it is on a screen.
+    api.glfwSetWindowContentScaleCallback(handle_, [](GLFWwindow* at, float scale, float) {
+        owner(at).change([&](State& state) { state.scale = scale; });
+    });
     api.glfwSetMouseButtonCallback(handle_, [](GLFWwindow* at, int button, int action, int) {
         if (button <= GLFW_MOUSE_BUTTON_MIDDLE) {
             owner(at).note(
@@ -144,6 +148,20 @@ void Window::listen() {
     });
 }
 
+void Window::stop_listening() noexcept {
+    const Glfw& api = glfw();
+    api.glfwSetWindowCloseCallback(handle_, nullptr);
+    api.glfwSetWindowIconifyCallback(handle_, nullptr);
+    api.glfwSetWindowRefreshCallback(handle_, nullptr);
+    api.glfwSetFramebufferSizeCallback(handle_, nullptr);
+    api.glfwSetWindowContentScaleCallback(handle_, nullptr);
+    api.glfwSetMouseButtonCallback(handle_, nullptr);
+    api.glfwSetCursorEnterCallback(handle_, nullptr);
+    api.glfwSetKeyCallback(handle_, nullptr);
+    api.glfwSetCursorPosCallback(handle_, nullptr);
+    api.glfwSetScrollCallback(handle_, nullptr);
+}
+
 void Window::note_size(int width, int height) {
     change([&](State& state) {
         state.extent = {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
@@ -170,7 +188,8 @@ void Window::destroy() noexcept {
         vkDestroySurfaceKHR(instance_, surface_, nullptr);
     }
     if (handle_ != nullptr) {
-        glfw().despite_errors(glfw().glfwDestroyWindow, handle_);
+        stop_listening();
+        glfw().destroy(handle_);
     }
 }
 
@@ -207,17 +226,17 @@ VkExtent2D Window::extent() {
 }
 
 void Window::look_for_events() const {
-    if (!manual_) {
+    // Wayland's drivers have event queues of their own, and there GLFW 3.4 leaks at each wake-up.
+    if (!manual_ && x_window_) {
         GlfwSession::post([] {});
     }
 }
 
 void Window::hide() {
     if (!manual_) {
-        GlfwSession::post(
-            [handle = handle_] { glfw().despite_errors(glfw().glfwHideWindow, handle); });
+        GlfwSession::post([handle = handle_] { glfw().hide(handle); });
     } else if (std::this_thread::get_id() == maker_) {
-        glfw().despite_errors(glfw().glfwHideWindow, handle_);
+        glfw().hide(handle_);
     } else {
         must_hide_ = true;
     }

@@ -61,6 +61,7 @@ private:
     /// Returns why the device cannot present to it; empty if it can.
     std::string make_surface(const interop::Gpu& gpu);
     void listen();
+    void stop_listening() noexcept;
     void destroy() noexcept;
     void note_size(int width, int height);
     void note_cursor(double x, double y);

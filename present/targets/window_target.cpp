@@ -16,8 +16,10 @@ Target::Status WindowTarget::poll(VkExtent2D) {
     }
     const bool rests = retry_ > Clock::now();
     const VkExtent2D last = std::exchange(extent_, state.extent);
-    const bool has_new_size = (last.width != extent_.width || last.height != extent_.height) &&
-                              extent_.width > 0 && extent_.height > 0;
+    const bool has_new_scale = std::exchange(scale_, state.scale) != state.scale;
+    const bool has_new_size =
+        (last.width != extent_.width || last.height != extent_.height || has_new_scale) &&
+        extent_.width > 0 && extent_.height > 0;
     return {.is_watched = !state.minimised,
             .has_user = true,
             .paces_lockstep = true,

@@ -20,6 +20,7 @@ private:
     Window& window_;
     std::unique_ptr<Presenter> presenter_;
     VkExtent2D extent_ = {};
+    float scale_ = 1;
     /// Set if the window system had no image last time: when to ask again.
     std::optional<Clock::time_point> retry_;
 };

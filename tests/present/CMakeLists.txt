@@ -19,8 +19,12 @@ add_executable(layer_tests
 target_link_libraries(layer_tests PRIVATE transom_test_support transom::transom transom_deps::glm)
 
 add_executable(window_tests
-    desktop.cpp readback_test.cpp steering_test.cpp swapchain_test.cpp widgets_test.cpp
-    window_test.cpp x_proxy.cpp)
+    desktop.cpp mock_compositor.cpp readback_test.cpp steering_test.cpp swapchain_test.cpp
+    wayland_test.cpp widgets_test.cpp window_system_test.cpp window_test.cpp x_proxy.cpp
+    ${PROJECT_SOURCE_DIR}/present/targets/wayland_globals.cpp
+    ${PROJECT_SOURCE_DIR}/present/targets/window_system.cpp)
+target_link_libraries(window_tests PRIVATE
+    transom_present_headers fmt::fmt-header-only ${CMAKE_DL_LIBS})
 target_link_libraries(window_tests PRIVATE transom_test_support transom::transom X11::X11)
 list(FILTER stand_ins INCLUDE REGEX "host|cuda")
 transom_add_machine_tests(window_tests window ${stand_ins})
