@@ -187,6 +187,7 @@ TEST_P(Windows, NoPresentSupportAndNoServerAreNamed) {
     const std::string name = std::getenv("DISPLAY");
     desktop.reset();
     const Environment nobody("DISPLAY", (name + "-").c_str());
+    const Environment no_wayland("WAYLAND_DISPLAY", nullptr);
     EXPECT_REFUSED(Viewer(*bridge, window()), "check DISPLAY, or set headless");
 }
 
