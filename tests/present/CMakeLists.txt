@@ -24,8 +24,7 @@ add_executable(window_tests
     ${PROJECT_SOURCE_DIR}/present/targets/wayland_globals.cpp
     ${PROJECT_SOURCE_DIR}/present/targets/window_system.cpp)
 target_link_libraries(window_tests PRIVATE
-    transom_present_headers fmt::fmt-header-only ${CMAKE_DL_LIBS})
-target_link_libraries(window_tests PRIVATE transom_test_support transom::transom X11::X11)
+    transom_test_support transom::transom transom_present_headers X11::X11 ${CMAKE_DL_LIBS})
 list(FILTER stand_ins INCLUDE REGEX "host|cuda")
 transom_add_machine_tests(window_tests window ${stand_ins})
 
