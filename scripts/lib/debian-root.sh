@@ -52,11 +52,11 @@ put_in_root() {
     with_privileges install -D -m "${3:-644}" /dev/stdin "$1$2"
 }
 
-# Gives a system this machine's name servers, certificates, and settings for apt's downloads and pip.
+# Gives a system this machine's name servers, certificates, and download settings for apt and pip.
 share_network_settings() {
     local folder=$1 file
     for file in /etc/resolv.conf /etc/hosts /etc/pip.conf; do
-        [[ ! -f $file ]] || put_in_root "$folder" "$file" <"$file"
+        [[ ! -f $file ]] || with_privileges cp --remove-destination "$file" "$folder$file"
     done
     # Installing ca-certificates rewrites the usual bundle, so this one has a name of its own.
     file=${SSL_CERT_FILE:-/etc/ssl/certs/ca-certificates.crt}

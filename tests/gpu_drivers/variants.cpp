@@ -1,0 +1,167 @@
+// Draws and picks the kinds of layer that the gallery leaves out, so that the driver compiles their
+// pipelines. The arrays hold zeros, since no shader runs where this is used.
+#include "gpu_drivers/cursor.hpp"
+
+#include <transom/math.h>
+#include <transom/transom.hpp>
+
+#include <chrono>
+#include <cstdio>
+#include <stdexcept>
+#include <thread>
+
+namespace {
+
+using namespace transom;
+using math::vec2;
+using math::vec3;
+using math::vec4;
+
+constexpr const char* bands = R"(
+    uniform Look { float bands; };
+    vec4 color(Cell cell) { return vec4(colormap(floor(cell.place * bands) / bands), 1); })";
+
+class Variants {
+public:
+    Variants() {
+        const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(60);
+        while (viewer_.mouse().x == 0) {
+            if (std::chrono::steady_clock::now() > deadline) {
+                throw std::runtime_error("the viewer has not seen the cursor");
+            }
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        }
+    }
+
+    /// Every layer but the volume, with numbers of this type.
+    template <class T>
+    void layers() {
+        const auto field = array<T>({64, 64});
+        const auto places = array<T>({300, 3});
+        const auto values = array<T>({300});
+        draw(Image{.pixels = field});
+        draw(Image{.pixels = array<T>({64, 64, 4}), .depth = field});
+        draw(Surface{.height = field});
+        draw(Points{.positions = places, .color = values, .radius = values});
+        draw(Points{.positions = places, .color = values, .style = PointStyle::density});
+        draw(Lines{.positions = places, .color = values});
+        draw(Mesh{.positions = places, .indices = array<int>({100, 3}), .color = values});
+        draw(Arrows{.vectors = places, .positions = places});
+    }
+
+    /// Each takes seconds to validate, so the other types get only the mode with the most reads.
+    void volumes() {
+        const auto cube = array<float>({16, 16, 16});
+        for (const VolumeMode mode : {VolumeMode::ray_march, VolumeMode::maximum,
+                                      VolumeMode::isosurface, VolumeMode::slices}) {
+            draw(Volume{.values = cube, .mode = mode});
+        }
+        draw(Volume{.values = array<double>({16, 16, 16}), .mode = VolumeMode::isosurface});
+    }
+
+    void images() {
+        const auto field = array<float>({64, 64});
+        draw(Image{.pixels = texture<float>({64, 64})});
+        draw(Image{.pixels = texture<float>({64, 64}), .depth = field});
+        draw(Image{.pixels = texture<vec4>({1024, 1024})});
+        draw(Image{.pixels = array<vec3>({1024, 1024}), .tone_map = ToneMap::reinhard});
+        draw(Image{.pixels = field, .range = {.scale = Scale::logarithmic}});
+    }
+
+    void geometry() {
+        const auto flat = array<vec2>({300});
+        const auto solid = array<vec3>({300});
+        const auto bytes = array<std::uint8_t>({300, 4});
+        draw(Points{.positions = flat, .pixels = 20.0F});
+        draw(Points{.positions = solid, .style = PointStyle::spheres, .pixels = 20.0F});
+        draw(Points{.positions = solid, .color = bytes, .pixels = 1.0F});
+        draw(Lines{.positions = flat, .indices = array<std::uint16_t>({100, 2})});
+        draw(Lines{.positions = solid, .color = solid, .pairs = true});
+        draw(Mesh{.positions = solid, .color = bytes, .smooth = false});
+        draw(Mesh{.positions = solid, .wireframe = Wireframe::only});
+        draw(Mesh{.positions = flat, .indices = array<std::int64_t>({100, 3})});
+        draw(Arrows{.vectors = array<vec2>({64, 64})});
+        draw(Arrows{.vectors = array<vec3>({16, 16, 16})});
+    }
+
+    /// Transposed arrays, which the shaders read by their strides.
+    void strides() {
+        const std::vector<float> zeros(std::size_t{16} * 16 * 16);
+        const auto cube = array<float>({16, 16, 16});
+        const auto field = array<float>({64, 64});
+        const auto places = array<float>({1024, 3});
+        Frame frame = bridge_.begin_frame();
+        frame.copy_strided(cube, zeros.data(), {4, 64, 1024});
+        frame.copy_strided(field, zeros.data(), {4, 256});
+        frame.copy_strided(places, zeros.data(), {4, 4096});
+        frame.publish();
+        draw(Volume{.values = cube, .mode = VolumeMode::isosurface});
+        draw(Image{.pixels = field});
+        draw(Surface{.height = field});
+        draw(Points{.positions = places});
+        draw(Mesh{.positions = places, .indices = array<int>({100, 3})});
+    }
+
+    void user_shaders() {
+        const auto field = array<float>({64, 64});
+        draw(Image{.pixels = field, .coloring = {bands}});
+        draw(Image{.pixels = bridge_.texture<float>("texture", {64, 64}), .coloring = {bands}});
+        draw(Image{.pixels = texture<float>({64, 64}), .coloring = {bands}});
+        draw(Surface{.height = field, .coloring = {bands}});
+        draw(Shader{.fragment = R"(
+            layout(location = 0) in vec2 at;
+            layout(location = 0) out vec4 colour;
+            void main() { colour = vec4(at, 0, 1); })"});
+    }
+
+private:
+    template <class T>
+    Array<T> array(const Shape& shape) {
+        return bridge_.array<T>("zeros", shape);
+    }
+
+    /// A texture has no image until a frame has written it.
+    template <class T>
+    Texture<T> texture(const Shape& shape) {
+        Texture<T> made = bridge_.texture<T>("texture", shape);
+        Frame frame = bridge_.begin_frame();
+        frame.write(made);
+        frame.publish();
+        return made;
+    }
+
+    /// A capture brings the viewer's picture up to date, and picks under the cursor.
+    template <class Options>
+    void draw(const Options& options) {
+        cursor_.move();
+        const Layer layer = viewer_.add(options);
+        (void)viewer_.capture();
+        layer.remove();
+    }
+
+    Bridge bridge_{host};
+    Viewer viewer_{bridge_,
+                   {.width = 800, .height = 500, .headless = true, .serve = 0, .budget = 1}};
+    test::Cursor cursor_{viewer_.url()};
+};
+
+} // namespace
+
+int main() {
+    try {
+        Variants variants;
+        // The narrowest type, the usual one, and the one that takes most to read.
+        variants.layers<std::uint8_t>();
+        variants.layers<float>();
+        variants.layers<double>();
+        variants.volumes();
+        variants.images();
+        variants.geometry();
+        variants.strides();
+        variants.user_shaders();
+        return 0;
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "variants: %s\n", error.what());
+        return 1;
+    }
+}
