@@ -98,6 +98,11 @@ TEST_F(Pairing, EachObstacleGivesTheNextTransportAndItsReason) {
         expect_route(Transport::relayed, "CUDA could not import");
         rig::configure([](rig::Settings& settings) { settings.semaphore_export = false; });
         expect_route(Transport::relayed, "exports no timeline semaphores");
+        rig::configure([](rig::Settings& settings) {
+            settings.semaphore_export = true;
+            settings.vulkan_devices[0].hidden_extensions = {"VK_KHR_external_semaphore_fd"};
+        });
+        expect_route(Transport::relayed, "exports no timeline semaphores");
     } else {
         expect_route(Transport::relayed, "HIP on Linux cannot import semaphores");
         EXPECT_EQ(rig::calls("hipImportExternalSemaphore"), 0U);

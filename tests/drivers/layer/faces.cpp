@@ -73,9 +73,7 @@ VkResult extensions(VkPhysicalDevice device, const char* layer, std::uint32_t* c
     };
     remove(VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
     all.push_back({VK_EXT_PCI_BUS_INFO_EXTENSION_NAME, 2});
-    if (face.instance->settings->semaphore_export) {
-        all.push_back({VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME, 1});
-    }
+    all.push_back({VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME, 1});
     std::ranges::for_each(face.identity.hidden_extensions, remove);
     return enumerate(all, count, out);
 }
@@ -133,14 +131,15 @@ VkResult image_format2(VkPhysicalDevice device, const VkPhysicalDeviceImageForma
     return result;
 }
 
-// A query without the timeline type is about binary semaphores, and gets no for an answer.
+// As in real drivers, binary semaphores can be exported even where timelines cannot. A query
+// without a type is about those, and validation layer 1.4.309 asks so before it allows any export.
 void external_semaphore(VkPhysicalDevice device, const VkPhysicalDeviceExternalSemaphoreInfo* info,
                         VkExternalSemaphoreProperties* out) {
     const auto* type = chained<VkSemaphoreTypeCreateInfo>(
         info->pNext, VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO);
     *out = {out->sType, out->pNext};
-    if (face_of(device).instance->settings->semaphore_export && type != nullptr &&
-        type->semaphoreType == VK_SEMAPHORE_TYPE_TIMELINE &&
+    const bool is_binary = type == nullptr || type->semaphoreType == VK_SEMAPHORE_TYPE_BINARY;
+    if ((is_binary || face_of(device).instance->settings->semaphore_export) &&
         info->handleType == VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT) {
         out->compatibleHandleTypes = info->handleType;
         out->externalSemaphoreFeatures = VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT;
