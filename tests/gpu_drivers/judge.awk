@@ -1,7 +1,7 @@
 # Reads the list of built-in shaders, and then the report of layer/statistics.cpp. Prints the most
 # registers that each stage of each pipeline takes, and a line that starts "FAILED" for each
-# problem. `device` is part of the right device's name, and `registers` the
-# driver's name for that figure.
+# problem. `device` is part of the right device's name, and `registers` the driver's name for that
+# figure.
 
 NR == FNR {
     sub(/.*\//, "")
