@@ -40,6 +40,8 @@ try_wheel() {
     "$root/tests/package/on-a-desktop" "$environment/bin/python" "$job"
     "$environment/bin/python" -B -m pytest "$root/tests/python" --machine=real-host \
         "--ignore=$root/tests/python/test_page.py"
+    ! grep -rlF "$build-wheel/tools" "$environment"/lib/python3.10/site-packages/transom ||
+        fail "the wheel has this machine's paths in it"
     said=$(LD_DEBUG=libs "$environment/bin/transom" info 2>&1)
     [[ $said != *fallback/libvulkan* ]] || fail "the wheel's loader came before the system's"
 

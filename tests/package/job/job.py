@@ -3,6 +3,7 @@
 With a display it does so in a window, which must need no GLFW but the package's own.
 """
 
+import ctypes
 import os
 from pathlib import Path
 
@@ -31,4 +32,6 @@ except (transom.Error, OSError) as error:
     assert "picture.png" in str(error)
 else:
     raise AssertionError("an error in the library raises nothing")
+uncaught_exceptions = ctypes.CDLL("libstdc++.so.6")["_ZSt19uncaught_exceptionsv"]
+assert uncaught_exceptions() == 0, "an error upsets the other C++ libraries of the process"
 viewer.close()
