@@ -2,7 +2,8 @@ cmake_minimum_required(VERSION 3.25)
 project(transom VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "CUDA and HIP kernels write memory that Vulkan shows live")
 
-list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+# First, as a parent project may have modules of the same names.
+list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(BuildSettings)
 include(Exports)
 

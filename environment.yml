@@ -29,6 +29,10 @@ dependencies:
   - libpng
   - nlohmann_json
   - zlib
+  # The tests
+  - gtest
+  - xorg-libx11
+  - xorg-xorgproto
   # Python
   - numpy
   - pip

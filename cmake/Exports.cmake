@@ -24,7 +24,7 @@ endif()
 
 # A C++ program has the layout of every public struct compiled in. So the C++ symbols' version is
 # made from the headers, and the loader refuses a program that was built with others.
-file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/transom/*.hpp)
+file(GLOB_RECURSE public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/transom/*.hpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${public_headers})
 transom_fingerprint(TRANSOM_CXX_VERSION ${public_headers})
 

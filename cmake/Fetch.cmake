@@ -5,7 +5,11 @@
 include_guard(GLOBAL)
 include(ExternalProject)
 
-set(TRANSOM_FETCH ON CACHE STRING
+set(default ON)
+if(NOT "$ENV{TRANSOM_FETCH}" STREQUAL "")
+    set(default $ENV{TRANSOM_FETCH})
+endif()
+set(TRANSOM_FETCH ${default} CACHE STRING
     "Download libraries: ON (those that are missing or too old), OFF (none), ALL (take none from the system)")
 set_property(CACHE TRANSOM_FETCH PROPERTY STRINGS ON OFF ALL)
 set(TRANSOM_SOURCES "$ENV{TRANSOM_SOURCES}" CACHE PATH
@@ -85,21 +89,32 @@ function(transom_build_release name sources variable)
     cmake_parse_arguments(PARSE_ARGV 3 arg "" "" "TARGETS;OUTPUTS;OPTIONS")
     set(folder ${PROJECT_BINARY_DIR}/releases/${name})
     list(TRANSFORM arg_OUTPUTS PREPEND ${folder}/)
-    foreach(setting TOOLCHAIN_FILE MAKE_PROGRAM SYSROOT EXE_LINKER_FLAGS
-            C_COMPILER C_COMPILER_LAUNCHER C_FLAGS CXX_COMPILER CXX_COMPILER_LAUNCHER CXX_FLAGS)
+    set(settings TOOLCHAIN_FILE MAKE_PROGRAM SYSROOT EXE_LINKER_FLAGS)
+    foreach(setting COMPILER COMPILER_ARG1 COMPILER_LAUNCHER FLAGS)
+        list(APPEND settings C_${setting} CXX_${setting})
+    endforeach()
+    foreach(setting IN LISTS settings)
         if(CMAKE_${setting})
-            list(APPEND arg_OPTIONS "-DCMAKE_${setting}=${CMAKE_${setting}}")
+            string(REPLACE ";" "|" value "${CMAKE_${setting}}")
+            list(APPEND arg_OPTIONS "-DCMAKE_${setting}=${value}")
         endif()
     endforeach()
     # A generator with several configurations would put the outputs in a folder for each.
     string(REPLACE " Multi-Config" "" generator ${CMAKE_GENERATOR})
+    set(command ${CMAKE_COMMAND} --build . --target)
+    if(generator MATCHES Makefiles)
+        # Only under this name does it share the outer build's jobs.
+        set(command "$(MAKE)")
+    endif()
+    # Without --fresh, the folder would refuse the sources of a new pin.
     ExternalProject_Add(transom_build_${name}
         SOURCE_DIR ${sources} BINARY_DIR ${folder} PREFIX ${folder}-steps
-        CMAKE_GENERATOR ${generator}
-        CMAKE_ARGS --no-warn-unused-cli -Wno-dev -Wno-deprecated -DCMAKE_POLICY_VERSION_MINIMUM=3.5
+        CMAKE_GENERATOR ${generator} LIST_SEPARATOR |
+        CMAKE_ARGS --fresh --no-warn-unused-cli -Wno-dev -Wno-deprecated
+            -DCMAKE_POLICY_VERSION_MINIMUM=3.5
             -DCMAKE_BUILD_TYPE=Release "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG -w"
             -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DBUILD_SHARED_LIBS=OFF ${arg_OPTIONS}
-        BUILD_COMMAND ${CMAKE_COMMAND} --build . --target ${arg_TARGETS}
+        BUILD_COMMAND ${command} ${arg_TARGETS}
         BUILD_BYPRODUCTS ${arg_OUTPUTS} INSTALL_COMMAND ""
         LOG_CONFIGURE ON LOG_OUTPUT_ON_FAILURE ON USES_TERMINAL_BUILD ON EXCLUDE_FROM_ALL ON)
     set(${variable} ${folder} PARENT_SCOPE)

@@ -43,6 +43,10 @@ has_apt() {
     have apt-get && have dpkg-query
 }
 
+has_conda_compiler() {
+    [[ -n ${CONDA_PREFIX:-} && $(type -P "${CXX:-c++}") == "$CONDA_PREFIX"/* ]]
+}
+
 # Says that packages were not installed. CMake fetches what the libraries lack, so only CI stops.
 go_without() {
     [[ -z ${CI:-} ]] || fail "$*"
@@ -51,7 +55,7 @@ go_without() {
 
 # Installs those of the packages that are missing, where it can.
 install_packages() {
-    if [[ -n ${CONDA_PREFIX:-} && $(type -P "${CXX:-c++}") == "$CONDA_PREFIX"/* ]]; then
+    if has_conda_compiler; then
         return # environment.yml has them, and the system's would not mix with its compiler.
     elif ! has_apt; then
         say "this system has no apt, so nothing is installed. Wanted, by Debian's names: $*"
@@ -130,7 +134,9 @@ configure() {
 
 # Builds the given targets.
 build_targets() {
-    cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@"
+    # In the environment, so that the builds of fetched libraries keep to it too.
+    CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)} \
+        cmake --build "$build" --target "$@"
 }
 
 # Prints the value of a CMake cache variable of $build.

@@ -14,7 +14,7 @@ provide_python() {
     local base=python3
     # The environment sees the system's packages, as PyPI's PyTorch is gigabytes.
     install_packages python3-dev python3-venv python3-numpy python3-torch ca-certificates
-    ! has_apt || base=/usr/bin/python3
+    has_conda_compiler || ! has_apt || base=/usr/bin/python3
     # The copy is made last, so that an interrupted installation does not pass for a whole one.
     if ! cmp -s "$requirements" "$venv/requirements.txt" || [[ ! -x $python ]]; then
         say "installing the Python tools from PyPI into $venv"
