@@ -1,5 +1,7 @@
 #include "interop/features.hpp"
 
+#include "interop/vulkan_loader.hpp"
+
 #include <initializer_list>
 
 namespace transom::interop {
