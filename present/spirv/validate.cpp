@@ -4,6 +4,9 @@
 
 #include <fmt/format.h>
 #include <spirv-tools/libspirv.hpp>
+#include <spirv-tools/optimizer.hpp>
+
+#include <set>
 
 namespace transom::present {
 namespace {
@@ -62,6 +65,29 @@ void refuse_unknown(const Words& words) {
     }
 }
 
+bool sizes_an_array_by_a_specialisation_constant(const Words& words) {
+    std::set<std::uint32_t> constants;
+    bool does = false;
+    for_each_instruction(words, [&](spv::Op opcode, auto operands) {
+        if (opcode == spv::OpSpecConstant || opcode == spv::OpSpecConstantOp) {
+            constants.insert(operands[1]);
+        }
+        does = does || (opcode == spv::OpTypeArray && constants.contains(operands[2]));
+    });
+    return does;
+}
+
+/// A valid module with its specialisation constants turned into plain ones, where that can be done.
+Words with_frozen_constants(const Words& words) {
+    spvtools::Optimizer optimiser(SPV_ENV_VULKAN_1_3);
+    optimiser.RegisterPass(spvtools::CreateFreezeSpecConstantValuePass());
+    optimiser.RegisterPass(spvtools::CreateFoldSpecConstantOpAndCompositePass());
+    spvtools::OptimizerOptions options;
+    options.set_run_validator(false);
+    Words frozen;
+    return optimiser.Run(words.data(), words.size(), &frozen, options) ? frozen : words;
+}
+
 } // namespace
 
 Origin validate(Words& words, bool scalar_layout) {
@@ -91,7 +117,12 @@ Origin validate(Words& words, bool scalar_layout) {
     options.SetScalarBlockLayout(scalar_layout);
     options.SetUniformBufferStandardLayout(true);
     options.SetAllowLocalSizeId(true);
-    if (!tools.Validate(words.data(), words.size(), options)) {
+    const auto is_valid = [&](const Words& module) {
+        return tools.Validate(module.data(), module.size(), options);
+    };
+    // Newer validators check an array's length only if it is a plain constant.
+    if (!is_valid(words) || (sizes_an_array_by_a_specialisation_constant(words) &&
+                             !is_valid(with_frozen_constants(words)))) {
         refuse_unknown(words);
         complaint.erase(complaint.find_last_not_of(" \n") + 1);
         throw Error(fmt::format("it is not valid SPIR-V for Vulkan 1.3: {}", complaint));

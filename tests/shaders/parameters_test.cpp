@@ -56,6 +56,16 @@ TEST_F(Parameters, AConstantBuildsOnePipelineForEachValue) {
     EXPECT_EQ(shown(), 21);
 }
 
+TEST_F(Parameters, AnArrayThatAnExpressionOfConstantsSizesCannotBeEmpty) {
+    const transom::Layer layer =
+        viewer.add(Shader{spelling("layout(constant_id = 0) const int steps = 5;\n"
+                                   "float room[steps - 1];",
+                                   "(room[pixel] = 1) * room.length()")});
+    EXPECT_EQ(shown(), 4);
+    EXPECT_REFUSED(layer.set("steps", 1), "with these constants it is not valid");
+    EXPECT_EQ(shown(), 4);
+}
+
 TEST_F(Parameters, AConstantCanSizeTheWorkGroup) {
     const transom::Layer layer =
         viewer.add(Shader{.fragment = spelling("buffer S { uint ran; };", "ran"),
