@@ -33,7 +33,7 @@ inline Pixels frames_of(const std::string& path, const std::string& crop = "2:2:
 inline std::string size_of_video(const std::string& path) {
     const Environment name("VIDEO", path.c_str());
     return output_of(
-        R"(ffprobe -v error -show_entries stream=width,height,r_frame_rate -of csv=p=0 "$VIDEO")");
+        R"(ffprobe -v error -show_entries stream=width,height,avg_frame_rate -of csv=p=0 "$VIDEO")");
 }
 
 } // namespace support
