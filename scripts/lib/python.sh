@@ -14,6 +14,10 @@ provide_python() {
     local base=python3
     # The environment sees the system's packages, as PyPI's PyTorch is gigabytes.
     install_packages python3-dev python3-venv python3-numpy python3-torch ca-certificates
+    # The tests use torch.compile, which PyTorch has from version 2 on, and which builds C++.
+    if has_apt && [[ $(dpkg-query -W -f '${Version}' python3-torch 2>/dev/null) == [2-9].* ]]; then
+        install_packages python3-setuptools libtorch-dev
+    fi
     has_conda_compiler || ! has_apt || base=/usr/bin/python3
     # The copy is made last, so that an interrupted installation does not pass for a whole one.
     if ! cmp -s "$requirements" "$venv/requirements.txt" || [[ ! -x $python ]]; then
