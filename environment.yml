@@ -1,4 +1,4 @@
-# Builds and runs Transom with no root. CMake fetches SPIRV-Cross, stb and the font.
+# Builds and runs Transom with no root. CMake fetches Vulkan's headers, SPIRV-Cross, stb and the font.
 #
 #   conda env create -f environment.yml && conda activate transom && scripts/demo
 name: transom
@@ -19,8 +19,7 @@ dependencies:
   - imgui <1.92
   - libboost-headers
   - libjpeg-turbo
-  - libvulkan-headers
-  - libvulkan-loader
+  - libvulkan-loader >=1.4.357 # earlier ones do not look for drivers in the environment
   - libxcb
   - spirv-tools
   # The command and the examples

@@ -18,6 +18,11 @@ list(TRANSFORM dependencies PREPEND transom_deps::)
 target_link_libraries(transom PUBLIC transom::interop PRIVATE
     $<BUILD_INTERFACE:transom_interop_headers> $<BUILD_INTERFACE:transom_present_headers>
     ${dependencies} Threads::Threads ${CMAKE_DL_LIBS})
+# Newer Clangs report that the std::stable_sort of GCC 12's library calls what is deprecated.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang"
+        AND CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES MATCHES "/c\\+\\+/12(;|\\.)")
+    target_compile_options(transom PRIVATE -Wno-deprecated-declarations)
+endif()
 
 target_sources(transom PRIVATE
     spirv/build_pipeline.cpp spirv/declarations.cpp spirv/deep_stack.cpp spirv/features.cpp

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
 
 #include <algorithm>
 #include <cmath>
