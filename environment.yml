@@ -10,6 +10,7 @@ dependencies:
   - c-compiler
   - cxx-compiler
   - cmake >=3.25
+  - make
   - ninja
   # The libraries
   - fmt

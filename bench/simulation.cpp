@@ -1,5 +1,5 @@
 // A simulation of 1 ms steps under a 256 x 256 viewer that a 60 Hz timer paces.
-#include "bench/bare.hpp"
+#include "bench/bare_image.hpp"
 #include "bench/probe/queue.hpp"
 #include "bench/rounds.hpp"
 #include "bench/watched_viewer.hpp"

@@ -5,6 +5,7 @@
 
 #include <transom/transom.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <random>

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <future>
+#include <thread>
 
 namespace support {
 namespace {
