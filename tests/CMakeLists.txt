@@ -77,7 +77,8 @@ endif()
 transom_add_test(package package ${CMAKE_CURRENT_SOURCE_DIR}/package/check ${PROJECT_BINARY_DIR}
     -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
     "-DCMAKE_CXX_FLAGS=${user_flags}")
-transom_add_test(package.fetching package ${CMAKE_CURRENT_SOURCE_DIR}/package/fetching/check)
+transom_add_test(package.fetching package ${CMAKE_COMMAND} -E env "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
+    ${CMAKE_CURRENT_SOURCE_DIR}/package/fetching/check)
 
 # The user's source is also compiled here, which gives the linter its flags and its header.
 add_library(package_user OBJECT package/user/embedded.cpp)
