@@ -1,4 +1,5 @@
-# Builds and runs Transom with no root. CMake fetches Vulkan's headers, SPIRV-Cross, stb and the font.
+# Builds and runs Transom with no root. CMake fetches Vulkan's headers, SPIRV-Cross, stb and the
+# font, and ImGui too, as conda-forge's loads a window system.
 #
 #   conda env create -f environment.yml && conda activate transom && scripts/demo
 name: transom
@@ -17,7 +18,6 @@ dependencies:
   - glfw
   - glm
   - glslang
-  - imgui <1.92
   - libboost-headers
   - libjpeg-turbo
   - libvulkan-loader >=1.4.357 # earlier ones do not look for drivers in the environment

@@ -72,8 +72,8 @@ TEST_P(Windows, ThousandsOfResizesNeverReachTheProducer) {
 TEST_P(Windows, MinimisedItDrawsOnlyForLockstepAndCaptures) {
     Viewer viewer = open();
     desktop->minimise(true);
-    // Events keep their order, so a viewer that has heard of this move knows that it is minimised.
-    desktop->drag(10, 10, 20, 20);
+    // Events keep their order, so a viewer that has heard of this click knows that it is minimised.
+    desktop->click(30, 20);
     ASSERT_TRUE(eventually([&] { return viewer.mouse().x == 30; }));
     produce(20);
     std::this_thread::sleep_for(200ms);
