@@ -11,6 +11,7 @@ namespace {
 
 /// The shaders' `Draw`, with a name for each part that an image reads.
 struct Block {
+    float never_read[4];
     float matrices[64];
     float viewport[4];
     std::uint32_t before_tints[24];
