@@ -61,7 +61,7 @@ install_packages() {
         say "this system has no apt, so nothing is installed. Wanted, by Debian's names: $*"
         return
     fi
-    local package missing=() known=() as_root=()
+    local package missing=() available=() as_root=()
     for package; do
         if [[ $(dpkg-query -W -f '${db:Status-Abbrev}\n' "$package" 2>/dev/null) != *i\ * ]]; then
             missing+=("$package")
@@ -84,15 +84,15 @@ install_packages() {
         awk '/^[^ ]/ { name = $1 } $1 == "Candidate:" && $2 != "(none)" { printf " %s", name }')
     for package in "${missing[@]}"; do
         if [[ $offered == *" $package:"* ]]; then
-            known+=("$package")
+            available+=("$package")
         else
             go_without "this system has no package $package"
         fi
     done
-    ((${#known[@]})) || return 0
-    say "installing ${known[*]}"
-    "${apt[@]}" install -y --no-install-recommends "${known[@]}" </dev/null >/dev/null ||
-        fail "could not install ${known[*]}"
+    ((${#available[@]})) || return 0
+    say "installing ${available[*]}"
+    "${apt[@]}" install -y --no-install-recommends "${available[@]}" </dev/null >/dev/null ||
+        fail "could not install ${available[*]}"
 }
 
 # Usage: install_wheels FOLDER REQUIREMENT...
