@@ -6,6 +6,7 @@ project(transom VERSION 0.1.0 LANGUAGES CXX
 list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(BuildSettings)
 include(Exports)
+include(Layering)
 
 option(TRANSOM_BUILD_PROGRAMS "Build the command, the benchmarks and the examples"
     ${PROJECT_IS_TOP_LEVEL})
@@ -15,8 +16,8 @@ endif()
 
 include(Dependencies)
 
-# Each folder may use only those before it.
 add_subdirectory(include)
+add_subdirectory(base)
 add_subdirectory(compute)
 add_subdirectory(interop)
 add_subdirectory(present)
@@ -28,6 +29,7 @@ endif()
 # A wheel has the command too.
 if(TRANSOM_BUILD_PROGRAMS OR TARGET transom_python)
     transom_find_program_dependencies()
+    add_subdirectory(probe)
     add_subdirectory(bench)
 endif()
 add_subdirectory(cli)
@@ -44,6 +46,6 @@ if(PROJECT_IS_TOP_LEVEL AND TRANSOM_BUILD_PROGRAMS AND BUILD_TESTING)
     enable_testing()
     add_subdirectory(tests)
     if(TARGET transom_python)
-        add_subdirectory(tests/python)
+        add_subdirectory(tests/bindings/python)
     endif()
 endif()

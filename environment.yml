@@ -20,13 +20,13 @@ dependencies:
   - glslang
   - libboost-headers
   - libjpeg-turbo
+  - libpng
   - libvulkan-loader >=1.4.357 # earlier ones do not look for drivers in the environment
   - libxcb
   - spirv-tools
   # The command and the examples
   - cli11
   - libexif
-  - libpng
   - nlohmann_json
   - zlib
   # The tests

@@ -1,6 +1,6 @@
-#include "interop/cpu_time.hpp"
+#include "base/cpu_time.hpp"
 
-#include "interop/thread.hpp"
+#include "base/thread.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -10,7 +10,7 @@
 #include <string>
 #include <utility>
 
-namespace transom::interop {
+namespace transom::base {
 namespace {
 
 /// What pthread_getcpuclockid gives, for a thread of which only Linux's id is known.
@@ -32,7 +32,7 @@ std::vector<pid_t> list_threads() {
 constexpr const char* opener_name = "transom-vulkan";
 
 /// A thread inherits the name of the one that starts it, unless Mesa or SwiftShader renames it.
-bool is_a_drivers(pid_t thread) {
+bool is_driver_thread(pid_t thread) {
     std::string name;
     std::ifstream("/proc/self/task/" + std::to_string(thread) + "/comm") >> name;
     return name == opener_name || name.starts_with("llvmpipe") || name.starts_with("Thread<");
@@ -53,7 +53,7 @@ std::vector<pid_t> DriverThreads::started_by(const std::function<void()>& open) 
     opening.get_future().get();
     std::vector<pid_t> threads;
     std::ranges::set_difference(list_threads(), before, std::back_inserter(threads));
-    std::erase_if(threads, std::not_fn(is_a_drivers));
+    std::erase_if(threads, std::not_fn(is_driver_thread));
     return threads;
 }
 
@@ -71,4 +71,4 @@ Seconds DriverThreads::take_time() {
     return std::max(total - std::exchange(taken_, total), Seconds{});
 }
 
-} // namespace transom::interop
+} // namespace transom::base

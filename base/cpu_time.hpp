@@ -2,6 +2,8 @@
 // its own, and their time is what its pictures cost.
 #pragma once
 
+#include "base/seconds.hpp"
+
 #include <transom/api.hpp>
 
 #include <sys/types.h>
@@ -12,9 +14,7 @@
 #include <mutex>
 #include <vector>
 
-namespace transom::interop {
-
-using Seconds = std::chrono::duration<double>;
+namespace transom::base {
 
 /// Zero for the clock of a thread or a process that has ended.
 TRANSOM_API Seconds read_clock(clockid_t clock) noexcept;
@@ -36,4 +36,4 @@ private:
     Seconds taken_ = {};
 };
 
-} // namespace transom::interop
+} // namespace transom::base

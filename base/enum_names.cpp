@@ -23,7 +23,7 @@ const char* to_string(Pacing pacing) noexcept {
 }
 
 const char* to_string(Transport transport) noexcept {
-    return name_of(transport, "shared", "relayed", "staged");
+    return name_of(transport, "shared", "relayed", "staged", "none");
 }
 
 const char* to_string(Scalar scalar) noexcept {

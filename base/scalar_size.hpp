@@ -5,7 +5,7 @@
 #include <array>
 #include <cstddef>
 
-namespace transom::interop {
+namespace transom::base {
 
 /// In bytes. Zero for a struct, and for what is no `Scalar`.
 constexpr std::size_t size_of(Scalar scalar) noexcept {
@@ -14,4 +14,4 @@ constexpr std::size_t size_of(Scalar scalar) noexcept {
     return index < sizes.size() ? sizes[index] : 0;
 }
 
-} // namespace transom::interop
+} // namespace transom::base

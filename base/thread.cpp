@@ -1,4 +1,6 @@
-#include "interop/thread.hpp"
+#include "base/thread.hpp"
+
+#include "base/signals_blocked.hpp"
 
 #include <transom/error.hpp>
 
@@ -7,29 +9,21 @@
 #include <pthread.h>
 
 #include <atomic>
-#include <csignal>
+#include <cfenv>
 #include <system_error>
 
-namespace transom::interop {
+namespace transom::base {
 
 std::thread start_thread(const char* name, std::function<void()> body) {
-    // A thread inherits its mask. Faults stay unblocked, so that crash handlers still run.
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS, SIGPROF}) {
-        sigdelset(&blocked, fault);
-    }
-    sigset_t before;
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    const SignalsBlocked blocked;
     try {
-        std::thread thread([name, body = std::move(body)] {
+        return std::thread([name, body = std::move(body)] {
+            // It inherits its starter's traps and rounding too.
+            std::fesetenv(FE_DFL_ENV);
             pthread_setname_np(pthread_self(), name);
             body();
         });
-        pthread_sigmask(SIG_SETMASK, &before, nullptr);
-        return thread;
     } catch (const std::system_error& error) {
-        pthread_sigmask(SIG_SETMASK, &before, nullptr);
         throw Error(fmt::format("cannot start a thread ({}); raise `ulimit -u`", error.what()));
     }
 }
@@ -40,4 +34,4 @@ std::uint64_t thread_serial() noexcept {
     return serial;
 }
 
-} // namespace transom::interop
+} // namespace transom::base

@@ -1,23 +1,16 @@
 include(Shaders)
-transom_folder_headers(bench)
-
-add_library(transom_probe STATIC
-    probe/cuda_queue.cpp probe/device.cpp probe/hip_queue.cpp probe/queue.cpp)
-target_link_libraries(transom_probe
-    PUBLIC transom_bench_headers transom::interop transom_interop_headers transom_deps::vulkan
-        transom_deps::fmt
-    PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(transom_benchmarks STATIC
-    bare.cpp bare_image.cpp drawing.cpp full_load.cpp handoff.cpp points.cpp reload.cpp rounds.cpp
-    simulation.cpp watching.cpp)
+    bare.cpp bare_image.cpp benchmarks.cpp drawing.cpp full_load.cpp handoff.cpp points.cpp reload.cpp
+    rounds.cpp simulation.cpp watching.cpp)
 target_link_libraries(transom_benchmarks PUBLIC transom_probe transom::transom Threads::Threads)
+target_link_libraries(transom_benchmarks PRIVATE transom_deps::glm)
 # The baseline draws with the very shaders that it is compared with.
 transom_embed_shader(transom_benchmarks image_vert ../present/layers/image/image.vert)
 transom_embed_shader(transom_benchmarks image_frag ../present/layers/image/image.frag)
 transom_embed_shader(transom_benchmarks full_screen_vert ../present/layers/shader/full_screen.vert)
 transom_embed_shader(transom_benchmarks point_list_vert point_list.vert)
-transom_embed_shader(transom_benchmarks point_list_frag ../present/layers/arrows/arrows.frag)
+transom_embed_shader(transom_benchmarks point_list_frag ../present/layers/common/plain.frag)
 
 find_package(benchmark QUIET)
 if(benchmark_FOUND AND TRANSOM_BUILD_PROGRAMS)

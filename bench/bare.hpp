@@ -1,7 +1,7 @@
 // Plain Vulkan for the baselines that draw.
 #pragma once
 
-#include "bench/probe/device.hpp"
+#include "probe/device.hpp"
 
 namespace bench {
 

@@ -1,5 +1,10 @@
 #include "bench/bare_image.hpp"
 
+#include "present/layers/common/blocks.h"
+#include "present/layers/common/constants.h"
+#include "present/layers/common/format.h"
+#include "present/layers/image/parameters.h"
+
 #include <spirv/image_frag.hpp>
 #include <spirv/image_vert.hpp>
 
@@ -9,51 +14,50 @@
 namespace bench {
 namespace {
 
-/// The shaders' `Draw`, with a name for each part that an image reads.
-struct Block {
-    float never_read[4];
-    float matrices[64];
-    float viewport[4];
-    std::uint32_t before_tints[24];
-    VkDeviceAddress tints[4];
-    std::uint32_t stride;
-    std::uint32_t count;
-    std::uint32_t before_grid[54];
-    std::uint32_t grid[4];
-    VkDeviceAddress scale[2];
-    float range[4];
-    float cells[4];
-    float filter[4];
-    float rest[8];
+namespace glsl = transom::present::glsl;
+
+/// The Image layer's uniform block.
+struct ImageUniforms {
+    glsl::DrawBlock draw;
+    glsl::image::Parameters parameters;
 };
 
-/// The words before the colormap in the shaders' `Scale`.
-constexpr std::size_t findings = 12;
+/// The shaders' `StatsBuffer`.
+struct StatsBuffer {
+    std::uint32_t palette[glsl::palette_entries];
+    glsl::DataStats stats;
+};
 
 } // namespace
 
 BareImage::BareImage(const probe::Context& context, const Spec& spec)
     : context_(context), spec_(spec),
       cells_(context.make_buffer(sizeof(float) * spec.columns * spec.rows * spec.channels, false)),
-      scale_(context.make_buffer(sizeof(std::uint32_t) * (findings + 256), false)),
-      block_(context.make_buffer(sizeof(Block), false)), target_(context, spec.picture, false),
-      commands_(context) {
+      stats_(context.make_buffer(sizeof(StatsBuffer), false)),
+      block_(context.make_buffer(sizeof(ImageUniforms), false)),
+      target_(context, spec.picture, false), commands_(context) {
     VkPhysicalDeviceProperties device = {};
     vkGetPhysicalDeviceProperties(context.physical, &device);
     const bool is_cpu = device.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     reads_views_ = is_cpu && cells_.bytes / 4 < device.limits.maxTexelBufferElements;
-    // The tints are floats, and are filtered if there are more than pixels.
-    const std::uint32_t values[] = {10 | spec.channels << 4U | (reads_views_ ? 2U << 16U : 0),
-                                    spec.columns > spec.picture.width ? 1U : 0U, is_cpu ? 1U : 0U};
-    const VkSpecializationMapEntry entries[] = {{1, 0, 4}, {5, 4, 4}, {7, 8, 4}};
+    const glsl::Format format = {.scalar = glsl::f32,
+                                 .components = spec.channels,
+                                 .is_plain = true,
+                                 .texel_buffer = reads_views_ ? glsl::color_attribute + 1 : 0};
+    const std::uint32_t values[] = {
+        glsl::pack_format(format), spec.columns > spec.picture.width ? glsl::image::is_filtered : 0,
+        is_cpu ? glsl::palette_has_view : 0};
+    const VkSpecializationMapEntry entries[] = {
+        {glsl::color_attribute, 0, 4}, {glsl::variant_id, 4, 4}, {glsl::view_flags_id, 8, 4}};
     const VkSpecializationInfo constants = {3, entries, sizeof values, values};
     pipeline_ = build_bare_pipeline(context, spirv::image_vert, spirv::image_frag, spec.picture,
                                     &constants);
-    std::array<std::uint32_t, findings + 256> scale = {};
-    for (std::uint32_t level = 0; level < 256; ++level) {
-        scale[findings + level] = level * 0x010101;
+    // A scale from 0 to 1.
+    StatsBuffer grey = {.stats = {.scale_span = 1}};
+    for (std::uint32_t level = 0; level < glsl::palette_entries; ++level) {
+        grey.palette[level] = level * 0x010101;
     }
-    upload_to(context, scale_, scale.data());
+    upload_to(context, stats_, &grey);
     fill_block();
     point_views();
 }
@@ -61,14 +65,19 @@ BareImage::BareImage(const probe::Context& context, const Spec& spec)
 void BareImage::fill_block() {
     const float step = static_cast<float>(spec_.columns) / static_cast<float>(spec_.picture.width);
     const VkDeviceAddress first = reads_views_ ? 0 : cells_.address;
-    const Block block = {.tints = {first, first + 4, first + 8, first + 12},
-                         .stride = 4 * spec_.channels,
-                         .count = spec_.columns * spec_.rows,
-                         .grid = {spec_.columns, spec_.rows, 1, spec_.columns},
-                         .scale = {scale_.address},
-                         .range = {0, 1},
-                         .cells = {0, 0, step, step},
-                         .filter = {1, 1, std::ceil(step), 0}};
+    using glsl::split_address;
+    const ImageUniforms block = {
+        .draw = {.colors = {.first_two = {split_address(first), split_address(first + 4)},
+                            .last_two = {split_address(first + 8), split_address(first + 12)},
+                            .stride = 4 * spec_.channels,
+                            .count = spec_.columns * spec_.rows},
+                 .grid = {spec_.columns, spec_.rows, 1},
+                 .row_pitch = spec_.columns,
+                 .stats_address = split_address(stats_.address)},
+        .parameters = {.cells_per_pixel = {step, step},
+                       .exposure_factor = 1,
+                       .inverse_gamma = 1,
+                       .samples_per_side = static_cast<int>(std::ceil(step))}};
     upload_to(context_, block_, &block);
 
     const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
@@ -80,7 +89,7 @@ void BareImage::fill_block() {
     const VkDescriptorSetAllocateInfo wanted = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                                 nullptr, pool_.get(), 1, &layout};
     probe::check(vkAllocateDescriptorSets(context_.device, &wanted, &set_), "allocating a set");
-    const VkDescriptorBufferInfo whole = {block_.handle.get(), 0, sizeof(Block)};
+    const VkDescriptorBufferInfo whole = {block_.handle.get(), 0, sizeof(ImageUniforms)};
     const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                         .dstSet = set_,
                                         .descriptorCount = 1,
@@ -94,13 +103,16 @@ void BareImage::point_views() {
         views_[which] =
             context_.create(vkCreateBufferView, vkDestroyBufferView,
                             {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
-                             .buffer = (which == 1 && reads_views_ ? cells_ : scale_).handle.get(),
+                             .buffer = (which == 1 && reads_views_ ? cells_ : stats_).handle.get(),
                              .format = which == 2 ? VK_FORMAT_R8G8B8A8_UNORM : VK_FORMAT_R32_UINT,
                              .range = VK_WHOLE_SIZE});
     }
-    // The second is the tints' and the fifth the colormap. The scale stands in for the others.
+    // Only the colours and the palette are read. The first view stands in for the other slots.
     for (std::uint32_t index = 0; index < bare_views; ++index) {
-        VkBufferView view = views_[index == 1 ? 1 : index == 4 ? 2 : 0].get();
+        VkBufferView view = views_[index == glsl::color_attribute ? 1
+                                   : index == glsl::palette_view  ? 2
+                                                                  : 0]
+                                .get();
         const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                             .dstSet = set_,
                                             .dstBinding = first_bare_view + index,

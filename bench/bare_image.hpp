@@ -37,7 +37,7 @@ private:
     probe::Context context_;
     Spec spec_;
     probe::Buffer cells_;
-    probe::Buffer scale_;
+    probe::Buffer stats_;
     probe::Buffer block_;
     /// On a CPU the layer reads through these, so the baseline does too.
     bool reads_views_ = false;

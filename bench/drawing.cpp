@@ -1,8 +1,8 @@
 // How fast an unpaced viewer draws.
 #include "bench/bare_image.hpp"
-#include "bench/probe/queue.hpp"
 #include "bench/rounds.hpp"
-#include "bench/watched_viewer.hpp"
+#include "probe/queue.hpp"
+#include "probe/watched_viewer.hpp"
 
 #include <transom/transom.hpp>
 
@@ -22,11 +22,11 @@ class Unpaced {
 public:
     Unpaced(probe::Queue& queue, const transom::Shape& shape)
         : bridge_(queue.stream()), array_(bridge_.array<float>("field", shape)),
-          viewer_(watched_viewer(bridge_, {.width = picture.width,
-                                           .height = picture.height,
-                                           .ui = false,
-                                           .max_fps = 0,
-                                           .budget = 1})) {
+          viewer_(probe::watched_viewer(bridge_, {.width = picture.width,
+                                                  .height = picture.height,
+                                                  .ui = false,
+                                                  .max_fps = 0,
+                                                  .budget = 1})) {
         viewer_.add(transom::Image{array_, transom::Colormap::grey, {0, 1}});
     }
 

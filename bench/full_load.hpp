@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bench/probe/queue.hpp"
 #include "bench/rounds.hpp"
+#include "probe/queue.hpp"
 
 #include <barrier>
 #include <thread>

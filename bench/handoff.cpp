@@ -1,7 +1,7 @@
 // What handing a frame over costs the simulation's thread.
-#include "bench/probe/queue.hpp"
 #include "bench/rounds.hpp"
-#include "bench/watched_viewer.hpp"
+#include "probe/queue.hpp"
+#include "probe/watched_viewer.hpp"
 
 #include <transom/transom.hpp>
 
@@ -35,7 +35,8 @@ Figure handoff(const Settings& settings) {
     const auto queue = probe::Queue::open(settings.backend, settings.ordinal);
     transom::Bridge bridge(queue->stream());
     const auto array = bridge.array<float>("field", {1080, 1920});
-    transom::Viewer viewer = watched_viewer(bridge, {.width = 256, .height = 256, .budget = 1});
+    transom::Viewer viewer =
+        probe::watched_viewer(bridge, {.width = 256, .height = 256, .budget = 1});
     viewer.add(transom::Image{.pixels = array, .range = {0, 1}});
 
     std::vector<char> from(std::size_t{1920} * 1080 * 4, 1);

@@ -1,7 +1,7 @@
 // How fast small points are drawn.
 #include "bench/bare.hpp"
-#include "bench/probe/queue.hpp"
 #include "bench/rounds.hpp"
+#include "probe/queue.hpp"
 
 #include <transom/transom.hpp>
 

@@ -1,7 +1,7 @@
 // How long a saved shader takes to become a pipeline.
 #include "bench/bare.hpp"
-#include "bench/probe/queue.hpp"
 #include "bench/rounds.hpp"
+#include "probe/queue.hpp"
 
 #include <transom/transom.hpp>
 

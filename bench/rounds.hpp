@@ -1,7 +1,8 @@
 // What the benchmarks share: timing in rounds, and the functions that measure.
 #pragma once
 
-#include "bench/bench.hpp"
+#include "base/seconds.hpp"
+#include "cli/benchmark.hpp"
 
 #include <chrono>
 #include <functional>
@@ -9,7 +10,10 @@
 namespace bench {
 
 using Clock = std::chrono::steady_clock;
-using Seconds = std::chrono::duration<double>;
+using Settings = cli::BenchmarkSettings;
+using cli::Figure;
+using cli::NoBaseline;
+using transom::Seconds;
 
 /// Where a timer stands in for a display.
 constexpr Seconds refresh{1.0 / 60};

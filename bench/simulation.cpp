@@ -1,8 +1,8 @@
 // A simulation of 1 ms steps under a 256 x 256 viewer that a 60 Hz timer paces.
 #include "bench/bare_image.hpp"
-#include "bench/probe/queue.hpp"
 #include "bench/rounds.hpp"
-#include "bench/watched_viewer.hpp"
+#include "probe/queue.hpp"
+#include "probe/watched_viewer.hpp"
 
 #include <transom/transom.hpp>
 
@@ -82,8 +82,8 @@ public:
     explicit Watched(Simulation& simulation)
         : bridge(simulation.queue().stream()), simulation_(simulation),
           field_(bridge.array<float>("field", {side, side})),
-          viewer_(
-              watched_viewer(bridge, {.width = side, .height = side, .max_fps = 60, .budget = 1})) {
+          viewer_(probe::watched_viewer(
+              bridge, {.width = side, .height = side, .max_fps = 60, .budget = 1})) {
         viewer_.add(transom::Image{field_});
         step({});
         std::ignore = viewer_.capture();

@@ -1,7 +1,7 @@
 // What a default viewer costs a simulation that fills its device, watched and not.
 #include "bench/full_load.hpp"
 #include "bench/rounds.hpp"
-#include "bench/watched_viewer.hpp"
+#include "probe/watched_viewer.hpp"
 
 #include <transom/transom.hpp>
 
@@ -58,7 +58,8 @@ public:
         options.headless = true;
         options.width /= settings.quick ? 4 : 1;
         options.height /= settings.quick ? 4 : 1;
-        viewer_ = is_watched ? watched_viewer(bridge_, options) : transom::Viewer(bridge_, options);
+        viewer_ = is_watched ? probe::watched_viewer(bridge_, options)
+                             : transom::Viewer(bridge_, options);
         scene == Scene::field    ? viewer_->add(transom::Image{array_})
         : scene == Scene::points ? viewer_->add(transom::Points{array_})
                                  : viewer_->add(transom::Volume{array_});

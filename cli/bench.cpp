@@ -1,4 +1,4 @@
-#include "bench/bench.hpp"
+#include "cli/benchmark.hpp"
 #include "cli/child.hpp"
 #include "cli/commands.hpp"
 #include "cli/json.hpp"
@@ -12,12 +12,12 @@
 namespace cli {
 namespace {
 
-bool meets(const bench::Condition& condition) {
+bool meets(const Condition& condition) {
     return condition.lower_is_better ? condition.value <= condition.target
                                      : condition.value >= condition.target;
 }
 
-std::string verdict_on(const bench::Condition& condition, bool judged) {
+std::string verdict_on(const Condition& condition, bool judged) {
     return judged
                ? fmt::format(", target at {} {}: {}", condition.lower_is_better ? "most" : "least",
                              condition.target, meets(condition) ? "met" : "MISSED")
@@ -25,13 +25,12 @@ std::string verdict_on(const bench::Condition& condition, bool judged) {
 }
 
 /// Measures, prints unless the output is JSON, and returns the JSON row.
-Json measure(const Options& options, const Subject& subject, const bench::Benchmark& benchmark) {
-    const bench::Figure figure =
-        benchmark.measure({subject.backend, subject.ordinal, options.quick});
-    const bool on_host = subject.backend == transom::Backend::host;
+Json measure(const Options& options, const SelectedDevice& selected, const Benchmark& benchmark) {
+    const Figure figure = benchmark.measure({selected.backend, selected.ordinal, options.quick});
+    const bool on_host = selected.backend == transom::Backend::host;
     const double target = on_host ? benchmark.host_target.value_or(0) : benchmark.gpu_target;
     const bool judged = !options.quick && target > 0;
-    const bench::Condition ratio = {"ratio", figure.ratio, benchmark.lower_is_better, target};
+    const Condition ratio = {"ratio", figure.ratio, benchmark.lower_is_better, target};
     const bool met = meets(ratio) && std::ranges::all_of(figure.conditions, meets);
     if (!options.json) {
         fmt::print(
@@ -42,14 +41,14 @@ Json measure(const Options& options, const Subject& subject, const bench::Benchm
         for (const auto& [name, value] : figure.details) {
             fmt::print("  {:<16} {}: {:.4g}\n", "", name, value);
         }
-        for (const bench::Condition& condition : figure.conditions) {
+        for (const Condition& condition : figure.conditions) {
             fmt::print("  {:<16} {}: {:.3g}{}\n", "", condition.name, condition.value,
                        verdict_on(condition, judged));
         }
         std::fflush(stdout);
     }
     Json row = {{"name", benchmark.name},
-                {"backend", to_string(subject.backend)},
+                {"backend", to_string(selected.backend)},
                 {"value", figure.value},
                 {"unit", figure.unit},
                 {"baseline", figure.baseline},
@@ -58,13 +57,13 @@ Json measure(const Options& options, const Subject& subject, const bench::Benchm
                 {"target", judged ? Json(target) : Json()},
                 {"met", judged ? Json(met) : Json()},
                 {"against", figure.against},
-                {"device", subject.compute_device},
-                {"vulkan_device", subject.vulkan_device},
-                {"transport", to_string(*subject.transport)}};
+                {"device", selected.compute_device},
+                {"vulkan_device", selected.vulkan_device},
+                {"transport", to_string(*selected.transport)}};
     for (const auto& [name, value] : figure.details) {
         row[name] = value;
     }
-    for (const bench::Condition& condition : figure.conditions) {
+    for (const Condition& condition : figure.conditions) {
         row[condition.name] = condition.value;
     }
     return row;
@@ -79,15 +78,15 @@ struct Outcome {
 };
 
 /// Each benchmark has a process of its own, so a hang or a crash costs one row.
-Outcome measure_in_child(const Options& options, const Subject& subject,
-                         const bench::Benchmark& benchmark) {
-    const auto work = [&](const Messages& send) {
-        if (subject.transport && !subject.accident.empty()) {
-            setenv("TRANSOM_TRANSPORT", to_string(*subject.transport), 1);
+Outcome measure_in_child(const Options& options, const SelectedDevice& selected,
+                         const Benchmark& benchmark) {
+    const auto work = [&](const MessageHandler& send) {
+        if (selected.transport && !selected.startup_failure.empty()) {
+            setenv("TRANSOM_TRANSPORT", to_string(*selected.transport), 1);
         }
         try {
-            send({{"row", measure(options, subject, benchmark)}});
-        } catch (const bench::NoBaseline& missing_tool) {
+            send({{"row", measure(options, selected, benchmark)}});
+        } catch (const NoBaseline& missing_tool) {
             send({{"reason", missing_tool.what()}, {"is_failure", !options.only.empty()}});
         } catch (const std::exception& error) {
             send({{"reason", error.what()}});
@@ -101,7 +100,7 @@ Outcome measure_in_child(const Options& options, const Subject& subject,
     return problem.empty() ? outcome : Outcome{outcome.row, problem};
 }
 
-bool is_chosen(const Options& options, const bench::Benchmark& benchmark) {
+bool is_chosen(const Options& options, const Benchmark& benchmark) {
     return (options.only.empty() || std::ranges::count(options.only, benchmark.name) > 0) &&
            std::ranges::count(options.skip, benchmark.name) == 0;
 }
@@ -113,8 +112,8 @@ int bench(const Options& options) {
     Json results = Json::array();
     Json missing = Json::array();
     bool failed = false;
-    for (const Subject& subject : subjects(options)) {
-        const char* backend = to_string(subject.backend);
+    for (const SelectedDevice& selected : select_devices(options)) {
+        const char* backend = to_string(selected.backend);
         const auto give_up = [&](const Json& name, const std::string& reason, bool is_failure) {
             missing.push_back({{"name", name}, {"backend", backend}, {"reason", reason}});
             saved.add(missing.back());
@@ -124,24 +123,25 @@ int bench(const Options& options) {
                            name.is_null() ? "" : " " + name.get<std::string>(), reason);
             }
         };
-        if (!subject.transport) {
-            give_up(nullptr, subject.reason, subject.expected);
+        if (!selected.transport) {
+            give_up(nullptr, selected.reason, selected.expected);
             continue;
         }
         if (!options.json) {
-            fmt::print("{}: {} to {}, {}\n", backend, subject.compute_device, subject.vulkan_device,
-                       to_string(*subject.transport));
+            fmt::print("{}: {} to {}, {}\n", backend, selected.compute_device,
+                       selected.vulkan_device, to_string(*selected.transport));
         }
-        if (!subject.accident.empty()) {
+        if (!selected.startup_failure.empty()) {
             give_up(nullptr,
-                    fmt::format("{}; using {}", subject.accident, to_string(*subject.transport)),
+                    fmt::format("{}; using {}", selected.startup_failure,
+                                to_string(*selected.transport)),
                     true);
         }
-        for (const bench::Benchmark& benchmark : bench::benchmarks()) {
+        for (const Benchmark& benchmark : benchmarks()) {
             if (!is_chosen(options, benchmark)) {
                 continue;
             }
-            const Outcome outcome = measure_in_child(options, subject, benchmark);
+            const Outcome outcome = measure_in_child(options, selected, benchmark);
             if (!outcome.row.is_null()) {
                 results.push_back(outcome.row);
                 saved.add(outcome.row);

@@ -1,4 +1,5 @@
-// The figures of `transom bench`. docs/performance.md gives each one's method.
+// What `transom bench` needs of a benchmark. bench/ implements it, and the command knows nothing
+// else of that folder. docs/performance.md gives each figure's method.
 #pragma once
 
 #include <transom/error.hpp>
@@ -8,9 +9,9 @@
 #include <string>
 #include <vector>
 
-namespace bench {
+namespace cli {
 
-struct Settings {
+struct BenchmarkSettings {
     transom::Backend backend = transom::Backend::host;
     int ordinal = 0;
     /// Shortens every run. It shows that the benchmarks work, and little else.
@@ -50,13 +51,14 @@ struct NoBaseline : transom::Error {
 struct Benchmark {
     const char* name;
     /// Throws transom::Error if it cannot be measured here.
-    Figure (*measure)(const Settings&);
+    Figure (*measure)(const BenchmarkSettings&);
     bool lower_is_better;
     /// For the ratio.
     std::optional<double> host_target;
     double gpu_target;
 };
 
+/// In the order in which they run. bench/benchmarks.cpp defines it.
 const std::vector<Benchmark>& benchmarks();
 
-} // namespace bench
+} // namespace cli

@@ -1,6 +1,6 @@
 #include "cli/checks.hpp"
 
-#include "bench/watched_viewer.hpp"
+#include "probe/watched_viewer.hpp"
 
 #include <fmt/format.h>
 
@@ -29,9 +29,9 @@ constexpr std::uint32_t opaque = 0xff000000;
 /// A viewer in which one element is one pixel.
 class Screen {
 public:
-    Screen(Trial& trial, const transom::AnyArray& array, double max_fps = 0)
-        : viewer_(bench::watched_viewer(
-              *trial.bridge,
+    Screen(CheckContext& context, const transom::AnyArray& array, double max_fps = 0)
+        : viewer_(probe::watched_viewer(
+              *context.bridge,
               {.width = width, .height = height, .ui = false, .max_fps = max_fps, .budget = 1})) {
         viewer_.add(transom::Image{array});
     }
@@ -56,27 +56,27 @@ private:
     transom::Viewer viewer_;
 };
 
-transom::Array<Rgba> make_array(Trial& trial) {
-    return trial.bridge->array<Rgba>("selftest", {height, width});
+transom::Array<Rgba> make_array(CheckContext& context) {
+    return context.bridge->array<Rgba>("selftest", {height, width});
 }
 
-void paint(Trial& trial, const transom::Array<Rgba>& array, std::uint32_t number) {
-    auto frame = trial.bridge->begin_frame();
-    trial.queue->fill(frame.write(array), opaque | number, cells);
+void paint(CheckContext& context, const transom::Array<Rgba>& array, std::uint32_t number) {
+    auto frame = context.bridge->begin_frame();
+    context.queue->fill(frame.write(array), opaque | number, cells);
     frame.publish();
 }
 
 /// Writes eight patterns, enough to go through every slot, and compares each picture.
-Verdict compare_patterns(Trial& trial, const transom::AnyArray& array,
+Verdict compare_patterns(CheckContext& context, const transom::AnyArray& array,
                          const std::function<void(transom::Frame&, const Rgba*)>& write) {
-    Screen screen(trial, array);
+    Screen screen(context, array);
     Words pattern(cells);
     for (std::uint32_t round = 1; round <= 8; ++round) {
         std::ranges::generate(pattern, [state = round]() mutable {
             state = state * 1664525 + 1013904223;
             return opaque | state >> 8U;
         });
-        auto frame = trial.bridge->begin_frame();
+        auto frame = context.bridge->begin_frame();
         write(frame, reinterpret_cast<const Rgba*>(pattern.data()));
         frame.publish();
         const Words seen = screen.read();
@@ -88,23 +88,23 @@ Verdict compare_patterns(Trial& trial, const transom::AnyArray& array,
     return {Status::pass, "8 patterns came back exactly"};
 }
 
-Verdict pattern(Trial& trial) {
-    const auto array = make_array(trial);
-    return compare_patterns(trial, array, [&](transom::Frame& frame, const Rgba* from) {
-        trial.queue->copy(frame.write(array), from, 4 * cells);
+Verdict pattern(CheckContext& context) {
+    const auto array = make_array(context);
+    return compare_patterns(context, array, [&](transom::Frame& frame, const Rgba* from) {
+        context.queue->copy(frame.write(array), from, 4 * cells);
     });
 }
 
-Verdict texture(Trial& trial) {
-    const auto texture = trial.bridge->texture<Rgba>("selftest", {height, width}, 0);
+Verdict texture(CheckContext& context) {
+    const auto texture = context.bridge->texture<Rgba>("selftest", {height, width}, 0);
     bool mapped = false;
     Verdict verdict =
-        compare_patterns(trial, texture, [&](transom::Frame& frame, const Rgba* from) {
+        compare_patterns(context, texture, [&](transom::Frame& frame, const Rgba* from) {
             // The smaller levels come last, and would spoil the first if the two APIs laid them out
             // differently.
             for (unsigned level = 0; level < texture.levels(); ++level) {
                 mapped = frame.write(texture, level).surface != 0;
-                trial.queue->copy_level(frame.write(texture, level), from);
+                context.queue->copy_level(frame.write(texture, level), from);
             }
         });
     verdict.reason += mapped ? ", through a shared image" : ", through a pitched buffer";
@@ -112,20 +112,20 @@ Verdict texture(Trial& trial) {
 }
 
 /// Vulkan's rules leave it open whether compute may read a buffer while Vulkan does.
-Verdict previous(Trial& trial) {
+Verdict previous(CheckContext& context) {
     constexpr std::uint32_t steps = 100;
-    const auto array = make_array(trial);
-    Screen screen(trial, array);
-    paint(trial, array, 0);
+    const auto array = make_array(context);
+    Screen screen(context, array);
+    paint(context, array, 0);
     int wrong = 0;
     // Each step moves the rows down by one, and numbers the top row.
     const auto produce = [&] {
         for (std::uint32_t step = 1; step <= steps; ++step) {
-            auto frame = trial.bridge->begin_frame();
+            auto frame = context.bridge->begin_frame();
             const Rgba* before = frame.previous(array);
             Rgba* next = frame.write(array);
-            trial.queue->copy(next + width, before, 4 * (cells - width));
-            trial.queue->fill(next, opaque | step, width);
+            context.queue->copy(next + width, before, 4 * (cells - width));
+            context.queue->fill(next, opaque | step, width);
             frame.publish();
             std::this_thread::sleep_for(200us);
         }
@@ -152,28 +152,28 @@ struct Tears {
 };
 
 /// Numbers frames in strips, with a pause halfway. With `cheats`, it publishes at that pause.
-Tears hunt_tears(Trial& trial, std::chrono::microseconds pause, bool cheats, int frames) {
-    const auto array = make_array(trial);
-    Screen screen(trial, array);
-    paint(trial, array, 0);
+Tears hunt_tears(CheckContext& context, std::chrono::microseconds pause, bool cheats, int frames) {
+    const auto array = make_array(context);
+    Screen screen(context, array);
+    paint(context, array, 0);
     screen.read();
     Tears found;
     std::atomic<bool> enough = false;
     const auto produce = [&] {
         const Clock::time_point until = Clock::now() + (cheats ? 0ms : 300ms);
         for (int number = 1; !enough && (number <= frames || Clock::now() < until); ++number) {
-            auto frame = trial.bridge->begin_frame();
+            auto frame = context.bridge->begin_frame();
             Rgba* data = frame.write(array);
             for (std::size_t strip = 0; strip < 8; ++strip) {
                 if (strip == 4) {
                     cheats ? void(frame.publish()) : void();
-                    trial.queue->pause(pause);
+                    context.queue->pause(pause);
                 }
-                trial.queue->fill(data + strip * (cells / 8), opaque | number, cells / 8);
+                context.queue->fill(data + strip * (cells / 8), opaque | number, cells / 8);
             }
             cheats ? void() : void(frame.publish());
         }
-        trial.queue->synchronize();
+        context.queue->synchronize();
     };
     screen.watch(produce, [&](const Words& seen) {
         found.torn += std::ranges::count(seen, seen[0]) != cells ? 1 : 0;
@@ -183,15 +183,15 @@ Tears hunt_tears(Trial& trial, std::chrono::microseconds pause, bool cheats, int
     return found;
 }
 
-Verdict tearing(Trial& trial) {
+Verdict tearing(CheckContext& context) {
     constexpr int frames = 40;
     // The shortest pause at which the detector catches a program that does tear.
     std::chrono::microseconds pause = 250us;
-    bool caught = hunt_tears(trial, pause, true, frames / 2).torn > 0;
+    bool caught = hunt_tears(context, pause, true, frames / 2).torn > 0;
     while (!caught && pause < 16ms) {
-        caught = hunt_tears(trial, pause *= 4, true, frames / 2).torn > 0;
+        caught = hunt_tears(context, pause *= 4, true, frames / 2).torn > 0;
     }
-    const Tears honest = hunt_tears(trial, pause, false, frames);
+    const Tears honest = hunt_tears(context, pause, false, frames);
     if (honest.torn > 0) {
         return {Status::fail, fmt::format("{} pictures mixed two frames", honest.torn)};
     }
@@ -204,37 +204,37 @@ Verdict tearing(Trial& trial) {
                         honest.frames.size())};
 }
 
-Verdict last_frame(Trial& trial) {
-    const auto array = make_array(trial);
-    Screen screen(trial, array, 240);
-    const std::uint32_t frames = trial.bridge->pacing() == transom::Pacing::latest ? 1000 : 20;
+Verdict last_frame(CheckContext& context) {
+    const auto array = make_array(context);
+    Screen screen(context, array, 240);
+    const std::uint32_t frames = context.bridge->pacing() == transom::Pacing::latest ? 1000 : 20;
     for (std::uint32_t number = 1; number <= frames; ++number) {
-        paint(trial, array, number);
+        paint(context, array, number);
     }
-    // It must be drawn unasked, and a capture would ask.
-    const std::uint64_t last = trial.bridge->stats().frames_published;
+    // The frame must be drawn without a capture, which would force a draw.
+    const std::uint64_t last = context.bridge->stats().frames_published;
     const Clock::time_point deadline = Clock::now() + 5s;
-    while (trial.bridge->stats().last_frame_shown < last && Clock::now() < deadline) {
+    while (context.bridge->stats().last_frame_shown < last && Clock::now() < deadline) {
         std::this_thread::sleep_for(1ms);
     }
-    if (trial.bridge->stats().last_frame_shown < last ||
+    if (context.bridge->stats().last_frame_shown < last ||
         screen.read() != Words(cells, opaque | frames)) {
         return {Status::fail, fmt::format("the last of {} frames was not shown", frames)};
     }
     return {Status::pass, fmt::format("the last of {} frames was shown", frames)};
 }
 
-Verdict leaks(Trial& trial) {
+Verdict leaks(CheckContext& context) {
     const auto churn = [&](int rounds) {
         for (int round = 0; round < rounds; ++round) {
-            const auto array = make_array(trial);
-            paint(trial, array, 1);
+            const auto array = make_array(context);
+            paint(context, array, 1);
             if (round % 10 == 0) {
-                Screen(trial, array).read();
+                Screen(context, array).read();
             }
         }
         const Clock::time_point deadline = Clock::now() + 5s;
-        while (trial.bridge->stats().bytes_allocated > 0 && Clock::now() < deadline) {
+        while (context.bridge->stats().bytes_allocated > 0 && Clock::now() < deadline) {
             std::this_thread::sleep_for(1ms);
         }
         // A thread that has been joined stays listed for a moment.
@@ -249,29 +249,29 @@ Verdict leaks(Trial& trial) {
     churn(40);
     const auto more_files = count("/proc/self/fd") - files;
     const auto more_threads = count("/proc/self/task") - threads;
-    const std::uint64_t bytes = trial.bridge->stats().bytes_allocated;
+    const std::uint64_t bytes = context.bridge->stats().bytes_allocated;
     return {more_files > 0 || more_threads > 0 || bytes > 0 ? Status::fail : Status::pass,
             fmt::format("40 arrays and 4 viewers left {} bytes, {} files and {} threads", bytes,
                         more_files, more_threads)};
 }
 
-Verdict teardown(Trial& trial) {
+Verdict teardown(CheckContext& context) {
     const auto written = std::make_shared<std::atomic<bool>>(false);
     {
-        const auto array = make_array(trial);
-        const Screen screen(trial, array);
-        paint(trial, array, 1);
-        auto frame = trial.bridge->begin_frame();
+        const auto array = make_array(context);
+        const Screen screen(context, array);
+        paint(context, array, 1);
+        auto frame = context.bridge->begin_frame();
         Rgba* data = frame.write(array);
-        trial.queue->pause(50ms);
-        trial.queue->fill(data, opaque, cells);
-        trial.queue->call([written] { *written = true; });
+        context.queue->pause(50ms);
+        context.queue->fill(data, opaque, cells);
+        context.queue->call([written] { *written = true; });
         frame.publish();
-        trial.bridge.reset();
+        context.bridge.reset();
     }
     const bool waited = *written;
     // A write to memory that has gone would be the stream's error.
-    trial.queue->synchronize();
+    context.queue->synchronize();
     return waited ? Verdict{Status::pass, "the memory outlived a queued write"}
                   : Verdict{Status::fail, "the bridge was gone before its queued write was done"};
 }

@@ -1,7 +1,7 @@
 // The checks of `transom selftest`. They see what a user sees: pictures that a Viewer has drawn.
 #pragma once
 
-#include "bench/probe/queue.hpp"
+#include "probe/queue.hpp"
 
 #include <transom/transom.hpp>
 
@@ -19,7 +19,7 @@ struct Verdict {
 };
 
 /// One bridge that the checks use in turn. The last of them destroys it.
-struct Trial {
+struct CheckContext {
     std::unique_ptr<probe::Queue> queue;
     std::optional<transom::Bridge> bridge;
 };
@@ -27,7 +27,7 @@ struct Trial {
 struct Check {
     const char* name;
     /// An exception is a failure.
-    Verdict (*run)(Trial&);
+    Verdict (*run)(CheckContext&);
 };
 
 std::span<const Check> checks();

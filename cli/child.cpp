@@ -31,7 +31,7 @@ bool has_passed(Deadline deadline) {
 }
 
 [[noreturn]] void be_child(pid_t parent, File pipe,
-                           const std::function<void(const Messages&)>& work) {
+                           const std::function<void(const MessageHandler&)>& work) {
     // A child that hangs must not keep the GPU once the command has been killed.
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent) {
@@ -49,7 +49,7 @@ bool has_passed(Deadline deadline) {
 }
 
 /// Passes on each line until the pipe closes or stays silent. Returns the last deadline.
-Deadline relay(int pipe, std::chrono::seconds timeout, const Messages& receive) {
+Deadline relay(int pipe, std::chrono::seconds timeout, const MessageHandler& receive) {
     Deadline deadline = after(timeout);
     std::string text;
     std::array<char, 4096> buffer{};
@@ -87,15 +87,15 @@ std::optional<int> wait_for(pid_t child, Deadline deadline) {
 } // namespace
 
 std::string run_in_child(std::chrono::seconds timeout,
-                         const std::function<void(const Messages& send)>& work,
-                         const Messages& receive) {
+                         const std::function<void(const MessageHandler& send)>& work,
+                         const MessageHandler& receive) {
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0) {
         throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
     }
     const File from_child(fdopen(ends[0], "r"));
     File to_parent(fdopen(ends[1], "w"));
-    // If the signal came ignored, a child's status would be lost.
+    // If this process inherited SIGCHLD as ignored, a child's status would be lost.
     std::signal(SIGCHLD, SIG_DFL);
     // The child would print a second copy of what is buffered.
     std::fflush(nullptr);

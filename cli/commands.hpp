@@ -19,7 +19,7 @@ struct Options {
     /// Unset: every back end that the machine has.
     std::optional<transom::Backend> backend;
     int device = 0;
-    /// For one check or one benchmark.
+    /// How long one check or one benchmark may take.
     std::chrono::seconds timeout = check_timeout;
     /// A file that gains each result as it comes. Empty: none.
     std::string save;
@@ -35,6 +35,20 @@ int info(const Options& options);
 int selftest(const Options& options);
 int bench(const Options& options);
 
+int ps(const Options& options);
+
+struct AttachOptions {
+    int pid = 0;
+    /// Unset: the process's only one.
+    std::optional<std::uint64_t> viewer;
+    std::uint16_t port = 0;
+    /// With either, there is no page.
+    std::optional<std::string> screenshot;
+    std::optional<std::string> save;
+};
+
+int attach_to(const AttachOptions& options);
+
 struct ShaderOptions {
     std::string file;
     transom::BuildOptions build;
@@ -49,7 +63,7 @@ int shader_layout(const ShaderOptions& options);
 int shader_build(const ShaderOptions& options);
 
 /// One back end's device, as the options pick it.
-struct Subject {
+struct SelectedDevice {
     transom::Backend backend;
     int ordinal = 0;
     std::string compute_device = {};
@@ -61,10 +75,10 @@ struct Subject {
     bool expected = true;
     /// How the first attempt to open the devices hung or crashed. `transport` is then the best one
     /// that could be opened afterwards.
-    std::string accident = {};
+    std::string startup_failure = {};
 };
 
-/// It uses no driver in the calling process.
-std::vector<Subject> subjects(const Options& options);
+/// The devices that the options ask for. It uses no driver in the calling process.
+std::vector<SelectedDevice> select_devices(const Options& options);
 
 } // namespace cli

@@ -1,9 +1,10 @@
-#include "bench/bench.hpp"
+#include "cli/benchmark.hpp"
 #include "cli/commands.hpp"
 
 #include <CLI/CLI.hpp>
 
 #include <cstdio>
+#include <cstdlib>
 
 namespace {
 
@@ -66,12 +67,37 @@ CLI::App& add_shader_command(CLI::App& shader, const char* name, const char* hel
     return command;
 }
 
+CLI::App& add_attach_command(CLI::App& app, cli::AttachOptions& options) {
+    CLI::App& command = *app.add_subcommand(
+        "attach", "Look into a running job: serve its page until Ctrl-C, or write files");
+    command.add_option("PID", options.pid, "From `transom ps`")->required();
+    command
+        .add_option("--viewer", options.viewer,
+                    "Its number in `transom ps`, if the job has several")
+        ->type_name("N");
+    CLI::Option* port =
+        command.add_option("--port", options.port, "The page's; any free one by default")
+            ->type_name("N");
+    command.add_option("--screenshot", options.screenshot, "Write a picture of the newest frame")
+        ->type_name("FILE.png")
+        ->excludes(port);
+    command.add_option("--save", options.save, "Write that frame's arrays as .npy files")
+        ->type_name("FOLDER")
+        ->excludes(port);
+    return command;
+}
+
 int run(int argc, char** argv) {
     cli::Options options;
-    CLI::App app("Tells whether CUDA, HIP and Vulkan can share memory here, and how fast.",
+    CLI::App app("Looks into running jobs, and tells whether CUDA, HIP and Vulkan can share memory "
+                 "here, and how fast.",
                  "transom");
     app.set_version_flag("--version", "transom " TRANSOM_VERSION);
     app.require_subcommand(0, 1);
+    const CLI::App& ps =
+        add_command(app, "ps", "List this user's running viewers on this machine", options);
+    cli::AttachOptions attaching;
+    const CLI::App& attach = add_attach_command(app, attaching);
     const CLI::App& info = add_command(
         app, "info", "List the devices, their pairings, and the remedy for what is missing",
         options);
@@ -84,7 +110,7 @@ int run(int argc, char** argv) {
     add_row_options(bench, options, cli::benchmark_timeout);
     add_transport_option(selftest, options);
     std::vector<std::string> names;
-    for (const bench::Benchmark& benchmark : bench::benchmarks()) {
+    for (const cli::Benchmark& benchmark : cli::benchmarks()) {
         names.emplace_back(benchmark.name);
     }
     bench.add_option("--only", options.only, "Only these benchmarks")->check(CLI::IsMember(names));
@@ -107,7 +133,7 @@ int run(int argc, char** argv) {
     try {
         app.parse(argc, argv);
         if (app.get_subcommands().empty()) {
-            throw CLI::RequiredError("One of info, selftest, bench and shader");
+            throw CLI::RequiredError("One of ps, attach, info, selftest, bench and shader");
         }
         if (shader && shader.get_subcommands().empty()) {
             throw CLI::RequiredError("One of check, layout and build");
@@ -118,6 +144,12 @@ int run(int argc, char** argv) {
         std::fprintf(stderr, "transom: %s (see --help)\n", error.what());
         return 2;
     }
+    if (ps || attach) {
+        return ps ? cli::ps(options) : cli::attach_to(attaching);
+    }
+    // The rest is about what viewing can do here. Their viewers are nobody's job.
+    unsetenv("TRANSOM_VIEW");
+    setenv("TRANSOM_ATTACH", "0", 1);
     if (shader) {
         return check    ? cli::shader_check(tool)
                : layout ? cli::shader_layout(tool)

@@ -1,32 +1,30 @@
 #include "cli/output.hpp"
 
-#include <unistd.h>
+#include "base/output_file.hpp"
 
-#include <cerrno>
-#include <cstdio>
-#include <filesystem>
-#include <stdexcept>
 #include <system_error>
 
 namespace cli {
 
 void write_file(const std::string& path, std::string_view bytes) {
-    // A device or a pipe is written as it is, and a link keeps pointing where it did.
-    std::error_code ignored;
-    const bool is_special = std::filesystem::is_other(path, ignored);
-    const std::filesystem::path linked = std::filesystem::canonical(path, ignored);
-    const std::string target = linked.empty() || is_special ? path : linked.string();
-    const std::string draft = is_special ? path : target + "." + std::to_string(getpid()) + ".part";
-    std::FILE* file = std::fopen(draft.c_str(), "wbe");
-    bool done = file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
-    done = file != nullptr && std::fclose(file) == 0 && done;
-    if (!done || (!is_special && std::rename(draft.c_str(), target.c_str()) != 0)) {
-        const std::string reason = std::generic_category().message(errno);
-        if (!is_special) {
-            std::remove(draft.c_str());
-        }
-        throw std::runtime_error(path + " cannot be written: " + reason);
+    try {
+        transom::base::write_file(path, bytes, transom::base::UnreadPipe::wait);
+    } catch (const std::system_error& error) {
+        throw std::system_error(error.code(), path + " cannot be written");
     }
+}
+
+std::string for_terminal(std::string text) {
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const auto code = static_cast<unsigned char>(text[at]);
+        // UTF-8 has the second set of control characters as C2 80 to C2 9F.
+        if (code == 0xc2 && (static_cast<unsigned char>(text[at + 1]) & 0xe0) == 0x80) {
+            text.replace(at, 2, "?");
+        } else if (code < ' ' || code == 0x7f) {
+            text[at] = '?';
+        }
+    }
+    return text;
 }
 
 } // namespace cli

@@ -9,4 +9,7 @@ namespace cli {
 /// the path and the reason.
 void write_file(const std::string& path, std::string_view bytes);
 
+/// Text from a job or a file, without the codes that would steer a terminal.
+std::string for_terminal(std::string text);
+
 } // namespace cli

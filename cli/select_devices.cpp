@@ -14,7 +14,7 @@ using transom::Backend;
 using transom::Survey;
 using transom::Transport;
 
-/// The subject's fields, in a form that can leave the child process.
+/// A SelectedDevice's fields, in a form that can leave the child process.
 Json describe(const Survey& survey, const Survey::Runtime& runtime, const Options& options) {
     const int ordinal = runtime.backend == Backend::host ? 0 : options.device;
     Json found = {{"backend", runtime.backend}, {"ordinal", ordinal}};
@@ -37,22 +37,22 @@ Json describe(const Survey& survey, const Survey::Runtime& runtime, const Option
     return found;
 }
 
-Subject as_subject(const Json& found) {
-    Subject subject = {.backend = found.at("backend"),
-                       .ordinal = found.at("ordinal"),
-                       .compute_device = found.value("compute_device", ""),
-                       .vulkan_device = found.value("vulkan_device", ""),
-                       .reason = found.at("reason"),
-                       .expected = found.value("expected", true)};
+SelectedDevice as_selected_device(const Json& found) {
+    SelectedDevice selected = {.backend = found.at("backend"),
+                               .ordinal = found.at("ordinal"),
+                               .compute_device = found.value("compute_device", ""),
+                               .vulkan_device = found.value("vulkan_device", ""),
+                               .reason = found.at("reason"),
+                               .expected = found.value("expected", true)};
     if (found.contains("transport")) {
-        subject.transport = found.at("transport").get<Transport>();
+        selected.transport = found.at("transport").get<Transport>();
     }
-    return subject;
+    return selected;
 }
 
 } // namespace
 
-std::vector<Subject> subjects(const Options& options) {
+std::vector<SelectedDevice> select_devices(const Options& options) {
     const auto is_wanted = [&](Backend backend) {
         return options.backend.value_or(backend) == backend;
     };
@@ -62,10 +62,10 @@ std::vector<Subject> subjects(const Options& options) {
     if (std::getenv("TRANSOM_TRANSPORT") == nullptr) {
         transports.insert(transports.end(), {"relayed", "staged"});
     }
-    std::vector<Subject> found;
-    std::string accident;
+    std::vector<SelectedDevice> found;
+    std::string startup_failure;
     for (const char* transport : transports) {
-        const auto look = [&](const Messages& send) {
+        const auto look = [&](const MessageHandler& send) {
             if (transport != nullptr) {
                 setenv("TRANSOM_TRANSPORT", transport, 1);
             }
@@ -78,25 +78,25 @@ std::vector<Subject> subjects(const Options& options) {
         };
         const std::string problem =
             run_in_child(std::min(options.timeout, check_timeout), look,
-                         [&](const Json& each) { found.push_back(as_subject(each)); });
+                         [&](const Json& each) { found.push_back(as_selected_device(each)); });
         if (problem.empty()) {
             break;
         }
         found.clear();
-        if (accident.empty()) {
-            accident = "while opening the devices, " + problem;
+        if (startup_failure.empty()) {
+            startup_failure = "while opening the devices, " + problem;
         }
     }
-    for (Subject& subject : found) {
-        subject.accident = accident;
-        if (!accident.empty() && !subject.transport && subject.expected) {
-            subject.reason = accident + "; then " + subject.reason;
+    for (SelectedDevice& selected : found) {
+        selected.startup_failure = startup_failure;
+        if (!startup_failure.empty() && !selected.transport && selected.expected) {
+            selected.reason = startup_failure + "; then " + selected.reason;
         }
     }
     if (found.empty()) {
         for (const Backend backend : {Backend::cuda, Backend::hip, Backend::host}) {
             if (is_wanted(backend)) {
-                found.push_back({.backend = backend, .reason = accident});
+                found.push_back({.backend = backend, .reason = startup_failure});
             }
         }
     }

@@ -21,20 +21,20 @@ class Report {
 public:
     explicit Report(const Options& options) : json_(options.json), saved_(options.save) {}
 
-    void add(const Subject& subject, Transport transport, Pacing pacing, const char* check,
+    void add(const SelectedDevice& selected, Transport transport, Pacing pacing, const char* check,
              const Verdict& verdict) {
         const char* status = status_names.at(static_cast<std::size_t>(verdict.status));
         ++counts_.at(static_cast<std::size_t>(verdict.status));
-        rows_.push_back({{"backend", to_string(subject.backend)},
+        rows_.push_back({{"backend", to_string(selected.backend)},
                          {"transport", to_string(transport)},
                          {"pacing", to_string(pacing)},
                          {"check", check},
                          {"status", status},
                          {"reason", verdict.reason},
-                         {"device", subject.compute_device},
-                         {"vulkan_device", subject.vulkan_device}});
+                         {"device", selected.compute_device},
+                         {"vulkan_device", selected.vulkan_device}});
         saved_.add(rows_.back());
-        if (!json_ && subject.transport) {
+        if (!json_ && selected.transport) {
             fmt::print("  {:<8}{:<9}{:<11}{:<5} {}\n", to_string(transport), to_string(pacing),
                        check, status, verdict.reason);
             std::fflush(stdout);
@@ -68,7 +68,7 @@ private:
 };
 
 /// The child's part: opens a bridge, and sends a verdict on that and then on each check.
-void send_verdicts(const Messages& send, const Subject& subject,
+void send_verdicts(const MessageHandler& send, const SelectedDevice& selected,
                    const transom::BridgeOptions& bridge, std::span<const Check> due) {
     const auto attempt = [&](const std::function<Verdict()>& body) {
         Verdict verdict{};
@@ -80,43 +80,43 @@ void send_verdicts(const Messages& send, const Subject& subject,
         send({{"status", verdict.status}, {"reason", verdict.reason}});
         return verdict.status;
     };
-    Trial trial;
+    CheckContext context;
     const Status setup = attempt([&]() -> Verdict {
-        trial.queue = probe::Queue::open(subject.backend, subject.ordinal);
-        trial.bridge.emplace(trial.queue->stream(), bridge);
+        context.queue = probe::Queue::open(selected.backend, selected.ordinal);
+        context.bridge.emplace(context.queue->stream(), bridge);
         return {Status::pass, ""};
     });
     if (setup == Status::pass) {
         for (const Check& check : due) {
-            attempt([&] { return check.run(trial); });
+            attempt([&] { return check.run(context); });
         }
     }
 }
 
 /// Why a transport cannot be tried, if it cannot.
-std::optional<Verdict> obstacle(const Subject& subject, Transport transport) {
-    if (!subject.transport) {
-        return Verdict{subject.expected ? Status::fail : Status::skip, subject.reason};
+std::optional<Verdict> obstacle(const SelectedDevice& selected, Transport transport) {
+    if (!selected.transport) {
+        return Verdict{selected.expected ? Status::fail : Status::skip, selected.reason};
     }
     // The enumerators go from the best to the worst.
-    if (transport >= *subject.transport) {
+    if (transport >= *selected.transport) {
         return std::nullopt;
     }
-    if (subject.accident.empty()) {
-        return Verdict{Status::skip, subject.reason};
+    if (selected.startup_failure.empty()) {
+        return Verdict{Status::skip, selected.reason};
     }
-    return transport == Transport::shared && subject.backend != transom::Backend::cuda
+    return transport == Transport::shared && selected.backend != transom::Backend::cuda
                ? Verdict{Status::skip, "only CUDA can share semaphores"}
-               : Verdict{Status::fail, subject.accident};
+               : Verdict{Status::fail, selected.startup_failure};
 }
 
 /// The checks share a process and a bridge until one hangs or crashes. The rest then get new ones.
-void run_checks(Report& report, const Options& options, const Subject& subject, Transport transport,
-                Pacing pacing) {
+void run_checks(Report& report, const Options& options, const SelectedDevice& selected,
+                Transport transport, Pacing pacing) {
     const auto add = [&](const char* name, const Verdict& verdict) {
-        report.add(subject, transport, pacing, name, verdict);
+        report.add(selected, transport, pacing, name, verdict);
     };
-    if (const std::optional<Verdict> verdict = obstacle(subject, transport)) {
+    if (const std::optional<Verdict> verdict = obstacle(selected, transport)) {
         add("setup", *verdict);
         return;
     }
@@ -129,22 +129,22 @@ void run_checks(Report& report, const Options& options, const Subject& subject, 
         std::optional<Verdict> setup;
         const std::string problem = run_in_child(
             options.timeout,
-            [&](const Messages& send) {
-                send_verdicts(send, subject, {pacing, transport}, due);
+            [&](const MessageHandler& send) {
+                send_verdicts(send, selected, {pacing, transport}, due);
             },
             [&](const Json& message) {
                 const Verdict verdict = {message.at("status"), message.at("reason")};
                 setup ? conclude_check(verdict) : void(setup = verdict);
             });
-        const Verdict accident = {Status::fail, problem.empty() ? "it exited early" : problem};
+        const Verdict crash = {Status::fail, problem.empty() ? "it exited early" : problem};
         if (!setup || setup->status != Status::pass) {
-            add("setup", setup.value_or(accident));
+            add("setup", setup.value_or(crash));
             return;
         }
         if (!due.empty()) {
-            conclude_check(accident);
+            conclude_check(crash);
         } else if (!problem.empty()) {
-            add("exit", accident);
+            add("exit", crash);
         }
     }
 }
@@ -152,24 +152,25 @@ void run_checks(Report& report, const Options& options, const Subject& subject, 
 } // namespace
 
 int selftest(const Options& options) {
-    // It tries each transport itself.
+    // The selftest tries each transport itself.
     unsetenv("TRANSOM_TRANSPORT");
     Report report(options);
-    for (const Subject& subject : subjects(options)) {
+    for (const SelectedDevice& selected : select_devices(options)) {
         if (!options.json) {
-            fmt::print("{}: {}\n", to_string(subject.backend),
-                       subject.transport ? subject.compute_device + " to " + subject.vulkan_device
-                                         : subject.reason);
+            fmt::print("{}: {}\n", to_string(selected.backend),
+                       selected.transport
+                           ? selected.compute_device + " to " + selected.vulkan_device
+                           : selected.reason);
         }
-        if (subject.transport && !subject.accident.empty()) {
-            fmt::print(stderr, "transom: {}; {} goes on with {}\n", subject.accident,
-                       to_string(subject.backend), to_string(*subject.transport));
+        if (selected.transport && !selected.startup_failure.empty()) {
+            fmt::print(stderr, "transom: {}; {} goes on with {}\n", selected.startup_failure,
+                       to_string(selected.backend), to_string(*selected.transport));
         }
         for (const Transport transport :
              {Transport::shared, Transport::relayed, Transport::staged}) {
             if (options.transport.value_or(transport) == transport) {
-                run_checks(report, options, subject, transport, Pacing::latest);
-                run_checks(report, options, subject, transport, Pacing::lockstep);
+                run_checks(report, options, selected, transport, Pacing::latest);
+                run_checks(report, options, selected, transport, Pacing::lockstep);
             }
         }
     }

@@ -44,13 +44,6 @@ Json members_json(const Layout& structure) {
     return members;
 }
 
-/// A module's names could hold a terminal's control codes.
-std::string printable(std::string text) {
-    std::ranges::replace_if(
-        text, [](unsigned char letter) { return letter < ' ' || letter == 0x7f; }, '?');
-    return text;
-}
-
 void print_members(const Layout& structure, int depth) {
     for (const Layout& member : structure.members) {
         const Layout& element = element_in(member);
@@ -62,8 +55,9 @@ void print_members(const Layout& structure, int depth) {
             notes += fmt::format(", {} {} apart", element.row_major ? "rows" : "columns",
                                  element.stride);
         }
-        fmt::print("{:>{}}  {}{}{}{}\n", member.offset, 6 + 4 * depth, printable(to_string(member)),
-                   member.name.empty() ? "" : " ", printable(member.name), notes);
+        fmt::print("{:>{}}  {}{}{}{}\n", member.offset, 6 + 4 * depth,
+                   for_terminal(to_string(member)), member.name.empty() ? "" : " ",
+                   for_terminal(member.name), notes);
         print_members(element, depth + 1);
     }
 }
@@ -81,7 +75,7 @@ int shader_check(const ShaderOptions& options) {
     for (const transom::EntryPoint& entry : load(options).entry_points) {
         entries += fmt::format("{}{} ({})", entries.empty() ? "" : ", ", entry.name, entry.stage);
     }
-    fmt::print("{}: loads; {}\n", options.file, printable(entries));
+    fmt::print("{}: loads; {}\n", options.file, for_terminal(entries));
     return 0;
 }
 
@@ -100,8 +94,8 @@ int shader_layout(const ShaderOptions& options) {
                            {"members", members_json(layout)}});
             continue;
         }
-        fmt::print("{} {}{}{}{}\n", kind_name(block.kind), printable(to_string(layout)),
-                   layout.name.empty() ? "" : " ", printable(layout.name),
+        fmt::print("{} {}{}{}{}\n", kind_name(block.kind), for_terminal(to_string(layout)),
+                   layout.name.empty() ? "" : " ", for_terminal(layout.name),
                    block.set ? fmt::format(", set {}, binding {}", *block.set, *block.binding)
                              : "");
         print_members(layout, 0);

@@ -56,12 +56,34 @@ if(TRANSOM_SANITIZE MATCHES thread AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
         APPEND PROPERTY COMPILE_OPTIONS -Wno-tsan)
 endif()
 
-# Makes the interface target transom_<folder>_headers, which resolves "<folder>/file.hpp".
-# The source root is on no include path, so a target sees only the folders that it links.
-function(transom_folder_headers folder)
-    set(root ${PROJECT_BINARY_DIR}/folders/${folder}-root)
-    file(MAKE_DIRECTORY ${root})
-    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
-    add_library(transom_${folder}_headers INTERFACE)
-    target_include_directories(transom_${folder}_headers INTERFACE ${root})
+# Private headers are included by their path from the top: "interop/slots/slot_table.hpp".
+# Layering.cmake says which folder may include which.
+add_library(transom_private_headers INTERFACE)
+target_include_directories(transom_private_headers INTERFACE ${PROJECT_SOURCE_DIR})
+
+# transom_add_folders(<target> <folder>...)
+#
+# Adds all C++ sources in and below the folders, which a unity build compiles as one file.
+function(transom_add_folders target)
+    list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+    target_sources(${target} PRIVATE ${sources})
+    string(MAKE_C_IDENTIFIER ${ARGV1} group)
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# transom_split_off(<target> <static library> <source>...)
+#
+# Moves some of a shared library's sources into a static library, which it then links. The command
+# and the tests link that too, as the shared library exports only its public names.
+function(transom_split_off target library)
+    list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE moved)
+    get_property(sources TARGET ${target} PROPERTY SOURCES)
+    list(REMOVE_ITEM sources ${moved})
+    set_property(TARGET ${target} PROPERTY SOURCES ${sources})
+    add_library(${library} STATIC ${moved})
+    target_link_libraries(${library}
+        PUBLIC transom_private_headers transom::interop PRIVATE transom_deps::fmt)
+    target_link_libraries(${target} PRIVATE ${library})
 endfunction()

@@ -119,8 +119,9 @@ function(_transom_find_glm)
     _transom_dependency(glm ${is_taken} ${headers})
 endfunction()
 
+# For the font's rasteriser, and for the tests to read PNG files with.
 function(_transom_find_stb)
-    _transom_find_headers(stb libstb-dev stb_image_write.h . SUFFIXES stb)
+    _transom_find_headers(stb libstb-dev stb_truetype.h . SUFFIXES stb)
     _transom_dependency(stb ${is_taken} ${headers})
 endfunction()
 
@@ -182,6 +183,34 @@ function(_transom_find_jpeg)
     target_compile_definitions(transom_deps::jpeg INTERFACE TRANSOM_LINKS_JPEG)
     add_dependencies(transom_deps::jpeg transom_build_jpeg)
     set(TRANSOM_LINKS_JPEG TRUE PARENT_SCOPE)
+endfunction()
+
+# The system's libpng is opened at the first PNG file, as Debian's static one cannot go into a shared
+# library. A fetched one is linked in, with a zlib of its own.
+function(_transom_find_png)
+    set(version 0)
+    find_path(transom_found png.h PATH_SUFFIXES libpng16 NO_CACHE)
+    if(transom_found)
+        _transom_read_macro(version ${transom_found}/png.h PNG_LIBPNG_VER)
+    endif()
+    _transom_take_system(is_taken libpng libpng16-16
+        "version GREATER_EQUAL 10600 AND version LESS 10700")
+    if(is_taken)
+        _transom_dependency(png ${is_taken} ${transom_found})
+        set(TRANSOM_LINKS_PNG FALSE PARENT_SCOPE)
+        return()
+    endif()
+    transom_fetch(libpng sources)
+    transom_fetch(zlib zlib)
+    set(headers ${PROJECT_BINARY_DIR}/releases/png-headers)
+    configure_file(${sources}/scripts/pnglibconf.h.prebuilt ${headers}/pnglibconf.h COPYONLY)
+    transom_build_release(png ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/libpng built
+        TARGETS png OUTPUTS libpng.a OPTIONS -DLIBPNG=${sources} -DZLIB=${zlib} -DHEADERS=${headers})
+    _transom_dependency(png ${is_taken} ${sources} ${headers})
+    target_link_libraries(transom_deps::png INTERFACE ${built}/libpng.a)
+    target_compile_definitions(transom_deps::png INTERFACE TRANSOM_LINKS_PNG)
+    add_dependencies(transom_deps::png transom_build_png)
+    set(TRANSOM_LINKS_PNG TRUE PARENT_SCOPE)
 endfunction()
 
 # ImGui 1.92 has a new interface for fonts.
@@ -249,7 +278,7 @@ function(transom_find_program_dependencies)
     _transom_dependency(json ${is_taken} ${headers})
 endfunction()
 
-foreach(library vulkan fmt glm stb glfw boost xcb jpeg imgui font spirv_cross)
+foreach(library vulkan fmt glm stb glfw boost xcb jpeg png imgui font spirv_cross)
     cmake_language(CALL _transom_find_${library})
 endforeach()
 include(ShaderTools)

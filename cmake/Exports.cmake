@@ -45,5 +45,7 @@ function(transom_library target name)
     # The application may have a glslang or an ImGui of its own.
     target_link_options(${target} PRIVATE
         "LINKER:--version-script=${map}" LINKER:--exclude-libs,ALL LINKER:--no-undefined)
-    target_link_libraries(${target} PUBLIC transom_headers)
+    target_link_libraries(${target}
+        PUBLIC transom_headers PRIVATE $<BUILD_INTERFACE:transom_private_headers>)
+    add_dependencies(${target} transom_layering)
 endfunction()

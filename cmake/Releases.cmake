@@ -40,6 +40,12 @@ transom_pin(boost 1.83.0 LICENCES LICENSE_1_0.txt ONLY */include/* */LICENSE_1_0
 transom_pin(libjpeg-turbo 2.1.5 LICENCES LICENSE.md README.ijg
     URL ${github}/libjpeg-turbo/libjpeg-turbo/${tags}/2.1.5.tar.gz
     SHA256 254f3642b04e309fee775123133c6464181addc150499561020312ec61c1bf7c)
+transom_pin(libpng 1.6.48 LICENCES LICENSE
+    URL ${github}/pnggroup/libpng/${tags}/v1.6.48.tar.gz
+    SHA256 b17e99026055727e8cba99160c3a9a7f9af788e9f786daeadded5a42243f1dd0)
+transom_pin(zlib 1.3.1 LICENCES LICENSE
+    URL ${github}/madler/zlib/releases/download/v1.3.1/zlib-1.3.1.tar.gz
+    SHA256 9a93b2b7dfdac77ceba5a558a580e74667dd6fede4585b91eefb60f03b72df23)
 transom_pin(glfw 3.4 LICENCES LICENSE.md
     URL ${github}/glfw/glfw/${tags}/3.4.tar.gz
     SHA256 c038d34200234d071fae9345bc455e4a8f2f544ab60150765d7704e08f3dac01)

@@ -40,3 +40,48 @@ function(transom_embed_text target name file)
     target_sources(${target} PRIVATE ${header})
     target_include_directories(${target} SYSTEM PRIVATE ${folder})
 endfunction()
+
+# transom_embed_layers(<target> <folder>)
+#
+# Embeds the shaders of each folder in <folder> under their own names: "mesh/mesh.vert" is
+# `spirv::mesh_vert`. A folder that needs more has a shaders.cmake, with calls of the two functions
+# below. The target's property LAYER_SHADERS lists them all, as in "mesh/mesh_vert".
+function(transom_embed_layers layers_target root)
+    file(GLOB shaders CONFIGURE_DEPENDS ${root}/*/*.vert ${root}/*/*.frag ${root}/*/*.comp)
+    foreach(shader IN LISTS shaders)
+        cmake_path(GET shader FILENAME name)
+        string(REPLACE . _ name ${name})
+        transom_layer_shader(${name} ${shader})
+    endforeach()
+    file(GLOB scripts CONFIGURE_DEPENDS ${root}/*/shaders.cmake)
+    foreach(script IN LISTS scripts)
+        include(${script})
+    endforeach()
+endfunction()
+
+# transom_layer_shader(<name> <source> [<definition>...])
+#
+# For a shaders.cmake: embeds a shader of that folder as `spirv::<name>`, built with the definitions.
+function(transom_layer_shader name source)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${CMAKE_CURRENT_LIST_DIR})
+    transom_embed_shader(${layers_target} ${name} ${source} ${ARGN})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME layer)
+    set_property(TARGET ${layers_target} APPEND PROPERTY LAYER_SHADERS ${layer}/${name})
+endfunction()
+
+# transom_layer_text(<name> <source>)
+#
+# For a shaders.cmake: embeds the GLSL of a file in that folder as `text::<name>`, with its includes
+# written out, so that it can be compiled with a user's coloring at run time.
+function(transom_layer_text name source)
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${CMAKE_CURRENT_LIST_DIR})
+    set(whole ${CMAKE_CURRENT_BINARY_DIR}/generated/text/${name}.glsl)
+    set(inline ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/InlineIncludes.cmake)
+    add_custom_command(OUTPUT ${whole}
+        COMMAND ${CMAKE_COMMAND} -DSOURCE=${source} -DOUTPUT=${whole} -P ${inline}
+        DEPENDS ${source} ${inline}
+        DEPFILE ${whole}.d
+        COMMENT "Writing out the includes of ${name}" VERBATIM)
+    transom_embed_text(${layers_target} ${name} ${whole})
+endfunction()

@@ -26,8 +26,8 @@ function(_transom_carry library folder)
     endif()
 endfunction()
 
-# pip cannot install GLFW or libjpeg. libtransom finds these copies beside itself, at the first window
-# or page, unless the process has loaded its own already.
+# pip cannot install GLFW, libjpeg or libpng. libtransom finds these copies beside itself, at the first
+# window, page or PNG file, unless the process has loaded its own already.
 find_library(TRANSOM_GLFW_LIBRARY NAMES libglfw.so.3 DOC "The GLFW that a wheel carries")
 _transom_carry(TRANSOM_GLFW_LIBRARY _lib)
 if(NOT TRANSOM_LINKS_JPEG)
@@ -35,8 +35,13 @@ if(NOT TRANSOM_LINKS_JPEG)
         DOC "The libjpeg that a wheel carries")
     _transom_carry(TRANSOM_LIBJPEG _lib)
 endif()
+# It needs the system's zlib, as Python does.
+if(NOT TRANSOM_LINKS_PNG)
+    find_library(TRANSOM_LIBPNG NAMES libpng16.so.16 DOC "The libpng that a wheel carries")
+    _transom_carry(TRANSOM_LIBPNG _lib)
+endif()
 
-# It has a folder of its own, so that the system's comes first: see interop/vulkan_loader.cpp.
+# It has a folder of its own, so that the system's comes first: see interop/vulkan/loader.cpp.
 set(TRANSOM_VULKAN_LOADER "" CACHE FILEPATH "The libvulkan.so.1 that a wheel carries, if any")
 if(TRANSOM_VULKAN_LOADER)
     _transom_carry(TRANSOM_VULKAN_LOADER _lib/fallback)

@@ -5,10 +5,11 @@
 // may be destroyed under pending work.
 //
 // Making and destroying objects spoils no thread's graph capture. Destroying memory, an image or a
-// pin can wait for every stream of the device, so do that only on the reaper's thread or to close.
+// pin can wait for every stream of the device, so do that only on the deletion queue's thread, or
+// while the bridge closes.
 #pragma once
 
-#include "compute/os_handle.hpp"
+#include "base/file_descriptor.hpp"
 
 #include <transom/element.hpp>
 #include <transom/error.hpp>
@@ -31,6 +32,7 @@ public:
 
 using StreamHandle = void*;
 
+/// Whether it is cudaStreamPerThread or hipStreamPerThread.
 inline bool is_per_thread(StreamHandle stream) {
     return reinterpret_cast<std::uintptr_t>(stream) == 2;
 }
@@ -50,7 +52,7 @@ struct DeviceInfo {
     Backend backend = Backend::host;
     int ordinal = 0;
     std::string name = {};
-    /// Whichever of the two finds the same card in Vulkan.
+    /// What finds the same card in Vulkan: CUDA gives a UUID, and HIP a bus address.
     std::optional<Uuid> uuid = {};
     std::optional<PciAddress> pci = {};
     /// Whether work is done when the call that enqueues it returns, in memory that the CPU reaches.
@@ -64,7 +66,7 @@ struct DeviceInfo {
 
 /// A whole Vulkan allocation.
 struct ExportedMemory {
-    OsHandle handle;
+    base::FileDescriptor handle;
     std::size_t bytes;
     bool dedicated;
 };
@@ -144,10 +146,10 @@ public:
                               std::size_t bytes) = 0;
     virtual void enqueue_zero(StreamHandle stream, void* to, std::size_t bytes) = 0;
 
-    // These refuse, unless a back end overrides them.
+    // These throw, unless a back end overrides them.
     virtual std::unique_ptr<Memory> import_memory(ExportedMemory memory);
     virtual std::unique_ptr<Image> import_image(ExportedMemory memory, const ImageInfo& image);
-    virtual std::unique_ptr<Timeline> import_timeline(OsHandle semaphore);
+    virtual std::unique_ptr<Timeline> import_timeline(base::FileDescriptor semaphore);
 
 protected:
     DeviceInfo info_;

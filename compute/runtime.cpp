@@ -48,7 +48,7 @@ std::unique_ptr<Image> Device::import_image(ExportedMemory /*memory*/, const Ima
     throw Error(fmt::format("{} cannot import Vulkan images", info_.name));
 }
 
-std::unique_ptr<Timeline> Device::import_timeline(OsHandle /*semaphore*/) {
+std::unique_ptr<Timeline> Device::import_timeline(base::FileDescriptor /*semaphore*/) {
     throw Error(info_.no_timelines);
 }
 // NOLINTEND(performance-unnecessary-value-param)

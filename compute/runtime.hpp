@@ -14,6 +14,8 @@ struct Runtime {
     int (*device_count)();
     /// The ordinal of a stream's device. A default stream is the current device's.
     int (*device_of)(StreamHandle stream);
+    /// The `info` that `open` would give, without making a context, which takes device memory.
+    DeviceInfo (*describe)(int ordinal);
     std::unique_ptr<Device> (*open)(int ordinal);
 };
 
@@ -22,10 +24,10 @@ const Runtime& runtime(Backend backend);
 /// One handle for each stream, though the legacy default stream has two spellings.
 StreamHandle handle_of(Stream stream);
 
-/// Whether it means whichever device is current.
+/// Whether it is a default stream, which belongs to whichever device is current.
 bool is_default(Stream stream);
 
-/// With an ordinal, that is the device which a default stream means.
+/// Opens a stream's device. For a default stream, `ordinal` chooses it in place of the current one.
 std::unique_ptr<Device> open_device(Stream stream, std::optional<int> ordinal = std::nullopt);
 
 namespace cuda {

@@ -1,12 +1,11 @@
 include(Toolchains)
 
 # Kernels are headers, so that each program compiles them with its own back end's compiler.
-transom_folder_headers(kernels)
 add_library(transom_kernels INTERFACE)
-target_link_libraries(transom_kernels INTERFACE transom_kernels_headers transom_headers)
+target_link_libraries(transom_kernels INTERFACE transom_private_headers transom_headers)
 
 # On the host, OpenMP spreads a launch over the cores. Its runtime is opaque to ThreadSanitizer.
-# errno and floating-point traps, which a GPU has not got, would keep loops from being vectorised.
+# GPUs have no errno or floating-point traps, and both would keep host loops from being vectorised.
 find_package(OpenMP COMPONENTS CXX)
 target_compile_options(transom_kernels INTERFACE -fopenmp-simd -fno-math-errno -fno-trapping-math)
 if(OpenMP_CXX_FOUND AND NOT TRANSOM_SANITIZE STREQUAL "thread")

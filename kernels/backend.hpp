@@ -1,5 +1,5 @@
 // The few names that differ between nvcc, hipcc and the host compiler.
-// Transom itself asks for none of this: it takes a stream, and any kernel launched on it.
+// Only the examples need this. Transom works with any kernel that is launched on its stream.
 #pragma once
 
 #include <transom/stream.hpp>
@@ -7,8 +7,8 @@
 #include <stdexcept>
 #include <string>
 
-// KERNELS_GPU: a vendor's compiler builds this file. KERNELS_API(Malloc) is then its cudaMalloc or
-// hipMalloc. KERNELS_ON_DEVICE: and this pass makes the GPU's code.
+// KERNELS_GPU is defined when nvcc or hipcc builds this file, and KERNELS_API(Malloc) is then
+// cudaMalloc or hipMalloc. KERNELS_ON_DEVICE is defined only in their pass that makes device code.
 #if defined(__HIP__)
 #include <hip/hip_runtime.h>
 #define KERNELS_GPU
@@ -26,7 +26,7 @@
 #define KERNELS_PRAGMA(...) _Pragma(#__VA_ARGS__)
 
 // KERNEL_SUM(a, b) goes before a thread's inner loop that adds to a and b. A GPU unrolls the loop,
-// and the host vectorises it. KERNEL_UNROLL goes before a loop of a few, fixed turns.
+// and the host vectorises it. KERNEL_UNROLL goes before a loop with a small, fixed trip count.
 #ifdef KERNELS_GPU
 #define KERNEL_FUNCTION __host__ __device__
 #else
@@ -72,7 +72,7 @@ KERNEL_FUNCTION constexpr int groups_for(int count, int size) {
     return (count + size - 1) / size;
 }
 
-// The standard library's own are host functions to nvcc.
+// In place of std::min, std::max and std::clamp, which nvcc does not allow in device code.
 template <class T>
 KERNEL_FUNCTION constexpr T least(T a, T b) {
     return b < a ? b : a;
@@ -86,8 +86,8 @@ KERNEL_FUNCTION constexpr T clamped(T value, T low, T high) {
     return least(most(value, low), high);
 }
 
-/// Adds to an int, an unsigned or an unsigned long long in global or shared memory, and gives what
-/// was there. Integers add up to the same in any order, which keeps a run repeatable.
+/// Adds to an int, an unsigned or an unsigned long long in global or shared memory, and returns the
+/// old value. There is no float version, since its sum would depend on the threads' order.
 template <class T>
 KERNEL_FUNCTION T atomic_add(T* address, T value) {
 #ifdef KERNELS_ON_DEVICE

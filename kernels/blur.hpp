@@ -24,7 +24,7 @@ struct alignas(4 * sizeof(T)) Channels {
     T x, y, z, w;
 };
 
-/// Its colour is premultiplied by alpha, so that what is transparent does not bleed.
+/// Premultiplied by alpha, so that filtering does not spread the colour of transparent pixels.
 using Pixel = Channels<std::uint8_t>;
 /// The sum of the pixels under the box along one axis.
 using LineSum = Channels<std::uint16_t>;
@@ -38,13 +38,13 @@ KERNEL_FUNCTION void accumulate(Channels<Sum>& sum, const Channels<T>& value, Su
     sum.w += weight * value.w;
 }
 
-/// Plain memory with no padding, in the form that a texture's level has.
+/// Views an unpadded buffer as Texels, so that kernels treat it like a level of a shared texture.
 template <class T>
 transom::Texels<T> texels_of(const Buffer<T>& buffer, int width, int height) {
     return {width, height, 0, buffer.data(), sizeof(T) * width};
 }
 
-/// In place, from straight alpha.
+/// Converts straight alpha to premultiplied, in place.
 struct Premultiply {
     transom::Texels<Pixel> pixels;
 
@@ -144,8 +144,7 @@ struct BoxAndTranspose {
         });
     }
 
-    // A box's area is odd, so a mean is never nearer to a half than 1 / 8450, which a float
-    // resolves.
+    // Floats round this exactly: a box's area is odd, so a mean is never within 1 / 8450 of a tie.
     [[nodiscard]] KERNEL_FUNCTION Out scaled(int sum) const {
         // NOLINTNEXTLINE(bugprone-incorrect-roundings): no sum is negative.
         return static_cast<Out>(static_cast<int>(static_cast<float>(sum) * scale + 0.5f));

@@ -44,7 +44,8 @@ struct Dual {
     }
     KERNEL_FUNCTION friend Dual operator-(const Dual& a) { return chain(a, -a.value, -1); }
 
-    // IEEE rules keep a compiler from dropping a constant's zero slopes, so these leave them out.
+    // A float would work as a Dual with zero slopes, but IEEE rules keep the compiler from removing
+    // the arithmetic on those zeros. These overloads leave it out.
     KERNEL_FUNCTION friend Dual operator+(const Dual& a, float b) {
         return chain(a, a.value + b, 1);
     }

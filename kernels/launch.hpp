@@ -2,7 +2,8 @@
 //
 // A kernel is a copyable struct of its arguments. A plain one has `operator()(x, y) const`. A tiled
 // one has a number of `threads`, a struct `Shared` for shared memory, and
-// `operator()(Block<threads>, Shared&) const`, which does all of its work in phases.
+// `operator()(Block<threads>, Shared&) const`, which does all of its work in phases. A phase is the
+// code between two barriers: a GPU ends it with __syncthreads, and the host loops over the threads.
 #pragma once
 
 #include "kernels/backend.hpp"
@@ -44,8 +45,8 @@ struct Team {
     }
 };
 
-/// One block of a tiled kernel. The code between phases must be the same for all of its threads,
-/// and if it reads shared memory, a phase must pass before another overwrites that.
+/// One block of a tiled kernel. Code outside a phase must do the same in all of its threads. If
+/// such code reads shared memory, put a phase, as a barrier, before any phase that overwrites it.
 template <int Threads>
 struct Block {
     /// Its place in the grid.
@@ -60,7 +61,7 @@ struct Block {
         work(static_cast<int>(threadIdx.x));
         __syncthreads();
 #elif defined(KERNELS_SCRAMBLED)
-        // For tests: in this order a phase that needs a barrier inside it goes wrong.
+        // For tests: a scrambled order exposes a phase that reads what another thread writes in it.
         for (int turn = 0; turn < Threads; ++turn) {
             work((turn * 1031 + 17 + x + y) % Threads);
         }

@@ -1,4 +1,4 @@
-// Memory that a simulation owns, as against the arrays that it shares with the viewer.
+// Device memory that a simulation keeps for itself, and does not share with the viewer.
 #pragma once
 
 #include "kernels/backend.hpp"
@@ -42,7 +42,7 @@ std::vector<T> download(transom::Stream stream, const T* from, std::size_t count
     return values;
 }
 
-/// At least one element, on the device.
+/// Owns device memory for at least one element.
 template <class T>
 class Buffer {
 public:

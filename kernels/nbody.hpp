@@ -31,7 +31,7 @@ struct Gravity {
     double* energies;
     int count;
     float step;
-    /// Above zero. Nearer than this, the pull weakens again.
+    /// Must be above zero. It limits the pull between bodies that are closer than this.
     float softening;
 
     [[nodiscard]] int blocks() const { return groups_for(count, threads); }
@@ -81,7 +81,7 @@ private:
         float depth;
     };
 
-    /// Past the end, a body with no mass.
+    /// A body after the first half of the drift. An index past the end gives one with no mass.
     [[nodiscard]] KERNEL_FUNCTION Body halfway(int index) const {
         Body body = index < count ? before[index] : Body{};
         body.position += body.velocity * (step / 2);

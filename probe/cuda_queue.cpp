@@ -1,4 +1,4 @@
-#include "bench/probe/vendor.hpp"
+#include "probe/vendor.hpp"
 
 #include <atomic>
 #include <list>
@@ -121,7 +121,7 @@ private:
         }
     }
 
-    Library driver_ = {"libcuda.so.1"};
+    VendorApi driver_ = {"libcuda.so.1"};
     int device_ = 0;
     void* context_ = nullptr;
     void* stream_ = nullptr;

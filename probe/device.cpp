@@ -1,4 +1,4 @@
-#include "bench/probe/device.hpp"
+#include "probe/device.hpp"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 // Plain Vulkan, as a renderer with its own device has it. Failures throw transom::Error.
 #pragma once
 
-#include "interop/vulkan_loader.hpp"
+#include "interop/vulkan/loader.hpp"
 
 #include <transom/vulkan.hpp>
 
@@ -12,7 +12,7 @@
 
 namespace probe {
 
-// The command must start on a machine with no loader.
+// The command must start on a machine with no Vulkan loader, so it links none.
 TRANSOM_USE_VULKAN_LOADER
 
 void check(VkResult result, const char* what);

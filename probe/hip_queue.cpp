@@ -1,4 +1,4 @@
-#include "bench/probe/vendor.hpp"
+#include "probe/vendor.hpp"
 
 #include <tuple>
 
@@ -74,8 +74,8 @@ private:
         runtime_(name, arguments...);
     }
 
-    Library runtime_ = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
-                        "/opt/rocm/lib/libamdhip64.so", "libamdhip64.so"};
+    VendorApi runtime_ = {"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
+                          "/opt/rocm/lib/libamdhip64.so", "libamdhip64.so"};
     int device_;
     void* stream_ = nullptr;
 };

@@ -1,4 +1,4 @@
-#include "bench/probe/vendor.hpp"
+#include "probe/vendor.hpp"
 
 #include <algorithm>
 #include <cstring>

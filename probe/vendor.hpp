@@ -1,37 +1,26 @@
 // What the CUDA and HIP queues share.
 #pragma once
 
-#include "bench/probe/queue.hpp"
+#include "base/library.hpp"
+#include "probe/queue.hpp"
 
 #include <transom/error.hpp>
 
 #include <fmt/format.h>
 
-#include <dlfcn.h>
-
 namespace probe {
 
-/// A vendor's library. Its functions all return an error code, and take integers and pointers.
-class Library {
+/// Calls a vendor's functions by name. They all return an error code, and take integers and
+/// pointers.
+class VendorApi {
 public:
-    /// One that the process has loaded already comes first, as it does for the bridge.
-    Library(std::initializer_list<const char*> names) {
-        for (const int mode : {RTLD_NOW | RTLD_NOLOAD, RTLD_NOW}) {
-            for (const char* name : names) {
-                handle_ = handle_ != nullptr ? handle_ : dlopen(name, mode);
-            }
-        }
-        if (handle_ == nullptr) {
-            throw transom::Error(fmt::format("{} cannot be loaded", *names.begin()));
-        }
-    }
+    VendorApi(transom::base::Library::Names names) : library_(open(names)) {}
 
+    /// Returns the function's error code, or -1 if the library lacks the function.
     template <class... Arguments>
     int attempt(const char* name, Arguments... arguments) const noexcept {
-        void* function = dlsym(handle_, name);
-        return function == nullptr
-                   ? -1
-                   : reinterpret_cast<int (*)(Arguments...)>(function)(arguments...);
+        int (*function)(Arguments...) = nullptr;
+        return library_.find(name, function) ? function(arguments...) : -1;
     }
 
     template <class... Arguments>
@@ -42,7 +31,15 @@ public:
     }
 
 private:
-    void* handle_ = nullptr;
+    static transom::base::Library open(transom::base::Library::Names names) {
+        std::string failure;
+        if (const auto library = transom::base::Library::open_first(names, failure)) {
+            return *library;
+        }
+        throw transom::Error(fmt::format("{} cannot be loaded", *names.begin()));
+    }
+
+    transom::base::Library library_;
 };
 
 std::unique_ptr<Queue> open_cuda_queue(int ordinal);

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "interop/subscription.hpp"
+#include "interop/api/subscription.hpp"
 
 #include <transom/viewer.hpp>
 
-namespace bench {
+namespace probe {
 
 /// A headless viewer that draws as if someone were looking.
 inline transom::Viewer watched_viewer(const transom::Bridge& bridge,
@@ -14,4 +14,4 @@ inline transom::Viewer watched_viewer(const transom::Bridge& bridge,
     return transom::Viewer(bridge, options);
 }
 
-} // namespace bench
+} // namespace probe

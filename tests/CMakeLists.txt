@@ -8,10 +8,11 @@ add_library(transom_test_support STATIC support/fixture.cpp support/machine.cpp 
 target_link_libraries(transom_test_support PUBLIC
     transom_probe transom_rig Vulkan::Vulkan GTest::gtest PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(transom_test_support transom_test_drivers)
+add_library(transom_test_process OBJECT support/process.cpp)
 
 # What `scripts/test --bridge` builds: the programs of the tests labelled compute or interop.
 add_custom_target(transom_bridge_tests)
-# The same for `--viewer`, and the labels present, window, recording and server.
+# The same for `--viewer`, and the labels present, window, recording, jobs and server.
 add_custom_target(transom_viewer_tests)
 
 set(stand_ins host)
@@ -48,6 +49,15 @@ function(transom_add_test name label)
         ENVIRONMENT "LSAN_OPTIONS=suppressions=${folder}/leaks.supp:print_suppressions=0;\
 TSAN_OPTIONS=suppressions=${folder}/${races};ASAN_OPTIONS=${address_options};\
 UBSAN_OPTIONS=print_stacktrace=1;OMP_WAIT_POLICY=passive")
+    # Python's are among the longest, and would otherwise start last and end alone.
+    if(label STREQUAL "python")
+        set_property(TEST ${name} PROPERTY COST 100)
+    endif()
+    # The plain build validates the same tests. With a sanitizer's allocator, validating each
+    # viewer's shaders again would take most of their time.
+    if(TRANSOM_SANITIZE AND label MATCHES "present|window")
+        set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT TRANSOM_TEST_UNVALIDATED=1)
+    endif()
 endfunction()
 
 # transom_add_machine_tests(<program> <label> <machine>...)
@@ -60,13 +70,13 @@ endfunction()
 add_subdirectory(compute)
 add_subdirectory(interop)
 add_subdirectory(present)
-add_subdirectory(shaders)
+add_subdirectory(present/shader)
 add_subdirectory(gpu_drivers)
 add_subdirectory(kernels)
-add_subdirectory(pictures)
-add_subdirectory(programs)
+add_subdirectory(cli)
+add_subdirectory(examples)
 add_subdirectory(headers)
-add_subdirectory(c)
+add_subdirectory(bindings/c)
 add_subdirectory(docs)
 
 # A library that was built with a sanitizer needs its users to be built so too. One of them has
@@ -79,6 +89,15 @@ transom_add_test(package package ${CMAKE_CURRENT_SOURCE_DIR}/package/check ${PRO
     "-DCMAKE_CXX_FLAGS=${user_flags}")
 transom_add_test(package.fetching package ${CMAKE_COMMAND} -E env "CMAKE_GENERATOR=${CMAKE_GENERATOR}"
     ${CMAKE_CURRENT_SOURCE_DIR}/package/fetching/check)
+
+transom_add_test(layering layering ${CMAKE_CURRENT_SOURCE_DIR}/cmake/layering_test.sh ${CMAKE_COMMAND})
+
+# Its limits on time suit no sanitizer.
+if("cuda" IN_LIST stand_ins AND NOT TRANSOM_SANITIZE)
+    transom_add_test(bundle bundle ${CMAKE_CURRENT_SOURCE_DIR}/package/bundle_test.sh
+        ${PROJECT_BINARY_DIR})
+    set_tests_properties(bundle PROPERTIES RUN_SERIAL ON)
+endif()
 
 # The user's source is also compiled here, which gives the linter its flags and its header.
 add_library(package_user OBJECT package/user/embedded.cpp)

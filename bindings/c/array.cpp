@@ -7,38 +7,40 @@ using namespace transom::c;
 
 transom_status transom_array_create(transom_bridge* bridge, const transom_array_options* options,
                                     transom_array** array) {
-    return create(__func__, array, [&] {
-        Bridge& own = need(bridge, "bridge").bridge;
-        const auto given = read(options, "options");
-        return transom_array{own.make_array(text_or_empty(given.name), convert(given.shape),
-                                            convert(given.element))};
+    return store_handle(__func__, array, [&] {
+        Bridge& object = non_null(bridge, "bridge").bridge;
+        const auto given = read_struct(options, "options");
+        return transom_array{object.make_array(
+            text_or_empty(given.name), convert(given.shape), convert(given.element),
+            given.layout != nullptr ? std::optional(convert(*given.layout)) : std::nullopt)};
     });
 }
 
 transom_status transom_texture_create(transom_bridge* bridge,
                                       const transom_texture_options* options,
                                       transom_array** texture) {
-    return create(__func__, texture, [&] {
-        Bridge& own = need(bridge, "bridge").bridge;
-        const auto given = read(options, "options");
+    return store_handle(__func__, texture, [&] {
+        Bridge& object = non_null(bridge, "bridge").bridge;
+        const auto given = read_struct(options, "options");
         if (given.levels < TRANSOM_ALL_LEVELS) {
-            refuse("levels",
-                   "is " + std::to_string(given.levels) + "; give a count, or TRANSOM_ALL_LEVELS");
+            throw_invalid("levels", "is " + std::to_string(given.levels) +
+                                        "; give a count, or TRANSOM_ALL_LEVELS");
         }
         const Shape shape = convert(given.shape);
-        // The library's own message would advise zero, which here means one level.
+        // The C++ error would advise zero for all levels, but in C zero means one level.
         if (shape.rank() == 2 && shape.size() > 0) {
             const auto most = static_cast<int>(std::bit_width(std::max(shape[0], shape[1])));
             if (given.levels > most) {
-                refuse("levels", "is " + std::to_string(given.levels) + ", and " +
-                                     to_string(shape) + " has at most " + std::to_string(most) +
-                                     "; give fewer, or TRANSOM_ALL_LEVELS");
+                throw_invalid("levels", "is " + std::to_string(given.levels) + ", and " +
+                                            to_string(shape) + " has at most " +
+                                            std::to_string(most) +
+                                            "; give fewer, or TRANSOM_ALL_LEVELS");
             }
         }
         const int levels = given.levels == TRANSOM_ALL_LEVELS ? 0 : nonzero_or(given.levels, 1);
-        return transom_array{own.make_texture(text_or_empty(given.name), shape,
-                                              convert(given.element),
-                                              static_cast<unsigned>(levels))};
+        return transom_array{object.make_texture(text_or_empty(given.name), shape,
+                                                 convert(given.element),
+                                                 static_cast<unsigned>(levels))};
     });
 }
 
@@ -47,22 +49,22 @@ void transom_array_destroy(transom_array* array) {
 }
 
 transom_status transom_array_get_info(const transom_array* array, transom_array_info* info) {
-    return fill(__func__, info, [&] {
-        const AnyArray& own = need(array, "array").view.array();
+    return store_struct(__func__, info, [&] {
+        const AnyArray& object = non_null(array, "array").view.array();
         Element element = array->view.element();
         if (!array->view.parts().empty()) {
-            // The view has the size of its first part.
+            // A view made of separate components reports the size of only one of them.
             element.size *= element.components;
         }
-        const Shape shape = own.shape();
+        const Shape shape = object.shape();
         // Another thread may publish a larger shape between the two reads.
-        const std::size_t count = std::min(own.count(), shape.size());
-        transom_array_info result = {.name = own.name().c_str(),
+        const std::size_t count = std::min(object.count(), shape.size());
+        transom_array_info result = {.name = object.name().c_str(),
                                      .shape = {.rank = shape.rank()},
-                                     .element = {constant_of(scalars, element.scalar),
+                                     .element = {to_constant(scalars, element.scalar),
                                                  static_cast<std::uint32_t>(element.components),
                                                  element.size},
-                                     .levels = static_cast<std::int32_t>(own.levels()),
+                                     .levels = static_cast<std::int32_t>(object.levels()),
                                      .count = count};
         std::ranges::copy(shape, result.shape.extents);
         return result;
@@ -71,26 +73,33 @@ transom_status transom_array_get_info(const transom_array* array, transom_array_
 
 transom_status transom_array_member(const transom_array* array, uint64_t offset,
                                     const transom_element* element, transom_array** view) {
-    return create(__func__, view, [&] {
-        const AnyArray& own = whole(array, "array");
-        return transom_array{View(own, offset, convert(need(element, "element"))), true};
+    return store_handle(__func__, view, [&] {
+        const AnyArray& object = whole_array(array, "array");
+        return transom_array{View(object, offset, convert(non_null(element, "element"))), true};
     });
 }
 
 transom_status transom_array_magnitude(const transom_array* vectors, transom_array** view) {
-    return create(__func__, view, [&] {
-        return transom_array{need(vectors, "vectors").view.magnitude(), true};
+    return store_handle(__func__, view, [&] {
+        return transom_array{non_null(vectors, "vectors").view.magnitude(), true};
     });
 }
 
 transom_status transom_array_components(const transom_array* const* components, uint64_t count,
                                         transom_array** view) {
-    return create(__func__, view, [&] {
+    return store_handle(__func__, view, [&] {
         check_list(components, count, "components");
         std::vector<View> parts(count);
         for (std::size_t index = 0; index < count; ++index) {
-            parts[index] = need(components[index], "a component").view;
+            parts[index] = non_null(components[index], "a component").view;
         }
         return transom_array{View(std::move(parts)), true};
+    });
+}
+
+transom_status transom_array_components_along(const transom_array* array, int32_t axis,
+                                              transom_array** view) {
+    return store_handle(__func__, view, [&] {
+        return transom_array{components(non_null(array, "array").view, axis), true};
     });
 }

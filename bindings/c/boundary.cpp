@@ -12,8 +12,8 @@ namespace transom::c {
 namespace {
 
 /// Far more than any version will have, so that an uninitialised size is refused.
-constexpr std::uint64_t largest_struct = 4096;
-constexpr std::uint64_t longest_list = std::uint64_t{1} << 28U;
+constexpr std::uint64_t max_struct_size = 4096;
+constexpr std::uint64_t max_list_length = std::uint64_t{1} << 28U;
 
 /// Holds each thread's message. A thread_local string would be destroyed before the handlers of
 /// `atexit` and of the program's own keys run, and those may still call the library.
@@ -36,7 +36,8 @@ const char* last_error() noexcept {
     return message != nullptr ? static_cast<const char*>(message) : "";
 }
 
-transom_status remember(transom_status status, const char* function, const char* what) noexcept {
+transom_status set_last_error(transom_status status, const char* function,
+                              const char* what) noexcept {
     message_was_lost = true;
     const auto key = message_key();
     char* message = nullptr;
@@ -56,50 +57,51 @@ std::uint64_t struct_size_of(const void* given) noexcept {
 
 } // namespace
 
-void refuse(const char* what, const std::string& why) {
+void throw_invalid(const char* what, const std::string& why) {
     throw InvalidArgument(what + (" " + why));
 }
 
-void refuse_null(const char* what) {
-    refuse(what, "is null, and is required");
+void throw_null(const char* what) {
+    throw_invalid(what, "is null, and is required");
 }
 
-void refuse_constant(const char* what, std::int32_t value, std::size_t count) {
-    refuse(what, "is " + std::to_string(value) +
-                     "; give one of its constants, which run from 0 to " +
-                     std::to_string(count - 1));
+void throw_bad_constant(const char* what, std::int32_t value, std::size_t count) {
+    throw_invalid(what, "is " + std::to_string(value) +
+                            "; give one of its constants, which run from 0 to " +
+                            std::to_string(count - 1));
 }
 
-transom_status report(const char* function) noexcept {
+transom_status translate_exception(const char* function) noexcept {
     try {
         throw;
     } catch (const InvalidArgument& error) {
-        return remember(TRANSOM_INVALID_ARGUMENT, function, error.what());
+        return set_last_error(TRANSOM_INVALID_ARGUMENT, function, error.what());
     } catch (const Interrupted& error) {
-        return remember(TRANSOM_INTERRUPTED, function, error.what());
+        return set_last_error(TRANSOM_INTERRUPTED, function, error.what());
     } catch (const std::bad_alloc&) {
-        return remember(TRANSOM_OUT_OF_HOST_MEMORY, function, "the host has no memory left");
+        return set_last_error(TRANSOM_OUT_OF_HOST_MEMORY, function, "the host has no memory left");
     } catch (const std::exception& error) {
-        return remember(TRANSOM_FAILED, function, error.what());
+        return set_last_error(TRANSOM_FAILED, function, error.what());
     } catch (...) {
-        return remember(TRANSOM_FAILED, function, "an exception of an unknown type was thrown");
+        return set_last_error(TRANSOM_FAILED, function,
+                              "an exception of an unknown type was thrown");
     }
 }
 
-std::string text(const char* given, const char* what) {
-    return &need(given, what);
+std::string required_text(const char* given, const char* what) {
+    return &non_null(given, what);
 }
 
 std::string text_or_empty(const char* given) {
     return given != nullptr ? given : "";
 }
 
-std::array<float, 3> three(const float* given, const char* what) {
-    need(given, what);
+std::array<float, 3> vec3_from(const float* given, const char* what) {
+    non_null(given, what);
     return {given[0], given[1], given[2]};
 }
 
-void give_text(const std::string& text, char* buffer, std::uint64_t capacity,
+void copy_text(const std::string& text, char* buffer, std::uint64_t capacity,
                std::uint64_t* length) {
     if (capacity > 0) {
         std::size_t kept = std::min<std::uint64_t>(text.size(), capacity - 1);
@@ -107,7 +109,7 @@ void give_text(const std::string& text, char* buffer, std::uint64_t capacity,
         while (kept > 0 && (static_cast<unsigned char>(text[kept]) & 0xC0U) == 0x80U) {
             --kept;
         }
-        buffer[text.copy(&need(buffer, "text"), kept)] = '\0';
+        buffer[text.copy(&non_null(buffer, "text"), kept)] = '\0';
     }
     if (length != nullptr) {
         *length = text.size();
@@ -115,55 +117,56 @@ void give_text(const std::string& text, char* buffer, std::uint64_t capacity,
 }
 
 void check_list(const void* first, std::uint64_t count, const char* what) {
-    if (count > longest_list) {
-        refuse(what, "has a count of " + std::to_string(count) + "; give its number of items");
+    if (count > max_list_length) {
+        throw_invalid(what,
+                      "has a count of " + std::to_string(count) + "; give its number of items");
     }
     if (first == nullptr && count > 0) {
-        refuse(what,
-               "is null, and has a count of " + std::to_string(count) + "; give both or neither");
+        throw_invalid(what, "is null, and has a count of " + std::to_string(count) +
+                                "; give both or neither");
     }
 }
 
 std::size_t checked_size(const void* given, const char* what) {
     if (given == nullptr) {
-        refuse_null(what);
+        throw_null(what);
     }
-    // No version of a struct has any other size, and one might cut a pointer in half.
+    // Every version's size is a multiple of eight. Any other size could cut a pointer in half.
     const std::uint64_t size = struct_size_of(given);
-    if (size == 0 || size % sizeof(size) != 0 || size > largest_struct) {
-        refuse(what,
-               "has a struct_size of " + std::to_string(size) + "; set it to the struct's sizeof");
+    if (size == 0 || size % sizeof(size) != 0 || size > max_struct_size) {
+        throw_invalid(what, "has a struct_size of " + std::to_string(size) +
+                                "; set it to the struct's sizeof");
     }
     return size;
 }
 
-void read_sized(const void* given, void* ours, std::size_t size, const char* what) {
-    const std::size_t theirs = checked_size(given, what);
-    for (std::size_t offset = size; offset < theirs; ++offset) {
+void read_sized(const void* given, void* local, std::size_t size, const char* what) {
+    const std::size_t caller_size = checked_size(given, what);
+    for (std::size_t offset = size; offset < caller_size; ++offset) {
         if (static_cast<const char*>(given)[offset] != 0) {
-            refuse(what, "sets a member at byte " + std::to_string(offset) +
-                             ", and Transom " TRANSOM_VERSION " knows only " +
-                             std::to_string(size) +
-                             " bytes of it; leave that zero, or use a newer library");
+            throw_invalid(what, "sets a member at byte " + std::to_string(offset) +
+                                    ", and Transom " TRANSOM_VERSION " knows only " +
+                                    std::to_string(size) +
+                                    " bytes of it; leave that zero, or use a newer library");
         }
     }
-    std::memcpy(ours, given, std::min(size, theirs));
+    std::memcpy(local, given, std::min(size, caller_size));
 }
 
-void write_sized(void* given, const void* ours, std::size_t size) noexcept {
-    const std::uint64_t theirs = struct_size_of(given);
-    std::memset(given, 0, theirs);
-    std::memcpy(given, ours, std::min<std::size_t>(size, theirs));
-    std::memcpy(given, &theirs, sizeof(theirs));
+void write_sized(void* given, const void* local, std::size_t size) noexcept {
+    const std::uint64_t caller_size = struct_size_of(given);
+    std::memset(given, 0, caller_size);
+    std::memcpy(given, local, std::min<std::size_t>(size, caller_size));
+    std::memcpy(given, &caller_size, sizeof(caller_size));
 }
 
 const void* sized_item(const void* first, std::size_t index, const char* what) {
     const std::size_t stride = checked_size(first, what);
     const void* item = static_cast<const char*>(first) + index * stride;
     if (const std::uint64_t size = struct_size_of(item); size != stride) {
-        refuse(what, "has a struct_size of " + std::to_string(size) + " in item " +
-                         std::to_string(index) + ", and of " + std::to_string(stride) +
-                         " in the first; set each to the struct's sizeof");
+        throw_invalid(what, "has a struct_size of " + std::to_string(size) + " in item " +
+                                std::to_string(index) + ", and of " + std::to_string(stride) +
+                                " in the first; set each to the struct's sizeof");
     }
     return item;
 }

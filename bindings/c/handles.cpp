@@ -2,9 +2,10 @@
 
 namespace transom::c {
 
-const AnyArray& whole(const transom_array* array, const char* what) {
-    if (need(array, what).is_view) {
-        refuse(what, "is a view of \"" + array->view.array().name() + "\"; give that array itself");
+const AnyArray& whole_array(const transom_array* array, const char* what) {
+    if (non_null(array, what).is_view) {
+        throw_invalid(what, "is a view of \"" + array->view.array().name() +
+                                "\"; give that array itself");
     }
     return array->view.array();
 }
@@ -16,47 +17,48 @@ View view_or_none(const transom_array* array) {
 Element convert(const transom_element& element) {
     constexpr std::array<std::size_t, scalars.size()> bytes = {0, 1, 1, 2, 2, 4, 4,
                                                                8, 8, 2, 4, 8, 2};
-    const Scalar scalar = choose(scalars, element.scalar, "scalar");
+    const Scalar scalar = from_constant(scalars, element.scalar, "scalar");
     if (scalar == Scalar::none) {
         if (element.size == 0) {
-            refuse("a type",
-                   "has neither a scalar nor a size; give a scalar, or a struct's sizeof");
+            throw_invalid("a type",
+                          "has neither a scalar nor a size; give a scalar, or a struct's sizeof");
         }
         if (element.components > 1) {
-            refuse("a type",
-                   "has " + std::to_string(element.components) +
-                       " components and no scalar; give one, or no components for a struct");
+            throw_invalid("a type",
+                          "has " + std::to_string(element.components) +
+                              " components and no scalar; give one, or no components for a struct");
         }
         return {.size = element.size};
     }
     const std::size_t components = nonzero_or(element.components, 1U);
-    const std::uint64_t packed = components * choose(bytes, element.scalar, "scalar");
+    const std::uint64_t packed = components * from_constant(bytes, element.scalar, "scalar");
     if (element.size != 0 && element.size < packed) {
-        refuse("a type", "has a size of " + std::to_string(element.size) + " for " +
-                             std::to_string(packed) +
-                             " bytes of numbers; give their sizeof, or zero");
+        throw_invalid("a type", "has a size of " + std::to_string(element.size) + " for " +
+                                    std::to_string(packed) +
+                                    " bytes of numbers; give their sizeof, or zero");
     }
     return {nonzero_or(element.size, packed), scalar, components};
 }
 
 Shape convert(const transom_shape& shape) {
     if (shape.rank > std::size(shape.extents)) {
-        refuse("shape", "has a rank of " + std::to_string(shape.rank) +
-                            "; give the number of axes, up to 6, before the extents");
+        throw_invalid("shape", "has a rank of " + std::to_string(shape.rank) +
+                                   "; give the number of axes, up to 6, before the extents");
     }
     Shape result;
     for (std::size_t axis = 0; axis < shape.rank; ++axis) {
-        // As signed, so that a negative number that was cast is reported as one.
+        // Read as signed, so that the error for a negative extent shows it as negative.
         result.append(static_cast<std::int64_t>(shape.extents[axis]));
     }
     return result;
 }
 
 Stream convert(const transom_stream& stream) {
-    const Backend backend = choose(backends, stream.backend, "stream.backend");
+    const Backend backend = from_constant(backends, stream.backend, "stream.backend");
     if (backend == Backend::host && stream.handle != nullptr) {
-        refuse("stream",
-               "has a handle, and its backend is the host; say whether it is CUDA's or HIP's");
+        throw_invalid(
+            "stream",
+            "has a handle, and its backend is the host; say whether it is CUDA's or HIP's");
     }
     return {backend, stream.handle};
 }
@@ -69,11 +71,19 @@ Camera convert(const transom_camera& camera) {
                      .width = camera.width,
                      .height = camera.height,
                      .version = camera.version,
-                     .convention = choose(conventions, camera.convention, "convention"),
-                     .orthographic = camera.orthographic != 0};
+                     .convention = from_constant(conventions, camera.convention, "convention"),
+                     .orthographic = camera.orthographic != 0,
+                     .fx64 = camera.fx64,
+                     .fy64 = camera.fy64,
+                     .cx64 = camera.cx64,
+                     .cy64 = camera.cy64};
     std::ranges::copy(camera.view, result.view);
     std::ranges::copy(camera.projection, result.projection);
     std::ranges::copy(camera.position, result.position);
+    std::ranges::copy(camera.view64, result.view64);
+    std::ranges::copy(camera.projection64, result.projection64);
+    std::ranges::copy(camera.position64, result.position64);
+    std::ranges::copy(camera.reported, result.reported);
     return result;
 }
 

@@ -48,6 +48,7 @@ struct transom_recording {
 
 namespace transom::c {
 
+// Tables for `from_constant` and `to_constant`.
 inline constexpr std::array scalars = {
     Scalar::none, Scalar::u8,  Scalar::i8,  Scalar::u16, Scalar::i16, Scalar::u32, Scalar::i32,
     Scalar::u64,  Scalar::i64, Scalar::f16, Scalar::f32, Scalar::f64, Scalar::bf16};
@@ -56,7 +57,7 @@ inline constexpr std::array conventions = {Convention::opengl, Convention::openc
 inline constexpr std::array<std::optional<bool>, 3> choices = {std::nullopt, true, false};
 
 template <class To, class From>
-std::optional<To> maybe(const From* given) {
+std::optional<To> optional_from(const From* given) {
     return given != nullptr ? std::optional(static_cast<To>(*given)) : std::nullopt;
 }
 
@@ -67,11 +68,11 @@ T nonzero_or(T given, T otherwise) {
 
 template <class Handle>
 auto& viewer_of(Handle* viewer) {
-    return need(viewer, "viewer").viewer;
+    return non_null(viewer, "viewer").viewer;
 }
 
-/// Refuses a view.
-const AnyArray& whole(const transom_array* array, const char* what);
+/// The array behind a handle. Throws if the handle is a view, such as a member or a magnitude.
+const AnyArray& whole_array(const transom_array* array, const char* what);
 View view_or_none(const transom_array* array);
 
 Element convert(const transom_element& element);

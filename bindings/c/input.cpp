@@ -9,25 +9,42 @@ namespace {
 constexpr std::array<std::optional<CameraMode>, 5> camera_modes = {
     std::nullopt, CameraMode::automatic, CameraMode::orbit, CameraMode::fly, CameraMode::pan_zoom};
 
-template <class From, class To, std::size_t N>
-std::uint32_t copy_what_fits(const std::vector<From>& from, To (&to)[N]) {
-    const std::size_t count = std::min(from.size(), N);
-    std::copy_n(from.begin(), count, to);
-    return static_cast<std::uint32_t>(count);
+void check_not_both(bool has_float, bool has_double, const std::string& name) {
+    if (has_float && has_double) {
+        throw_invalid("options", "has both " + name + " and " + name + "64; give one of them");
+    }
 }
 
-std::optional<std::array<float, 3>> maybe_three(const float* given) {
-    return given != nullptr ? std::optional(three(given, "")) : std::nullopt;
+std::optional<Coordinates> coordinates_of(const float* floats, const double* doubles,
+                                          const char* name) {
+    check_not_both(floats != nullptr, doubles != nullptr, name);
+    if (doubles != nullptr) {
+        return Coordinates(doubles[0], doubles[1], doubles[2]);
+    }
+    return floats != nullptr ? std::optional<Coordinates>(vec3_from(floats, name)) : std::nullopt;
 }
 
-std::optional<float> unless_zero(float given) {
+template <class Number>
+std::optional<Number> unless_zero(Number given) {
     return given != 0 ? std::optional(given) : std::nullopt;
+}
+
+CameraOptions camera_options_of(const transom_camera_options& given) {
+    check_not_both(given.span != 0, given.span64 != 0, "span");
+    return {.position = coordinates_of(given.position, given.position64, "position"),
+            .target = coordinates_of(given.target, given.target64, "target"),
+            .up = coordinates_of(given.up, nullptr, "up"),
+            .field_of_view = unless_zero(given.field_of_view),
+            .mode = from_constant(camera_modes, given.mode, "mode"),
+            .span = unless_zero(nonzero_or<double>(given.span64, given.span)),
+            .left_drag = from_constant(choices, given.left_drag, "left_drag"),
+            .panel = given.panel};
 }
 
 } // namespace
 
 transom_status transom_viewer_get_mouse(const transom_viewer* viewer, transom_mouse* mouse) {
-    return fill(__func__, mouse, [&] {
+    return store_struct(__func__, mouse, [&] {
         const Mouse now = viewer_of(viewer).mouse();
         transom_mouse result = {.x = now.x,
                                 .y = now.y,
@@ -42,7 +59,7 @@ transom_status transom_viewer_get_mouse(const transom_viewer* viewer, transom_mo
             result.hovered_value_count = copy_what_fits(picked->value, result.hovered_value);
             result.hovered_position_count =
                 copy_what_fits(picked->position, result.hovered_position);
-            give_text(picked->layer, result.hovered_layer, sizeof(result.hovered_layer), nullptr);
+            copy_text(picked->layer, result.hovered_layer, sizeof(result.hovered_layer), nullptr);
         }
         return result;
     });
@@ -50,13 +67,14 @@ transom_status transom_viewer_get_mouse(const transom_viewer* viewer, transom_mo
 
 transom_status transom_viewer_key_down(const transom_viewer* viewer, const char* key,
                                        transom_bool* down) {
-    return answer(__func__, down, [&] { return viewer_of(viewer).key_down(text(key, "key")); });
+    return store_value(__func__, down,
+                       [&] { return viewer_of(viewer).key_down(required_text(key, "key")); });
 }
 
 transom_status transom_viewer_key_pressed(transom_viewer* viewer, const char* key,
                                           transom_bool* pressed) {
-    return answer(__func__, pressed,
-                  [&] { return viewer_of(viewer).key_pressed(text(key, "key")); });
+    return store_value(__func__, pressed,
+                       [&] { return viewer_of(viewer).key_pressed(required_text(key, "key")); });
 }
 
 transom_status transom_viewer_pause(transom_viewer* viewer, transom_bool paused) {
@@ -68,26 +86,34 @@ transom_status transom_viewer_step(transom_viewer* viewer) {
 }
 
 transom_status transom_viewer_is_paused(const transom_viewer* viewer, transom_bool* paused) {
-    return answer(__func__, paused, [&] { return viewer_of(viewer).is_paused(); });
+    return store_value(__func__, paused, [&] { return viewer_of(viewer).is_paused(); });
 }
 
 transom_status transom_viewer_get_camera(const transom_viewer* viewer, int32_t panel,
                                          transom_convention convention, transom_camera* camera) {
-    return fill(__func__, camera, [&] {
+    return store_struct(__func__, camera, [&] {
         const Camera now =
-            viewer_of(viewer).camera(choose(conventions, convention, "convention"), panel);
+            viewer_of(viewer).camera(from_constant(conventions, convention, "convention"), panel);
         transom_camera result = {.fx = now.fx,
                                  .fy = now.fy,
                                  .cx = now.cx,
                                  .cy = now.cy,
                                  .width = now.width,
                                  .height = now.height,
-                                 .convention = constant_of(conventions, now.convention),
+                                 .convention = to_constant(conventions, now.convention),
                                  .orthographic = now.orthographic,
-                                 .version = now.version};
+                                 .version = now.version,
+                                 .fx64 = now.fx64,
+                                 .fy64 = now.fy64,
+                                 .cx64 = now.cx64,
+                                 .cy64 = now.cy64};
         std::ranges::copy(now.view, result.view);
         std::ranges::copy(now.projection, result.projection);
         std::ranges::copy(now.position, result.position);
+        std::ranges::copy(now.view64, result.view64);
+        std::ranges::copy(now.projection64, result.projection64);
+        std::ranges::copy(now.position64, result.position64);
+        std::ranges::copy(now.reported, result.reported);
         return result;
     });
 }
@@ -95,20 +121,14 @@ transom_status transom_viewer_get_camera(const transom_viewer* viewer, int32_t p
 transom_status transom_viewer_set_camera(transom_viewer* viewer,
                                          const transom_camera_options* options) {
     return guard(__func__, [&] {
-        const auto given = read(options, "options");
-        viewer_of(viewer).set_camera({.position = maybe_three(given.position),
-                                      .target = maybe_three(given.target),
-                                      .up = maybe_three(given.up),
-                                      .field_of_view = unless_zero(given.field_of_view),
-                                      .mode = choose(camera_modes, given.mode, "mode"),
-                                      .span = unless_zero(given.span),
-                                      .left_drag = choose(choices, given.left_drag, "left_drag"),
-                                      .panel = given.panel});
+        const auto given = read_struct(options, "options");
+        viewer_of(viewer).set_camera(camera_options_of(given));
     });
 }
 
 transom_status transom_viewer_adopt_camera(transom_viewer* viewer, int32_t panel,
                                            const transom_camera* camera) {
-    return guard(__func__,
-                 [&] { viewer_of(viewer).set_camera(convert(read(camera, "camera")), panel); });
+    return guard(__func__, [&] {
+        viewer_of(viewer).set_camera(convert(read_struct(camera, "camera")), panel);
+    });
 }

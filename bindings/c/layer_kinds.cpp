@@ -1,4 +1,9 @@
-#include "layer_options.hpp"
+// Each kind of layer: the conversion of its C struct to its C++ struct, and its two C functions.
+//
+// An option is a member in <transom/c/layers.h> and a line in a `convert` here. A kind of layer is
+// a `convert` and a TRANSOM_LAYER_KIND. tests/bindings/c/options_test.py fails if one of C++'s is
+// missing.
+#include "handles.hpp"
 
 #include <cmath>
 
@@ -17,79 +22,86 @@ constexpr std::array wireframes = {Wireframe::none, Wireframe::over, Wireframe::
 constexpr std::array volume_modes = {VolumeMode::ray_march, VolumeMode::maximum,
                                      VolumeMode::isosurface, VolumeMode::slices};
 
-/// A layer with the members that all kinds have, and the defaults for the rest.
+/// A layer with the options that all built-in kinds have, and the defaults for the rest.
 template <class Options, class Given>
-Options start_layer(const Given& given) {
+Options layer_with_shared_options(const Given& given) {
     Options layer;
     layer.name = text_or_empty(given.name);
     layer.panel = given.panel;
-    layer.colormap = choose(colormaps, given.colormap, "colormap");
-    layer.range = {maybe<double>(given.range_min), maybe<double>(given.range_max),
-                   choose(scales, given.range_scale, "range_scale")};
+    layer.colormap = from_constant(colormaps, given.colormap, "colormap");
+    layer.range = {.min = optional_from<double>(given.range_min),
+                   .max = optional_from<double>(given.range_max),
+                   .scale = from_constant(scales, given.range_scale, "range_scale"),
+                   .min_percentile = optional_from<double>(given.range_min_percentile),
+                   .max_percentile = optional_from<double>(given.range_max_percentile)};
     return layer;
 }
 
 Paint paint_of(const float* all, const transom_array* each) {
     if (all != nullptr && each != nullptr) {
-        refuse("the layer", "has both color and colors; give one of them");
+        throw_invalid("the layer", "has both color and colors; give one of them");
     }
-    return all != nullptr ? Paint(three(all, "color")) : Paint(view_or_none(each));
+    return all != nullptr ? Paint(vec3_from(all, "color")) : Paint(view_or_none(each));
 }
 
-std::optional<Box> box_of(const transom_box* box) {
-    if (box == nullptr) {
-        return std::nullopt;
+std::optional<Box> box_of(const transom_box* box, const transom_box64* box64) {
+    if (box != nullptr && box64 != nullptr) {
+        throw_invalid("the layer", "has both box and box64; give one of them");
     }
-    return Box{std::to_array(box->min), std::to_array(box->max)};
+    if (box64 != nullptr) {
+        return Box{std::to_array(box64->min), std::to_array(box64->max)};
+    }
+    if (box != nullptr) {
+        return Box{std::to_array(box->min), std::to_array(box->max)};
+    }
+    return std::nullopt;
 }
 
 Coloring coloring_of(const transom_coloring* coloring) {
-    return coloring != nullptr ? convert(read(coloring, "coloring")) : Coloring();
+    return coloring != nullptr ? convert(read_struct(coloring, "coloring")) : Coloring();
 }
 
-} // namespace
-
 Image convert(const transom_image& image) {
-    auto layer = start_layer<Image>(image);
-    layer.pixels = need(image.pixels, "pixels").view;
-    layer.channels = choose(channel_orders, image.channels, "channels");
+    auto layer = layer_with_shared_options<Image>(image);
+    layer.pixels = non_null(image.pixels, "pixels").view;
+    layer.channels = from_constant(channel_orders, image.channels, "channels");
     if (const transom_region* region = image.region) {
         layer.region = Region{region->x, region->y, region->width, region->height};
     }
     layer.exposure = image.exposure;
-    layer.tone_map = choose(tone_maps, image.tone_map, "tone_map");
+    layer.tone_map = from_constant(tone_maps, image.tone_map, "tone_map");
     layer.gamma = nonzero_or(image.gamma, layer.gamma);
     layer.depth = view_or_none(image.depth);
-    layer.box = box_of(image.box);
+    layer.box = box_of(image.box, image.box64);
     layer.coloring = coloring_of(image.coloring);
     return layer;
 }
 
 Surface convert(const transom_surface& surface) {
-    auto layer = start_layer<Surface>(surface);
-    layer.height = need(surface.height, "height").view;
-    layer.box = box_of(surface.box);
+    auto layer = layer_with_shared_options<Surface>(surface);
+    layer.height = non_null(surface.height, "height").view;
+    layer.box = box_of(surface.box, surface.box64);
     layer.coloring = coloring_of(surface.coloring);
     return layer;
 }
 
 Points convert(const transom_points& points) {
     if (points.radius != nullptr && points.radii != nullptr) {
-        refuse("the layer", "has both radius and radii; give one of them");
+        throw_invalid("the layer", "has both radius and radii; give one of them");
     }
-    auto layer = start_layer<Points>(points);
-    layer.positions = need(points.positions, "positions").view;
+    auto layer = layer_with_shared_options<Points>(points);
+    layer.positions = non_null(points.positions, "positions").view;
     layer.color = paint_of(points.color, points.colors);
     layer.radius =
         points.radius != nullptr ? Length(*points.radius) : Length(view_or_none(points.radii));
-    layer.style = choose(point_styles, points.style, "style");
-    layer.pixels = maybe<float>(points.pixels);
+    layer.style = from_constant(point_styles, points.style, "style");
+    layer.pixels = optional_from<float>(points.pixels);
     return layer;
 }
 
 Lines convert(const transom_lines& lines) {
-    auto layer = start_layer<Lines>(lines);
-    layer.positions = need(lines.positions, "positions").view;
+    auto layer = layer_with_shared_options<Lines>(lines);
+    layer.positions = non_null(lines.positions, "positions").view;
     layer.color = paint_of(lines.color, lines.colors);
     layer.indices = view_or_none(lines.indices);
     layer.width = nonzero_or(lines.width, layer.width);
@@ -98,41 +110,80 @@ Lines convert(const transom_lines& lines) {
 }
 
 Mesh convert(const transom_mesh& mesh) {
-    auto layer = start_layer<Mesh>(mesh);
-    layer.positions = need(mesh.positions, "positions").view;
+    auto layer = layer_with_shared_options<Mesh>(mesh);
+    layer.positions = non_null(mesh.positions, "positions").view;
     layer.indices = view_or_none(mesh.indices);
     layer.color = paint_of(mesh.color, mesh.colors);
     layer.smooth = mesh.flat == 0;
-    layer.wireframe = choose(wireframes, mesh.wireframe, "wireframe");
+    layer.wireframe = from_constant(wireframes, mesh.wireframe, "wireframe");
     return layer;
 }
 
 Arrows convert(const transom_arrows& arrows) {
-    auto layer = start_layer<Arrows>(arrows);
-    layer.vectors = need(arrows.vectors, "vectors").view;
+    auto layer = layer_with_shared_options<Arrows>(arrows);
+    layer.vectors = non_null(arrows.vectors, "vectors").view;
     layer.positions = view_or_none(arrows.positions);
     layer.color = paint_of(arrows.color, arrows.colors);
-    layer.scale = maybe<float>(arrows.scale);
-    layer.spacing = maybe<float>(arrows.spacing).value_or(layer.spacing);
-    layer.box = box_of(arrows.box);
+    layer.scale = optional_from<double>(arrows.scale);
+    layer.spacing = optional_from<float>(arrows.spacing).value_or(layer.spacing);
+    layer.box = box_of(arrows.box, arrows.box64);
     return layer;
 }
 
 Volume convert(const transom_volume& volume) {
-    auto layer = start_layer<Volume>(volume);
-    layer.values = need(volume.values, "values").view;
-    layer.mode = choose(volume_modes, volume.mode, "mode");
+    auto layer = layer_with_shared_options<Volume>(volume);
+    layer.values = non_null(volume.values, "values").view;
+    layer.mode = from_constant(volume_modes, volume.mode, "mode");
     if (volume.opacity_count > 0) {
-        layer.opacity = list(volume.opacities, volume.opacity_count, "opacities");
+        layer.opacity = vector_from(volume.opacities, volume.opacity_count, "opacities");
     }
-    layer.density = maybe<float>(volume.density).value_or(layer.density);
-    layer.level = maybe<double>(volume.level);
+    layer.density = optional_from<float>(volume.density).value_or(layer.density);
+    layer.level = optional_from<double>(volume.level);
     for (std::size_t axis = 0; volume.slices != nullptr && axis < layer.slices.size(); ++axis) {
-        const float place = volume.slices[axis];
-        layer.slices[axis] = std::isnan(place) ? std::nullopt : std::optional(place);
+        const float position = volume.slices[axis];
+        layer.slices[axis] = std::isnan(position) ? std::nullopt : std::optional(position);
     }
-    layer.box = box_of(volume.box);
+    layer.box = box_of(volume.box, volume.box64);
     return layer;
 }
 
+// The overloads above would otherwise hide the one for transom_shader, in handles.hpp.
+using c::convert;
+
+template <class Given>
+transom_status add_layer(const char* function, transom_viewer* viewer, const Given* given,
+                         transom_layer** layer) {
+    const auto add = [&] {
+        return viewer_of(viewer).add(convert(read_struct(given, "the layer's struct")));
+    };
+    return layer != nullptr ? store_handle(function, layer, add) : guard(function, add);
+}
+
+template <class Given>
+transom_status set_layer(const char* function, transom_layer* layer, const Given* given) {
+    return guard(function, [&] {
+        non_null(layer, "layer").layer.set(convert(read_struct(given, "the layer's struct")));
+    });
+}
+
+} // namespace
 } // namespace transom::c
+
+/// Defines transom_viewer_add_KIND and transom_layer_set_KIND, which take a transom_KIND.
+#define TRANSOM_LAYER_KIND(kind)                                                                   \
+    transom_status transom_viewer_add_##kind(                                                      \
+        transom_viewer* viewer, const transom_##kind* options, transom_layer** layer) {            \
+        return transom::c::add_layer(__func__, viewer, options, layer);                            \
+    }                                                                                              \
+    transom_status transom_layer_set_##kind(transom_layer* layer, const transom_##kind* options) { \
+        return transom::c::set_layer(__func__, layer, options);                                    \
+    }
+
+TRANSOM_LAYER_KIND(image)
+TRANSOM_LAYER_KIND(surface)
+TRANSOM_LAYER_KIND(points)
+TRANSOM_LAYER_KIND(lines)
+TRANSOM_LAYER_KIND(mesh)
+TRANSOM_LAYER_KIND(arrows)
+TRANSOM_LAYER_KIND(volume)
+TRANSOM_LAYER_KIND(shader)

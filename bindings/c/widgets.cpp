@@ -8,15 +8,15 @@ using namespace transom::c;
 namespace {
 
 template <class Kind>
-const Kind* if_kind(const transom_widget* widget) {
-    return std::get_if<Kind>(&need(widget, "widget").widget);
+const Kind* get_if_kind(const transom_widget* widget) {
+    return std::get_if<Kind>(&non_null(widget, "widget").widget);
 }
 
 template <class Kind>
 const Kind& as_kind(const transom_widget* widget, const char* wanted) {
-    const Kind* found = if_kind<Kind>(widget);
+    const Kind* found = get_if_kind<Kind>(widget);
     if (found == nullptr) {
-        refuse("widget", std::string("is of another kind; give ") + wanted);
+        throw_invalid("widget", std::string("is of another kind; give ") + wanted);
     }
     return *found;
 }
@@ -29,39 +29,44 @@ const Widget<bool>& as_checkbox(const transom_widget* widget) {
 
 transom_status transom_viewer_slider(transom_viewer* viewer, const char* name, double value,
                                      double min, double max, transom_widget** widget) {
-    return create(__func__, widget,
-                  [&] { return viewer_of(viewer).slider(text(name, "name"), value, min, max); });
+    return store_handle(__func__, widget, [&] {
+        return viewer_of(viewer).slider(required_text(name, "name"), value, min, max);
+    });
 }
 
 transom_status transom_viewer_integer_slider(transom_viewer* viewer, const char* name,
                                              int64_t value, int64_t min, int64_t max,
                                              transom_widget** widget) {
-    return create(__func__, widget, [&] {
-        constexpr std::int64_t furthest = std::int64_t{1} << 53U;
-        if (min < -furthest || max > furthest) {
-            refuse("the slider", "runs from " + std::to_string(min) + " to " + std::to_string(max) +
-                                     "; keep its ends within 2^53 of zero");
+    return store_handle(__func__, widget, [&] {
+        constexpr std::int64_t max_exact = std::int64_t{1} << 53U;
+        if (min < -max_exact || max > max_exact) {
+            throw_invalid("the slider", "runs from " + std::to_string(min) + " to " +
+                                            std::to_string(max) +
+                                            "; keep its ends within 2^53 of zero");
         }
-        return viewer_of(viewer).slider(text(name, "name"), value, static_cast<double>(min),
-                                        static_cast<double>(max));
+        return viewer_of(viewer).slider(required_text(name, "name"), value,
+                                        static_cast<double>(min), static_cast<double>(max));
     });
 }
 
 transom_status transom_viewer_checkbox(transom_viewer* viewer, const char* name, transom_bool value,
                                        transom_widget** widget) {
-    return create(__func__, widget,
-                  [&] { return viewer_of(viewer).checkbox(text(name, "name"), value != 0); });
+    return store_handle(__func__, widget, [&] {
+        return viewer_of(viewer).checkbox(required_text(name, "name"), value != 0);
+    });
 }
 
 transom_status transom_viewer_color(transom_viewer* viewer, const char* name, const float* rgb,
                                     transom_widget** widget) {
-    return create(__func__, widget,
-                  [&] { return viewer_of(viewer).color(text(name, "name"), three(rgb, "rgb")); });
+    return store_handle(__func__, widget, [&] {
+        return viewer_of(viewer).color(required_text(name, "name"), vec3_from(rgb, "rgb"));
+    });
 }
 
 transom_status transom_viewer_button(transom_viewer* viewer, const char* name,
                                      transom_widget** widget) {
-    return create(__func__, widget, [&] { return viewer_of(viewer).button(text(name, "name")); });
+    return store_handle(__func__, widget,
+                        [&] { return viewer_of(viewer).button(required_text(name, "name")); });
 }
 
 void transom_widget_destroy(transom_widget* widget) {
@@ -69,11 +74,11 @@ void transom_widget_destroy(transom_widget* widget) {
 }
 
 transom_status transom_widget_get(const transom_widget* widget, double* value) {
-    return answer(__func__, value, [&] {
-        if (const auto* slider = if_kind<Widget<double>>(widget)) {
+    return store_value(__func__, value, [&] {
+        if (const auto* slider = get_if_kind<Widget<double>>(widget)) {
             return slider->get();
         }
-        if (const auto* slider = if_kind<Widget<std::int64_t>>(widget)) {
+        if (const auto* slider = get_if_kind<Widget<std::int64_t>>(widget)) {
             return static_cast<double>(slider->get());
         }
         return as_checkbox(widget).get() ? 1.0 : 0.0;
@@ -83,11 +88,11 @@ transom_status transom_widget_get(const transom_widget* widget, double* value) {
 transom_status transom_widget_set(transom_widget* widget, double value) {
     return guard(__func__, [&] {
         if (std::isnan(value)) {
-            refuse("value", "is NaN; give a number");
+            throw_invalid("value", "is NaN; give a number");
         }
-        if (const auto* slider = if_kind<Widget<double>>(widget)) {
+        if (const auto* slider = get_if_kind<Widget<double>>(widget)) {
             slider->set(value);
-        } else if (const auto* integers = if_kind<Widget<std::int64_t>>(widget)) {
+        } else if (const auto* integers = get_if_kind<Widget<std::int64_t>>(widget)) {
             // No slider's ends lie further out, and the conversion must not overflow.
             integers->set(std::llround(std::clamp(value, -0x1p53, 0x1p53)));
         } else {
@@ -98,21 +103,22 @@ transom_status transom_widget_set(transom_widget* widget, double value) {
 
 transom_status transom_widget_get_color(const transom_widget* widget, float* rgb) {
     return guard(__func__, [&] {
-        std::ranges::copy(as_kind<ColorWidget>(widget, "a colour").get(), &need(rgb, "rgb"));
+        std::ranges::copy(as_kind<ColorWidget>(widget, "a colour").get(), &non_null(rgb, "rgb"));
     });
 }
 
 transom_status transom_widget_set_color(transom_widget* widget, const float* rgb) {
     return guard(__func__,
-                 [&] { as_kind<ColorWidget>(widget, "a colour").set(three(rgb, "rgb")); });
+                 [&] { as_kind<ColorWidget>(widget, "a colour").set(vec3_from(rgb, "rgb")); });
 }
 
 transom_status transom_widget_pressed(transom_widget* widget, transom_bool* pressed) {
-    return answer(__func__, pressed, [&] { return as_kind<Button>(widget, "a button").pressed(); });
+    return store_value(__func__, pressed,
+                       [&] { return as_kind<Button>(widget, "a button").pressed(); });
 }
 
 transom_status transom_viewer_plot(transom_viewer* viewer, const char* name, double value) {
-    return guard(__func__, [&] { viewer_of(viewer).plot(text(name, "name"), value); });
+    return guard(__func__, [&] { viewer_of(viewer).plot(required_text(name, "name"), value); });
 }
 
 transom_status transom_viewer_plot_device(transom_viewer* viewer, const char* name,
@@ -120,12 +126,13 @@ transom_status transom_viewer_plot_device(transom_viewer* viewer, const char* na
                                           const transom_stream* stream) {
     return guard(__func__, [&] {
         if (value == nullptr) {
-            refuse_null("value");
+            throw_null("value");
         }
         if (scalar == TRANSOM_SCALAR_NONE) {
-            refuse("scalar", "is TRANSOM_SCALAR_NONE; give the number's type");
+            throw_invalid("scalar", "is TRANSOM_SCALAR_NONE; give the number's type");
         }
-        viewer_of(viewer).plot(text(name, "name"), value, choose(scalars, scalar, "scalar"),
-                               convert(need(stream, "stream")));
+        viewer_of(viewer).plot(required_text(name, "name"), value,
+                               from_constant(scalars, scalar, "scalar"),
+                               convert(non_null(stream, "stream")));
     });
 }

@@ -32,7 +32,7 @@ endif()
 # Python 3.10, and one build serves every later version.
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 nanobind_add_module(transom_python BACKEND_MODULE nanobind_backend NB_SUPPRESS_WARNINGS ${sources})
-target_link_libraries(transom_python PRIVATE transom::transom transom_interop_headers)
+target_link_libraries(transom_python PRIVATE transom::transom transom_private_headers)
 set(package ${PROJECT_BINARY_DIR}/python/transom)
 set_target_properties(transom_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 

@@ -1,7 +1,7 @@
 #include "compute/cuda/api.hpp"
 
+#include "base/library.hpp"
 #include "compute/device.hpp"
-#include "compute/library.hpp"
 
 #include <fmt/format.h>
 
@@ -12,7 +12,7 @@ namespace {
 
 Api load() {
     std::string failure;
-    const auto library = Library::open({"libcuda.so.1"}, failure);
+    const auto library = base::Library::open_first({"libcuda.so.1"}, failure);
     if (!library) {
         throw Error(fmt::format("no NVIDIA driver ({}); install one, give the container the GPU, "
                                 "or run on the CPU with the host back end",
@@ -33,8 +33,8 @@ Api load() {
     return loaded;
 }
 
-const char* advice_after(Result lasting_error) {
-    switch (lasting_error) {
+const char* advice_after(Result fatal_error) {
+    switch (fatal_error) {
     case error_contained:
         return "the GPU had a hardware error or a bad access to a peer's memory, so look in dmesg "
                "and restart the process";
@@ -66,7 +66,7 @@ void check(Result result, std::string_view action) {
     const std::string what = known
                                  ? fmt::format("CUDA could not {}: {} ({})", action, meaning, name)
                                  : fmt::format("CUDA could not {}: error {}", action, result);
-    if (std::ranges::find(lasting_errors, result) != std::end(lasting_errors)) {
+    if (std::ranges::find(fatal_errors, result) != std::end(fatal_errors)) {
         throw Fault(what + "; " + advice_after(result));
     }
     throw Error(what);

@@ -18,8 +18,8 @@ constexpr Result error_mps_client_terminated = 810;
 constexpr Result error_stream_capture_implicit = 906;
 constexpr Result error_external_device = 911;
 /// After any of these, every call on the context fails.
-constexpr Result lasting_errors[] = {214, 226, 700, 702, 710, 714, 715,
-                                     716, 717, 718, 719, 721, 810, 911};
+constexpr Result fatal_errors[] = {214, 226, 700, 702, 710, 714, 715,
+                                   716, 717, 718, 719, 721, 810, 911};
 
 constexpr int attribute_timeline_semaphore_interop = 114;
 constexpr int capture_status_none = 0;

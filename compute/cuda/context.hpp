@@ -5,13 +5,13 @@
 namespace transom::compute::cuda {
 
 /// Makes a context current for one scope. If it cannot, the calls in the scope report why.
-class Current {
+class ScopedContext {
 public:
-    explicit Current(Handle context) noexcept
+    explicit ScopedContext(Handle context) noexcept
         : pushed_(api().cuCtxPushCurrent_v2(context) == success) {}
-    Current(const Current&) = delete;
-    Current& operator=(const Current&) = delete;
-    ~Current() {
+    ScopedContext(const ScopedContext&) = delete;
+    ScopedContext& operator=(const ScopedContext&) = delete;
+    ~ScopedContext() {
         Handle popped = nullptr;
         if (pushed_) {
             api().cuCtxPopCurrent_v2(&popped);
@@ -41,21 +41,21 @@ private:
     bool exchanged_;
 };
 
-/// The one owner of something in a context, which the Api member `Destroy` releases.
+/// Owns a CUDA object in a context, which the Api member `Destroy` releases.
 template <class Value, auto Destroy>
-class Held {
+class UniqueHandle {
 public:
     /// `create` gets where to put the value, with the context current.
     template <class Create>
-    Held(Handle context, std::string_view action, Create create) : context_(context) {
-        const Current current(context_);
+    UniqueHandle(Handle context, std::string_view action, Create create) : context_(context) {
+        const ScopedContext current(context_);
         const RelaxedCapture relaxed;
         check(create(&value_), action);
     }
-    Held(const Held&) = delete;
-    Held& operator=(const Held&) = delete;
-    ~Held() {
-        const Current current(context_);
+    UniqueHandle(const UniqueHandle&) = delete;
+    UniqueHandle& operator=(const UniqueHandle&) = delete;
+    ~UniqueHandle() {
+        const ScopedContext current(context_);
         const RelaxedCapture relaxed;
         (api().*Destroy)(value_);
     }

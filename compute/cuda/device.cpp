@@ -55,7 +55,7 @@ Handle context_of(StreamHandle stream) {
 }
 
 int ordinal_of(Handle context) {
-    const Current current(context);
+    const ScopedContext current(context);
     int device = 0;
     check(api().cuCtxGetDevice(&device), "find the stream's device");
     return device;
@@ -85,7 +85,7 @@ public:
     }
 
 private:
-    Held<Pointer, &Api::cuMemFree_v2> memory_;
+    UniqueHandle<Pointer, &Api::cuMemFree_v2> memory_;
 };
 
 class Pin final : public Object {
@@ -97,7 +97,7 @@ public:
           }) {}
 
 private:
-    Held<void*, &Api::cuMemHostUnregister> pinned_;
+    UniqueHandle<void*, &Api::cuMemHostUnregister> pinned_;
 };
 
 class CudaEvent final : public Event {
@@ -108,22 +108,22 @@ public:
           }) {}
 
     void record(StreamHandle stream) override {
-        const Current current(event_.context());
+        const ScopedContext current(event_.context());
         check(api().cuEventRecord(event_.get(), stream), "record an event");
     }
 
     void enqueue_wait(StreamHandle stream) override {
-        const Current current(event_.context());
+        const ScopedContext current(event_.context());
         check(api().cuStreamWaitEvent(stream, event_.get(), 0), "order two streams");
     }
 
     void synchronize() override {
-        const Current current(event_.context());
+        const ScopedContext current(event_.context());
         check(api().cuEventSynchronize(event_.get()), "finish the stream's work");
     }
 
 private:
-    Held<Handle, &Api::cuEventDestroy_v2> event_;
+    UniqueHandle<Handle, &Api::cuEventDestroy_v2> event_;
 };
 
 class CudaStream final : public OwnStream {
@@ -135,27 +135,34 @@ public:
     [[nodiscard]] StreamHandle handle() const noexcept override { return stream_.get(); }
 
 private:
-    Held<Handle, &Api::cuStreamDestroy_v2> stream_;
+    UniqueHandle<Handle, &Api::cuStreamDestroy_v2> stream_;
 };
+
+DeviceInfo describe(int ordinal) {
+    device_count();
+    int device = 0;
+    check(api().cuDeviceGet(&device, ordinal), "open the device");
+    char name[256] = {};
+    check(api().cuDeviceGetName(name, sizeof name - 1, device), "name the device");
+    DeviceUuid uuid = {};
+    check(api().cuDeviceGetUuid_v2(&uuid, device), "identify the device");
+    int timelines = 0;
+    api().cuDeviceGetAttribute(&timelines, attribute_timeline_semaphore_interop, device);
+
+    DeviceInfo info = {.backend = Backend::cuda, .ordinal = ordinal, .name = name, .uuid = Uuid{}};
+    std::memcpy(info.uuid->data(), uuid.bytes, sizeof uuid.bytes);
+    info.imports_images = true;
+    if (timelines == 0) {
+        info.no_timelines = "this CUDA device imports no timeline semaphores";
+    }
+    return info;
+}
 
 class CudaDevice final : public Device {
 public:
     explicit CudaDevice(int ordinal) {
-        device_count();
+        info_ = describe(ordinal);
         check(api().cuDeviceGet(&device_, ordinal), "open the device");
-        char name[256] = {};
-        check(api().cuDeviceGetName(name, sizeof name - 1, device_), "name the device");
-        DeviceUuid uuid = {};
-        check(api().cuDeviceGetUuid_v2(&uuid, device_), "identify the device");
-        int timelines = 0;
-        api().cuDeviceGetAttribute(&timelines, attribute_timeline_semaphore_interop, device_);
-
-        info_ = {.backend = Backend::cuda, .ordinal = ordinal, .name = name, .uuid = Uuid{}};
-        std::memcpy(info_.uuid->data(), uuid.bytes, sizeof uuid.bytes);
-        info_.imports_images = true;
-        if (timelines == 0) {
-            info_.no_timelines = "this CUDA device imports no timeline semaphores";
-        }
         check(api().cuDevicePrimaryCtxRetain(&context_, device_), "open the device's context");
     }
 
@@ -187,7 +194,7 @@ public:
     }
 
     bool is_capturing(StreamHandle stream) override {
-        const Current current(context_);
+        const ScopedContext current(context_);
         int status = capture_status_none;
         const Result result = api().cuStreamIsCapturing(stream, &status);
         if (result == error_stream_capture_implicit) {
@@ -200,14 +207,14 @@ public:
     std::uint64_t stream_id(StreamHandle stream) override {
         unsigned long long id = 0;
         if (api().cuStreamGetId != nullptr) {
-            const Current current(context_);
+            const ScopedContext current(context_);
             check(api().cuStreamGetId(stream, &id), "identify the stream");
         }
         return id;
     }
 
     void adopt_thread() noexcept override {
-        const Current current(context_);
+        const ScopedContext current(context_);
         int mode = capture_mode_relaxed;
         api().cuThreadExchangeStreamCaptureMode(&mode);
     }
@@ -231,12 +238,12 @@ public:
     }
 
     void enqueue_copy(StreamHandle stream, void* to, const void* from, std::size_t bytes) override {
-        const Current current(context_);
+        const ScopedContext current(context_);
         check(api().cuMemcpyAsync(address(to), address(from), bytes, stream), "copy memory");
     }
 
     void enqueue_zero(StreamHandle stream, void* to, std::size_t bytes) override {
-        const Current current(context_);
+        const ScopedContext current(context_);
         check(api().cuMemsetD8Async(address(to), 0, bytes, stream), "zero memory");
     }
 
@@ -248,7 +255,7 @@ public:
         return cuda::import_image(context_, memory, image);
     }
 
-    std::unique_ptr<Timeline> import_timeline(OsHandle semaphore) override {
+    std::unique_ptr<Timeline> import_timeline(base::FileDescriptor semaphore) override {
         return cuda::import_timeline(context_, semaphore);
     }
 
@@ -263,6 +270,7 @@ const Runtime runtime = {
     .version = version,
     .device_count = device_count,
     .device_of = device_of,
+    .describe = describe,
     .open = [](int ordinal) -> std::unique_ptr<Device> {
         return std::make_unique<CudaDevice>(ordinal);
     },

@@ -1,4 +1,4 @@
-// Members are declared in the order of their making, so that a mapping goes before its import.
+// Each class declares its import before its mapping, so that the mapping is destroyed first.
 #include "compute/cuda/imports.hpp"
 
 #include "compute/cuda/context.hpp"
@@ -8,24 +8,28 @@
 namespace transom::compute::cuda {
 namespace {
 
-/// CUDA takes the descriptor over exactly when an import succeeds.
-Result disown_on_success(Result result, OsHandle& handle) {
-    if (result == success) {
-        handle.disown();
+/// CUDA takes the descriptor over exactly when an import succeeds, and may close it at once. It is
+/// released beforehand, so that the fork handler never acts on a number that has been reused.
+template <class Desc>
+Result import_descriptor(Result (*import)(Handle*, const Desc*), Handle* out, Desc desc,
+                         base::FileDescriptor& descriptor) {
+    desc.handle.fd = descriptor.release();
+    const Result result = import(out, &desc);
+    if (result != success) {
+        descriptor.reset(desc.handle.fd);
     }
     return result;
 }
 
-using Import = Held<Handle, &Api::cuDestroyExternalMemory>;
+using Import = UniqueHandle<Handle, &Api::cuDestroyExternalMemory>;
 
 Import import_allocation(Handle context, ExportedMemory& memory) {
     MemoryHandleDesc desc = {};
     desc.type = memory_handle_opaque_fd;
-    desc.handle.fd = memory.handle.get();
     desc.size = memory.bytes;
     desc.flags = memory.dedicated ? external_memory_dedicated : 0;
     return {context, "import Vulkan memory", [&](Handle* out) {
-                return disown_on_success(api().cuImportExternalMemory(out, &desc), memory.handle);
+                return import_descriptor(api().cuImportExternalMemory, out, desc, memory.handle);
             }};
 }
 
@@ -44,7 +48,7 @@ public:
 
 private:
     Import import_;
-    Held<Pointer, &Api::cuMemFree_v2> mapping_;
+    UniqueHandle<Pointer, &Api::cuMemFree_v2> mapping_;
 };
 
 MipmappedArrayDesc describe(const ImageInfo& image) {
@@ -86,36 +90,35 @@ public:
 
 private:
     Import import_;
-    Held<Handle, &Api::cuMipmappedArrayDestroy> levels_;
-    std::deque<Held<unsigned long long, &Api::cuSurfObjectDestroy>> surfaces_;
+    UniqueHandle<Handle, &Api::cuMipmappedArrayDestroy> levels_;
+    std::deque<UniqueHandle<unsigned long long, &Api::cuSurfObjectDestroy>> surfaces_;
 };
 
 class ImportedTimeline final : public Timeline {
 public:
-    ImportedTimeline(Handle context, OsHandle& semaphore)
+    ImportedTimeline(Handle context, base::FileDescriptor& semaphore)
         : semaphore_(context, "import a Vulkan semaphore", [&](Handle* out) {
               SemaphoreHandleDesc desc = {};
               desc.type = semaphore_handle_timeline_fd;
-              desc.handle.fd = semaphore.get();
-              return disown_on_success(api().cuImportExternalSemaphore(out, &desc), semaphore);
+              return import_descriptor(api().cuImportExternalSemaphore, out, desc, semaphore);
           }) {}
 
     void enqueue_signal(StreamHandle stream, std::uint64_t value) override {
-        const Current current(semaphore_.context());
+        const ScopedContext current(semaphore_.context());
         const SemaphoreParams params = {.value = value};
         check(api().cuSignalExternalSemaphoresAsync(&semaphore_.get(), &params, 1, stream),
               "signal a semaphore");
     }
 
     void enqueue_wait(StreamHandle stream, std::uint64_t value) override {
-        const Current current(semaphore_.context());
+        const ScopedContext current(semaphore_.context());
         const SemaphoreParams params = {.value = value};
         check(api().cuWaitExternalSemaphoresAsync(&semaphore_.get(), &params, 1, stream),
               "wait for a semaphore");
     }
 
 private:
-    Held<Handle, &Api::cuDestroyExternalSemaphore> semaphore_;
+    UniqueHandle<Handle, &Api::cuDestroyExternalSemaphore> semaphore_;
 };
 
 } // namespace
@@ -129,7 +132,7 @@ std::unique_ptr<Image> import_image(Handle context, ExportedMemory& memory,
     return std::make_unique<ImportedImage>(context, memory, image);
 }
 
-std::unique_ptr<Timeline> import_timeline(Handle context, OsHandle& semaphore) {
+std::unique_ptr<Timeline> import_timeline(Handle context, base::FileDescriptor& semaphore) {
     return std::make_unique<ImportedTimeline>(context, semaphore);
 }
 

@@ -8,6 +8,6 @@ namespace transom::compute::cuda {
 
 std::unique_ptr<Memory> import_memory(Handle context, ExportedMemory& memory);
 std::unique_ptr<Image> import_image(Handle context, ExportedMemory& memory, const ImageInfo& image);
-std::unique_ptr<Timeline> import_timeline(Handle context, OsHandle& semaphore);
+std::unique_ptr<Timeline> import_timeline(Handle context, base::FileDescriptor& semaphore);
 
 } // namespace transom::compute::cuda

@@ -1,7 +1,7 @@
 #include "compute/hip/api.hpp"
 
+#include "base/library.hpp"
 #include "compute/device.hpp"
-#include "compute/library.hpp"
 
 #include <fmt/format.h>
 
@@ -12,9 +12,10 @@ namespace {
 
 Api load() {
     std::string failure;
-    const auto library = Library::open({"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
-                                        "/opt/rocm/lib/libamdhip64.so", "libamdhip64.so"},
-                                       failure);
+    const auto library =
+        base::Library::open_first({"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
+                                   "/opt/rocm/lib/libamdhip64.so", "libamdhip64.so"},
+                                  failure);
     if (!library) {
         throw Error(fmt::format("no HIP runtime ({}); install ROCm 5.2 or later, or run on the CPU "
                                 "with the host back end",
@@ -52,7 +53,7 @@ void check(Result result, std::string_view action) {
     }
     const std::string what =
         fmt::format("HIP could not {}: {}", action, api().hipGetErrorName(result));
-    if (std::ranges::find(lasting_errors, result) != std::end(lasting_errors)) {
+    if (std::ranges::find(fatal_errors, result) != std::end(fatal_errors)) {
         throw Fault(what + "; earlier work failed on the device, and rocgdb shows where");
     }
     throw Error(what);

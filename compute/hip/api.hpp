@@ -16,7 +16,7 @@ constexpr Result error_invalid_device = 101;
 constexpr Result error_not_ready = 600;
 constexpr Result error_stream_capture_implicit = 906;
 /// After any of these, the device does no more work.
-constexpr Result lasting_errors[] = {214, 700, 702, 710, 719};
+constexpr Result fatal_errors[] = {214, 700, 702, 710, 719};
 
 constexpr int capture_status_none = 0;
 constexpr int capture_mode_relaxed = 2;

@@ -13,14 +13,14 @@ namespace transom::compute::hip {
 namespace {
 
 /// Makes a device current for one scope. If it cannot, the calls in the scope report why.
-class Current {
+class ScopedDevice {
 public:
-    explicit Current(int device) noexcept
+    explicit ScopedDevice(int device) noexcept
         : switched_(succeeded(api().hipGetDevice(&before_)) && before_ != device &&
                     succeeded(api().hipSetDevice(device))) {}
-    Current(const Current&) = delete;
-    Current& operator=(const Current&) = delete;
-    ~Current() {
+    ScopedDevice(const ScopedDevice&) = delete;
+    ScopedDevice& operator=(const ScopedDevice&) = delete;
+    ~ScopedDevice() {
         if (switched_) {
             succeeded(api().hipSetDevice(before_));
         }
@@ -50,24 +50,24 @@ private:
     bool exchanged_;
 };
 
-/// The one owner of something on a device.
-class Held {
+/// Owns a HIP object on a device.
+class UniqueHandle {
 public:
     using Destroy = Result (*)(void*);
 
     /// `create` gets where to put the value, with the device current. `destroy` may be null.
     template <class Create>
-    Held(int device, std::string_view action, Destroy destroy, Create create)
+    UniqueHandle(int device, std::string_view action, Destroy destroy, Create create)
         : device_(device), destroy_(destroy) {
-        const Current current(device_);
+        const ScopedDevice current(device_);
         const RelaxedCapture relaxed;
         check(create(&value_), action);
     }
-    Held(const Held&) = delete;
-    Held& operator=(const Held&) = delete;
-    ~Held() {
+    UniqueHandle(const UniqueHandle&) = delete;
+    UniqueHandle& operator=(const UniqueHandle&) = delete;
+    ~UniqueHandle() {
         if (destroy_ != nullptr) {
-            const Current current(device_);
+            const ScopedDevice current(device_);
             const RelaxedCapture relaxed;
             succeeded(destroy_(value_));
         }
@@ -135,7 +135,7 @@ public:
     [[nodiscard]] void* data() const noexcept override { return memory_.get(); }
 
 private:
-    Held memory_;
+    UniqueHandle memory_;
 };
 
 class ImportedMemory final : public Memory {
@@ -161,8 +161,8 @@ public:
     [[nodiscard]] void* data() const noexcept override { return mapping_.get(); }
 
 private:
-    Held import_;
-    Held mapping_;
+    UniqueHandle import_;
+    UniqueHandle mapping_;
 };
 
 class Pin final : public Object {
@@ -174,7 +174,7 @@ public:
           }) {}
 
 private:
-    Held pinned_;
+    UniqueHandle pinned_;
 };
 
 class HipEvent final : public Event {
@@ -186,12 +186,12 @@ public:
           }) {}
 
     void record(StreamHandle stream) override {
-        const Current current(event_.device());
+        const ScopedDevice current(event_.device());
         check(api().hipEventRecord(event_.get(), stream), "record an event");
     }
 
     void enqueue_wait(StreamHandle stream) override {
-        const Current current(event_.device());
+        const ScopedDevice current(event_.device());
         check(api().hipStreamWaitEvent(stream, event_.get(), 0), "order two streams");
     }
 
@@ -199,12 +199,12 @@ public:
     // the user's thread would block until the work is done. This polls instead. Each sleep is a
     // fraction of the wait so far, so short work is noticed soon and long work costs few wake-ups.
     void synchronize() override {
-        const Current current(event_.device());
+        const ScopedDevice current(event_.device());
         const Clock::time_point start = Clock::now();
         Result result = api().hipEventQuery(event_.get());
         while (result == error_not_ready) {
             std::this_thread::sleep_for(
-                std::clamp((Clock::now() - start) / 16, shortest_sleep, longest_sleep));
+                std::clamp((Clock::now() - start) / 16, shortest_sleep, max_sleep));
             result = api().hipEventQuery(event_.get());
         }
         check(result, "finish the stream's work");
@@ -213,9 +213,9 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
     static constexpr Clock::duration shortest_sleep = std::chrono::microseconds(20);
-    static constexpr Clock::duration longest_sleep = std::chrono::microseconds(500);
+    static constexpr Clock::duration max_sleep = std::chrono::microseconds(500);
 
-    Held event_;
+    UniqueHandle event_;
 };
 
 class HipStream final : public OwnStream {
@@ -228,7 +228,7 @@ public:
     [[nodiscard]] StreamHandle handle() const noexcept override { return stream_.get(); }
 
 private:
-    Held stream_;
+    UniqueHandle stream_;
 };
 
 class HipDevice final : public Device {
@@ -260,7 +260,7 @@ public:
     }
 
     bool is_capturing(StreamHandle stream) override {
-        const Current current(device_);
+        const ScopedDevice current(device_);
         int status = capture_status_none;
         const Result result = api().hipStreamIsCapturing(stream, &status);
         if (result == error_stream_capture_implicit) {
@@ -295,12 +295,12 @@ public:
     }
 
     void enqueue_copy(StreamHandle stream, void* to, const void* from, std::size_t bytes) override {
-        const Current current(device_);
+        const ScopedDevice current(device_);
         check(api().hipMemcpyAsync(to, from, bytes, memcpy_default, stream), "copy memory");
     }
 
     void enqueue_zero(StreamHandle stream, void* to, std::size_t bytes) override {
-        const Current current(device_);
+        const ScopedDevice current(device_);
         check(api().hipMemsetAsync(to, 0, bytes, stream), "zero memory");
     }
 
@@ -318,6 +318,8 @@ const Runtime runtime = {
     .version = version,
     .device_count = device_count,
     .device_of = device_of,
+    // Opening a HIP device makes no context, so `describe` can open it.
+    .describe = [](int ordinal) { return HipDevice(ordinal).info(); },
     .open = [](int ordinal) -> std::unique_ptr<Device> {
         return std::make_unique<HipDevice>(ordinal);
     },

@@ -83,6 +83,7 @@ const Runtime runtime = {
     .version = [] { return std::string(); },
     .device_count = [] { return 1; },
     .device_of = [](StreamHandle) { return 0; },
+    .describe = [](int) { return HostDevice().info(); },
     .open = [](int) -> std::unique_ptr<Device> { return std::make_unique<HostDevice>(); },
 };
 

@@ -16,14 +16,14 @@ vec3 over_checks(vec4 texel) {
 }
 
 void main() {
-    // All in pixels. The first tile is fitted so that the next, of half its size, has room.
+    // These are in pixels. The first tile is scaled to leave room for the next, of half its size.
     vec2 window = round(1 / fwidth(uv));
     vec2 texels = textureSize(picture, 0);
     float zoom = min(window.x / (1.5 * texels.x), window.y / texels.y);
     vec2 size = max(round(texels * zoom), 1);
     vec2 at = gl_FragCoord.xy - floor((window - size * vec2(1.5, 1)) / 2);
 
-    // A level with two or more texels to a pixel would alias, so the tiles start past those.
+    // A level with two or more texels to a pixel would alias, so the first tile skips those levels.
     float first = max(floor(0.001 - log2(zoom)), 0);
     int levels = textureQueryLevels(picture);
     int tile = 0;

@@ -40,7 +40,8 @@ int main(int argc, char** argv) {
     }
     const char* path = argc == 2 ? argv[1] : NULL;
 
-    // Under lockstep the display sets the pace. For a GPU, add .stream = {TRANSOM_BACKEND_CUDA, s}.
+    // Lockstep pacing draws every frame, so the display sets this loop's speed. To compute on a
+    // GPU, add .stream = {TRANSOM_BACKEND_CUDA, your_stream}.
     const transom_bridge_options bridge_options = {.struct_size = sizeof bridge_options,
                                                    .pacing = TRANSOM_PACING_LOCKSTEP};
     transom_bridge* bridge;

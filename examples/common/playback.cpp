@@ -39,7 +39,7 @@ bool Playback::next() {
         return false;
     }
     const auto now = std::chrono::steady_clock::now();
-    // A pause does not count.
+    // Limit the step, so that time does not jump after the user has paused.
     const double passed =
         std::min(std::chrono::duration<double>(now - std::exchange(last_, now)).count(), 0.1);
     const double step = begun_++ == 0           ? 0

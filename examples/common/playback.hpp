@@ -1,4 +1,4 @@
-// What the common flags mean for an example that has a Viewer.
+// Applies the common flags, such as --frames and --record, to an example that has a Viewer.
 #pragma once
 
 #include "examples/common/program.hpp"
@@ -16,18 +16,19 @@ transom::ViewerOptions viewer_options(const Flags& flags, const std::string& tit
 
 /// Decides how long an example runs, and what time each frame shows.
 ///
-/// Steps run free under `latest`, so an open-ended run follows the wall clock. A recording, or a
-/// run of a fixed number of frames, counts time in frames, and so ends on the same picture on any
-/// machine.
+/// An open-ended run follows the wall clock, since under `latest` pacing its loop runs as fast as
+/// it can. A recording, or a run of a fixed number of frames, advances a fixed time for each frame,
+/// and so ends on the same picture on any machine.
 class Playback {
 public:
     Playback(const Flags& flags, transom::Viewer& viewer);
 
-    /// Records the last frame if need be, and moves on to the next. False after the last one, or
-    /// once the viewer has closed.
+    /// Adds the frame that was just published to the recording, if there is one, and advances the
+    /// time. Returns false after the last frame, or once the viewer has closed.
     bool next();
 
-    /// Whether every frame must be published, since it is recorded or is the last.
+    /// Whether this frame must be published even if the viewer does not want one, because it is
+    /// being recorded or is the last.
     [[nodiscard]] bool needs_frame() const { return recording_ || begun_ == frames_; }
 
     /// The current frame's time. The first is at zero.

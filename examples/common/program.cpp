@@ -33,7 +33,7 @@ void parse_size(std::string_view text, Flags& flags) {
     }
 }
 
-// Checked up front, so that a long run does not end in a refusal.
+// Checked at the start, so that a long run does not fail at its very end.
 std::string check_screenshot(const std::string& path) {
     return path.ends_with(".png") ? "" : fmt::format("\"{}\" does not end in .png", path);
 }
@@ -46,7 +46,7 @@ void check_folder_of(const std::string& path) {
     }
 }
 
-// CLI11 would read "010" as octal.
+// Strips leading zeros, since CLI11 would read "010" as octal.
 std::string in_decimal(const std::string& number) {
     return number.substr(
         std::min(number.find_first_not_of('0'), std::max<std::size_t>(number.size(), 1) - 1));

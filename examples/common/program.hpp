@@ -10,11 +10,11 @@
 
 namespace example {
 
-/// The rate at which a run of a fixed number of frames moves time on.
+/// In a recording, or a run with --frames, each frame advances time by one over this many seconds.
 constexpr int frames_per_second = 60;
 
-/// An example is there for its picture, so that may take more of the device than it does by
-/// default.
+/// The share of the device's time that drawing may take. It is above the library's default, since
+/// an example is run to be watched.
 constexpr double usual_budget = 0.5;
 
 struct Flags {
@@ -29,13 +29,13 @@ struct Flags {
     /// Empty when none is asked for.
     std::string screenshot = {};
     std::string record = {};
-    /// Empty: the program makes up a picture.
+    /// If empty, the program generates a picture.
     std::string image = {};
     /// The length of a run that has neither --frames nor a window to close.
     int default_frames = 60;
 };
 
-/// A flag of one example's own. `value` holds the default, and then what the user gave.
+/// A flag that only one example has. `value` holds the default until it is given.
 struct IntegerFlag {
     std::string name;
     int* value;
@@ -44,7 +44,7 @@ struct IntegerFlag {
     std::string help;
 };
 
-/// The same for one of several names.
+/// The same, for a flag that takes one of several names.
 struct ChoiceFlag {
     std::string name;
     std::string* value;
@@ -67,8 +67,8 @@ struct Program {
 int run(const Program& program, int argc, char** argv,
         const std::function<void(const Flags&)>& body) noexcept;
 
-/// A shader's file: in `<example>/` beside the program if it has been copied there, and otherwise
-/// where the program was built from.
+/// The path of an example's shader: in `<example>/` beside the program if it has been copied there,
+/// and otherwise in the source tree.
 std::string shader_file(const std::string& example, const std::string& name);
 
 /// Says on standard output which devices and transport the bridge used, and what it did.

@@ -5,7 +5,7 @@
 
 namespace example {
 
-/// One line on standard error, if that is a terminal, once a run has taken a second.
+/// A progress line on standard error. It appears after a second, and only on a terminal.
 class Progress {
 public:
     /// With no total it shows nothing.

@@ -11,7 +11,8 @@ namespace {
 
 using transom::math::vec3;
 
-// 16 bytes here. Read as std430 with the members the other way round, it would be 32.
+// In C++ this takes 16 bytes. GLSL's std430 would align the vec3 to 16 and make it 32, so star.vert
+// declares its buffer with scalar layout. TRANSOM_STRUCT lets Transom check that the two agree.
 struct Star {
     float brightness;
     vec3 position;
@@ -24,7 +25,7 @@ struct Revolve {
     Star* stars;
     float time;
 
-    /// From 0 to 1, and the same in every frame.
+    /// A random number from 0 to 1, which is the same in every frame.
     KERNEL_FUNCTION static float random(unsigned star, unsigned which) {
         unsigned bits = (4 * star + which + 1) * 0x9e3779b9U;
         bits = (bits ^ bits >> 16U) * 0x85ebca6bU;

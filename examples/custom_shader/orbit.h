@@ -1,4 +1,4 @@
-// One header for the kernel and the shader.
+// Both the kernel and star.vert include this: <transom/math.h> makes it valid C++ and valid GLSL.
 #pragma once
 #include <transom/math.h>
 
@@ -9,7 +9,7 @@ TRANSOM_FUNCTION float circular_speed(float radius) {
     return 0.5f * radius / sqrt(radius * radius + 0.02f);
 }
 
-// A star's place on an oval orbit. The ovals turn with their radius, which makes the spiral arms.
+// A star's position on an oval orbit. Larger ovals turn further, which makes the spiral arms.
 TRANSOM_FUNCTION vec3 place(float radius, float angle, float height) {
     vec2 oval = radius * vec2(cos(angle), 0.72f * sin(angle));
     float twist = 5.5f * radius;

@@ -1,14 +1,15 @@
-# Like any renderer of its own, it links the Vulkan loader.
+# The example calls Vulkan itself, so it links the loader.
 find_package(Vulkan 1.3 QUIET)
-if(NOT Vulkan_FOUND)
-    message(STATUS "Skipping the example embed: there is no Vulkan 1.3 loader to link")
+find_package(PNG QUIET)
+if(NOT (Vulkan_FOUND AND PNG_FOUND))
+    message(STATUS "Skipping the example embed: it links a Vulkan 1.3 loader and libpng")
     return()
 endif()
 
 add_library(embed_renderer STATIC canvas.cpp device.cpp flight.cpp tiles.cpp)
 target_include_directories(embed_renderer PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(embed_renderer
-    PUBLIC transom_examples_headers transom::interop Vulkan::Vulkan PRIVATE transom_deps::stb)
+    PUBLIC transom_private_headers transom::interop Vulkan::Vulkan PRIVATE PNG::PNG)
 
 foreach(shader tiles.vert tiles.frag)
     add_custom_command(OUTPUT ${shader}.inc

@@ -1,11 +1,9 @@
 #include "examples/embed/canvas.hpp"
 
-#ifndef __clang_analyzer__ // It would report on stb's own code.
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#endif
-#include <stb_image_write.h>
+#include <png.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <stdexcept>
 #include <system_error>
 
@@ -110,9 +108,15 @@ void Canvas::read_back(VkCommandBuffer commands) const {
 }
 
 void Canvas::save(const std::string& path) const {
-    const auto width = static_cast<int>(extent_.width);
-    const auto height = static_cast<int>(extent_.height);
-    if (stbi_write_png(path.c_str(), width, height, 4, pixels_, 4 * width) == 0) {
+    png_image image{.version = PNG_IMAGE_VERSION,
+                    .width = extent_.width,
+                    .height = extent_.height,
+                    .format = PNG_FORMAT_RGBA};
+    // png_image_write_to_file would remove whatever is at the path if a write failed.
+    std::FILE* file = std::fopen(path.c_str(), "wb");
+    const bool is_written =
+        file != nullptr && png_image_write_to_stdio(&image, file, 0, pixels_, 0, nullptr) != 0;
+    if (file == nullptr || std::fclose(file) != 0 || !is_written) {
         throw std::system_error(errno, std::generic_category(), "cannot write \"" + path + '"');
     }
 }

@@ -1,4 +1,4 @@
-// An offscreen image where a renderer with a window has its swapchain.
+// An offscreen render target. A renderer with a window would use its swapchain in place of this.
 #pragma once
 
 #include "examples/embed/device.hpp"

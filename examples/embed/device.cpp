@@ -41,7 +41,7 @@ void check(VkResult result, const char* what) {
 
 Device::Device(transom::Stream stream, const transom::BridgeOptions& options)
     : instance_(create_instance()) {
-    // Transom names the device, extensions and features. The renderer adds its own.
+    // Transom says which device, extensions and features it needs. The renderer adds its own.
     auto needs = transom::vulkan::requirements(stream, instance(), options);
     needs.features13.dynamicRendering = VK_TRUE;
     needs.features13.synchronization2 = VK_TRUE;

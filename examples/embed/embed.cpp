@@ -46,6 +46,8 @@ void render_wave(const example::Flags& flags, int grid) {
     std::uint64_t drawn = 0;
     const auto draw = [&] {
         VkCommandBuffer commands = flight.begin();
+        // A lease keeps the newest frame's arrays from being overwritten while they are drawn. Its
+        // barriers go round the drawing, and its semaphores go into the submission.
         auto lease = transom::vulkan::acquire(bridge);
         lease.record_acquire(commands);
         if (const auto field = lease.get(height)) {
@@ -68,7 +70,8 @@ void render_wave(const example::Flags& flags, int grid) {
         }
         draw();
     }
-    // Under `latest` a lease has the newest finished frame, and a GPU may still be a few behind.
+    // Under `latest` pacing a lease gets the newest frame that the GPU has finished, which may be a
+    // few behind the last published. Draw until that one has arrived.
     while (drawn < published) {
         wait_for_new_frame(bridge);
         draw();

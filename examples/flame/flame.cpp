@@ -16,7 +16,7 @@ struct Settings {
 };
 
 flame::Window window_of(const transom::Camera& camera) {
-    // The camera frames by the height, which is too much in a portrait picture.
+    // The camera fits the plane to the picture's height, so zoom out if the picture is narrower.
     const float fit = kernels::least(camera.cx / camera.cy, 1.0f);
     return {camera.width, camera.height, camera.fx * fit, camera.cx + camera.fx * camera.view[12],
             camera.cy - camera.fy * camera.view[13]};
@@ -37,7 +37,8 @@ void render(const example::Flags& flags, const Settings& settings, Preset preset
         .name = "tone"});
     viewer.set_camera({.mode = transom::CameraMode::pan_zoom});
 
-    // All that the picture so far depends on.
+    // The camera's version and the sliders' values that the density was accumulated with. When any
+    // of them changes, accumulation starts again.
     std::vector<double> accumulated;
     for (example::Playback time(flags, viewer); time.next();) {
         const transom::Camera camera = viewer.camera();

@@ -1,5 +1,5 @@
-// Flow past a disc that the mouse drags. The solver has memory of its own, and writes a picture
-// only when the viewer has use for one.
+// Flow past a disc that the mouse drags. The solver keeps its state in its own memory, and writes
+// the shared arrays only when `wants_frame` says that the viewer will draw them.
 #include "examples/common/playback.hpp"
 #include "kernels/fluid/solver.hpp"
 

@@ -1,3 +1,3 @@
-# scripts/gallery runs it. It launches no kernel, so there is only the one program.
+# scripts/gallery runs this. It launches no kernel, so it is not built for each back end.
 add_executable(gallery gallery.cpp data.cpp)
-target_link_libraries(gallery PRIVATE transom_examples_headers transom::transom)
+target_link_libraries(gallery PRIVATE transom_private_headers transom::transom)

@@ -9,7 +9,8 @@ namespace math = transom::math;
 
 constexpr float turn = 6.2831853F;
 
-/// `value` gets each element's index, and its place from -1 to 1: x along the last axis.
+/// Makes and publishes an array whose elements are `value(index, position)`. The position runs from
+/// -1 to 1 on each axis, with x along the last.
 template <class T, class Value>
 transom::Array<T> tabulate(transom::Bridge& bridge, const char* name, const transom::Shape& shape,
                            Value value) {

@@ -22,7 +22,7 @@ struct Data {
     /// {200, 320}: a row of vortices.
     transom::Array<vec2> flow;
     transom::Array<float> vorticity;
-    /// {500, 800}: a lit ball on a floor, its distances, and the light up to about 6.
+    /// {500, 800}: a ray-traced ball on a floor, as radiance of up to about 6 and as depth.
     transom::Array<vec3> radiance;
     transom::Array<float> distances;
     transom::Array<float> height;

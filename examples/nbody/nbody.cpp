@@ -1,5 +1,5 @@
-// Two galaxies collide. The bodies live in shared memory and nowhere else: each step reads the
-// last published frame and writes the next.
+// Two galaxies collide. The only copy of the bodies is the array that Vulkan draws: each step reads
+// the last published frame and writes the next.
 #include "examples/common/playback.hpp"
 #include "kernels/galaxies.hpp"
 #include "kernels/memory.hpp"
@@ -39,7 +39,7 @@ void collide(const example::Flags& flags, int count, int seed) {
             frame.publish();
             continue;
         }
-        // A slow machine slows the galaxies down, rather than take steps that throw stars out.
+        // Limit the time step, since a long one throws stars out. A slow machine just lags.
         const float step = kernels::least(time.step() * speed.get() / 2, 0.01f);
         const kernels::Gravity gravity{
             frame.previous(bodies),      frame.write(bodies), energies.data(), count, step,

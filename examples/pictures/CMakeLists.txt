@@ -11,5 +11,5 @@ add_library(example_pictures STATIC
     formats.cpp generated.cpp jpeg.cpp load.cpp netpbm.cpp orientation.cpp png.cpp shrink.cpp)
 target_include_directories(example_pictures SYSTEM PRIVATE ${TRANSOM_EXIF_INCLUDE_DIR})
 target_link_libraries(example_pictures
-    PUBLIC transom_examples_headers
+    PUBLIC transom_private_headers
     PRIVATE transom_deps::fmt JPEG::JPEG PNG::PNG ${TRANSOM_EXIF_LIBRARY})

@@ -13,14 +13,14 @@ Picture decode_png(std::string_view file);
 Picture decode_jpeg(std::string_view file);
 Picture decode_netpbm(std::string_view file);
 
-/// Turns a picture as its EXIF data says, which starts at the TIFF header. Data that is empty or
-/// makes no sense leaves the picture as it is.
+/// Rotates and mirrors a picture as its EXIF data says. `exif` starts at the TIFF header. Empty or
+/// invalid data leaves the picture as it is.
 Picture turn_upright(Picture picture, std::string_view exif);
 
 /// Throws for a side of zero or one over the limit.
 void check_size(long long width, long long height);
 
-/// Zeroed, once its size has been checked.
+/// A picture of zeros. Throws as `check_size` does.
 Picture blank_picture(long long width, long long height);
 
 std::runtime_error truncated(std::string_view format);

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <utility>
 
-// This one needs <cstdio> before it, and <jerror.h> needs its settings.
+// <jpeglib.h> needs <cstdio> before it, and <jerror.h> needs <jpeglib.h>.
 #include <jpeglib.h>
 
 #include <jerror.h>
@@ -12,7 +12,7 @@
 namespace example::formats {
 namespace {
 
-/// Adobe's files, which most CMYK ones are, hold 255 for no ink.
+/// Converts CMYK to RGB in place. Most CMYK files are Adobe's, which are inverted: 255 is no ink.
 void ink_to_light(Picture& picture, bool inverted) {
     const auto light = [&](int stored) { return inverted ? stored : 255 - stored; };
     for (std::size_t at = 0; at < picture.rgba.size(); at += 4) {
@@ -67,7 +67,7 @@ private:
         jpeg_finish_decompress(&jpeg_);
     }
 
-    // XMP shares the marker.
+    // XMP data uses the APP1 marker too, so look for EXIF's label.
     void keep_exif() {
         constexpr std::string_view label("Exif\0\0", 6);
         for (auto* marker = jpeg_.marker_list; marker != nullptr; marker = marker->next) {
@@ -95,8 +95,8 @@ private:
         std::longjmp(static_cast<JpegReader*>(jpeg->client_data)->escape_, 1);
     }
 
-    // After these libjpeg would make up pixels. Its other warnings, such as for stray bytes between
-    // segments, leave the picture whole.
+    // After these warnings libjpeg would invent the missing pixels, so they count as errors. Its
+    // others, such as for stray bytes between segments, leave the picture intact.
     static void warn(j_common_ptr jpeg, int /*level*/) {
         const int code = jpeg->err->msg_code;
         if (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE ||

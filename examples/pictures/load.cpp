@@ -91,7 +91,7 @@ struct Close {
     void operator()(std::FILE* file) const { std::fclose(file); }
 };
 
-// It never seeks, so a pipe will do, and it reads no further into what is no picture.
+// This never seeks, so a pipe works. It checks the format before it reads the rest of the file.
 Picture read_picture(const std::string& path) {
     const std::unique_ptr<std::FILE, Close> file(std::fopen(path.c_str(), "rb"));
     if (!file) {

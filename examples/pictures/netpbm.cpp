@@ -11,8 +11,8 @@ class Scanner {
 public:
     Scanner(std::string_view text, std::string_view format) : rest_(text), format_(format) {}
 
-    /// The next decimal number. It also takes the one space or comment that ends it, after which
-    /// binary data starts. A file that was typed may end without one.
+    /// The next decimal number. It also consumes the one space or comment that ends the number,
+    /// since binary data may start right after. A text file's last number need not have one.
     unsigned number() {
         while (skip_separator()) {
         }
@@ -42,8 +42,8 @@ public:
         }
     }
 
-    /// The format wants one byte between the header and the data. People's files also end that line
-    /// with CR LF or a comment, which the data's length gives away.
+    /// The format has one byte between the header and the data, but some files end that line with
+    /// CR LF or a comment. This skips those, if the file is longer than its data by just that much.
     void finish_header(std::size_t data_bytes) {
         const std::string_view extra = rest_.substr(0, rest_.size() - data_bytes);
         const bool ends_line = extra.ends_with('\n') && extra.find('\n') + 1 == extra.size();

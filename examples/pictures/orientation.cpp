@@ -14,7 +14,7 @@ int orientation_in(std::string_view exif) {
         exif_data_new_from_data(reinterpret_cast<const unsigned char*>(segment.data()),
                                 static_cast<unsigned>(segment.size())),
         exif_data_unref);
-    // The second directory is the thumbnail's, which may have an orientation of its own.
+    // Read only the first directory: the second is the thumbnail's, with its own orientation.
     const ExifEntry* entry =
         data ? exif_content_get_entry(data->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION) : nullptr;
     if (entry == nullptr || entry->format != EXIF_FORMAT_SHORT || entry->size < 2) {

@@ -38,7 +38,7 @@ private:
     // libpng fails by longjmp, so nothing with a destructor may be alive across a call to it.
     void read_pixels() {
         png_set_read_fn(png_, this, supply);
-        // Its own limit would call a large picture invalid.
+        // Lift libpng's size limit, so that a large picture gets `check_size`'s clearer error.
         png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
         png_read_info(png_, info_);
         picture_ =

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -45,7 +46,7 @@ private:
 };
 
 /// What a layer reads of each element of an array: all of it, one member, or a vector's length.
-/// It can also put a vector together from separate arrays.
+/// It can also put a vector together from separate arrays, or from along an axis.
 class TRANSOM_API View {
 public:
     View() = default;
@@ -61,6 +62,10 @@ public:
     /// element size. Throws for anything else.
     explicit View(std::vector<View> components);
 
+    /// Vectors whose two to four components lie along one axis of an array of scalars: 0 for the
+    /// first, as in `{3, n}`, or -1 for the last. Throws for any other axis, or for vectors.
+    View(View scalars, int axis);
+
     /// Each vector's Euclidean length, as a scalar.
     [[nodiscard]] View magnitude() const;
 
@@ -73,6 +78,8 @@ public:
     /// Empty unless it was put together. The rest then describes the first, but for `element()`,
     /// which counts them all.
     [[nodiscard]] const std::vector<View>& parts() const noexcept { return parts_; }
+    /// 0 or -1, if it was made with the axis of its components.
+    [[nodiscard]] std::optional<int> component_axis() const noexcept { return component_axis_; }
 
 private:
     AnyArray array_;
@@ -80,12 +87,18 @@ private:
     std::size_t offset_ = 0;
     Element element_;
     bool magnitude_ = false;
+    std::optional<int> component_axis_;
 };
 
 /// Vectors from separate arrays, or members: `components(x, y, z)`.
 template <class... More>
 View components(const View& x, const View& y, const More&... more) {
     return View(std::vector<View>{x, y, View(more)...});
+}
+
+/// Vectors from along the first or the last axis: `components(positions, 0)` for `{3, n}`.
+inline View components(const View& scalars, int axis) {
+    return {scalars, axis};
 }
 
 /// Row-major shared memory with no padding. `Bridge::array` makes one.

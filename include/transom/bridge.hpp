@@ -3,6 +3,7 @@
 #include <transom/array.hpp>
 #include <transom/error.hpp>
 #include <transom/frame.hpp>
+#include <transom/layout.hpp>
 #include <transom/stream.hpp>
 
 #include <cstdint>
@@ -15,7 +16,7 @@
 namespace transom {
 
 enum class Pacing {
-    /// The simulation runs free, and the display shows the newest finished frame.
+    /// The simulation runs free, and a viewer shows the newest finished frame.
     latest,
     /// Every frame is drawn, and an array stays at one address.
     lockstep,
@@ -28,6 +29,9 @@ enum class Transport {
     relayed,
     /// Frames that are shown are copied through host memory.
     staged,
+    /// Viewing is off: Vulkan is not loaded, arrays are plain device memory, and viewers draw
+    /// nothing.
+    none,
 };
 
 /// The enumerator's name.
@@ -36,15 +40,19 @@ TRANSOM_API const char* to_string(Transport transport) noexcept;
 
 struct BridgeOptions {
     Pacing pacing = Pacing::latest;
-    /// Unset: the one that TRANSOM_TRANSPORT names, or else the first that works.
+    /// Unset: the one that TRANSOM_TRANSPORT names, or else the first that works. With
+    /// TRANSOM_VIEW=off it is `none`, whatever is asked for.
     std::optional<Transport> transport = std::nullopt;
     /// An index from `transom info`. Unset: the compute device's twin, or else the best there is.
     std::optional<int> vulkan_device = std::nullopt;
     /// The compute device that default streams mean to this bridge. Unset: the current one.
     std::optional<int> device = std::nullopt;
-    /// Called 20 times a second on a thread that waits in `begin_frame`, `wants_frame`, or a
-    /// viewer's `capture`, `plot` or `wait`. It may throw, to end that call with nothing changed.
+    /// Called 20 times a second on a thread that waits in `begin_frame`, `wants_frame`, a frame's
+    /// writes, a viewer's `capture`, `save`, `record`, `plot` or `wait`, or a recording's
+    /// `add_frame` or `finish`. It may throw, to end that call.
     std::function<void()> while_waiting = nullptr;
+    /// Where Vulkan cannot be had, the bridge logs one line and goes on with `Transport::none`.
+    bool optional = false;
 };
 
 struct FrameOptions {
@@ -56,18 +64,19 @@ struct FrameOptions {
 /// Totals since the bridge was made, except `bytes_allocated` and `watching_share`.
 struct Stats {
     std::uint64_t frames_published = 0;
-    /// Published frames that at least one display drew.
+    /// Published frames that at least one viewer drew.
     std::uint64_t frames_shown = 0;
     /// The newest of them, as `publish()` numbered it.
     std::uint64_t last_frame_shown = 0;
     /// By `update`, `copy`, the `staged` transport, textures that the runtime cannot map, and
     /// viewers that bring an array from host memory to their GPU.
     std::uint64_t bytes_copied = 0;
-    /// What all arrays and textures occupy now.
+    /// All that the bridge and its viewers have allocated and still hold: arrays, textures,
+    /// pictures and what layers need to draw. Drivers keep some more for themselves.
     std::uint64_t bytes_allocated = 0;
     /// Time that producers waited for their own streams, so as not to run far ahead of them.
     double stream_wait_seconds = 0;
-    /// Time that producers waited for a display. Always zero under `latest`.
+    /// Time that producers waited for a viewer. Zero under `latest`, unless memory is short.
     double display_wait_seconds = 0;
     /// The streams have done every frame up to this one, so what those copied from may be freed.
     std::uint64_t last_frame_finished = 0;
@@ -94,12 +103,13 @@ public:
     Bridge& operator=(Bridge&& other) noexcept;
     ~Bridge();
 
-    /// A zeroed array. The name appears in errors and labels.
+    /// A zeroed array. The name appears in errors and labels. `Viewer::save` names a struct's
+    /// fields if TRANSOM_STRUCT describes it.
     template <class T>
     Array<T> array(const std::string& name, const Shape& shape) {
         static_assert(std::is_trivially_destructible_v<T>, "elements are copied as plain bytes");
         static_assert(alignof(T) <= 64, "shared memory is aligned to 64 bytes");
-        return Array<T>(make_array(name, shape, element_of<T>()));
+        return Array<T>(make_array(name, shape, element_of<T>(), layout_of<T>()));
     }
 
     /// A zeroed texture of shape `{height, width}`. `T` has 1, 2 or 4 components of u8 or u16
@@ -109,8 +119,10 @@ public:
         return Texture<T>(make_texture(name, shape, element_of<T>(), levels));
     }
 
-    /// The same two, for an element type that is known only at run time.
-    AnyArray make_array(const std::string& name, const Shape& shape, Element element);
+    /// The same two, for an element type that is known only at run time. `layout` tells
+    /// `Viewer::save` what is in an element. If it has a name, that is added to the file's.
+    AnyArray make_array(const std::string& name, const Shape& shape, Element element,
+                        const std::optional<Layout>& layout = std::nullopt);
     AnyArray make_texture(const std::string& name, const Shape& shape, Element element,
                           unsigned levels);
 
@@ -121,9 +133,9 @@ public:
     [[nodiscard]] Frame begin_frame(Stream stream, const FrameOptions& options = {});
 
     /// A hint for skipping visualisation work: true when a viewer has use for a new frame, to show
-    /// it or to keep its captures recent, and always under `lockstep`. The work from a true answer
-    /// to `publish()` counts towards the viewers' budget. Waits for the stream as `begin_frame`
-    /// does. Publish the final state regardless.
+    /// it or to keep its captures recent. It is always true under `lockstep`, and never with
+    /// viewing off. The work from a true answer to `publish()` counts towards the viewers' budget.
+    /// Waits for the stream as `begin_frame` does. Publish the final state regardless.
     [[nodiscard]] bool wants_frame();
     [[nodiscard]] bool wants_frame(Stream stream);
 

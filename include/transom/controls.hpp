@@ -1,5 +1,5 @@
 // What the user steers a simulation with. Handles are copyable and thread-safe, never wait for the
-// display, and keep their last value once the viewer is gone.
+// viewer, and keep their last value once the viewer is gone.
 #pragma once
 
 #include <transom/api.hpp>

@@ -69,15 +69,39 @@ struct Lookup<Member, T, std::void_t<Member<T>>> {
     using Type = Member<T>;
 };
 
+/// Complex numbers, as in the standard library, libcu++ and Thrust, are vectors of two.
+template <class T>
+using ComplexPart = std::enable_if_t<
+    std::is_convertible_v<decltype(std::declval<const T&>().imag()), typename T::value_type>,
+    typename T::value_type>;
+/// Eigen's vectors of a fixed size. A map or an expression is not its own `PlainObject`.
+template <class T>
+using EigenScalar =
+    std::enable_if_t<(T::IsVectorAtCompileTime != 0) && (T::SizeAtCompileTime > 0) &&
+                         std::is_same_v<T, typename T::PlainObject>,
+                     typename T::Scalar>;
+
 template <class T>
 struct Describe {
     using X = typename Lookup<MemberX, T>::Type;
+    using Part = typename Lookup<ComplexPart, T>::Type;
+    using Coefficient = typename Lookup<EigenScalar, T>::Type;
     template <template <class> class Member>
     static constexpr bool has = std::is_same_v<typename Lookup<Member, T>::Type, X>;
 
     static constexpr Element element() {
         if constexpr (scalar_of<T>() != Scalar::none) {
             return {sizeof(T), scalar_of<T>(), 1};
+        } else if constexpr (std::is_arithmetic_v<Part>) {
+            if (scalar_of<Part>() != Scalar::none && sizeof(T) == 2 * sizeof(Part)) {
+                return {sizeof(T), scalar_of<Part>(), 2};
+            }
+        } else if constexpr (std::is_arithmetic_v<Coefficient>) {
+            constexpr auto n = static_cast<std::size_t>(T::SizeAtCompileTime);
+            if (scalar_of<Coefficient>() != Scalar::none && n <= 4 &&
+                sizeof(T) == n * sizeof(Coefficient)) {
+                return {sizeof(T), scalar_of<Coefficient>(), n};
+            }
         } else if constexpr (std::is_arithmetic_v<X> || std::is_same_v<X, __half> ||
                              std::is_same_v<X, __nv_bfloat16>) {
             constexpr std::size_t n = !has<MemberY> ? 1 : !has<MemberZ> ? 2 : !has<MemberW> ? 3 : 4;
@@ -106,7 +130,8 @@ struct Describe<std::array<T, N>> : Describe<T[N]> {};
 
 } // namespace detail
 
-/// Describes a scalar, a vector (members x, y, z and w; a fixed array) or a struct.
+/// Describes a scalar, a vector or a struct. A vector has members x, y, z and w, or is a fixed
+/// array, one of Eigen's vectors of up to four, or a complex number.
 template <class T>
 constexpr Element element_of() {
     return detail::Describe<std::remove_cv_t<T>>::element();

@@ -90,7 +90,7 @@ public:
     void set_camera(const Camera& camera);
 
     /// Makes all of the frame's writes visible together, once its stream has done them, and ends
-    /// the frame. Returns its number, counted from 1. Never waits for the display.
+    /// the frame. Returns its number, counted from 1. Never waits for the viewer.
     std::uint64_t publish();
 
 private:

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <transom/array.hpp>
+#include <transom/coordinates.hpp>
 #include <transom/shader.hpp>
 
 #include <array>
@@ -17,11 +18,10 @@
 
 namespace transom {
 
-/// How a scalar becomes a colour. NaN is magenta in all of them.
+/// How a scalar becomes a colour. In all of them NaN is magenta, and an infinity is cyan.
 enum class Colormap {
     /// Coolwarm for a symmetric range, grey for u8 images on a linear one, inferno for densities,
-    /// and
-    /// viridis for everything else.
+    /// and viridis for everything else.
     automatic,
     viridis,
     magma,
@@ -41,17 +41,22 @@ enum class Scale {
 
 /// The values at the two ends of a colormap, in the data's own units: `{-1, 1}` or `{.min = 0}`.
 /// An unset end is the data's smallest or largest finite value, found on the GPU for each frame.
-/// Colours and u8 images have their full scale instead: 1 for floats, 65535 for u16, or 255.
+/// On a linear scale, colours and u8 images have their full scale instead: from 0 to 1 for floats,
+/// to 65535 for u16, and to 255 for other integers.
 struct Range {
     std::optional<double> min = std::nullopt;
     std::optional<double> max = std::nullopt;
     Scale scale = Scale::linear;
+    /// From 0 to 100, in place of `min` or `max`: the value that so many percent of the finite ones
+    /// lie below. On a logarithmic scale only positive values count.
+    std::optional<double> min_percentile = std::nullopt;
+    std::optional<double> max_percentile = std::nullopt;
 };
 
 /// Where a grid lies in the world: columns along x, rows along y, and slabs along z.
 struct Box {
-    std::array<float, 3> min = {};
-    std::array<float, 3> max = {};
+    Coordinates min = {};
+    Coordinates max = {};
 };
 
 /// One colour as `{r, g, b}` from 0 to 1; or for each element an RGB colour, or a scalar for the
@@ -200,7 +205,7 @@ struct Arrows {
     std::string name = {};
     int panel = 0;
     /// The length of a vector of 1. Unset: the longest reaches its neighbour.
-    std::optional<float> scale = std::nullopt;
+    std::optional<double> scale = std::nullopt;
     /// About how far apart arrows are kept, in pixels. Zero draws them all.
     float spacing = 28;
     /// A grid's place. Unset: an Image's in 2D, and a Volume's in 3D.
@@ -232,13 +237,13 @@ struct Volume {
 namespace detail {
 
 /// Each checks a layer's options, and throws if they cannot be drawn.
-TRANSOM_API std::shared_ptr<const present::Recipe> recipe(const Image& image);
-TRANSOM_API std::shared_ptr<const present::Recipe> recipe(const Surface& surface);
-TRANSOM_API std::shared_ptr<const present::Recipe> recipe(const Points& points);
-TRANSOM_API std::shared_ptr<const present::Recipe> recipe(const Lines& lines);
-TRANSOM_API std::shared_ptr<const present::Recipe> recipe(const Mesh& mesh);
-TRANSOM_API std::shared_ptr<const present::Recipe> recipe(const Arrows& arrows);
-TRANSOM_API std::shared_ptr<const present::Recipe> recipe(const Volume& volume);
+TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Image& image);
+TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Surface& surface);
+TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Points& points);
+TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Lines& lines);
+TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Mesh& mesh);
+TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Arrows& arrows);
+TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Volume& volume);
 
 } // namespace detail
 

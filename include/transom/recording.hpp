@@ -21,7 +21,7 @@ class TRANSOM_API Recording {
 public:
     Recording(Recording&& other) noexcept;
     Recording& operator=(Recording&& other) noexcept;
-    /// Finishes, and prints an error that nobody has been told of.
+    /// Finishes, and logs an error that nobody has been told of.
     ~Recording();
 
     /// Appends the last published frame, and never drops one. It waits until that is drawn, and for

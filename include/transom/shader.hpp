@@ -16,7 +16,7 @@
 namespace transom {
 
 namespace present {
-class Recipe;
+class LayerSpec;
 }
 
 /// Something in a shader: by its name, as `{set, binding}`, or as `location(n)`. A block answers to
@@ -146,7 +146,7 @@ struct Coloring {
 
 namespace detail {
 
-TRANSOM_API std::shared_ptr<const present::Recipe> recipe(const Shader& shader);
+TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Shader& shader);
 
 } // namespace detail
 

@@ -2,5 +2,6 @@
 #pragma once
 
 #include <transom/bridge.hpp>
+#include <transom/log.hpp>
 #include <transom/survey.hpp>
 #include <transom/viewer.hpp>

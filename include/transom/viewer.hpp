@@ -2,6 +2,7 @@
 
 #include <transom/bridge.hpp>
 #include <transom/controls.hpp>
+#include <transom/layer_stats.hpp>
 #include <transom/layers.hpp>
 #include <transom/recording.hpp>
 
@@ -25,9 +26,10 @@ struct ViewerOptions {
     /// pictures can be larger.
     int width = 1280;
     int height = 720;
-    /// Unset: a window, or headless where there is no display, which is said once on stderr.
+    /// Unset: a window, or headless where there is no display, which is logged once.
     std::optional<bool> headless = std::nullopt;
-    /// Whether colour bars, plots and errors are drawn over the layers, and in a window the panel.
+    /// Whether colour bars, plots and errors are drawn over the layers, and in a window the control
+    /// panel.
     bool ui = true;
     /// The most pictures drawn in a second; zero draws as fast as the device can.
     double max_fps = 60;
@@ -64,7 +66,7 @@ public:
     /// Replaces the layer, keeping its place in the drawing order. If it throws, nothing changes.
     template <class Options>
     void set(const Options& options) const {
-        set_recipe(detail::recipe(options));
+        set_spec(detail::make_spec(options));
     }
 
     void remove() const noexcept;
@@ -78,10 +80,15 @@ public:
     /// gone.
     [[nodiscard]] std::vector<double> get(const std::string& parameter) const;
 
-    /// Why the shader's files do not load as they are now; empty if they do.
+    /// Why it cannot be drawn, or its shader's files do not load as they are now; otherwise empty.
     [[nodiscard]] std::string error() const;
 
-    /// How many times a change to those files has taken effect.
+    /// What the data was like in the last picture that showed it. It does not wait. Until the first
+    /// call, only captures and about four pictures a second are measured, and from then on all.
+    /// A Shader layer has none.
+    [[nodiscard]] LayerStats stats() const;
+
+    /// How many times a change to its shader's files has taken effect.
     [[nodiscard]] std::uint64_t reloads() const;
 
 private:
@@ -89,7 +96,7 @@ private:
     Layer(std::weak_ptr<present::ViewerCore> core, std::uint64_t id) noexcept
         : core_(std::move(core)), id_(id) {}
 
-    void set_recipe(const std::shared_ptr<const present::Recipe>& recipe) const;
+    void set_spec(const std::shared_ptr<const present::LayerSpec>& spec) const;
 
     std::weak_ptr<present::ViewerCore> core_;
     std::uint64_t id_ = 0;
@@ -99,8 +106,12 @@ private:
 /// Under `latest` it draws only while someone can see it, or for a capture. All members but `poll`
 /// are thread-safe.
 ///
-/// After a lasting error, such as a kernel fault or a lost device, the viewer prints it once and
-/// closes, and `add`, `wait`, `capture` and `screenshot` throw it.
+/// After a fatal error, such as a kernel fault or a lost device, the viewer logs it once and
+/// closes, and `add`, `wait`, `capture` and `screenshot` throw it. If it loses its display, it
+/// logs that and becomes headless.
+///
+/// On a bridge with `Transport::none` it is headless and draws nothing: `capture` throws, and
+/// screenshots and recordings are skipped and logged.
 class TRANSOM_API Viewer {
 public:
     explicit Viewer(const Bridge& bridge, const ViewerOptions& options = {});
@@ -112,7 +123,7 @@ public:
     /// not decide. The viewer keeps its arrays alive. Throws for a wrong type or shape.
     template <class Options>
     Layer add(const Options& options) {
-        return add_recipe(detail::recipe(options));
+        return add_layer(detail::make_spec(options));
     }
 
     /// False once the user, `close()`, `Bridge::close()` or an error has closed the viewer.
@@ -123,8 +134,8 @@ public:
     /// The page's address, with its token. Empty if there is no page.
     [[nodiscard]] const std::string& url() const;
 
-    /// Takes the window and the page away, and stops drawing. Later frames succeed, and `capture`
-    /// still works.
+    /// Takes the window and the page away, stops drawing, and lets nobody attach. Later frames
+    /// succeed, and `capture` still works.
     void close() noexcept;
 
     /// Blocks until the user closes the window, or the viewer from its page, and returns at once
@@ -134,26 +145,33 @@ public:
     /// Draws the last frame published before the call, or a newer one, and waits for its stream if
     /// need be. While `lockstep` overwrites an array it gives the last picture.
     [[nodiscard]] Picture capture();
-    /// The same at any size, and without the panel. A side of zero keeps the viewer's aspect.
+    /// The same at any size, and without the control panel. A side of zero keeps the viewer's
+    /// aspect.
     [[nodiscard]] Picture capture(int width, int height);
 
-    /// Saves a capture, without the panel, to a ".png" file, which appears whole or not at all.
+    /// Saves a capture, without the control panel, to a ".png" file, which appears whole or not at
+    /// all.
     void screenshot(const std::string& path, int width = 0, int height = 0);
+
+    /// Writes all of the bridge's arrays, as they are in the frame that `capture` would draw, to
+    /// ".npy" files in a folder, which is made if need be. They appear once all are whole, or not
+    /// at all. Under `latest`, other threads' frames go on meanwhile.
+    void save(const std::string& folder);
 
     /// To an ".mp4" or a ".gif" through ffmpeg, or to numbered ".png" files: "frame%04d.png".
     [[nodiscard]] Recording record(const std::string& path, const RecordOptions& options = {});
 
-    /// A panel's camera as it is now. It never waits for the display.
+    /// A panel's camera as it is now. It never waits for the viewer.
     [[nodiscard]] Camera camera(Convention convention = Convention::opengl, int panel = 0) const;
     void set_camera(const CameraOptions& options);
-    /// Takes the pose and the field of view.
+    /// Takes the pose and all intrinsics. The camera's picture is fitted into the panel.
     template <class Same, class = std::enable_if_t<std::is_same_v<Same, Camera>>>
     void set_camera(const Same& camera, int panel = 0) {
         adopt_camera(camera, panel);
     }
 
-    /// Each makes a widget in the panel, or finds the one that has this name. A slider is of the
-    /// type of its first value.
+    /// Each makes a widget in the control panel, or finds the one that has this name. A slider is
+    /// of the type of its first value.
     template <class T>
     Widget<T> slider(const std::string& name, T value, double min, double max) {
         static_assert(std::is_arithmetic_v<T> && !std::is_same_v<T, bool>, "it slides a number");
@@ -184,8 +202,9 @@ public:
     /// True once for each press.
     [[nodiscard]] bool key_pressed(const std::string& key);
 
-    /// As the panel's buttons do. While paused, `begin_frame` and `wants_frame` wait on every
-    /// thread, and `step` lets one frame begin. Closing the viewer resumes.
+    /// As the control panel's buttons do. While paused, `begin_frame` and `wants_frame` wait on
+    /// every thread, and `step` lets one frame begin. Closing the viewer resumes. Unlike the
+    /// control panel's pause, this one does not end when nobody has watched for a minute.
     void pause(bool paused = true);
     void step();
     [[nodiscard]] bool is_paused() const;
@@ -194,7 +213,7 @@ public:
     void poll();
 
 private:
-    Layer add_recipe(const std::shared_ptr<const present::Recipe>& recipe);
+    Layer add_layer(const std::shared_ptr<const present::LayerSpec>& spec);
     void adopt_camera(const Camera& camera, int panel);
     std::shared_ptr<present::Control> make_slider(const std::string& name, double value, double min,
                                                   double max, bool whole, double lowest,

@@ -1,20 +1,23 @@
 // The insides of the public handles.
 #pragma once
 
-#include "interop/consumer.hpp"
+#include "interop/consumer/consumer.hpp"
+#include "interop/producer/producer.hpp"
 
 #include <transom/vulkan.hpp>
 
 namespace transom {
 
 struct Bridge::State {
-    State(std::shared_ptr<interop::Core> bridge_core, Stream own_stream)
-        : core(std::move(bridge_core)), stream(own_stream) {}
+    State(std::shared_ptr<interop::BridgeState> state, Stream own_stream)
+        : bridge(std::move(state)), producer(base::make_owned<interop::Producer>(bridge)),
+          stream(own_stream) {}
     State(const State&) = delete;
     State& operator=(const State&) = delete;
     ~State();
 
-    std::shared_ptr<interop::Core> core;
+    std::shared_ptr<interop::BridgeState> bridge;
+    std::shared_ptr<interop::Producer> producer;
     Stream stream;
     /// Set on an embedder's device.
     std::shared_ptr<interop::Consumer> renderer;
@@ -23,13 +26,13 @@ struct Bridge::State {
 namespace detail {
 
 struct Access {
-    using BridgeState = Bridge::State;
+    using BridgeHandle = Bridge::State;
 
     /// These two throw for an empty handle.
-    static BridgeState& state(const Bridge& bridge);
+    static BridgeHandle& state(const Bridge& bridge);
     static const std::shared_ptr<interop::ArrayState>& state(const AnyArray& array);
 
-    static Bridge bridge(std::unique_ptr<BridgeState> state) noexcept {
+    static Bridge bridge(std::unique_ptr<BridgeHandle> state) noexcept {
         return Bridge(std::move(state));
     }
 
@@ -49,11 +52,4 @@ struct Access {
 
 } // namespace detail
 
-namespace interop {
-
-/// Opens the Vulkan device that goes with a compute device.
-std::shared_ptr<Core> open_core(std::unique_ptr<compute::Device> device,
-                                const BridgeOptions& options);
-
-} // namespace interop
 } // namespace transom

@@ -1,6 +1,7 @@
 // A bridge on a renderer's own device.
 #include "compute/runtime.hpp"
-#include "interop/access.hpp"
+#include "interop/api/access.hpp"
+#include "interop/vulkan/pairing.hpp"
 
 #include <fmt/format.h>
 
@@ -45,6 +46,7 @@ const std::shared_ptr<interop::Consumer>& renderer_of(const Bridge& bridge) {
 } // namespace
 
 Requirements requirements(Stream stream, VkInstance instance, const BridgeOptions& options) {
+    const base::FloatGuard floats;
     if (instance == VK_NULL_HANDLE) {
         throw Error("the VkInstance is null; create one for Vulkan 1.3 first");
     }
@@ -64,6 +66,11 @@ Requirements requirements(Stream stream, VkInstance instance, const BridgeOption
 }
 
 Bridge make_bridge(Stream stream, const Device& device, const BridgeOptions& options) {
+    const base::FloatGuard floats;
+    if (options.transport == Transport::none) {
+        throw Error("a bridge on a renderer's own device cannot have Transport::none; leave the "
+                    "transport unset, or make a plain Bridge");
+    }
     check_description(device);
     const std::vector<interop::Adapter> adapters = interop::list_adapters(device.instance);
     const auto adapter =
@@ -75,19 +82,22 @@ Bridge make_bridge(Stream stream, const Device& device, const BridgeOptions& opt
     if (!adapter->problem.empty()) {
         throw Error(fmt::format("{} cannot be used: {}", adapter->name, adapter->problem));
     }
-    auto state = std::make_unique<Access::BridgeState>(
-        std::make_shared<interop::Core>(compute::open_device(stream, options.device),
-                                        std::make_unique<interop::Gpu>(device, *adapter), options),
+    auto state = std::make_unique<Access::BridgeHandle>(
+        base::make_owned<interop::BridgeState>(
+            compute::open_device(stream, options.device),
+            std::make_unique<interop::VulkanDevice>(device, *adapter), options),
         stream);
-    state->renderer = std::make_shared<interop::Consumer>(state->core, device.frames_in_flight);
+    state->renderer = base::make_owned<interop::Consumer>(state->bridge, device.frames_in_flight);
     return Access::bridge(std::move(state));
 }
 
 Lease acquire(const Bridge& bridge) {
+    const base::FloatGuard floats;
     return Access::acquire(renderer_of(bridge));
 }
 
 bool wait(const Bridge& bridge, std::chrono::nanoseconds timeout) {
+    const base::FloatGuard floats;
     using Clock = std::chrono::steady_clock;
     const Clock::time_point now = Clock::now();
     return renderer_of(bridge)->wait(

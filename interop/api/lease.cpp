@@ -1,4 +1,4 @@
-#include "interop/access.hpp"
+#include "interop/api/access.hpp"
 
 namespace transom::vulkan {
 namespace {
@@ -25,9 +25,9 @@ Lease& Lease::operator=(Lease&& other) noexcept {
 }
 
 Lease::~Lease() {
-    if (consumer_) {
+    if (consumer_ && !consumer_->bridge()->is_inherited()) {
         consumer_->end_lease(false);
-        consumer_->core().close_if_asked();
+        consumer_->bridge()->close_if_asked();
     }
 }
 
@@ -36,24 +36,26 @@ Leased Lease::get(const AnyArray& array) const {
 }
 
 void Lease::record_acquire(VkCommandBuffer commands) const {
-    open(consumer_).reading().record_acquire(commands);
+    const base::FloatGuard floats;
+    open(consumer_).lease().record_acquire(commands);
 }
 
 void Lease::record_release(VkCommandBuffer commands) const {
-    open(consumer_).reading().record_release(commands);
+    const base::FloatGuard floats;
+    open(consumer_).lease().record_release(commands);
 }
 
 const std::vector<VkSemaphoreSubmitInfo>& Lease::waits() const {
-    return open(consumer_).reading().waits;
+    return open(consumer_).lease().waits();
 }
 
 const std::vector<VkSemaphoreSubmitInfo>& Lease::signals() const {
-    return open(consumer_).reading().signals;
+    return open(consumer_).lease().signals();
 }
 
 void Lease::submitted() {
     open(consumer_).end_lease(true);
-    std::exchange(consumer_, nullptr)->core().close_if_asked();
+    std::exchange(consumer_, nullptr)->bridge()->close_if_asked();
 }
 
 } // namespace transom::vulkan

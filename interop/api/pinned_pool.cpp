@@ -1,9 +1,10 @@
 // The pool is a few pinned regions, and a block is the first gap in them that fits. A loop that
 // uploads the same arrays at each step therefore goes round the same few places.
-#include "interop/pinned_pool.hpp"
+#include "interop/api/pinned_pool.hpp"
 
-#include "interop/access.hpp"
-#include "interop/core.hpp"
+#include "base/round_up.hpp"
+#include "interop/api/access.hpp"
+#include "interop/bridge/bridge_state.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -20,10 +21,6 @@ constexpr std::size_t block_alignment = 256;
 constexpr std::size_t smallest_region = std::size_t{1} << 20U;
 /// Two steps are queued while the host prepares the third.
 constexpr std::size_t blocks_in_flight = 3;
-
-std::size_t round_up(std::size_t bytes, std::size_t unit) {
-    return (bytes + unit - 1) / unit * unit;
-}
 
 } // namespace
 
@@ -67,18 +64,15 @@ private:
 
 class PinnedPool::State {
 public:
-    State(std::shared_ptr<Core> core, std::size_t limit)
-        : core_(std::move(core)), limit_(limit / page_bytes * page_bytes) {}
+    State(std::shared_ptr<BridgeState> bridge, std::size_t limit)
+        : bridge_(std::move(bridge)), limit_(limit / page_bytes * page_bytes) {}
     State(const State&) = delete;
     State& operator=(const State&) = delete;
 
-    /// Any stream may still be reading a region, so the reaper waits for all the steps so far.
+    /// Any stream may still be reading a region, so each is freed after all the steps so far.
     ~State() {
-        const std::scoped_lock lock(core_->mutex);
         for (const auto& region : regions_) {
-            for (const auto& lane : core_->lanes) {
-                region->uses.push_back(lane->last_step());
-            }
+            bridge_->keep_for_all_streams(*region);
         }
     }
 
@@ -91,7 +85,8 @@ public:
         if (bytes == 0 || bytes > limit_) {
             return {};
         }
-        bytes = round_up(bytes, block_alignment);
+        bridge_->refuse_forked();
+        bytes = base::round_up(bytes, block_alignment);
         const std::scoped_lock lock(mutex_);
         for (const auto& region : regions_) {
             if (std::byte* data = region->take(bytes)) {
@@ -103,6 +98,9 @@ public:
     }
 
     void give_back(const Block& block) noexcept {
+        if (bridge_->is_inherited()) {
+            return;
+        }
         const std::scoped_lock lock(mutex_);
         block.region->give_back(block.data);
     }
@@ -111,22 +109,22 @@ private:
     /// At least doubles the pool, within its limit. Null if that leaves no room for the block.
     PinnedRegion* grow(std::size_t block_bytes) {
         const std::size_t wanted = std::max(
-            {round_up(blocks_in_flight * block_bytes, page_bytes), pinned_, smallest_region});
+            {base::round_up(blocks_in_flight * block_bytes, page_bytes), pinned_, smallest_region});
         const std::size_t bytes = std::min(wanted, limit_ - pinned_);
         if (driver_refused_ || bytes < block_bytes) {
             return nullptr;
         }
-        auto region = std::make_unique<PinnedRegion>(*core_->device, bytes);
+        auto region = std::make_unique<PinnedRegion>(bridge_->device(), bytes);
         if (!region->is_pinned()) {
             driver_refused_ = true;
             return nullptr;
         }
         pinned_ += bytes;
-        return regions_.emplace_back(core_->reaper.manage(std::move(region))).get();
+        return regions_.emplace_back(bridge_->deletions().manage(std::move(region))).get();
     }
 
-    // The regions go back to the bridge's reaper, so they must be let go of first.
-    const std::shared_ptr<Core> core_;
+    // The regions go back to the bridge's deletion queue, so they must be let go of first.
+    const std::shared_ptr<BridgeState> bridge_;
     const std::size_t limit_;
     std::mutex mutex_;
     std::vector<std::shared_ptr<PinnedRegion>> regions_;
@@ -135,9 +133,10 @@ private:
 };
 
 PinnedPool::PinnedPool(const Bridge& bridge, std::size_t limit)
-    : state_(std::make_shared<State>(detail::Access::state(bridge).core, limit)) {}
+    : state_(base::make_owned<State>(detail::Access::state(bridge).bridge, limit)) {}
 
 std::shared_ptr<void> PinnedPool::take(std::size_t bytes) {
+    const base::FloatGuard floats;
     const State::Block block = state_->take(bytes);
     if (block.data == nullptr) {
         return nullptr;

@@ -13,7 +13,7 @@ public:
     explicit StreamOrder(const Bridge& bridge);
 
     /// Later work on `second` waits for the work that `first` has now. The host does not wait.
-    /// Throws for a stream that is capturing or of another device, and the bridge's lasting error.
+    /// Throws for a stream that is capturing or of another device, and the bridge's fatal error.
     void order(Stream first, Stream second);
 
 private:

@@ -1,6 +1,7 @@
 #include "compute/runtime.hpp"
-#include "interop/access.hpp"
-#include "interop/instance.hpp"
+#include "interop/bridge/opening.hpp"
+#include "interop/vulkan/instance.hpp"
+#include "interop/vulkan/pairing.hpp"
 
 #include <transom/survey.hpp>
 
@@ -42,10 +43,11 @@ Survey::ComputeDevice try_device(const compute::Runtime& runtime, int ordinal) {
     try {
         std::unique_ptr<compute::Device> device = runtime.open(ordinal);
         found.name = device->info().name;
-        const auto core = interop::open_core(std::move(device), {});
-        found.vulkan_device = core->gpu->adapter().index;
-        found.transport = core->transport;
-        found.transport_reason = core->route.reason;
+        std::unique_ptr<interop::VulkanDevice> gpu = interop::open_gpu(device->info(), {});
+        const interop::BridgeState bridge(std::move(device), std::move(gpu), {});
+        found.vulkan_device = bridge.gpu()->adapter().index;
+        found.transport = bridge.transport().kind();
+        found.transport_reason = bridge.transport().reason();
     } catch (const Error& error) {
         found.problem = error.what();
     }
@@ -55,6 +57,7 @@ Survey::ComputeDevice try_device(const compute::Runtime& runtime, int ordinal) {
 } // namespace
 
 Survey survey() {
+    const base::FloatGuard floats;
     Survey found;
     try {
         const interop::Instance instance;

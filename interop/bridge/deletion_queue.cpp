@@ -1,19 +1,20 @@
-#include "interop/reaper.hpp"
+#include "interop/bridge/deletion_queue.hpp"
 
-#include "interop/thread.hpp"
+#include "base/thread.hpp"
 
 #include <utility>
 
 namespace transom::interop {
 
-Reaper::Reaper(std::function<void()> start, std::function<void(const Resource&)> await)
-    : thread_(
-          start_thread("transom-free", [this, start = std::move(start), await = std::move(await)] {
-              start();
-              run(await);
-          })) {}
+DeletionQueue::DeletionQueue(std::function<void()> start,
+                             std::function<void(const Resource&)> await)
+    : thread_(base::start_thread("transom-free",
+                                 [this, start = std::move(start), await = std::move(await)] {
+                                     start();
+                                     run(await);
+                                 })) {}
 
-Reaper::~Reaper() {
+DeletionQueue::~DeletionQueue() {
     {
         const std::scoped_lock lock(mutex_);
         stopping_ = true;
@@ -22,14 +23,14 @@ Reaper::~Reaper() {
     thread_.join();
 }
 
-bool Reaper::drain(std::size_t backlog) {
+bool DeletionQueue::drain(std::size_t backlog) {
     std::unique_lock lock(mutex_);
     const bool behind = backlog_ > backlog;
     changed_.wait(lock, [&] { return backlog_ <= backlog; });
     return behind;
 }
 
-void Reaper::take(Resource* resource) noexcept {
+void DeletionQueue::take(Resource* resource) noexcept {
     const std::scoped_lock lock(mutex_);
     (first_ == nullptr ? first_ : last_->next_) = resource;
     last_ = resource;
@@ -37,7 +38,7 @@ void Reaper::take(Resource* resource) noexcept {
     changed_.notify_all();
 }
 
-void Reaper::run(const std::function<void(const Resource&)>& await) {
+void DeletionQueue::run(const std::function<void(const Resource&)>& await) {
     std::unique_lock lock(mutex_);
     while (true) {
         changed_.wait(lock, [&] { return stopping_ || first_ != nullptr; });

@@ -6,11 +6,12 @@
 
 namespace transom::interop {
 
-/// Makes events that can be waited for whatever becomes of the user's stream. Where a driver's own
-/// need their stream, each is passed on to a stream that is ours. It must outlive them.
-class Relay {
+/// Makes events that can be waited for whatever becomes of the user's stream. HIP's events fail
+/// once their stream is destroyed or begins a capture. There, a stream of the library's own waits
+/// for each event at once, and records a second one in its place. It must outlive its events.
+class PortableEvents {
 public:
-    explicit Relay(compute::Device& device);
+    explicit PortableEvents(compute::Device& device);
 
     [[nodiscard]] std::unique_ptr<compute::Event> make_event() const;
 

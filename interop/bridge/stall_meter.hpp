@@ -8,7 +8,7 @@
 // Plain logic; not thread-safe.
 #pragma once
 
-#include "interop/cpu_time.hpp"
+#include "base/seconds.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,130 +1,132 @@
-#include "interop/lane.hpp"
+#include "interop/bridge/stream_tracker.hpp"
 
-#include "interop/core.hpp"
-#include "interop/thread.hpp"
+#include "base/thread.hpp"
+#include "interop/bridge/bridge_state.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace transom::interop {
 namespace {
 
 /// Half a refresh at 60 Hz.
-constexpr std::chrono::milliseconds longest_lead{8};
+constexpr std::chrono::milliseconds longest_run_ahead{8};
 
 } // namespace
 
-Lane::Lane(Core& core, Key key)
-    : key(key), core_(core), immediate_(core.device->info().is_cpu), relay_(*core.device) {
-    if (immediate_) {
+StreamTracker::StreamTracker(BridgeState& bridge, Key key)
+    : bridge_(bridge), is_host_(bridge.device().info().is_cpu), key_(key),
+      events_(bridge.device()) {
+    if (is_host_) {
         return;
     }
-    if (core.transport != Transport::staged) {
-        timeline_.emplace(*core.gpu,
-                          core.transport == Transport::shared ? core.device.get() : nullptr);
-    }
+    timeline_ = bridge.transport().make_stream_timeline();
     for (Step& step : ring_) {
-        step.event = relay_.make_event();
+        step.event = events_.make_event();
     }
-    watcher_ = start_thread("transom-stream", [this] { watch(); });
+    thread_ = base::start_thread("transom-stream", [this] { run(); });
 }
 
-Lane::~Lane() {
-    if (watcher_.joinable()) {
+StreamTracker::~StreamTracker() {
+    if (thread_.joinable()) {
         {
-            const std::scoped_lock lock(core_.mutex);
+            const BridgeLock lock(bridge_);
             stopping_ = true;
         }
         work_.notify_one();
-        watcher_.join();
+        thread_.join();
     }
 }
 
-std::unique_lock<std::mutex> Lane::enqueue_step(bool publishes) {
-    if (immediate_) {
+std::unique_lock<std::mutex> StreamTracker::enqueue_step(bool publishes) {
+    if (is_host_) {
         return {};
     }
-    std::unique_lock order(order_);
-    std::unique_lock lock(core_.mutex);
-    core_.changed.wait(lock, [&] { return added_ - finished_ < room; });
+    std::unique_lock order(enqueue_mutex_);
+    BridgeLock lock(bridge_);
+    bridge_.wait_regardless(lock, [&] { return added_ - finished_ < ring_size; });
     const std::uint64_t step = added_ + 1;
     lock.unlock();
-    if (publishes && core_.transport == Transport::shared) {
-        timeline_->imported()->enqueue_signal(key.stream, step);
+    if (publishes && timeline_) {
+        bridge_.transport().on_publish(*timeline_, key_.stream, step);
     }
-    event(step).record(key.stream);
+    ring_[step % ring_size].event->record(key_.stream);
     return order;
 }
 
-std::uint64_t Lane::add_step(std::uint64_t frame) {
+std::uint64_t StreamTracker::add_step(const BridgeLock& lock, std::uint64_t frame) {
     const Clock::time_point now = Clock::now();
-    const Purpose served = frame != 0 ? purpose : Purpose::simulation;
-    last_published = frame != 0 ? now : last_published;
-    busy_since_ = is_idle() ? now : busy_since_;
+    const Purpose purpose = frame != 0 ? purpose_ : Purpose::simulation;
+    last_publish_time_ = frame != 0 ? now : last_publish_time_;
+    busy_since_ = is_idle(lock) ? now : busy_since_;
     ++added_;
-    if (immediate_) {
-        note_finish(now, served);
+    if (is_host_) {
+        finish_step(lock, now, purpose);
         return added_;
     }
-    Step& step = ring_[added_ % room];
+    Step& step = ring_[added_ % ring_size];
     step.frame = frame;
     step.added = now;
-    step.purpose = served;
+    step.purpose = purpose;
     step.is_mark = false;
     if (frame != 0) {
-        promised_ = added_;
+        last_frame_step_ = added_;
     }
     work_.notify_one();
     return added_;
 }
 
-void Lane::add_mark() {
-    const std::uint64_t step = add_step(0);
-    if (!immediate_) {
-        ring_[step % room].is_mark = true;
+void StreamTracker::add_mark(const BridgeLock& lock) {
+    const std::uint64_t step = add_step(lock, 0);
+    if (!is_host_) {
+        ring_[step % ring_size].is_mark = true;
         ++marks_queued_;
     }
 }
 
 // The step before a wanted frame ends where `wants_frame` answered, so the time between the two
 // ends is what the simulation lost.
-void Lane::note_finish(Clock::time_point now, Purpose served) noexcept {
-    const Seconds took = now - std::exchange(last_finish_, now);
-    const bool is_copy = served != Purpose::simulation;
+void StreamTracker::finish_step(const BridgeLock& lock, Clock::time_point now,
+                                Purpose purpose) noexcept {
+    const Seconds took = now - std::exchange(last_finish_time_, now);
+    const bool is_copy = purpose != Purpose::simulation;
     if (is_copy) {
-        copies_ =
-            was_copying_ ? std::array{copies_[0] + took, copies_[1]} : std::array{took, copies_[0]};
-        core_.note_copy(took, served);
+        copy_times_ = was_copying_ ? std::array{copy_times_[0] + took, copy_times_[1]}
+                                   : std::array{took, copy_times_[0]};
+        bridge_.costs(lock).note_copy(took, purpose);
     }
     was_copying_ = is_copy;
     busy_time_ += now - std::exchange(busy_since_, now);
     ++finished_;
 }
 
-Seconds Lane::busy_time(Clock::time_point now) const noexcept {
-    return busy_time_ + (is_idle() ? Seconds{} : now - busy_since_);
+Seconds StreamTracker::busy_time(const BridgeLock& lock, Clock::time_point now) const noexcept {
+    return busy_time_ + (is_idle(lock) ? Seconds{} : now - busy_since_);
 }
 
-bool Lane::is_far_ahead() const noexcept {
+bool StreamTracker::is_far_ahead(const BridgeLock&) const noexcept {
     const auto queued = static_cast<Clock::rep>(added_ - finished_ - marks_queued_);
-    return added_ - finished_ + 1 >= room ||
-           (queued >= 2 && (!step_time_ || queued * *step_time_ >= longest_lead));
+    return added_ - finished_ + 1 >= ring_size ||
+           (queued >= 2 && (!step_time_ || queued * *step_time_ >= longest_run_ahead));
 }
 
-bool Lane::is_nearly_done() const noexcept {
-    return is_idle() || (step_time_ && *step_time_ < std::chrono::milliseconds(100));
+bool StreamTracker::is_nearly_done(const BridgeLock& lock) const noexcept {
+    return is_idle(lock) || (step_time_ && *step_time_ < std::chrono::milliseconds(100));
 }
 
-std::optional<std::uint64_t> Lane::first_unfinished_frame() const noexcept {
-    for (std::uint64_t step = finished_ + 1; step <= promised_; ++step) {
-        if (const std::uint64_t frame = ring_[step % room].frame; frame != 0) {
+std::optional<std::uint64_t>
+StreamTracker::first_unfinished_frame(const BridgeLock&) const noexcept {
+    for (std::uint64_t step = finished_ + 1; step <= last_frame_step_; ++step) {
+        if (const std::uint64_t frame = ring_[step % ring_size].frame; frame != 0) {
             return frame;
         }
     }
     return std::nullopt;
 }
 
-std::optional<VkSemaphoreSubmitInfo> Lane::wait_info(bool all) const noexcept {
-    const std::uint64_t value = all ? promised_ : signalled_;
+std::optional<VkSemaphoreSubmitInfo> StreamTracker::wait_info(const BridgeLock&,
+                                                              bool unfinished) const noexcept {
+    const std::uint64_t value = unfinished ? last_frame_step_ : last_finished_frame_step_;
     if (!timeline_ || value == 0) {
         return std::nullopt;
     }
@@ -134,59 +136,57 @@ std::optional<VkSemaphoreSubmitInfo> Lane::wait_info(bool all) const noexcept {
                                  .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
 }
 
-void Lane::watch() {
-    core_.device->adopt_thread();
-    std::unique_lock lock(core_.mutex);
+void StreamTracker::run() {
+    bridge_.device().adopt_thread();
+    BridgeLock lock(bridge_);
     while (true) {
-        work_.wait(lock, [&] { return stopping_ || !is_idle(); });
-        if (is_idle()) {
+        work_.wait(lock, [&] { return stopping_ || !is_idle(lock); });
+        if (is_idle(lock)) {
             return;
         }
         const std::uint64_t number = finished_ + 1;
-        const Step& step = ring_[number % room];
+        const Step& step = ring_[number % ring_size];
         lock.unlock();
         await(number, step.frame != 0);
         const Clock::time_point now = Clock::now();
         lock.lock();
 
-        // It rises at once and falls slowly, as too long a lead costs more than too short a one.
-        const Clock::duration took = now - std::max(last_finish_, step.added);
+        // The estimate rises at once and falls slowly, as running too far ahead costs more than
+        // not running far enough.
+        const Clock::duration took = now - std::max(last_finish_time_, step.added);
         step_time_ = std::max(took, (step_time_.value_or(took) * 7 + took) / 8);
         marks_queued_ -= step.is_mark ? 1 : 0;
-        note_finish(now, step.purpose);
+        finish_step(lock, now, step.purpose);
         if (step.frame != 0) {
-            signalled_ = number;
+            last_finished_frame_step_ = number;
         }
-        core_.note_progress();
+        bridge_.update_finished(lock);
     }
 }
 
-void Lane::await(std::uint64_t step, bool published) noexcept {
+void StreamTracker::await(std::uint64_t step, bool published) noexcept {
     try {
-        event(step).synchronize();
-        if (published && core_.transport == Transport::relayed) {
-            timeline_->signal(step);
+        ring_[step % ring_size].event->synchronize();
+        if (published && timeline_) {
+            bridge_.transport().on_finish(*timeline_, step);
         }
     } catch (const Error& error) {
-        core_.fail(error);
-        if (core_.transport == Transport::shared) {
-            keep_promises();
+        bridge_.fail(error);
+        if (timeline_) {
+            abandon_signals();
         }
     }
 }
 
-/// A stream that has failed never signals, and Vulkan may be waiting. The lasting error has been
-/// set, so no display shows what it then draws, and nothing more is promised.
-void Lane::keep_promises() noexcept {
-    std::unique_lock lock(core_.mutex);
-    const std::uint64_t promised = promised_;
+/// The fatal error has been set, so no later step publishes, and `last_frame_step_` is final.
+void StreamTracker::abandon_signals() noexcept {
+    BridgeLock lock(bridge_);
+    const std::uint64_t last = last_frame_step_;
     lock.unlock();
     try {
-        if (timeline_->value() < promised) {
-            timeline_->signal(promised);
-        }
+        bridge_.transport().on_stream_failure(*timeline_, last);
     } catch (const Error& error) {
-        core_.fail(error);
+        bridge_.fail(error);
     }
 }
 

@@ -1,8 +1,8 @@
-#include "interop/strides.hpp"
+#include "interop/bridge/strides.hpp"
 
-#include "interop/adapter.hpp"
-#include "interop/array_state.hpp"
-#include "interop/core.hpp"
+#include "base/wording.hpp"
+#include "interop/bridge/array_state.hpp"
+#include "interop/bridge/bridge_state.hpp"
 
 #include <fmt/format.h>
 
@@ -15,16 +15,16 @@ std::optional<Span> span_of(const ArrayState& array, const Shape& shape, const S
     if (shape.rank() > strides.size()) {
         throw array.error(fmt::format(
             "shape {} has more than the {} axes that can be strided; make a contiguous copy",
-            to_string(shape), strides.size()));
+            base::worded(shape), strides.size()));
     }
     // Shaders read words, and no number may straddle two.
-    const std::size_t scalar = size_of(array.element.scalar);
+    const std::size_t scalar = base::size_of(array.element().scalar);
     const auto unit =
-        static_cast<std::ptrdiff_t>(std::gcd(scalar > 0 ? scalar : array.element.size, 4));
-    const std::size_t limit = array.core->gpu->adapter().max_allocation;
-    Span span = {{}, 0, array.element.size};
+        static_cast<std::ptrdiff_t>(std::gcd(scalar > 0 ? scalar : array.element().size, 4));
+    const std::size_t limit = array.bridge().allocation_limit();
+    Span span = {{}, 0, array.element().size};
     bool in_order = true;
-    std::size_t packed = array.element.size;
+    std::size_t packed = array.element().size;
     for (std::size_t axis = shape.rank(); axis-- > 0; packed *= shape[axis]) {
         const std::ptrdiff_t stride = strides[axis];
         if (shape[axis] == 1) {

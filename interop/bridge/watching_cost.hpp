@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interop/cpu_time.hpp"
+#include "base/seconds.hpp"
 
 #include <algorithm>
 #include <array>

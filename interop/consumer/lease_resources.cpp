@@ -1,22 +1,65 @@
-#include "interop/reading.hpp"
+#include "interop/consumer/lease_resources.hpp"
+
+#include "interop/bridge/bridge_state.hpp"
 
 #include <algorithm>
 
 namespace transom::interop {
 
-vulkan::Leased Reading::describe(const ArrayState& array, const Version* version) {
+vulkan::Leased LeaseResources::describe(const BridgeLock&, const ArrayState& array,
+                                        const Version* version) {
     const Version& known = version != nullptr ? *version : array.last();
-    return {.format = array.texture ? array.texture->image.format : VK_FORMAT_UNDEFINED,
+    return {.format = array.is_texture() ? array.texture()->image.format : VK_FORMAT_UNDEFINED,
             .shape = known.shape,
             .count = known.count,
-            .bytes = known.count * array.element.size,
+            .bytes = known.count * array.element().size,
             .frame = known.frame,
             .busy = version == nullptr};
 }
 
-void Reading::seal(std::uint32_t queue_family) {
+void LeaseResources::add_array(const BridgeLock& lock, const ArrayState& array,
+                               const Version* version, DeviceCopies& copies) {
+    Entry& entry =
+        entries_.emplace_back(Entry{.array = array.id, .leased = describe(lock, array, version)});
+    if (version == nullptr || !version->slot) {
+        return;
+    }
+    entry.storage = storage_of(version->slot);
+    ++entry.storage->pins;
+    entry.write_id = version->write_id;
+    entry.bytes = array.live_bytes(lock, *version);
+    entry.leased.camera = entry.storage->camera;
+    if (const std::optional<Span>& span = entry.storage->span) {
+        entry.leased.strides = span->strides;
+        entry.leased.origin = span->origin;
+    }
+    entry.needs_copy = copies.is_needed_for(*entry.storage);
+    if (entry.needs_copy) {
+        entry.copy = copies.request(lock, array.id);
+    }
+}
+
+void LeaseResources::prepare_submission(const BridgeLock& lock, BridgeState& bridge,
+                                        std::uint64_t frame, SubmissionLog& submissions) {
+    bridge.streams().append_waits(lock, frame > bridge.slots(lock).finished(), waits_);
+    const auto signal = [&](const Timeline& timeline) {
+        signals_.push_back({.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+                            .semaphore = timeline.handle(),
+                            .value = submissions.submitted(lock) + 1,
+                            .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT});
+    };
+    const ConsumerTimeline& timeline = *submissions.timeline(lock);
+    if (timeline.for_streams) {
+        signal(*timeline.for_streams);
+    }
+    signal(timeline.for_host);
+    // Each array can have a slot and a copy.
+    submissions.reserve_reads(lock, 2 * entries_.size());
+}
+
+void LeaseResources::seal(std::uint32_t queue_family) {
     queue_family_ = queue_family;
-    for (Entry& entry : entries) {
+    for (Entry& entry : entries_) {
         if (!entry.storage) {
             continue;
         }
@@ -32,39 +75,73 @@ void Reading::seal(std::uint32_t queue_family) {
             entry.leased.address = buffer.address;
         }
         if (storage.image.handle) {
-            images_.push_back({.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
-                               .oldLayout = VK_IMAGE_LAYOUT_GENERAL,
-                               .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                               .image = storage.image.handle.get(),
-                               .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0,
-                                                    storage.texture->image.levels, 0, 1}});
+            image_barriers_.push_back({.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER_2,
+                                       .oldLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                       .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                       .image = storage.image.handle.get(),
+                                       .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0,
+                                                            storage.texture->image.levels, 0, 1}});
         } else if (storage.exported) {
-            buffers_.push_back({.sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER_2,
-                                .buffer = storage.buffer.handle.get(),
-                                .size = VK_WHOLE_SIZE});
+            buffer_barriers_.push_back({.sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER_2,
+                                        .buffer = storage.buffer.handle.get(),
+                                        .size = VK_WHOLE_SIZE});
         }
     }
 }
 
-void Reading::clear() noexcept {
-    entries.clear();
-    waits.clear();
-    signals.clear();
-    buffers_.clear();
-    images_.clear();
-    recorded_copies = false;
+std::uint64_t LeaseResources::note_submission(const BridgeLock& lock,
+                                              SubmissionLog& submissions) noexcept {
+    std::uint64_t copied = 0;
+    for (const Entry& entry : entries_) {
+        if (entry.storage) {
+            submissions.add_read(lock, entry.storage);
+        }
+        if (entry.copy) {
+            submissions.add_read(lock, entry.copy);
+        }
+        if (entry.has_stale_copy() && has_recorded_copies_) {
+            entry.copy->write_id = entry.write_id;
+            entry.copy->bytes = entry.bytes;
+            copied += entry.bytes;
+        }
+    }
+    return copied;
 }
 
-const Reading::Entry* Reading::find(std::uint64_t array) const noexcept {
-    const auto found = std::ranges::lower_bound(entries, array, {}, &Entry::array);
-    return found != entries.end() && found->array == array ? &*found : nullptr;
+void LeaseResources::end(const BridgeLock&) noexcept {
+    for (const Entry& entry : entries_) {
+        if (entry.storage) {
+            --entry.storage->pins;
+        }
+    }
+    entries_.clear();
+    waits_.clear();
+    signals_.clear();
+    buffer_barriers_.clear();
+    image_barriers_.clear();
+    has_recorded_copies_ = false;
 }
 
-void Reading::record_acquire(VkCommandBuffer commands) {
-    record_handover(commands, true);
+const LeaseResources::Entry* LeaseResources::find_entry(std::uint64_t array) const noexcept {
+    const auto found = std::ranges::lower_bound(entries_, array, {}, &Entry::array);
+    return found != entries_.end() && found->array == array ? &*found : nullptr;
+}
+
+const vulkan::Leased* LeaseResources::find(std::uint64_t array) const noexcept {
+    const Entry* entry = find_entry(array);
+    return entry != nullptr ? &entry->leased : nullptr;
+}
+
+bool LeaseResources::reads(std::uint64_t array) const noexcept {
+    const Entry* entry = find_entry(array);
+    return entry != nullptr && entry->storage != nullptr;
+}
+
+void LeaseResources::record_acquire(VkCommandBuffer commands) {
+    record_ownership_transfer(commands, true);
     bool has_uploaded = false;
-    for (const Entry& entry : entries) {
-        if (!entry.is_stale()) {
+    for (const Entry& entry : entries_) {
+        if (!entry.has_stale_copy()) {
             continue;
         }
         VkBuffer from = entry.storage->buffer.handle.get();
@@ -88,16 +165,16 @@ void Reading::record_acquire(VkCommandBuffer commands) {
                                              .pMemoryBarriers = &uploaded};
         vkCmdPipelineBarrier2(commands, &dependency);
     }
-    recorded_copies = true;
+    has_recorded_copies_ = true;
 }
 
-void Reading::record_release(VkCommandBuffer commands) {
-    record_handover(commands, false);
+void LeaseResources::record_release(VkCommandBuffer commands) {
+    record_ownership_transfer(commands, false);
 }
 
 // Host memory needs no barrier: a submission makes earlier host writes visible.
-void Reading::record_handover(VkCommandBuffer commands, bool to_vulkan) {
-    if (buffers_.empty() && images_.empty()) {
+void LeaseResources::record_ownership_transfer(VkCommandBuffer commands, bool to_vulkan) {
+    if (buffer_barriers_.empty() && image_barriers_.empty()) {
         return;
     }
     const auto direct = [&](auto& barrier) {
@@ -107,14 +184,14 @@ void Reading::record_handover(VkCommandBuffer commands, bool to_vulkan) {
         barrier.srcQueueFamilyIndex = to_vulkan ? VK_QUEUE_FAMILY_EXTERNAL : queue_family_;
         barrier.dstQueueFamilyIndex = to_vulkan ? queue_family_ : VK_QUEUE_FAMILY_EXTERNAL;
     };
-    std::ranges::for_each(buffers_, direct);
-    std::ranges::for_each(images_, direct);
+    std::ranges::for_each(buffer_barriers_, direct);
+    std::ranges::for_each(image_barriers_, direct);
     const VkDependencyInfo dependency = {
         .sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
-        .bufferMemoryBarrierCount = static_cast<std::uint32_t>(buffers_.size()),
-        .pBufferMemoryBarriers = buffers_.data(),
-        .imageMemoryBarrierCount = static_cast<std::uint32_t>(images_.size()),
-        .pImageMemoryBarriers = images_.data()};
+        .bufferMemoryBarrierCount = static_cast<std::uint32_t>(buffer_barriers_.size()),
+        .pBufferMemoryBarriers = buffer_barriers_.data(),
+        .imageMemoryBarrierCount = static_cast<std::uint32_t>(image_barriers_.size()),
+        .pImageMemoryBarriers = image_barriers_.data()};
     vkCmdPipelineBarrier2(commands, &dependency);
 }
 

@@ -1,6 +1,6 @@
-#include "interop/adapter.hpp"
+#include "interop/vulkan/adapter.hpp"
 
-#include "interop/instance.hpp"
+#include "interop/vulkan/instance.hpp"
 
 #include <fmt/format.h>
 

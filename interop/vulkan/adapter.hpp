@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compute/device.hpp"
-#include "interop/vk.hpp"
+#include "interop/vulkan/vk.hpp"
 
 #include <optional>
 #include <string>

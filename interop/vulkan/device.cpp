@@ -1,14 +1,14 @@
-#include "interop/gpu.hpp"
+#include "interop/vulkan/device.hpp"
 
-#include "interop/adapter.hpp"
-#include "interop/device_list.hpp"
-#include "interop/instance.hpp"
+#include "interop/vulkan/adapter.hpp"
+#include "interop/vulkan/device_list.hpp"
+#include "interop/vulkan/instance.hpp"
 
 #include <algorithm>
 
 namespace transom::interop {
 
-Gpu::Gpu(std::unique_ptr<Instance> instance, const Adapter& adapter)
+VulkanDevice::VulkanDevice(std::unique_ptr<Instance> instance, const Adapter& adapter)
     : instance_(std::move(instance)), adapter_(std::make_unique<Adapter>(adapter)),
       features_(choose_features(adapter.handle)) {
     handles_.instance = instance_->get();
@@ -47,6 +47,7 @@ Gpu::Gpu(std::unique_ptr<Instance> instance, const Adapter& adapter)
                                      .pEnabledFeatures = &chain.v10};
     const DeviceListChange change;
     check(vkCreateDevice(adapter.handle, &info, nullptr, &handles_.device), "open " + adapter.name);
+    labels_ = {handles_.instance, adapter.handle, handles_.device};
     vkGetDeviceQueue(handles_.device, adapter.queue_family, 0, &queue_);
     vkGetDeviceQueue(handles_.device, adapter.queue_family, queues.queueCount > 2 ? 2 : 0,
                      &present_queue_);
@@ -55,10 +56,11 @@ Gpu::Gpu(std::unique_ptr<Instance> instance, const Adapter& adapter)
     }
 }
 
-Gpu::Gpu(const vulkan::Device& borrowed, const Adapter& adapter)
-    : adapter_(std::make_unique<Adapter>(adapter)), handles_(borrowed) {}
+VulkanDevice::VulkanDevice(const vulkan::Device& borrowed, const Adapter& adapter)
+    : adapter_(std::make_unique<Adapter>(adapter)), handles_(borrowed),
+      labels_(borrowed.instance, borrowed.physical_device, borrowed.device) {}
 
-Gpu::~Gpu() {
+VulkanDevice::~VulkanDevice() {
     if (!is_borrowed()) {
         vkDeviceWaitIdle(handles_.device);
         pipeline_cache_ = {};
@@ -67,32 +69,32 @@ Gpu::~Gpu() {
     }
 }
 
-const std::string& Gpu::name() const noexcept {
+const std::string& VulkanDevice::name() const noexcept {
     return adapter_->name;
 }
 
-const VkPhysicalDeviceLimits& Gpu::limits() const noexcept {
+const VkPhysicalDeviceLimits& VulkanDevice::limits() const noexcept {
     return adapter_->properties.limits;
 }
 
-bool Gpu::is_cpu() const noexcept {
+bool VulkanDevice::is_cpu() const noexcept {
     return adapter_->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
 }
 
-bool Gpu::has_swapchain() const noexcept {
+bool VulkanDevice::has_swapchain() const noexcept {
     return adapter_->has_swapchain && has_instance_extension(VK_KHR_SURFACE_EXTENSION_NAME);
 }
 
-bool Gpu::wraps_host_memory() const noexcept {
+bool VulkanDevice::wraps_host_memory() const noexcept {
     return !is_borrowed() && is_cpu() && adapter_->imports_host_memory;
 }
 
-bool Gpu::has_instance_extension(std::string_view extension) const {
+bool VulkanDevice::has_instance_extension(std::string_view extension) const {
     return instance_ != nullptr && instance_->has_extension(extension);
 }
 
-VkPipelineCache Gpu::pipeline_cache() const {
-    const std::scoped_lock lock(making_cache_);
+VkPipelineCache VulkanDevice::pipeline_cache() const {
+    const std::scoped_lock lock(pipeline_cache_mutex_);
     if (!pipeline_cache_) {
         const VkPipelineCacheCreateInfo info = {.sType =
                                                     VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
@@ -101,41 +103,43 @@ VkPipelineCache Gpu::pipeline_cache() const {
     return pipeline_cache_.get();
 }
 
-void Gpu::submit(const VkSubmitInfo2& work, VkFence fence) {
+void VulkanDevice::submit(const VkSubmitInfo2& work, VkFence fence) {
     const std::scoped_lock lock(queue_mutex_);
     check(vkQueueSubmit2(queue_, 1, &work, fence), "submit work");
 }
 
-std::unique_lock<Gpu::Turn> Gpu::hold_queue(std::chrono::milliseconds timeout) {
+std::unique_lock<VulkanDevice::QueueMutex>
+VulkanDevice::hold_queue(std::chrono::milliseconds timeout) {
     // ThreadSanitizer follows a timed lock on the system clock only.
     return {queue_mutex_, std::chrono::system_clock::now() + timeout};
 }
 
-Gpu::Turn& Gpu::present_turn() noexcept {
+VulkanDevice::QueueMutex& VulkanDevice::present_mutex() noexcept {
     return present_queue_ == queue_ ? queue_mutex_ : present_queue_mutex_;
 }
 
-VkResult Gpu::create_swapchain(const VkSwapchainCreateInfoKHR& info, VkSwapchainKHR& made) const {
+VkResult VulkanDevice::create_swapchain(const VkSwapchainCreateInfoKHR& info,
+                                        VkSwapchainKHR& made) const {
     const DeviceListWalk walk;
     return vkCreateSwapchainKHR(handles_.device, &info, nullptr, &made);
 }
 
-VkResult Gpu::present(const VkPresentInfoKHR& info) {
-    const std::scoped_lock lock(present_turn());
+VkResult VulkanDevice::present(const VkPresentInfoKHR& info) {
+    const std::scoped_lock lock(present_mutex());
     return vkQueuePresentKHR(present_queue_, &info);
 }
 
-VkResult Gpu::finish_drawing() {
+VkResult VulkanDevice::finish_drawing() {
     const std::scoped_lock lock(queue_mutex_);
     return vkQueueWaitIdle(queue_);
 }
 
-VkResult Gpu::finish_presenting() {
-    const std::scoped_lock lock(present_turn());
+VkResult VulkanDevice::finish_presenting() {
+    const std::scoped_lock lock(present_mutex());
     return vkQueueWaitIdle(present_queue_);
 }
 
-void Gpu::submit_setup(const VkSubmitInfo2& work, VkFence fence) {
+void VulkanDevice::submit_setup(const VkSubmitInfo2& work, VkFence fence) {
     if (handles_.spare_queue == VK_NULL_HANDLE) {
         submit(work, fence);
         return;
@@ -144,7 +148,7 @@ void Gpu::submit_setup(const VkSubmitInfo2& work, VkFence fence) {
     check(vkQueueSubmit2(handles_.spare_queue, 1, &work, fence), "submit work");
 }
 
-bool Gpu::can_submit_setup() const noexcept {
+bool VulkanDevice::can_submit_setup() const noexcept {
     return queue_ != VK_NULL_HANDLE || handles_.spare_queue != VK_NULL_HANDLE;
 }
 

@@ -1,4 +1,4 @@
-#include "interop/device_list.hpp"
+#include "interop/vulkan/device_list.hpp"
 
 #include <chrono>
 #include <condition_variable>
@@ -7,21 +7,21 @@
 namespace transom::interop {
 namespace {
 
-struct Visitors {
+struct ActiveScopes {
     std::mutex mutex;
     std::condition_variable left;
     int changing = 0;
     int walking = 0;
 };
 
-/// Never destroyed, since a display that was stuck can come here while the process exits.
-Visitors& visitors() {
-    static auto* const all = new Visitors;
+/// Never destroyed, since a render thread that was stuck can get here while the process exits.
+ActiveScopes& active_scopes() {
+    static auto* const all = new ActiveScopes;
     return *all;
 }
 
-void leave(int Visitors::*count) {
-    Visitors& all = visitors();
+void leave(int ActiveScopes::*count) {
+    ActiveScopes& all = active_scopes();
     const std::scoped_lock lock(all.mutex);
     --(all.*count);
     all.left.notify_all();
@@ -30,25 +30,34 @@ void leave(int Visitors::*count) {
 } // namespace
 
 DeviceListChange::DeviceListChange() {
-    Visitors& all = visitors();
+    ActiveScopes& all = active_scopes();
     std::unique_lock lock(all.mutex);
     ++all.changing;
     all.left.wait_for(lock, std::chrono::seconds(1), [&] { return all.walking == 0; });
 }
 
 DeviceListChange::~DeviceListChange() {
-    leave(&Visitors::changing);
+    leave(&ActiveScopes::changing);
 }
 
 DeviceListWalk::DeviceListWalk() {
-    Visitors& all = visitors();
+    ActiveScopes& all = active_scopes();
     std::unique_lock lock(all.mutex);
     all.left.wait(lock, [&] { return all.changing == 0; });
     ++all.walking;
 }
 
+DeviceListWalk::DeviceListWalk(std::try_to_lock_t) {
+    ActiveScopes& all = active_scopes();
+    const std::scoped_lock lock(all.mutex);
+    has_entered_ = all.changing == 0;
+    all.walking += has_entered_ ? 1 : 0;
+}
+
 DeviceListWalk::~DeviceListWalk() {
-    leave(&Visitors::walking);
+    if (has_entered_) {
+        leave(&ActiveScopes::walking);
+    }
 }
 
 } // namespace transom::interop

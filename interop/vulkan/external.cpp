@@ -1,4 +1,4 @@
-#include "interop/sharing.hpp"
+#include "interop/vulkan/external.hpp"
 
 #include <fmt/format.h>
 
@@ -18,17 +18,17 @@ Function extension_function(VkDevice device, const char* name) {
 
 } // namespace
 
-compute::ExportedMemory export_memory(const Gpu& gpu, const Allocation& allocation) {
+compute::ExportedMemory export_memory(const VulkanDevice& gpu, const Allocation& allocation) {
     const VkMemoryGetFdInfoKHR info = {.sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
                                        .memory = allocation.memory.get(),
                                        .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
     const auto get_fd = extension_function<PFN_vkGetMemoryFdKHR>(gpu.device(), "vkGetMemoryFdKHR");
     int fd = -1;
     check(get_fd(gpu.device(), &info, &fd), "export memory");
-    return {compute::OsHandle(fd), allocation.bytes, allocation.dedicated};
+    return {base::FileDescriptor::adopt(fd), allocation.bytes, allocation.dedicated};
 }
 
-void hand_over(Gpu& gpu, const Image& image) {
+void release_to_compute(VulkanDevice& gpu, const Image& image) {
     const VkCommandPoolCreateInfo pool_info = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                                .queueFamilyIndex = gpu.queue_family()};
     const Owned<VkCommandPool, vkDestroyCommandPool> pool(gpu.device(), vkCreateCommandPool,
@@ -77,7 +77,7 @@ void hand_over(Gpu& gpu, const Image& image) {
     check(vkWaitForFences(gpu.device(), 1, &done, VK_TRUE, UINT64_MAX), "prepare an image");
 }
 
-Timeline::Timeline(const Gpu& gpu, compute::Device* importer) : device_(gpu.device()) {
+Timeline::Timeline(const VulkanDevice& gpu, compute::Device* importer) : device_(gpu.device()) {
     constexpr auto handle_type = VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT;
     const VkExportSemaphoreCreateInfo exported = {
         .sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO, .handleTypes = handle_type};
@@ -87,6 +87,7 @@ Timeline::Timeline(const Gpu& gpu, compute::Device* importer) : device_(gpu.devi
     const VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO,
                                         .pNext = &type};
     semaphore_ = {device_, vkCreateSemaphore, info, "create a timeline semaphore"};
+    gpu.labels().name(handle(), importer != nullptr ? "exported timeline" : "timeline");
     if (importer != nullptr) {
         const VkSemaphoreGetFdInfoKHR which = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
                                                .semaphore = handle(),
@@ -95,7 +96,7 @@ Timeline::Timeline(const Gpu& gpu, compute::Device* importer) : device_(gpu.devi
             extension_function<PFN_vkGetSemaphoreFdKHR>(device_, "vkGetSemaphoreFdKHR");
         int fd = -1;
         check(get_fd(device_, &which, &fd), "export a semaphore");
-        imported_ = importer->import_timeline(compute::OsHandle(fd));
+        imported_ = importer->import_timeline(base::FileDescriptor::adopt(fd));
     }
 }
 

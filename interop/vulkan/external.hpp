@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compute/device.hpp"
-#include "interop/memory.hpp"
+#include "interop/vulkan/memory.hpp"
 
 #include <chrono>
 #include <cstdint>
@@ -10,16 +10,16 @@
 
 namespace transom::interop {
 
-compute::ExportedMemory export_memory(const Gpu& gpu, const Allocation& allocation);
+compute::ExportedMemory export_memory(const VulkanDevice& gpu, const Allocation& allocation);
 
 /// Puts a new exported image in the GENERAL layout and releases it to the compute device. Blocks.
-void hand_over(Gpu& gpu, const Image& image);
+void release_to_compute(VulkanDevice& gpu, const Image& image);
 
 /// A timeline semaphore that starts at zero. Thread-safe.
 class Timeline {
 public:
     /// With an `importer`, that device's streams can signal it and wait for it too.
-    Timeline(const Gpu& gpu, compute::Device* importer);
+    Timeline(const VulkanDevice& gpu, compute::Device* importer);
 
     [[nodiscard]] VkSemaphore handle() const noexcept { return semaphore_.get(); }
     [[nodiscard]] compute::Timeline* imported() const noexcept { return imported_.get(); }

@@ -1,6 +1,6 @@
-#include "interop/features.hpp"
+#include "interop/vulkan/features.hpp"
 
-#include "interop/vulkan_loader.hpp"
+#include "interop/vulkan/loader.hpp"
 
 #include <initializer_list>
 

@@ -1,6 +1,6 @@
-#include "interop/instance.hpp"
+#include "interop/vulkan/instance.hpp"
 
-#include "interop/device_list.hpp"
+#include "interop/vulkan/device_list.hpp"
 
 #include <fmt/format.h>
 
@@ -18,7 +18,7 @@ Instance::Instance() {
     // A bridge is made before it is known whether a window will follow, or on which system.
     std::vector<const char*> enabled;
     for (const char* name : {"VK_KHR_surface", "VK_KHR_xcb_surface", "VK_KHR_xlib_surface",
-                             "VK_KHR_wayland_surface"}) {
+                             "VK_KHR_wayland_surface", "VK_EXT_debug_utils"}) {
         // With no Wayland session, Mesa would print an error on looking for one.
         if (std::string_view(name).ends_with("wayland_surface") &&
             std::getenv("WAYLAND_DISPLAY") == nullptr &&

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interop/vk.hpp"
+#include "interop/vulkan/vk.hpp"
 
 #include <string>
 #include <string_view>
@@ -8,7 +8,7 @@
 
 namespace transom::interop {
 
-/// A Vulkan 1.3 instance with every surface extension that there is.
+/// A Vulkan 1.3 instance with every surface extension that there is, and with debug labels.
 class Instance {
 public:
     Instance();

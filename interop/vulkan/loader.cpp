@@ -1,10 +1,10 @@
-#include "interop/vulkan_loader.hpp"
+#include "interop/vulkan/loader.hpp"
+
+#include "base/library.hpp"
 
 #include <transom/error.hpp>
 
 #include <fmt/format.h>
-
-#include <dlfcn.h>
 
 #include <optional>
 #include <string>
@@ -24,16 +24,14 @@ namespace {
 
 /// If the file is no loader for Vulkan 1.3, `failure` gets the reason.
 std::optional<VulkanLoader> open_loader(const char* file, std::string& failure) {
-    void* library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr) {
-        failure = dlerror();
+    const auto library = base::Library::open(file, failure);
+    if (!library) {
         return std::nullopt;
     }
     VulkanLoader loader;
     const char* missing = nullptr;
-    const auto find = [&]<class Function>(const char* name, Function& function) {
-        function = reinterpret_cast<Function>(dlsym(library, name));
-        missing = function == nullptr ? name : missing;
+    const auto find = [&](const char* name, auto& function) {
+        missing = library->find(name, function) ? missing : name;
     };
 #define TRANSOM_FIND(name) find(#name, loader.name);
     TRANSOM_VULKAN_FUNCTIONS(TRANSOM_FIND)
@@ -41,7 +39,7 @@ std::optional<VulkanLoader> open_loader(const char* file, std::string& failure) 
     if (missing != nullptr) {
         failure = fmt::format("{} is too old to have {}", file, missing);
         // GLFW asks for the loader by its name, and must get the next one.
-        dlclose(library);
+        library->unload();
         return std::nullopt;
     }
     return loader;

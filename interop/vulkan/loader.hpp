@@ -94,6 +94,7 @@
     X(vkGetDeviceQueue)                                                                            \
     X(vkGetImageMemoryRequirements)                                                                \
     X(vkGetImageMemoryRequirements2)                                                               \
+    X(vkGetInstanceProcAddr)                                                                       \
     X(vkGetPhysicalDeviceExternalBufferProperties)                                                 \
     X(vkGetPhysicalDeviceExternalSemaphoreProperties)                                              \
     X(vkGetPhysicalDeviceFeatures2)                                                                \
@@ -107,6 +108,7 @@
     X(vkGetPhysicalDeviceSurfaceFormatsKHR)                                                        \
     X(vkGetPhysicalDeviceSurfacePresentModesKHR)                                                   \
     X(vkGetPhysicalDeviceSurfaceSupportKHR)                                                        \
+    X(vkGetPhysicalDeviceToolProperties)                                                           \
     X(vkGetSemaphoreCounterValue)                                                                  \
     X(vkGetSwapchainImagesKHR)                                                                     \
     X(vkMapMemory)                                                                                 \

@@ -1,8 +1,7 @@
-#include "interop/memory.hpp"
+#include "interop/vulkan/memory.hpp"
 
-#include "interop/adapter.hpp"
-
-#include <sys/mman.h>
+#include "base/address_space.hpp"
+#include "interop/vulkan/adapter.hpp"
 
 #include <optional>
 
@@ -12,7 +11,7 @@ namespace {
 constexpr auto handle_type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
 
 /// Drivers list the better types first, so the first that fits is the best.
-std::optional<std::uint32_t> first_type(const Gpu& gpu, std::uint32_t allowed,
+std::optional<std::uint32_t> first_type(const VulkanDevice& gpu, std::uint32_t allowed,
                                         VkMemoryPropertyFlags wanted) {
     const VkPhysicalDeviceMemoryProperties& memory = gpu.adapter().memory;
     for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
@@ -24,7 +23,7 @@ std::optional<std::uint32_t> first_type(const Gpu& gpu, std::uint32_t allowed,
     return std::nullopt;
 }
 
-std::uint32_t choose_type(const Gpu& gpu, std::uint32_t allowed, Placement placement) {
+std::uint32_t choose_type(const VulkanDevice& gpu, std::uint32_t allowed, Placement placement) {
     constexpr VkMemoryPropertyFlags mapped =
         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     const bool on_host = placement == Placement::host;
@@ -57,22 +56,16 @@ struct Request {
     bool addressable = false;
 };
 
-/// Mesa 26's CPU driver does not notice when its own mapping fails, and crashes later.
-bool has_address_space(VkDeviceSize bytes) noexcept {
-    void* trial =
-        mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return trial != MAP_FAILED && munmap(trial, bytes) == 0;
-}
-
-Allocation allocate(const Gpu& gpu, const Request& request) {
+Allocation allocate(const VulkanDevice& gpu, const Request& request) {
     VkMemoryAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
         .allocationSize = request.needs.size,
         .memoryTypeIndex = choose_type(gpu, request.needs.memoryTypeBits, request.placement)};
     const VkPhysicalDeviceMemoryProperties& memory = gpu.adapter().memory;
+    // Mesa 26's CPU driver does not notice when its own mapping fails, and crashes later.
     if (info.allocationSize >
             memory.memoryHeaps[memory.memoryTypes[info.memoryTypeIndex].heapIndex].size ||
-        (gpu.is_cpu() && !has_address_space(info.allocationSize))) {
+        (gpu.is_cpu() && !base::has_address_space(info.allocationSize))) {
         throw VulkanError(VK_ERROR_OUT_OF_DEVICE_MEMORY, "allocate memory");
     }
     const auto chain = [&](auto& link, bool wanted) {
@@ -91,14 +84,17 @@ Allocation allocate(const Gpu& gpu, const Request& request) {
     chain(owner, request.dedicated);
     chain(exported, request.placement == Placement::exported);
     chain(flags, request.addressable);
-    return {.memory = {gpu.device(), vkAllocateMemory, info, "allocate memory"},
+    Owned<VkDeviceMemory, vkFreeMemory> made(gpu.device(), vkAllocateMemory, info,
+                                             "allocate memory");
+    return {.counted = {gpu.bytes_allocated(), info.allocationSize},
+            .memory = std::move(made),
             .bytes = info.allocationSize,
             .dedicated = request.dedicated,
             .is_device_local = (memory.memoryTypes[info.memoryTypeIndex].propertyFlags &
                                 VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT) != 0};
 }
 
-bool buffer_needs_dedicated(const Gpu& gpu, VkBufferUsageFlags usage) {
+bool buffer_needs_dedicated(const VulkanDevice& gpu, VkBufferUsageFlags usage) {
     const VkPhysicalDeviceExternalBufferInfo info = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO,
         .usage = usage,
@@ -108,7 +104,7 @@ bool buffer_needs_dedicated(const Gpu& gpu, VkBufferUsageFlags usage) {
     return dedicated_only(found.externalMemoryProperties);
 }
 
-bool image_needs_dedicated(const Gpu& gpu, const ImageSpec& spec) {
+bool image_needs_dedicated(const VulkanDevice& gpu, const ImageSpec& spec) {
     const VkPhysicalDeviceExternalImageFormatInfo external = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO,
         .handleType = handle_type};
@@ -130,7 +126,7 @@ bool image_needs_dedicated(const Gpu& gpu, const ImageSpec& spec) {
 
 } // namespace
 
-Buffer make_buffer(const Gpu& gpu, VkDeviceSize bytes, VkBufferUsageFlags usage,
+Buffer make_buffer(const VulkanDevice& gpu, VkDeviceSize bytes, VkBufferUsageFlags usage,
                    Placement placement) {
     const bool exported = placement == Placement::exported;
     const bool must_dedicate = exported && buffer_needs_dedicated(gpu, usage);
@@ -172,7 +168,7 @@ Buffer make_buffer(const Gpu& gpu, VkDeviceSize bytes, VkBufferUsageFlags usage,
     return buffer;
 }
 
-Buffer wrap_host_memory(const Gpu& gpu, void* address, VkDeviceSize bytes,
+Buffer wrap_host_memory(const VulkanDevice& gpu, void* address, VkDeviceSize bytes,
                         VkBufferUsageFlags usage) {
     constexpr auto kind = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
     const auto describe = reinterpret_cast<PFN_vkGetMemoryHostPointerPropertiesEXT>(
@@ -202,14 +198,16 @@ Buffer wrap_host_memory(const Gpu& gpu, void* address, VkDeviceSize bytes,
         .allocationSize = bytes,
         .memoryTypeIndex =
             choose_type(gpu, allowed.memoryTypeBits & needs.memoryTypeBits, Placement::host)};
-    buffer.allocation = {{gpu.device(), vkAllocateMemory, memory, "import host memory"}, bytes};
+    buffer.allocation = {.counted = {gpu.bytes_allocated(), bytes},
+                         .memory = {gpu.device(), vkAllocateMemory, memory, "import host memory"},
+                         .bytes = bytes};
     check(vkBindBufferMemory(gpu.device(), buffer.handle.get(), buffer.allocation.memory.get(), 0),
           "bind a buffer");
     buffer.mapped = address;
     return buffer;
 }
 
-Image make_image(const Gpu& gpu, const ImageSpec& spec, Placement placement) {
+Image make_image(const VulkanDevice& gpu, const ImageSpec& spec, Placement placement) {
     const bool exported = placement == Placement::exported;
     const bool must_dedicate = exported && image_needs_dedicated(gpu, spec);
     const VkExternalMemoryImageCreateInfo external = {

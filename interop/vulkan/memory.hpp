@@ -1,7 +1,8 @@
-// Buffers and images, each with an allocation of its own. The Gpu must outlive them.
+// Buffers and images, each with an allocation of its own. The VulkanDevice must outlive them.
 #pragma once
 
-#include "interop/gpu.hpp"
+#include "interop/vulkan/counted_bytes.hpp"
+#include "interop/vulkan/device.hpp"
 
 #include <cstdint>
 
@@ -16,6 +17,8 @@ enum class Placement {
 };
 
 struct Allocation {
+    /// It comes first, so that the memory counts until it has been freed.
+    CountedBytes counted;
     Owned<VkDeviceMemory, vkFreeMemory> memory;
     VkDeviceSize bytes = 0;
     bool dedicated = false;
@@ -49,12 +52,12 @@ struct Image {
     Owned<VkImageView, vkDestroyImageView> view;
 };
 
-TRANSOM_API Buffer make_buffer(const Gpu& gpu, VkDeviceSize bytes, VkBufferUsageFlags usage,
-                               Placement placement);
+TRANSOM_API Buffer make_buffer(const VulkanDevice& gpu, VkDeviceSize bytes,
+                               VkBufferUsageFlags usage, Placement placement);
 /// A coherent buffer in the caller's memory, which is whole pages and must outlive it.
-TRANSOM_API Buffer wrap_host_memory(const Gpu& gpu, void* address, VkDeviceSize bytes,
+TRANSOM_API Buffer wrap_host_memory(const VulkanDevice& gpu, void* address, VkDeviceSize bytes,
                                     VkBufferUsageFlags usage);
-TRANSOM_API Image make_image(const Gpu& gpu, const ImageSpec& spec,
+TRANSOM_API Image make_image(const VulkanDevice& gpu, const ImageSpec& spec,
                              Placement placement = Placement::device);
 
 } // namespace transom::interop

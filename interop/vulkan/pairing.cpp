@@ -1,12 +1,11 @@
-#include "interop/pairing.hpp"
+#include "interop/vulkan/pairing.hpp"
 
-#include "interop/instance.hpp"
-#include "interop/sharing.hpp"
+#include "interop/vulkan/instance.hpp"
+#include "interop/vulkan/own_gpus.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace transom::interop {
 namespace {
@@ -16,8 +15,27 @@ bool is_twin(const Adapter& adapter, const compute::DeviceInfo& device) {
            (device.pci && device.pci == adapter.pci);
 }
 
-int merit(const Adapter& adapter, const compute::DeviceInfo& device) {
+bool is_cpu(const Adapter& adapter) {
+    return adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
+}
+
+bool may_be_anothers(const Adapter& adapter, const std::vector<Adapter>& adapters,
+                     const compute::DeviceInfo& device) {
+    return !is_cpu(adapter) && !is_twin(adapter, device) && !is_granted(adapter, adapters);
+}
+
+std::string describe_restriction(const Adapter& gpu) {
+    return fmt::format("{} is set, so {} may be another job's; if it is yours, set vulkan_device "
+                       "to {}",
+                       restricting_variable(), gpu.name, gpu.index);
+}
+
+int merit(const Adapter& adapter, const std::vector<Adapter>& adapters,
+          const compute::DeviceInfo& device) {
     if (!adapter.problem.empty()) {
+        return -1;
+    }
+    if (may_be_anothers(adapter, adapters, device)) {
         return 0;
     }
     // One card can appear once for each of its drivers.
@@ -34,72 +52,6 @@ int merit(const Adapter& adapter, const compute::DeviceInfo& device) {
     default:
         return 2;
     }
-}
-
-std::optional<Transport> transport_from_environment() {
-    const char* text = std::getenv("TRANSOM_TRANSPORT");
-    if (text == nullptr || *text == '\0') {
-        return std::nullopt;
-    }
-    for (const Transport transport : {Transport::shared, Transport::relayed, Transport::staged}) {
-        if (std::string_view(text) == to_string(transport)) {
-            return transport;
-        }
-    }
-    throw Error(fmt::format(
-        "TRANSOM_TRANSPORT is \"{}\"; set it to shared, relayed or staged, or unset it", text));
-}
-
-/// The message of what `attempt` throws; empty if it throws nothing.
-template <class Attempt>
-std::string failure_of(Attempt attempt) {
-    try {
-        attempt();
-        return {};
-    } catch (const Error& error) {
-        return error.what();
-    }
-}
-
-class ProbeMemory final : public compute::Object {
-public:
-    ProbeMemory(const Gpu& gpu, compute::Device& device)
-        : buffer_(make_buffer(gpu, 4096, gpu.buffer_usage(), Placement::exported)),
-          imported_(device.import_memory(export_memory(gpu, buffer_.allocation))) {}
-
-private:
-    Buffer buffer_;
-    std::unique_ptr<compute::Memory> imported_;
-};
-
-std::string memory_obstacle(const Gpu& gpu, compute::Device& device,
-                            std::unique_ptr<compute::Object>& probe) {
-    const compute::DeviceInfo& info = device.info();
-    if (info.is_cpu) {
-        return {};
-    }
-    if (!is_twin(gpu.adapter(), info)) {
-        return fmt::format("the Vulkan device, {}, is not the card that computes, {} ({}); if that "
-                           "card has a Vulkan driver, install it and leave vulkan_device unset",
-                           gpu.name(), info.name,
-                           info.uuid  ? "UUID " + to_string(*info.uuid)
-                           : info.pci ? "PCI " + to_string(*info.pci)
-                                      : "no known address");
-    }
-    if (!gpu.adapter().exports_memory) {
-        return "the Vulkan driver lacks VK_KHR_external_memory_fd";
-    }
-    return failure_of([&] { probe = std::make_unique<ProbeMemory>(gpu, device); });
-}
-
-std::string timeline_obstacle(const Gpu& gpu, compute::Device& device) {
-    if (!device.info().no_timelines.empty()) {
-        return device.info().no_timelines;
-    }
-    if (!gpu.adapter().exports_timelines) {
-        return "the Vulkan driver exports no timeline semaphores";
-    }
-    return failure_of([&] { const Timeline probe(gpu, &device); });
 }
 
 } // namespace
@@ -121,49 +73,36 @@ const Adapter& choose_adapter(const std::vector<Adapter>& adapters,
         return named;
     }
     const Adapter& best = *std::ranges::max_element(
-        adapters, {}, [&](const Adapter& adapter) { return merit(adapter, device); });
+        adapters, {}, [&](const Adapter& adapter) { return merit(adapter, adapters, device); });
     if (!best.problem.empty()) {
         throw Error(fmt::format("no Vulkan device can be used ({}: {}); {}", best.name,
                                 best.problem, vulkan_remedy));
     }
+    if (may_be_anothers(best, adapters, device)) {
+        if (const std::optional<compute::DeviceInfo> granted = find_granted_device()) {
+            for (const Adapter& adapter : adapters) {
+                if (adapter.problem.empty() && is_twin(adapter, *granted)) {
+                    return adapter;
+                }
+            }
+        }
+        throw Error(fmt::format("no Vulkan device is known to be this job's ({}); or {}",
+                                describe_restriction(best), vulkan_remedy));
+    }
     return best;
 }
 
-bool shares_device(const Gpu& gpu, const compute::DeviceInfo& device) {
-    return device.is_cpu ? gpu.is_cpu() : is_twin(gpu.adapter(), device);
+std::string explain_choice(const std::vector<Adapter>& adapters, const Adapter& chosen,
+                           const BridgeOptions& options) {
+    const auto gpu = std::ranges::find_if(
+        adapters, [](const Adapter& each) { return each.problem.empty() && !is_cpu(each); });
+    const bool was_passed_over = is_cpu(chosen) && !options.vulkan_device &&
+                                 gpu != adapters.end() && restricting_variable() != nullptr;
+    return was_passed_over ? "drawing on the CPU: " + describe_restriction(*gpu) : "";
 }
 
-Route choose_route(const Gpu& gpu, compute::Device& device, const BridgeOptions& options) {
-    const std::optional<Transport> forced =
-        options.transport ? options.transport : transport_from_environment();
-    const char* source = options.transport ? "the transport option" : "TRANSOM_TRANSPORT";
-    std::unique_ptr<compute::Object> probe;
-    const auto honour = [&](const std::string& obstacle) -> Route {
-        if (!obstacle.empty()) {
-            throw Error(fmt::format("{} asks for {}, but {}; unset it to get the best that works",
-                                    source, to_string(*forced), obstacle));
-        }
-        return {*forced, fmt::format("{} asks for it", source), std::move(probe)};
-    };
-    if (forced == Transport::staged) {
-        return honour({});
-    }
-    const std::string no_memory = memory_obstacle(gpu, device, probe);
-    if (forced == Transport::relayed || (forced && !no_memory.empty())) {
-        return honour(no_memory);
-    }
-    if (!no_memory.empty()) {
-        return {Transport::staged, "memory cannot be shared: " + no_memory};
-    }
-    const std::string no_timelines = timeline_obstacle(gpu, device);
-    if (forced) {
-        return honour(no_timelines);
-    }
-    if (!no_timelines.empty()) {
-        return {Transport::relayed, "memory is shared, but semaphores are not: " + no_timelines,
-                std::move(probe)};
-    }
-    return {Transport::shared, "memory and semaphores are shared", std::move(probe)};
+bool shares_device(const VulkanDevice& gpu, const compute::DeviceInfo& device) {
+    return device.is_cpu ? gpu.is_cpu() : is_twin(gpu.adapter(), device);
 }
 
 std::string to_string(const compute::Uuid& uuid) {

@@ -1,4 +1,4 @@
-#include "interop/texture.hpp"
+#include "interop/vulkan/texture.hpp"
 
 #include <fmt/format.h>
 
@@ -10,6 +10,14 @@ namespace transom::interop {
 namespace {
 
 constexpr std::size_t row_alignment = 256;
+/// With viewing off, where no device sets a limit.
+constexpr std::size_t longest_side = 65536;
+
+bool can_sample(const VulkanDevice& gpu, VkFormat format) {
+    VkFormatProperties support = {};
+    vkGetPhysicalDeviceFormatProperties(gpu.physical(), format, &support);
+    return (support.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT) != 0;
+}
 
 VkFormat format_of(Element element) {
     struct Family {
@@ -41,9 +49,9 @@ VkFormat format_of(Element element) {
 
 } // namespace
 
-TextureLayout lay_out_texture(const Gpu& gpu, const Shape& shape, Element element,
+TextureLayout lay_out_texture(const VulkanDevice* gpu, const Shape& shape, Element element,
                               unsigned levels) {
-    const std::size_t limit = gpu.limits().maxImageDimension2D;
+    const std::size_t limit = gpu != nullptr ? gpu->limits().maxImageDimension2D : longest_side;
     if (shape.rank() != 2 || shape.size() == 0 || std::max(shape[0], shape[1]) > limit) {
         throw Error(fmt::format("the shape is {}; give {{height, width}}, each from 1 to {}",
                                 to_string(shape), limit));
@@ -62,10 +70,8 @@ TextureLayout lay_out_texture(const Gpu& gpu, const Shape& shape, Element elemen
                                       .usage = VK_IMAGE_USAGE_SAMPLED_BIT |
                                                VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                                                VK_IMAGE_USAGE_TRANSFER_DST_BIT}};
-    VkFormatProperties support = {};
-    vkGetPhysicalDeviceFormatProperties(gpu.physical(), layout.image.format, &support);
-    if ((support.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT) == 0) {
-        throw Error(fmt::format("{} cannot sample {} x {}; use u8 or float", gpu.name(),
+    if (gpu != nullptr && !can_sample(*gpu, layout.image.format)) {
+        throw Error(fmt::format("{} cannot sample {} x {}; use u8 or float", gpu->name(),
                                 element.components, to_string(element.scalar)));
     }
     for (unsigned level = 0; level < layout.image.levels; ++level) {

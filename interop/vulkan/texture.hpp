@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interop/memory.hpp"
+#include "interop/vulkan/memory.hpp"
 
 #include <transom/element.hpp>
 #include <transom/shape.hpp>
@@ -24,8 +24,10 @@ struct TextureLayout {
     std::size_t bytes = 0;
 };
 
-/// Throws if the device has no such texture. Zero `levels` gives the whole mip chain.
-TextureLayout lay_out_texture(const Gpu& gpu, const Shape& shape, Element element, unsigned levels);
+/// Throws if the device has no such texture. Zero `levels` gives the whole mip chain. `gpu` is
+/// null if viewing is off.
+TextureLayout lay_out_texture(const VulkanDevice* gpu, const Shape& shape, Element element,
+                              unsigned levels);
 
 /// Records a copy of every level, after which `to` is in the GENERAL layout and ready to read.
 void record_texture_copy(VkCommandBuffer commands, const TextureLayout& layout, VkBuffer from,

@@ -1,4 +1,4 @@
-#include "interop/vk.hpp"
+#include "interop/vulkan/vk.hpp"
 
 #include <fmt/format.h>
 

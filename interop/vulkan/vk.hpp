@@ -1,7 +1,7 @@
 // Ownership and error checking for Vulkan's C API.
 #pragma once
 
-#include "interop/vulkan_loader.hpp"
+#include "interop/vulkan/loader.hpp"
 
 #include <transom/error.hpp>
 

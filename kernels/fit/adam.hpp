@@ -14,7 +14,7 @@ struct Adam {
     /// Running means of the gradient and of its square.
     Splat* means;
     Splat* squares;
-    /// For each of a splat's numbers.
+    /// The learning rate and the bounds of each of a splat's numbers.
     Splat rates;
     Splat lowest;
     Splat highest;

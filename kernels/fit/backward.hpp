@@ -1,5 +1,6 @@
-// The gradient of the sum of squared residuals. One warp a splat walks over that splat's pixels in
-// row order. Gathering needs no float atomics, whose order would change from run to run.
+// The backward pass: the gradient of the sum of squared residuals. Each splat has one warp, which
+// gathers over that splat's pixels. Scattering from the pixels instead would need float atomics,
+// whose order, and so whose result, would change from run to run.
 #pragma once
 
 #include "kernels/fit/scene.hpp"
@@ -10,7 +11,7 @@ namespace kernels::fit {
 struct Backward {
     static constexpr int threads = 32;
     struct Shared {
-        /// The residuals of the pixels in hand.
+        /// The residuals of the current batch of pixels, one for each thread.
         float red[threads], green[threads], blue[threads];
         Splat sums[threads];
     };
@@ -29,7 +30,7 @@ struct Backward {
         const int columns = box.right - box.left;
         const int count = columns * (box.bottom - box.top);
 
-        // Each thread steps along, which spares a division for each pixel.
+        // Each thread moves on by this many columns and rows, saving a division for each pixel.
         const int across = threads % most(columns, 1);
         const int down = threads / most(columns, 1);
         PerThread<int, threads> xs;
@@ -49,7 +50,7 @@ struct Backward {
                 shared.green[thread] = off.green;
                 shared.blue[thread] = off.blue;
             });
-            // A phase of its own, so that the host vectorises it.
+            // This is separate from the loads above, so that the host can vectorise it.
             block.phase([&](int thread) {
                 const Dual<pose_size> share =
                     weight(ellipse, static_cast<float>(xs[thread]), static_cast<float>(ys[thread]));

@@ -1,5 +1,5 @@
-// A tile's bin has one bit for each splat. So it is never full, and it lists its splats in one
-// order, whichever thread came first, with no sorting.
+// Binning: finds the splats that reach each tile. A tile's bin is a bit set with one bit for each
+// splat, so it cannot overflow, and it lists its splats in a fixed order without sorting.
 #pragma once
 
 #include "kernels/fit/scene.hpp"
@@ -16,7 +16,7 @@ KERNEL_FUNCTION inline int count_bits(unsigned word) {
 #endif
 }
 
-/// The place of the set bit that has `rank` others below it.
+/// The index of the set bit that has `rank` other set bits below it.
 KERNEL_FUNCTION inline int find_bit(unsigned word, int rank) {
     for (; rank > 0; --rank) {
         word &= word - 1;
@@ -24,7 +24,7 @@ KERNEL_FUNCTION inline int find_bit(unsigned word, int rank) {
     return count_bits(~word & (word - 1));
 }
 
-/// One thread a splat.
+/// Finds each splat's bounding box, and sets its bit in each tile there. One thread a splat.
 struct Bin {
     Canvas canvas;
     const Splat* splats;

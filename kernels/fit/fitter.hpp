@@ -16,7 +16,7 @@ namespace kernels::fit {
 constexpr int max_side = 2048;
 constexpr int max_splats = 65536;
 
-/// Fits splats to a picture. Its render is always that of the splats as they are now.
+/// Fits splats to a picture. After each step, the residuals are those of the updated splats.
 class Fitter {
 public:
     Fitter(transom::Stream stream, Canvas canvas, const std::vector<Rgb>& target,
@@ -30,7 +30,7 @@ public:
         render();
     }
 
-    /// Enqueues one step. It waits for the stream only when 1,024 losses lie unread.
+    /// Enqueues one step. It waits for the stream only if 1,024 losses have not been read.
     void step() {
         launch_blocks(stream_, count_, 1,
                       Backward{canvas_, splats_.data(), footprints_.data(), residuals_.data(),
@@ -51,7 +51,7 @@ public:
         return std::exchange(fetched_, {});
     }
 
-    /// Of the render as it is shown, in decibels, and at most 100. Waits for the stream.
+    /// The PSNR of the render clamped to 0..1, in decibels, and at most 100. Waits for the stream.
     [[nodiscard]] double psnr() const {
         const std::vector<Rgb> wanted = target_.read(stream_);
         const std::vector<Rgb> residuals = residuals_.read(stream_);
@@ -67,7 +67,7 @@ public:
     [[nodiscard]] const Rgb* target() const { return target_.data(); }
     [[nodiscard]] const Buffer<Rgb>& residuals() const { return residuals_; }
     [[nodiscard]] const Buffer<Splat>& splats() const { return splats_; }
-    /// Those that the last step followed.
+    /// The gradients that the last step used.
     [[nodiscard]] const Buffer<Splat>& gradients() const { return gradients_; }
 
 private:
@@ -96,7 +96,7 @@ private:
 
     [[nodiscard]] Adam adam() const {
         const auto step = static_cast<float>(steps_);
-        // A run has no set end, so the rates fall with the step's number alone.
+        // A run has no fixed length, so the learning rates decay with the step's number alone.
         const float pace = most(1 / (1 + step * step / (200 * 200)), 0.03f);
         const float gap = spacing(canvas_, count_);
         const float move = 0.1f * gap * pace;

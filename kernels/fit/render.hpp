@@ -1,5 +1,5 @@
-// One block a tile, and one thread a pixel. The block numbers the set bits of its bin with a prefix
-// sum, and takes those splats through shared memory a batch at a time.
+// The forward pass, with one block for each tile and one thread for each pixel. The block numbers
+// the set bits of its bin with a prefix sum, and loads those splats into shared memory in batches.
 #pragma once
 
 #include "kernels/fit/bin.hpp"
@@ -14,7 +14,7 @@ struct Render {
 
     struct Shared {
         unsigned words[threads];
-        /// The prefix sum goes to and fro between the two.
+        /// The prefix sum alternates between these two buffers.
         int counts[2][threads];
         float x[threads], y[threads], ux[threads], uy[threads], vx[threads], vy[threads];
         float red[threads], green[threads], blue[threads];
@@ -39,7 +39,7 @@ struct Render {
         for (int first_word = 0; first_word < words; first_word += threads) {
             const int* ends = count_splats(block, shared, tile, first_word);
             const int count = ends[threads - 1];
-            // Nobody may start on the next words while another thread has yet to read `count`.
+            // A barrier: the next words must not overwrite `ends` before every thread has read it.
             block.phase([](int /*thread*/) {});
             for (int first = 0; first < count; first += threads) {
                 const int batch = least(count - first, int{threads});

@@ -1,4 +1,4 @@
-// What the kernels hand to each other. A picture is the sum of each splat's colour times its
+// The data that the fit's kernels share. A picture is the sum of each splat's colour times its
 // weight, so splats have no order and no opacity.
 #pragma once
 
@@ -45,7 +45,7 @@ struct alignas(16) Splat {
 /// A splat as it is drawn.
 struct Footprint {
     Ellipse<float> ellipse;
-    /// The pixels that it may reach, without `right` and `bottom`. There may be none.
+    /// Its bounding box in pixels, excluding `right` and `bottom`. It may be empty.
     int left;
     int top;
     int right;

@@ -1,4 +1,5 @@
-// The splat function, for any type of number. No derivative of it is written anywhere.
+// The splat function, for any type of number. Calling it with Dual numbers gives its derivatives,
+// so none are written by hand.
 #pragma once
 
 #include "kernels/fit/small_exp.hpp"
@@ -15,7 +16,7 @@ template <class T>
 struct Pose {
     T x;
     T y;
-    /// Of the standard deviations along its own axes, which so stay positive.
+    /// Logarithms of the standard deviations along its own axes, which keeps those positive.
     T log_length;
     T log_width;
     T angle;
@@ -53,7 +54,7 @@ KERNEL_FUNCTION T weight(const Ellipse<T>& ellipse, float x, float y) {
     const T v = ellipse.vx * dx + ellipse.vy * dy;
     const T squared = u * u + v * v;
     const bool inside = squared < reach * reach;
-    // With no branch the host vectorises the loop around this.
+    // A mask in place of a branch lets the host vectorise the caller's loop.
     const float mask = inside ? 1.0f : 0.0f;
     return (small_exp(squared * (-0.5f * mask)) - rim) * mask;
 }

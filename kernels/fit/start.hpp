@@ -32,7 +32,8 @@ inline float spacing(Canvas canvas, int count) {
 /// Round splats, spread evenly, whose sum is about a blurred target.
 inline std::vector<Splat> scatter(Canvas canvas, const std::vector<Rgb>& target, int count,
                                   std::uint64_t seed) {
-    // Steps of 1/p and 1/p^2, where p^3 = p + 1, leave no clumps and no holes for any count.
+    // The R2 low-discrepancy sequence: steps of 1/p and 1/p^2, where p^3 = p + 1, cover the picture
+    // evenly for any count.
     constexpr double plastic = 1.324717957244746;
     Random random(seed, 0);
     const double start_x = random.uniform();

@@ -10,7 +10,8 @@
 
 namespace kernels::flame {
 
-/// A pixel's sums for one launch, in halves of two words: two atomics a visit, in any order.
+/// A pixel's four sums for one launch. They are packed into two 64-bit words, so that a visit takes
+/// two integer atomics, whose order does not matter.
 struct Bin {
     unsigned long long red_green;
     unsigned long long blue_visits;
@@ -38,13 +39,14 @@ struct Walkers {
     }
 };
 
-/// If each walker chose its own function, a warp would run all of them in every step. So a team
-/// chooses together, and between steps the walkers are dealt into new teams.
+/// If each walker chose its own function, a warp would diverge and run all of them in every step.
+/// So a team of threads makes one choice, and between steps the walkers are shuffled into new
+/// teams.
 template <class Operator>
 struct Chaos {
     static constexpr int threads = Walkers::count;
     static constexpr int team = 64;
-    /// Of each walker in a launch. With at most 512 blocks, no half of a `Bin` can overflow.
+    /// For each walker in one launch. With at most 512 blocks, no sum in a `Bin` can overflow.
     static constexpr int visits = 64;
     static constexpr int most_blocks = 512;
 
@@ -106,7 +108,7 @@ private:
         return {2 * random.uniform() - 1, 2 * random.uniform() - 1, 1, 1, 1, 0};
     }
 
-    /// In 32 bits, which vector lanes can multiply.
+    /// A random number from 0 to 1. It uses 32-bit arithmetic, which the host can vectorise.
     KERNEL_FUNCTION static float chance(std::uint64_t dice, int thread) {
         auto bits = (static_cast<std::uint32_t>(dice) + thread) * 0x9e3779b9U;
         bits = (bits ^ bits >> 16U) * 0x85ebca6bU;
@@ -129,8 +131,8 @@ private:
     }
 };
 
-/// Visits to a pixel, as a share of all visits for each unit of the plane's area, so that neither
-/// time nor zooming changes it. The first three are weighted by the visitors' colours.
+/// A pixel's share of all visits, divided by its area in the plane, so that neither running longer
+/// nor zooming changes it. That is `w`; `x`, `y` and `z` are weighted by the walkers' colours.
 struct Density {
     float x, y, z, w;
 };

@@ -1,7 +1,7 @@
 // Composes small functions of a point, at compile time, into one iterated function system.
 //
 // A function is a copyable struct of its parameters with `Point operator()(Point) const`. The whole
-// system is a kernel's argument, so its parameters change with no compiling.
+// system is a kernel's argument, so its parameters can change without recompiling.
 #pragma once
 
 #include "kernels/backend.hpp"
@@ -17,7 +17,7 @@ struct Point {
     float red;
     float green;
     float blue;
-    /// From 0 to 1, and drawn afresh for each step.
+    /// A random number from 0 to 1, new in each step.
     float chance;
 };
 
@@ -95,7 +95,7 @@ struct Hutchinson {
         }
     }
 
-    /// Calls `use` with the function that owns `draw`, a number below the total weight.
+    /// Calls `use` with the function that `draw` selects. `draw` is below the total weight.
     template <class Use>
     KERNEL_FUNCTION void choose(float draw, const Use& use) const {
         if constexpr (!std::is_same_v<Rest, NoMore>) {

@@ -8,7 +8,7 @@
 
 namespace kernels::flame {
 
-/// Within 1e-5 for angles of a few turns. The C library's would keep the host from vectorising.
+/// Within 1e-5 for angles of a few turns. Calling sinf would keep the host from vectorising.
 KERNEL_FUNCTION inline float sine(float angle) {
 #ifdef KERNELS_ON_DEVICE
     return __sinf(angle);

@@ -1,5 +1,5 @@
-// Each preset builds a system from `knob(name, first value, least, most)`, which gives a
-// parameter's present value. `frame` then brings the attractor to about the square from -1 to 1.
+// Each preset builds a system. It gets each parameter's current value from `knob(name, initial,
+// min, max)`, which the example makes a slider. `frame` maps the attractor to about -1..1.
 #pragma once
 
 #include "kernels/flame/functions.hpp"
@@ -32,7 +32,7 @@ struct Sierpinski {
     }
 };
 
-/// Barnsley's.
+/// Barnsley's fern.
 struct Fern {
     template <class Knob>
     auto operator()(const Knob& knob) const {

@@ -45,9 +45,8 @@ struct Moments {
     }
 };
 
-/// One plane for each direction, so that a warp's accesses are contiguous, and its stores
-/// aligned. A ring of ghost cells,
-/// at -1 and at `width` or `height`, keeps the boundaries out of the main kernel.
+/// One plane for each direction, so that a warp's accesses are contiguous and its stores aligned. A
+/// ring of ghost cells, at -1 and at `width` or `height`, keeps boundaries out of the main kernel.
 struct Lattice {
     float* populations;
     int width;

@@ -10,7 +10,7 @@ namespace kernels::fluid {
 
 class Solver {
 public:
-    /// In cells a step. Sound goes at 0.58, and the method wants flows far slower than that.
+    /// In cells a step. The method needs flows that are far slower than its speed of sound, 0.58.
     static constexpr float inflow = 0.08f;
 
     /// The obstacle starts a little off the middle, which sets off the shedding of vortices.
@@ -25,8 +25,8 @@ public:
         launch(stream_, width, height, Start{now_, inflow});
     }
 
-    /// The obstacle swims there, at a speed that the fluid can follow. It stays in the channel, and
-    /// clear of both ends.
+    /// Makes the obstacle move towards this point, slowly enough for the fluid to follow. It stays
+    /// in the channel, and clear of both ends.
     void pull_obstacle(double x, double y) {
         const float radius = obstacle_.radius;
         goal_x_ = clamped(static_cast<float>(x), 2 * radius,
@@ -44,8 +44,8 @@ public:
         }
     }
 
-    /// Each is `height` rows of `width`. The vorticity is in inflows for each height of the
-    /// channel.
+    /// Writes two arrays of `height` rows of `width`. The vorticity's unit is the inflow's speed
+    /// divided by the channel's height.
     void observe(float* vorticity, Velocity* velocity) const {
         launch_blocks(stream_, groups_for(now_.width, Observe::columns),
                       groups_for(now_.height, Observe::rows),
@@ -61,7 +61,7 @@ private:
         const float dy = goal_y_ - obstacle_.y;
         const float share = inflow / most(std::hypot(dx, dy), 4.0f);
         Velocity& velocity = obstacle_.velocity;
-        // A sudden start would make a bang.
+        // Accelerate gradually, since a sudden start would send out a pressure wave.
         velocity.x += 0.05f * (share * dx - velocity.x);
         velocity.y += 0.05f * (share * dy - velocity.y);
         obstacle_.x += velocity.x;

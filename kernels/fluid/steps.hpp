@@ -117,8 +117,8 @@ private:
         float yy;
     };
 
-    /// Smagorinsky's model adds viscosity where the shear is too fine for the grid, and the last
-    /// tenth of the channel thickens, so that vortices leave without an echo.
+    /// Smagorinsky's model adds viscosity where the shear is too fine for the grid. Viscosity also
+    /// rises in the last tenth of the channel, so that vortices do not reflect from the outlet.
     [[nodiscard]] KERNEL_FUNCTION float relaxation_rate(const Stress& stress, int x) const {
         const float outlet =
             most(10 * static_cast<float>(x) / static_cast<float>(before.width) - 9, 0.0f);
@@ -130,7 +130,8 @@ private:
     }
 };
 
-/// Writes each cell's velocity and its curl. A tile finds each velocity once, for five cells.
+/// Writes each cell's velocity and its curl. Five cells need each velocity, so a block computes it
+/// once, into shared memory.
 struct Observe {
     static constexpr int columns = 32;
     static constexpr int rows = 8;

@@ -8,7 +8,7 @@
 
 namespace transom::present {
 
-/// A key is its place in this list.
+/// A key's code is its index in this list.
 constexpr std::array<std::string_view, 60> key_names = {
     "a",      "b",   "c",         "d",    "e",     "f",   "g",    "h",     "i",       "j",
     "k",      "l",   "m",         "n",    "o",     "p",   "q",    "r",     "s",       "t",
@@ -17,7 +17,7 @@ constexpr std::array<std::string_view, 60> key_names = {
     "f5",     "f6",  "f7",        "f8",   "f9",    "f10", "f11",  "f12",   "space",   "enter",
     "escape", "tab", "backspace", "left", "right", "up",  "down", "shift", "control", "alt"};
 
-/// Past the list for a name that is not in it.
+/// Returns the list's size for a name that is not in it.
 constexpr unsigned key_named(std::string_view name) {
     unsigned key = 0;
     while (key < key_names.size() && key_names[key] != name) {

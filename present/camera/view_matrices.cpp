@@ -1,4 +1,6 @@
-#include "present/view/sight.hpp"
+#include "present/camera/view_matrices.hpp"
+
+#include "base/camera_check.hpp"
 
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/matrix.hpp>
@@ -13,23 +15,52 @@ namespace {
 const glm::dmat4 half_turn = {1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1};
 const glm::dmat4 vulkan_to_opengl = {1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 2, 0, 0, 0, -1, 1};
 
-/// The distance to the target, in those to the near plane.
+/// The distance to the target, divided by the distance to the near plane.
 constexpr double near_planes = 100;
+
+/// `position64` if the view has the eye there, to within its own rounding. Otherwise the program
+/// has changed the view, or given no position.
+glm::dvec3 eye_of(const Camera& camera) {
+    const glm::dmat4 view = glm::make_mat4(camera.view64);
+    const glm::dvec3 given = glm::make_vec3(camera.position64);
+    const glm::dvec3 found = inverse_of(view) * -glm::dvec3(view[3]);
+    return length_of(given - found) <= 0x1p-49 * length_of(found) ? given : found;
+}
 
 } // namespace
 
-glm::dvec2 Sight::to_pixels(glm::dvec3 world, glm::dvec2 panel) const noexcept {
-    const glm::dvec4 clip = projection * (view * glm::dvec4(world, 1));
+bool ViewMatrices::is_face_on() const noexcept {
+    const auto is_along = [&](int axis) {
+        const glm::dvec3 row(view[0][axis], view[1][axis], view[2][axis]);
+        return std::abs(row[(axis + 1) % 3]) + std::abs(row[(axis + 2) % 3]) <=
+               1e-6 * std::abs(row[axis]);
+    };
+    return is_flat && is_along(0) && is_along(1) && is_along(2);
+}
+
+glm::dvec2 ViewMatrices::to_pixels(glm::dvec3 world, glm::dvec2 panel) const noexcept {
+    const glm::dvec4 clip = projection * glm::dvec4(glm::dmat3(view) * (world - eye), 1);
     return (glm::dvec2(clip) / clip.w + 1.0) * panel / 2.0;
 }
 
-glm::dvec3 Sight::to_world(glm::dvec2 pixel, std::optional<double> depth,
-                           glm::dvec2 panel) const noexcept {
-    const glm::dvec4 target = projection * glm::dvec4(0, 0, -distance, 1);
-    const glm::dvec4 world =
-        glm::inverse(projection * view) *
-        glm::dvec4(2.0 * pixel / panel - 1.0, depth.value_or(target.z / target.w), 1);
-    return world / world.w;
+glm::dvec3 ViewMatrices::to_world(glm::dvec2 pixel, std::optional<double> depth,
+                                  glm::dvec2 panel) const noexcept {
+    // This undoes `lens` term by term: first the depth, and then x and y at that depth.
+    const glm::dmat4& p = projection;
+    const double z =
+        depth ? (p[3][2] - *depth * p[3][3]) / (*depth * p[2][3] - p[2][2]) : -distance;
+    const glm::dvec4 on_axis = p[2] * z + p[3];
+    const glm::dvec2 across = ((2.0 * pixel / panel - 1.0) * on_axis.w - glm::dvec2(on_axis)) /
+                              glm::dvec2(p[0][0], p[1][1]);
+    return eye + inverse_of(view) * glm::dvec3(across, z);
+}
+
+glm::dmat3 inverse_of(const glm::dmat3& matrix) noexcept {
+    glm::dmat3 rows = glm::transpose(matrix);
+    const glm::dvec3 lengths(length_of(rows[0]), length_of(rows[1]), length_of(rows[2]));
+    rows = {rows[0] / lengths.x, rows[1] / lengths.y, rows[2] / lengths.z};
+    const glm::dmat3 inverse = glm::inverse(glm::transpose(rows));
+    return {inverse[0] / lengths.x, inverse[1] / lengths.y, inverse[2] / lengths.z};
 }
 
 glm::dmat4 lens(glm::dvec2 focal, glm::dvec2 centre, glm::dvec2 size, double distance,
@@ -47,52 +78,59 @@ glm::dmat4 lens(glm::dvec2 focal, glm::dvec2 centre, glm::dvec2 size, double dis
             -shift.y, -depth, -1, 0, 0, -near * depth, 0};
 }
 
-Camera to_camera(const Sight& sight, glm::dvec2 size, Convention convention) {
+Camera to_camera(const ViewMatrices& matrices, glm::dvec2 size, Convention convention) {
     const bool is_opengl = convention == Convention::opengl;
-    const glm::mat4 view = is_opengl ? sight.view : half_turn * sight.view;
-    const glm::mat4 projection =
-        is_opengl ? vulkan_to_opengl * sight.projection : sight.projection * half_turn;
-    const glm::vec2 focal =
-        glm::dvec2(sight.projection[0][0], -sight.projection[1][1]) * size / 2.0;
-    const glm::vec2 centre = size / 2.0 - (is_opengl ? 0 : 0.5);
-    const glm::vec3 eye = sight.eye;
-    Camera camera = {.fx = focal.x,
-                     .fy = focal.y,
-                     .cx = centre.x,
-                     .cy = centre.y,
-                     .width = static_cast<int>(size.x),
+    const glm::dmat4 view = is_opengl ? matrices.view : half_turn * matrices.view;
+    const glm::dmat4 projection =
+        is_opengl ? vulkan_to_opengl * matrices.projection : matrices.projection * half_turn;
+    const glm::dvec2 centre = matrices.centre - (is_opengl ? 0 : 0.5);
+    Camera camera = {.width = static_cast<int>(size.x),
                      .height = static_cast<int>(size.y),
-                     .position = {eye.x, eye.y, eye.z},
                      .convention = convention,
-                     .orthographic = sight.is_flat};
-    std::copy_n(glm::value_ptr(view), 16, camera.view);
-    std::copy_n(glm::value_ptr(projection), 16, camera.projection);
+                     .orthographic = matrices.is_flat,
+                     .fx64 = matrices.focal.x,
+                     .fy64 = matrices.focal.y,
+                     .cx64 = centre.x,
+                     .cy64 = centre.y,
+                     .position64 = {matrices.eye.x, matrices.eye.y, matrices.eye.z}};
+    std::copy_n(glm::value_ptr(view), 16, camera.view64);
+    std::copy_n(glm::value_ptr(projection), 16, camera.projection64);
+    base::fill_floats(camera);
     return camera;
 }
 
-Sight to_sight(const Camera& camera, double distance) {
-    const bool is_opengl = camera.convention == Convention::opengl;
-    const glm::dmat4 given = glm::make_mat4(camera.view);
-    const glm::dmat4 view = is_opengl ? given : half_turn * given;
-    const glm::dvec2 centre = glm::dvec2(camera.cx, camera.cy) + (is_opengl ? 0 : 0.5);
-    return {view,
-            lens({camera.fx, camera.fy}, centre, {camera.width, camera.height}, distance,
-                 camera.orthographic),
-            glm::inverse(view)[3], distance, camera.orthographic};
+ViewMatrices to_matrices(const Camera& camera, double distance) {
+    const Camera full = base::with_doubles(camera);
+    const bool is_opengl = full.convention == Convention::opengl;
+    // The last row is dropped, as it may have rounding errors.
+    const glm::dmat4 given(glm::dmat4x3(glm::make_mat4(full.view64)));
+    const glm::dvec2 focal(full.fx64, full.fy64);
+    const glm::dvec2 centre = glm::dvec2(full.cx64, full.cy64) + (is_opengl ? 0 : 0.5);
+    return {is_opengl ? given : half_turn * given,
+            lens(focal, centre, {full.width, full.height}, distance, full.orthographic),
+            eye_of(full),
+            distance,
+            full.orthographic,
+            focal,
+            centre};
 }
 
 std::optional<double> distance_of(const Camera& camera) {
-    const double slope = camera.projection[10];
-    const double near =
-        camera.projection[14] / (camera.convention == Convention::opengl ? slope - 1 : -slope);
-    return !camera.orthographic && near > 0 && std::isfinite(near)
-               ? std::optional(near_planes * near)
-               : std::nullopt;
+    const glm::dmat4 projection = glm::make_mat4(base::with_doubles(camera).projection64);
+    const bool is_opengl = camera.convention == Convention::opengl;
+    const double slope = projection[2][2];
+    if (slope == 0 || (projection[2][3] == 0) != camera.orthographic) {
+        return std::nullopt;
+    }
+    const double distance = camera.orthographic
+                                ? (is_opengl ? -1 : 0.5) / slope
+                                : near_planes * projection[3][2] / (is_opengl ? slope - 1 : -slope);
+    return distance > 0 && std::isfinite(distance) ? std::optional(distance) : std::nullopt;
 }
 
-glm::dvec3 up_of(const glm::dmat4& pose, glm::dvec3 usual) {
-    const glm::dvec3 right = glm::normalize(glm::dvec3(pose[0]));
-    const glm::dvec3 own = glm::normalize(glm::dvec3(pose[1]));
+glm::dvec3 up_of(const glm::dmat3& pose, glm::dvec3 usual) {
+    const glm::dvec3 right = glm::normalize(pose[0]);
+    const glm::dvec3 own = glm::normalize(pose[1]);
     for (const glm::dvec3& up : {usual, {0, 1, 0}, {0, 0, 1}, {0, -1, 0}, {0, 0, -1}}) {
         if (std::abs(glm::dot(up, right)) < 1e-5 && glm::dot(up, own) > 0.05) {
             return up;

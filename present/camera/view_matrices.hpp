@@ -1,12 +1,17 @@
-// A camera as the layers use it, and as users see it.
+// A camera as matrices, which the layers use, and its conversion to and from the public Camera.
 #pragma once
 
 #include <transom/camera.hpp>
 
+#include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 #include <vulkan/vulkan.h>
 
+#include <cmath>
+
 namespace transom::present {
+
+constexpr int most_panels = 16;
 
 struct Bounds {
     glm::dvec3 low;
@@ -15,37 +20,52 @@ struct Bounds {
     bool operator==(const Bounds&) const = default;
 };
 
-struct Sight {
-    /// To a camera that looks along -z with y up, and from there to Vulkan's clip space.
+struct ViewMatrices {
+    /// `view` maps the world to a camera that looks along -z with y up, and `projection` maps that
+    /// to Vulkan's clip space.
     glm::dmat4 view;
     glm::dmat4 projection;
+    /// Far from the origin, subtract this before rotating: `view`'s translation is rounded.
     glm::dvec3 eye;
-    /// From the eye to what it turns about.
+    /// From the eye to the point that it orbits.
     double distance;
     /// Whether it is orthographic.
     bool is_flat;
+    /// What `projection` was made from: see `lens`.
+    glm::dvec2 focal = {};
+    glm::dvec2 centre = {};
 
-    bool operator==(const Sight&) const = default;
+    bool operator==(const ViewMatrices&) const = default;
 
-    /// From the top left corner of a panel of that size.
+    /// Whether it is orthographic, with the world's x and y along the picture's.
+    [[nodiscard]] bool is_face_on() const noexcept;
+    /// In pixels from the top left corner of a panel of that size.
     [[nodiscard]] glm::dvec2 to_pixels(glm::dvec3 world, glm::dvec2 panel) const noexcept;
-    /// Without a depth, as far away as the target.
+    /// Without a depth, the result lies at the distance of the orbit's centre.
     [[nodiscard]] glm::dvec3 to_world(glm::dvec2 pixel, std::optional<double> depth,
                                       glm::dvec2 panel) const noexcept;
 };
 
-/// Focal lengths and the centre are in pixels, with a pixel's centre at a half. The clipping planes
-/// follow from the distance.
+/// Unlike glm::length, it squares nothing that could overflow.
+inline double length_of(glm::dvec3 vector) noexcept {
+    return std::hypot(vector.x, vector.y, vector.z);
+}
+/// Unlike glm::inverse, it works at any scale.
+glm::dmat3 inverse_of(const glm::dmat3& matrix) noexcept;
+
+/// A projection matrix. Focal lengths and the centre are in pixels, with a pixel's centre at a
+/// half. The clipping planes follow from the distance.
 glm::dmat4 lens(glm::dvec2 focal, glm::dvec2 centre, glm::dvec2 size, double distance,
                 bool is_flat);
 
-Camera to_camera(const Sight& sight, glm::dvec2 size, Convention convention);
-Sight to_sight(const Camera& camera, double distance);
-/// The distance that gives a perspective camera's near plane, if its projection has one.
+Camera to_camera(const ViewMatrices& matrices, glm::dvec2 size, Convention convention);
+ViewMatrices to_matrices(const Camera& camera, double distance);
+/// The distance that gives the camera's near plane, or its far one if it is orthographic. Nothing
+/// if it has no projection.
 std::optional<double> distance_of(const Camera& camera);
-/// The world's up for a camera's pose: `usual` or an axis if the camera is level with that, and
-/// otherwise its own.
-glm::dvec3 up_of(const glm::dmat4& pose, glm::dvec3 usual);
+/// The up vector to orbit about, for a camera's pose. It is `usual` or a world axis if the camera
+/// has no roll about that, and otherwise the camera's own up.
+glm::dvec3 up_of(const glm::dmat3& pose, glm::dvec3 usual);
 
 inline glm::dvec2 size_of(VkExtent2D extent) noexcept {
     return {extent.width, extent.height};

@@ -1,10 +1,11 @@
-#include "present/view/stage.hpp"
+#include "present/camera/viewports.hpp"
 
-#include "interop/camera.hpp"
+#include "base/camera_check.hpp"
+
+#include <transom/error.hpp>
 
 #include <fmt/format.h>
-#include <glm/matrix.hpp>
-#include <glm/trigonometric.hpp>
+#include <glm/common.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -30,107 +31,109 @@ unsigned checked_key(const std::string& name) {
     return key;
 }
 
-std::array<float, 3> as_floats(glm::vec3 vector) {
-    return {vector.x, vector.y, vector.z};
-}
-
 } // namespace
 
-void Stage::arrange(const Layers& layers) {
+void Viewports::arrange(std::span<const CameraController::Contents> panels) {
     const std::scoped_lock lock(mutex_);
-    count_ = 1;
-    for (Panel& panel : panels_) {
-        panel.rig.contents = {};
-    }
-    for (const std::shared_ptr<const Placed>& layer : layers) {
-        const Recipe& recipe = layer->recipe();
-        const auto panel = static_cast<std::size_t>(recipe.panel);
-        Rig::Contents& has = panels_[panel].rig.contents;
-        has.has_solid = has.has_solid || recipe.space == Recipe::Space::solid;
-        has.has_flat = has.has_flat || recipe.space == Recipe::Space::flat ||
-                       recipe.space == Recipe::Space::backdrop;
-        has.rows_run_down = has.rows_run_down || recipe.rows_run_down;
-        has.is_measured = has.is_measured || recipe.is_measured;
-        count_ = std::max(count_, panel + 1);
+    count_ = panels.size();
+    for (std::size_t panel = 0; panel < panels_.size(); ++panel) {
+        panels_[panel].controller.contents =
+            panel < count_ ? panels[panel] : CameraController::Contents{};
     }
     in_use_ = std::min(in_use_, count_ - 1);
 }
 
-void Stage::resize(VkExtent2D extent) {
+void Viewports::copy_cameras(const Viewports& other) {
+    const std::scoped_lock lock(other.mutex_);
+    panels_ = other.panels_;
+    for (Panel& panel : panels_) {
+        // A program can claim the left drag in its own viewer. It gets no events from this one, so
+        // here the drag moves the camera.
+        panel.controller.takes_left_drag = true;
+    }
+}
+
+void Viewports::resize(VkExtent2D extent) {
     const std::scoped_lock lock(mutex_);
     extent_ = extent;
 }
 
-VkExtent2D Stage::extent() const {
+VkExtent2D Viewports::extent() const {
     const std::scoped_lock lock(mutex_);
     return extent_;
 }
 
-std::size_t Stage::panels() const {
+std::size_t Viewports::panels() const {
     const std::scoped_lock lock(mutex_);
     return count_;
 }
 
-VkRect2D Stage::area(std::size_t panel) const {
+VkRect2D Viewports::area(std::size_t panel) const {
     return panel_area(panel, std::max(count_, panel + 1), extent_);
 }
 
-glm::dvec2 Stage::cursor_in_panel() const {
+glm::dvec2 Viewports::cursor_in_panel() const {
     return {pointer_.x - area(in_use_).offset.x, pointer_.y - area(in_use_).offset.y};
 }
 
-bool Stage::frame(std::size_t panel, const Bounds& bounds) {
+bool Viewports::frame(std::size_t panel, const Bounds& all, const std::optional<Bounds>& rest) {
     const std::scoped_lock lock(mutex_);
-    Rig& rig = panels_[panel].rig;
+    CameraController& controller = panels_[panel].controller;
     const glm::dvec2 size = size_of(area(panel).extent);
-    const Sight before = rig.sight(size);
-    rig.frame(bounds);
-    return rig.sight(size) != before;
+    const ViewMatrices before = controller.matrices(size);
+    const bool left_out = controller.leaves_out_strays();
+    controller.frame(all, rest);
+    return controller.matrices(size) != before || controller.leaves_out_strays() != left_out;
 }
 
-bool Stage::follows_data(std::size_t panel) const {
+bool Viewports::leaves_out_strays(std::size_t panel) const {
     const std::scoped_lock lock(mutex_);
-    return panels_[panel].rig.follows_data();
+    return panels_[panel].controller.leaves_out_strays();
 }
 
-Sight Stage::sight(std::size_t panel, VkExtent2D size) const {
+bool Viewports::follows_data(std::size_t panel) const {
     const std::scoped_lock lock(mutex_);
-    return panels_[panel].rig.sight(size_of(size));
+    return panels_[panel].controller.follows_data();
 }
 
-Pointer Stage::pointer() const {
+ViewMatrices Viewports::matrices(std::size_t panel, VkExtent2D size) const {
+    const std::scoped_lock lock(mutex_);
+    return panels_[panel].controller.matrices(size_of(size));
+}
+
+Pointer Viewports::pointer() const {
     const std::scoped_lock lock(mutex_);
     return pointer_;
 }
 
-std::size_t Stage::panel_in_use() const {
+std::size_t Viewports::panel_in_use() const {
     const std::scoped_lock lock(mutex_);
     return in_use_;
 }
 
-void Stage::set_hovered(std::optional<Picked> picked, std::optional<glm::dvec3> place) {
+void Viewports::set_hovered(std::optional<Picked> picked, std::optional<glm::dvec3> place) {
     const std::scoped_lock lock(mutex_);
     hovered_ = std::move(picked);
     hovered_place_ = place;
 }
 
-void Stage::drag(glm::dvec2 move) {
-    Rig& rig = panels_[in_use_].rig;
+void Viewports::drag(glm::dvec2 move) {
+    CameraController& controller = panels_[in_use_].controller;
     const glm::dvec2 size = size_of(area(in_use_).extent);
-    const bool left = (pointer_.buttons & 1U) != 0 && rig.takes_left_drag;
-    // With control the drag is the program's.
+    const bool left = (pointer_.buttons & 1U) != 0 && controller.takes_left_drag;
+    // A drag with the control key held is left to the program.
     if (is_down("control") || move == glm::dvec2(0) || (!left && pointer_.buttons <= 1)) {
         return;
     }
-    const bool turns = rig.takes_left_drag ? left : (pointer_.buttons & 2U) != 0;
-    if (turns && !is_down("shift") && rig.mode() != CameraMode::pan_zoom) {
-        rig.turn(move, size);
+    const bool turns = controller.takes_left_drag ? left : (pointer_.buttons & 2U) != 0;
+    if (turns && !is_down("shift") && controller.mode() != CameraMode::pan_zoom) {
+        controller.turn(move, size);
     } else {
-        rig.pan(move, size);
+        controller.pan(move, size);
     }
 }
 
-bool Stage::follow(const Event& event) {
+bool Viewports::handle_event(const Event& event) {
     const std::scoped_lock lock(mutex_);
     const glm::dvec2 move = glm::dvec2(event.x, event.y) - glm::dvec2(pointer_.x, pointer_.y);
     pointer_.follow(event);
@@ -138,99 +141,89 @@ bool Stage::follow(const Event& event) {
         const auto [corner, size] = area(panel);
         in_use_ = pointer_.x >= corner.x && pointer_.y >= corner.y ? panel : in_use_;
     }
-    Rig& rig = panels_[in_use_].rig;
+    CameraController& controller = panels_[in_use_].controller;
     const glm::dvec2 size = size_of(area(in_use_).extent);
-    const Sight before = rig.sight(size);
+    const ViewMatrices before = controller.matrices(size);
     if (event.kind == Event::Kind::move) {
         drag(move);
     } else if (event.kind == Event::Kind::scroll && !is_down("control")) {
-        rig.zoom(event.y, cursor_in_panel(), size);
+        controller.zoom(event.y, cursor_in_panel(), size);
     } else if (event.kind == Event::Kind::key_press) {
         ++down_[event.code];
         ++presses_[event.code];
     } else if (event.kind == Event::Kind::key_release) {
         down_[event.code] = std::max(down_[event.code] - 1, 0);
     }
-    return rig.sight(size) != before;
+    return controller.matrices(size) != before;
 }
 
-bool Stage::fly(double seconds) {
+bool Viewports::fly(double seconds) {
     const std::scoped_lock lock(mutex_);
     const auto axis = [&](std::string_view forwards, std::string_view backwards) {
         return (is_down(forwards) ? 1.0 : 0.0) - (is_down(backwards) ? 1.0 : 0.0);
     };
     const glm::dvec3 way = {axis("d", "a"), axis("e", "q"), axis("s", "w")};
-    Rig& rig = panels_[in_use_].rig;
-    if (rig.mode() != CameraMode::fly || way == glm::dvec3(0)) {
+    CameraController& controller = panels_[in_use_].controller;
+    if (controller.mode() != CameraMode::fly || way == glm::dvec3(0)) {
         return false;
     }
-    rig.fly(way * seconds * (is_down("shift") ? 1.2 : 0.3), size_of(area(in_use_).extent));
+    controller.fly(way * seconds * (is_down("shift") ? 1.2 : 0.3), size_of(area(in_use_).extent));
     return true;
 }
 
-void Stage::reset_cameras() {
+void Viewports::reset_cameras() {
     const std::scoped_lock lock(mutex_);
     for (Panel& panel : panels_) {
-        panel.rig.reset();
+        panel.controller.reset();
     }
 }
 
-CameraMode Stage::mode(std::size_t panel) const {
+void Viewports::look_at(std::size_t panel, const Bounds& place) {
     const std::scoped_lock lock(mutex_);
-    return panels_[panel].rig.mode();
+    panels_[panel].controller.look_at(place, size_of(area(panel).extent));
 }
 
-Camera Stage::camera(Convention convention, int panel) {
+CameraMode Viewports::mode(std::size_t panel) const {
+    const std::scoped_lock lock(mutex_);
+    return panels_[panel].controller.mode();
+}
+
+Camera Viewports::camera(Convention convention, int panel) {
     if (convention != Convention::opengl && convention != Convention::opencv) {
         throw Error("the convention is none of the enumerators");
     }
     const std::scoped_lock lock(mutex_);
     Panel& own = panels_[checked_panel(panel)];
     const glm::dvec2 size = size_of(area(checked_panel(panel)).extent);
-    const Sight sight = own.rig.sight(size);
-    if (own.told != sight || own.told_size != size) {
-        own = {own.rig, sight, size, own.version + 1};
+    const ViewMatrices matrices = own.controller.matrices(size);
+    if (own.last_reported != matrices || own.last_reported_size != size) {
+        own = {own.controller, matrices, size, own.version + 1};
     }
-    Camera camera = to_camera(sight, size, convention);
+    Camera camera = to_camera(matrices, size, convention);
     camera.version = own.version;
     return camera;
 }
 
-void Stage::set_camera(const CameraOptions& options) {
+void Viewports::set_camera(const CameraOptions& options) {
     const std::scoped_lock lock(mutex_);
     const std::size_t panel = checked_panel(options.panel);
-    panels_[panel].rig.set(options, size_of(area(panel).extent));
+    panels_[panel].controller.set(options, size_of(area(panel).extent));
 }
 
-void Stage::set_camera(const Camera& camera, int panel) {
-    interop::check_camera(camera);
+void Viewports::set_camera(const Camera& camera, int panel) {
+    base::check_camera(camera);
     const std::scoped_lock lock(mutex_);
-    Rig& rig = panels_[checked_panel(panel)].rig;
-    const glm::dvec2 size = size_of(area(checked_panel(panel)).extent);
-    const Sight sight = to_sight(camera, distance_of(camera).value_or(rig.sight(size).distance));
-    const glm::dmat4 pose = glm::inverse(sight.view);
-    const float height = static_cast<float>(camera.height) / camera.fy;
-    CameraOptions options = {
-        .target = as_floats(sight.eye - sight.distance * glm::normalize(glm::dvec3(pose[2]))),
-        .up = as_floats(up_of(pose, rig.up()))};
-    if (camera.orthographic) {
-        options.mode = CameraMode::pan_zoom;
-        options.span = height;
-    } else {
-        options.position = as_floats(sight.eye);
-        options.field_of_view = glm::degrees(2 * std::atan(height / 2));
-        options.mode = rig.mode() == CameraMode::fly ? CameraMode::fly : CameraMode::orbit;
-    }
-    rig.set(options, size);
+    const std::size_t index = checked_panel(panel);
+    panels_[index].controller.adopt(camera, size_of(area(index).extent));
 }
 
-Mouse Stage::mouse() const {
+Mouse Viewports::mouse() const {
     const std::scoped_lock lock(mutex_);
     const glm::dvec2 size = size_of(area(in_use_).extent);
-    const Sight sight = panels_[in_use_].rig.sight(size);
+    const ViewMatrices matrices = panels_[in_use_].controller.matrices(size);
     // The cursor points at the middle of its pixel.
     const glm::dvec3 place = hovered_place_.value_or(
-        sight.to_world(glm::floor(cursor_in_panel()) + 0.5, std::nullopt, size));
+        matrices.to_world(glm::floor(cursor_in_panel()) + 0.5, std::nullopt, size));
     const auto is_pressed = [&](unsigned button) { return (pointer_.buttons >> button & 1U) != 0; };
     return {static_cast<float>(pointer_.x),
             static_cast<float>(pointer_.y),
@@ -242,12 +235,12 @@ Mouse Stage::mouse() const {
             hovered_};
 }
 
-bool Stage::key_down(const std::string& name) const {
+bool Viewports::key_down(const std::string& name) const {
     const std::scoped_lock lock(mutex_);
     return down_[checked_key(name)] > 0;
 }
 
-bool Stage::take_key_press(const std::string& name) {
+bool Viewports::take_key_press(const std::string& name) {
     const std::scoped_lock lock(mutex_);
     unsigned& presses = presses_[checked_key(name)];
     return presses > 0 && presses-- > 0;

@@ -1,43 +1,58 @@
 #pragma once
 
-#include "present/layers/placed.hpp"
-#include "present/ui/input.hpp"
-#include "present/view/rig.hpp"
+#include "present/camera/controller.hpp"
+#include "present/camera/input.hpp"
+
+#include <transom/controls.hpp>
 
 #include <mutex>
+#include <span>
 
 namespace transom::present {
 
-/// A viewer's panels and their cameras, and the state of the mouse and the keys. Thread-safe, and
-/// its lock is never held for more than arithmetic.
-class Stage {
+/// A viewer's panels, each with its camera, and the state of the mouse and the keys. The render
+/// loop and the program both use it. Thread-safe, and its lock is held only for arithmetic.
+class Viewports {
 public:
-    explicit Stage(VkExtent2D extent) : extent_(extent) {}
+    explicit Viewports(VkExtent2D extent) : extent_(extent) {}
 
-    void arrange(const Layers& layers);
+    /// Says what each panel shows. There is at least one panel, and at most `most_panels`.
+    void arrange(std::span<const CameraController::Contents> panels);
+    /// Copies another viewer's cameras. Call it before any other thread uses this object.
+    void copy_cameras(const Viewports& other);
     void resize(VkExtent2D extent);
     [[nodiscard]] VkExtent2D extent() const;
     [[nodiscard]] std::size_t panels() const;
 
     // For the renderer.
-    /// True if the camera has moved.
-    bool frame(std::size_t panel, const Bounds& bounds);
+    /// Fits the panel's camera to the data, if it follows it. `rest` is the bounds without the
+    /// strays, if there are any, and is what it frames unless the user has asked for all. Call it
+    /// for a camera that does not follow too. True if the camera or `leaves_out_strays` has
+    /// changed.
+    bool frame(std::size_t panel, const Bounds& all,
+               const std::optional<Bounds>& rest = std::nullopt);
+    /// Whether there are strays and the last fitting left them out, even if the user has moved the
+    /// camera since. False once the program has placed it.
+    [[nodiscard]] bool leaves_out_strays(std::size_t panel) const;
     [[nodiscard]] bool follows_data(std::size_t panel) const;
-    [[nodiscard]] Sight sight(std::size_t panel, VkExtent2D size) const;
+    [[nodiscard]] ViewMatrices matrices(std::size_t panel, VkExtent2D size) const;
     [[nodiscard]] Pointer pointer() const;
     /// The panel that the cursor is in, or where its drag began.
     [[nodiscard]] std::size_t panel_in_use() const;
-    /// With where it lies in the world, if the picture tells.
+    /// Sets the element under the cursor, and its position in the world if it has a depth.
     void set_hovered(std::optional<Picked> picked, std::optional<glm::dvec3> place);
 
-    // For the user's hands. Each is true if a camera has moved.
-    bool follow(const Event& event);
+    // For input from the user. Each returns true if a camera has moved.
+    bool handle_event(const Event& event);
     /// Moves a flying camera by the keys that are held.
     bool fly(double seconds);
+    /// Frames the data again, with its strays. A second call goes back to leaving them out.
     void reset_cameras();
+    /// Centres a cell or a point, and comes close to it.
+    void look_at(std::size_t panel, const Bounds& place);
     [[nodiscard]] CameraMode mode(std::size_t panel) const;
 
-    // For the program. They throw for a panel or a key that there cannot be.
+    // For the program. They throw for a panel or a key that does not exist.
     [[nodiscard]] Camera camera(Convention convention, int panel);
     void set_camera(const CameraOptions& options);
     void set_camera(const Camera& camera, int panel);
@@ -47,10 +62,10 @@ public:
 
 private:
     struct Panel {
-        Rig rig;
-        /// What the last snapshot showed.
-        std::optional<Sight> told = std::nullopt;
-        glm::dvec2 told_size = {};
+        CameraController controller;
+        /// What `camera` last returned. `version` grows when the next result differs from it.
+        std::optional<ViewMatrices> last_reported = std::nullopt;
+        glm::dvec2 last_reported_size = {};
         std::uint64_t version = 0;
     };
 
@@ -69,7 +84,7 @@ private:
     std::size_t in_use_ = 0;
     std::optional<Picked> hovered_;
     std::optional<glm::dvec3> hovered_place_;
-    /// Both shift keys are one.
+    /// How many of each key are down, as the left and right shift keys have one name.
     std::array<int, key_names.size()> down_ = {};
     std::array<unsigned, key_names.size()> presses_ = {};
 };

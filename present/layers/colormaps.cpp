@@ -3,7 +3,7 @@
 // viridis, magma, inferno: Nathaniel J. Smith, Stefan van der Walt, and Eric Firing (viridis); CC0.
 // turbo: Anton Mikhailov; copyright 2019 Google LLC, Apache-2.0.
 // coolwarm: Kenneth Moreland, "Diverging Color Maps for Scientific Visualization", 2009.
-#include "present/layers/common/colormaps.hpp"
+#include "present/layers/colormaps.hpp"
 
 #include <charconv>
 

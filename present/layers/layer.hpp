@@ -1,8 +1,11 @@
-// What a kind of layer provides: a Recipe from its options, and a Painter from that.
+// What a kind of layer provides. `detail::make_spec` checks its options on the program's thread,
+// and gives a LayerSpec. A viewer's render thread makes a LayerRenderer from that, to draw with.
+// Each kind has a folder here. All but shader/ build on common/builtin_renderer.hpp.
 #pragma once
 
-#include "present/layers/common/colormaps.hpp"
-#include "present/layers/scene.hpp"
+#include "present/layers/colormaps.hpp"
+#include "present/layers/draw_context.hpp"
+#include "present/layers/findings.hpp"
 
 #include <transom/layers.hpp>
 
@@ -14,13 +17,11 @@ namespace transom::present {
 class Program;
 struct ProgramSpec;
 
-constexpr int most_panels = 16;
-
 /// What a colour bar shows.
 struct Legend {
     std::string label;
-    double low;
-    double high;
+    long double low;
+    long double high;
     bool is_logarithmic;
     Palette palette;
 
@@ -30,7 +31,9 @@ struct Legend {
 /// What the last picture showed of a layer.
 struct Report {
     std::optional<Legend> legend = std::nullopt;
-    std::uint64_t nans = 0;
+    Findings findings = {};
+    /// Why the layer was left out.
+    std::string error = {};
 };
 
 struct Pick {
@@ -40,62 +43,75 @@ struct Pick {
     float depth;
 };
 
-/// A layer's state on the device. It is used on the display's thread, and the last picture has
-/// always finished by then.
-class Painter {
+/// A layer's state on the device. Only the render thread uses it, and the last picture has always
+/// finished before the next is recorded, so its buffers can be rewritten or freed.
+class LayerRenderer {
 public:
-    Painter() = default;
-    Painter(const Painter&) = delete;
-    Painter& operator=(const Painter&) = delete;
-    virtual ~Painter() = default;
+    LayerRenderer() = default;
+    LayerRenderer(const LayerRenderer&) = delete;
+    LayerRenderer& operator=(const LayerRenderer&) = delete;
+    virtual ~LayerRenderer() = default;
 
-    /// Records what goes before the render pass. True if `draw` will cover the window.
-    virtual bool prepare(const Scene& scene) = 0;
-    virtual void draw(const Scene& scene) = 0;
+    /// Records what goes before the render pass. True if `draw` will cover the scissor.
+    virtual bool prepare(const DrawContext& context) = 0;
+    virtual void draw(const DrawContext& context) = 0;
+    /// Once a picture that it was drawn in has finished. True if what that has measured changes how
+    /// the layer is drawn.
+    virtual bool finish() { return false; }
 
     /// From the leased shapes, or else as it was last measured.
     [[nodiscard]] virtual std::optional<Bounds> bounds(const vulkan::Lease*) {
         return std::nullopt;
     }
+    /// Those of all but its strays, if it has any.
+    [[nodiscard]] virtual std::optional<Bounds> bounds_without_strays() const {
+        return std::nullopt;
+    }
+    /// Whether it has to be drawn again before its bounds are known.
+    [[nodiscard]] virtual bool is_searching() const { return false; }
     /// The camera that its picture was rendered with.
     [[nodiscard]] virtual std::optional<Camera> camera(const vulkan::Lease&) const {
         return std::nullopt;
     }
     [[nodiscard]] virtual Report report() const { return {}; }
-    /// Whether the picture that was just painted measures anything, which could change the report
+    /// Whether the picture that was just recorded measures anything, which could change the report
     /// or the bounds.
     [[nodiscard]] virtual bool is_measuring() const { return false; }
+    /// Whether measuring all of that picture's data could have changed the picture, or with
+    /// `has_legends` its report.
+    [[nodiscard]] virtual bool has_skipped_measuring(bool /*has_legends*/) const { return false; }
 
     /// Where the renderer is to copy the index and the depth that a picking `draw` leaves. A layer
     /// with no buffer cannot be picked.
     [[nodiscard]] virtual std::pair<VkBuffer, VkDeviceSize> probe_buffer() const { return {}; }
-    /// After that copy. In a scene that is not picking, it reads the last element again.
-    virtual void probe(const Scene&) {}
+    /// Reads the picked element's numbers, after that copy. If the context is not picking, it reads
+    /// those of the element that was picked last.
+    virtual void probe(const DrawContext&) {}
     /// Once the picture has finished.
     [[nodiscard]] virtual std::optional<Pick> pick() const { return std::nullopt; }
 };
 
-/// A layer's checked options. It never changes once it is made, and it outlives its painters.
-class Recipe {
+/// A layer's checked options. It never changes once it is made, and it outlives its renderers.
+class LayerSpec {
 public:
     /// A `flat` layer alone makes a 2D panel, and a `solid` one a 3D panel. A `backdrop` is flat,
     /// and in 3D has no place in the world.
     enum class Space { none, backdrop, flat, solid };
 
-    Recipe(const char* layer_kind, std::string label, int in_panel);
-    Recipe(const Recipe&) = delete;
-    Recipe& operator=(const Recipe&) = delete;
-    virtual ~Recipe() = default;
+    LayerSpec(const char* layer_kind, std::string label, int in_panel);
+    LayerSpec(const LayerSpec&) = delete;
+    LayerSpec& operator=(const LayerSpec&) = delete;
+    virtual ~LayerSpec() = default;
 
     /// `program` is made from `shaders`, and is null without them.
-    [[nodiscard]] virtual std::unique_ptr<Painter> make_painter(const Gpu& gpu,
-                                                                Program* program) const = 0;
+    [[nodiscard]] virtual std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
+                                                                       Program* program) const = 0;
 
     /// An error that starts with the layer's kind and name.
     [[nodiscard]] Error error(std::string_view what) const;
 
-    [[nodiscard]] bool has_depth(const Sight& sight) const noexcept {
-        return space == Space::solid || (space == Space::flat && !sight.is_flat);
+    [[nodiscard]] bool has_depth(const ViewMatrices& matrices) const noexcept {
+        return space == Space::solid || (space == Space::flat && !matrices.is_face_on());
     }
 
     const char* kind;
@@ -108,7 +124,7 @@ public:
     bool is_measured = false;
     /// Whether it is drawn after all others, so as to see their depths.
     bool is_late = false;
-    /// The user's own, if there are any.
+    /// The user's shaders or coloring, if there are any.
     std::shared_ptr<const ProgramSpec> shaders;
 };
 

@@ -1,4 +1,4 @@
-#include "present/barriers.hpp"
+#include "present/render/barriers.hpp"
 
 namespace transom::present {
 namespace {
@@ -6,12 +6,12 @@ namespace {
 Access users_of(VkImageLayout layout) {
     switch (layout) {
     case VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL:
-        return accesses::colours;
+        return accesses::colors;
     case VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL:
         return accesses::depths;
     case VK_IMAGE_LAYOUT_PRESENT_SRC_KHR:
         return {};
-    // Contents that are given up may just have been copied out.
+    // An image whose contents are discarded may just have been the source of a copy.
     case VK_IMAGE_LAYOUT_UNDEFINED:
     case VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL:
         return {accesses::copying.stages, accesses::copying.reads};

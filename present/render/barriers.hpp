@@ -2,7 +2,7 @@
 // flushes no other cache.
 #pragma once
 
-#include "interop/vulkan_loader.hpp"
+#include "interop/vulkan/loader.hpp"
 
 namespace transom::present {
 
@@ -31,9 +31,9 @@ constexpr Access drawing = {
     VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT | VK_ACCESS_2_INDEX_READ_BIT |
         VK_ACCESS_2_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_2_UNIFORM_READ_BIT |
         VK_ACCESS_2_SHADER_READ_BIT};
-constexpr Access colours = {VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT,
-                            VK_ACCESS_2_COLOR_ATTACHMENT_READ_BIT,
-                            VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT};
+constexpr Access colors = {VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT,
+                           VK_ACCESS_2_COLOR_ATTACHMENT_READ_BIT,
+                           VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT};
 constexpr Access depths = {
     VK_PIPELINE_STAGE_2_EARLY_FRAGMENT_TESTS_BIT | VK_PIPELINE_STAGE_2_LATE_FRAGMENT_TESTS_BIT,
     VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_READ_BIT, VK_ACCESS_2_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT};

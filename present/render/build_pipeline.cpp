@@ -1,6 +1,6 @@
-#include "present/spirv/build_pipeline.hpp"
+#include "present/render/build_pipeline.hpp"
 
-#include "present/spirv/optimise.hpp"
+#include "present/render/spirv_passes.hpp"
 
 namespace transom::present {
 namespace {
@@ -14,14 +14,14 @@ constexpr VkPrimitiveTopology topologies[] = {
 /// SwiftShader gives specialisation constants their values, but still compiles every branch that
 /// they rule out. A built-in shader has branches for every format at every read, so that takes it
 /// seconds, and a volume's overflows its limit for a stack frame, at which it ends the process.
-bool folds_constants(const interop::Gpu& gpu) {
+bool folds_constants(const interop::VulkanDevice& gpu) {
     return !gpu.name().starts_with("SwiftShader");
 }
 
-Owned<VkShaderModule, vkDestroyShaderModule> load_module(const interop::Gpu& gpu,
+Owned<VkShaderModule, vkDestroyShaderModule> load_module(const interop::VulkanDevice& gpu,
                                                          const StageCode& stage) {
     Code code = stage.code;
-    Words folded;
+    std::vector<std::uint32_t> folded;
     if (!folds_constants(gpu)) {
         folded = specialise(code, stage.constants != nullptr ? Code(*stage.constants) : Code());
         code = folded;
@@ -35,7 +35,8 @@ Owned<VkShaderModule, vkDestroyShaderModule> load_module(const interop::Gpu& gpu
 
 class ShaderStage {
 public:
-    ShaderStage(const interop::Gpu& gpu, VkShaderStageFlagBits kind, const StageCode& stage)
+    ShaderStage(const interop::VulkanDevice& gpu, VkShaderStageFlagBits kind,
+                const StageCode& stage)
         : kind_(kind), entry_(stage.entry), module_(load_module(gpu, stage)),
           values_{std::tuple_size_v<Constants>, entries_.data(), sizeof(Constants),
                   stage.constants} {
@@ -64,8 +65,8 @@ private:
 
 } // namespace
 
-Pipeline build_graphics(const interop::Gpu& gpu, VkPipelineLayout layout, const StageCode& vertex,
-                        const StageCode& fragment, const Raster& raster,
+Pipeline build_graphics(const interop::VulkanDevice& gpu, VkPipelineLayout layout,
+                        const StageCode& vertex, const StageCode& fragment, const Raster& raster,
                         std::span<const VkVertexInputBindingDescription> buffers,
                         std::span<const VkVertexInputAttributeDescription> attributes) {
     VkDevice device = gpu.device();
@@ -120,7 +121,7 @@ Pipeline build_graphics(const interop::Gpu& gpu, VkPipelineLayout layout, const 
     const VkPipelineRenderingCreateInfo targets = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
         .colorAttachmentCount = 1,
-        .pColorAttachmentFormats = &canvas_format,
+        .pColorAttachmentFormats = &color_format,
         .depthAttachmentFormat = raster.has_depth ? depth_format : VK_FORMAT_UNDEFINED};
     const VkGraphicsPipelineCreateInfo info = {.sType =
                                                    VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
@@ -142,7 +143,8 @@ Pipeline build_graphics(const interop::Gpu& gpu, VkPipelineLayout layout, const 
     return {device, made};
 }
 
-Pipeline build_compute(const interop::Gpu& gpu, VkPipelineLayout layout, const StageCode& compute) {
+Pipeline build_compute(const interop::VulkanDevice& gpu, VkPipelineLayout layout,
+                       const StageCode& compute) {
     VkDevice device = gpu.device();
     const ShaderStage stage(gpu, VK_SHADER_STAGE_COMPUTE_BIT, compute);
     const VkComputePipelineCreateInfo info = {.sType =

@@ -1,7 +1,7 @@
-// The Vulkan calls that turn SPIR-V into a pipeline for the canvas.
+// The Vulkan calls that turn SPIR-V into a pipeline that draws into a RenderTarget.
 #pragma once
 
-#include "interop/gpu.hpp"
+#include "interop/vulkan/device.hpp"
 
 #include <transom/shader.hpp>
 
@@ -15,8 +15,8 @@ namespace transom::present {
 using interop::check;
 using interop::Owned;
 
-/// What layers draw into. The bytes are what a screen shows, so nothing converts them.
-constexpr VkFormat canvas_format = VK_FORMAT_B8G8R8A8_UNORM;
+/// The formats of a RenderTarget. Shaders write sRGB-encoded bytes, so nothing converts them.
+constexpr VkFormat color_format = VK_FORMAT_B8G8R8A8_UNORM;
 constexpr VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
 
 using Code = std::span<const std::uint32_t>;
@@ -32,8 +32,8 @@ struct StageCode {
 
 struct Raster {
     Topology topology = Topology::triangle_strip;
-    /// Whether the pass has a depth buffer, which it then tests. It writes that unless it blends,
-    /// or with `blends_with_depth`.
+    /// Whether the pass has a depth buffer to test against. Depth is written by a pipeline that
+    /// does not blend, or that sets `blends_with_depth`.
     bool has_depth = false;
     Blend blend = Blend::none;
     bool blends_with_depth = false;
@@ -41,18 +41,19 @@ struct Raster {
     auto operator<=>(const Raster&) const = default;
 };
 
-/// What is thrown at a picture that needs a pipeline which has not been built. Building can take
-/// seconds, for which an open lease would hold up producers, so the picture is given up and
-/// recorded again after `build`.
+/// Thrown while recording, when a pipeline has not been built yet. Building can take seconds, and
+/// the open lease would hold up producers for that long. So the catcher abandons the picture, calls
+/// `build`, and records it again.
 struct PipelineMissing {
     std::function<void()> build;
 };
 
-Pipeline build_graphics(const interop::Gpu& gpu, VkPipelineLayout layout, const StageCode& vertex,
-                        const StageCode& fragment, const Raster& raster,
+Pipeline build_graphics(const interop::VulkanDevice& gpu, VkPipelineLayout layout,
+                        const StageCode& vertex, const StageCode& fragment, const Raster& raster,
                         std::span<const VkVertexInputBindingDescription> buffers = {},
                         std::span<const VkVertexInputAttributeDescription> attributes = {});
-Pipeline build_compute(const interop::Gpu& gpu, VkPipelineLayout layout, const StageCode& compute);
+Pipeline build_compute(const interop::VulkanDevice& gpu, VkPipelineLayout layout,
+                       const StageCode& compute);
 
 /// One descriptor set, and push constants for all stages.
 class PipelineLayout {

@@ -1,6 +1,6 @@
-#include "present/commands.hpp"
+#include "present/render/commands.hpp"
 
-#include "present/barriers.hpp"
+#include "present/render/barriers.hpp"
 
 #include <algorithm>
 
@@ -9,12 +9,13 @@ namespace {
 
 using interop::check;
 
-/// About half a second of an integrated GPU, and a few milliseconds of a large one.
+/// The most work in one submission: about half a second on an integrated GPU, and a few
+/// milliseconds on a large one.
 constexpr double most_work = 1U << 28U;
 
 } // namespace
 
-Commands::Commands(interop::Gpu& gpu, bool is_timed)
+Commands::Commands(interop::VulkanDevice& gpu, bool is_timed)
     : gpu_(gpu), is_timed_(is_timed),
       pool_(gpu.device(), vkCreateCommandPool,
             VkCommandPoolCreateInfo{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
@@ -30,6 +31,7 @@ Commands::Commands(interop::Gpu& gpu, bool is_timed)
         timestamps_ =
             interop::make_buffer(gpu, 2 * sizeof(std::uint64_t), VK_BUFFER_USAGE_TRANSFER_DST_BIT,
                                  interop::Placement::host);
+        gpu.labels().name(timestamps_.handle.get(), "timestamps");
     }
 }
 
@@ -64,10 +66,24 @@ void Commands::begin_buffer() {
     const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
     check(vkBeginCommandBuffer(buffers_[used_++], &info), "begin a command buffer");
+    is_recording_ = true;
     work_ = 0;
+    label_ = nullptr;
 }
 
-// Nothing watches over a CPU.
+void Commands::end_buffer() {
+    label(nullptr);
+    check(vkEndCommandBuffer(*this), "end a command buffer");
+}
+
+void Commands::label(const char* text) noexcept {
+    if (label_ != nullptr) {
+        gpu_.labels().end(*this);
+    }
+    label_ = text != nullptr && gpu_.labels().begin(*this, text) ? text : nullptr;
+}
+
+// A CPU driver has no watchdog, so its work is never split.
 std::uint32_t Commands::rows_at_once(std::uint32_t rows, double work_per_row) const {
     return gpu_.is_cpu() || rows * work_per_row <= most_work
                ? rows
@@ -76,8 +92,11 @@ std::uint32_t Commands::rows_at_once(std::uint32_t rows, double work_per_row) co
 
 void Commands::make_room(double work) {
     if (!gpu_.is_cpu() && work_ > 0 && work_ + work > most_work) {
-        check(vkEndCommandBuffer(*this), "end a command buffer");
+        is_recording_ = false;
+        const char* open_label = label_;
+        end_buffer();
         begin_buffer();
+        label(open_label);
     }
     work_ += work;
 }
@@ -86,7 +105,8 @@ void Commands::submit(std::span<const VkSemaphoreSubmitInfo> waits,
                       std::span<const VkSemaphoreSubmitInfo> signals) {
     if (queries_) {
         vkCmdWriteTimestamp2(*this, VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT, queries_.get(), 1);
-        // All work has ended by now. Version 1.3.239 of the validation layer has to be told.
+        // The timestamp already waits for all work, but version 1.3.239 of the validation layer
+        // wants a barrier.
         barrier(*this, accesses::drawing, accesses::copying);
         // Mesa's CPU driver idles the whole device in vkGetQueryPoolResults.
         vkCmdCopyQueryPoolResults(*this, queries_.get(), 0, 2, timestamps_.handle.get(), 0,
@@ -94,10 +114,11 @@ void Commands::submit(std::span<const VkSemaphoreSubmitInfo> waits,
                                   VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
         barrier(*this, accesses::copying, accesses::host);
     }
-    check(vkEndCommandBuffer(*this), "end a command buffer");
+    end_buffer();
     submitted_at_ = std::chrono::steady_clock::now();
-    // A wait holds for all later submissions too, and a signal follows all earlier ones. Each is a
-    // call of its own, as a driver may merge the batches of one call.
+    // Only the first part waits and only the last signals, since a wait holds for all later
+    // submissions and a signal follows all earlier ones. Each part is a call of its own, as a
+    // driver may merge the batches of one call.
     for (std::size_t part = 0; part < used_; ++part) {
         const bool is_last = part + 1 == used_;
         const VkCommandBufferSubmitInfo commands = {
@@ -135,7 +156,7 @@ Seconds Commands::wait() {
     if (!queries_) {
         return is_timed_ ? waited : Seconds{};
     }
-    // A counter that has wrapped round gives more than the host's clock does.
+    // The host's clock bounds the result, in case the device's counter has wrapped round.
     const auto* ticks = static_cast<const std::uint64_t*>(timestamps_.mapped);
     return std::min(waited, Seconds(1e-9 * gpu_.limits().timestampPeriod *
                                     static_cast<double>(ticks[1] - ticks[0])));

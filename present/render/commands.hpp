@@ -1,22 +1,21 @@
 #pragma once
 
-#include "interop/memory.hpp"
+#include "interop/vulkan/memory.hpp"
 
 #include <span>
 #include <vector>
 
 namespace transom::present {
 
-using interop::Seconds;
-
-/// Records one picture and submits it, with one in flight at most. Declare it after what it uses,
-/// since its destructor waits for that picture.
+/// The command buffers of one picture, with one picture in flight at most. Its destructor waits for
+/// that picture, so declare it after the objects that the commands use.
 ///
 /// A picture is one submission, unless it is so much work that a kernel driver could take it for a
-/// hang: amdgpu resets the device after two seconds. Work is counted in samples of a volume.
+/// hang: amdgpu resets the device after two seconds. Callers declare their work with `make_room`,
+/// which starts another submission when one is full. The unit of work is one sample of a volume.
 class Commands {
 public:
-    Commands(interop::Gpu& gpu, bool is_timed);
+    Commands(interop::VulkanDevice& gpu, bool is_timed);
     Commands(const Commands&) = delete;
     Commands& operator=(const Commands&) = delete;
     ~Commands();
@@ -27,6 +26,13 @@ public:
     operator VkCommandBuffer() const noexcept { // NOLINT(*-explicit-*)
         return buffers_[used_ - 1];
     }
+
+    /// Labels the commands that follow, for GPU debuggers and profilers. Labels do not nest: each
+    /// lasts until the next. The text must outlive the picture, as old Mesa drivers keep no copy.
+    void label(const char* text) noexcept;
+
+    /// False if `make_room` has failed, after which the picture can only be abandoned.
+    [[nodiscard]] bool is_recording() const noexcept { return is_recording_; }
 
     /// How many of `rows` one submission has room for: all, or a multiple of 8.
     [[nodiscard]] std::uint32_t rows_at_once(std::uint32_t rows, double work_per_row) const;
@@ -41,8 +47,9 @@ public:
 
 private:
     void begin_buffer();
+    void end_buffer();
 
-    interop::Gpu& gpu_;
+    interop::VulkanDevice& gpu_;
     const bool is_timed_;
     interop::Owned<VkCommandPool, vkDestroyCommandPool> pool_;
     interop::Owned<VkFence, vkDestroyFence> fence_;
@@ -52,7 +59,9 @@ private:
     std::vector<VkCommandBuffer> buffers_;
     std::size_t used_ = 0;
     double work_ = 0;
+    const char* label_ = nullptr;
     std::chrono::steady_clock::time_point submitted_at_;
+    bool is_recording_ = false;
     bool pending_ = false;
 };
 

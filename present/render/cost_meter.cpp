@@ -1,4 +1,4 @@
-#include "present/cost_meter.hpp"
+#include "present/render/cost_meter.hpp"
 
 namespace transom::present {
 namespace {
@@ -6,7 +6,7 @@ namespace {
 /// The calling thread's CPU time since its last call.
 Seconds take_thread_time() noexcept {
     thread_local Seconds taken = {};
-    const Seconds total = interop::read_clock(CLOCK_THREAD_CPUTIME_ID);
+    const Seconds total = base::read_clock(CLOCK_THREAD_CPUTIME_ID);
     return total - std::exchange(taken, total);
 }
 
@@ -69,7 +69,7 @@ Seconds CostMeter::take_copying_cost(const interop::Activity& activity) noexcept
     // Viewers that are watched at once share the frames, and what they cost.
     const Seconds copying =
         activity.budgeted_copying - std::exchange(copying_taken_, activity.budgeted_copying);
-    return copying / std::max(activity.active_displays, 1);
+    return copying / std::max(activity.active_consumers, 1);
 }
 
 } // namespace transom::present

@@ -3,12 +3,12 @@
 // - If that is a GPU: the time between the timestamps round each picture, provided that it is the
 //   GPU that draws. What the CPU does meanwhile costs the simulation nothing.
 // - If it is the CPU: the CPU time of the viewer's threads, and of the driver's if they draw,
-//   divided by the number of cores, and multiplied by what interop/stall_meter.hpp has found.
+//   divided by the number of cores, and multiplied by the factor that StallMeter has found.
 //
 // The bridge times the frames that `wants_frame` asks for, and staging.
 #pragma once
 
-#include "present/load_meter.hpp"
+#include "present/render/load_meter.hpp"
 
 #include <atomic>
 
@@ -23,7 +23,7 @@ public:
     /// Whether pictures need timestamps.
     [[nodiscard]] bool times_device() const noexcept;
 
-    /// One stretch of the calling thread's work.
+    /// Measures one piece of the calling thread's work, from its construction.
     class Work {
     public:
         explicit Work(CostMeter& meter) noexcept;
@@ -31,8 +31,9 @@ public:
         Work& operator=(const Work&) = delete;
         ~Work();
 
-        /// Each ends it. The first is for the render loop, and gives the cost of all that it and
-        /// the driver have done since the last time. The second is for an encoder's thread.
+        /// Either call ends the measurement. The render loop calls the first, which returns the
+        /// cost of all that it and the driver have done since its last such call. An encoder's
+        /// thread calls the second.
         Seconds finish_picture();
         void finish_encoding() noexcept;
 
@@ -47,10 +48,11 @@ public:
 
     // ---- On any thread ----
 
-    /// Work that was no one stretch, such as ffmpeg's. The program's own requests are not budgeted.
+    /// Adds CPU time that `Work` cannot measure, such as ffmpeg's. What the program itself asked
+    /// for is not budgeted.
     void add_cpu_time(Seconds time, bool is_budgeted) noexcept;
 
-    /// When the budget will have paid, or had paid, for all pictures so far.
+    /// When RedrawPolicy's buckets will be out of debt, or last came out of it.
     [[nodiscard]] Clock::time_point paid_up_at() const noexcept { return paid_up_at_; }
     void set_paid_up_at(Clock::time_point time) noexcept { paid_up_at_ = time; }
 
@@ -66,7 +68,8 @@ public:
 
 private:
     [[nodiscard]] Seconds take_drawing_time();
-    /// Takes it out of the simulation's load, and gives the least that it can have cost.
+    /// Excludes the time from the simulation's load. Returns the least that it can have cost the
+    /// simulation.
     [[nodiscard]] Seconds count(Seconds cpu_time) const noexcept;
 
     interop::Subscription& subscription_;

@@ -1,6 +1,6 @@
-#include "present/targets/download.hpp"
+#include "present/render/image_readback.hpp"
 
-#include "present/barriers.hpp"
+#include "present/render/barriers.hpp"
 
 #include <cstring>
 
@@ -16,21 +16,22 @@ void copy_to_host(VkCommandBuffer commands, VkImage picture, VkExtent2D size, Vk
     barrier(commands, accesses::copying, accesses::host);
 }
 
-void Download::record(VkCommandBuffer commands, VkImage image, VkExtent2D extent) {
+void ImageReadback::record(VkCommandBuffer commands, VkImage image, VkExtent2D extent) {
     if (extent.width != extent_.width || extent.height != extent_.height) {
         pixels_ = interop::make_buffer(gpu_, VkDeviceSize{4} * extent.width * extent.height,
                                        VK_BUFFER_USAGE_TRANSFER_DST_BIT, interop::Placement::host);
+        gpu_.labels().name(pixels_.handle.get(), "readback");
         extent_ = extent;
     }
     copy_to_host(commands, image, extent, pixels_.handle.get(), 0, extent.width);
 }
 
-std::span<const std::uint8_t> Download::bytes() const noexcept {
+std::span<const std::uint8_t> ImageReadback::bytes() const noexcept {
     return {static_cast<const std::uint8_t*>(pixels_.mapped),
             std::size_t{4} * extent_.width * extent_.height};
 }
 
-Picture Download::picture() const {
+Picture ImageReadback::picture() const {
     const std::span<const std::uint8_t> bgra = bytes();
     Picture picture = {static_cast<int>(extent_.width), static_cast<int>(extent_.height),
                        std::vector<std::uint8_t>(bgra.size())};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interop/memory.hpp"
+#include "interop/vulkan/memory.hpp"
 
 #include <transom/viewer.hpp>
 
@@ -13,9 +13,9 @@ void copy_to_host(VkCommandBuffer commands, VkImage picture, VkExtent2D size, Vk
                   VkDeviceSize offset, std::uint32_t row_length);
 
 /// One picture in the host's memory. Any thread may read it once the copy has finished.
-class Download {
+class ImageReadback {
 public:
-    explicit Download(const interop::Gpu& gpu) : gpu_(gpu) {}
+    explicit ImageReadback(const interop::VulkanDevice& gpu) : gpu_(gpu) {}
 
     /// The image is in the TRANSFER_SRC_OPTIMAL layout.
     void record(VkCommandBuffer commands, VkImage image, VkExtent2D extent);
@@ -25,7 +25,7 @@ public:
     [[nodiscard]] Picture picture() const;
 
 private:
-    const interop::Gpu& gpu_;
+    const interop::VulkanDevice& gpu_;
     interop::Buffer pixels_;
     VkExtent2D extent_ = {};
 };

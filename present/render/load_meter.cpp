@@ -1,4 +1,4 @@
-#include "present/load_meter.hpp"
+#include "present/render/load_meter.hpp"
 
 #include <unistd.h>
 
@@ -64,7 +64,7 @@ void LoadMeter::exclude(Seconds cpu_time) noexcept {
 
 LoadMeter::Sample LoadMeter::take_sample(const interop::Activity& activity) const {
     const Seconds watching(watching_cpu_seconds.load());
-    return {Clock::now(), interop::read_clock(CLOCK_PROCESS_CPUTIME_ID) - watching, watching,
+    return {Clock::now(), base::read_clock(CLOCK_PROCESS_CPUTIME_ID) - watching, watching,
             computes_on_cpu_ ? cores_.busy_time() : Seconds{}, activity};
 }
 
@@ -91,7 +91,8 @@ Load LoadMeter::load_between(const Sample& first, const Sample& second) const {
 Load LoadMeter::read(const interop::Activity& activity) {
     if (const Seconds age = Clock::now() - last_.time; age >= between_samples) {
         const Sample next = take_sample(activity);
-        // A simulation that a long picture has crowded out does not want the device any less.
+        // While a long picture takes the cores, the simulation's load reads low though it wants
+        // them no less. So that time does not count towards the fall.
         const Seconds crowded =
             computes_on_cpu_ ? 2 * (next.watching - last_.watching) / cores_.count() : Seconds{};
         const double fall = 2 * std::max(age - crowded, age / 4).count();

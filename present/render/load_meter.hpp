@@ -7,15 +7,13 @@
 //   One that sleeps while it waits shows only in how much its steps are slowed by pictures.
 #pragma once
 
-#include "interop/subscription.hpp"
+#include "interop/api/subscription.hpp"
 
 #include <sched.h>
 
 namespace transom::present {
 
-using interop::Seconds;
-
-/// The cores that the calling thread may use, and with it those that it starts.
+/// The cores that the calling thread, and so the threads that it starts, may run on.
 class Cores {
 public:
     Cores();
@@ -31,14 +29,15 @@ private:
     double count_;
 };
 
-/// Shares of the time that the simulation has left after copies for viewers, from 0 to 1.
+/// How busy the simulation is, from 0 to 1. Time that it spends on copies for viewers is left out.
 struct Load {
     double device = 1;
-    /// Of the thread or the stream that makes those copies. Idle cores cannot make them for it.
+    /// The load of the one thread or stream that makes those copies. Idle cores cannot help with
+    /// them.
     double producer = 1;
 };
 
-/// For one thread.
+/// Not thread-safe, but for `exclude`.
 class LoadMeter {
 public:
     using Clock = std::chrono::steady_clock;
@@ -48,8 +47,8 @@ public:
     /// Any thread may report CPU time that is not the simulation's.
     static void exclude(Seconds cpu_time) noexcept;
 
-    /// It rises at once, and takes about half a second to fall, so that a simulation
-    /// which stops to write a file is not taken for finished.
+    /// The load rises at once and takes about half a second to fall, so that a simulation which
+    /// stops to write a file is not taken for finished.
     Load read(const interop::Activity& activity);
 
 private:

@@ -1,7 +1,7 @@
-#include "present/ui/overlay.hpp"
+#include "present/render/overlay.hpp"
 
-#include "present/commands.hpp"
-#include "present/spirv/layouts.hpp"
+#include "base/round_up.hpp"
+#include "present/render/commands.hpp"
 
 #include <spirv/overlay_frag.hpp>
 #include <spirv/overlay_vert.hpp>
@@ -17,7 +17,7 @@ struct OverlayConstants {
     VkDeviceAddress vertices;
     VkDeviceAddress atlas;
     std::uint32_t atlas_size[2];
-    float canvas_size[2];
+    float target_size[2];
 };
 
 VkRect2D scissor_of(const UiMesh::Batch& batch, VkExtent2D extent) {
@@ -37,14 +37,15 @@ VkRect2D scissor_of(const UiMesh::Batch& batch, VkExtent2D extent) {
 void Overlay::draw(VkCommandBuffer commands, Pipelines& pipelines, const UiMesh& mesh,
                    VkExtent2D extent) {
     const std::vector<std::uint8_t>& coverage = mesh.atlas->coverage;
-    const std::size_t start = round_up(coverage.size(), 16);
+    const std::size_t start = base::round_up(coverage.size(), 16);
     const std::size_t bytes = sizeof(UiMesh::Vertex) * mesh.vertices.size();
-    if (room_ < start + bytes) {
+    if (capacity_ < start + bytes) {
         buffer_ = interop::make_buffer(gpu_, start + 2 * bytes,
                                        VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                            VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
                                        interop::Placement::host);
-        room_ = start + 2 * bytes;
+        gpu_.labels().name(buffer_.handle.get(), "widgets");
+        capacity_ = start + 2 * bytes;
         uploaded_.reset();
     }
     if (std::exchange(uploaded_, mesh.atlas) != mesh.atlas) {

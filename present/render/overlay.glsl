@@ -2,7 +2,7 @@
 
 struct Vertex {
     float x, y, u, v;
-    uint colour;
+    uint color;
 };
 
 layout(buffer_reference, buffer_reference_align = 4) readonly buffer Vertices {
@@ -17,5 +17,5 @@ layout(push_constant) uniform Constants {
     Vertices vertices;
     Atlas atlas;
     uvec2 atlas_size;
-    vec2 canvas_size;
+    vec2 target_size;
 };

@@ -8,6 +8,6 @@ layout(location = 1) out vec4 tint;
 void main() {
     Vertex vertex = vertices.at[gl_VertexIndex];
     texel = vec2(vertex.u, vertex.v) * atlas_size;
-    tint = unpackUnorm4x8(vertex.colour);
-    gl_Position = vec4(2 * vec2(vertex.x, vertex.y) / canvas_size - 1, 0, 1);
+    tint = unpackUnorm4x8(vertex.color);
+    gl_Position = vec4(2 * vec2(vertex.x, vertex.y) / target_size - 1, 0, 1);
 }

@@ -1,4 +1,4 @@
-#include "present/spirv/pipelines.hpp"
+#include "present/render/pipelines.hpp"
 
 namespace transom::present {
 namespace {
@@ -17,16 +17,17 @@ constexpr auto shared_bindings = [] {
 
 } // namespace
 
-Pipelines::Pipelines(const Gpu& gpu)
+Pipelines::Pipelines(const VulkanDevice& gpu)
     : gpu_(gpu), layout_(gpu.device(), shared_bindings, push_bytes) {}
 
 VkPipeline Pipelines::graphics(const Graphics& spec) {
     Pipeline& pipeline =
         built_[{spec.vertex.data(), spec.fragment.data(), spec.constants, spec.raster}];
     if (!pipeline) {
-        throw PipelineMissing{[this, spec, &pipeline] {
+        throw PipelineMissing{[this, spec, &pipeline, label = std::string(label_)] {
             pipeline = build_graphics(gpu_, layout_.get(), {spec.vertex, "main", &spec.constants},
                                       {spec.fragment, "main", &spec.constants}, spec.raster);
+            gpu_.labels().name(pipeline.get(), label + ": graphics");
         }};
     }
     return pipeline.get();
@@ -35,8 +36,9 @@ VkPipeline Pipelines::graphics(const Graphics& spec) {
 VkPipeline Pipelines::compute(Code code, const Constants& constants) {
     Pipeline& pipeline = built_[{code.data(), nullptr, constants, Raster{}}];
     if (!pipeline) {
-        throw PipelineMissing{[this, code, constants, &pipeline] {
+        throw PipelineMissing{[this, code, constants, &pipeline, label = std::string(label_)] {
             pipeline = build_compute(gpu_, layout_.get(), {code, "main", &constants});
+            gpu_.labels().name(pipeline.get(), label + ": compute");
         }};
     }
     return pipeline.get();

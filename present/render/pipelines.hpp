@@ -1,14 +1,14 @@
 #pragma once
 
-#include "interop/gpu.hpp"
-#include "present/spirv/build_pipeline.hpp"
+#include "interop/vulkan/device.hpp"
+#include "present/render/build_pipeline.hpp"
 
 #include <map>
 #include <tuple>
 
 namespace transom::present {
 
-using interop::Gpu;
+using interop::VulkanDevice;
 
 /// Built-in shaders, which live as long as the program.
 struct Graphics {
@@ -26,9 +26,12 @@ public:
     static constexpr std::uint32_t first_texel_buffer = 2;
     static constexpr std::uint32_t texel_buffers = 6;
 
-    explicit Pipelines(const Gpu& gpu);
+    explicit Pipelines(const VulkanDevice& gpu);
 
     [[nodiscard]] const PipelineLayout& layout() const noexcept { return layout_; }
+
+    /// Sets the debug name of the pipelines that are asked for next: a kind of layer, or the like.
+    void set_label(const char* label) noexcept { label_ = label; }
 
     /// These throw PipelineMissing at the first use.
     VkPipeline graphics(const Graphics& spec);
@@ -37,8 +40,9 @@ public:
 private:
     using Key = std::tuple<const void*, const void*, Constants, Raster>;
 
-    const Gpu& gpu_;
+    const VulkanDevice& gpu_;
     PipelineLayout layout_;
+    const char* label_ = "";
     std::map<Key, Pipeline> built_;
 };
 

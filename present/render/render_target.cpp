@@ -1,4 +1,4 @@
-#include "present/canvas.hpp"
+#include "present/render/render_target.hpp"
 
 namespace transom::present {
 namespace {
@@ -9,21 +9,23 @@ constexpr VkImageLayout for_copying = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
 
 } // namespace
 
-interop::Image Canvas::make_colours() const {
-    return interop::make_image(gpu_, {.format = canvas_format,
-                                      .extent = images_.extent,
-                                      .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
-                                               VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                                               VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+interop::Image RenderTarget::make_color_image(const char* label) const {
+    interop::Image image = interop::make_image(gpu_, {.format = color_format,
+                                                      .extent = images_.extent,
+                                                      .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
+                                                               VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                                                               VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    gpu_.labels().name(image.handle.get(), label);
+    return image;
 }
 
-void Canvas::release() noexcept {
+void RenderTarget::release() noexcept {
     images_ = {};
     replaced_.reset();
     pass_.reset();
 }
 
-void Canvas::roll_back() noexcept {
+void RenderTarget::roll_back() noexcept {
     if (replaced_) {
         images_ = *std::exchange(replaced_, std::nullopt);
     }
@@ -31,19 +33,20 @@ void Canvas::roll_back() noexcept {
     is_composed_ = false;
 }
 
-void Canvas::begin(VkCommandBuffer commands, VkExtent2D extent, const VkClearColorValue& clear) {
+void RenderTarget::begin(VkCommandBuffer commands, VkExtent2D extent,
+                         const VkClearColorValue& clear) {
     if (extent.width != images_.extent.width || extent.height != images_.extent.height) {
         replaced_ = std::exchange(images_, {.extent = extent});
-        images_.colours = make_colours();
+        images_.colors = make_color_image("picture: colors");
     }
-    transition(commands, images_.colours.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED, for_drawing);
+    transition(commands, images_.colors.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED, for_drawing);
     clear_ = clear;
-    colour_load_ = VK_ATTACHMENT_LOAD_OP_CLEAR;
+    color_load_op_ = VK_ATTACHMENT_LOAD_OP_CLEAR;
     depth_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;
     has_depths_ = is_composed_ = false;
 }
 
-void Canvas::move_depths(VkCommandBuffer commands, VkImageLayout to) {
+void RenderTarget::transition_depths(VkCommandBuffer commands, VkImageLayout to) {
     if (depth_layout_ != to) {
         transition(commands, images_.depths.handle.get(), std::exchange(depth_layout_, to), to,
                    VK_IMAGE_ASPECT_DEPTH_BIT);
@@ -52,7 +55,7 @@ void Canvas::move_depths(VkCommandBuffer commands, VkImageLayout to) {
 
 // Each run of 2D or of 3D layers has a pass of its own, so that a layer's pipeline does not depend
 // on its neighbours and can be built ahead.
-void Canvas::need_pass(VkCommandBuffer commands, bool with_depth) {
+void RenderTarget::ensure_pass(VkCommandBuffer commands, bool with_depth) {
     if (pass_ == with_depth) {
         return;
     }
@@ -64,45 +67,45 @@ void Canvas::need_pass(VkCommandBuffer commands, bool with_depth) {
                                        .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT |
                                                 VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
                                        .aspect = VK_IMAGE_ASPECT_DEPTH_BIT});
+        gpu_.labels().name(images_.depths.handle.get(), "picture: depths");
     }
-    if (colour_load_ == VK_ATTACHMENT_LOAD_OP_LOAD) {
-        barrier(commands, accesses::colours | accesses::depths,
-                accesses::colours | accesses::depths);
+    if (color_load_op_ == VK_ATTACHMENT_LOAD_OP_LOAD) {
+        barrier(commands, accesses::colors | accesses::depths, accesses::colors | accesses::depths);
     }
     if (with_depth) {
-        move_depths(commands, for_testing);
+        transition_depths(commands, for_testing);
     }
-    begin_rendering(commands, images_.colours,
-                    std::exchange(colour_load_, VK_ATTACHMENT_LOAD_OP_LOAD), with_depth);
+    begin_rendering(commands, images_.colors,
+                    std::exchange(color_load_op_, VK_ATTACHMENT_LOAD_OP_LOAD), with_depth);
     has_depths_ = has_depths_ || with_depth;
     pass_ = with_depth;
 }
 
-void Canvas::end_pass(VkCommandBuffer commands) {
+void RenderTarget::end_pass(VkCommandBuffer commands) {
     if (std::exchange(pass_, std::nullopt)) {
         vkCmdEndRendering(commands);
     }
 }
 
-void Canvas::end(VkCommandBuffer commands) {
-    if (colour_load_ != VK_ATTACHMENT_LOAD_OP_LOAD) {
-        need_pass(commands, false);
+void RenderTarget::end(VkCommandBuffer commands) {
+    if (color_load_op_ != VK_ATTACHMENT_LOAD_OP_LOAD) {
+        ensure_pass(commands, false);
     }
     end_pass(commands);
-    transition(commands, images_.colours.handle.get(), for_drawing, for_copying);
+    transition(commands, images_.colors.handle.get(), for_drawing, for_copying);
     if (has_depths_) {
-        move_depths(commands, for_copying);
+        transition_depths(commands, for_copying);
     }
 }
 
-void Canvas::begin_rendering(VkCommandBuffer commands, const interop::Image& target,
-                             VkAttachmentLoadOp load, bool with_depth) const {
-    const VkRenderingAttachmentInfo colour = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                              .imageView = target.view.get(),
-                                              .imageLayout = for_drawing,
-                                              .loadOp = load,
-                                              .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-                                              .clearValue = {.color = clear_}};
+void RenderTarget::begin_rendering(VkCommandBuffer commands, const interop::Image& target,
+                                   VkAttachmentLoadOp load, bool with_depth) const {
+    const VkRenderingAttachmentInfo color = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                             .imageView = target.view.get(),
+                                             .imageLayout = for_drawing,
+                                             .loadOp = load,
+                                             .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+                                             .clearValue = {.color = clear_}};
     const VkRenderingAttachmentInfo depth = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
                                              .imageView = images_.depths.view.get(),
                                              .imageLayout = for_testing,
@@ -114,12 +117,12 @@ void Canvas::begin_rendering(VkCommandBuffer commands, const interop::Image& tar
                                   .renderArea = {{}, images_.extent},
                                   .layerCount = 1,
                                   .colorAttachmentCount = 1,
-                                  .pColorAttachments = &colour,
+                                  .pColorAttachments = &color,
                                   .pDepthAttachment = with_depth ? &depth : nullptr};
     vkCmdBeginRendering(commands, &info);
 }
 
-VkDeviceAddress Canvas::copy_depths(VkCommandBuffer commands) {
+VkDeviceAddress RenderTarget::copy_depths(VkCommandBuffer commands) {
     if (!has_depths_) {
         return 0;
     }
@@ -129,10 +132,11 @@ VkDeviceAddress Canvas::copy_depths(VkCommandBuffer commands) {
             VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                 VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
             interop::Placement::device);
+        gpu_.labels().name(images_.copied_depths.handle.get(), "picture: copy of depths");
     }
     // An earlier layer may have read the last copy.
     barrier(commands, accesses::computing, accesses::copying);
-    move_depths(commands, for_copying);
+    transition_depths(commands, for_copying);
     const VkBufferImageCopy all = {.imageSubresource = {VK_IMAGE_ASPECT_DEPTH_BIT, 0, 0, 1},
                                    .imageExtent = {images_.extent.width, images_.extent.height, 1}};
     vkCmdCopyImageToBuffer(commands, images_.depths.handle.get(), for_copying,
@@ -141,19 +145,19 @@ VkDeviceAddress Canvas::copy_depths(VkCommandBuffer commands) {
     return images_.copied_depths.address;
 }
 
-void Canvas::copy_pixel(VkCommandBuffer commands, std::int32_t x, VkBuffer to,
-                        VkDeviceSize offset) const {
+void RenderTarget::copy_pixel(VkCommandBuffer commands, std::int32_t x, VkBuffer to,
+                              VkDeviceSize offset) const {
     VkBufferImageCopy one = {.bufferOffset = offset,
                              .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
                              .imageOffset = {x, 0, 0},
                              .imageExtent = {1, 1, 1}};
-    vkCmdCopyImageToBuffer(commands, images_.colours.handle.get(), for_copying, to, 1, &one);
+    vkCmdCopyImageToBuffer(commands, images_.colors.handle.get(), for_copying, to, 1, &one);
     one.bufferOffset += 4;
     one.imageSubresource.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT;
     vkCmdCopyImageToBuffer(commands, images_.depths.handle.get(), for_copying, to, 1, &one);
 }
 
-bool Canvas::set_widgets(UiMesh mesh) {
+bool RenderTarget::set_widgets(UiMesh mesh) {
     if (mesh == widgets_) {
         return false;
     }
@@ -162,18 +166,18 @@ bool Canvas::set_widgets(UiMesh mesh) {
     return true;
 }
 
-VkImage Canvas::compose(VkCommandBuffer commands, Pipelines& pipelines) {
+VkImage RenderTarget::compose(VkCommandBuffer commands, Pipelines& pipelines) {
     if (widgets_.vertices.empty() || is_composed_) {
-        return (widgets_.vertices.empty() ? images_.colours : images_.composite).handle.get();
+        return (widgets_.vertices.empty() ? images_.colors : images_.composite).handle.get();
     }
     if (!images_.composite.handle) {
-        images_.composite = make_colours();
+        images_.composite = make_color_image("picture: with widgets");
     }
     VkImage target = images_.composite.handle.get();
     transition(commands, target, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     const VkImageSubresourceLayers all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
     const VkImageCopy whole = {all, {}, all, {}, {images_.extent.width, images_.extent.height, 1}};
-    vkCmdCopyImage(commands, images_.colours.handle.get(), for_copying, target,
+    vkCmdCopyImage(commands, images_.colors.handle.get(), for_copying, target,
                    VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &whole);
     transition(commands, target, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, for_drawing);
     begin_rendering(commands, images_.composite, VK_ATTACHMENT_LOAD_OP_LOAD, false);

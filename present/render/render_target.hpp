@@ -1,34 +1,36 @@
 #pragma once
 
-#include "interop/memory.hpp"
-#include "present/barriers.hpp"
-#include "present/ui/overlay.hpp"
+#include "interop/vulkan/memory.hpp"
+#include "present/render/barriers.hpp"
+#include "present/render/overlay.hpp"
 
 namespace transom::present {
 
 constexpr VkClearColorValue background = {{24 / 255.0F, 26 / 255.0F, 31 / 255.0F, 1}};
 
-/// What layers are drawn onto. It keeps the last picture, and draws widgets onto a copy of that, so
-/// that they answer without the layers being drawn again. A submission may compose it, and then
-/// begin the next picture. The submission before must have finished.
-class Canvas {
+/// The colour and depth images that layers are drawn into. It keeps the last picture, and draws the
+/// widgets onto a copy of it, so that a widget can change without the layers being drawn again. One
+/// submission may `compose` the last picture and then `begin` the next. The submission before it
+/// must have finished.
+class RenderTarget {
 public:
-    explicit Canvas(const Gpu& gpu) : gpu_(gpu), overlay_(gpu) {}
+    explicit RenderTarget(const VulkanDevice& gpu) : gpu_(gpu), overlay_(gpu) {}
 
     [[nodiscard]] VkExtent2D extent() const noexcept { return images_.extent; }
 
     /// Frees the picture, and forgets one that was begun.
     void release() noexcept;
-    /// What has been recorded since the last of these two has finished, or will never be
-    /// submitted. In the second case the last picture stays.
+    /// `commit` says that the commands recorded since the last of these two calls have finished.
+    /// `roll_back` says that they will never be submitted, and restores the last picture.
     void commit() noexcept { replaced_.reset(); }
     void roll_back() noexcept;
 
-    /// Starts a picture. The first pass clears it, unless it will be covered.
+    /// Starts a picture. Its first pass clears it, unless `set_covered` says that a layer will fill
+    /// it.
     void begin(VkCommandBuffer commands, VkExtent2D extent, const VkClearColorValue& clear);
-    void set_covered() noexcept { colour_load_ = VK_ATTACHMENT_LOAD_OP_DONT_CARE; }
+    void set_covered() noexcept { color_load_op_ = VK_ATTACHMENT_LOAD_OP_DONT_CARE; }
     /// Begins a pass of this kind, unless one is open.
-    void need_pass(VkCommandBuffer commands, bool with_depth);
+    void ensure_pass(VkCommandBuffer commands, bool with_depth);
     void end_pass(VkCommandBuffer commands);
     /// Leaves the colours and the depths ready to be copied.
     void end(VkCommandBuffer commands);
@@ -40,33 +42,33 @@ public:
     void copy_pixel(VkCommandBuffer commands, std::int32_t x, VkBuffer to,
                     VkDeviceSize offset) const;
 
-    /// False if they are the same as before.
+    /// False if the widgets are the same as before.
     bool set_widgets(UiMesh mesh);
-    /// The picture with the widgets, in the TRANSFER_SRC_OPTIMAL layout. It records what is
-    /// missing.
+    /// Returns the picture with the widgets over it, in the TRANSFER_SRC_OPTIMAL layout. It records
+    /// their drawing, unless that was done already.
     VkImage compose(VkCommandBuffer commands, Pipelines& pipelines);
 
 private:
     struct Images {
         VkExtent2D extent = {};
-        interop::Image colours;
+        interop::Image colors;
         interop::Image depths;
         interop::Buffer copied_depths;
         interop::Image composite;
     };
 
-    [[nodiscard]] interop::Image make_colours() const;
+    [[nodiscard]] interop::Image make_color_image(const char* label) const;
     void begin_rendering(VkCommandBuffer commands, const interop::Image& target,
                          VkAttachmentLoadOp load, bool with_depth) const;
-    void move_depths(VkCommandBuffer commands, VkImageLayout to);
+    void transition_depths(VkCommandBuffer commands, VkImageLayout to);
 
-    const Gpu& gpu_;
+    const VulkanDevice& gpu_;
     Images images_;
-    /// Those of the last picture, until one of another size has finished.
+    /// After a resize, the last picture's images. They are kept until the new picture has finished.
     std::optional<Images> replaced_;
 
     VkClearColorValue clear_ = background;
-    VkAttachmentLoadOp colour_load_ = VK_ATTACHMENT_LOAD_OP_CLEAR;
+    VkAttachmentLoadOp color_load_op_ = VK_ATTACHMENT_LOAD_OP_CLEAR;
     /// Undefined until a pass of this picture has cleared them.
     VkImageLayout depth_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;
     bool has_depths_ = false;

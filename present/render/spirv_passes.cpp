@@ -1,60 +1,21 @@
-#include "present/spirv/optimise.hpp"
+#include "present/render/spirv_passes.hpp"
 
 #include <transom/error.hpp>
 
 #include <fmt/format.h>
-#include <spirv-tools/optimizer.hpp>
 
 #include <chrono>
-#include <optional>
 #include <unordered_map>
 
 namespace transom::present {
-namespace {
-
-using MakePass = spvtools::Optimizer::PassToken (*)();
 
 spvtools::Optimizer::PassToken remove_dead_code() {
     // An input that goes unused for a moment must not lose its array.
     return spvtools::CreateAggressiveDCEPass(true);
 }
 
-spvtools::Optimizer::PassToken split_aggregates() {
-    return spvtools::CreateScalarReplacementPass();
-}
-
-// The heart of `spirv-opt -O`. Unrolling is left to the driver, which knows its own hardware.
-const MakePass passes[] = {spvtools::CreateStripNonSemanticInfoPass,
-                           spvtools::CreateWrapOpKillPass,
-                           spvtools::CreateDeadBranchElimPass,
-                           spvtools::CreateMergeReturnPass,
-                           spvtools::CreateInlineExhaustivePass,
-                           spvtools::CreateEliminateDeadFunctionsPass,
-                           spvtools::CreateLocalSingleBlockLoadStoreElimPass,
-                           spvtools::CreateLocalSingleStoreElimPass,
-                           remove_dead_code,
-                           split_aggregates,
-                           spvtools::CreateLocalAccessChainConvertPass,
-                           spvtools::CreateSSARewritePass,
-                           spvtools::CreateCCPPass,
-                           spvtools::CreateDeadBranchElimPass,
-                           spvtools::CreateSimplificationPass,
-                           spvtools::CreateRedundancyEliminationPass,
-                           spvtools::CreateVectorDCEPass,
-                           spvtools::CreateIfConversionPass,
-                           remove_dead_code,
-                           spvtools::CreateBlockMergePass};
-
-const MakePass folding_passes[] = {spvtools::CreateFreezeSpecConstantValuePass,
-                                   spvtools::CreateFoldSpecConstantOpAndCompositePass,
-                                   spvtools::CreateCCPPass,
-                                   spvtools::CreateDeadBranchElimPass,
-                                   remove_dead_code,
-                                   spvtools::CreateBlockMergePass};
-
-/// Specialisation constants are kept, unless there are `constants` to set first.
 PassResult run_passes(std::span<const std::uint32_t> words, std::span<const MakePass> chosen,
-                      std::optional<std::span<const std::uint32_t>> constants = std::nullopt) {
+                      std::optional<std::span<const std::uint32_t>> constants) {
     spvtools::Optimizer optimiser(SPV_ENV_VULKAN_1_3);
     std::string complaint;
     optimiser.SetMessageConsumer(
@@ -62,7 +23,7 @@ PassResult run_passes(std::span<const std::uint32_t> words, std::span<const Make
             complaint = level <= SPV_MSG_ERROR ? message : complaint;
         });
     if (constants) {
-        std::unordered_map<std::uint32_t, Words> by_id;
+        std::unordered_map<std::uint32_t, std::vector<std::uint32_t>> by_id;
         for (std::uint32_t id = 0; id < constants->size(); ++id) {
             by_id[id] = {(*constants)[id]};
         }
@@ -85,19 +46,14 @@ PassResult run_passes(std::span<const std::uint32_t> words, std::span<const Make
     return result;
 }
 
-} // namespace
-
-Words optimise(const Words& words, std::vector<PassResult>* log) {
-    if (log == nullptr) {
-        return run_passes(words, passes).words;
-    }
-    for (const MakePass& pass : passes) {
-        log->push_back(run_passes(log->empty() ? words : log->back().words, {&pass, 1}));
-    }
-    return log->back().words;
-}
-
-Words specialise(std::span<const std::uint32_t> code, std::span<const std::uint32_t> values) {
+std::vector<std::uint32_t> specialise(std::span<const std::uint32_t> code,
+                                      std::span<const std::uint32_t> values) {
+    const MakePass folding_passes[] = {spvtools::CreateFreezeSpecConstantValuePass,
+                                       spvtools::CreateFoldSpecConstantOpAndCompositePass,
+                                       spvtools::CreateCCPPass,
+                                       spvtools::CreateDeadBranchElimPass,
+                                       remove_dead_code,
+                                       spvtools::CreateBlockMergePass};
     return run_passes(code, folding_passes, values).words;
 }
 

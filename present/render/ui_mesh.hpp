@@ -12,7 +12,7 @@ struct UiMesh {
     /// As in overlay.vert.
     struct Vertex {
         float x, y, u, v;
-        std::uint32_t colour;
+        std::uint32_t color;
 
         bool operator==(const Vertex&) const = default;
     };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "present/ui/input.hpp"
+#include "present/camera/input.hpp"
 
 #include <vulkan/vulkan.h>
 
@@ -9,8 +9,8 @@
 
 namespace transom::present {
 
-/// Where a viewer's pictures go: a window, a page, the panel's recording, or nowhere. It is used on
-/// the render loop's thread, which it closes by destroying it.
+/// Where a viewer's pictures go: a window, a page, the control panel's recording, or nowhere. It is
+/// used on the render loop's thread, and the loop closes it by destroying it.
 ///
 /// A picture is `acquire`, `record`, a submission that the loop waits for, and `present`. The loop
 /// may give up after either of the first two and start again.
@@ -27,7 +27,7 @@ public:
     struct Status {
         /// Whether anyone can see it now.
         bool is_watched = false;
-        /// Whether it has a mouse and keys, and so a panel.
+        /// Whether it has a mouse and keys, and so a control panel.
         bool has_user = false;
         /// Whether `lockstep` waits for each frame to be drawn, even if it is not watched.
         bool paces_lockstep = false;

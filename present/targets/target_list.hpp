@@ -13,9 +13,9 @@ public:
     void add(std::shared_ptr<Target> target) { entries_.push_back({std::move(target)}); }
     void clear() noexcept { entries_.clear(); }
 
-    /// What holds for any of them.
+    /// Polls each. A flag of the result is set if any of them sets it.
     Target::Status poll(VkExtent2D picture);
-    /// The picture has changed.
+    /// Call when the picture has changed.
     void invalidate() noexcept;
     /// Whether one that wants a picture has an older one.
     [[nodiscard]] bool is_behind() const noexcept;

@@ -1,5 +1,7 @@
 #include "present/ui/controls.hpp"
 
+#include "base/float_guard.hpp"
+
 #include <transom/controls.hpp>
 #include <transom/error.hpp>
 
@@ -30,7 +32,7 @@ void check_new(const char* what, const std::string& name, std::size_t count, std
 
 } // namespace
 
-void Control::set(const Numbers3& numbers) {
+void Control::set(const Components& numbers) {
     if (std::ranges::any_of(numbers, [](double number) { return std::isnan(number); })) {
         throw Error(fmt::format("widget \"{}\": its value is NaN; give a number", name));
     }
@@ -51,13 +53,22 @@ bool Control::take_press() noexcept {
     return presses > 0;
 }
 
-// fmin and fmax pass over a NaN, so a bucket is one only where it has nothing else.
+Curve::NonFinite& Curve::NonFinite::operator+=(const NonFinite& other) noexcept {
+    nans += other.nans;
+    positive_infinities += other.positive_infinities;
+    negative_infinities += other.negative_infinities;
+    return *this;
+}
+
+// fmin and fmax ignore NaN, so a bucket stays NaN only if it has no finite value.
 void Curve::add(double value) {
     last = value;
     if (count % per_bucket == 0 && buckets.size() == most_buckets) {
         for (std::size_t index = 0; index < most_buckets / 2; ++index) {
             const auto [first, second] = std::pair(buckets[2 * index], buckets[2 * index + 1]);
-            buckets[index] = {std::fmin(first.low, second.low), std::fmax(first.high, second.high)};
+            buckets[index] = {std::fmin(first.low, second.low), std::fmax(first.high, second.high),
+                              first.non_finite};
+            buckets[index].non_finite += second.non_finite;
         }
         buckets.resize(most_buckets / 2);
         per_bucket *= 2;
@@ -65,13 +76,19 @@ void Curve::add(double value) {
     if (count++ % per_bucket == 0) {
         buckets.push_back({NAN, NAN});
     }
+    Bucket& bucket = buckets.back();
     if (std::isfinite(value)) {
-        buckets.back() = {std::fmin(buckets.back().low, value),
-                          std::fmax(buckets.back().high, value)};
+        bucket.low = std::fmin(bucket.low, value);
+        bucket.high = std::fmax(bucket.high, value);
+        return;
     }
+    ++(std::isnan(value) ? bucket.non_finite.nans
+       : value > 0       ? bucket.non_finite.positive_infinities
+                         : bucket.non_finite.negative_infinities);
+    first_non_finite = first_non_finite.value_or(count - 1);
 }
 
-void Controls::Bell::ring() {
+void Controls::ChangeCallback::notify() {
     const std::scoped_lock lock(mutex);
     if (changed) {
         changed();
@@ -79,16 +96,16 @@ void Controls::Bell::ring() {
 }
 
 Controls::Controls(std::function<void()> changed) {
-    bell_->changed = std::move(changed);
+    callback_->changed = std::move(changed);
 }
 
 Controls::~Controls() {
-    const std::scoped_lock lock(bell_->mutex);
-    bell_->changed = nullptr;
+    const std::scoped_lock lock(callback_->mutex);
+    callback_->changed = nullptr;
 }
 
 std::shared_ptr<Control> Controls::find_or_add(Control::Kind kind, const std::string& name,
-                                               const Control::Numbers3& value, double min,
+                                               const Control::Components& value, double min,
                                                double max) {
     std::unique_lock lock(mutex_);
     for (const std::shared_ptr<Control>& known : controls_) {
@@ -104,10 +121,10 @@ std::shared_ptr<Control> Controls::find_or_add(Control::Kind kind, const std::st
     check_new("widget", name, controls_.size(), most_controls);
     auto control = std::make_shared<Control>(kind, name, min, max);
     control->set(value);
-    control->changed = [bell = bell_] { bell->ring(); };
+    control->changed = [callback = callback_] { callback->notify(); };
     controls_.push_back(control);
     lock.unlock();
-    bell_->ring();
+    callback_->notify();
     return control;
 }
 
@@ -130,7 +147,7 @@ void Controls::plot(const std::string& name, double value) {
         const std::scoped_lock lock(mutex_);
         curve_named(name).add(value);
     }
-    bell_->ring();
+    callback_->notify();
 }
 
 std::vector<std::shared_ptr<Control>> Controls::controls() const {
@@ -152,6 +169,7 @@ std::array<double, 3> ControlHandle::read() const noexcept {
 }
 
 void ControlHandle::write(const std::array<double, 3>& numbers) const {
+    const base::FloatGuard guard;
     control_->set(numbers);
 }
 

@@ -1,4 +1,5 @@
-// The program's own widgets and plots. All of it is thread-safe.
+// The values of the widgets and plots that the user's program adds. Control and Controls are
+// thread-safe: the program uses them on its threads, and the viewer on its render thread.
 #pragma once
 
 #include <array>
@@ -6,23 +7,27 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace transom::present {
 
+/// One widget's value. A colour has three components, and the other kinds use only the first.
 class Control {
 public:
-    enum class Kind { slider, whole_slider, checkbox, colour, button };
-    using Numbers3 = std::array<double, 3>;
+    enum class Kind { slider, whole_slider, checkbox, color, button };
+    using Components = std::array<double, 3>;
 
     Control(Kind own_kind, std::string own_name, double low, double high)
         : kind(own_kind), name(std::move(own_name)), min(low), max(high) {}
 
-    /// A colour's channels may be of two moments while it is being dragged.
-    [[nodiscard]] Numbers3 get() const noexcept { return {numbers_[0], numbers_[1], numbers_[2]}; }
-    /// Keeps them between the ends. Throws for a NaN.
-    void set(const Numbers3& numbers);
+    /// Each component is read by itself, so during a drag a colour may mix old and new channels.
+    [[nodiscard]] Components get() const noexcept {
+        return {numbers_[0], numbers_[1], numbers_[2]};
+    }
+    /// Clamps the components to `min` and `max`. Throws for a NaN.
+    void set(const Components& numbers);
 
     void press() noexcept { ++presses_; }
     bool take_press() noexcept;
@@ -31,7 +36,7 @@ public:
     const std::string name;
     const double min;
     const double max;
-    /// Called when `set` has changed it.
+    /// Called when `set` has changed the value.
     std::function<void()> changed = {};
 
 private:
@@ -39,11 +44,22 @@ private:
     std::atomic<unsigned> presses_ = 0;
 };
 
-/// A curve of any length in bounded memory: neighbouring values share a bucket as it grows.
+/// A plot's values, in bounded memory. Each bucket has the range of `per_bucket` consecutive
+/// values. When there are too many buckets, neighbours are merged and `per_bucket` doubles.
 struct Curve {
+    /// How many values are not finite.
+    struct NonFinite {
+        std::uint64_t nans = 0;
+        std::uint64_t positive_infinities = 0;
+        std::uint64_t negative_infinities = 0;
+
+        NonFinite& operator+=(const NonFinite& other) noexcept;
+    };
     struct Bucket {
+        /// Of its finite values. NaN if it has none.
         double low;
         double high;
+        NonFinite non_finite = {};
     };
 
     void add(double value);
@@ -53,21 +69,24 @@ struct Curve {
     std::uint64_t per_bucket = 1;
     std::uint64_t count = 0;
     double last = 0;
+    /// The index of the first value that is not finite.
+    std::optional<std::uint64_t> first_non_finite = std::nullopt;
 };
 
 class Controls {
 public:
-    /// `changed` is called, with no lock held, when there is something new to show.
+    /// `changed` is called when there is something new to show. Calls never overlap, and it may
+    /// read the controls and curves, but not change them.
     explicit Controls(std::function<void()> changed);
     Controls(const Controls&) = delete;
     Controls& operator=(const Controls&) = delete;
-    /// The controls that outlive it call nothing.
+    /// A Control that outlives this object no longer calls `changed`.
     ~Controls();
 
-    /// Throws if the name is another kind's.
+    /// Throws if a widget of this name exists with another kind or range.
     std::shared_ptr<Control> find_or_add(Control::Kind kind, const std::string& name,
-                                         const Control::Numbers3& value, double min, double max);
-    /// Once a curve is there, plotting on it throws no Error.
+                                         const Control::Components& value, double min, double max);
+    /// Adds an empty curve, so that a bad name or one too many throws now, and not in `plot`.
     void add_curve(const std::string& name);
     void plot(const std::string& name, double value);
 
@@ -77,14 +96,15 @@ public:
 private:
     Curve& curve_named(const std::string& name);
 
-    struct Bell {
+    /// Shared with each Control, since the program's handles can keep one alive after the viewer.
+    struct ChangeCallback {
         std::mutex mutex;
         std::function<void()> changed;
 
-        void ring();
+        void notify();
     };
 
-    std::shared_ptr<Bell> bell_ = std::make_shared<Bell>();
+    std::shared_ptr<ChangeCallback> callback_ = std::make_shared<ChangeCallback>();
     mutable std::mutex mutex_;
     std::vector<std::shared_ptr<Control>> controls_;
     std::vector<Curve> curves_;

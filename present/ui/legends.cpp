@@ -1,6 +1,8 @@
 #include "present/ui/legends.hpp"
 
-#include "present/ui/ink.hpp"
+#include "present/layers/common/builtin_spec.hpp"
+#include "present/ui/axis_labels.hpp"
+#include "present/ui/theme.hpp"
 
 #include <fmt/format.h>
 
@@ -9,147 +11,219 @@
 namespace transom::present {
 namespace {
 
-/// Returns its left edge.
-float show_bar(const Legend& legend, float right, float middle, float room) {
+/// The least height that a colour bar needs, with its title and margins, in units of the font size.
+constexpr float least_bar_room = 10;
+
+/// Draws a colour bar that ends at `right`, in the middle of the panel as far as it can stay below
+/// `top`. Returns its left edge. It is left out if that would lie beyond `limit`.
+std::optional<float> show_bar(const Legend& legend, float limit, float right, float top,
+                              const Area& panel) {
     const float em = ImGui::GetFontSize();
-    const float height = std::round(std::min(16 * em, room - 5 * em));
-    const auto ticks = ticks_of(legend.low, legend.high, legend.is_logarithmic);
+    const auto [ticks, offset] = ticks_of(legend.low, legend.high, legend.is_logarithmic);
+    const std::string subtitle = offset.empty() ? "" : offset + " +";
+    const float heading = (offset.empty() ? 2.3F : 3.4F) * em;
+    const float height = std::round(std::min(16 * em, panel.bottom - top - heading - 2.7F * em));
     float labels = 0;
-    for (const auto& [place, label] : ticks) {
-        labels = std::max(labels, ImGui::CalcTextSize(label.c_str()).x);
+    for (const auto& [position, label] : ticks) {
+        labels = std::max(labels, width_of(label));
     }
     const float width =
-        std::max(1.6F * em + labels, ImGui::CalcTextSize(legend.label.c_str()).x) + 1.2F * em;
+        std::max({1.6F * em + labels, width_of(legend.label), width_of(subtitle)}) + 1.2F * em;
+    if (right - width < limit) {
+        return std::nullopt;
+    }
+    const float centred = (panel.top + panel.bottom - height + heading) / 2 - 0.45F * em;
     const ImVec2 corner = {std::round(right - width + 0.6F * em),
-                           std::round(middle - height / 2 + 0.7F * em)};
-    draw_plate({right - width, corner.y - 2.3F * em}, {right, corner.y + height + em});
-    write_at({corner.x, corner.y - 1.9F * em}, {0, 0}, legend.label);
+                           std::round(std::max(centred, top + heading))};
+    draw_backdrop({right - width, corner.y - heading}, {right, corner.y + height + em});
+    draw_text({corner.x, corner.y - heading + 0.4F * em}, {0, 0}, legend.label);
+    draw_text({corner.x, corner.y - 1.9F * em}, {0, 0}, subtitle);
     ImDrawList& list = *ImGui::GetBackgroundDrawList();
     const float edge = corner.x + std::round(em);
     for (int row = 0; row < static_cast<int>(height); ++row) {
         const float y = static_cast<float>(row);
-        const ImU32 colour =
+        const ImU32 color =
             legend.palette[static_cast<std::size_t>(255.5F - 255 * y / (height - 1))] |
             IM_COL32_A_MASK;
-        list.AddRectFilled({corner.x, corner.y + y}, {edge, corner.y + y + 1}, colour);
+        list.AddRectFilled({corner.x, corner.y + y}, {edge, corner.y + y + 1}, color);
     }
-    for (const auto& [place, label] : ticks) {
-        const float y = corner.y + std::round((height - 1) * static_cast<float>(1 - place));
-        list.AddRectFilled({edge, y}, {edge + std::round(0.3F * em), y + std::ceil(em / 20)},
-                           faint_ink);
-        write_at({edge + 0.6F * em, y}, {0, 0.5F}, label);
+    float labelled = FLT_MAX;
+    for (const auto& [position, label] : ticks) {
+        const float y = corner.y + std::round((height - 1) * static_cast<float>(1 - position));
+        // On a short bar, a label that would run into the one below is left out.
+        if (labelled - y >= 0.85F * em) {
+            list.AddRectFilled({edge, y}, {edge + std::round(0.3F * em), y + std::ceil(em / 20)},
+                               dim_text_color);
+            draw_text({edge + 0.6F * em, y}, {0, 0.5F}, label);
+            labelled = y;
+        }
     }
     return right - width;
 }
 
-/// Returns its height.
-float show_tag(ImVec2 at, float anchor, const std::string& text, ImU32 behind) {
-    const float pad = 0.35F * ImGui::GetFontSize();
-    const ImVec2 size = ImGui::CalcTextSize(text.c_str());
-    const float left = at.x - anchor * (size.x + 3 * pad);
-    draw_plate({left, at.y}, {left + size.x + 3 * pad, at.y + size.y + 2 * pad}, behind);
-    write_at({left + 1.5F * pad, at.y + pad}, {0, 0}, text);
-    return size.y + 3 * pad;
+float tag_padding() {
+    return 0.35F * ImGui::GetFontSize();
+}
+
+/// From the top of one tag to the top of the next.
+float tag_pitch() {
+    return ImGui::GetFontSize() + 3 * tag_padding();
+}
+
+/// Where one line of text and its backdrop lie. `anchor` is 1 if `at` is the top right corner, and
+/// a half if it is the middle of the top.
+Area area_of_tag(ImVec2 at, float anchor, const std::string& text) {
+    const float width = width_of(text) + 3 * tag_padding();
+    const float left = at.x - anchor * width;
+    return {left, at.y, left + width, at.y + tag_pitch() - tag_padding()};
+}
+
+void show_tag(const Area& area, const std::string& text, ImU32 behind) {
+    draw_backdrop({area.left, area.top}, {area.right, area.bottom}, behind);
+    draw_text({area.left + 1.5F * tag_padding(), area.top + tag_padding()}, {0, 0}, text);
+}
+
+/// Dark shades of the colours that the layers draw these in, so that the text stands out.
+ImU32 color_of(Tag::Kind kind) {
+    return kind == Tag::Kind::nan        ? IM_COL32(150, 0, 150, 235)
+           : kind == Tag::Kind::infinity ? IM_COL32(0, 115, 125, 235)
+           : kind == Tag::Kind::outside  ? IM_COL32(165, 80, 0, 235)
+                                         : IM_COL32(58, 62, 74, 235);
+}
+
+/// Stacks the tags from the top right corner of `room`, each in the longest wording that fits. If
+/// there are too many, the last row counts the rest.
+void show_tags(const std::vector<Tag>& tags, const Area& room, std::size_t panel,
+               std::vector<Legends::Link>& links) {
+    const auto rows = static_cast<std::size_t>(
+        std::max((room.bottom - room.top + tag_padding()) / tag_pitch(), 1.0F));
+    const ImGuiIO& io = ImGui::GetIO();
+    for (std::size_t row = 0; row < std::min(rows, tags.size()); ++row) {
+        const ImVec2 at = {room.right, room.top + static_cast<float>(row) * tag_pitch()};
+        const Tag& tag = tags[row];
+        if (row > 0 && row + 1 == rows && rows < tags.size()) {
+            const std::string more = fmt::format("{} more", tags.size() - row);
+            show_tag(area_of_tag(at, 1, more), more, color_of(tag.kind));
+            break;
+        }
+        const std::string& text =
+            *std::find_if(tag.wordings.begin(), tag.wordings.end() - 1, [&](const auto& wording) {
+                return area_of_tag(at, 1, wording).left >= room.left;
+            });
+        const Area area = area_of_tag(at, 1, text);
+        show_tag(area, text, color_of(tag.kind));
+        if (!tag.place) {
+            continue;
+        }
+        links.push_back({area, panel, *tag.place});
+        if (area.contains(io.MousePos.x, io.MousePos.y) && !io.WantCaptureMouse &&
+            !ImGui::IsAnyMouseDown()) {
+            ImGui::GetBackgroundDrawList()->AddRect(
+                {std::round(area.left), std::round(area.top)},
+                {std::round(area.right), std::round(area.bottom)}, text_color,
+                ImGui::GetStyle().WindowRounding);
+        }
+    }
+}
+
+/// A layer has no legend if none of its values is on its scale, so the spec is asked too.
+bool has_logarithmic_scale(const LayerSpec& spec, const Report& report) {
+    const auto* builtin = dynamic_cast<const BuiltinSpec*>(&spec);
+    return report.legend ? report.legend->is_logarithmic
+                         : builtin != nullptr && builtin->range.scale == Scale::logarithmic;
 }
 
 } // namespace
 
-std::vector<std::pair<double, std::string>> ticks_of(double low, double high, bool is_logarithmic) {
-    if (!(high > low)) {
-        return {{0.5, fmt::format("{:.6g}", low)}};
-    }
-    std::vector<std::pair<double, std::string>> ticks;
-    if (const double decades = is_logarithmic ? std::log10(high / low) : 0; decades >= 2) {
-        const auto step = static_cast<int>(std::ceil(decades / 6));
-        for (int power = static_cast<int>(std::ceil(std::log10(low) / step - 1e-6)) * step;
-             power <= std::log10(high) + 1e-6; power += step) {
-            ticks.emplace_back((power - std::log10(low)) / decades,
-                               fmt::format("{:g}", std::pow(10.0, power)));
-        }
-        return ticks;
-    }
-    const double power = std::pow(10.0, std::floor(std::log10((high - low) / 6)));
-    const double rough = (high - low) / 6 / power;
-    const double step = power * (rough <= 1 ? 1 : rough <= 2 ? 2 : rough <= 5 ? 5 : 10);
-    const int digits =
-        std::clamp(static_cast<int>(std::ceil(std::log10(std::max(-low, high) / step))) + 1, 4, 17);
-    for (int index = 0; index < 8; ++index) {
-        const double value = (std::ceil(low / step - 1e-6) + index) * step + 0.0;
-        const double place = is_logarithmic ? std::log(value / low) / std::log(high / low)
-                                            : (value - low) / (high - low);
-        if (place <= 1 + 1e-6) {
-            ticks.emplace_back(std::clamp(place, 0.0, 1.0), fmt::format("{:.{}g}", value, digits));
-        }
-    }
-    return ticks;
-}
-
-Legends::Legends(const Layers& layers, std::vector<Report> reports, std::size_t panels,
+Legends::Legends(const Layers& layers, const std::vector<Report>& reports, std::size_t panels,
                  std::vector<Curve> curves)
     : panels_(panels), curves_(std::move(curves)) {
+    std::vector<Legend> bars;
     for (std::size_t index = 0; index < layers.size(); ++index) {
-        const Placed& layer = *layers[index];
-        Entry entry = {layer.recipe().name, static_cast<std::size_t>(layer.recipe().panel),
-                       std::move(reports[index])};
-        // Layers that share a scale share its bar.
-        if (std::ranges::any_of(entries_, [&](const Entry& earlier) {
-                return earlier.report.legend == entry.report.legend;
-            })) {
-            entry.report.legend.reset();
+        const LayerInstance& layer = *layers[index];
+        const LayerSpec& spec = layer.spec();
+        const Report& report = reports[index];
+        if (!report.error.empty()) {
+            errors_.push_back(report.error);
         }
-        entries_.push_back(std::move(entry));
         if (std::string error = layer.program() ? layer.program()->error() : ""; !error.empty()) {
             errors_.push_back(std::move(error));
+        }
+        if (static_cast<std::size_t>(spec.panel) >= panels) {
+            continue;
+        }
+        Panel& panel = panels_[static_cast<std::size_t>(spec.panel)];
+        if (panels > 1 && panel.title.empty()) {
+            panel.title = spec.name;
+        }
+        // Layers that share a scale share its bar.
+        if (report.legend && std::ranges::find(bars, *report.legend) == bars.end()) {
+            bars.push_back(*report.legend);
+            panel.bars.push_back(*report.legend);
+        }
+        // The gravest come first, as a low panel has no room for all.
+        for (Tag& tag : tags_of(spec.name, report.findings, has_logarithmic_scale(spec, report))) {
+            const auto place = std::ranges::upper_bound(panel.tags, tag.kind, {}, &Tag::kind);
+            panel.tags.insert(place, std::move(tag));
         }
     }
 }
 
 bool Legends::is_empty() const noexcept {
-    return panels_ == 1 && curves_.empty() && errors_.empty() &&
-           std::ranges::none_of(entries_, [](const Entry& entry) {
-               return entry.report.legend || entry.report.nans > 0;
-           });
+    return panels_.size() == 1 && curves_.empty() && errors_.empty() && panels_[0].bars.empty() &&
+           panels_[0].tags.empty();
 }
 
-void Legends::show() const {
-    for (std::size_t panel = 0; panel < panels_; ++panel) {
-        show_panel(panel);
-    }
+std::vector<Legends::Link> Legends::show(const Area& covered) const {
+    std::vector<Link> links;
     show_curves(curves_);
+    for (std::size_t panel = 0; panel < panels_.size(); ++panel) {
+        show_panel(panel, covered, links);
+    }
     if (!errors_.empty()) {
         show_errors();
     }
+    return links;
 }
 
-void Legends::show_panel(std::size_t panel) const {
+void Legends::show_panel(std::size_t index, const Area& covered, std::vector<Link>& links) const {
+    const auto& [title, bars, tags] = panels_[index];
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     const auto [corner, size] =
-        panel_area(panel, panels_,
+        panel_area(index, panels_.size(),
                    {static_cast<std::uint32_t>(screen.x), static_cast<std::uint32_t>(screen.y)});
-    const ImVec2 low = {static_cast<float>(corner.x), static_cast<float>(corner.y)};
-    const ImVec2 room = {static_cast<float>(size.width), static_cast<float>(size.height)};
+    const glm::vec2 low(corner.x, corner.y);
+    const glm::vec2 high = low + glm::vec2(size_of(size));
+    const Area panel = {low.x, low.y, high.x, high.y};
+    const float middle = (low.x + high.x) / 2;
     const float em = ImGui::GetFontSize();
     const float margin = std::round(0.66F * em);
-    float right = low.x + room.x - margin;
-    float top = low.y + margin;
-    bool has_title = panels_ == 1;
-    for (const auto& [name, own_panel, report] : entries_) {
-        if (own_panel != panel) {
-            continue;
+    Area room = {low.x + margin, low.y + margin, high.x - margin, high.y - margin};
+    if (!title.empty()) {
+        show_tag(area_of_tag({middle, room.top}, 0.5F, title), title, backdrop_color);
+        room.top += tag_pitch();
+    }
+    // The tags go above the colour bars if both fit, and otherwise to their left. Where that is too
+    // narrow as well, the bars give way.
+    const float under_tags = room.top + static_cast<float>(tags.size()) * tag_pitch();
+    const bool is_stacked = !tags.empty() && high.y - under_tags > least_bar_room * em;
+    const float limit = tags.empty() || is_stacked ? -FLT_MAX : room.left + 9 * em;
+    float right = room.right;
+    for (const Legend& bar : bars) {
+        // Bars are also left out of a low panel, and once they would fill its right half.
+        if (high.y - low.y <= least_bar_room * em || right - 4 * em <= middle) {
+            break;
         }
-        if (!std::exchange(has_title, true) && !name.empty()) {
-            show_tag({low.x + room.x / 2, low.y + margin}, 0.5F, name, plate);
-        }
-        if (report.nans > 0) {
-            top += show_tag({low.x + room.x - margin, top}, 1,
-                            fmt::format("{} NaN in {}", report.nans, name),
-                            IM_COL32(150, 0, 150, 235));
-        }
-        // Bars must leave most of the picture to be seen.
-        if (report.legend && room.y > 10 * em && right - 4 * em > low.x + room.x / 2) {
-            right = show_bar(*report.legend, right, low.y + room.y / 2, room.y) - margin / 2;
+        if (const auto left = show_bar(bar, limit, right, is_stacked ? under_tags : low.y, panel)) {
+            right = *left - margin / 2;
         }
     }
+    room.right = is_stacked ? room.right : right;
+    if (covered.top < under_tags && covered.bottom > room.top &&
+        covered.right + margin + 4 * em < room.right) {
+        room.left = std::max(room.left, covered.right + margin);
+    }
+    show_tags(tags, room, index, links);
 }
 
 void Legends::show_errors() const {

@@ -1,43 +1,48 @@
-// What is drawn over the layers and takes no input, also in screenshots and recordings.
+// The overlays that also appear in screenshots and recordings.
 #pragma once
 
-#include "present/layers/placed.hpp"
+#include "present/layers/layer_instance.hpp"
+#include "present/ui/area.hpp"
 #include "present/ui/controls.hpp"
+#include "present/ui/tags.hpp"
 
 namespace transom::present {
 
-/// The colour bars, counts of NaNs, panels' titles, plots and errors, as they were when it was
-/// made.
+/// A snapshot of the colour bars, tags, panel titles, plots and errors to draw.
 class Legends {
 public:
-    /// `reports` has one for each layer.
-    Legends(const Layers& layers, std::vector<Report> reports, std::size_t panels,
+    /// A tag on the screen, and where a click on it takes its panel's camera.
+    struct Link {
+        Area area;
+        std::size_t panel;
+        Bounds place;
+    };
+
+    /// `reports` has one entry for each layer.
+    Legends(const Layers& layers, const std::vector<Report>& reports, std::size_t panels,
             std::vector<Curve> curves);
 
     [[nodiscard]] bool is_empty() const noexcept;
-    /// Inside an ImGui frame.
-    void show() const;
+    /// Call it inside an ImGui frame. Tags are shortened to stay clear of what is `covered`.
+    // NOLINTNEXTLINE(modernize-use-nodiscard): nobody can click on a capture
+    std::vector<Link> show(const Area& covered = {}) const;
 
 private:
-    struct Entry {
-        std::string name;
-        std::size_t panel;
-        Report report;
+    struct Panel {
+        std::string title;
+        std::vector<Legend> bars;
+        std::vector<Tag> tags;
     };
 
-    void show_panel(std::size_t panel) const;
+    void show_panel(std::size_t index, const Area& covered, std::vector<Link>& links) const;
     void show_errors() const;
 
-    std::vector<Entry> entries_;
-    std::size_t panels_;
+    std::vector<Panel> panels_;
     std::vector<Curve> curves_;
     std::vector<std::string> errors_;
 };
 
-/// Inside an ImGui frame: the plots, from the bottom left corner on.
+/// Draws the plots in rows from the bottom left corner. Call it inside an ImGui frame.
 void show_curves(const std::vector<Curve>& curves);
-
-/// About five round values in a range, each with its label and its place from 0 to 1.
-std::vector<std::pair<double, std::string>> ticks_of(double low, double high, bool is_logarithmic);
 
 } // namespace transom::present

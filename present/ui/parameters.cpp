@@ -1,6 +1,6 @@
 #include "present/ui/parameters.hpp"
 
-#include "present/spirv/layouts.hpp"
+#include "present/shader/spirv/layouts.hpp"
 
 #include <imgui.h>
 
@@ -10,29 +10,29 @@
 namespace transom::present {
 namespace {
 
-/// A longer array is data, which nobody would drag into shape.
+/// Longer arrays get no widget: they are data, which nobody would edit by dragging.
 constexpr std::size_t most_numbers_shown = 64;
 
-bool is_colour(const Program::Widget& widget) {
+bool is_color(const Program::Widget& widget) {
     const auto has = [&](const char* part) { return widget.name.find(part) != std::string::npos; };
     return widget.layout.kind == Layout::Kind::vector && widget.layout.rows >= 3 &&
            is_floating(widget.layout.scalar) && !widget.min && !widget.max &&
            (has("colo") || has("Colo") || has("tint") || has("Tint"));
 }
 
-bool edit_colour(std::vector<double>& numbers) {
-    std::array<float, 4> colour = {0, 0, 0, 1};
-    std::ranges::transform(numbers, colour.begin(), [](double x) { return static_cast<float>(x); });
+bool edit_color(std::vector<double>& numbers) {
+    std::array<float, 4> color = {0, 0, 0, 1};
+    std::ranges::transform(numbers, color.begin(), [](double x) { return static_cast<float>(x); });
     const ImGuiColorEditFlags flags = ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoTooltip |
                                       (numbers.size() == 3 ? ImGuiColorEditFlags_NoAlpha : 0);
-    if (!ImGui::ColorEdit4("", colour.data(), flags)) {
+    if (!ImGui::ColorEdit4("", color.data(), flags)) {
         return false;
     }
-    std::copy_n(colour.begin(), numbers.size(), numbers.begin());
+    std::copy_n(color.begin(), numbers.size(), numbers.begin());
     return true;
 }
 
-/// One vector's worth of a parameter.
+/// Edits one row of a parameter: a scalar, a vector, or one column of a matrix.
 bool edit_row(const Program::Widget& widget, std::span<double> row) {
     const Layout& type = innermost(widget.layout);
     const bool is_whole = !is_floating(type.scalar);
@@ -40,7 +40,7 @@ bool edit_row(const Program::Widget& widget, std::span<double> row) {
     const int count = static_cast<int>(row.size());
     const double low = widget.min.value_or(is_whole && !is_signed(type.scalar) ? 0 : -1e30);
     const double high = widget.max.value_or(1e30);
-    // There is no keyboard to type with.
+    // Keys are not passed to ImGui, so its text entry is turned off.
     const ImGuiSliderFlags flags = ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat;
     ImGui::SetNextItemWidth(11 * ImGui::GetFontSize());
     const double step = std::max(0.005 * std::abs(row[0]), is_whole ? 0.1 : 0.002);
@@ -63,8 +63,8 @@ bool edit(Program::Widget& widget) {
         widget.numbers[0] = on ? 1 : 0;
         return changed;
     }
-    if (is_colour(widget)) {
-        return edit_colour(widget.numbers);
+    if (is_color(widget)) {
+        return edit_color(widget.numbers);
     }
     bool changed = false;
     const std::size_t rows = innermost(widget.layout).rows;
@@ -78,7 +78,7 @@ bool edit(Program::Widget& widget) {
 
 } // namespace
 
-// Names are the user's, and a label would give "##" a meaning, so they are all drawn as plain text.
+// ImGui gives "##" in a label a special meaning, so the user's names are drawn as plain text.
 bool show_named(const std::string& name, const std::function<bool()>& widget) {
     ImGui::PushID(static_cast<int>(std::hash<std::string>()(name)));
     ImGui::BeginGroup();
@@ -95,7 +95,7 @@ bool show_parameters(Program& program) {
     for (Program::Widget& widget : program.widgets()) {
         if (!widget.numbers.empty() && widget.numbers.size() <= most_numbers_shown &&
             show_named(widget.name, [&] { return edit(widget); })) {
-            needs_building = program.turn(widget.name, widget.numbers) || needs_building;
+            needs_building = program.set_from_ui(widget.name, widget.numbers) || needs_building;
         }
     }
     return needs_building;
@@ -104,7 +104,7 @@ bool show_parameters(Program& program) {
 void show_control(Control& control) {
     using Kind = Control::Kind;
     if (control.kind == Kind::button) {
-        // An empty button of the right width, with the name written on it.
+        // The button has no label, for the reason given at `show_named`. Its name is drawn on top.
         const ImVec2 corner = ImGui::GetCursorScreenPos();
         const ImVec2 padding = ImGui::GetStyle().FramePadding;
         ImGui::PushID(&control);
@@ -117,7 +117,7 @@ void show_control(Control& control) {
                                             control.name.c_str());
         return;
     }
-    const Control::Numbers3 now = control.get();
+    const Control::Components now = control.get();
     Program::Widget widget = {
         control.name,
         detail::numbers(8, control.kind == Kind::whole_slider ? Scalar::i64 : Scalar::f64, 1),
@@ -125,11 +125,11 @@ void show_control(Control& control) {
         control.min,
         control.max};
     widget.layout.type_name = control.kind == Kind::checkbox ? "bool" : "";
-    if (control.kind == Kind::colour) {
+    if (control.kind == Kind::color) {
         widget.numbers = {now[0], now[1], now[2]};
     }
     if (show_named(control.name, [&] {
-            return control.kind == Kind::colour ? edit_colour(widget.numbers) : edit(widget);
+            return control.kind == Kind::color ? edit_color(widget.numbers) : edit(widget);
         })) {
         widget.numbers.resize(3);
         control.set({widget.numbers[0], widget.numbers[1], widget.numbers[2]});

@@ -1,15 +1,16 @@
-// The widgets of shaders' parameters and of the program's controls. Call inside an ImGui window.
+// Draws the widgets for shaders' parameters and for the program's controls. Call these functions
+// inside an ImGui window.
 #pragma once
 
-#include "present/program/program.hpp"
+#include "present/shader/program/program.hpp"
 #include "present/ui/controls.hpp"
 
 namespace transom::present {
 
-/// Shows `widget` with its name beside it, and returns what that does.
+/// Shows `widget` with its name beside it. Returns its result: whether the user changed it.
 bool show_named(const std::string& name, const std::function<bool()>& widget);
 
-/// True if a constant was turned, for which the reloader has to build a pipeline.
+/// Returns true if the user changed a specialisation constant, which needs a new pipeline.
 bool show_parameters(Program& program);
 void show_control(Control& control);
 

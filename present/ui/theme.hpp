@@ -1,4 +1,4 @@
-// Drawing that the legends and the plots share.
+// The colours and drawing helpers that legends and plots share.
 #pragma once
 
 #include <imgui.h>
@@ -8,22 +8,29 @@
 
 namespace transom::present {
 
-constexpr ImU32 ink = IM_COL32(228, 230, 235, 255);
-constexpr ImU32 faint_ink = IM_COL32(160, 165, 175, 255);
-constexpr ImU32 plate = IM_COL32(18, 19, 23, 205);
+constexpr ImU32 text_color = IM_COL32(228, 230, 235, 255);
+constexpr ImU32 dim_text_color = IM_COL32(160, 165, 175, 255);
+constexpr ImU32 backdrop_color = IM_COL32(18, 19, 23, 205);
+/// As the layers draw them.
+constexpr ImU32 nan_color = IM_COL32(255, 0, 255, 255);
+constexpr ImU32 infinity_color = IM_COL32(0, 255, 255, 255);
 
-/// Glyphs are sharp only on whole pixels. `anchor` is the point of the text that lies at `at`, from
-/// (0, 0) at its top left to (1, 1).
-inline void write_at(ImVec2 at, ImVec2 anchor, const std::string& text, ImU32 colour = ink) {
+inline float width_of(const std::string& text) {
+    return ImGui::CalcTextSize(text.c_str()).x;
+}
+
+/// `anchor` is the point of the text to put at `at`, from (0, 0) for its top left to (1, 1) for its
+/// bottom right. The position is rounded, since glyphs are sharp only on whole pixels.
+inline void draw_text(ImVec2 at, ImVec2 anchor, const std::string& text, ImU32 color = text_color) {
     const ImVec2 size = ImGui::CalcTextSize(text.c_str());
     ImGui::GetBackgroundDrawList()->AddText(
-        {std::round(at.x - anchor.x * size.x), std::round(at.y - anchor.y * size.y)}, colour,
+        {std::round(at.x - anchor.x * size.x), std::round(at.y - anchor.y * size.y)}, color,
         text.c_str());
 }
 
-inline void draw_plate(ImVec2 low, ImVec2 high, ImU32 colour = plate) {
+inline void draw_backdrop(ImVec2 low, ImVec2 high, ImU32 color = backdrop_color) {
     ImGui::GetBackgroundDrawList()->AddRectFilled({std::round(low.x), std::round(low.y)},
-                                                  {std::round(high.x), std::round(high.y)}, colour,
+                                                  {std::round(high.x), std::round(high.y)}, color,
                                                   ImGui::GetStyle().WindowRounding);
 }
 

@@ -12,7 +12,7 @@
 namespace transom::present {
 namespace {
 
-/// ImGui's current context is one variable for the whole process.
+/// ImGui's current context is a global variable, so viewers take turns to use ImGui.
 std::mutex imgui_mutex;
 
 void set_style(ImGuiStyle& style, float scale) {
@@ -22,7 +22,7 @@ void set_style(ImGuiStyle& style, float scale) {
     style.WindowPadding = {10, 8};
     style.ItemSpacing = {8, 5};
     style.WindowBorderSize = 0;
-    // The overlay does not filter.
+    // Textured lines need bilinear filtering, and the overlay's shader does none.
     style.AntiAliasedLinesUseTex = false;
     style.ScaleAllSizes(scale);
     style.Colors[ImGuiCol_WindowBg] = {0.07F, 0.075F, 0.09F, 0.9F};
@@ -116,7 +116,8 @@ UiMesh Ui::update(const Screen& screen, std::span<const Event> events,
     const std::scoped_lock lock(imgui_mutex);
     start(std::clamp(screen.scale, 0.7F, 8.0F));
     ImGui::GetIO().DisplaySize = {screen.width, screen.height};
-    // ImGui sees only states, so each event gets a frame, or a quick click would be lost.
+    // ImGui samples the buttons' state once a frame. Each event gets an ImGui frame of its own, or
+    // a press and a release in one batch would cancel out.
     for (const Event& event : events) {
         note(event);
         run_frame(contents, event.kind == Event::Kind::scroll ? event.y : 0);
@@ -125,7 +126,7 @@ UiMesh Ui::update(const Screen& screen, std::span<const Event> events,
             unclaimed(event);
         }
     }
-    // A window takes a few frames to fit itself to what is in it.
+    // An ImGui window takes a few frames to fit its contents, so run until the mesh stops changing.
     UiMesh mesh;
     for (int frame = 0; frame < 6; ++frame) {
         run_frame(contents, 0);

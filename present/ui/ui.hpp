@@ -1,7 +1,7 @@
 #pragma once
 
-#include "present/ui/input.hpp"
-#include "present/ui/mesh.hpp"
+#include "present/camera/input.hpp"
+#include "present/render/ui_mesh.hpp"
 
 #include <chrono>
 #include <functional>
@@ -27,16 +27,17 @@ public:
     Ui& operator=(const Ui&) = delete;
     ~Ui();
 
-    /// Plays the events against the widgets that `contents` makes, and passes on those that none
-    /// of them takes. Returns what to draw.
+    /// Runs ImGui over the events, with `contents` making the widgets, and returns what to draw.
+    /// Every event goes on to `unclaimed`, except a press or a scroll that a widget takes.
     UiMesh update(const Screen& screen, std::span<const Event> events,
                   const std::function<void()>& contents,
                   const std::function<void(const Event&)>& unclaimed);
 
-    /// Without widgets the cursor still moves, and they must know where it is once there are some.
+    /// Tracks the cursor while `update` is not being called, so that widgets which appear later
+    /// know where it is.
     void note(const Event& event) noexcept { pointer_.follow(event); }
 
-    /// As of the last `update`.
+    /// Whether the widgets had the cursor at the last `update`.
     [[nodiscard]] bool has_cursor() const noexcept { return has_cursor_; }
 
 private:

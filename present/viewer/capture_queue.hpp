@@ -1,6 +1,6 @@
 #pragma once
 
-#include "present/targets/download.hpp"
+#include "present/render/image_readback.hpp"
 
 #include <chrono>
 #include <condition_variable>
@@ -16,10 +16,12 @@ namespace transom::present {
 struct Capture {
     /// The oldest frame that will do.
     std::uint64_t frame;
-    /// With a size, the picture has no panel.
-    std::optional<VkExtent2D> size;
+    /// With a size, the picture has no control panel.
+    std::optional<VkExtent2D> size = std::nullopt;
     /// If set, the picture goes there, and the answer's is empty.
-    std::shared_ptr<Download> into;
+    std::shared_ptr<ImageReadback> into = nullptr;
+    /// Whether the last picture drawn is acceptable if `lockstep` is overwriting the frame.
+    bool may_be_old = true;
     std::chrono::steady_clock::time_point asked = std::chrono::steady_clock::now();
 
     /// The picture, or why there is none.
@@ -31,7 +33,7 @@ class CaptureQueue {
 public:
     using Request = std::shared_ptr<const Capture>;
 
-    /// A place in the queue, which is given up with it.
+    /// A request's place in the queue. Destroying it withdraws the request.
     class Ticket {
     public:
         Ticket(CaptureQueue& queue, Capture capture);

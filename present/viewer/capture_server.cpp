@@ -1,5 +1,6 @@
 #include "present/viewer/capture_server.hpp"
 
+#include "present/render/out_of_memory.hpp"
 #include "present/ui/legends.hpp"
 
 #include <fmt/format.h>
@@ -9,19 +10,12 @@
 namespace transom::present {
 namespace {
 
-/// How long a capture waits for a newer frame before it settles for an old picture. Where
-/// `lockstep` has overwritten a frame that was never drawn, the next is usually near.
+/// How long a capture waits for a newer frame before it fails or settles for an old picture.
+/// Where a frame was overwritten before it was drawn, the next is usually near.
 constexpr std::chrono::seconds overwrite_patience{1};
 
-/// What a larger capture needed is not kept for the next, unless it is a recording's.
+/// The images of a larger capture are freed at once, unless a recording will need them again.
 constexpr double most_pixels_kept = 4096 * 4096;
-
-bool is_out_of_memory(const std::exception& error) noexcept {
-    const auto* vulkan = dynamic_cast<const interop::VulkanError*>(&error);
-    return vulkan != nullptr ? vulkan->result() == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
-                                   vulkan->result() == VK_ERROR_OUT_OF_HOST_MEMORY
-                             : dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-}
 
 } // namespace
 
@@ -31,45 +25,86 @@ void CaptureServer::take_requests() {
     const bool has_new = std::ranges::any_of(
         requests_, [&](const auto& request) { return std::ranges::count(known, request) == 0; });
     const Renderer& renderer = compositor_.renderer();
-    if (has_new && (needs_of(renderer.layers()).time || renderer.owes_measuring())) {
+    if (has_new && (view_usage_of(renderer.layers()).time || renderer.skipped_measuring())) {
         policy_.note(RedrawPolicy::Change::layers);
     }
 }
 
-bool CaptureServer::is_shot(const Capture& capture) const noexcept {
+bool CaptureServer::is_offscreen(const Capture& capture) const noexcept {
     return capture.size &&
            (size_of(*capture.size) != size_of(compositor_.extent()) || input_.has_panel());
 }
 
+bool CaptureServer::is_lockstep() const noexcept {
+    return shared_.subscription.pacing() == Pacing::lockstep;
+}
+
+// Under `latest` a producer that keeps publishing lets the viewer lease a frame sooner or later, so
+// the wait starts again at each new frame.
+bool CaptureServer::has_waited_enough(const Capture& capture) {
+    const Time now = Time::clock::now();
+    if (const std::uint64_t last = shared_.subscription.last_published();
+        !is_lockstep() && std::exchange(published_, last) != last) {
+        published_at_ = now;
+    }
+    return now > std::max(capture.asked, published_at_) + overwrite_patience;
+}
+
+std::optional<Error> CaptureServer::refuse_old(const Capture& capture, bool has_other_size) const {
+    if (!is_lockstep()) {
+        // A guest's first picture only checks that there is enough memory. Nobody sees it.
+        if (capture.may_be_old && shared_.original != nullptr && !has_other_size) {
+            return std::nullopt;
+        }
+        return Error("there is no picture of the last frame: a later one, which is still open or "
+                     "was dropped, has written over an array that had no room for a second buffer; "
+                     "publish a frame that writes that array, and free some memory");
+    }
+    if (!capture.may_be_old && compositor_.shown_frame() < capture.frame) {
+        return Error("under lockstep the last frame is being overwritten; try again");
+    }
+    if (has_other_size) {
+        return Error("under lockstep the last frame is being overwritten, so it cannot be drawn at "
+                     "another size; publish the open frame first");
+    }
+    return std::nullopt;
+}
+
+// If the frame was overwritten, the shown picture may lack a later move of the camera. That is
+// accepted under `lockstep` only.
+bool CaptureServer::is_shown_current(const Capture& capture) const noexcept {
+    return compositor_.shown_frame() >= capture.frame &&
+           (is_lockstep() || !compositor_.overwritten());
+}
+
 bool CaptureServer::needs_frames() const {
     return std::ranges::any_of(requests_, [&](const CaptureQueue::Request& request) {
-        return is_shot(*request) || policy_.is_stale() ||
-               compositor_.shown_frame() < request->frame;
+        return is_offscreen(*request) || policy_.is_stale() || !is_shown_current(*request);
     });
 }
 
-std::optional<Renderer::Slot> CaptureServer::prepare_shown(const Capture& capture, bool is_late) {
+std::optional<Renderer::Output> CaptureServer::prepare_shown(const Capture& capture, bool is_late) {
     if (policy_.is_stale()) {
         Renderer::Job job = compositor_.job_for(Renderer::shown, compositor_.extent());
         job.is_thorough = true;
         job.picking = input_.wants_pick() ? Renderer::Picking::anew : Renderer::Picking::none;
-        const Compositor::Attempt attempt = compositor_.draw({job, capture.frame});
-        if (attempt.has_painted) {
+        const Compositor::Result result = compositor_.draw({job, capture.frame});
+        if (result.has_drawn_layers) {
             has_changed_shown_ = true;
             input_.count_picture();
         }
     }
-    if (compositor_.shown_frame() < capture.frame &&
-        !(compositor_.overwritten() >= capture.frame && is_late)) {
+    if (!is_shown_current(capture) && !(compositor_.overwritten() >= capture.frame && is_late)) {
         return std::nullopt;
     }
-    has_changed_shown_ = input_.follow({}) || has_changed_shown_;
+    has_changed_shown_ = input_.handle_events({}) || has_changed_shown_;
     return Renderer::shown;
 }
 
-std::optional<Renderer::Slot> CaptureServer::prepare_shot(const Capture& capture, bool is_late) {
-    using Outcome = Compositor::Attempt::Outcome;
-    Renderer::Job job = compositor_.job_for(Renderer::shot, *capture.size);
+std::optional<Renderer::Output> CaptureServer::prepare_offscreen(const Capture& capture,
+                                                                 bool is_late) {
+    using Outcome = Compositor::Result::Outcome;
+    Renderer::Job job = compositor_.job_for(Renderer::offscreen, *capture.size);
     job.is_thorough = true;
     const Outcome outcome = compositor_.draw({job, capture.frame}).outcome;
     if (outcome == Outcome::overwritten && is_late) {
@@ -78,55 +113,68 @@ std::optional<Renderer::Slot> CaptureServer::prepare_shot(const Capture& capture
     if (outcome != Outcome::drawn) {
         return std::nullopt;
     }
+    return Renderer::offscreen;
+}
+
+// If this is the shown picture, the control panel comes back when its widgets are next laid out,
+// which they are before each presentation.
+void CaptureServer::show_legends_alone(Renderer::Output output) {
     Renderer& renderer = compositor_.renderer();
-    const Legends legends(renderer.layers(), renderer.reports(Renderer::shot),
-                          shared_.stage.panels(), shared_.controls.curves());
+    RenderTarget& target = renderer.target(output);
+    const Legends legends(renderer.layers(), renderer.reports(output), shared_.viewports.panels(),
+                          shared_.controls->curves());
     UiMesh widgets;
     if (shared_.options.ui && !legends.is_empty()) {
-        const glm::vec2 size = size_of(*capture.size);
-        widgets = ui_.update({size.x, size.y, job.pixel_scale}, {}, [&] { legends.show(); }, {});
+        const glm::vec2 size = size_of(target.extent());
+        const float scale = compositor_.job_for(output, target.extent()).pixel_scale;
+        widgets = ui_.update({size.x, size.y, scale}, {}, [&] { legends.show(); }, {});
     }
-    renderer.canvas(Renderer::shot).set_widgets(std::move(widgets));
-    return Renderer::shot;
+    target.set_widgets(std::move(widgets));
 }
 
 std::optional<Capture::Answer> CaptureServer::answer(const Capture& capture) {
-    const bool is_late = Time::clock::now() > capture.asked + overwrite_patience;
-    const std::optional<Renderer::Slot> slot =
-        is_shot(capture) ? prepare_shot(capture, is_late) : prepare_shown(capture, is_late);
-    if (!slot) {
+    const bool is_late = has_waited_enough(capture);
+    const std::optional<Renderer::Output> output = is_offscreen(capture)
+                                                       ? prepare_offscreen(capture, is_late)
+                                                       : prepare_shown(capture, is_late);
+    if (!output) {
         return std::nullopt;
     }
-    // An old picture need not have the size that was asked for.
-    const glm::dvec2 size = size_of(compositor_.renderer().canvas(*slot).extent());
-    if (capture.size && size_of(*capture.size) != size) {
-        return Error("under lockstep the last frame is being overwritten, so it cannot be drawn at "
-                     "another size; publish the open frame first");
+    const glm::dvec2 size = size_of(compositor_.renderer().target(*output).extent());
+    const bool has_other_size = capture.size && size_of(*capture.size) != size;
+    if (*output == Renderer::shown &&
+        (is_offscreen(capture) || has_other_size || !is_shown_current(capture))) {
+        if (std::optional<Error> refusal = refuse_old(capture, has_other_size)) {
+            return *refusal;
+        }
     }
-    if (!capture.into && !download_) {
-        download_.emplace(shared_.subscription.gpu());
+    if (is_offscreen(capture)) {
+        show_legends_alone(*output);
     }
-    Download& download = capture.into ? *capture.into : *download_;
-    if (!compositor_.copy(*slot, std::bind_front(&Download::record, &download))) {
+    if (!capture.into && !readback_) {
+        readback_.emplace(shared_.subscription.gpu());
+    }
+    ImageReadback& readback = capture.into ? *capture.into : *readback_;
+    if (!compositor_.copy(*output, std::bind_front(&ImageReadback::record, &readback))) {
         return std::nullopt;
     }
     if (capture.into) {
         return Picture{};
     }
-    Picture picture = download.picture();
-    if (*slot == Renderer::shot && size.x * size.y > most_pixels_kept) {
-        free_shot();
+    Picture picture = readback.picture();
+    if (*output == Renderer::offscreen && size.x * size.y > most_pixels_kept) {
+        free_offscreen();
     }
     return picture;
 }
 
-void CaptureServer::free_shot() noexcept {
-    download_.reset();
-    compositor_.renderer().release(Renderer::shot);
+void CaptureServer::free_offscreen() noexcept {
+    readback_.reset();
+    compositor_.renderer().release(Renderer::offscreen);
 }
 
-// The viewer itself needs none of that memory, so it goes on.
-std::optional<Capture::Answer> CaptureServer::answer_shot(const Capture& capture) {
+// If an offscreen picture runs out of memory, only that capture fails.
+std::optional<Capture::Answer> CaptureServer::answer_offscreen(const Capture& capture) {
     try {
         return answer(capture);
     } catch (const std::exception& error) {
@@ -134,19 +182,28 @@ std::optional<Capture::Answer> CaptureServer::answer_shot(const Capture& capture
             throw;
         }
     }
-    free_shot();
+    free_offscreen();
     return Error(fmt::format("there is no memory for a picture of {} x {}; ask for a smaller one",
                              capture.size->width, capture.size->height));
 }
 
+void CaptureServer::refuse_all(const Error& error) {
+    free_offscreen();
+    for (const CaptureQueue::Request& request : std::exchange(requests_, {})) {
+        shared_.captures.answer(request, error);
+    }
+}
+
 bool CaptureServer::serve() {
     for (const CaptureQueue::Request& request : requests_) {
-        if (auto done = is_shot(*request) ? answer_shot(*request) : answer(*request)) {
-            // The program finds the picture's cost in its stats, and its next frame wanted.
+        if (auto done = is_offscreen(*request) ? answer_offscreen(*request) : answer(*request)) {
+            // Before the answer, so that when `capture` returns its cost is in the stats and
+            // `wants_frame` is true.
             shared_.costs.add_capture();
             shared_.subscription.request_frames();
             shared_.captures.answer(request, std::move(*done));
-            // Going round again lets a viewer that nobody watches give up its frame.
+            // Another step of the loop lets an unwatched viewer deactivate, and so release its
+            // frame.
             shared_.subscription.wake();
         }
     }

@@ -4,42 +4,60 @@
 
 namespace transom::present {
 
-/// Answers the program's requests for pictures, on the render loop's thread. No budget limits that.
+/// Answers the program's requests for pictures, on the render thread, outside the budget.
 ///
-/// A capture of the viewer's own size is the shown picture. Any other, or one that must lack the
-/// panel, is a shot, which is drawn apart from that.
+/// A capture of the viewer's own size reads back the shown picture, which is drawn first only if it
+/// is out of date. A capture of another size, or one that must lack the control panel, is drawn
+/// offscreen. If a producer has overwritten the wanted frame in place, the capture waits a second
+/// for the next. It then gets the last picture or an error, as `refuse_old` decides.
 class CaptureServer {
 public:
-    CaptureServer(Shared& shared, Compositor& compositor, RedrawPolicy& policy, InputRouter& input)
+    CaptureServer(SharedState& shared, Compositor& compositor, RedrawPolicy& policy,
+                  InputRouter& input)
         : shared_(shared), compositor_(compositor), policy_(policy), input_(input) {}
 
-    /// Takes the requests to answer. Call it before looking at what the program has changed, so
-    /// that they get all that it did before them.
+    /// Takes the waiting requests. Call it before reading the program's changes, so that a picture
+    /// shows all that the program did before it asked.
     void take_requests();
     [[nodiscard]] bool has_requests() const noexcept { return !requests_.empty(); }
     /// Whether one of them cannot be answered with the shown picture as it is.
     [[nodiscard]] bool needs_frames() const;
 
-    /// Answers those that need wait no longer. True if that has changed the shown picture.
+    /// Answers the requests whose frames have arrived. True if that changed the shown picture.
     bool serve();
+    /// Fails all requests with this error, and frees the memory that captures keep.
+    void refuse_all(const Error& error);
 
 private:
-    [[nodiscard]] bool is_shot(const Capture& capture) const noexcept;
-    // Each gives nothing if the capture has to wait. The first two say where its picture is.
-    std::optional<Renderer::Slot> prepare_shown(const Capture& capture, bool is_late);
-    std::optional<Renderer::Slot> prepare_shot(const Capture& capture, bool is_late);
+    [[nodiscard]] bool is_offscreen(const Capture& capture) const noexcept;
+    [[nodiscard]] bool is_lockstep() const noexcept;
+    [[nodiscard]] bool is_shown_current(const Capture& capture) const noexcept;
+    /// Whether it has waited for long enough for a frame that has not been overwritten.
+    bool has_waited_enough(const Capture& capture);
+    /// The error to give if the last picture is no substitute for an overwritten frame.
+    [[nodiscard]] std::optional<Error> refuse_old(const Capture& capture,
+                                                  bool has_other_size) const;
+    // Each returns nothing if the capture has to wait. The first two return the output that has its
+    // picture.
+    std::optional<Renderer::Output> prepare_shown(const Capture& capture, bool is_late);
+    std::optional<Renderer::Output> prepare_offscreen(const Capture& capture, bool is_late);
     std::optional<Capture::Answer> answer(const Capture& capture);
-    std::optional<Capture::Answer> answer_shot(const Capture& capture);
-    void free_shot() noexcept;
+    std::optional<Capture::Answer> answer_offscreen(const Capture& capture);
+    /// Sets the widgets over a picture to its colour bars and plots, with no control panel.
+    void show_legends_alone(Renderer::Output output);
+    void free_offscreen() noexcept;
 
-    Shared& shared_;
+    SharedState& shared_;
     Compositor& compositor_;
     RedrawPolicy& policy_;
     InputRouter& input_;
     std::vector<CaptureQueue::Request> requests_;
-    std::optional<Download> download_;
-    /// For a shot's legends.
+    std::optional<ImageReadback> readback_;
+    /// For `show_legends_alone`.
     Ui ui_;
+    /// The last published frame, and when a capture first found it so.
+    std::uint64_t published_ = 0;
+    Time published_at_;
     bool has_changed_shown_ = false;
 };
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "interop/subscription.hpp"
+#include "interop/api/subscription.hpp"
 
 #include <atomic>
 
 namespace transom::present {
 
-/// Tells the render loop of a change. It stays raised until a picture takes the change up, so a
-/// simulation that sets a value in every step wakes the loop only once for each picture.
+/// Tells the render loop of a change. Only the first `raise` after a `lower` wakes the loop, so a
+/// simulation that sets a value in every step wakes it once for each picture.
 class ChangeFlag {
 public:
     explicit ChangeFlag(interop::Subscription& subscription) : subscription_(subscription) {}

@@ -1,13 +1,15 @@
 #include "present/viewer/compositor.hpp"
 
+#include "base/profiler.hpp"
+
 namespace transom::present {
 
-Compositor::Compositor(Shared& shared, RedrawPolicy& policy)
+Compositor::Compositor(SharedState& shared, RedrawPolicy& policy)
     : shared_(shared), policy_(policy),
-      renderer_(shared.subscription.gpu(), shared.stage, shared.costs.times_device()),
-      extent_(shared.stage.extent()) {}
+      renderer_(shared.subscription.gpu(), shared.viewports, shared.costs.times_device()),
+      extent_(shared.viewports.extent()) {}
 
-void Compositor::follow_layers() {
+void Compositor::update_layers() {
     if (const std::optional<Layers> layers = shared_.layers.take_changes()) {
         renderer_.set_layers(*layers);
         shown_.reset();
@@ -15,13 +17,16 @@ void Compositor::follow_layers() {
     }
 }
 
-void Compositor::follow_program() {
-    follow_layers();
-    const bool is_restyled = shared_.restyled.is_raised();
-    if (is_restyled) {
+void Compositor::poll_changes() {
+    update_layers();
+    const bool has_new_parameters = shared_.parameters_changed.is_raised();
+    if (renderer_.take_retry()) {
+        policy_.note(RedrawPolicy::Change::layers);
+    }
+    if (has_new_parameters) {
         shown_.reset();
     }
-    if (shared_.subscription.poll() || is_restyled) {
+    if (shared_.subscription.poll() || has_new_parameters) {
         policy_.note(RedrawPolicy::Change::layers);
     }
 }
@@ -30,22 +35,23 @@ void Compositor::resize(VkExtent2D extent, float scale) {
     if (size_of(extent) != size_of(extent_) || scale != scale_) {
         extent_ = extent;
         scale_ = scale;
-        shared_.stage.resize(extent);
+        shared_.viewports.resize(extent);
         policy_.note(RedrawPolicy::Change::view);
     }
 }
 
-Renderer::Job Compositor::job_for(Renderer::Slot slot, VkExtent2D extent) const {
+Renderer::Job Compositor::job_for(Renderer::Output output, VkExtent2D extent) const {
     const glm::dvec2 larger = size_of(extent) / size_of(extent_);
-    return {.slot = slot,
+    return {.output = output,
             .extent = extent,
             .pixel_scale = scale_ * static_cast<float>(std::min(larger.x, larger.y)),
             .seconds = std::chrono::duration<float>(Time::clock::now() - opened_).count(),
             .has_legends = shared_.options.ui};
 }
 
-// Another viewer's presentation can hold the queue, and no lease may be open meanwhile.
-std::unique_lock<Gpu::Turn> Compositor::hold_queue() {
+// The queue is locked before the lease is acquired. Another viewer can hold it for as long as its
+// presentation blocks, and an open lease would hold up producers for all that time.
+std::unique_lock<VulkanDevice::QueueMutex> Compositor::hold_queue() {
     const Lifetime::Blocking blocking(shared_.lifetime);
     while (true) {
         auto queue = shared_.subscription.gpu().hold_queue(std::chrono::milliseconds(50));
@@ -64,7 +70,7 @@ auto Compositor::with_pipelines(Submit submit) {
         } catch (const PipelineMissing& missing) {
             renderer_.abandon();
             missing.build();
-            has_built_ = true;
+            has_built_pipeline_ = true;
         } catch (...) {
             renderer_.abandon();
             throw;
@@ -75,95 +81,108 @@ auto Compositor::with_pipelines(Submit submit) {
 Renderer::Finished Compositor::finish() {
     const Renderer::Finished finished = renderer_.finish();
     shared_.costs.add_device_time(finished.device_time);
-    // Under `lockstep` the lease can have been ahead of a stream that then failed.
+    // Under `lockstep` a lease can be taken before its stream has finished. If that stream has
+    // failed since, the picture is false, and this throws.
     shared_.subscription.check();
     return finished;
 }
 
-Compositor::Attempt Compositor::submit(const Order& order) {
+Compositor::Result Compositor::submit(const Request& request) {
     const auto queue = hold_queue();
     const auto active = shared_.lifetime.hold_active();
     if (!queue || !active) {
         return {};
     }
-    follow_layers();
+    update_layers();
     renderer_.begin();
-    vulkan::Lease lease = shared_.subscription.acquire(order.then_holds);
-    Attempt attempt = {.frame = lease.frame()};
-    // Acquiring a lease clears the news of its frame, so remember that it still needs drawing.
-    if (attempt.frame != shown_ && attempt.frame != overwritten_) {
+    vulkan::Lease lease = shared_.subscription.acquire(request.then_holds);
+    Result result = {.frame = lease.frame()};
+    // Acquiring a lease clears the new-frame flag, so remember that this frame still needs drawing.
+    if (result.frame != shown_ && result.frame != overwritten_) {
         policy_.note(RedrawPolicy::Change::layers);
     }
     // A frame must not count as drawn without a layer that was added before it.
     if (shared_.layers.has_changed()) {
-        return attempt;
+        return result;
     }
-    if (order.job.slot == Renderer::shown && !order.job.only_picks) {
-        shared_.restyled.lower();
+    if (request.job.output == Renderer::shown && !request.job.only_picks) {
+        shared_.parameters_changed.lower();
         policy_.note_drawn();
     }
-    const bool is_early = attempt.frame < std::max(order.oldest, newest_);
+    const bool is_early = result.frame < std::max(request.oldest, newest_);
     if (is_early || !renderer_.can_draw(lease)) {
-        attempt.outcome = !is_early && shared_.subscription.was_overwritten()
-                              ? Attempt::Outcome::overwritten
-                              : Attempt::Outcome::early;
-        return attempt;
+        result.outcome = !is_early && shared_.subscription.was_overwritten()
+                             ? Result::Outcome::overwritten
+                             : Result::Outcome::early;
+        return result;
     }
-    if (order.copy_last) {
-        renderer_.compose(order.job.slot, order.copy_last);
+    if (request.copy_last) {
+        renderer_.compose(request.job.output, request.copy_last);
     }
-    attempt.copy_is_current = renderer_.draw(lease, order.job) && order.copy_next;
-    if (attempt.copy_is_current) {
-        renderer_.compose(order.job.slot, order.copy_next);
+    result.copy_is_current = renderer_.draw(lease, request.job) && request.copy_next;
+    if (result.copy_is_current) {
+        renderer_.compose(request.job.output, request.copy_next);
     }
     renderer_.submit(&lease);
-    attempt.has_copied = order.copy_last || attempt.copy_is_current;
-    attempt.outcome = Attempt::Outcome::drawn;
-    return attempt;
+    result.has_copied = request.copy_last || result.copy_is_current;
+    result.outcome = Result::Outcome::drawn;
+    return result;
 }
 
-Compositor::Attempt Compositor::draw(Order order) {
-    Attempt best;
-    // Data that keeps growing is framed by the next picture.
-    for (int round = 0; round < 2; ++round) {
-        Attempt attempt = with_pipelines([&] { return submit(order); });
-        if (attempt.outcome != Attempt::Outcome::drawn) {
-            best = round == 0 ? attempt : best;
+Compositor::Result Compositor::draw(Request request) {
+    const base::ProfilerRange range("transom: picture");
+    Result best;
+    // Two rounds at most. If the data's bounds keep growing, the next picture catches up. A search
+    // for strays takes a few more before the camera moves at all. Building a pipeline starts that
+    // search again, since the layers then get new renderers.
+    constexpr int rounds_of_a_search = 5;
+    int rounds = 2;
+    int most_rounds = rounds_of_a_search;
+    for (int round = 0; round < rounds; ++round) {
+        int tries = 0;
+        Result result = with_pipelines([&] {
+            ++tries;
+            return submit(request);
+        });
+        most_rounds = tries > 1 ? round + rounds_of_a_search : most_rounds;
+        if (result.outcome != Result::Outcome::drawn) {
+            best = round == 0 ? result : best;
             break;
         }
         const Renderer::Finished finished = finish();
-        attempt.has_painted = finished.has_painted;
-        attempt.has_copied = attempt.has_copied || best.has_copied;
-        best = attempt;
+        result.has_drawn_layers = finished.has_drawn_layers;
+        result.has_copied = result.has_copied || best.has_copied;
+        best = result;
         if (finished.is_settled) {
             break;
         }
+        rounds = finished.is_searching ? std::min(round + 3, most_rounds) : rounds;
         policy_.note(RedrawPolicy::Change::layers);
-        order.job.only_picks = false;
-        order.copy_last = order.copy_next = nullptr;
+        request.job.only_picks = false;
+        request.copy_last = request.copy_next = nullptr;
     }
-    if (order.job.slot == Renderer::shown && best.outcome != Attempt::Outcome::put_off) {
+    if (request.job.output == Renderer::shown && best.outcome != Result::Outcome::retry) {
         note_shown(best);
     }
     return best;
 }
 
-void Compositor::note_shown(const Attempt& attempt) {
-    overwritten_ = attempt.outcome == Attempt::Outcome::overwritten ? std::optional(attempt.frame)
-                                                                    : std::nullopt;
-    if (attempt.outcome == Attempt::Outcome::early) {
+void Compositor::note_shown(const Result& result) {
+    overwritten_ =
+        result.outcome == Result::Outcome::overwritten ? std::optional(result.frame) : std::nullopt;
+    if (result.outcome == Result::Outcome::early) {
         shown_.reset();
-    } else if (attempt.has_painted) {
-        shown_ = newest_ = attempt.frame;
+    } else if (result.has_drawn_layers) {
+        shown_ = newest_ = result.frame;
     }
 }
 
-bool Compositor::copy(Renderer::Slot slot, const PictureCopy& copy) {
+bool Compositor::copy(Renderer::Output output, const PictureCopy& copy) {
     const bool is_submitted = with_pipelines([&] {
         const auto queue = hold_queue();
         if (queue) {
             renderer_.begin();
-            renderer_.compose(slot, copy);
+            renderer_.compose(output, copy);
             renderer_.submit(nullptr);
         }
         return queue.owns_lock();

@@ -1,85 +1,88 @@
-// Makes a picture: takes the queue and a lease, has the renderer record, submits, and waits.
+// Makes one picture: locks the queue, acquires a lease, has Renderer record, submits, and waits.
 //
-// Drawing, the widgets and the copies to the targets go into one submission, since a GPU that is
-// busy with kernels has to switch to the viewer and back for each. But a colour bar must show the
-// range of the very picture that it lies on, and the host only learns that once the picture is
-// drawn. So a picture that measures anything is copied out at the start of the next submission.
+// The layers, the widgets and the copies to the targets go into one submission where possible,
+// since a GPU that is busy with kernels has to switch context to the viewer and back for each
+// submission. The exception is a picture that measures its data. Its colour bar must show that very
+// picture's range, which the host learns only once the picture has finished. Such a picture gets
+// its widgets and is copied out at the start of the next submission.
 #pragma once
 
-#include "present/renderer.hpp"
 #include "present/viewer/redraw_policy.hpp"
-#include "present/viewer/shared.hpp"
+#include "present/viewer/renderer.hpp"
+#include "present/viewer/shared_state.hpp"
 
 namespace transom::present {
 
 class Compositor {
 public:
-    struct Order {
+    struct Request {
         Renderer::Job job;
-        /// Frames before it are left alone.
+        /// The oldest frame to draw. An older one gives `Outcome::early`.
         std::uint64_t oldest = 0;
-        /// As `Subscription::acquire` has it.
+        /// Passed to `Subscription::acquire`: no further frame is wanted for a while.
         bool then_holds = false;
-        /// Copies out the last picture before this one is drawn.
+        /// Records the copy of the previous picture to the targets, before this one is drawn.
         PictureCopy copy_last = nullptr;
-        /// Copies out this one, if it can be shown as it is.
+        /// Records the copy of this picture, unless its widgets depend on what it measures.
         PictureCopy copy_next = nullptr;
     };
 
-    struct Attempt {
+    struct Result {
         enum class Outcome {
-            /// The layers or the subscription have just changed. Try again.
-            put_off,
-            /// The frame is not there yet, or `lockstep` has overwritten it. Wait for news.
+            /// The layers or the subscription changed meanwhile. Try again.
+            retry,
+            /// The wanted frame has not arrived. Wait for it.
             early,
+            /// A producer has written over the frame in place.
             overwritten,
             drawn
         };
-        Outcome outcome = Outcome::put_off;
+        Outcome outcome = Outcome::retry;
         std::uint64_t frame = 0;
-        /// False if it only picked.
-        bool has_painted = false;
-        /// Whether either copy was made, and whether that is of the picture as it now is.
+        /// False if only the element under the cursor was looked up.
+        bool has_drawn_layers = false;
+        /// Whether either copy was recorded, and whether the targets now have the newest picture.
         bool has_copied = false;
         bool copy_is_current = false;
     };
 
     /// It tells the policy when the layers have changed, and when they have been drawn.
-    Compositor(Shared& shared, RedrawPolicy& policy);
+    Compositor(SharedState& shared, RedrawPolicy& policy);
 
     [[nodiscard]] Renderer& renderer() noexcept { return renderer_; }
 
-    /// Takes up what the program has changed, and news of a frame.
-    void follow_program();
+    /// Applies the program's changes to layers and parameters, and looks for a new frame.
+    void poll_changes();
     void resize(VkExtent2D extent, float scale);
     [[nodiscard]] VkExtent2D extent() const noexcept { return extent_; }
     [[nodiscard]] float scale() const noexcept { return scale_; }
-    [[nodiscard]] Renderer::Job job_for(Renderer::Slot slot, VkExtent2D extent) const;
+    [[nodiscard]] Renderer::Job job_for(Renderer::Output output, VkExtent2D extent) const;
 
-    /// Draws once more if what the picture has found moves a camera.
-    Attempt draw(Order order);
-    /// Copies out a picture as it is. False if the viewer is stopping.
-    bool copy(Renderer::Slot slot, const PictureCopy& copy);
+    /// Draws twice if the first picture measures bounds that move a camera.
+    Result draw(Request request);
+    /// Copies out the output's last picture with its widgets, and draws no layer. False if the
+    /// viewer is stopping.
+    bool copy(Renderer::Output output, const PictureCopy& copy);
 
-    /// The frame of the shown picture, if that has today's layers.
+    /// The frame that the shown picture has. Nothing if layers or parameters have changed since.
     [[nodiscard]] std::optional<std::uint64_t> shown_frame() const noexcept { return shown_; }
-    /// The frame of the last attempt at it, if `lockstep` had overwritten that.
+    /// The frame that the last draw could not show because a producer had overwritten it, if any.
     [[nodiscard]] std::optional<std::uint64_t> overwritten() const noexcept { return overwritten_; }
     /// Whether a pipeline has been built since the last call.
-    bool take_has_built() noexcept { return std::exchange(has_built_, false); }
+    bool take_has_built_pipeline() noexcept { return std::exchange(has_built_pipeline_, false); }
 
 private:
-    void follow_layers();
-    /// Holds nothing if the viewer is stopping.
-    [[nodiscard]] std::unique_lock<Gpu::Turn> hold_queue();
-    /// Runs `submit` until it lacks no pipeline.
+    void update_layers();
+    /// The result owns no lock if the viewer is stopping.
+    [[nodiscard]] std::unique_lock<VulkanDevice::QueueMutex> hold_queue();
+    /// Runs `submit`. Each time that throws PipelineMissing, builds the pipeline and runs it again.
     template <class Submit>
     auto with_pipelines(Submit submit);
-    Attempt submit(const Order& order);
+    Result submit(const Request& request);
     Renderer::Finished finish();
-    void note_shown(const Attempt& attempt);
+    void note_shown(const Result& result);
 
-    Shared& shared_;
+    SharedState& shared_;
     RedrawPolicy& policy_;
     Renderer renderer_;
     VkExtent2D extent_;
@@ -87,9 +90,9 @@ private:
     const Time opened_ = Time::clock::now();
     std::optional<std::uint64_t> shown_;
     std::optional<std::uint64_t> overwritten_;
-    /// The picture never goes back to a frame before it.
+    /// The newest frame drawn. The picture never goes back to an older one.
     std::uint64_t newest_ = 0;
-    bool has_built_ = false;
+    bool has_built_pipeline_ = false;
 };
 
 } // namespace transom::present

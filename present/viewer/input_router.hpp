@@ -1,44 +1,59 @@
 #pragma once
 
-#include "present/targets/live_recorder.hpp"
-#include "present/ui/panel.hpp"
+#include "present/save/save_button.hpp"
+#include "present/targets/video/live_recorder.hpp"
+#include "present/ui/control_panel.hpp"
 #include "present/ui/ui.hpp"
 #include "present/viewer/compositor.hpp"
+#include "present/viewer/pause_timer.hpp"
 
 namespace transom::present {
 
-/// Plays the user's events against the widgets, passes on those that none takes to the cameras, and
-/// does what the panel asks. That leaves the widgets laid out over the shown picture.
+/// Offers the user's events to the widgets and tags, passes the rest on to the cameras, and carries
+/// out what was clicked in the control panel. It also lays out the widgets over the shown picture,
+/// since ImGui does both in one pass.
 class InputRouter {
 public:
-    /// The recorder is the one that the panel's button works.
-    InputRouter(Shared& shared, Compositor& compositor, RedrawPolicy& policy,
+    /// The control panel's record button starts and stops `recorder`.
+    InputRouter(SharedState& shared, Compositor& compositor, RedrawPolicy& policy,
                 std::shared_ptr<LiveRecorder> recorder)
         : shared_(shared), compositor_(compositor), policy_(policy),
           recorder_(std::move(recorder)) {}
 
-    /// Whether any target has a mouse and keys. The panel's recording ends with the last.
-    void set_has_user(bool has_user);
+    /// `has_user` says whether any target has a mouse and keys. When the last such target goes, the
+    /// control panel's recording stops, and a minute later a user's pause ends. Returns when to
+    /// call it again.
+    Time update_users(bool has_user);
     [[nodiscard]] bool has_panel() const noexcept { return shared_.options.ui && has_user_; }
     [[nodiscard]] bool wants_pick() const;
     [[nodiscard]] bool is_dragging() const;
 
-    /// Also brings the widgets up to date, with or without events. True if they have changed.
-    bool follow(std::span<const Event> events);
-    /// Follows held keys, and what changes by itself. Returns when to call it again.
-    Time follow_clock();
+    /// Call it with no events to bring the widgets up to date. True if they have changed.
+    bool handle_events(std::span<const Event> events);
+    /// Handles what changes with time alone: a camera flown by held keys, a shader that reads the
+    /// clock, and the control panel's figures. Returns when to call it again.
+    Time tick();
     void count_picture() noexcept { meter_.count_picture(); }
 
 private:
-    [[nodiscard]] Panel make_panel() const;
-    void grant(const Panel::Wishes& wishes);
+    /// The viewer that the control panel's pause button acts on. That is this one, unless it is a
+    /// guest and a user has left the job's own viewer paused.
+    [[nodiscard]] SharedState& pause_owner() const noexcept;
+    [[nodiscard]] std::string describe_hold_up() const;
+    [[nodiscard]] ControlPanel make_panel() const;
+    void apply(const ControlPanel::UiActions& actions);
 
-    Shared& shared_;
+    SharedState& shared_;
     Compositor& compositor_;
     RedrawPolicy& policy_;
     std::shared_ptr<LiveRecorder> recorder_;
+    SaveButton saver_{shared_.subscription, [this] {
+                          shared_.widgets_changed.raise();
+                          shared_.subscription.wake();
+                      }};
+    PauseTimer pause_timer_;
     Ui ui_;
-    Meter meter_;
+    RateMeter meter_{shared_.subscription.stats(), shared_.subscription.activity().steps};
     bool has_user_ = false;
     bool shows_panel_ = true;
     /// When a flying camera last moved.

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "present/program/reloader.hpp"
-#include "present/view/stage.hpp"
+#include "present/camera/viewports.hpp"
+#include "present/layers/layer_instance.hpp"
+#include "present/shader/program/reloader.hpp"
 #include "present/viewer/change_flag.hpp"
 
 #include <mutex>
@@ -11,36 +12,46 @@ namespace transom::present {
 /// A viewer's layers, which the program changes and the render loop takes copies of. Thread-safe.
 class LayerList {
 public:
-    /// `restyled` is raised when a layer's own shaders would draw something else.
-    LayerList(interop::Subscription& subscription, Stage& stage, Reloader& reloader,
-              ChangeFlag& restyled)
-        : subscription_(subscription), stage_(stage), reloader_(reloader), restyled_(restyled) {}
+    /// `parameters_changed` is raised when a user's shader gets a new value or is reloaded.
+    LayerList(interop::Subscription& subscription, Viewports& viewports, Reloader& reloader,
+              ChangeFlag& parameters_changed)
+        : subscription_(subscription), viewports_(viewports), reloader_(reloader),
+          parameters_changed_(parameters_changed) {}
 
     /// Returns the new layer's id.
-    std::uint64_t add(const std::shared_ptr<const Recipe>& recipe);
-    /// A null recipe removes the layer. Nothing happens if it is gone.
-    void replace(std::uint64_t id, const std::shared_ptr<const Recipe>& recipe);
-    /// Null if it is gone. Let go of it before the viewer.
-    [[nodiscard]] std::shared_ptr<const Placed> find(std::uint64_t id) const;
+    std::uint64_t add(const std::shared_ptr<const LayerSpec>& spec);
+    /// A null spec removes the layer. Nothing happens if the layer has been removed already.
+    void replace(std::uint64_t id, const std::shared_ptr<const LayerSpec>& spec);
+    /// Null if the layer has been removed. Drop the result before the viewer is destroyed.
+    [[nodiscard]] std::shared_ptr<const LayerInstance> find(std::uint64_t id) const;
+    [[nodiscard]] std::vector<std::string> names() const;
     void clear() noexcept;
+    /// Waits up to five seconds for the render loops to drop the layers that were replaced or
+    /// removed, and with them their arrays, so that a save does not include those.
+    void await_replaced();
 
     // For the render loop.
+    /// In a guest's list: mirrors the original viewer's layers, and copies their newest parameters.
+    void mirror(const LayerList& originals);
     [[nodiscard]] bool has_changed() const;
-    /// All of them, if they have changed since the last call.
+    /// All layers, if any has been added, replaced or removed since the last call.
     std::optional<Layers> take_changes();
 
 private:
-    std::shared_ptr<const Placed> place(const std::shared_ptr<const Recipe>& recipe);
-    void announce(std::unique_lock<std::mutex>& lock);
+    std::shared_ptr<const LayerInstance> instantiate(const std::shared_ptr<const LayerSpec>& spec);
+    void notify_changed(std::unique_lock<std::mutex>& lock);
 
     interop::Subscription& subscription_;
-    Stage& stage_;
+    Viewports& viewports_;
     Reloader& reloader_;
-    ChangeFlag& restyled_;
+    ChangeFlag& parameters_changed_;
 
     mutable std::mutex mutex_;
     std::vector<std::uint64_t> ids_;
     Layers layers_;
+    /// In a guest's list, what each layer mirrors.
+    Layers originals_;
+    std::vector<std::weak_ptr<const LayerInstance>> replaced_;
     std::uint64_t last_id_ = 0;
     bool has_changed_ = false;
 };

@@ -1,6 +1,9 @@
 #include "present/viewer/lifetime.hpp"
 
-#include <cstdio>
+#include "base/log.hpp"
+#include "present/viewer/pause_timer.hpp"
+
+#include <fmt/format.h>
 
 namespace transom::present {
 
@@ -21,9 +24,36 @@ void Lifetime::check_can_draw() const {
     subscription_.check();
 }
 
-void Lifetime::pause(bool paused) {
-    const std::scoped_lock lock(mutex_);
-    subscription_.pause(paused && open_);
+std::string Lifetime::describe_resuming() const {
+    return subscription_.activity().is_paused ? "still paused elsewhere, but one pause has ended"
+                                              : "resumed";
+}
+
+void Lifetime::pause(bool paused, By by) {
+    std::unique_lock lock(mutex_);
+    if (!open_) {
+        return;
+    }
+    subscription_.pause(paused);
+    is_paused_by_user_ = paused && by == By::user;
+    lock.unlock();
+    if (by == By::user) {
+        base::log(
+            LogLevel::info,
+            paused ? fmt::format("paused from a page or a window; the program goes on when it is "
+                                 "resumed there, or {} s after the last of them has gone",
+                                 PauseTimer::patience.count())
+                   : describe_resuming() + " from a page or a window");
+    }
+}
+
+void Lifetime::end_users_pause(const char* why) noexcept {
+    std::unique_lock lock(mutex_);
+    if (is_paused_by_user_.exchange(false)) {
+        subscription_.pause(false);
+        lock.unlock();
+        base::log(LogLevel::info, describe_resuming() + ", as " + why);
+    }
 }
 
 bool Lifetime::close() noexcept {
@@ -35,6 +65,7 @@ bool Lifetime::close() noexcept {
         subscription_.pause(false);
         changed_.notify_all();
     }
+    end_users_pause("the page or the window has closed");
     // ThreadSanitizer follows a timed lock on the system clock only.
     if (const std::unique_lock no_lease(lease_mutex_, std::chrono::system_clock::now() + 1s);
         no_lease) {
@@ -87,15 +118,19 @@ void Lifetime::fail(const std::exception& error) noexcept {
     if (subscription_.bridge_closed()) {
         return;
     }
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     try {
         // Everyone gets the same words for the same trouble.
         subscription_.check();
         error_.emplace(error.what());
-    } catch (const Error& lasting) {
-        error_.emplace(lasting.what());
+    } catch (const Error& fatal) {
+        error_.emplace(fatal.what());
     }
-    std::fprintf(stderr, "transom: the viewer has closed: %s\n", error_->what());
+    const std::string message = std::string("the viewer has closed: ") + error_->what();
+    lock.unlock();
+    if (!is_guest_) {
+        base::log(LogLevel::error, message);
+    }
 }
 
 void Lifetime::end() noexcept {

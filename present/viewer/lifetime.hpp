@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interop/subscription.hpp"
+#include "interop/api/subscription.hpp"
 
 #include <atomic>
 #include <condition_variable>
@@ -9,19 +9,22 @@
 
 namespace transom::present {
 
-/// How far a viewer has got: open, closed but still taking captures, stopping, and ended. The
-/// render loop can be stuck in the window system at any of them, so nothing waits for it without
-/// limit. Thread-safe.
+/// The stages of a viewer's life: open, then closed (no window or page, but captures still work),
+/// then stopping (the handle is being destroyed), then ended (the render loop has returned). The
+/// window system can block the loop at any stage, so no wait for the loop is without a limit.
+/// Thread-safe.
 class Lifetime {
 public:
     using Clock = std::chrono::steady_clock;
 
-    explicit Lifetime(interop::Subscription& subscription) : subscription_(subscription) {}
+    /// A guest's failure is not logged, because `transom attach` reports it.
+    Lifetime(interop::Subscription& subscription, bool is_guest)
+        : subscription_(subscription), is_guest_(is_guest) {}
 
     [[nodiscard]] bool is_open() const noexcept { return open_ && !subscription_.has_ended(); }
     [[nodiscard]] bool is_stopping() const noexcept { return stopping_; }
     [[nodiscard]] bool has_ended() const noexcept { return ended_; }
-    /// Whether the window system has held the loop for so long.
+    /// Whether the loop has been inside one `Blocking` scope for longer than `patience`.
     [[nodiscard]] bool is_stuck(Clock::duration patience) const noexcept {
         return blocked_since_.load() < Clock::now() - patience;
     }
@@ -31,13 +34,19 @@ public:
     /// The same, and throws for a closed bridge too.
     void check_can_draw() const;
 
-    /// A viewer that has closed can resume nobody, so it pauses nobody either.
-    void pause(bool paused);
-    /// Lets the producers go on, without waiting for the loop. False if it was closed already.
+    enum class By { program, user };
+    /// Does nothing once the viewer has closed, since nobody could resume then. A user's pause is
+    /// logged. A pause by the program replaces a user's.
+    void pause(bool paused, By by);
+    [[nodiscard]] bool is_paused_by_user() const noexcept { return is_paused_by_user_; }
+    /// Ends a user's pause, and logs why.
+    void end_users_pause(const char* why) noexcept;
+    /// Ends this viewer's pause and stops it holding producers back, without waiting for the loop.
+    /// False if it was closed already.
     bool close() noexcept;
     /// False if the time ran out.
     bool await_closing(Clock::duration timeout);
-    /// Has the loop end, and waits for that. False if it is stuck.
+    /// Tells the loop to end, and waits for it. False if it is stuck in the window system.
     bool stop() noexcept;
 
     // ---- For the render loop ----
@@ -56,18 +65,23 @@ public:
         std::atomic<Clock::time_point>& since_;
     };
 
-    /// Makes the subscription active if captures need that, or if targets do and the viewer is
-    /// open. True if it was not before.
+    /// An active subscription has frames kept for it. It is made active if captures need frames, or
+    /// if targets do and the viewer is open. True if this call activated it.
     bool set_active(bool for_targets, bool for_captures);
-    /// Keeps it active for the length of a lease. The result holds nothing if it is not.
+    /// Keeps `close` from deactivating the subscription while a lease is open. The result owns no
+    /// lock if the subscription is inactive.
     [[nodiscard]] std::unique_lock<std::timed_mutex> hold_active();
 
-    /// Keeps the error for `check`, and prints it.
+    /// Keeps the error for `check`, and logs it.
     void fail(const std::exception& error) noexcept;
     void end() noexcept;
 
 private:
+    [[nodiscard]] std::string describe_resuming() const;
+
     interop::Subscription& subscription_;
+    const bool is_guest_;
+    std::atomic<bool> is_paused_by_user_ = false;
     std::atomic<bool> open_ = true;
     std::atomic<bool> stopping_ = false;
     std::atomic<bool> ended_ = false;

@@ -10,6 +10,7 @@ namespace transom::present {
 namespace {
 
 constexpr std::size_t longest_title = 4096;
+constexpr std::uint32_t longest_side = 16384;
 constexpr double default_budget = 0.1;
 constexpr const char* budget_remedy =
     "give the share of the device that watching may take, from 0.001 to 1, such as 0.1 for a tenth";
@@ -48,8 +49,12 @@ ViewerOptions checked_options(ViewerOptions options) {
     return options;
 }
 
-VkExtent2D checked_size(const char* whose, double width, double height, const interop::Gpu& gpu) {
-    const std::uint32_t limit = std::min(gpu.limits().maxImageDimension2D, 16384U);
+VkExtent2D checked_size(const char* whose, double width, double height,
+                        const interop::Subscription& subscription) {
+    const std::uint32_t limit =
+        subscription.is_off()
+            ? longest_side
+            : std::min(subscription.gpu().limits().maxImageDimension2D, longest_side);
     if (std::min(width, height) < 1 || std::max(width, height) > limit) {
         throw Error(fmt::format("the {}'s size is {:.0f} x {:.0f}; each side must be from 1 to {}",
                                 whose, width, height, limit));

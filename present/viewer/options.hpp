@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interop/gpu.hpp"
+#include "interop/api/subscription.hpp"
 
 #include <transom/viewer.hpp>
 
@@ -11,6 +11,7 @@ namespace transom::present {
 ViewerOptions checked_options(ViewerOptions options);
 
 /// Throws for a size that the device cannot draw.
-VkExtent2D checked_size(const char* whose, double width, double height, const interop::Gpu& gpu);
+VkExtent2D checked_size(const char* whose, double width, double height,
+                        const interop::Subscription& subscription);
 
 } // namespace transom::present

@@ -1,38 +1,40 @@
-#include "present/targets/recorder.hpp"
+#include "base/fork_safety.hpp"
+#include "present/targets/video/recorder.hpp"
 #include "present/viewer/viewer_state.hpp"
-
-#include <cstdio>
 
 namespace transom {
 
 struct Recording::State {
     State(std::shared_ptr<present::ViewerCore> owner, const std::string& path,
           const RecordOptions& options)
-        : core(std::move(owner)),
-          recorder(core->shared().subscription.gpu(), path,
-                   core->shot_size(options.width, options.height), options,
-                   [&costs = core->shared().costs](interop::Seconds time, std::uint64_t) {
-                       costs.add_cpu_time(time, false);
-                   }) {
+        : core(std::move(owner)) {
+        const VkExtent2D size = core->capture_size(options.width, options.height);
+        if (core->shared().subscription.is_off()) {
+            present::check_recording(path, options);
+            core->note_skipped("recording", path, present::first_file_of(path));
+            return;
+        }
+        recorder = base::make_owned<present::Recorder>(
+            core->shared().subscription.gpu(), path, size, options,
+            [&costs = core->shared().costs](Seconds time, std::uint64_t) {
+                costs.add_cpu_time(time, false);
+            });
+        recorder->await_start(keep_waiting());
         core->shared().subscription.count_recordings(1);
     }
     State(const State&) = delete;
     State& operator=(const State&) = delete;
 
     ~State() {
-        end();
-        try {
-            recorder.finish();
-        } catch (const std::exception& error) {
-            if (!has_told) {
-                std::fprintf(stderr, "transom: %s\n", error.what());
-            }
+        // A forked child has neither the encoder's thread nor any right to its file.
+        if (!core->shared().subscription.is_inherited()) {
+            end();
         }
     }
 
     /// No more frames will be added.
     void end() noexcept {
-        if (!std::exchange(is_finished, true)) {
+        if (!std::exchange(is_finished, true) && recorder) {
             core->shared().subscription.count_recordings(-1);
         }
     }
@@ -44,22 +46,21 @@ struct Recording::State {
         return *state;
     }
 
-    /// Runs a step whose failure is the encoder's.
-    template <class Step>
-    auto telling(Step step) {
-        try {
-            return step();
-        } catch (const Error&) {
-            has_told = true;
-            throw;
+    void check_unfinished() const {
+        if (is_finished) {
+            throw Error("this Recording has been finished; start another with viewer.record()");
         }
     }
 
-    /// It keeps the device alive.
+    [[nodiscard]] present::Recorder::KeepWaiting keep_waiting() const {
+        return [&subscription = core->shared().subscription] { subscription.keep_waiting(); };
+    }
+
+    /// Keeps the Vulkan device alive for the recorder.
     std::shared_ptr<present::ViewerCore> core;
-    present::Recorder recorder;
+    /// Null with viewing off, when frames are skipped.
+    std::shared_ptr<present::Recorder> recorder;
     bool is_finished = false;
-    bool has_told = false;
 };
 
 Recording::Recording(std::unique_ptr<State> state) noexcept : state_(std::move(state)) {}
@@ -68,29 +69,39 @@ Recording& Recording::operator=(Recording&& other) noexcept = default;
 Recording::~Recording() = default;
 
 void Recording::add_frame() {
+    const base::FloatGuard guard;
     State& state = State::of(state_);
-    if (state.is_finished) {
-        throw Error("this Recording has been finished; start another with viewer.record()");
+    state.check_unfinished();
+    if (!state.recorder) {
+        return;
     }
-    const auto download = state.telling([&] { return state.recorder.take(true); });
+    present::Recorder& recorder = *state.recorder;
+    // During either wait, a Python signal handler can run and finish the recording.
+    const auto readback = recorder.take(state.keep_waiting());
+    state.check_unfinished();
     try {
-        state.core->capture(state.recorder.size(), download);
+        state.core->capture(recorder.size(), readback);
     } catch (...) {
-        // A loop that is stuck may still fill that one.
-        state.recorder.put(
-            std::make_shared<present::Download>(state.core->shared().subscription.gpu()), 0);
+        // The render loop may still write to the abandoned readback, so a new one takes its place.
+        recorder.put(
+            std::make_shared<present::ImageReadback>(state.core->shared().subscription.gpu()), 0);
         throw;
     }
-    state.recorder.put(download, 1);
+    state.check_unfinished();
+    recorder.put(readback, 1);
 }
 
 void Recording::finish() {
+    const base::FloatGuard guard;
     State& state = State::of(state_);
     state.end();
-    state.telling([&] { state.recorder.finish(); });
+    if (state.recorder) {
+        state.recorder->finish(state.keep_waiting());
+    }
 }
 
 Recording Viewer::record(const std::string& path, const RecordOptions& options) {
+    const base::FloatGuard guard;
     State::shared_of(state_).lifetime.check_can_draw();
     return Recording(std::make_unique<Recording::State>(state_->core, path, options));
 }

@@ -11,94 +11,106 @@ using namespace std::chrono_literals;
 constexpr auto between_loads = 110ms;
 /// With no picture for this long, the frames have stopped.
 constexpr auto settling_time = 260ms;
-/// After a rest, widgets wait this long for the frame that has just been asked for.
+/// When the buckets come out of debt, a new frame is asked for. A change of widgets waits this long
+/// for it, so that both share one picture.
 constexpr auto frame_patience = 50ms;
 /// The most that a picture is held back to share the next one's submission.
 constexpr auto longest_deferral = 25ms;
 
 } // namespace
 
-RedrawPolicy::RedrawPolicy(double max_fps, bool combines) noexcept
+RedrawPolicy::RedrawPolicy(double max_fps, bool merges_submissions) noexcept
     : period_(std::chrono::duration_cast<Time::duration>(Seconds(max_fps > 0 ? 1 / max_fps : 0))),
-      combines_(combines) {}
+      merges_submissions_(merges_submissions) {}
 
 void RedrawPolicy::note(Change change) noexcept {
     is_stale_ = is_stale_ || change == Change::layers || change == Change::view;
-    is_steered_ = is_steered_ || change == Change::view;
+    is_interactive_ = is_interactive_ || change == Change::view;
     cursor_moved_ = cursor_moved_ || change == Change::cursor;
     widgets_changed_ = widgets_changed_ || change == Change::widgets;
 }
 
-Time RedrawPolicy::make_up(const Situation& situation, bool is_limited) noexcept {
-    if (!situation.is_watched || !(situation.owes_measuring || situation.owes_picking)) {
+Time RedrawPolicy::schedule_skipped_work(const Inputs& inputs, bool is_limited) noexcept {
+    if (!inputs.is_watched || !(inputs.skipped_measuring || inputs.skipped_picking)) {
         return Time::max();
     }
-    if (const Time settled = std::max(drawn_at_, rested_at_) + settling_time;
-        situation.now < settled) {
+    if (const Time settled = std::max(drawn_at_, debt_free_at_) + settling_time;
+        inputs.now < settled) {
         return settled;
     }
-    is_stale_ = is_stale_ || situation.owes_measuring;
-    // A slow simulation is still running, and a pick is a pass over all geometry.
-    cursor_moved_ = cursor_moved_ || (situation.owes_picking && !is_limited);
-    return situation.owes_picking && is_limited ? situation.now + between_loads : Time::max();
+    is_stale_ = is_stale_ || inputs.skipped_measuring;
+    // While the budget limits pictures, the simulation is still running, and a pick would cost it a
+    // pass over all geometry.
+    cursor_moved_ = cursor_moved_ || (inputs.skipped_picking && !is_limited);
+    return inputs.skipped_picking && is_limited ? inputs.now + between_loads : Time::max();
 }
 
-// Late wake-ups do not add up, and a pause is not made up for.
+// Advances `max_fps`'s clock. A slightly late picture keeps to the grid, so that lateness does not
+// add up. A much later one starts a new grid, so that no burst follows a pause.
 void RedrawPolicy::take_tick(Time now) noexcept {
     tick_ = (now - tick_ < period_ / 2 ? tick_ : now) + period_;
 }
 
-RedrawPolicy::Plan RedrawPolicy::plan(const Situation& situation) noexcept {
-    const Time now = planned_at_ = situation.now;
-    const auto own_part = [&](double all) { return all < 1 ? all / situation.viewers : 1; };
+double RedrawPolicy::refill(const Inputs& inputs) noexcept {
+    const Time now = inputs.now;
+    const auto own_part = [&](double all) { return all < 1 ? all / inputs.viewers : 1; };
     const double share =
-        own_part(allowance(situation.budget, situation.load, situation.is_dragging || is_steered_));
-    copies_.advance(now, own_part(allowance(situation.budget, situation.producer_load, false)));
-    account_.advance(now, share);
-    replies_.advance(now, share < 1 ? share / 2 : 1);
-    // A frame's copy is paid for with its picture, or the frame would grow old before it is drawn.
-    if (!is_stale_ || account_.paid_up_at() > now) {
-        account_.charge(std::exchange(unpaid_, {}));
+        own_part(allowed_share(inputs.budget, inputs.load, inputs.is_dragging || is_interactive_));
+    copy_bucket_.advance(now, own_part(allowed_share(inputs.budget, inputs.producer_load, false)));
+    main_bucket_.advance(now, share);
+    input_bucket_.advance(now, share < 1 ? share / 2 : 1);
+    // While a frame waits to be drawn, its copy is not charged yet. The debt would delay the
+    // picture, and the frame would grow old.
+    if (!is_stale_ || main_bucket_.paid_up_at() > now) {
+        main_bucket_.charge(std::exchange(unpaid_, {}));
     }
-    const Time paid = account_.paid_up_at();
-    const Time all_paid = std::max(paid, copies_.paid_up_at());
-    rested_at_ = all_paid > now ? all_paid : std::min(rested_at_, now);
+    return share;
+}
+
+RedrawPolicy::Plan RedrawPolicy::plan(const Inputs& inputs) noexcept {
+    const Time now = planned_at_ = inputs.now;
+    const double share = refill(inputs);
+    const Time paid = main_bucket_.paid_up_at();
+    const Time all_paid = std::max(paid, copy_bucket_.paid_up_at());
+    debt_free_at_ = all_paid > now ? all_paid : std::min(debt_free_at_, now);
     Plan plan = {.asks_for_frame = all_paid <= now,
-                 .then_holds = !account_.covers(drawing_cost_ + unpaid_, drawing_took_) ||
-                               !copies_.covers({}, drawing_took_),
-                 .paid_up_at = rested_at_};
-    is_unpresented_ = is_unpresented_ && situation.wants_picture;
-    if (!situation.is_watched && !situation.paces_lockstep) {
+                 .then_holds = !main_bucket_.covers(drawing_cost_ + unpaid_, drawing_took_) ||
+                               !copy_bucket_.covers({}, drawing_took_),
+                 .paid_up_at = debt_free_at_};
+    is_unpresented_ = is_unpresented_ && inputs.wants_picture;
+    if (!inputs.is_watched && !inputs.paces_lockstep) {
         return plan;
     }
-    const Time making_up = make_up(situation, share < 1);
+    const Time skipped_work = schedule_skipped_work(inputs, share < 1);
 
+    // When each kind of work may start. Time::max() if there is none of that kind.
     const auto due = [](bool is_owed, Time time) { return is_owed ? time : Time::max(); };
     const Time next = std::max(tick_, paid);
-    const Time reply = std::max(tick_, std::min(paid, replies_.paid_up_at()));
-    const bool can_present = situation.wants_picture;
-    const bool defers = combines_ && next - drawn_at_ + drawing_took_ <= longest_deferral;
-    const Time drawing = due(is_stale_ && (can_present || situation.paces_lockstep), next);
-    const Time picking = due(cursor_moved_ && can_present, reply);
-    // What has been drawn is shown, paid for or not.
+    const Time next_for_input = std::max(tick_, std::min(paid, input_bucket_.paid_up_at()));
+    const bool can_present = inputs.wants_picture;
+    const bool defers = merges_submissions_ && next - drawn_at_ + drawing_took_ <= longest_deferral;
+    const Time drawing = due(is_stale_ && (can_present || inputs.paces_lockstep), next);
+    const Time picking = due(cursor_moved_ && can_present, next_for_input);
+    // A picture that has been drawn is presented even if the buckets are in debt.
     const Time flushing = due(is_unpresented_, defers ? next : now);
-    const Time repainting = due(situation.is_behind && !is_unpresented_, reply);
-    const Time updating = due(widgets_changed_ && can_present,
-                              std::max(next, all_paid > paid ? next : rested_at_ + frame_patience));
+    const Time repainting = due(inputs.is_behind && !is_unpresented_, next_for_input);
+    const Time updating =
+        due(widgets_changed_ && can_present,
+            std::max(next, all_paid > paid ? next : debt_free_at_ + frame_patience));
 
     plan.draws = drawing <= now;
     plan.picks = picking <= now || (plan.draws && cursor_moved_);
-    const bool takes_turn = plan.draws || plan.picks || std::min(repainting, updating) <= now;
-    plan.presents = can_present && (takes_turn || flushing <= now);
+    const bool uses_tick = plan.draws || plan.picks || std::min(repainting, updating) <= now;
+    plan.presents = can_present && (uses_tick || flushing <= now);
     if (!plan.draws && !plan.presents) {
-        plan.wake = std::min({drawing, picking, flushing, repainting, updating, making_up,
+        plan.wake = std::min({drawing, picking, flushing, repainting, updating, skipped_work,
                               due(all_paid > now, std::min(all_paid, now + between_loads))});
         return plan;
     }
-    if (takes_turn) {
+    if (uses_tick) {
         take_tick(now);
     }
-    is_reply_ = takes_turn && !plan.draws;
+    answers_input_ = uses_tick && !plan.draws;
     cursor_moved_ = cursor_moved_ && !plan.picks;
     widgets_changed_ = widgets_changed_ && !plan.presents;
     return plan;
@@ -109,20 +121,20 @@ void RedrawPolicy::finish(const Plan& plan, const Outcome& outcome) noexcept {
     SpikeFilter& filter = plan.draws   ? drawing_costs_
                           : plan.picks ? picking_costs_
                                        : presenting_costs_;
-    const Seconds cost = outcome.is_first ? Seconds{} : filter.pass(outcome.cost);
-    account_.charge(cost + std::exchange(unpaid_, {}));
-    replies_.charge(is_reply_ ? cost : Seconds{});
+    const Seconds cost = outcome.built_pipeline ? Seconds{} : filter.pass(outcome.cost);
+    main_bucket_.charge(cost + std::exchange(unpaid_, {}));
+    input_bucket_.charge(answers_input_ ? cost : Seconds{});
     if (plan.draws) {
         drawn_at_ = outcome.end;
         drawing_took_ = outcome.end - planned_at_;
-        drawing_cost_ = outcome.is_first ? drawing_cost_ : cost;
+        drawing_cost_ = outcome.built_pipeline ? drawing_cost_ : cost;
     }
 }
 
 void RedrawPolicy::charge_copying(Seconds cost) noexcept {
     if (cost > Seconds{}) {
         const Seconds counted = copying_costs_.pass(cost);
-        copies_.charge(counted);
+        copy_bucket_.charge(counted);
         unpaid_ += counted;
     }
 }

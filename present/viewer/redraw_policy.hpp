@@ -1,14 +1,16 @@
-// When to draw. It is plain logic: the render loop tells it what has changed, who watches, what
-// time it is and what pictures have cost, and does as it plans.
+// Decides when to draw. It is plain logic, with no clock and no Vulkan call. The render loop tells
+// it what has changed, who watches, the time and what pictures have cost, and follows its plan.
 //
-// There are three kinds of work, from dear to cheap: drawing the layers, picking what is under the
-// cursor, and presenting, which puts the widgets over the last picture and hands it to the targets.
-// All are paid for from one account, and wait while that is in debt. That can be for seconds, so
-// replies to the user may borrow: they have a second account with half the rate, and go ahead if
-// either is paid up. The first still pays for them, so the total stays within the allowance.
+// There are three kinds of work, from expensive to cheap: drawing the layers, picking the element
+// under the cursor, and presenting, which puts the widgets over the last picture and hands it to
+// the targets. Three token buckets (budget.hpp) limit them:
 //
-// The copies that `wants_frame` asks for have a third account beside the first. They stop the
-// simulation's own thread, so they get no more than the budget however many cores are idle.
+// - The main bucket is charged for all work, and work waits while it is in debt.
+// - That wait can last seconds, too long for a tooltip or a slider. So picking and presenting in
+//   answer to input may also go ahead when the input bucket, which has half the rate, is out of
+//   debt. They are charged to both, so the total stays within the allowed share.
+// - The copy bucket limits the frames that `wants_frame` asks for. Their copies stop the
+//   simulation's own thread or stream, so idle cores elsewhere do not raise its rate.
 #pragma once
 
 #include "present/viewer/budget.hpp"
@@ -20,17 +22,17 @@ public:
     enum class Change {
         /// The layers would look different: a frame, a layer, a parameter, or the program's camera.
         layers,
-        /// The same by the user's hand: a drag, the wheel, a key or a resize.
+        /// The user has changed the view: a drag, the wheel, a key or a resize.
         view,
         cursor,
-        /// A plot, a value that the program has set, or the panel's figures.
+        /// A plot, a value that the program has set, or the control panel's figures.
         widgets
     };
 
-    struct Situation {
+    struct Inputs {
         Time now;
         double budget = 1;
-        /// How many viewers of the bridge share that.
+        /// How many viewers of the bridge share the budget.
         int viewers = 1;
         /// The share of the device that the simulation uses, and of its own thread's time.
         double load = 0;
@@ -38,23 +40,26 @@ public:
         /// Whether someone can see a target, and whether `lockstep` waits for each frame.
         bool is_watched = false;
         bool paces_lockstep = false;
-        /// Whether a target could take a picture now, and whether such a one has an older one.
+        /// Whether a target could take a picture now, and whether such a target has an older one
+        /// than the last that was drawn.
         bool wants_picture = false;
         bool is_behind = false;
         bool is_dragging = false;
-        /// What the last picture left out, to be made up for if no other comes.
-        bool owes_measuring = false;
-        bool owes_picking = false;
+        /// The last picture did not measure its data, or reused an earlier pick. That is done later
+        /// if no other picture follows.
+        bool skipped_measuring = false;
+        bool skipped_picking = false;
     };
 
     struct Plan {
         bool draws = false;
         bool picks = false;
         bool presents = false;
-        /// Whether the budget would pay for a new frame, and whether the one that is drawn now will
-        /// be the last for a while.
+        /// Whether the budget allows a new frame now, and whether the one that is about to be drawn
+        /// will be the last for a while.
         bool asks_for_frame = false;
         bool then_holds = false;
+        /// When the buckets will be out of debt, or last came out of it.
         Time paid_up_at = {};
         /// With nothing to do: when to plan again, if nothing happens before.
         Time wake = Time::max();
@@ -64,46 +69,50 @@ public:
         Time end;
         Seconds cost;
         /// Whether it had to build a pipeline, so that its cost says nothing of the next one's.
-        bool is_first = false;
+        bool built_pipeline = false;
         /// Whether it drew or picked after it presented, or without presenting.
         bool is_unpresented = false;
     };
 
-    /// With `combines`, a picture that cannot be presented in its own submission may wait for the
-    /// next one's, if that is near. It saves a GPU a switch between the simulation and the viewer.
-    RedrawPolicy(double max_fps, bool combines) noexcept;
+    /// With `merges_submissions`, a picture that cannot be presented in its own submission may be
+    /// presented in the next one, if that is near. It saves a GPU one context switch.
+    RedrawPolicy(double max_fps, bool merges_submissions) noexcept;
 
     void note(Change change) noexcept;
-    /// The layers are being drawn as they are now, or cannot be until there is news.
-    void note_drawn() noexcept { is_stale_ = is_steered_ = false; }
+    /// Call when the layers are being drawn, or cannot be until a new frame arrives.
+    void note_drawn() noexcept { is_stale_ = is_interactive_ = false; }
     [[nodiscard]] bool is_stale() const noexcept { return is_stale_; }
     [[nodiscard]] bool is_unpresented() const noexcept { return is_unpresented_; }
 
     /// Call `finish` after a plan that draws, picks or presents.
-    Plan plan(const Situation& situation) noexcept;
+    Plan plan(const Inputs& inputs) noexcept;
     void finish(const Plan& plan, const Outcome& outcome) noexcept;
-    /// Costs that are not the loop's own.
+    /// Costs from other threads: the producers' copies, and the encoders.
     void charge_copying(Seconds cost) noexcept;
     void charge_encoding(Seconds cost) noexcept;
 
 private:
-    /// Notes what the last picture still owes once no other has come. Returns when to look again.
-    Time make_up(const Situation& situation, bool is_limited) noexcept;
+    /// Once pictures have stopped, marks what the last one skipped as due. Returns when to look
+    /// again.
+    Time schedule_skipped_work(const Inputs& inputs, bool is_limited) noexcept;
+    /// Brings the buckets up to the present. Returns the share that this viewer may take.
+    double refill(const Inputs& inputs) noexcept;
     void take_tick(Time now) noexcept;
 
     const Time::duration period_;
-    const bool combines_;
+    const bool merges_submissions_;
 
     bool is_stale_ = true;
-    bool is_steered_ = false;
+    bool is_interactive_ = false;
     bool cursor_moved_ = false;
     bool widgets_changed_ = false;
     bool is_unpresented_ = false;
 
-    Account account_;
-    Account replies_;
-    Account copies_;
-    bool is_reply_ = false;
+    TokenBucket main_bucket_;
+    TokenBucket input_bucket_;
+    TokenBucket copy_bucket_;
+    bool answers_input_ = false;
+    /// Copying and encoding costs that the main bucket has not been charged yet.
     Seconds unpaid_ = {};
     SpikeFilter drawing_costs_;
     SpikeFilter picking_costs_;
@@ -114,8 +123,8 @@ private:
     /// When `max_fps` allows the next picture.
     Time tick_;
     Time planned_at_;
-    /// When the accounts were last expected to be out of debt.
-    Time rested_at_;
+    /// When the buckets were last expected to be out of debt.
+    Time debt_free_at_;
     /// The last picture of the layers.
     Time drawn_at_;
     Seconds drawing_took_ = {};

@@ -1,5 +1,10 @@
 #include "present/viewer/render_loop.hpp"
 
+#include "base/log.hpp"
+#include "present/render/out_of_memory.hpp"
+
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace transom::present {
@@ -7,11 +12,18 @@ namespace {
 
 /// How often a capture that waits looks whether it has run out of patience.
 constexpr std::chrono::milliseconds capture_retry{50};
+/// How often a guest looks for changes to the job's layers and widgets, between frames.
+constexpr std::chrono::milliseconds between_mirrorings{100};
+/// How long to draw nothing after memory has run out.
+constexpr std::chrono::seconds memory_retry{1};
 
 } // namespace
 
-RenderLoop::RenderLoop(Shared& shared, TargetList targets, std::shared_ptr<LiveRecorder> recorder)
-    : shared_(shared), targets_(std::move(targets)),
+RenderLoop::RenderLoop(SharedState& shared, TargetList targets,
+                       std::shared_ptr<LiveRecorder> recorder)
+    : shared_(shared), keeps_frame_(shared.original != nullptr && !shared.options.serve &&
+                                    shared.subscription.pacing() == Pacing::latest),
+      targets_(std::move(targets)),
       policy_(shared.options.max_fps, !shared.subscription.gpu().is_cpu()),
       compositor_(shared, policy_), input_(shared, compositor_, policy_, std::move(recorder)),
       captures_(shared, compositor_, policy_, input_) {}
@@ -21,11 +33,53 @@ RenderLoop::~RenderLoop() {
 }
 
 void RenderLoop::run() {
-    // The blank picture that the renderer starts with.
+    // Waits for the blank picture that the renderer's constructor submitted.
     compositor_.renderer().finish();
     while (!shared_.lifetime.is_stopping()) {
-        step();
+        try {
+            step();
+        } catch (const std::exception& error) {
+            if (!is_out_of_memory(error)) {
+                throw;
+            }
+            await_memory();
+        }
     }
+}
+
+// Rests after an allocation has failed. A later try can succeed, as the job may free memory or the
+// user may shrink the window. The subscription is inactive meanwhile, so that the job does not wait
+// for this viewer.
+void RenderLoop::await_memory() {
+    const Error error(fmt::format(
+        "there is no memory for a picture of {} x {}; free some, or make the viewer smaller",
+        compositor_.extent().width, compositor_.extent().height));
+    if (!std::exchange(is_short_of_memory_, true) && shared_.original == nullptr) {
+        base::log(LogLevel::warning, fmt::format("pictures are dropped: {}", error.what()));
+    }
+    captures_.refuse_all(error);
+    shared_.lifetime.set_active(false, false);
+    policy_.note(RedrawPolicy::Change::layers);
+    const Time retry = Time::clock::now() + memory_retry;
+    while (Time::clock::now() < retry && !shared_.lifetime.is_stopping() &&
+           shared_.captures.waiting().empty()) {
+        shared_.subscription.sleep(retry);
+    }
+}
+
+Time RenderLoop::mirror_original() {
+    // A guest that only takes a screenshot keeps the layers that it drew, so that they can be
+    // saved.
+    if (shared_.original == nullptr || (!shared_.options.serve && !captures_.has_requests())) {
+        return Time::max();
+    }
+    shared_.layers.mirror(shared_.original->layers);
+    const std::pair now(shared_.original->control_changes.load(),
+                        shared_.subscription.activity().is_paused);
+    if (std::exchange(originals_widgets_, now) != now) {
+        shared_.widgets_changed.raise();
+    }
+    return Time::clock::now() + between_mirrorings;
 }
 
 void RenderLoop::close_targets() noexcept {
@@ -36,15 +90,16 @@ void RenderLoop::close_targets() noexcept {
 void RenderLoop::step() {
     interop::Subscription& subscription = shared_.subscription;
     captures_.take_requests();
-    compositor_.follow_program();
-    const Target::Status status = follow_targets();
+    const Time next_mirroring = mirror_original();
+    compositor_.poll_changes();
+    const Target::Status status = poll_targets();
     const bool paces_lockstep =
         subscription.pacing() == Pacing::lockstep && (status.paces_lockstep || status.is_watched);
     if (shared_.lifetime.set_active(status.is_watched || paces_lockstep,
-                                    captures_.needs_frames())) {
+                                    captures_.needs_frames() || keeps_frame_)) {
         policy_.note(RedrawPolicy::Change::layers);
     }
-    Time wake = status.next_poll;
+    Time wake = std::min(status.next_poll, next_mirroring);
     if (captures_.has_requests()) {
         subscription.ask_for_frame();
         if (captures_.serve()) {
@@ -53,7 +108,7 @@ void RenderLoop::step() {
         wake = std::min(wake, Time::clock::now() + capture_retry);
     }
     if (status.is_watched) {
-        wake = std::min(wake, input_.follow_clock());
+        wake = std::min(wake, input_.tick());
     }
 
     const RedrawPolicy::Plan plan = make_plan(status, paces_lockstep);
@@ -62,26 +117,31 @@ void RenderLoop::step() {
     }
     if (plan.draws || plan.presents) {
         CostMeter::Work work(shared_.costs);
-        compositor_.take_has_built();
-        const bool is_unpresented = carry_out(plan, paces_lockstep);
+        compositor_.take_has_built_pipeline();
+        const bool is_unpresented = execute(plan, paces_lockstep);
         policy_.finish(plan, {.end = Time::clock::now(),
                               .cost = work.finish_picture(),
-                              .is_first = compositor_.take_has_built(),
+                              .built_pipeline = compositor_.take_has_built_pipeline(),
                               .is_unpresented = is_unpresented});
     } else if (policy_.is_stale() && !captures_.has_requests()) {
-        // A simulation can publish thousands of frames before the next picture is due.
+        // A picture is needed but not yet due. `wait` would return for each of the thousands of
+        // frames that a simulation can publish meanwhile.
         subscription.sleep(std::min(wake, plan.wake));
     } else {
         subscription.wait(std::min(wake, plan.wake));
     }
 }
 
-Target::Status RenderLoop::follow_targets() {
+Target::Status RenderLoop::poll_targets() {
     if (!shared_.lifetime.is_open()) {
         close_targets();
     }
-    Target::Status status = targets_.poll(compositor_.extent());
-    input_.set_has_user(status.has_user);
+    Target::Status status = [&] {
+        // A window that has been lost frees its swapchain here.
+        const Lifetime::Blocking blocking(shared_.lifetime);
+        return targets_.poll(compositor_.extent());
+    }();
+    status.next_poll = std::min(status.next_poll, input_.update_users(status.has_user));
     if (status.new_size) {
         compositor_.resize(status.new_size->extent, status.new_size->scale);
     }
@@ -104,19 +164,19 @@ RedrawPolicy::Plan RenderLoop::make_plan(const Target::Status& status, bool pace
     }
     const Load load = is_limited ? shared_.costs.load(activity) : Load{0, 0};
     const Renderer& renderer = compositor_.renderer();
-    const RedrawPolicy::Plan plan =
-        policy_.plan({.now = Time::clock::now(),
-                      .budget = is_limited ? budget : 1,
-                      .viewers = std::max(activity.active_displays, 1),
-                      .load = load.device,
-                      .producer_load = load.producer,
-                      .is_watched = status.is_watched,
-                      .paces_lockstep = paces_lockstep,
-                      .wants_picture = status.wants_picture,
-                      .is_behind = targets_.is_behind(),
-                      .is_dragging = input_.is_dragging(),
-                      .owes_measuring = renderer.owes_measuring() && !compositor_.overwritten(),
-                      .owes_picking = renderer.owes_picking() && !compositor_.overwritten()});
+    const RedrawPolicy::Plan plan = policy_.plan(
+        {.now = Time::clock::now(),
+         .budget = is_limited ? budget : 1,
+         .viewers = std::max(activity.active_consumers, 1),
+         .load = load.device,
+         .producer_load = load.producer,
+         .is_watched = status.is_watched,
+         .paces_lockstep = paces_lockstep,
+         .wants_picture = status.wants_picture,
+         .is_behind = targets_.is_behind(),
+         .is_dragging = input_.is_dragging(),
+         .skipped_measuring = renderer.skipped_measuring() && !compositor_.overwritten(),
+         .skipped_picking = renderer.skipped_picking() && !compositor_.overwritten()});
     shared_.costs.set_paid_up_at(plan.paid_up_at);
     return plan;
 }
@@ -130,7 +190,7 @@ bool RenderLoop::acquire() {
     return size.has_value();
 }
 
-bool RenderLoop::carry_out(const RedrawPolicy::Plan& plan, bool paces_lockstep) {
+bool RenderLoop::execute(const RedrawPolicy::Plan& plan, bool paces_lockstep) {
     const bool can_present = plan.presents && acquire();
     if (!can_present && !paces_lockstep) {
         if (plan.picks) {
@@ -146,38 +206,39 @@ bool RenderLoop::carry_out(const RedrawPolicy::Plan& plan, bool paces_lockstep) 
         return false;
     }
 
-    Compositor::Order order = {compositor_.job_for(Renderer::shown, compositor_.extent())};
-    order.then_holds = plan.then_holds;
-    order.job.only_picks = !plan.draws;
-    order.job.picking = !input_.wants_pick() ? Renderer::Picking::none
-                        : plan.picks         ? Renderer::Picking::anew
-                                             : Renderer::Picking::follow;
+    Compositor::Request request = {compositor_.job_for(Renderer::shown, compositor_.extent())};
+    request.then_holds = plan.then_holds;
+    request.job.only_picks = !plan.draws;
+    request.job.picking = !input_.wants_pick() ? Renderer::Picking::none
+                          : plan.picks         ? Renderer::Picking::anew
+                                               : Renderer::Picking::follow;
     if (can_present && policy_.is_unpresented() && targets_.is_behind()) {
-        order.copy_last = std::bind_front(&TargetList::record, &targets_);
+        request.copy_last = std::bind_front(&TargetList::record, &targets_);
     } else if (can_present && plan.draws) {
-        order.copy_next = [this](VkCommandBuffer commands, VkImage picture, VkExtent2D size) {
+        request.copy_next = [this](VkCommandBuffer commands, VkImage picture, VkExtent2D size) {
             targets_.invalidate();
             targets_.record(commands, picture, size);
         };
     }
-    const Compositor::Attempt attempt = compositor_.draw(std::move(order));
-    if (attempt.has_copied) {
+    const Compositor::Result result = compositor_.draw(std::move(request));
+    if (result.has_copied) {
         present();
     }
-    if (attempt.has_painted) {
+    if (result.has_drawn_layers) {
+        is_short_of_memory_ = false;
         input_.count_picture();
     }
-    if (attempt.has_painted && !attempt.copy_is_current) {
+    if (result.has_drawn_layers && !result.copy_is_current) {
         targets_.invalidate();
     }
-    if (attempt.outcome == Compositor::Attempt::Outcome::put_off && plan.picks) {
+    if (result.outcome == Compositor::Result::Outcome::retry && plan.picks) {
         policy_.note(RedrawPolicy::Change::cursor);
     }
-    return !attempt.copy_is_current;
+    return !result.copy_is_current;
 }
 
 void RenderLoop::lay_out_widgets(std::span<const Event> events) {
-    if (input_.follow(events)) {
+    if (input_.handle_events(events)) {
         targets_.invalidate();
     }
 }

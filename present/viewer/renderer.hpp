@@ -1,8 +1,18 @@
+// Records the commands of one picture. For each panel it frames the camera, and then, in order:
+//
+// 1. Each ordinary layer's `prepare`, outside any render pass: measuring, and compute work.
+// 2. Their `draw`, in render passes. A very large picture is drawn in bands of rows.
+// 3. The late layers (volumes), from back to front. Each gets a copy of the depths so far.
+// 4. The pick of the element under the cursor.
+//
+// A layer that throws is left out of the picture, and the others are drawn. A missing pipeline
+// throws PipelineMissing out of here, as it must be built with no lease open.
 #pragma once
 
-#include "present/canvas.hpp"
-#include "present/picker.hpp"
-#include "present/view/stage.hpp"
+#include "present/camera/viewports.hpp"
+#include "present/layers/layer_fault.hpp"
+#include "present/render/render_target.hpp"
+#include "present/viewer/picker.hpp"
 
 #include <chrono>
 #include <functional>
@@ -14,13 +24,13 @@ namespace transom::present {
 /// Records copies out of an image that is in the TRANSFER_SRC_OPTIMAL layout.
 using PictureCopy = std::function<void(VkCommandBuffer, VkImage, VkExtent2D)>;
 
-/// Records a viewer's layers, panel by panel, and then the widgets over them. One submission is in
-/// the making at a time: `begin`, any of `draw` and `compose`, and then `submit` and `finish`, or
-/// else `abandon`.
+/// One submission is in the making at a time: `begin`, any of `draw` and `compose`, and then
+/// `submit` and `finish`, or else `abandon`.
 class Renderer {
 public:
-    /// `shown` keeps what the window shows, and `shot` is for pictures of other sizes.
-    enum Slot { shown, shot };
+    /// The two render targets. `shown` has what the window or the page shows, and `offscreen` is
+    /// for captures of other sizes.
+    enum Output { shown, offscreen };
 
     /// What is done about the element under the cursor.
     enum class Picking {
@@ -33,13 +43,14 @@ public:
     };
 
     struct Job {
-        Slot slot;
+        Output output;
         VkExtent2D extent;
         float pixel_scale;
         float seconds;
-        /// Bounds and NaNs are otherwise measured only now and then.
+        /// Whether to measure the bounds and all findings for certain. Otherwise that is done at
+        /// most four times a second, unless the program reads a layer's stats.
         bool is_thorough = false;
-        /// Whether colour bars and counts of NaNs will be drawn over it.
+        /// Whether colour bars and the findings will be drawn over it.
         bool has_legends = false;
         Picking picking = Picking::none;
         /// Whether the cursor is all that has changed.
@@ -47,7 +58,7 @@ public:
     };
 
     /// The shown picture starts out blank. With `is_timed`, `finish` gives the device's time.
-    Renderer(Gpu& gpu, Stage& stage, bool is_timed);
+    Renderer(VulkanDevice& gpu, Viewports& viewports, bool is_timed);
 
     void set_layers(const Layers& layers);
     [[nodiscard]] const Layers& layers() const noexcept { return layers_; }
@@ -56,70 +67,102 @@ public:
     [[nodiscard]] bool can_draw(const vulkan::Lease& lease) const;
 
     void begin() { commands_.begin(); }
-    /// True if the picture can be shown as it is. False if what it finds may yet move a camera or
-    /// change the widgets. This and `compose` throw PipelineMissing.
+    /// True if the picture can be shown as it is. False if what it measures may yet move a camera
+    /// or change the widgets. This and `compose` throw PipelineMissing. A layer that cannot be
+    /// drawn is left out, and its report says why.
     bool draw(const vulkan::Lease& lease, const Job& job);
-    /// Has `copy` record copies of a picture with its widgets.
-    void compose(Slot slot, const PictureCopy& copy);
-    /// With the lease that was drawn, if one was, which this ends.
+    /// Draws the widgets over the output's picture, and has `copy` record copies of the result.
+    void compose(Output output, const PictureCopy& copy);
+    /// Pass the lease that was drawn, if any. This marks it as submitted.
     void submit(vulkan::Lease* lease);
     void abandon() noexcept;
 
     struct Finished {
         Seconds device_time;
-        bool has_painted;
-        /// False if what the picture found has moved a camera, so that it should be drawn again.
+        bool has_drawn_layers;
+        /// False if what was measured has moved a camera or changed a layer, so that the picture
+        /// should be drawn again.
         bool is_settled;
+        /// Whether a layer's bounds are only known after another picture.
+        bool is_searching = false;
     };
     Finished finish();
 
     /// Whether the last frame that was drawn has not been measured.
-    [[nodiscard]] bool owes_measuring() const noexcept { return owes_measuring_; }
+    [[nodiscard]] bool skipped_measuring() const noexcept { return skipped_measuring_; }
     /// Whether the pick is of an element that was found in an earlier frame.
-    [[nodiscard]] bool owes_picking() const noexcept { return picker_.is_following(); }
-    /// One for each layer, of the slot's last finished picture.
-    [[nodiscard]] const std::vector<Report>& reports(Slot slot) const noexcept {
-        return reports_[slot];
+    [[nodiscard]] bool skipped_picking() const noexcept { return picker_.is_following(); }
+    /// True once, when a layer that was short of memory or of a pipeline should be tried again.
+    bool take_retry() noexcept;
+    /// One for each layer, of the output's last finished picture.
+    [[nodiscard]] const std::vector<Report>& reports(Output output) const noexcept {
+        return reports_[output];
     }
     [[nodiscard]] const std::optional<Pick>& pick() const noexcept { return picker_.pick(); }
 
-    [[nodiscard]] Canvas& canvas(Slot slot) noexcept { return canvases_[slot]; }
-    /// Frees its picture, and what the layers needed for it.
-    void release(Slot slot) noexcept;
+    [[nodiscard]] RenderTarget& target(Output output) noexcept { return targets_[output]; }
+    /// Frees the output's images, and the layers' memory.
+    void release(Output output) noexcept;
 
 private:
     using Clock = std::chrono::steady_clock;
 
+    /// Calls into a layer's renderer, unless that layer has failed in this picture. What the call
+    /// throws becomes the layer's failure.
+    template <class Step>
+    void attempt(std::size_t layer, const Step& step);
+    /// True if the pick may change.
+    bool record_pick(const DrawContext& context, std::size_t panel, Picking picking, bool follows);
+    [[nodiscard]] bool is_drawn(std::size_t layer) const;
     [[nodiscard]] bool is_drawn_in(std::size_t layer, std::size_t panel) const;
-    /// True if that moves the camera.
+    /// Fits the panel's camera to its layers' bounds. True if the camera has moved, or which
+    /// strays it leaves out has changed.
     bool frame_panel(std::size_t panel, const vulkan::Lease* lease);
-    [[nodiscard]] Scene scene_of(std::size_t panel, const Scene& common, VkExtent2D extent) const;
+    /// Takes each layer's report of the output's picture.
+    void take_reports(Output output);
+    [[nodiscard]] DrawContext context_of(std::size_t panel, const DrawContext& common,
+                                         VkExtent2D extent);
     /// As they were added, but late layers from back to front.
-    [[nodiscard]] std::vector<std::size_t> painting_order(const std::vector<Scene>& scenes);
-    void paint(const std::vector<Scene>& scenes, Canvas& canvas);
-    /// Makes the painters that are missing, and notes which layers are visible. True if any is new.
-    bool update_painters();
-    void drop_painters() noexcept;
+    [[nodiscard]] std::vector<std::size_t> drawing_order(const std::vector<DrawContext>& contexts);
+    void record_layers(const std::vector<DrawContext>& contexts, RenderTarget& target);
+    /// Makes the missing layer renderers, and notes which layers are visible. True if either has
+    /// changed.
+    bool update_layer_renderers();
+    void drop_layer_renderers() noexcept;
     void forget_pictures() noexcept;
 
-    Gpu& gpu_;
-    Stage& stage_;
+    VulkanDevice& gpu_;
+    Viewports& viewports_;
     Pipelines pipelines_;
     Layers layers_;
     /// Null until a layer is drawn.
-    std::vector<std::unique_ptr<Painter>> painters_;
-    /// As they were when the picture was begun.
+    std::vector<std::unique_ptr<LayerRenderer>> layer_renderers_;
+    std::vector<LayerFault> faults_;
+    /// The debug labels of each layer's two passes.
+    struct PassLabels {
+        std::string prepare;
+        std::string draw;
+    };
+    std::vector<PassLabels> pass_labels_;
+    /// Each layer's checkbox, as it was when the picture was begun.
     std::vector<bool> visible_;
-    std::array<Canvas, 2> canvases_;
+    /// For each layer, whether the camera leaves out strays of it.
+    std::vector<bool> has_strays_outside_;
+    /// For each panel, whether the last picture had a frame's camera in place of the panel's own.
+    std::array<bool, most_panels> has_frames_camera_ = {};
+    std::array<RenderTarget, 2> targets_;
     std::array<std::vector<Report>, 2> reports_;
-    std::optional<Slot> unreported_;
+    std::optional<Output> unreported_;
     bool has_drawn_ = false;
 
-    std::optional<std::uint64_t> painted_frame_;
+    std::optional<std::uint64_t> drawn_frame_;
     std::optional<std::uint64_t> measured_frame_;
     Clock::time_point measured_at_;
-    bool owes_measuring_ = false;
+    bool skipped_measuring_ = false;
+    bool has_legends_ = false;
 
+    /// Picking is off until then, after it has failed.
+    Clock::time_point picks_again_at_;
     Picker picker_;
     Commands commands_;
 };

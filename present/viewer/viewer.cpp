@@ -1,5 +1,6 @@
-#include "present/program/values.hpp"
-#include "present/spirv/layouts.hpp"
+#include "base/float_guard.hpp"
+#include "present/shader/program/values.hpp"
+#include "present/shader/spirv/layouts.hpp"
 #include "present/targets/png.hpp"
 #include "present/viewer/viewer_state.hpp"
 
@@ -10,7 +11,7 @@
 namespace transom {
 namespace {
 
-/// A handle's layer, kept in being for one call.
+/// Keeps a Layer handle's viewer and layer alive for the length of one call.
 struct Found {
     Found(const std::weak_ptr<present::ViewerCore>& owner, std::uint64_t id)
         : core(owner.lock()),
@@ -28,7 +29,7 @@ struct Found {
     }
 
     std::shared_ptr<present::ViewerCore> core;
-    std::shared_ptr<const present::Placed> layer;
+    std::shared_ptr<const present::LayerInstance> layer;
 };
 
 } // namespace
@@ -40,10 +41,11 @@ Viewer::Viewer(Viewer&& other) noexcept = default;
 Viewer& Viewer::operator=(Viewer&& other) noexcept = default;
 Viewer::~Viewer() = default;
 
-Layer Viewer::add_recipe(const std::shared_ptr<const present::Recipe>& recipe) {
-    present::Shared& shared = State::shared_of(state_);
+Layer Viewer::add_layer(const std::shared_ptr<const present::LayerSpec>& spec) {
+    const base::FloatGuard guard;
+    present::SharedState& shared = State::shared_of(state_);
     shared.lifetime.check_can_draw();
-    return {state_->core, shared.layers.add(recipe)};
+    return {state_->core, shared.layers.add(spec)};
 }
 
 bool Viewer::is_open() const noexcept {
@@ -59,46 +61,65 @@ const std::string& Viewer::url() const {
 }
 
 void Viewer::close() noexcept {
-    if (state_) {
-        state_->core->close();
+    if (state_ && !state_->is_forked()) {
+        state_->core->close_for_good();
     }
 }
 
 void Viewer::wait() {
+    const base::FloatGuard guard;
     State::core_of(state_).wait();
 }
 
 Picture Viewer::capture() {
+    const base::FloatGuard guard;
     return State::core_of(state_).capture(std::nullopt);
 }
 
 Picture Viewer::capture(int width, int height) {
+    const base::FloatGuard guard;
     present::ViewerCore& core = State::core_of(state_);
-    return core.capture(core.shot_size(width, height));
+    return core.capture(core.capture_size(width, height));
 }
 
 void Viewer::screenshot(const std::string& path, int width, int height) {
+    const base::FloatGuard guard;
     present::check_png_path(path);
-    present::save_png(capture(width, height), path);
+    present::ViewerCore& core = State::core_of(state_);
+    const VkExtent2D size = core.capture_size(width, height);
+    if (core.shared().subscription.is_off()) {
+        core.note_skipped("screenshot", path, path);
+    } else {
+        present::save_png(core.capture(size), path);
+    }
+}
+
+void Viewer::save(const std::string& folder) {
+    const base::FloatGuard guard;
+    State::core_of(state_).save(folder);
 }
 
 Camera Viewer::camera(Convention convention, int panel) const {
-    return State::shared_of(state_).stage.camera(convention, panel);
+    const base::FloatGuard guard;
+    return State::shared_of(state_).viewports.camera(convention, panel);
 }
 
 void Viewer::set_camera(const CameraOptions& options) {
-    State::shared_of(state_).stage.set_camera(options);
-    state_->core->shared().restyled.raise();
+    const base::FloatGuard guard;
+    State::shared_of(state_).viewports.set_camera(options);
+    state_->core->shared().parameters_changed.raise();
 }
 
 void Viewer::adopt_camera(const Camera& camera, int panel) {
-    State::shared_of(state_).stage.set_camera(camera, panel);
-    state_->core->shared().restyled.raise();
+    const base::FloatGuard guard;
+    State::shared_of(state_).viewports.set_camera(camera, panel);
+    state_->core->shared().parameters_changed.raise();
 }
 
 std::shared_ptr<present::Control> Viewer::make_slider(const std::string& name, double value,
                                                       double min, double max, bool whole,
                                                       double lowest, double highest) {
+    const base::FloatGuard guard;
     // Doubles count exactly up to 2^53.
     const double limit = whole ? 0x1p53 : 1e300;
     if (!(min < max && min >= std::max(lowest, -limit) && max <= std::min(highest, limit) &&
@@ -110,36 +131,39 @@ std::shared_ptr<present::Control> Viewer::make_slider(const std::string& name, d
                                 whole ? "an integer of the value's type" : "the value's type"));
     }
     using Kind = present::Control::Kind;
-    return State::shared_of(state_).controls.find_or_add(whole ? Kind::whole_slider : Kind::slider,
-                                                         name, {value}, min, max);
+    return State::shared_of(state_).controls->find_or_add(whole ? Kind::whole_slider : Kind::slider,
+                                                          name, {value}, min, max);
 }
 
 Widget<bool> Viewer::checkbox(const std::string& name, bool value) {
-    return Widget<bool>(State::shared_of(state_).controls.find_or_add(
+    return Widget<bool>(State::shared_of(state_).controls->find_or_add(
         present::Control::Kind::checkbox, name, {value ? 1.0 : 0.0}, 0, 1));
 }
 
 ColorWidget Viewer::color(const std::string& name, const std::array<float, 3>& value) {
-    return ColorWidget(State::shared_of(state_).controls.find_or_add(
-        present::Control::Kind::colour, name, {value[0], value[1], value[2]}, 0, 1));
+    const base::FloatGuard guard;
+    return ColorWidget(State::shared_of(state_).controls->find_or_add(
+        present::Control::Kind::color, name, {value[0], value[1], value[2]}, 0, 1));
 }
 
 Button Viewer::button(const std::string& name) {
-    return Button(State::shared_of(state_).controls.find_or_add(present::Control::Kind::button,
-                                                                name, {}, 0, 1));
+    return Button(State::shared_of(state_).controls->find_or_add(present::Control::Kind::button,
+                                                                 name, {}, 0, 1));
 }
 
 void Viewer::plot(const std::string& name, double value) {
-    State::shared_of(state_).controls.plot(name, value);
+    const base::FloatGuard guard;
+    State::shared_of(state_).controls->plot(name, value);
 }
 
 void Viewer::plot(const std::string& name, const void* value, Scalar scalar, Stream stream) {
-    present::Shared& shared = State::shared_of(state_);
+    const base::FloatGuard guard;
+    present::SharedState& shared = State::shared_of(state_);
     if (value == nullptr || present::size_of(scalar) == 0) {
         throw Error(fmt::format("plot \"{}\": give a pointer to one number", name));
     }
-    shared.controls.add_curve(name);
-    const auto receive = [&controls = shared.controls, name, scalar](std::uint64_t bits) {
+    shared.controls->add_curve(name);
+    const auto receive = [&controls = *shared.controls, name, scalar](std::uint64_t bits) {
         const Layout number = detail::numbers(present::size_of(scalar), scalar, 1);
         controls.plot(name, static_cast<double>(present::read_numbers(number, &bits)[0]));
     };
@@ -147,19 +171,20 @@ void Viewer::plot(const std::string& name, const void* value, Scalar scalar, Str
 }
 
 Mouse Viewer::mouse() const {
-    return State::shared_of(state_).stage.mouse();
+    const base::FloatGuard guard;
+    return State::shared_of(state_).viewports.mouse();
 }
 
 bool Viewer::key_down(const std::string& key) const {
-    return State::shared_of(state_).stage.key_down(key);
+    return State::shared_of(state_).viewports.key_down(key);
 }
 
 bool Viewer::key_pressed(const std::string& key) {
-    return State::shared_of(state_).stage.take_key_press(key);
+    return State::shared_of(state_).viewports.take_key_press(key);
 }
 
 void Viewer::pause(bool paused) {
-    State::shared_of(state_).lifetime.pause(paused);
+    State::shared_of(state_).lifetime.pause(paused, present::Lifetime::By::program);
     state_->core->shared().widgets_changed.raise();
 }
 
@@ -172,6 +197,7 @@ bool Viewer::is_paused() const {
 }
 
 void Viewer::poll() {
+    const base::FloatGuard guard;
     State::core_of(state_).poll(0);
 }
 
@@ -179,30 +205,38 @@ Layer::operator bool() const noexcept {
     return Found(core_, id_).layer != nullptr;
 }
 
-void Layer::set_recipe(const std::shared_ptr<const present::Recipe>& recipe) const {
+void Layer::set_spec(const std::shared_ptr<const present::LayerSpec>& spec) const {
+    const base::FloatGuard guard;
     if (const auto core = core_.lock()) {
-        core->shared().layers.replace(id_, recipe);
+        core->shared().layers.replace(id_, spec);
     }
 }
 
 void Layer::remove() const noexcept {
-    set_recipe(nullptr);
+    set_spec(nullptr);
 }
 
 void Layer::set(const std::string& parameter, const Value& value) const {
+    const base::FloatGuard guard;
     if (const Found found(core_, id_); found.layer) {
         found.program_with(parameter).set(parameter, value);
     }
 }
 
 std::vector<double> Layer::get(const std::string& parameter) const {
+    const base::FloatGuard guard;
     const Found found(core_, id_);
     return found.layer ? found.program_with(parameter).get(parameter) : std::vector<double>();
 }
 
 std::string Layer::error() const {
     const Found found(core_, id_);
-    return found.has_program() ? found.layer->program()->error() : "";
+    return found.layer ? found.layer->error() : "";
+}
+
+LayerStats Layer::stats() const {
+    const Found found(core_, id_);
+    return found.layer ? found.layer->findings().stats() : LayerStats{};
 }
 
 std::uint64_t Layer::reloads() const {

@@ -1,15 +1,20 @@
 #include "present/viewer/viewer_core.hpp"
 
-#include "interop/thread.hpp"
+#include "base/display_socket.hpp"
+#include "base/fork_safety.hpp"
+#include "base/log.hpp"
+#include "base/thread.hpp"
+#include "present/save/save_job.hpp"
 #include "present/targets/browser/page_target.hpp"
-#include "present/targets/window_target.hpp"
+#include "present/targets/window/window_target.hpp"
+#include "present/viewer/attached.hpp"
 #include "present/viewer/render_loop.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
+#include <filesystem>
 
 namespace transom::present {
 
@@ -17,14 +22,47 @@ using namespace std::chrono_literals;
 
 ViewerCore::ViewerCore(const Bridge& bridge, const ViewerOptions& options)
     : shared_(bridge, options) {
+    if (!shared_.subscription.is_off()) {
+        open_targets();
+    }
+    static std::atomic<std::uint64_t> viewers = 0;
+    number_ = ++viewers;
+}
+
+ViewerCore::ViewerCore(std::shared_ptr<ViewerCore> original, const ViewerOptions& options)
+    : original_(std::move(original)), shared_(original_->shared_, options) {
+    // An active subscription would make a `lockstep` job wait while the guest is being set up.
+    shared_.lifetime.set_active(false, false);
+    shared_.layers.mirror(original_->shared_.layers);
+    open_targets();
+}
+
+void ViewerCore::open_page(const Listening& listening) {
+    interop::Subscription& subscription = shared_.subscription;
+    Browser::Listener listener = {.changed = [&subscription] { subscription.wake(); }};
+    if (!original_) {
+        listener.closed = [this] { close(); };
+    }
+    try {
+        browser_ = std::make_unique<Browser>(subscription.gpu(), listening, shared_.options.title,
+                                             std::move(listener), shared_.costs);
+    } catch (const Error& error) {
+        if (!listening.is_from_environment) {
+            throw;
+        }
+        base::log(LogLevel::warning,
+                  fmt::format("TRANSOM_SERVE is set, but there is no page: {}", error.what()));
+    }
+}
+
+void ViewerCore::open_targets() {
+    const ViewerOptions& options = shared_.options;
     interop::Subscription& subscription = shared_.subscription;
     try {
-        if (const std::optional<Listening> listening = where_to_serve(options)) {
-            browser_ = std::make_unique<Browser>(
-                subscription.gpu(), *listening, options.title,
-                Browser::Listener{.changed = [&subscription] { subscription.wake(); },
-                                  .closed = [this] { close(); }},
-                shared_.costs);
+        if (auto listening = !original_ || options.serve ? where_to_serve(options) : std::nullopt) {
+            // A guest gets a new token, since the job's own is in the job's log.
+            listening->target = original_ ? new_secret_target() : secret_target();
+            open_page(*listening);
         }
         TargetList targets;
         if (!options.headless.value_or(browser_ != nullptr)) {
@@ -32,7 +70,7 @@ ViewerCore::ViewerCore(const Bridge& bridge, const ViewerOptions& options)
         }
         if (browser_) {
             targets.add(std::make_shared<PageTarget>(*browser_, !has_window_));
-        } else if (!has_window_) {
+        } else if (!has_window_ && !original_) {
             targets.add(std::make_shared<HeadlessTarget>(subscription.headless_is_watched()));
         }
         auto recorder = std::make_shared<LiveRecorder>(subscription.gpu(), shared_.costs,
@@ -51,16 +89,17 @@ ViewerCore::~ViewerCore() = default;
 
 void ViewerCore::open_window(TargetList& targets) {
     const ViewerOptions& options = shared_.options;
-    Gpu& gpu = shared_.subscription.gpu();
+    VulkanDevice& gpu = shared_.subscription.gpu();
     try {
-        // `close` may hear of the window before `window_` has it.
+        // The window's events can call `close` before `window_` is set.
         auto window = std::make_unique<Window>(
             gpu, options,
             Window::Listener{.changed = [this] { shared_.subscription.wake(); },
-                             .closed = [this] { close(); }});
+                             .closed = [this] { close(); },
+                             .lost = [this](const std::string& why) { lose_window(why); }});
         targets.add(std::make_shared<WindowTarget>(gpu, *window, options.max_fps > 0));
         if (const VkExtent2D size = window->extent(); size.width > 0 && size.height > 0) {
-            shared_.stage.resize(size);
+            shared_.viewports.resize(size);
         }
         const std::scoped_lock lock(window_mutex_);
         window_ = std::move(window);
@@ -71,21 +110,64 @@ void ViewerCore::open_window(TargetList& targets) {
         }
         static std::atomic<bool> said = false;
         if (!said.exchange(true)) {
-            std::fprintf(
-                stderr,
-                "transom: drawing without a window: %s, or set TRANSOM_SERVE=0 for a web page\n",
-                error.what());
+            base::log(
+                LogLevel::info,
+                fmt::format("drawing without a window: {}, or set TRANSOM_SERVE=0 for a web page",
+                            error.what()));
         }
     }
 }
 
+void ViewerCore::lose_window(const std::string& why) {
+    if (shared_.lifetime.is_open()) {
+        base::log(LogLevel::warning,
+                  fmt::format("the window has gone: {}; the program goes on without it", why));
+    }
+    has_lost_window_ = true;
+    shared_.subscription.wake();
+}
+
 std::shared_ptr<ViewerCore> ViewerCore::start(const Bridge& bridge, const ViewerOptions& options) {
-    auto core = std::make_shared<ViewerCore>(bridge, options);
+    auto core = base::make_owned<ViewerCore>(bridge, options);
+    if (core->shared_.subscription.is_off()) {
+        return core;
+    }
+    core->listener_ = attach::Listener::start(
+        [job = std::weak_ptr(core)](const attach::Request& request, attach::Client& client) {
+            answer_attached(std::shared_ptr(job), request, client);
+        });
+    try {
+        start_loop(core);
+    } catch (...) {
+        core->listener_.reset();
+        throw;
+    }
+    if (core->browser_) {
+        base::log(LogLevel::info, "serving at " + core->url());
+        base::log(LogLevel::info, core->page_advice());
+    }
+    return core;
+}
+
+std::shared_ptr<ViewerCore> ViewerCore::start_guest(const std::shared_ptr<ViewerCore>& original,
+                                                    std::optional<int> port) {
+    const ViewerOptions& job = original->shared_.options;
+    auto core = base::make_owned<ViewerCore>(
+        original, ViewerOptions{.title = job.title,
+                                .headless = true,
+                                .ui = job.ui || port,
+                                .max_fps = job.max_fps,
+                                .serve = port,
+                                .budget = original->shared_.budget.load()});
+    start_loop(core);
+    return core;
+}
+
+void ViewerCore::start_loop(const std::shared_ptr<ViewerCore>& core) {
     if (core->browser_) {
         core->browser_->start();
     }
-    core->thread_ = interop::start_thread("transom-display", [core] { core->run(); });
-    return core;
+    core->thread_ = base::start_thread("transom-display", [core] { core->run(); });
 }
 
 void ViewerCore::run() noexcept {
@@ -94,7 +176,7 @@ void ViewerCore::run() noexcept {
     } catch (const std::exception& error) {
         shared_.lifetime.fail(error);
     }
-    close();
+    shared_.subscription.has_ended() ? close_for_good() : close();
     shared_.lifetime.set_active(false, false);
     shared_.subscription.keep_recent(0);
     loop_.reset();
@@ -103,16 +185,26 @@ void ViewerCore::run() noexcept {
 }
 
 void ViewerCore::stop() noexcept {
-    close();
-    shared_.subscription.drain_fetches();
+    close_for_good();
+    {
+        std::unique_lock lock(listener_mutex_);
+        const std::unique_ptr<attach::Listener> listener = std::move(listener_);
+        lock.unlock();
+    }
+    if (!original_) {
+        shared_.subscription.drain_fetches();
+    }
     shared_.reloader.stop();
-    if (!shared_.lifetime.stop()) {
-        // The thread is an owner too, and cleans up if the driver ever returns.
+    if (thread_.joinable() && !shared_.lifetime.stop()) {
+        // The render thread is stuck in the window system. It co-owns this object, and cleans up if
+        // the call ever returns.
         shared_.subscription.keep_recent(0);
         thread_.detach();
         return;
     }
-    thread_.join();
+    if (thread_.joinable()) {
+        thread_.join();
+    }
     shared_.layers.clear();
     std::unique_lock lock(window_mutex_);
     const std::unique_ptr<Window> window = std::move(window_);
@@ -137,12 +229,20 @@ void ViewerCore::close() noexcept {
     }
 }
 
+void ViewerCore::close_for_good() noexcept {
+    close();
+    const std::scoped_lock lock(listener_mutex_);
+    if (listener_) {
+        listener_->close();
+    }
+}
+
 void ViewerCore::wait() {
-    while (has_window_ && shared_.lifetime.is_open() && shared_.options.manual_events) {
+    while (has_window() && shared_.lifetime.is_open() && shared_.options.manual_events) {
         poll(0.05);
         shared_.subscription.keep_waiting();
     }
-    while ((has_window_ || browser_) && !shared_.lifetime.await_closing(50ms)) {
+    while ((has_window() || browser_) && !shared_.lifetime.await_closing(50ms)) {
         shared_.subscription.keep_waiting();
     }
     shared_.lifetime.check();
@@ -154,8 +254,8 @@ void ViewerCore::poll(double seconds) {
     }
 }
 
-VkExtent2D ViewerCore::shot_size(int width, int height) const {
-    const glm::dvec2 own = size_of(shared_.stage.extent());
+VkExtent2D ViewerCore::capture_size(int width, int height) const {
+    const glm::dvec2 own = size_of(shared_.viewports.extent());
     const auto other_side = [](double side) { return std::max(std::round(side), 1.0); };
     return checked_size("picture",
                         width != 0    ? width
@@ -164,22 +264,31 @@ VkExtent2D ViewerCore::shot_size(int width, int height) const {
                         height != 0  ? height
                         : width != 0 ? other_side(width * own.y / own.x)
                                      : own.y,
-                        shared_.subscription.gpu());
+                        shared_.subscription);
 }
 
-Picture ViewerCore::capture(std::optional<VkExtent2D> size, std::shared_ptr<Download> into) {
+Picture ViewerCore::capture(std::optional<VkExtent2D> size, std::shared_ptr<ImageReadback> into) {
     interop::Subscription& subscription = shared_.subscription;
-    const Lifetime& lifetime = shared_.lifetime;
+    if (subscription.is_off()) {
+        throw Error(fmt::format("there is no picture, as viewing is off ({}); turn it on, or "
+                                "capture only if the bridge's transport is not none",
+                                subscription.transport_reason()));
+    }
     if (!subscription.has_ended()) {
         subscription.await_fetches();
     }
-    // A recording's download must not be filled behind its back.
-    const bool can_be_interrupted = !into;
-    CaptureQueue::Ticket ticket(shared_.captures,
-                                {subscription.last_published(), size, std::move(into)});
-    subscription.wake();
+    return capture({subscription.last_published(), size, std::move(into)},
+                   [&] { subscription.keep_waiting(); });
+}
+
+Picture ViewerCore::capture(Capture request, const std::function<void()>& keep_waiting) {
+    const Lifetime& lifetime = shared_.lifetime;
+    // A frozen display blocks the loop only until the display counts as lost.
+    const auto patience = base::display_timeout() + 5s;
+    CaptureQueue::Ticket ticket(shared_.captures, std::move(request));
+    shared_.subscription.wake();
     while (true) {
-        const bool is_hopeless = lifetime.has_ended() || lifetime.is_stuck(5s);
+        const bool is_hopeless = lifetime.has_ended() || lifetime.is_stuck(patience);
         if (std::optional<Capture::Answer> answer = ticket.wait(50ms)) {
             if (const Error* refusal = std::get_if<Error>(&*answer)) {
                 throw Error(refusal->what());
@@ -189,16 +298,37 @@ Picture ViewerCore::capture(std::optional<VkExtent2D> size, std::shared_ptr<Down
         if (is_hopeless) {
             break;
         }
-        if (can_be_interrupted) {
-            subscription.keep_waiting();
-        }
+        keep_waiting();
     }
     if (lifetime.is_stopping()) {
         throw Error("the viewer has been destroyed; keep it for as long as frames are added");
     }
     lifetime.check_can_draw();
-    throw Error("the window system has held a window of this bridge for 5 seconds, so nothing can "
-                "be drawn; bring its windows into view, or make them headless");
+    throw Error(
+        fmt::format("the window system has held a window of this bridge for {} seconds, so nothing "
+                    "can be drawn; bring its windows into view, or make them headless",
+                    patience / 1s));
+}
+
+void ViewerCore::save(const std::string& folder) {
+    using interop::HeldFrame;
+    const auto keep_waiting = [&] { shared_.subscription.keep_waiting(); };
+    shared_.layers.await_replaced();
+    SaveJob job(HeldFrame::hold_last(shared_.subscription, keep_waiting), folder);
+    while (!job.is_done(50ms)) {
+        keep_waiting();
+    }
+    job.finish();
+}
+
+void ViewerCore::note_skipped(const char* what, const std::string& path,
+                              const std::string& file) const {
+    std::error_code absent;
+    const bool has_older = std::filesystem::exists(file, absent);
+    base::log(
+        has_older ? LogLevel::warning : LogLevel::info,
+        fmt::format("skipped the {} \"{}\", as viewing is off{}", what, path,
+                    has_older ? "; the file that is there is older, and not of this run" : ""));
 }
 
 } // namespace transom::present

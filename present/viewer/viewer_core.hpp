@@ -1,9 +1,10 @@
 #pragma once
 
+#include "present/targets/attach/listener.hpp"
 #include "present/targets/browser/browser.hpp"
 #include "present/targets/target_list.hpp"
-#include "present/targets/window.hpp"
-#include "present/viewer/shared.hpp"
+#include "present/targets/window/window.hpp"
+#include "present/viewer/shared_state.hpp"
 
 #include <thread>
 
@@ -11,47 +12,78 @@ namespace transom::present {
 
 class RenderLoop;
 
-/// What a Viewer, its recordings and its render loop's thread own together. It opens the targets,
-/// starts and stops the loop, and has the calls that wait for it. Thread-safe.
+/// The implementation of a Viewer, owned jointly by that handle, its recordings and the render
+/// thread. It opens the targets, starts and stops the render loop, and has the calls that wait for
+/// the loop. With viewing off there is no loop. Thread-safe.
 class ViewerCore {
 public:
-    /// Makes it and starts its thread. Call `stop` before letting go of it.
+    /// Makes a viewer and starts its render thread. Call `stop` before dropping the result, since
+    /// that thread is an owner too.
     static std::shared_ptr<ViewerCore> start(const Bridge& bridge, const ViewerOptions& options);
+    /// Starts a guest of `original` (attached.hpp). With a port it serves a page, and without one
+    /// it has no target and only answers captures.
+    static std::shared_ptr<ViewerCore> start_guest(const std::shared_ptr<ViewerCore>& original,
+                                                   std::optional<int> port);
     void stop() noexcept;
 
     ViewerCore(const Bridge& bridge, const ViewerOptions& options);
+    ViewerCore(std::shared_ptr<ViewerCore> original, const ViewerOptions& options);
     ViewerCore(const ViewerCore&) = delete;
     ViewerCore& operator=(const ViewerCore&) = delete;
     ~ViewerCore();
 
-    [[nodiscard]] Shared& shared() noexcept { return shared_; }
+    [[nodiscard]] SharedState& shared() noexcept { return shared_; }
 
     [[nodiscard]] bool is_headless() const noexcept {
-        return !has_window_ && (!browser_ || shared_.options.headless == true);
+        return !has_window() && (!browser_ || shared_.options.headless == true);
     }
     [[nodiscard]] const std::string& url() const noexcept;
+    /// How to reach its page from another machine.
+    [[nodiscard]] std::string page_advice() const { return browser_->advice(); }
+    /// The process's viewers are numbered from 1. Guests have no number.
+    [[nodiscard]] std::uint64_t number() const noexcept { return number_; }
+    /// Closes the window and the page, as a user's click does. `transom attach` still works.
     void close() noexcept;
+    /// Viewer::close: also stops listening for `transom attach`.
+    void close_for_good() noexcept;
     void wait();
     void poll(double seconds);
 
-    /// With a size, the picture has no panel. With a download it goes there, and the result is
-    /// empty.
-    Picture capture(std::optional<VkExtent2D> size, std::shared_ptr<Download> into = nullptr);
+    /// With a size, the picture has no control panel. With `into`, the pixels go there and the
+    /// result is empty.
+    Picture capture(std::optional<VkExtent2D> size, std::shared_ptr<ImageReadback> into = nullptr);
+    Picture capture(Capture request, const std::function<void()>& keep_waiting);
+    void save(const std::string& folder);
+    /// With viewing off, logs that a screenshot or a recording (`what`) is not written to `path`.
+    /// `file` is the first file that it would have made, which differs for a numbered series.
+    void note_skipped(const char* what, const std::string& path, const std::string& file) const;
     /// A side of zero follows from the viewer's size. Throws for what cannot be drawn.
-    [[nodiscard]] VkExtent2D shot_size(int width, int height) const;
+    [[nodiscard]] VkExtent2D capture_size(int width, int height) const;
 
 private:
+    void open_targets();
+    void open_page(const Listening& listening);
     void open_window(TargetList& targets);
+    void lose_window(const std::string& why);
+    [[nodiscard]] bool has_window() const noexcept { return has_window_ && !has_lost_window_; }
+    static void start_loop(const std::shared_ptr<ViewerCore>& core);
     void run() noexcept;
 
-    Shared shared_;
-    // These come after what their events use, and before the loop, whose targets use them.
-    /// Guards `window_` against its own events.
+    /// Null unless this is a guest, whose mirrored layers refer to the original viewer's.
+    const std::shared_ptr<ViewerCore> original_;
+    std::uint64_t number_ = 0;
+    SharedState shared_;
+    // Order matters for destruction: the window's and the page's events use `shared_`, and the
+    // loop's targets use the window and the page.
+    /// The window's event thread can call `close` while `window_` is being set or taken.
     std::mutex window_mutex_;
+    std::atomic<bool> has_lost_window_ = false;
     std::unique_ptr<Window> window_;
     bool has_window_ = false;
     std::unique_ptr<Browser> browser_;
-    /// The thread's own.
+    std::mutex listener_mutex_;
+    std::unique_ptr<attach::Listener> listener_;
+    /// Used and destroyed by the render thread.
     std::unique_ptr<RenderLoop> loop_;
     std::thread thread_;
 };

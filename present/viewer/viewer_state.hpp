@@ -1,15 +1,29 @@
 #pragma once
 
+#include "base/float_guard.hpp"
 #include "present/viewer/viewer_core.hpp"
 
 namespace transom {
 
 struct Viewer::State {
-    State(const Bridge& bridge, const ViewerOptions& options)
-        : core(present::ViewerCore::start(bridge, options)) {}
+    State(const Bridge& bridge, const ViewerOptions& options) {
+        const base::FloatGuard guard;
+        core = present::ViewerCore::start(bridge, options);
+    }
     State(const State&) = delete;
     State& operator=(const State&) = delete;
-    ~State() { core->stop(); }
+
+    ~State() {
+        if (!is_forked()) {
+            const base::FloatGuard guard;
+            core->stop();
+        }
+    }
+
+    /// A forked child has none of the viewer's threads, and its sockets are the parent's.
+    [[nodiscard]] bool is_forked() const noexcept {
+        return core->shared().subscription.is_inherited();
+    }
 
     static present::ViewerCore& core_of(const std::unique_ptr<State>& state) {
         if (!state) {
@@ -18,7 +32,7 @@ struct Viewer::State {
         return *state->core;
     }
 
-    static present::Shared& shared_of(const std::unique_ptr<State>& state) {
+    static present::SharedState& shared_of(const std::unique_ptr<State>& state) {
         return core_of(state).shared();
     }
 

@@ -26,7 +26,7 @@ start_gtest() {
 
 # run_pytest SECONDS ARGUMENT...
 run_pytest() {
-    bounded "$1" "${in_python[@]}" -m pytest -p bundle_pytest "$top/python/tests/python" \
+    bounded "$1" "${in_python[@]}" -m pytest -p bundle_pytest "$top/python/tests/bindings/python" \
         "--machine=real-$backend" "--drivers=$top/test-drivers" "${@:2}"
 }
 

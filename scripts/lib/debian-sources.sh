@@ -17,6 +17,8 @@ declare -A debian_sources=(
     [fmt-10.1.1]=f/fmtlib/fmtlib_10.1.1+ds1.orig.tar.gz
     [boost-1.83.0]=b/boost1.83/boost1.83_1.83.0.orig.tar.xz
     [libjpeg-turbo-2.1.5]=libj/libjpeg-turbo/libjpeg-turbo_2.1.5.orig.tar.gz
+    [libpng-1.6.48]=libp/libpng1.6/libpng1.6_1.6.48.orig.tar.gz
+    [zlib-1.3.1]=z/zlib/zlib_1.3.dfsg+really1.3.1.orig.tar.gz
     [glfw-3.4]=g/glfw3/glfw3_3.4.orig.tar.gz
     [libxcb-1.17.0]=libx/libxcb/libxcb_1.17.0.orig.tar.gz
     [xcb-proto-1.17.0]=x/xcb-proto/xcb-proto_1.17.0.orig.tar.gz
@@ -34,7 +36,7 @@ unpack_debian_sources() {
         part=$folder/$name.part
         rm -rf "$part" && mkdir -p "$part/top"
         curl --fail --silent --show-error --location --output "$part/archive" \
-            "$mirror/pool/main/${debian_sources[$name]}" || fail "could not download $name"
+            "${mirror%/}/pool/main/${debian_sources[$name]}" || fail "could not download $name"
         tar -xf "$part/archive" -C "$part/top" --strip-components 1 --no-same-owner
         case $name in
         vulkan-headers-*) mv "$part/top/vulkan-headers" "$folder/$name" ;;

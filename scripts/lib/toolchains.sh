@@ -3,7 +3,7 @@
 
 # NVIDIA's own wheels. All are pinned, since ptxas refuses the output of a newer NVVM.
 cuda_wheels=(nvidia-cuda-nvcc==13.0.88 nvidia-nvvm==13.0.88 nvidia-cuda-crt==13.0.88
-    nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85)
+    nvidia-cuda-runtime==13.0.96 nvidia-cuda-cccl==13.0.85 nvidia-nvtx==13.0.85)
 
 # Outside the sanitizer builds' folders, so that they share one copy.
 # shellcheck disable=SC2154 # common.sh sets $build.

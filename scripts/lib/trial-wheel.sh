@@ -38,8 +38,8 @@ try_wheel() {
     say "on this system, whose loader comes first"
     install_packages mesa-vulkan-drivers xvfb
     "$root/tests/package/on-a-desktop" "$environment/bin/python" "$job"
-    "$environment/bin/python" -B -m pytest "$root/tests/python" --machine=real-host \
-        "--ignore=$root/tests/python/test_page.py"
+    "$environment/bin/python" -B -m pytest "$root/tests/bindings/python" --machine=real-host \
+        "--ignore=$root/tests/bindings/python/test_page.py"
     ! grep -rlF "$build-wheel/tools" "$environment"/lib/python3.10/site-packages/transom ||
         fail "the wheel has this machine's paths in it"
     said=$(LD_DEBUG=libs "$environment/bin/transom" info 2>&1)

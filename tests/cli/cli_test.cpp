@@ -1,7 +1,7 @@
 // The transom command, as a user runs it, on this process's drivers.
-#include "process.hpp"
 #include "support/fixture.hpp"
 #include "support/folder.hpp"
+#include "support/process.hpp"
 
 #include <nlohmann/json.hpp>
 

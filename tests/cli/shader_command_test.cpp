@@ -1,9 +1,13 @@
 // transom shader, as a user runs it.
-#include "process.hpp"
 #include "support/folder.hpp"
+#include "support/process.hpp"
 
 #include <nlohmann/json.hpp>
 
+#include <sys/stat.h>
+
+#include <fstream>
+#include <future>
 #include <set>
 
 namespace support {
@@ -36,6 +40,19 @@ float doubled(float x) { float y = x; return 2 * y; }
 void main() { color = vec4(doubled(many.all[0].at.x), gain, 1); }
 )");
 };
+
+TEST_F(ShaderCommand, BuildWaitsForANamedPipesReader) {
+    const std::string pipe = source + ".pipe";
+    ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+    auto building = std::async(std::launch::async, [&] {
+        return shader({"build", source, "-o", pipe});
+    });
+    ASSERT_EQ(building.wait_for(std::chrono::milliseconds(500)), std::future_status::timeout);
+    std::ifstream reader(pipe);
+    const std::string words(std::istreambuf_iterator<char>(reader), {});
+    EXPECT_TRUE(words.starts_with("\x03\x02\x23\x07"));
+    EXPECT_EQ(building.get().status, 0);
+}
 
 TEST_F(ShaderCommand, CheckSaysWhetherItLoads) {
     EXPECT_EQ(shader({"check", source}).out, source + ": loads; main (fragment)\n");

@@ -130,7 +130,7 @@ TEST(CudaDeclarations, Constants) {
     constexpr int tensor_memory_leak = 721;
 #endif
     EXPECT_EQ(
-        std::vector(std::begin(lasting_errors), std::end(lasting_errors)),
+        std::vector(std::begin(fatal_errors), std::end(fatal_errors)),
         (std::vector<int>{CUDA_ERROR_ECC_UNCORRECTABLE, error_contained, CUDA_ERROR_ILLEGAL_ADDRESS,
                           CUDA_ERROR_LAUNCH_TIMEOUT, CUDA_ERROR_ASSERT,
                           CUDA_ERROR_HARDWARE_STACK_ERROR, CUDA_ERROR_ILLEGAL_INSTRUCTION,

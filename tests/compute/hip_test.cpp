@@ -56,7 +56,7 @@ TEST(HipDeclarations, Constants) {
     for (const auto& pair : pairs) {
         EXPECT_EQ(pair.first, pair.second) << "entry " << &pair - pairs;
     }
-    EXPECT_EQ(std::vector(std::begin(lasting_errors), std::end(lasting_errors)),
+    EXPECT_EQ(std::vector(std::begin(fatal_errors), std::end(fatal_errors)),
               (std::vector<int>{hipErrorECCNotCorrectable, hipErrorIllegalAddress,
                                 hipErrorLaunchTimeOut, hipErrorAssert, hipErrorLaunchFailure}));
 }

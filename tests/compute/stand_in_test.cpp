@@ -1,6 +1,6 @@
 // The stand-ins must notice each broken rule, or passing on them would mean nothing.
-#include "bench/probe/device.hpp"
 #include "compute/cuda/api.hpp"
+#include "probe/device.hpp"
 #include "support/fixture.hpp"
 
 #include <fcntl.h>

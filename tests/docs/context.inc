@@ -67,6 +67,13 @@ using bridge_page::is_last_step;
 using bridge_page::my_field;
 } // namespace budget_page
 
+namespace long_jobs_page {
+extern int steps;
+extern float* field;
+void advance(float* field, cudaStream_t stream);
+void my_log(bool is_serious, const std::string& message);
+} // namespace long_jobs_page
+
 namespace differentiation_page {
 extern transom::Array<float> steepness, slopes;
 extern kernels::fit::Pose<float> pose;
@@ -86,6 +93,15 @@ using namespace transom;
 using gallery::Particle;
 extern const gallery::Data data;
 } // namespace gallery_page
+
+namespace layers_page {
+extern transom::Array<float> field;
+extern transom::Array<float3> positions, velocities;
+} // namespace layers_page
+
+namespace numbers_page {
+extern transom::Array<float> field;
+} // namespace numbers_page
 
 namespace output_page {
 void simulate_and_publish();

@@ -34,7 +34,7 @@ UNCHECKED = {
     ): "has placeholders; scripts/try-installs does the same",
     ("shaders.md", "transom_add_shaders("): "a synopsis; the package test calls the function",
     ("layouts.md", "does not fit"): "an error message",
-    ("hand-off.md", "the display reserves"): "a diagram",
+    ("hand-off.md", "the reader reserves"): "a diagram",
 }
 
 
@@ -115,6 +115,13 @@ class Text(Case):
                 if not target.exists() or (anchor and anchor not in pages.anchors(target)):
                     broken.append(f"{page.relative_to(ROOT)}: {link}")
         self.assertEqual(broken, [])
+
+    def test_the_manual_names_no_private_source_file(self):
+        """Those move and get renamed, and only the page for contributors has use for them."""
+        private = re.compile(r"\b(?:base|compute|interop|present|bindings|cli)/[\w/]+\.\w+")
+        manual = [page for page in PAGES if page.name != "architecture.md"]
+        found = [(page.name, path) for page in manual for path in private.findall(page.read_text())]
+        self.assertEqual(found, [])
 
     def test_the_readme_lists_every_page(self):
         listed = {ROOT / link for link in pages.links(ROOT / "README.md")}
@@ -205,15 +212,38 @@ class Programs(Case):
                 self.assert_saved_its_pictures(block, folder)
 
 
+# Runs the script in each folder, with globals of its own. One process serves all the pages, as
+# starting one for each would nearly double the test's time.
+RUN_SCRIPTS = """
+import os, runpy, sys
+for folder in sys.argv[1:]:
+    os.chdir(folder)
+    runpy.run_path(os.path.join(folder, "page.py"))
+"""
+
+
+def write_script(page, folder):
+    """Joins the page's Python blocks, which continue each other, and saves their shader files."""
+    script = ""
+    for block in pages.blocks(page):
+        if block.language == "python":
+            # The padding gives a traceback the page's line numbers.
+            script += "\n" * (block.line - 1 - script.count("\n")) + block.code
+        elif block.language == "glsl" and (name := re.match(r"// (\S+)\n", block.code)):
+            (folder / name[1]).write_text(block.code)
+    (folder / "page.py").write_text(script)
+
+
 class Python(Case):
-    def test_blocks_run(self):
-        for block in blocks_of("python"):
-            with self.subTest(str(block)):
-                folder = self.new_folder()
-                # The padding gives a traceback the page's line numbers.
-                (folder / "block.py").write_text("\n" * (block.line - 1) + block.code)
-                self.call(folder, sys.executable, "block.py")
-                self.assert_saved_its_pictures(block, folder)
+    def test_each_page_runs_as_one_script(self):
+        blocks, top = blocks_of("python"), self.new_folder()
+        folders = {block.page: top / block.page.name for block in blocks}
+        for page, folder in folders.items():
+            folder.mkdir()
+            write_script(page, folder)
+        self.call(top, sys.executable, "-c", RUN_SCRIPTS, *folders.values())
+        for block in blocks:
+            self.assert_saved_its_pictures(block, folders[block.page])
 
     def test_the_reference_has_every_name(self):
         import transom

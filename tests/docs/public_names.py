@@ -50,7 +50,8 @@ def _in_scope(text, owner, public):
         public = labels[-1] == "public" if labels else public
         head = _without_brackets(re.sub(r"\boperator\b[^(]*", "operator", head))
         head = re.sub(r"\b(template|TRANSOM_API)\b", "", head).strip()
-        if not public or not head or re.search(r"\b(operator|friend|static_assert)\b", head):
+        # A head that starts with a comma is the rest of a constructor's list of initialisers.
+        if not public or not head or re.search(r"^,|\b(operator|friend|static_assert)\b", head):
             continue
         prefix = (owner,) if owner else ()
         if match := re.match(r"namespace (\S+)", head):

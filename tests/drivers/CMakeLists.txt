@@ -49,6 +49,15 @@ elseif(TRANSOM_HIP_INCLUDE_DIR)
     transom_add_hip_stand_in(6 ${TRANSOM_HIP_INCLUDE_DIR})
 endif()
 
+add_library(transom_rig_profiler SHARED profiler.cpp)
+if(TRANSOM_CUDA_INCLUDE_DIR)
+    target_include_directories(transom_rig_profiler SYSTEM PRIVATE ${TRANSOM_CUDA_INCLUDE_DIR})
+endif()
+set_target_properties(transom_rig_profiler PROPERTIES
+    OUTPUT_NAME rocprofiler-sdk-roctx SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${rig_dir}/profiler)
+target_link_options(transom_rig_profiler PRIVATE LINKER:-z,lazy)
+add_dependencies(transom_test_drivers transom_rig_profiler)
+
 transom_add_stand_in(transom_rig_layer layer layer/faces.cpp layer/loader.cpp layer/memory.cpp
     layer/objects.cpp layer/queue.cpp layer/swapchains.cpp)
 target_link_libraries(transom_rig_layer PRIVATE Vulkan::Headers)

@@ -10,6 +10,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,7 +21,7 @@ struct ihipStream_t;
 #pragma GCC visibility push(default)
 namespace rig {
 
-// ---- The pretended machine ----
+// ---- The simulated machine ----
 
 using Uuid = std::array<std::uint8_t, 16>;
 
@@ -48,7 +49,7 @@ struct ComputeDevice {
 
 enum class DeviceType : std::uint8_t { other, integrated, discrete, virtual_gpu, cpu };
 
-/// One face of lavapipe, which does the work of them all.
+/// A device that the layer reports. Lavapipe does the work of every one.
 struct VulkanDevice {
     std::string name = "Stand-in GPU (lavapipe)";
     DeviceType type = DeviceType::discrete;
@@ -80,7 +81,7 @@ struct Settings {
     /// As on NVIDIA's cards, streams and Vulkan take turns: streams stand still from a submission
     /// with a fence until that is reset. Under `lockstep` they would wait for each other.
     bool time_sliced = false;
-    /// The layer sets it meanwhile.
+    /// Set by the layer while the streams stand still.
     bool is_vulkans_turn = false;
 
     // Vulkan. An instance keeps the values that this group had when it was created.
@@ -90,11 +91,13 @@ struct Settings {
     /// A discrete GPU's memory types and heaps, in place of lavapipe's one type.
     bool discrete_memory = false;
     bool dedicated_only = false;
+    /// The layer says that it is a tool which reads debug labels, as RenderDoc does.
+    bool is_debugger = false;
 
-    /// This entry point blocks until it is cleared: "vkCreateInstance", "vkCreateDevice",
-    /// "vkCreateSwapchainKHR", "vkCreateGraphicsPipelines", "vkCreateComputePipelines", or
-    /// "vkDestroyDevice", which does so where the driver has freed the
-    /// device and the loader still lists it. See `blocked_calls`.
+    /// Calls to this entry point block until the setting is cleared: "vkCreateInstance",
+    /// "vkCreateDevice", "vkCreateSwapchainKHR", "vkCreateGraphicsPipelines",
+    /// "vkCreateComputePipelines" or "vkDestroyDevice". The last blocks after the driver has freed
+    /// the device, while the loader still lists it. See `blocked_calls`.
     std::string block_call = {};
 
     // Presentation. These take effect at once, also in calls that are blocked.
@@ -215,6 +218,9 @@ int blocked_calls();
 
 /// Indices into `Settings::vulkan_devices`: of each device made since `reset()`.
 std::vector<int> opened_vulkan_devices();
+
+/// The debug names of Vulkan objects, and the labels in command buffers, since `reset()`.
+std::set<std::string> debug_labels();
 
 /// How many objects of each kind ("CUevent", "hipStream_t", "VkBuffer"...) exist. No count is zero.
 std::map<std::string, std::size_t> live_objects();

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "process.hpp"
 #include "support/pictures.hpp"
+#include "support/process.hpp"
 
 namespace support {
 

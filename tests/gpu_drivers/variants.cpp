@@ -37,16 +37,16 @@ public:
     template <class T>
     void layers() {
         const auto field = array<T>({64, 64});
-        const auto places = array<T>({300, 3});
+        const auto positions = array<T>({300, 3});
         const auto values = array<T>({300});
         draw(Image{.pixels = field});
         draw(Image{.pixels = array<T>({64, 64, 4}), .depth = field});
         draw(Surface{.height = field});
-        draw(Points{.positions = places, .color = values, .radius = values});
-        draw(Points{.positions = places, .color = values, .style = PointStyle::density});
-        draw(Lines{.positions = places, .color = values});
-        draw(Mesh{.positions = places, .indices = array<int>({100, 3}), .color = values});
-        draw(Arrows{.vectors = places, .positions = places});
+        draw(Points{.positions = positions, .color = values, .radius = values});
+        draw(Points{.positions = positions, .color = values, .style = PointStyle::density});
+        draw(Lines{.positions = positions, .color = values});
+        draw(Mesh{.positions = positions, .indices = array<int>({100, 3}), .color = values});
+        draw(Arrows{.vectors = positions, .positions = positions});
     }
 
     /// Each takes seconds to validate, so the other types get only the mode with the most reads.
@@ -66,6 +66,10 @@ public:
         draw(Image{.pixels = texture<vec4>({1024, 1024})});
         draw(Image{.pixels = array<vec3>({1024, 1024}), .tone_map = ToneMap::reinhard});
         draw(Image{.pixels = field, .range = {.scale = Scale::logarithmic}});
+        draw(Image{.pixels = field, .range = {.max_percentile = 99}});
+        draw(Image{.pixels = texture<float>({64, 64}), .range = {.max_percentile = 99}});
+        draw(Image{.pixels = array<double>({64, 64, 2}).magnitude(),
+                   .range = {.min_percentile = 1}});
     }
 
     void geometry() {
@@ -89,17 +93,17 @@ public:
         const std::vector<float> zeros(std::size_t{16} * 16 * 16);
         const auto cube = array<float>({16, 16, 16});
         const auto field = array<float>({64, 64});
-        const auto places = array<float>({1024, 3});
+        const auto positions = array<float>({1024, 3});
         Frame frame = bridge_.begin_frame();
         frame.copy_strided(cube, zeros.data(), {4, 64, 1024});
         frame.copy_strided(field, zeros.data(), {4, 256});
-        frame.copy_strided(places, zeros.data(), {4, 4096});
+        frame.copy_strided(positions, zeros.data(), {4, 4096});
         frame.publish();
         draw(Volume{.values = cube, .mode = VolumeMode::isosurface});
         draw(Image{.pixels = field});
         draw(Surface{.height = field});
-        draw(Points{.positions = places});
-        draw(Mesh{.positions = places, .indices = array<int>({100, 3})});
+        draw(Points{.positions = positions});
+        draw(Mesh{.positions = positions, .indices = array<int>({100, 3})});
     }
 
     void user_shaders() {
@@ -110,8 +114,8 @@ public:
         draw(Surface{.height = field, .coloring = {bands}});
         draw(Shader{.fragment = R"(
             layout(location = 0) in vec2 at;
-            layout(location = 0) out vec4 colour;
-            void main() { colour = vec4(at, 0, 1); })"});
+            layout(location = 0) out vec4 color;
+            void main() { color = vec4(at, 0, 1); })"});
     }
 
 private:

@@ -9,9 +9,17 @@ foreach(header IN LISTS headers)
     file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <transom/${header}>\n")
     target_sources(transom_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
 endforeach()
+target_sources(transom_headers_alone PRIVATE floats.cpp)
 set_target_properties(transom_headers_alone PROPERTIES CXX_STANDARD 17 UNITY_BUILD OFF)
 target_compile_options(transom_headers_alone PRIVATE -Werror)
 target_link_libraries(transom_headers_alone PRIVATE transom_headers transom_deps::vulkan)
+
+# Clang refuses narrowing that GCC lets through, so it checks that file in a GCC build too.
+find_program(TRANSOM_CLANG_CXX clang++)
+if(TRANSOM_CLANG_CXX AND NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+    transom_add_test(headers.floats kernels ${TRANSOM_CLANG_CXX} -std=c++17 -fsyntax-only -Wall
+        -Wextra -Werror -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/floats.cpp)
+endif()
 
 # The vendors' compilers take minutes for the same, so only scripts/try-systems builds these.
 foreach(backend cuda hip)

@@ -1,6 +1,6 @@
 // A user's program, built as C++17 with warnings as errors by each compiler. On a GPU it also
 // proves Texels and <transom/math.h> in kernels, which no stand-in can run.
-#include "../shaders/shapes.h"
+#include "../present/shader/shapes.h"
 #include "kernels/launch.hpp"
 
 #include <transom/transom.hpp>

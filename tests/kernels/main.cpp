@@ -1,6 +1,6 @@
 #include "main.hpp"
 
-#include "bench/probe/queue.hpp"
+#include "probe/queue.hpp"
 
 #include <transom/error.hpp>
 

@@ -47,7 +47,7 @@ END
 GTEST_FILTER='Launch*' exec "$build/bin/kernel_test_samples_host" "\$@"
 END
     local name
-    for name in {present,layer,shader,example,ledger}_tests bench_calls \
+    for name in {present,job,layer,shader,example,slot_table}_tests bench_calls \
         kernel_test_{host,cuda,samples_cuda}; do
         program "$name" <<<'echo "left out of this bundle"; exit 77'
     done
@@ -126,7 +126,7 @@ with_no_vulkan_the_kernels_are_tested_and_the_loader_is_heard() {
 when_all_hangs_the_run_ends_in_time_and_starves_nothing() {
     prepare
     touch "$RIG_ACCIDENTS/$common_call.hang-always"
-    program ledger_tests <<<'exit 0'
+    program slot_table_tests <<<'exit 0'
     local start=$SECONDS
     setsid "$here/run" --quick --seconds 25 "$here" >/dev/null &
     local run=$!
@@ -135,7 +135,7 @@ when_all_hangs_the_run_ends_in_time_and_starves_nothing() {
     expect 1 summary.txt '^interop_tests .* FAIL \(out of time\)'
     expect some log.txt '^==== selftest_shared'
     expect some log.txt '^==== bench '
-    expect 1 summary.txt '^ledger_tests .* pass'
+    expect 1 summary.txt '^slot_table_tests .* pass'
     sleep 1
     [[ -z $(members "$run") ]] || fail "it left processes behind"
 }

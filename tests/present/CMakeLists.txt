@@ -2,39 +2,66 @@ find_package(X11 REQUIRED)
 
 # The policy and the meters have no driver in them, so their model tests need none.
 add_executable(redraw_tests
-    meters_test.cpp redraw_policy_test.cpp ${PROJECT_SOURCE_DIR}/present/viewer/redraw_policy.cpp)
+    ../interop/bridge/meters_test.cpp viewer/pause_timer_test.cpp viewer/redraw_policy_test.cpp
+    ${PROJECT_SOURCE_DIR}/present/viewer/redraw_policy.cpp)
 target_link_libraries(redraw_tests PRIVATE
-    transom_present_headers transom_interop_headers transom_headers GTest::gtest_main)
+    transom_private_headers transom_headers GTest::gtest_main)
 transom_add_test(redraw present redraw_tests --gtest_brief=1)
 
+# Nor have the cameras' arithmetic and the labels' wording.
+set(logic camera/controller.cpp camera/view_matrices.cpp camera/viewports.cpp ui/axis_labels.cpp
+    ui/controls.cpp ui/tags.cpp)
+list(TRANSFORM logic PREPEND ${PROJECT_SOURCE_DIR}/present/)
+add_executable(view_tests camera/viewports_test.cpp ui/labels_test.cpp ${logic})
+set_target_properties(view_tests PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(view_tests PRIVATE transom_private_headers transom::interop
+    transom_deps::fmt transom_deps::glm transom_deps::vulkan GTest::gtest_main)
+transom_add_test(views present view_tests --gtest_brief=1)
+
+add_library(transom_test_png OBJECT ../support/stb_image.cpp)
+target_link_libraries(transom_test_png PUBLIC transom_deps::stb)
+
 add_executable(present_tests
-    budget_test.cpp controls_test.cpp submissions_test.cpp viewer_test.cpp waiting_test.cpp)
-target_link_libraries(present_tests PRIVATE transom_test_support transom::transom transom_deps::stb)
+    viewer/short_memory_test.cpp viewer/budget_test.cpp ui/controls_test.cpp
+    render/submissions_test.cpp viewer/viewer_test.cpp viewer/waiting_test.cpp)
+target_link_libraries(present_tests PRIVATE transom_test_support transom::transom transom_test_png)
 transom_add_machine_tests(present_tests present ${stand_ins} real-host real-cuda real-hip)
 
 # What is drawn does not depend on how it got there, so these need fewer machines.
 add_executable(layer_tests
-    camera_test.cpp geometry_test.cpp image_test.cpp legends_test.cpp memory_test.cpp
-    points_test.cpp strides_test.cpp surface_test.cpp volume_test.cpp)
+    camera/camera_test.cpp layers/geometry_test.cpp layers/image_test.cpp ui/legends_test.cpp
+    layers/memory_test.cpp layers/points_test.cpp layers/strides_test.cpp layers/surface_test.cpp
+    layers/shapes_test.cpp layers/volume_test.cpp)
 target_link_libraries(layer_tests PRIVATE transom_test_support transom::transom transom_deps::glm)
 
 add_executable(window_tests
-    desktop.cpp mock_compositor.cpp readback_test.cpp steering_test.cpp swapchain_test.cpp
-    wayland_test.cpp widgets_test.cpp window_system_test.cpp window_test.cpp x_proxy.cpp
-    ${PROJECT_SOURCE_DIR}/present/targets/wayland_globals.cpp
-    ${PROJECT_SOURCE_DIR}/present/targets/window_system.cpp)
+    targets/window/display_loss_test.cpp targets/window/xlib_test.cpp ../support/desktop.cpp
+    targets/window/mock_compositor.cpp targets/window/readback_test.cpp viewer/steering_test.cpp
+    targets/window/swapchain_test.cpp targets/window/wayland_test.cpp ui/widgets_test.cpp
+    targets/window/window_system_test.cpp targets/window/window_test.cpp targets/window/x_proxy.cpp)
+# Xlib's macros suit nobody else.
+set_source_files_properties(targets/window/xlib_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(window_tests PRIVATE
-    transom_test_support transom::transom transom_present_headers X11::X11 ${CMAKE_DL_LIBS})
+    transom_test_support transom::transom transom_window_system X11::X11 ${CMAKE_DL_LIBS})
 list(FILTER stand_ins INCLUDE REGEX "host|cuda")
 transom_add_machine_tests(window_tests window ${stand_ins})
 
-add_executable(recording_tests recording_test.cpp)
+add_executable(recording_tests targets/video/recording_test.cpp)
 target_link_libraries(recording_tests PRIVATE transom_test_support transom::transom)
 list(FILTER stand_ins INCLUDE REGEX "cuda")
 transom_add_machine_tests(recording_tests recording ${stand_ins} real-host real-cuda real-hip)
 transom_add_machine_tests(layer_tests layers ${stand_ins} real-host real-cuda real-hip)
-transom_add_test(layers.swiftshader layers ${CMAKE_CURRENT_SOURCE_DIR}/on-swiftshader
+transom_add_test(layers.swiftshader layers ${PROJECT_SOURCE_DIR}/tests/support/on-swiftshader
     "^machine real-host: .* to SwiftShader" $<TARGET_FILE:layer_tests> --machine=real-host
     --gtest_brief=1)
 
-add_dependencies(transom_viewer_tests redraw_tests present_tests recording_tests window_tests)
+add_executable(job_tests
+    targets/attach/attach_test.cpp viewer/harm_test.cpp save/save_test.cpp)
+target_link_libraries(job_tests PRIVATE
+    transom_test_support transom::transom transom_test_png transom_job_connection)
+transom_add_machine_tests(job_tests jobs ${stand_ins} real-host real-cuda real-hip)
+
+add_dependencies(transom_viewer_tests
+    job_tests redraw_tests present_tests recording_tests view_tests window_tests)
+
+add_subdirectory(layers)

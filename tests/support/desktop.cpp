@@ -3,6 +3,7 @@
 #include <X11/Xatom.h>
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
+#include <X11/keysym.h>
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -12,6 +13,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <stdexcept>
+#include <utility>
 
 namespace support {
 namespace {
@@ -29,7 +31,7 @@ pid_t start_server(std::string& name, std::vector<std::string> flags) {
     const pid_t server = fork();
     if (server == 0) {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
-        // It complains of each display number that another test has.
+        // Silence Xvfb, which complains about each display number that another test is using.
         dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
         execvp(command[0], command.data());
         _exit(127);
@@ -91,7 +93,7 @@ Desktop::Desktop(int dots_per_inch, std::vector<std::string> server_flags)
     if (state_->display == nullptr) {
         throw std::runtime_error("Xvfb did not start");
     }
-    // A window can go between one request and the next.
+    // Ignore errors, since a window can disappear between one request and the next.
     XSetErrorHandler([](Display*, XErrorEvent*) { return 0; });
     const std::string resources = "Xft.dpi: " + std::to_string(dots_per_inch) + "\n";
     XChangeProperty(state_->display, DefaultRootWindow(state_->display), XA_RESOURCE_MANAGER,
@@ -102,9 +104,20 @@ Desktop::Desktop(int dots_per_inch, std::vector<std::string> server_flags)
 }
 
 Desktop::~Desktop() {
-    freeze(false);
-    XCloseDisplay(state_->display);
-    kill(state_->server, SIGTERM);
+    if (state_->display != nullptr) {
+        freeze(false);
+        end(SIGTERM);
+    }
+}
+
+void Desktop::end(int signal) const {
+    XCloseDisplay(std::exchange(state_->display, nullptr));
+    // A killed server leaves its socket file behind. Remove it first, since another test may take
+    // the same display number as soon as this server has died.
+    if (signal == SIGKILL) {
+        unlink(("/tmp/.X11-unix/X" + state_->name.substr(1)).c_str());
+    }
+    kill(state_->server, signal);
     waitpid(state_->server, nullptr, 0);
 }
 
@@ -149,7 +162,7 @@ void Desktop::resize(int width, int height) const {
     XSync(state_->display, False);
 }
 
-// As a window manager tells it.
+// Sets WM_STATE, as a window manager would.
 void Desktop::minimise(bool minimised) const {
     const long words[2] = {minimised ? IconicState : NormalState, 0};
     const Atom name = state_->atom("WM_STATE");
@@ -175,6 +188,24 @@ void Desktop::drag(int right, int down, int from_x, int from_y) const {
 
 void Desktop::scroll_up() const {
     state_->button(ButtonPress, Button4);
+}
+
+void Desktop::hold_button_and_key() const {
+    state_->move(5, 5);
+    state_->button(ButtonPress, Button1);
+    state_->send({.xkey = {.type = KeyPress,
+                           .time = 1,
+                           .keycode = XKeysymToKeycode(state_->display, XK_a)}});
+}
+
+void Desktop::destroy_window() const {
+    XDestroyWindow(state_->display, state_->window());
+    XSync(state_->display, False);
+}
+
+void Desktop::kill_client() const {
+    XKillClient(state_->display, state_->window());
+    XSync(state_->display, False);
 }
 
 } // namespace support

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "bench/probe/queue.hpp"
 #include "drivers/control.hpp"
+#include "probe/queue.hpp"
 #include "support/machine.hpp"
 
 #include <gtest/gtest.h>
@@ -80,7 +80,7 @@ std::string error_of(const std::function<void()>& call);
 testing::AssertionResult refuses(const std::function<void()>& call, std::string_view words);
 #define EXPECT_REFUSED(statement, words) EXPECT_TRUE(support::refuses([&] { statement; }, words))
 
-/// Polls. The limit only turns a hang into a failure.
+/// Polls until `holds` is true. The limit is only there to turn a hang into a failure.
 bool eventually(const std::function<bool()>& holds, std::chrono::seconds limit = 30s);
 
 /// Makes the device of a stand-in stream fail when the stream gets there.
@@ -95,7 +95,7 @@ public:
     ~CurrentContext();
 };
 
-/// Holds a stream until it is opened or destroyed.
+/// Blocks a stream until the gate is opened or destroyed.
 ///
 /// A real driver may wait for the stream inside any call that allocates, pins or frees, and the
 /// test would then never get to `open`. So the gate gives way after `limit`, and fails the test.
@@ -114,8 +114,8 @@ private:
     std::shared_ptr<State> state_;
 };
 
-/// Runs `work` on a thread, and holds whoever then gets to an entry point of
-/// `rig::Settings::block_call` until it is destroyed. It returns once someone has.
+/// Runs `work` on a thread, and blocks calls to one entry point (see `rig::Settings::block_call`)
+/// until it is destroyed. The constructor returns once a call is blocked there.
 class BlockedCall {
 public:
     BlockedCall(const char* entry_point, std::function<void()> work);

@@ -1,7 +1,7 @@
 // Every test program's main: loads the drivers of the chosen machine.
 #include "support/machine.hpp"
 
-#include "bench/probe/queue.hpp"
+#include "probe/queue.hpp"
 
 #include <gtest/gtest.h>
 
@@ -20,6 +20,11 @@ using transom::Transport;
 
 constexpr int skipped = 77;
 constexpr const char* rig_layer = "VK_LAYER_TRANSOM_rig";
+
+std::string instance_layers(bool validates, bool is_rig) {
+    return std::string(validates ? "VK_LAYER_KHRONOS_validation" : "") +
+           (validates && is_rig ? ":" : "") + (is_rig ? rig_layer : "");
+}
 
 Machine& chosen() {
     static Machine instance;
@@ -60,15 +65,23 @@ int load(const std::string& name) {
                 is_rig};
     const std::filesystem::path drivers =
         std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../test-drivers";
-    unsetenv("TRANSOM_TRANSPORT");
-    // The loader goes by the order of the folders, and the validation layer must be on top.
+    for (const char* variable : {"TRANSOM_TRANSPORT", "TRANSOM_VIEW", "TRANSOM_ATTACH"}) {
+        unsetenv(variable);
+    }
+    // The stand-in devices belong to no cluster job, so hide any job that the tests run in.
+    for (const char* variable :
+         {"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES",
+          "GPU_DEVICE_ORDINAL", "ZE_AFFINITY_MASK", "SLURM_JOB_ID", "PBS_JOBID", "LSB_JOBID"}) {
+        if (is_rig) {
+            unsetenv(variable);
+        }
+    }
+    // The loader orders layers by their folders, and validation must be above the rig's layer.
     const std::string folders =
         "/usr/share/vulkan/explicit_layer.d:" + (drivers / "validation").string() + ":" +
         (drivers / "layer").string();
     setenv("VK_LAYER_PATH", folders.c_str(), 1);
-    const std::string layers =
-        std::string("VK_LAYER_KHRONOS_validation") + (is_rig ? std::string(":") + rig_layer : "");
-    setenv("VK_INSTANCE_LAYERS", layers.c_str(), 1);
+    setenv("VK_INSTANCE_LAYERS", instance_layers(is_validated(), is_rig).c_str(), 1);
     setenv("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT", 1);
     if (is_rig) {
         setenv("NODEVICE_SELECT", "1", 1);
@@ -83,7 +96,7 @@ int load(const std::string& name) {
     }
     try {
         const auto queue = probe::Queue::open(chosen().backend);
-        // The plainest transport, so that a driver that hangs on a better one costs only its tests.
+        // Use the simplest transport, so a driver that hangs on another fails only its tests.
         const transom::Bridge bridge(queue->stream(), {.transport = Transport::staged});
         keep_libraries_loaded();
         std::printf("machine %s: %s to %s\n", name.c_str(), bridge.compute_device_name().c_str(),
@@ -147,6 +160,10 @@ Environment::~Environment() {
 
 Environment without_validation() {
     return {"VK_INSTANCE_LAYERS", machine().is_rig ? rig_layer : nullptr};
+}
+
+bool is_validated() {
+    return std::getenv("TRANSOM_TEST_UNVALIDATED") == nullptr;
 }
 
 } // namespace support

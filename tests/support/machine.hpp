@@ -17,7 +17,7 @@ struct Machine {
 
 const Machine& machine();
 
-/// Best first.
+/// The transports that this machine's back end has, best first.
 std::vector<transom::Transport> transports();
 
 /// A function of this machine's CUDA driver or HIP runtime.
@@ -41,7 +41,10 @@ private:
     std::optional<std::string> before_;
 };
 
-/// For instances made in one scope. The validation layer loses track when a device is lost.
+/// Turns the validation layer off for instances that are made while the result lives. That layer
+/// loses track of objects when a device is lost.
 Environment without_validation();
+/// False if the whole run is without it, as some are under a sanitizer.
+[[nodiscard]] bool is_validated();
 
 } // namespace support

@@ -14,6 +14,7 @@ using Pixels = std::vector<Rgba>;
 
 constexpr Rgba background = {24, 26, 31, 255};
 constexpr Rgba magenta = {255, 0, 255, 255};
+constexpr Rgba cyan = {0, 255, 255, 255};
 
 constexpr Rgba grey(int level) {
     const auto byte = static_cast<std::uint8_t>(level);
@@ -29,7 +30,7 @@ inline transom::ViewerOptions headless(int width, int height) {
     return {.width = width, .height = height, .headless = true, .ui = false, .max_fps = 0};
 }
 
-/// An opaque colour that spells a number below 2^24.
+/// An opaque colour that encodes a number below 2^24. Tests say that such a pixel "spells" it.
 constexpr std::uint32_t colour_of(std::uint32_t number) {
     return number | 0xff000000U;
 }

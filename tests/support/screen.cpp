@@ -22,7 +22,7 @@ std::size_t padded(std::size_t bytes) {
     return (bytes + 15) / 16 * 16;
 }
 
-probe::Context context_of(transom::interop::Gpu& gpu) {
+probe::Context context_of(transom::interop::VulkanDevice& gpu) {
     return {gpu.physical(), gpu.device(), gpu.queue_family(),
             [&gpu](const VkSubmitInfo2& work, VkFence fence) { gpu.submit(work, fence); }};
 }
@@ -110,7 +110,7 @@ Shot Screen::read(transom::vulkan::Lease lease) {
         subscription_.check();
         return shot;
     } catch (const transom::Error& error) {
-        // The probe's errors have no type that tells a lost device, but the next call finds it.
+        // The probe's errors do not say whether the device was lost. The `wait` finds that out.
         subscription_.report(error);
         subscription_.wait({});
         throw;

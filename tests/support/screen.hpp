@@ -1,8 +1,8 @@
 // A display for tests: it leases frames as a Viewer does, and reads their bytes back.
 #pragma once
 
-#include "bench/probe/device.hpp"
-#include "interop/subscription.hpp"
+#include "interop/api/subscription.hpp"
+#include "probe/device.hpp"
 
 #include <atomic>
 #include <functional>

@@ -1,4 +1,4 @@
-// Viewers in which it is easy to say where things must land.
+// Viewers with simple cameras, so that a test can work out which pixels a layer must cover.
 #pragma once
 
 #include "support/pictures.hpp"

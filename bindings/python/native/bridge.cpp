@@ -1,5 +1,7 @@
-#include "interop/pinned_pool.hpp"
-#include "interop/stream_order.hpp"
+#include "base/wording.hpp"
+#include "interop/api/interpreter.hpp"
+#include "interop/api/pinned_pool.hpp"
+#include "interop/api/stream_order.hpp"
 #include "native.hpp"
 
 #include <atomic>
@@ -9,13 +11,14 @@
 namespace transom::python {
 namespace {
 
-std::atomic<pid_t> owner = 0;
+/// The process that opened a bridge, or zero before the first.
+std::atomic<pid_t> bridge_pid = 0;
 
 using Address = std::uintptr_t;
-/// The size, the scalar and the components.
-using PlainElement = std::tuple<std::size_t, int, std::size_t>;
+/// An Element's size, the number of its Scalar, and its components.
+using ElementTuple = std::tuple<std::size_t, int, std::size_t>;
 
-Element element_from(const PlainElement& element) {
+Element element_from(const ElementTuple& element) {
     return {std::get<0>(element), static_cast<Scalar>(std::get<1>(element)), std::get<2>(element)};
 }
 
@@ -27,8 +30,9 @@ Shape shape_from(const std::vector<long long>& extents) {
     return shape;
 }
 
+/// Runs Python's signal handlers from a call that is waiting, so that Ctrl-C ends the wait.
 void check_signals() {
-    const PyGILState_STATE state = take_gil(PyGILState_Ensure);
+    const PyGILState_STATE state = acquire_gil(PyGILState_Ensure);
     const auto error =
         PyErr_CheckSignals() != 0 ? std::make_exception_ptr(nb::python_error()) : nullptr;
     PyGILState_Release(state);
@@ -37,12 +41,12 @@ void check_signals() {
     }
 }
 
-/// Drivers' exit handlers pull the ground from under a daemon thread that is still using them, and
-/// join threads which a forked child has not got. Then this ends the process before they run.
+/// Ends the process before the drivers' exit handlers run, in two cases: they would free what a
+/// daemon thread is still using, or in a forked child join threads that do not exist.
 void guard_exit() {
     on_exit(
         [](int status, void*) {
-            if (Busy::count > 0 || is_forked()) {
+            if (DriverUse::any() || is_forked()) {
                 std::fflush(nullptr);
                 _exit(status);
             }
@@ -50,101 +54,105 @@ void guard_exit() {
         nullptr);
 }
 
-Own<Bridge> open_bridge(PlainStream stream, const nb::dict& given) {
-    refuse_forked();
-    owner = getpid();
-    BridgeOptions options = {.while_waiting = check_signals};
-    take(given, "pacing", options.pacing);
-    take(given, "transport", options.transport);
-    take(given, "vulkan_device", options.vulkan_device);
-    take(given, "device", options.device);
-    const NoGil no_gil;
-    return Own(Bridge(stream_from(stream), options));
+Handle<Bridge> open_bridge(StreamTuple stream, const nb::dict& given) {
+    throw_if_forked();
+    bridge_pid = getpid();
+    BridgeOptions options = parse<open_options_from>(given).bridge;
+    options.while_waiting = check_signals;
+    const GilRelease released;
+    return Handle(Bridge(stream_from(stream), options));
 }
 
 void bind_arrays(nb::module_& module) {
-    nb::class_<Own<View>>(module, "View")
+    nb::class_<Handle<View>>(module, "View")
         .def("shape",
-             [](Own<View>& view) {
+             [](Handle<View>& view) {
                  const Shape shape = view->array().shape();
                  return std::vector(shape.begin(), shape.end());
              })
-        .def("count", [](Own<View>& view) { return view->array().count(); })
-        .def("member",
-             [](Own<View>& view, std::size_t offset, const PlainElement& element) {
-                 return Own(View(view->array(), offset, element_from(element)));
+        .def("count", [](Handle<View>& view) { return view->array().count(); })
+        .def("set_generation",
+             [](Handle<View>& view, std::uint64_t generation) {
+                 interop::set_generation(view->array(), generation);
              })
-        .def("magnitude", [](Own<View>& view) { return Own(view->magnitude()); });
+        .def("member",
+             [](Handle<View>& view, std::size_t offset, const ElementTuple& element) {
+                 return Handle(View(view->array(), offset, element_from(element)));
+             })
+        .def("along", [](Handle<View>& view, int axis) { return Handle(components(*view, axis)); })
+        .def("magnitude", [](Handle<View>& view) { return Handle(view->magnitude()); });
     module.def("components", [](const nb::list& parts) {
         std::vector<View> views;
         for (const nb::handle part : parts) {
-            views.push_back(*nb::cast<Own<View>&>(part));
+            views.push_back(*nb::cast<Handle<View>&>(part));
         }
-        return Own(View(std::move(views)));
+        return Handle(View(std::move(views)));
     });
 }
 
 void bind_frame(nb::module_& module) {
-    using Kept = Own<std::shared_ptr<const void>>;
+    using KeepAlive = Handle<std::shared_ptr<const void>>;
     const auto pointer = [](auto call) {
-        return [call](Own<Frame>& frame, Own<View>& array) {
+        return [call](Handle<Frame>& frame, Handle<View>& array) {
             return reinterpret_cast<Address>(((*frame).*call)(array->array()));
         };
     };
-    const nb::class_<Kept> kept(module, "Kept");
-    nb::class_<Own<Frame>>(module, "Frame")
+    const nb::class_<KeepAlive> keep_alive(module, "KeepAlive");
+    nb::class_<Handle<Frame>>(module, "Frame")
         .def("write", pointer(&Frame::write_bytes), WithoutGil())
         .def("previous", pointer(&Frame::previous_bytes), WithoutGil())
         .def("update", pointer(&Frame::update_bytes), WithoutGil())
-        .def("keep", [](Own<Frame>& frame,
-                        Address at) { return Kept(frame->keep(reinterpret_cast<void*>(at))); })
+        .def("keep", [](Handle<Frame>& frame,
+                        Address at) { return KeepAlive(frame->keep(reinterpret_cast<void*>(at))); })
         .def(
             "copy",
-            [](Own<Frame>& frame, Own<View>& array, Address from, std::size_t count) {
+            [](Handle<Frame>& frame, Handle<View>& array, Address from, std::size_t count) {
                 frame->copy_bytes(array->array(), reinterpret_cast<void*>(from), count);
             },
             WithoutGil())
         .def(
             "copy_strided",
-            [](Own<Frame>& frame, Own<View>& array, Address first, const Strides& strides) {
+            [](Handle<Frame>& frame, Handle<View>& array, Address first, const Strides& strides) {
                 frame->copy_strided(array->array(), reinterpret_cast<void*>(first), strides);
             },
             WithoutGil())
-        .def("set_count", [](Own<Frame>& frame, Own<View>& array,
+        .def("set_count", [](Handle<Frame>& frame, Handle<View>& array,
                              std::size_t count) { frame->set_count(array->array(), count); })
         .def("resize",
-             [](Own<Frame>& frame, Own<View>& array, const std::vector<long long>& shape) {
+             [](Handle<Frame>& frame, Handle<View>& array, const std::vector<long long>& shape) {
                  frame->resize(array->array(), shape_from(shape));
              })
-        .def("set_camera", [](Own<Frame>& frame,
-                              const nb::dict& camera) { frame->set_camera(camera_from(camera)); })
+        .def("set_camera",
+             [](Handle<Frame>& frame, const nb::dict& camera) {
+                 frame->set_camera(parse<camera_from>(camera));
+             })
         .def("publish", method(&Frame::publish), WithoutGil())
         .def(
-            "abandon", [](Own<Frame>& frame) { const Frame ended = std::move(*frame); },
+            "abandon", [](Handle<Frame>& frame) { const Frame ended = std::move(*frame); },
             WithoutGil());
 }
 
-void bind_helpers(nb::module_& module) {
+void bind_stream_helpers(nb::module_& module) {
     using interop::PinnedPool;
     using interop::StreamOrder;
-    module.def("pinned_pool", [](Own<Bridge>& bridge, std::size_t limit) {
-        return Own(PinnedPool(*bridge, limit));
+    module.def("pinned_pool", [](Handle<Bridge>& bridge, std::size_t limit) {
+        return Handle(PinnedPool(*bridge, limit));
     });
-    nb::class_<Own<PinnedPool>>(module, "PinnedPool")
-        .def("take", [](Own<PinnedPool>& pool, std::size_t bytes) {
+    nb::class_<Handle<PinnedPool>>(module, "PinnedPool")
+        .def("take", [](Handle<PinnedPool>& pool, std::size_t bytes) {
             std::shared_ptr<const void> block;
             {
-                const NoGil no_gil;
+                const GilRelease released;
                 block = pool->take(bytes);
             }
             const auto address = reinterpret_cast<Address>(block.get());
-            return std::pair(address, Own(std::move(block)));
+            return std::pair(address, Handle(std::move(block)));
         });
-    module.def("stream_order", [](Own<Bridge>& bridge) { return Own(StreamOrder(*bridge)); });
-    nb::class_<Own<StreamOrder>>(module, "StreamOrder")
+    module.def("stream_order", [](Handle<Bridge>& bridge) { return Handle(StreamOrder(*bridge)); });
+    nb::class_<Handle<StreamOrder>>(module, "StreamOrder")
         .def(
             "order",
-            [](Own<StreamOrder>& streams, PlainStream first, PlainStream second) {
+            [](Handle<StreamOrder>& streams, StreamTuple first, StreamTuple second) {
                 streams->order(stream_from(first), stream_from(second));
             },
             WithoutGil());
@@ -153,10 +161,10 @@ void bind_helpers(nb::module_& module) {
 } // namespace
 
 bool is_forked() noexcept {
-    return owner != 0 && owner != getpid();
+    return bridge_pid != 0 && bridge_pid != getpid();
 }
 
-void refuse_forked() {
+void throw_if_forked() {
     if (is_forked()) {
         throw Error("this process was forked from one that had a viewer; show things from the "
                     "parent, or start processes with the \"spawn\" method");
@@ -164,39 +172,45 @@ void refuse_forked() {
 }
 
 void bind_bridge(nb::module_& module) {
+    base::set_language(base::Language::python);
     bind_arrays(module);
     bind_frame(module);
-    bind_helpers(module);
+    bind_stream_helpers(module);
     module.def("open_bridge", open_bridge);
-    // The handler that is added last runs first, so it is added as the interpreter ends.
+    // Exit handlers run in reverse order. Adding ours as the interpreter ends puts it before those
+    // of every driver that has been loaded.
     nb::module_::import_("atexit").attr("register")(nb::cpp_function(guard_exit));
-    nb::class_<Own<Bridge>>(module, "Bridge")
+    nb::class_<Handle<Bridge>>(module, "Bridge")
+        .def("array",
+             [](Handle<Bridge>& bridge, const std::string& name,
+                const std::vector<long long>& shape, const ElementTuple& element,
+                const nb::dict& contents) {
+                 const Layout layout = parse<layout_from>(contents);
+                 const GilRelease released;
+                 return Handle(View(
+                     bridge->make_array(name, shape_from(shape), element_from(element), layout)));
+             })
         .def(
-            "array",
-            [](Own<Bridge>& bridge, const std::string& name, const std::vector<long long>& shape,
-               const PlainElement& element) {
-                return Own(
-                    View(bridge->make_array(name, shape_from(shape), element_from(element))));
-            },
+            "await_streams", [](Handle<Bridge>& bridge) { interop::await_streams(*bridge); },
             WithoutGil())
         .def(
             "begin_frame",
-            [](Own<Bridge>& bridge, PlainStream stream, bool continues_step) {
-                return Own(bridge->begin_frame(stream_from(stream), {continues_step}));
+            [](Handle<Bridge>& bridge, StreamTuple stream, bool continues_step) {
+                return Handle(bridge->begin_frame(stream_from(stream), {continues_step}));
             },
             WithoutGil())
         .def(
             "wants_frame",
-            [](Own<Bridge>& bridge, PlainStream stream) {
+            [](Handle<Bridge>& bridge, StreamTuple stream) {
                 return bridge->wants_frame(stream_from(stream));
             },
             WithoutGil())
         .def("device", method(&Bridge::device))
         .def("transport",
-             [](Own<Bridge>& bridge) {
+             [](Handle<Bridge>& bridge) {
                  return std::pair(to_string(bridge->transport()), bridge->transport_reason());
              })
-        .def("stats", [](Own<Bridge>& bridge) {
+        .def("stats", [](Handle<Bridge>& bridge) {
             const Stats stats = bridge->stats();
             return std::tuple(stats.frames_published, stats.frames_shown, stats.last_frame_shown,
                               stats.bytes_copied, stats.bytes_allocated, stats.stream_wait_seconds,

@@ -6,17 +6,17 @@
 namespace transom::python {
 namespace {
 
-using Foreign = nb::ndarray<nb::ro>;
+using ForeignArray = nb::ndarray<nb::ro>;
 using Extents = std::vector<std::int64_t>;
-using Kept = std::shared_ptr<const void>;
+using KeepAlive = std::shared_ptr<const void>;
 
 /// Owns a capsule's tensor.
 struct Imported {
-    Foreign array;
+    ForeignArray array;
 };
 
 auto describe(const Imported& imported) {
-    const Foreign& array = imported.array;
+    const ForeignArray& array = imported.array;
     const nb::dlpack::dtype type = array.dtype();
     return std::tuple(reinterpret_cast<std::uintptr_t>(array.data()),
                       std::pair(array.device_type(), array.device_id()),
@@ -25,8 +25,8 @@ auto describe(const Imported& imported) {
                       Extents(array.stride_ptr(), array.stride_ptr() + array.ndim()));
 }
 
-// nanobind's own exports take the GIL when they are released. These hold nothing of Python's, so
-// any thread may release them, at any time. They are DLManagedTensor and DLManagedTensorVersioned.
+// DLPack's DLManagedTensor and DLManagedTensorVersioned. nanobind's own exports take the GIL when
+// they are released. These hold no Python object, so any thread may release them at any time.
 struct Unversioned {
     static constexpr const char* name = "dltensor";
     nb::dlpack::dltensor tensor;
@@ -44,26 +44,26 @@ struct Versioned {
 };
 
 template <class Managed>
-nb::object capsule_of(Managed managed, const Kept& memory, const Extents& shape) {
+nb::object capsule_of(Managed managed, const KeepAlive& memory, const Extents& shape) {
     struct Export {
         Managed managed;
-        Own<Kept> memory;
+        Handle<KeepAlive> memory;
         Extents shape;
         Extents strides;
     };
-    auto own =
-        std::make_unique<Export>(Export{managed, Own(memory), shape, Extents(shape.size(), 1)});
+    auto exported =
+        std::make_unique<Export>(Export{managed, Handle(memory), shape, Extents(shape.size(), 1)});
     for (std::size_t axis = shape.size(); axis-- > 1;) {
-        own->strides[axis - 1] = own->strides[axis] * shape[axis];
+        exported->strides[axis - 1] = exported->strides[axis] * shape[axis];
     }
-    own->managed.tensor.shape = own->shape.data();
-    own->managed.tensor.strides = own->strides.data();
-    own->managed.context = own.get();
-    own->managed.deleter = [](Managed* self) {
+    exported->managed.tensor.shape = exported->shape.data();
+    exported->managed.tensor.strides = exported->strides.data();
+    exported->managed.context = exported.get();
+    exported->managed.deleter = [](Managed* self) {
         const std::unique_ptr<Export> ended(static_cast<Export*>(self->context));
-        ended->memory.drop();
+        ended->memory.reset();
     };
-    PyObject* capsule = PyCapsule_New(&own->managed, Managed::name, [](PyObject* self) {
+    PyObject* capsule = PyCapsule_New(&exported->managed, Managed::name, [](PyObject* self) {
         // A consumer renames the capsule, and calls the deleter itself.
         if (PyCapsule_IsValid(self, Managed::name) != 0) {
             auto* unused = static_cast<Managed*>(PyCapsule_GetPointer(self, Managed::name));
@@ -73,11 +73,11 @@ nb::object capsule_of(Managed managed, const Kept& memory, const Extents& shape)
     if (capsule == nullptr) {
         throw nb::python_error();
     }
-    std::ignore = own.release();
+    std::ignore = exported.release();
     return nb::steal(capsule);
 }
 
-nb::object export_memory(Own<Kept>& memory, std::pair<int, int> device,
+nb::object export_memory(Handle<KeepAlive>& memory, std::pair<int, int> device,
                          std::pair<std::uint8_t, std::uint8_t> type, const Extents& shape,
                          bool versioned, bool read_only) {
     nb::dlpack::dltensor tensor;

@@ -1,127 +1,193 @@
-// From dictionaries to the built-in layers' options.
+// The kinds of layer: each built-in one's option table, and the list of all kinds.
+//
+// A key is a keyword of the kind's method in _layer_methods.py, so an option is one parameter there
+// and one line here. A kind of layer is a method there, and here a table and an entry in
+// `layer_kinds`.
 #include "native.hpp"
+
+#include <array>
 
 namespace transom::python {
 namespace {
 
-void take_view(const nb::dict& from, const char* key, View& view) {
-    if (from.contains(key) && !from[key].is_none()) {
-        view = *nb::cast<Own<View>&>(from[key]);
-    }
+/// Each end of a range is None, a value, or a percentile in a tuple of its own.
+template <std::size_t index>
+std::optional<double> range_value(nb::handle range) {
+    const nb::object end = range[index];
+    return nb::isinstance<nb::tuple>(end) ? std::nullopt : nb::cast<std::optional<double>>(end);
 }
 
-/// A view, or one value for all.
-template <class All>
-void take_either(const nb::dict& from, const char* key, View& view, All& all) {
-    if (from.contains(key) && nb::isinstance<Own<View>>(from[key])) {
-        take_view(from, key, view);
-    } else {
-        take(from, key, all);
-    }
+template <std::size_t index>
+std::optional<double> range_percentile(nb::handle range) {
+    const nb::object end = range[index];
+    return nb::isinstance<nb::tuple>(end) ? std::optional(nb::cast<double>(end[0])) : std::nullopt;
 }
 
-/// Reads the options that several layers have.
+/// Reads the options that all built-in layers have.
 template <class Options>
-Options common(const nb::dict& from) {
+Options shared_options_from(OptionReader& read) {
     Options layer;
-    take(from, "name", layer.name);
-    take(from, "panel", layer.panel);
-    take(from, "colormap", layer.colormap);
-    take(from, "min", layer.range.min);
-    take(from, "max", layer.range.max);
-    take(from, "scale", layer.range.scale);
-    if constexpr (requires { layer.positions; }) {
-        take_view(from, "positions", layer.positions);
-        take_either(from, "color", layer.color.view, layer.color.rgb);
-    }
-    if constexpr (requires { layer.indices; }) {
-        take_view(from, "indices", layer.indices);
-    }
-    if constexpr (requires { layer.box; }) {
-        std::optional<std::array<std::array<float, 3>, 2>> box;
-        take(from, "box", box);
-        layer.box = box ? std::optional(Box{(*box)[0], (*box)[1]}) : std::nullopt;
-    }
-    if constexpr (requires { layer.coloring; }) {
-        layer.coloring = coloring_from(from);
-    }
+    read("name", layer.name);
+    read("panel", layer.panel);
+    read("colormap", layer.colormap);
+    read("range", layer.range.min, range_value<0>);
+    read("range", layer.range.max, range_value<1>);
+    read("range", layer.range.min_percentile, range_percentile<0>);
+    read("range", layer.range.max_percentile, range_percentile<1>);
+    read("scale", layer.range.scale);
     return layer;
 }
 
-Image image_from(const nb::dict& from) {
-    auto image = common<Image>(from);
-    take_view(from, "pixels", image.pixels);
-    take_view(from, "depth", image.depth);
-    take(from, "channels", image.channels);
-    take(from, "exposure", image.exposure);
-    take(from, "tone_map", image.tone_map);
-    take(from, "gamma", image.gamma);
-    std::optional<std::array<int, 4>> region;
-    take(from, "region", region);
-    if (region) {
-        image.region = {(*region)[0], (*region)[1], (*region)[2], (*region)[3]};
-    }
+Image image_from(OptionReader& read) {
+    auto image = shared_options_from<Image>(read);
+    read("pixels", image.pixels);
+    read("channels", image.channels);
+    read("region", image.region);
+    read("exposure", image.exposure);
+    read("tone_map", image.tone_map);
+    read("gamma", image.gamma);
+    read("depth", image.depth);
+    read("box", image.box);
+    read("coloring", image.coloring.source, parse<source_from>);
+    read.list("parameters", image.coloring.parameters, parse<parameter_from>);
     return image;
 }
 
-Surface surface_from(const nb::dict& from) {
-    auto surface = common<Surface>(from);
-    take_view(from, "height", surface.height);
+Surface surface_from(OptionReader& read) {
+    auto surface = shared_options_from<Surface>(read);
+    read("height", surface.height);
+    read("box", surface.box);
+    read("coloring", surface.coloring.source, parse<source_from>);
+    read.list("parameters", surface.coloring.parameters, parse<parameter_from>);
     return surface;
 }
 
-Points points_from(const nb::dict& from) {
-    auto points = common<Points>(from);
-    take_either(from, "radius", points.radius.view, points.radius.number);
-    take(from, "style", points.style);
-    take(from, "pixels", points.pixels);
+Points points_from(OptionReader& read) {
+    auto points = shared_options_from<Points>(read);
+    read("positions", points.positions);
+    read("color", points.color);
+    read("radius", points.radius);
+    read("style", points.style);
+    read("pixels", points.pixels);
     return points;
 }
 
-Lines lines_from(const nb::dict& from) {
-    auto lines = common<Lines>(from);
-    take(from, "width", lines.width);
-    take(from, "pairs", lines.pairs);
+Lines lines_from(OptionReader& read) {
+    auto lines = shared_options_from<Lines>(read);
+    read("positions", lines.positions);
+    read("color", lines.color);
+    read("indices", lines.indices);
+    read("width", lines.width);
+    read("pairs", lines.pairs);
     return lines;
 }
 
-Mesh mesh_from(const nb::dict& from) {
-    auto mesh = common<Mesh>(from);
-    take(from, "smooth", mesh.smooth);
-    take(from, "wireframe", mesh.wireframe);
+Mesh mesh_from(OptionReader& read) {
+    auto mesh = shared_options_from<Mesh>(read);
+    read("positions", mesh.positions);
+    read("indices", mesh.indices);
+    read("color", mesh.color);
+    read("smooth", mesh.smooth);
+    read("wireframe", mesh.wireframe);
     return mesh;
 }
 
-Arrows arrows_from(const nb::dict& from) {
-    auto arrows = common<Arrows>(from);
-    take_view(from, "vectors", arrows.vectors);
-    take(from, "length", arrows.scale);
-    take(from, "spacing", arrows.spacing);
+Arrows arrows_from(OptionReader& read) {
+    auto arrows = shared_options_from<Arrows>(read);
+    read("field", arrows.vectors);
+    read("positions", arrows.positions);
+    read("color", arrows.color);
+    read("length", arrows.scale);
+    read("spacing", arrows.spacing);
+    read("box", arrows.box);
     return arrows;
 }
 
-Volume volume_from(const nb::dict& from) {
-    auto volume = common<Volume>(from);
-    take_view(from, "values", volume.values);
-    take(from, "mode", volume.mode);
-    take(from, "opacity", volume.opacity);
-    take(from, "density", volume.density);
-    take(from, "level", volume.level);
-    take(from, "slices", volume.slices);
+Volume volume_from(OptionReader& read) {
+    auto volume = shared_options_from<Volume>(read);
+    read("values", volume.values);
+    read("mode", volume.mode);
+    read("opacity", volume.opacity);
+    read("density", volume.density);
+    read("level", volume.level);
+    read("slices", volume.slices);
+    read("box", volume.box);
     return volume;
+}
+
+/// What Python can do with a dictionary of one kind's options.
+struct LayerKind {
+    std::string_view name;
+    /// Throws if the layer cannot be drawn, as `add` would. It needs no viewer.
+    void (*check)(const nb::dict& options);
+    Layer (*add)(Viewer& viewer, const nb::dict& options);
+    void (*replace)(const Layer& layer, const nb::dict& options);
+};
+
+template <auto table>
+constexpr LayerKind layer_kind(std::string_view name) {
+    return {name,
+            [](const nb::dict& options) {
+                const auto parsed = parse<table>(options);
+                const GilRelease released;
+                detail::make_spec(parsed);
+            },
+            [](Viewer& viewer, const nb::dict& options) {
+                const auto parsed = parse<table>(options);
+                const GilRelease released;
+                return viewer.add(parsed);
+            },
+            [](const Layer& layer, const nb::dict& options) {
+                const auto parsed = parse<table>(options);
+                const GilRelease released;
+                layer.set(parsed);
+            }};
+}
+
+constexpr std::array layer_kinds = {
+    layer_kind<image_from>("image"),   layer_kind<surface_from>("surface"),
+    layer_kind<points_from>("points"), layer_kind<lines_from>("lines"),
+    layer_kind<mesh_from>("mesh"),     layer_kind<arrows_from>("arrows"),
+    layer_kind<volume_from>("volume"), layer_kind<shader_from>("shader"),
+};
+
+const LayerKind& find_kind(const std::string& name) {
+    for (const LayerKind& kind : layer_kinds) {
+        if (kind.name == name) {
+            return kind;
+        }
+    }
+    throw nb::value_error(("there is no kind of layer '" + name + "'").c_str());
 }
 
 } // namespace
 
-AnyLayer layer_from(const std::string& kind, const nb::dict& options) {
-    return kind == "image"     ? AnyLayer(image_from(options))
-           : kind == "surface" ? AnyLayer(surface_from(options))
-           : kind == "points"  ? AnyLayer(points_from(options))
-           : kind == "lines"   ? AnyLayer(lines_from(options))
-           : kind == "mesh"    ? AnyLayer(mesh_from(options))
-           : kind == "arrows"  ? AnyLayer(arrows_from(options))
-           : kind == "volume"  ? AnyLayer(volume_from(options))
-                               : AnyLayer(shader_from(options));
+void bind_layers(nb::module_& module) {
+    using Name = const std::string&;
+    module.def("check_layer",
+               [](Name kind, const nb::dict& options) { find_kind(kind).check(options); });
+    module.def("add_layer", [](Handle<Viewer>& viewer, Name kind, const nb::dict& options) {
+        return Handle(find_kind(kind).add(*viewer, options));
+    });
+    nb::class_<Handle<Layer>>(module, "Layer")
+        .def("replace", [](Handle<Layer>& layer, Name kind,
+                           const nb::dict& options) { find_kind(kind).replace(*layer, options); })
+        .def("remove", method(&Layer::remove), WithoutGil())
+        .def("set",
+             [](Handle<Layer>& layer, Name name, nb::handle given) {
+                 const Value value = value_from(given);
+                 const GilRelease released;
+                 layer->set(name, value);
+             })
+        .def("get", method(&Layer::get))
+        .def("error", method(&Layer::error))
+        .def("stats",
+             [](Handle<Layer>& layer) {
+                 const LayerStats stats = layer->stats();
+                 return std::tuple(stats.frame, stats.min, stats.max, stats.nans, stats.infinities,
+                                   stats.first_non_finite, stats.below, stats.above, stats.outside);
+             })
+        .def("reloads", method(&Layer::reloads));
 }
 
 } // namespace transom::python

@@ -1,121 +1,98 @@
-// From dictionaries to a Shader or a Coloring.
+// The option tables of a Shader and of the structs inside it. _shaders.py makes their dictionaries.
 #include "native.hpp"
 
 namespace transom::python {
 namespace {
 
-/// The dictionaries in a list that may be missing.
-std::vector<nb::dict> entries(const nb::dict& from, const char* key) {
-    std::vector<nb::dict> all;
-    take(from, key, all);
-    return all;
-}
-
-ShaderSource source_from(const nb::dict& options, const char* key) {
-    std::optional<nb::dict> given;
-    take(options, key, given);
-    if (!given) {
-        return {};
-    }
-    ShaderSource source;
-    if (given->contains("words")) {
-        source = nb::cast<std::vector<std::uint32_t>>((*given)["words"]);
-    } else if (given->contains("file")) {
-        source = ShaderSource::file(nb::cast<std::string>((*given)["file"]));
-    } else {
-        source = nb::cast<std::string>((*given)["text"]);
-    }
-    std::string entry;
-    take(*given, "entry", entry);
-    return source.entry(entry);
-}
-
-Place place_in(const nb::dict& from) {
+Place place_from(OptionReader& read) {
     Place place;
-    take(from, "name", place.name);
-    take(from, "set", place.set);
-    take(from, "binding", place.binding);
-    take(from, "location", place.location);
+    read("name", place.name);
+    read("set", place.set);
+    read("binding", place.binding);
+    read("location", place.location);
     return place;
 }
 
-Count count_from(const nb::dict& from, const char* key) {
-    if (from.contains(key) && nb::isinstance<Own<View>>(from[key])) {
-        return nb::cast<Own<View>&>(from[key])->array();
-    }
-    Count count;
-    take(from, key, count.number);
-    return count;
+Binding binding_from(OptionReader& read) {
+    Binding binding = {Place(), View()};
+    read("place", binding.place, parse<place_from>);
+    read("array", binding.view);
+    read("layout", binding.layout, parse<layout_from>);
+    read("per_instance", binding.options.per_instance);
+    read("check_layout", binding.options.check_layout);
+    return binding;
 }
 
-Layout layout_from(const nb::dict& from) {
-    Layout layout;
-    take(from, "kind", layout.kind);
-    take(from, "name", layout.name);
-    take(from, "offset", layout.offset);
-    take(from, "size", layout.size);
-    take(from, "scalar", layout.scalar);
-    take(from, "rows", layout.rows);
-    take(from, "length", layout.length);
-    take(from, "stride", layout.stride);
-    take(from, "type_name", layout.type_name);
-    for (const nb::dict& member : entries(from, "members")) {
-        layout.members.push_back(layout_from(member));
-    }
-    return layout;
-}
-
-template <class Options>
-void take_program(const nb::dict& from, Options& options) {
-    for (const nb::dict& entry : entries(from, "parameters")) {
-        Parameter& parameter = options.parameters.emplace_back();
-        take(entry, "name", parameter.name);
-        parameter.value = value_from(entry["value"]);
-        take(entry, "min", parameter.min);
-        take(entry, "max", parameter.max);
-    }
-    take(from, "include_folders", options.glsl.include_folders);
-    take(from, "definitions", options.glsl.definitions);
+Scratch scratch_from(OptionReader& read) {
+    Scratch scratch;
+    read("place", scratch.place, parse<place_from>);
+    read("elements", scratch.elements);
+    return scratch;
 }
 
 } // namespace
+
+Layout layout_from(OptionReader& read) {
+    Layout layout;
+    read("kind", layout.kind);
+    read("name", layout.name);
+    read("offset", layout.offset);
+    read("size", layout.size);
+    read("scalar", layout.scalar);
+    read("rows", layout.rows);
+    read("length", layout.length);
+    read("stride", layout.stride);
+    read("type_name", layout.type_name);
+    read.list("members", layout.members, parse<layout_from>);
+    return layout;
+}
 
 Value value_from(nb::handle value) {
     return nb::isinstance<nb::bool_>(value) ? Value(nb::cast<bool>(value))
                                             : Value(nb::cast<std::vector<double>>(value));
 }
 
-Coloring coloring_from(const nb::dict& options) {
-    Coloring coloring = {source_from(options, "coloring")};
-    take_program(options, coloring);
-    return coloring;
+/// The dictionary has one of "words", "file" and "text".
+ShaderSource source_from(OptionReader& read) {
+    ShaderSource source;
+    read("words", source,
+         [](nb::handle words) { return nb::cast<std::vector<std::uint32_t>>(words); });
+    read("file", source, [](nb::handle path) { return ShaderSource::file(path_from(path)); });
+    // Like a path, GLSL comes as bytes that need not be UTF-8.
+    read("text", source, path_from);
+    std::string entry;
+    read("entry", entry);
+    return source.entry(entry);
 }
 
-Shader shader_from(const nb::dict& options) {
-    Shader shader = {source_from(options, "fragment"), source_from(options, "vertex"),
-                     source_from(options, "compute")};
-    take_program(options, shader);
-    for (const nb::dict& entry : entries(options, "arrays")) {
-        Binding& binding =
-            shader.arrays.emplace_back(place_in(entry), *nb::cast<Own<View>&>(entry["view"]));
-        if (entry.contains("layout")) {
-            binding.layout = layout_from(nb::cast<nb::dict>(entry["layout"]));
-        }
-        take(entry, "per_instance", binding.options.per_instance);
-        take(entry, "check_layout", binding.options.check_layout);
-    }
-    for (const nb::dict& entry : entries(options, "scratch")) {
-        shader.scratch.push_back({place_in(entry), count_from(entry, "elements")});
-    }
-    shader.vertices = count_from(options, "vertices");
-    shader.instances = count_from(options, "instances");
-    shader.threads = count_from(options, "threads");
-    shader.indices = count_from(options, "indices").array;
-    take(options, "topology", shader.topology);
-    take(options, "depth", shader.depth);
-    take(options, "blend", shader.blend);
-    take(options, "name", shader.name);
-    take(options, "panel", shader.panel);
+Parameter parameter_from(OptionReader& read) {
+    Parameter parameter;
+    read("name", parameter.name);
+    read("value", parameter.value, value_from);
+    read("min", parameter.min);
+    read("max", parameter.max);
+    return parameter;
+}
+
+Shader shader_from(OptionReader& read) {
+    Shader shader;
+    read("fragment", shader.fragment, parse<source_from>);
+    read("vertex", shader.vertex, parse<source_from>);
+    read("compute", shader.compute, parse<source_from>);
+    read.list("parameters", shader.parameters, parse<parameter_from>);
+    read.list("include_folders", shader.glsl.include_folders, path_from);
+    read("definitions", shader.glsl.definitions);
+    read.list("arrays", shader.arrays, parse<binding_from>);
+    read.list("scratch", shader.scratch, parse<scratch_from>);
+    read("vertices", shader.vertices);
+    read("instances", shader.instances);
+    read("threads", shader.threads);
+    read("indices", shader.indices);
+    read("topology", shader.topology);
+    read("depth", shader.depth);
+    read("blend", shader.blend);
+    read("name", shader.name);
+    read("panel", shader.panel);
     return shader;
 }
 

@@ -1,63 +1,51 @@
+// Binds the viewer, its widgets and recordings.
+#include "base/camera_check.hpp"
 #include "native.hpp"
 
-#include <algorithm>
+#include <array>
+#include <optional>
+#include <tuple>
 
 namespace transom::python {
 namespace {
 
-using Self = Own<Viewer>;
+using ViewerHandle = Handle<Viewer>;
 
-Self open_viewer(Own<Bridge>& bridge, const nb::dict& given) {
-    ViewerOptions options;
-    take(given, "title", options.title);
-    take(given, "width", options.width);
-    take(given, "height", options.height);
-    take(given, "headless", options.headless);
-    take(given, "ui", options.ui);
-    take(given, "max_fps", options.max_fps);
-    take(given, "budget", options.budget);
-    take(given, "serve", options.serve);
-    take(given, "serve_address", options.serve_address);
-    take(given, "manual_events", options.manual_events);
-    const NoGil no_gil;
-    return Self(Viewer(*bridge, options));
+ViewerHandle open_viewer(Handle<Bridge>& bridge, const nb::dict& given) {
+    const ViewerOptions options = parse<open_options_from>(given).viewer;
+    const GilRelease released;
+    return ViewerHandle(Viewer(*bridge, options));
 }
 
-nb::tuple capture(Self& viewer, int width, int height) {
+nb::tuple capture(ViewerHandle& viewer, int width, int height) {
     Picture picture;
     {
-        const NoGil no_gil;
+        const GilRelease released;
         picture = width == 0 && height == 0 ? viewer->capture() : viewer->capture(width, height);
     }
     return nb::make_tuple(picture.height, picture.width,
                           nb::bytearray(picture.rgba.data(), picture.rgba.size()));
 }
 
-auto camera_fields(Self& viewer, int convention, int panel) {
+auto camera_fields(ViewerHandle& viewer, int convention, int panel) {
     const Camera camera = viewer->camera(static_cast<Convention>(convention), panel);
-    return std::tuple(std::to_array(camera.view), std::to_array(camera.projection), camera.fx,
-                      camera.fy, camera.cx, camera.cy, camera.width, camera.height, camera.version,
+    return std::tuple(std::to_array(camera.view64), std::to_array(camera.projection64),
+                      std::to_array(camera.position64), camera.fx64, camera.fy64, camera.cx64,
+                      camera.cy64, camera.width, camera.height, camera.version,
                       camera.orthographic);
 }
 
-void set_camera(Self& viewer, const nb::dict& given) {
-    CameraOptions options;
-    take(given, "panel", options.panel);
-    if (given.contains("view")) {
-        viewer->set_camera(camera_from(given), options.panel);
-        return;
-    }
-    take(given, "position", options.position);
-    take(given, "target", options.target);
-    take(given, "up", options.up);
-    take(given, "field_of_view", options.field_of_view);
-    take(given, "mode", options.mode);
-    take(given, "span", options.span);
-    take(given, "left_drag", options.left_drag);
-    viewer->set_camera(options);
+void adopt_camera(ViewerHandle& viewer, const nb::dict& given) {
+    Camera camera;
+    int panel = 0;
+    OptionReader read(given);
+    read("panel", panel);
+    read("camera", camera, parse<camera_from>);
+    read.throw_if_unknown_key();
+    viewer->set_camera(camera, panel);
 }
 
-nb::tuple mouse_fields(Self& viewer) {
+nb::tuple mouse_fields(ViewerHandle& viewer) {
     const Mouse mouse = viewer->mouse();
     const std::optional<Picked>& at = mouse.hovered;
     return nb::make_tuple(
@@ -66,77 +54,33 @@ nb::tuple mouse_fields(Self& viewer) {
            : nb::none());
 }
 
-template <class Use>
-auto with_layer(const std::string& kind, const nb::dict& options, Use use) {
-    const AnyLayer layer = layer_from(kind, options);
-    const NoGil no_gil;
-    return std::visit(use, layer);
-}
-
-template <class Handle>
+template <class Control>
 void bind_widget(nb::module_& module, const char* name) {
-    nb::class_<Own<Handle>>(module, name)
-        .def("get", method(&Handle::get))
-        .def("set", method(&Handle::set));
+    nb::class_<Handle<Control>>(module, name)
+        .def("get", method(&Control::get))
+        .def("set", method(&Control::set));
 }
 
 void bind_handles(nb::module_& module) {
     bind_widget<Widget<double>>(module, "Slider");
-    bind_widget<Widget<std::int64_t>>(module, "WholeSlider");
+    bind_widget<Widget<std::int64_t>>(module, "IntegerSlider");
     bind_widget<Widget<bool>>(module, "Checkbox");
     bind_widget<ColorWidget>(module, "Color");
-    nb::class_<Own<Button>>(module, "Button").def("pressed", method(&Button::pressed));
-    nb::class_<Own<Recording>>(module, "Recording")
+    nb::class_<Handle<Button>>(module, "Button").def("pressed", method(&Button::pressed));
+    nb::class_<Handle<Recording>>(module, "Recording")
         .def("add_frame", method(&Recording::add_frame), WithoutGil())
         .def("finish", method(&Recording::finish), WithoutGil());
-    nb::class_<Own<Layer>>(module, "Layer")
-        .def("replace",
-             [](Own<Layer>& old, const std::string& kind, const nb::dict& options) {
-                 with_layer(kind, options, [&](const auto& layer) { old->set(layer); });
-             })
-        .def("remove", method(&Layer::remove), WithoutGil())
-        .def("set",
-             [](Own<Layer>& layer, const std::string& name, nb::handle given) {
-                 const Value value = value_from(given);
-                 const NoGil no_gil;
-                 layer->set(name, value);
-             })
-        .def("get", method(&Layer::get))
-        .def("error", method(&Layer::error))
-        .def("reloads", method(&Layer::reloads));
 }
 
 } // namespace
 
-Camera camera_from(const nb::dict& fields) {
-    Camera camera;
-    std::ranges::copy(nb::cast<std::array<float, 16>>(fields["view"]), camera.view);
-    std::ranges::copy(nb::cast<std::array<float, 16>>(fields["projection"]), camera.projection);
-    take(fields, "fx", camera.fx);
-    take(fields, "fy", camera.fy);
-    take(fields, "cx", camera.cx);
-    take(fields, "cy", camera.cy);
-    take(fields, "width", camera.width);
-    take(fields, "height", camera.height);
-    take(fields, "convention", camera.convention);
-    take(fields, "orthographic", camera.orthographic);
-    return camera;
-}
-
 void bind_viewer(nb::module_& module) {
     using Name = const std::string&;
     bind_handles(module);
-    // What `add` does first.
-    module.def("check_layer", [](Name kind, const nb::dict& options) {
-        with_layer(kind, options, [](const auto& layer) { detail::recipe(layer); });
-    });
     module.def("open_viewer", open_viewer);
-    nb::class_<Self>(module, "Viewer")
-        .def("add",
-             [](Self& viewer, Name kind, const nb::dict& options) {
-                 return Own(with_layer(kind, options,
-                                       [&](const auto& layer) { return viewer->add(layer); }));
-             })
+    module.def("check_pose",
+               [](Name name, const std::array<double, 16>& pose) { base::check_pose(name, pose); });
+    nb::class_<ViewerHandle>(module, "Viewer")
         .def("is_open", method(&Viewer::is_open))
         .def("is_headless", method(&Viewer::is_headless))
         .def("url", method(&Viewer::url))
@@ -144,30 +88,50 @@ void bind_viewer(nb::module_& module) {
         .def("wait", method(&Viewer::wait), WithoutGil())
         .def("poll", method(&Viewer::poll))
         .def("capture", capture)
-        .def("screenshot", method(&Viewer::screenshot), WithoutGil())
-        .def(
-            "record",
-            [](Self& viewer, Name path, int width, int height, double fps, int quality) {
-                return Own(viewer->record(path, {width, height, fps, quality}));
-            },
-            WithoutGil())
-        .def("camera", camera_fields)
-        .def("set_camera", set_camera)
-        .def("slider", [](Self& viewer, Name name, double value, double min,
-                          double max) { return Own(viewer->slider(name, value, min, max)); })
-        .def("whole_slider", [](Self& viewer, Name name, std::int64_t value, double min,
-                                double max) { return Own(viewer->slider(name, value, min, max)); })
-        .def("checkbox",
-             [](Self& viewer, Name name, bool value) { return Own(viewer->checkbox(name, value)); })
-        .def("color",
-             [](Self& viewer, Name name, const std::array<float, 3>& value) {
-                 return Own(viewer->color(name, value));
+        .def("screenshot",
+             [](ViewerHandle& viewer, nb::handle given, int width, int height) {
+                 const std::string path = path_from(given);
+                 const GilRelease released;
+                 viewer->screenshot(path, width, height);
              })
-        .def("button", [](Self& viewer, Name name) { return Own(viewer->button(name)); })
-        .def("plot", [](Self& viewer, Name name, double value) { viewer->plot(name, value); })
+        .def("record",
+             [](ViewerHandle& viewer, nb::handle given, const nb::dict& options) {
+                 const std::string path = path_from(given);
+                 const RecordOptions parsed = parse<record_options_from>(options);
+                 const GilRelease released;
+                 return Handle(viewer->record(path, parsed));
+             })
+        .def("save",
+             [](ViewerHandle& viewer, nb::handle given) {
+                 const std::string folder = path_from(given);
+                 const GilRelease released;
+                 viewer->save(folder);
+             })
+        .def("camera", camera_fields)
+        .def("set_camera",
+             [](ViewerHandle& viewer, const nb::dict& options) {
+                 viewer->set_camera(parse<camera_options_from>(options));
+             })
+        .def("adopt_camera", adopt_camera)
+        .def("slider", [](ViewerHandle& viewer, Name name, double value, double min,
+                          double max) { return Handle(viewer->slider(name, value, min, max)); })
+        .def("integer_slider",
+             [](ViewerHandle& viewer, Name name, std::int64_t value, double min, double max) {
+                 return Handle(viewer->slider(name, value, min, max));
+             })
+        .def("checkbox", [](ViewerHandle& viewer, Name name,
+                            bool value) { return Handle(viewer->checkbox(name, value)); })
+        .def("color",
+             [](ViewerHandle& viewer, Name name, const std::array<float, 3>& value) {
+                 return Handle(viewer->color(name, value));
+             })
+        .def("button", [](ViewerHandle& viewer, Name name) { return Handle(viewer->button(name)); })
+        .def("plot",
+             [](ViewerHandle& viewer, Name name, double value) { viewer->plot(name, value); })
         .def(
             "plot_from",
-            [](Self& viewer, Name name, std::uintptr_t value, int scalar, PlainStream stream) {
+            [](ViewerHandle& viewer, Name name, std::uintptr_t value, int scalar,
+               StreamTuple stream) {
                 viewer->plot(name, reinterpret_cast<void*>(value), static_cast<Scalar>(scalar),
                              stream_from(stream));
             },

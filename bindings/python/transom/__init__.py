@@ -9,9 +9,9 @@ for step in range(steps):
 from ._arrays import Array, View, components, magnitude
 from ._camera import Camera
 from ._core import Error
+from ._device_context import Stats
 from ._frames import Frame
-from ._layers import Layer
-from ._link import Stats
+from ._layers import Layer, LayerStats
 from ._memory import Memory
 from ._recording import Recording
 from ._shaders import Binding, Parameter
@@ -27,6 +27,7 @@ __all__ = [
     "Error",
     "Frame",
     "Layer",
+    "LayerStats",
     "Memory",
     "Mouse",
     "Parameter",

@@ -4,7 +4,9 @@ import re
 import sys
 from typing import Any, NamedTuple
 
-HOST, CUDA, HIP = range(3)
+from ._enums import Backend, number_of
+
+HOST, CUDA, HIP = (number_of("backend", name, Backend) for name in ("host", "cuda", "hip"))
 
 # DLPack's device types. Page-locked memory is the host's, and managed memory a GPU's.
 _BACKENDS = {1: HOST, 3: HOST, 11: HOST, 2: CUDA, 13: CUDA, 10: HIP}
@@ -37,8 +39,8 @@ def from_dlpack(kind: int, ordinal: int) -> Device:
     return CPU if _BACKENDS[kind] == HOST else Device(_BACKENDS[kind], int(ordinal))
 
 
-def what_cuda_means() -> int:
-    """PyTorch and CuPy say "cuda" on AMD's GPUs too."""
+def cuda_backend() -> int:
+    """The back end that "cuda" stands for. PyTorch and CuPy say "cuda" on AMD's GPUs too."""
     torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
     is_hip = (torch and torch.version.hip) or (cupy and cupy.cuda.runtime.is_hip)
     return HIP if is_hip else CUDA
@@ -47,18 +49,18 @@ def what_cuda_means() -> int:
 def parse_device(given: Any) -> Device:
     """Takes "cpu", "cuda:1" or "rocm", or a device of PyTorch's or CuPy's."""
     if type(given).__module__.startswith("cupy"):
-        return Device(what_cuda_means(), given.id)
+        return Device(cuda_backend(), given.id)
     match = re.fullmatch(r"(cpu|cuda|rocm|hip)(?::(\d{1,4}))?", str(given))
     if not match:
         raise ValueError(f'the device is {given!r}; give "cpu", "cuda", "cuda:1", "rocm" or such')
     if match[1] == "cpu":
         return CPU
     ordinal = int(match[2]) if match[2] else None
-    return Device(what_cuda_means() if match[1] == "cuda" else HIP, ordinal)
+    return Device(cuda_backend() if match[1] == "cuda" else HIP, ordinal)
 
 
 def stream_handle(stream: Any) -> int:
-    """Of a number, or a framework's stream. The legacy default stream, which is also 1, is 0."""
+    """The handle of a framework's stream or a number. The legacy default stream, 0 or 1, is 0."""
     if hasattr(stream, "__cuda_stream__"):
         stream = stream.__cuda_stream__()[1]
     handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
@@ -68,7 +70,7 @@ def stream_handle(stream: Any) -> int:
 
 
 def current_stream(device: Device, framework: str | None = None) -> int:
-    """That of a framework, or else of the first that is in use."""
+    """That framework's current stream, or with None PyTorch's if it is in use, or else CuPy's."""
     if device.backend == HOST:
         return 0
     torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")

@@ -1,24 +1,37 @@
-"""A viewer's kinds of picture. docs/layers.md has what their options mean."""
+"""A viewer's method for each kind of layer. docs/layers.md has what their options mean.
+
+A method's name is the layer's kind, and its parameters are the layer's options: `_begin` forwards
+them all to the kind's table in native/layers.cpp. The body says only which options hold arrays.
+"""
 
 import os
-from collections.abc import Mapping, Sequence
-from numbers import Real
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from . import _choices as choices
+from . import _enums as enums
 from ._arrays import Array
-from ._choices import Colormap, Scale, number_of
-from ._home import Home
-from ._layers import Inputs, Layer, update_layer
-from ._options import Box, Range, box_of, colors, filled, paint, plane, scalars, vectors
-from ._shaders import Binding, Place, Source, place_of, program_options, source_of
-from ._tensor import Tensor
+from ._enums import Colormap, Scale
+from ._layer_arrays import (
+    take_color,
+    take_field,
+    take_grid,
+    take_indices,
+    take_pixels_and_depth,
+    take_positions,
+    take_radius,
+    take_shader_arrays,
+)
+from ._layer_call import LayerCall
+from ._layer_options import LAYER_OPTIONS, Box, Range
+from ._layers import Layer
+from ._shaders import Place, Source
+from ._viewer_state import ViewerState
 
 
-class Pictures:
+class LayerMethods:
     """Each method makes the layer of that name, or else updates it with one copy of each array."""
 
-    _home: Home
+    _viewer_state: ViewerState
 
     def image(
         self,
@@ -29,10 +42,10 @@ class Pictures:
         range: Range | None = None,
         scale: Scale = "linear",
         panel: int = 0,
-        channels: choices.Channels = "automatic",
+        channels: enums.Channels = "automatic",
         region: tuple[int, int, int, int] | None = None,
         exposure: float = 0,
-        tone_map: choices.ToneMap = "none",
+        tone_map: enums.ToneMap = "none",
         gamma: float = 1,
         depth: Any = None,
         box: Box | None = None,
@@ -44,32 +57,9 @@ class Pictures:
         Row 0 is on top. Colours run to 1 as floats and to 255 as integers. `region` is
         (x, y, width, height), and `depth` places each pixel among 3D layers.
         """
-
-        def arrange(tensor: Tensor) -> Tensor:
-            nonlocal channels
-            tensor = filled(name, 3)(tensor)
-            # A permuted (3, h, w) tensor is copied as it lies.
-            if len(tensor.shape) == 3 and tensor.shape[2] <= 4 and channels != "first":
-                planes = tensor.with_axes((2, 0, 1))
-                if planes.is_packed and not tensor.is_packed:
-                    channels = "first"
-                    return planes
-            return tensor
-
-        inputs = Inputs(self._home, name)
-        tint = inputs.add("pixels", pixels, arrange)
-        options = colors(inputs, tint, colormap, range, scale, panel) | {
-            "pixels": tint,
-            "depth": inputs.add("depth", depth, plane(name)),
-            "channels": number_of("channels", channels, choices.Channels),
-            "region": None if region is None else tuple(map(int, region)),
-            "exposure": exposure,
-            "tone_map": number_of("tone_map", tone_map, choices.ToneMap),
-            "gamma": gamma,
-            "box": box_of(box),
-            "coloring": source_of(coloring),
-        }
-        return update_layer(self._home, "image", inputs, options | program_options(parameters))
+        call = self._begin_layer_call(LayerMethods.image, locals())
+        take_pixels_and_depth(call)
+        return self._viewer_state.update_layer(call)
 
     def surface(
         self,
@@ -85,11 +75,9 @@ class Pictures:
         parameters: Mapping[str, Any] | None = None,
     ) -> Layer:
         """A lit height field of shape (rows, columns)."""
-        inputs = Inputs(self._home, name)
-        tint = inputs.add("height", height, filled(name, 2))
-        options = colors(inputs, tint, colormap, range, scale, panel)
-        options |= {"height": tint, "box": box_of(box), "coloring": source_of(coloring)}
-        return update_layer(self._home, "surface", inputs, options | program_options(parameters))
+        call = self._begin_layer_call(LayerMethods.surface, locals())
+        take_grid(call, "height", 2)
+        return self._viewer_state.update_layer(call)
 
     def points(
         self,
@@ -102,7 +90,7 @@ class Pictures:
         range: Range | None = None,
         scale: Scale = "linear",
         panel: int = 0,
-        style: choices.PointStyle = "automatic",
+        style: enums.PointStyle = "automatic",
         pixels: float | None = None,
     ) -> Layer:
         """Points at (n, 2) or (n, 3) positions.
@@ -110,14 +98,11 @@ class Pictures:
         `color` is one (r, g, b), or (n, 3) colours, or n scalars for the colormap. `radius` is one
         length or n. Without it, `pixels` is the diameter on the screen.
         """
-        inputs, options = self._geometry(name, positions, color, colormap, range, scale, panel)
-        is_number = isinstance(radius, Real) or getattr(radius, "ndim", None) == 0
-        options |= {
-            "radius": float(radius) if is_number else inputs.add("radius", radius, scalars(2)),
-            "style": number_of("style", style, choices.PointStyle),
-            "pixels": pixels,
-        }
-        return update_layer(self._home, "points", inputs, options)
+        call = self._begin_layer_call(LayerMethods.points, locals())
+        items = take_positions(call)
+        take_color(call, items)
+        take_radius(call, items)
+        return self._viewer_state.update_layer(call)
 
     def lines(
         self,
@@ -137,10 +122,10 @@ class Pictures:
 
         With (m, 2) `indices`, or with `pairs`, it draws separate segments. `width` is in pixels.
         """
-        inputs, options = self._geometry(name, positions, color, colormap, range, scale, panel)
-        options |= {"indices": inputs.add("indices", indices, vectors(2))}
-        options |= {"width": width, "pairs": bool(pairs)}
-        return update_layer(self._home, "lines", inputs, options)
+        call = self._begin_layer_call(LayerMethods.lines, locals())
+        take_color(call, take_positions(call))
+        take_indices(call, 2)
+        return self._viewer_state.update_layer(call)
 
     def mesh(
         self,
@@ -154,16 +139,13 @@ class Pictures:
         scale: Scale = "linear",
         panel: int = 0,
         smooth: bool = True,
-        wireframe: choices.Wireframe = "none",
+        wireframe: enums.Wireframe = "none",
     ) -> Layer:
         """Triangles, from (m, 3) integer `indices`, or else from each three positions."""
-        inputs, options = self._geometry(name, positions, color, colormap, range, scale, panel)
-        options |= {
-            "indices": inputs.add("indices", indices, vectors(2)),
-            "smooth": bool(smooth),
-            "wireframe": number_of("wireframe", wireframe, choices.Wireframe),
-        }
-        return update_layer(self._home, "mesh", inputs, options)
+        call = self._begin_layer_call(LayerMethods.mesh, locals())
+        take_color(call, take_positions(call))
+        take_indices(call, 3)
+        return self._viewer_state.update_layer(call)
 
     def arrows(
         self,
@@ -184,18 +166,16 @@ class Pictures:
 
         `length` is that of a vector of 1. Arrows are kept about `spacing` pixels apart.
         """
-        inputs, options = self._geometry(name, positions, color, colormap, range, scale, panel)
-        arrange = vectors(3 if positions is None else 2)
-        options |= {"vectors": inputs.add("field", field, arrange), "box": box_of(box)}
-        options |= {"length": length, "spacing": spacing}
-        return update_layer(self._home, "arrows", inputs, options)
+        call = self._begin_layer_call(LayerMethods.arrows, locals())
+        take_color(call, take_field(call, take_positions(call)))
+        return self._viewer_state.update_layer(call)
 
     def volume(
         self,
         name: str,
         values: Any,
         *,
-        mode: choices.VolumeMode = "ray_march",
+        mode: enums.VolumeMode = "ray_march",
         colormap: Colormap = "automatic",
         range: Range | None = None,
         scale: Scale = "linear",
@@ -207,18 +187,9 @@ class Pictures:
         box: Box | None = None,
     ) -> Layer:
         """Scalars of shape (slabs, rows, columns)."""
-        inputs = Inputs(self._home, name)
-        tint = inputs.add("values", values, filled(name, 3))
-        options = colors(inputs, tint, colormap, range, scale, panel) | {
-            "values": tint,
-            "mode": number_of("mode", mode, choices.VolumeMode),
-            "opacity": tuple(map(float, opacity)),
-            "density": density,
-            "level": level,
-            "slices": tuple(slices),
-            "box": box_of(box),
-        }
-        return update_layer(self._home, "volume", inputs, options)
+        call = self._begin_layer_call(LayerMethods.volume, locals())
+        take_grid(call, "values", 3)
+        return self._viewer_state.update_layer(call)
 
     def shader(
         self,
@@ -230,13 +201,13 @@ class Pictures:
         vertex: Source | None = None,
         compute: Source | None = None,
         scratch: Mapping[Place, int | Place | Array | None] | None = None,
-        topology: choices.Topology = "triangles",
+        topology: enums.Topology = "triangles",
         vertices: int | Place | Array | None = None,
         instances: int | Place | Array | None = None,
         indices: Any = None,
         threads: int | Place | Array | None = None,
         depth: bool | None = None,
-        blend: choices.Blend = "none",
+        blend: enums.Blend = "none",
         include_folders: Sequence[str | os.PathLike[str]] = (),
         definitions: Sequence[str] = (),
         panel: int = 0,
@@ -246,42 +217,17 @@ class Pictures:
         `arrays` maps each place in the shader to an array or a `Binding`. A structured dtype is
         checked against the shader's struct. A count is a number, an `Array`, or a name in `arrays`.
         """
-        inputs = Inputs(self._home, name)
-        bound = {}
-        for place, given in (arrays or {}).items():
-            binding = given if isinstance(given, Binding) else Binding(given)
-            bound[place] = place_of(place) | {
-                "view": inputs.add("arrays", binding.array),
-                "per_instance": binding.per_instance,
-                "check_layout": binding.check_layout,
-            }
+        call = self._begin_layer_call(LayerMethods.shader, locals())
+        take_shader_arrays(call)
+        return self._viewer_state.update_layer(call)
 
-        def count(given: Any) -> Any:
-            if isinstance(given, str | tuple) and given not in bound:
-                raise ValueError(f"{name!r}: {given!r} is not among its arrays, {list(bound)}")
-            return bound[given]["view"] if isinstance(given, str | tuple) else given
-
-        options = program_options(parameters, include_folders, definitions) | {
-            "fragment": source_of(fragment),
-            "vertex": source_of(vertex),
-            "compute": source_of(compute),
-            "arrays": list(bound.values()),
-            "scratch": [place_of(at) | {"elements": count(n)} for at, n in (scratch or {}).items()],
-            "topology": number_of("topology", topology, choices.Topology),
-            "vertices": count(vertices),
-            "instances": count(instances),
-            "indices": inputs.add("indices", indices),
-            "threads": count(threads),
-            "depth": depth,
-            "blend": number_of("blend", blend, choices.Blend),
-            "panel": panel,
-        }
-        return update_layer(self._home, "shader", inputs, options)
-
-    def _geometry(
-        self, name: str, positions: Any, color: Any, *coloring: Any
-    ) -> tuple[Inputs, dict[str, Any]]:
-        inputs = Inputs(self._home, name)
-        places = inputs.add("positions", positions, vectors(2))
-        tint = paint(inputs, color, places)
-        return inputs, colors(inputs, tint, *coloring) | {"positions": places, "color": tint}
+    def _begin_layer_call(
+        self, method: Callable[..., Layer], arguments: Mapping[str, Any]
+    ) -> LayerCall:
+        name = arguments["name"]
+        if not isinstance(name, str):
+            raise TypeError(f"a layer's name comes first, and this is a {type(name).__name__}")
+        transaction = self._viewer_state.open_transaction()
+        stream = transaction.stream if transaction else None
+        options = LAYER_OPTIONS.options(method, arguments)
+        return LayerCall(method.__name__, options, stream, self._viewer_state.readings_of(name))

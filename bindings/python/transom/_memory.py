@@ -78,7 +78,9 @@ class Memory:
         tensor = self._tensor
         if tensor.device.backend == HOST or tensor.type.name == "bfloat16":
             raise AttributeError("only a GPU's memory has it, and not for bfloat16; use DLPack")
-        is_cupys = "cupy" in sys.modules and current_stream(tensor.device, "cupy") == tensor.stream
+        is_cupy_stream = (
+            "cupy" in sys.modules and current_stream(tensor.device, "cupy") == tensor.stream
+        )
         return {
             "version": 3,
             # PyTorch refuses memory that is marked read-only.
@@ -87,8 +89,8 @@ class Memory:
             "strides": None,
             "typestr": self.dtype.str,
             "descr": self.dtype.descr,
-            # CuPy waits for any stream that is named, though it be its own.
-            "stream": None if is_cupys else tensor.stream or 1,
+            # CuPy blocks on any stream that is named here, even its own current one.
+            "stream": None if is_cupy_stream else tensor.stream or 1,
         }
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:

@@ -1,93 +1,74 @@
-"""Turns the arguments that the built-in layers share into plain options."""
+"""Forwards a method's arguments to the native module, as a dictionary of options.
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from numbers import Real
-from typing import Any, TypeAlias
+The method's signature is Python's only list of its options: each parameter becomes the key of the
+same name, and the native module refuses a key that it does not know. A parameter's annotation picks
+its conversion. A `Literal` becomes its enumerator's number, and other types are looked up in the
+forwarder's table. What is not there is passed as it is, and the native module checks its type.
+"""
 
-from ._choices import Colormap, Scale, number_of
-from ._layers import Inputs, Slot
-from ._tensor import Tensor
+import inspect
+import reprlib
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, TypeAlias, Union, get_args, get_origin
 
-#: The values at a colormap's ends. None is the data's own.
-Range: TypeAlias = tuple[float | None, float | None]
-#: A grid's lowest and highest corner, in two or three dimensions.
-Box: TypeAlias = tuple[Sequence[float], Sequence[float]]
+from ._enums import enum_converter
 
-
-def scalars(rank: int) -> Callable[[Tensor], Tensor]:
-    """Drops a batch of one."""
-    return lambda tensor: tensor.without_batch(rank)
-
-
-def vectors(rank: int) -> Callable[[Tensor], Tensor]:
-    """The same, and puts the components last if only the first axis can be they."""
-
-    def arrange(tensor: Tensor) -> Tensor:
-        tensor = tensor.without_batch(rank)
-        shape = tensor.shape
-        if shape == (0,):
-            return replace(tensor, shape=(0, 3), strides=(0, 0))
-        if len(shape) > 1 and 2 <= shape[0] <= 4 < shape[-1]:
-            return tensor.with_axes([*range(1, len(shape)), 0])
-        return tensor
-
-    return arrange
+Options: TypeAlias = dict[str, Any]
+Converter: TypeAlias = Callable[[Any], Any]
+#: A parameter's name, default and conversion.
+_Parameter: TypeAlias = tuple[str, Any, Converter | None]
 
 
-def filled(name: str, rank: int) -> Callable[[Tensor], Tensor]:
-    def arrange(tensor: Tensor) -> Tensor:
-        if tensor.count == 0:
-            raise ValueError(f"{name!r}: the shape {tensor.shape} is empty; remove() the layer")
-        return tensor.without_batch(rank)
-
-    return arrange
+def unless_none(convert: Converter) -> Converter:
+    return lambda given: None if given is None else convert(given)
 
 
-def paint(inputs: Inputs, color: Any, positions: Any) -> Any:
-    """One colour, or an array of them or of scalars."""
-    if isinstance(color, str):
-        raise TypeError(f"color is {color!r}; give (red, green, blue) from 0 to 1, or an array")
-    grid = inputs.tensors[positions.index].shape[:-1] if isinstance(positions, Slot) else None
-    if isinstance(color, tuple | list) and len(color) == 3 and isinstance(color[0], Real):
-        return tuple(map(float, color))
-    if getattr(color, "shape", None) == (3,) and grid not in (None, (3,)):
-        return tuple(map(float, color.tolist()))
-
-    def arrange(tensor: Tensor) -> Tensor:
-        # A scalar for each point of three lines is not three planes of colour.
-        return tensor if tensor.shape in (grid, (0,)) else vectors(2)(tensor)
-
-    return inputs.add("color", color, arrange)
+def floats(given: Any) -> tuple[float, ...]:
+    return tuple(map(float, given))
 
 
-def plane(name: str) -> Callable[[Tensor], Tensor]:
-    """Scalars, with or without an axis of one channel."""
-
-    def arrange(tensor: Tensor) -> Tensor:
-        tensor = filled(name, 2)(tensor)
-        return tensor.with_axes((0, 1)) if tensor.shape[2:] == (1,) else tensor
-
-    return arrange
-
-
-def colors(
-    inputs: Inputs, tint: Any, colormap: Colormap, ends: Range | None, scale: Scale, panel: int
-) -> dict[str, Any]:
-    is_bool = isinstance(tint, Slot) and inputs.tensors[tint.index].type.name == "bool"
-    low, high = ends if ends is not None else (0, 1) if is_bool else (None, None)
-    return {
-        "colormap": number_of("colormap", colormap, Colormap),
-        "min": None if low is None else float(low),
-        "max": None if high is None else float(high),
-        "scale": number_of("scale", scale, Scale),
-        "panel": panel,
-    }
+def _converted(key: str, given: Any, convert: Converter) -> Any:
+    """Names the option in an error that does not, such as Python's own for a failed `float`."""
+    try:
+        return convert(given)
+    except (TypeError, ValueError) as error:
+        if key in str(error):
+            raise
+        kind = TypeError if isinstance(error, TypeError) else ValueError
+        raise kind(f"{key} cannot be {reprlib.repr(given)}: {error}") from None
 
 
-def box_of(box: Box | None) -> Any:
-    if box is None:
-        return None
-    if len(box) != 2 or any(len(corner) not in (2, 3) for corner in box):
-        raise ValueError(f"the box is {box!r}; give two corners, such as ((0, 0), (2, 1))")
-    return tuple((*map(float, corner), 0.0)[:3] for corner in box)
+class OptionForwarder:
+    def __init__(self, converters: Mapping[Any, Converter]) -> None:
+        """`converters` has the conversion for each annotation that needs one."""
+        self._converters = converters
+        self._by_method: dict[Callable[..., Any], tuple[list[_Parameter], Options]] = {}
+
+    def options(self, method: Callable[..., Any], arguments: Mapping[str, Any]) -> Options:
+        """`arguments` is the method's `locals()`, of which only the parameters are read."""
+        if method not in self._by_method:
+            self._by_method[method] = self._inspect(method)
+        parameters, defaults = self._by_method[method]
+        options = defaults.copy()
+        for key, default, convert in parameters:
+            if (given := arguments[key]) is not default:
+                options[key] = _converted(key, given, convert) if convert else given
+        return options
+
+    def _inspect(self, method: Callable[..., Any]) -> tuple[list[_Parameter], Options]:
+        """The parameters after `self`, and their defaults, converted once to save time."""
+        parameters, defaults = [], {}
+        for key, each in list(inspect.signature(method).parameters.items())[1:]:
+            convert = self._converter(key, each.annotation)
+            parameters.append((key, each.default, convert))
+            if each.default is not each.empty:
+                defaults[key] = convert(each.default) if convert else each.default
+        return parameters, defaults
+
+    def _converter(self, key: str, annotation: Any) -> Converter | None:
+        origin, parts = get_origin(annotation), get_args(annotation)
+        if origin is Literal:
+            return enum_converter(key, parts)
+        if origin is Union and get_origin(parts[0]) is Literal and parts[1:] == (type(None),):
+            return unless_none(enum_converter(key, get_args(parts[0])))
+        return self._converters.get(annotation)

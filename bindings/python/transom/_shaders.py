@@ -1,13 +1,13 @@
-"""What a shader of the user's is given."""
+"""What users pass for a shader of their own, and its conversion for the native module."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from ._layers import value_of
+from ._options import Options
 
 #: GLSL if it has a line break or a "{", and otherwise a file, which reloads; or SPIR-V as bytes.
 #: With a name beside it, that entry point.
@@ -37,7 +37,7 @@ class Binding:
     check_layout: bool = True
 
 
-def source_of(given: Source | None) -> dict[str, Any] | None:
+def source_of(given: Source | None) -> Options | None:
     if given is None:
         return None
     code, entry = given if isinstance(given, tuple) else (given, "")
@@ -45,27 +45,29 @@ def source_of(given: Source | None) -> dict[str, Any] | None:
         if len(code) % 4 != 0:
             raise ValueError(f"{len(code)} bytes are no SPIR-V module; give GLSL as a str")
         return {"words": tuple(np.frombuffer(code, np.uint32).tolist()), "entry": entry}
-    return {"text" if isinstance(code, str) else "file": os.fspath(code), "entry": entry}
+    if isinstance(code, str) and ("\n" in code or "{" in code):
+        return {"text": code.encode(errors="surrogateescape"), "entry": entry}
+    return {"file": os.fsencode(code), "entry": entry}
 
 
-def place_of(given: Place) -> dict[str, Any]:
+def place_of(given: Place) -> Options:
     if isinstance(given, tuple):
         return {"set": given[0], "binding": given[1]}
     return {"name" if isinstance(given, str) else "location": given}
 
 
-def program_options(
-    parameters: Mapping[str, Any] | None,
-    include_folders: Sequence[str | os.PathLike[str]] = (),
-    definitions: Sequence[str] = (),
-) -> dict[str, Any]:
-    return {
-        "parameters": [
-            {"name": name, "value": value_of(given.value), "min": given.min, "max": given.max}
-            if isinstance(given, Parameter)
-            else {"name": name, "value": value_of(given)}
-            for name, given in (parameters or {}).items()
-        ],
-        "include_folders": [os.fspath(folder) for folder in include_folders],
-        "definitions": list(definitions),
-    }
+def value_of(given: Any) -> bool | list[float]:
+    """A parameter's numbers. Two axes make a matrix, which goes column by column."""
+    if isinstance(given, bool | np.bool_):
+        return bool(given)
+    numbers = np.asarray(given, float)
+    return [float(number) for number in numbers.ravel("F" if numbers.ndim == 2 else "C")]
+
+
+def parameters_of(parameters: Mapping[str, Any] | None) -> list[Options]:
+    return [
+        {"name": name, "value": value_of(given.value), "min": given.min, "max": given.max}
+        if isinstance(given, Parameter)
+        else {"name": name, "value": value_of(given)}
+        for name, given in (parameters or {}).items()
+    ]

@@ -7,8 +7,8 @@ from typing import Any
 from ._tensor import Tensor, describe
 from ._viewer import Viewer
 
-# At a prompt nobody keeps the result, and the window must stay.
-_open: list[Viewer] = []
+# At a prompt nobody keeps what `show` returns, and dropping a viewer would close its window.
+_kept_viewers: list[Viewer] = []
 
 
 def _is_at_prompt() -> bool:
@@ -17,6 +17,11 @@ def _is_at_prompt() -> bool:
 
 
 def _draw(viewer: Viewer, name: str, tensor: Tensor) -> None:
+    if tensor.is_complex:
+        raise TypeError("the array is complex; show its abs(), its real part or its angle")
+    if tensor.vector_axis == 0 and len(tensor.shape) == 2:
+        viewer.points(name, tensor)
+        return
     tensor = tensor.without_batch(2)
     shape = tensor.shape
     match shape:
@@ -55,5 +60,5 @@ def show(
     if block if block is not None else not _is_at_prompt():
         viewer.wait()
     elif not viewer.is_headless():
-        _open[:] = [each for each in _open if each.is_open()] + [viewer]
+        _kept_viewers[:] = [each for each in _kept_viewers if each.is_open()] + [viewer]
     return viewer

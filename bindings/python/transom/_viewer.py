@@ -1,6 +1,6 @@
-"""The viewer."""
+"""The viewer that users hold. Its state is in _viewer_state.py, and its layers' methods in
+_layer_methods.py."""
 
-import os
 import tempfile
 import weakref
 from collections.abc import Sequence
@@ -11,25 +11,28 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _choices as choices
-from . import _core
+from . import _core, _log
+from . import _enums as enums
 from ._arrays import Array
-from ._camera import Camera, camera_from
-from ._choices import number_of
+from ._camera import Camera, camera_from_native, camera_to_native, coordinates_of
+from ._device_context import Stats
 from ._devices import HOST, parse_device, stream_handle
 from ._dtypes import type_of
+from ._enums import number_of
 from ._frames import Frame
-from ._home import Home
-from ._link import Stats
-from ._pictures import Pictures
-from ._recording import Recording
+from ._layer_methods import LayerMethods
+from ._options import OptionForwarder
+from ._recording import AnyPath, Recording
 from ._tensor import describe
-from ._widgets import Button, Mouse, Widget, mouse_from
+from ._viewer_state import ViewerState
+from ._widgets import Button, MakeControl, Mouse, Widget, mouse_from_native
 
 Vector = Sequence[float] | NDArray[Any]
 
+_OPTIONS = OptionForwarder({})
 
-class Viewer(Pictures):
+
+class Viewer(LayerMethods):
     """A window, or a headless picture, that a thread of its own keeps drawn.
 
     It opens at its first use, on the device of its first GPU array, and closes when it is dropped.
@@ -46,56 +49,43 @@ class Viewer(Pictures):
         max_fps: float = 60,
         budget: float | None = None,
         serve: int | None = None,
-        pacing: choices.Pacing = "latest",
+        pacing: enums.Pacing = "latest",
         device: Any = None,
-        transport: choices.Transport | None = None,
+        transport: enums.Transport | None = None,
         vulkan_device: int | None = None,
         manual_events: bool = False,
         serve_address: str = "",
+        optional: bool = False,
     ) -> None:
         """`headless=None` opens a window where there is a display. Under "lockstep" every frame is
         drawn, and the program waits for that. `device` is needed only for `array`. `budget` is the
-        share of a busy device that watching may take: TRANSOM_BUDGET or 0.1, and 1 for no limit."""
-        options = {
-            "title": title,
-            "width": width,
-            "height": height,
-            "headless": headless,
-            "ui": ui,
-            "max_fps": max_fps,
-            "budget": budget,
-            "serve": serve,
-            "serve_address": serve_address,
-            "manual_events": manual_events,
-            "pacing": number_of("pacing", pacing, choices.Pacing),
-            "transport": transport and number_of("transport", transport, choices.Transport),
-            "vulkan_device": vulkan_device,
-        }
-        self._home = Home(options, None if device is None else parse_device(device))
-        weakref.finalize(self, self._home.close)
+        share of a busy device that watching may take: TRANSOM_BUDGET or 0.1, and 1 for no limit.
+        With `optional`, a lack of Vulkan turns viewing off, as TRANSOM_VIEW=off does."""
+        options = _OPTIONS.options(Viewer.__init__, locals())
+        options["optional"] = bool(optional)
+        # The state sets this key to the device's ordinal whenever it opens a context.
+        del options["device"]
+        self._viewer_state = ViewerState(options, None if device is None else parse_device(device))
+        weakref.finalize(self, self._viewer_state.close)
 
     @property
     def _native(self) -> _core.Viewer:
-        return self._home.link.viewer
+        return self._viewer_state.context.viewer
 
     def frame(self, stream: Any = None) -> Frame:
         """Groups this thread's updates, until the `with` statement ends, into one frame.
 
         Its stream is that of its first GPU array, or else the current one of PyTorch or CuPy.
         """
-        if self._home.frame:
+        if self._viewer_state.open_transaction():
             raise _core.Error("this thread has a frame open already; publish that first")
-        frame = Frame(self._home, None if stream is None else stream_handle(stream))
-        self._home.frame = frame
-        return frame
+        return Frame(
+            self._viewer_state.begin_transaction(None if stream is None else stream_handle(stream))
+        )
 
     def wants_frame(self) -> bool:
         """Whether there is use for a new frame, so that a loop can skip making one."""
-        if not self._home.has_link:
-            return self.is_open()
-        link = self._home.link
-        link.let_go()
-        return link.bridge.wants_frame((link.device.backend, link.current_stream()))
+        return self._viewer_state.wants_frame()
 
     def array(
         self, name: str, shape: int | Sequence[int], dtype: Any = "float32", device: Any = None
@@ -103,23 +93,25 @@ class Viewer(Pictures):
         """Zeroed shared memory, on that device or else the viewer's, for `Frame.write`."""
         kind = type_of(dtype)
         where = None if device is None else parse_device(device)
-        link = self._home.settle(where, f"array {name!r} was made there")
-        return Array(link, name, tuple(np.atleast_1d(shape).tolist()), kind)
+        context = self._viewer_state.fix_device(where, f"array {name!r} was made there")
+        return Array(context.make_array(name, tuple(np.atleast_1d(shape).tolist()), kind))
 
     def plot(self, name: str, value: Any) -> None:
         """Appends one number to a live curve. One on a GPU arrives when it has been computed."""
-        if isinstance(value, int | float | np.number):
-            self._home.plot(name, float(value))
+        if isinstance(value, int | float | np.integer | np.floating):
+            self._viewer_state.plot(name, float(value))
             return
         number = describe(value)
+        if number.is_complex:
+            raise TypeError(f"plot {name!r}: the value is complex; give its abs() or its real part")
         if number.count != 1 or not number.type.scalar:
             raise ValueError(f"plot {name!r}: give one number, not an array of {number.shape}")
         if number.device.backend != HOST:
-            self._home.link_for(number.device, number.stream or 0).plot(name, number)
+            self._viewer_state.context_for(number.device, number.stream or 0).plot(name, number)
         elif number.type.name == "bfloat16":
-            self._home.plot(name, (number.as_numpy().astype("u4") << 16).view("f4").item())
+            self._viewer_state.plot(name, (number.as_numpy().astype("u4") << 16).view("f4").item())
         else:
-            self._home.plot(name, float(number.as_numpy().item()))
+            self._viewer_state.plot(name, float(number.as_numpy().item()))
 
     @overload
     def slider(self, name: str, value: int, min: int, max: int) -> Widget[int]: ...
@@ -128,7 +120,7 @@ class Viewer(Pictures):
     def slider(self, name: str, value: Any, min: float, max: float) -> Widget[Any]:
         """Makes a slider, or finds the one of this name. If all three are ints, so is its value."""
         if all(isinstance(each, int | np.integer) for each in (value, min, max)):
-            return self._widget(name, lambda viewer: viewer.whole_slider(name, value, min, max))
+            return self._widget(name, lambda viewer: viewer.integer_slider(name, value, min, max))
         return self._widget(name, lambda viewer: viewer.slider(name, value, min, max))
 
     def checkbox(self, name: str, value: bool = False) -> Widget[bool]:
@@ -141,14 +133,16 @@ class Viewer(Pictures):
 
     def button(self, name: str) -> Button:
         """Makes a button, or finds the one of this name."""
-        return self._home.keep(name, Button(self._native, lambda viewer: viewer.button(name)))
+        return self._viewer_state.widgets.find_or_add(
+            name, Button, self._native, lambda v: v.button(name)
+        )
 
-    def _widget(self, name: str, make: Any) -> Widget[Any]:
-        return self._home.keep(name, Widget[Any](self._native, make))
+    def _widget(self, name: str, make: MakeControl) -> Widget[Any]:
+        return self._viewer_state.widgets.find_or_add(name, Widget[Any], self._native, make)
 
     def mouse(self) -> Mouse:
         """The cursor, its buttons, and the element that it rests on."""
-        return mouse_from(self._native.mouse())
+        return mouse_from_native(self._native.mouse())
 
     def key_down(self, key: str) -> bool:
         """While a key, such as "a", "3", "f1", "space", "left" or "shift", is held."""
@@ -158,10 +152,10 @@ class Viewer(Pictures):
         """True once for each press."""
         return self._native.key_pressed(key)
 
-    def camera(self, convention: choices.Convention = "opengl", panel: int = 0) -> Camera:
+    def camera(self, convention: enums.Convention = "opengl", panel: int = 0) -> Camera:
         """A panel's camera as it is now."""
-        number = number_of("convention", convention, choices.Convention)
-        return camera_from(self._native.camera(number, panel), convention)
+        number = number_of("convention", convention, enums.Convention)
+        return camera_from_native(self._native.camera(number, panel), convention)
 
     def set_camera(
         self,
@@ -171,36 +165,41 @@ class Viewer(Pictures):
         target: Vector | None = None,
         up: Vector | None = None,
         field_of_view: float | None = None,
-        mode: choices.CameraMode | None = None,
+        mode: enums.CameraMode | None = None,
         span: float | None = None,
         left_drag: bool | None = None,
         panel: int = 0,
     ) -> None:
-        """Takes a camera's pose and field of view, and then any options. The rest stays."""
+        """Takes a camera's pose and intrinsics, and then any options. The rest stays."""
         if camera is not None:
-            self._home.set_camera(camera._fields() | {"panel": panel})
-        points = {"position": position, "target": target, "up": up}
-        options: dict[str, Any] = {
-            key: None if point is None else tuple(map(float, point))
-            for key, point in points.items()
-        }
-        options |= {"field_of_view": field_of_view, "span": span, "left_drag": left_drag}
-        options["mode"] = mode and number_of("mode", mode, choices.CameraMode)
-        if any(option is not None for option in options.values()):
-            self._home.set_camera(options | {"panel": panel})
+            pose = {"camera": camera_to_native(camera), "panel": panel}
+            self._viewer_state.set_camera(lambda viewer: viewer.adopt_camera(pose))
+        options = _OPTIONS.options(Viewer.set_camera, locals())
+        del options["camera"]
+        for key in ("position", "target", "up"):
+            if options[key] is not None:
+                options[key] = coordinates_of(key, options[key])
+        if any(option is not None for key, option in options.items() if key != "panel"):
+            self._viewer_state.set_camera(lambda viewer: viewer.set_camera(options))
 
     def capture(self, width: int = 0, height: int = 0) -> NDArray[np.uint8]:
         """The last frame as (height, width, 4) bytes. A side of zero follows the viewer's."""
         rows, columns, rgba = self._native.capture(width, height)
         return np.frombuffer(rgba, np.uint8).reshape(rows, columns, 4)
 
-    def screenshot(self, path: str | os.PathLike[str], width: int = 0, height: int = 0) -> None:
-        """Saves the last frame, without the panel, as a PNG."""
-        self._native.screenshot(os.fspath(path), width, height)
+    def screenshot(self, path: AnyPath, width: int = 0, height: int = 0) -> None:
+        """Saves the last frame, without the control panel, as a PNG."""
+        self._native.screenshot(path, width, height)
+        _log.flush()
+
+    def save(self, folder: AnyPath) -> None:
+        """Writes the last frame's arrays to that folder as ".npy" files, all or none."""
+        self._native.save(folder)
+        _log.flush()
 
     def record(
         self,
-        path: str | os.PathLike[str],
+        path: AnyPath,
         *,
         width: int = 0,
         height: int = 0,
@@ -208,11 +207,14 @@ class Viewer(Pictures):
         quality: int = 80,
     ) -> Recording:
         """To an ".mp4" or a ".gif" through ffmpeg, or to numbered PNGs: "frame%04d.png"."""
-        return Recording(self._home, os.fspath(path), (width, height), fps, quality)
+        options = _OPTIONS.options(Viewer.record, locals())
+        recording = Recording(self._viewer_state, options.pop("path"), options)
+        _log.flush()
+        return recording
 
     def pause(self, paused: bool = True) -> None:
-        """As the panel's button does. While paused, updates and `wants_frame` wait."""
-        self._native.pause(bool(paused))
+        """As the control panel's button does. While paused, updates and `wants_frame` wait."""
+        self._viewer_state.pause(bool(paused))
 
     def step(self) -> None:
         """Lets one round of updates through a pause."""
@@ -223,7 +225,7 @@ class Viewer(Pictures):
 
     def is_open(self) -> bool:
         """False once the user, `close` or an error has closed it."""
-        return self._home.is_open()
+        return self._viewer_state.is_open()
 
     def is_headless(self) -> bool:
         return self._native.is_headless()
@@ -238,7 +240,7 @@ class Viewer(Pictures):
 
     def close(self) -> None:
         """Takes the window away. Later updates succeed, and `capture` still works."""
-        self._home.close()
+        self._viewer_state.close()
 
     @property
     def url(self) -> str:
@@ -248,15 +250,15 @@ class Viewer(Pictures):
     @property
     def device(self) -> str:
         """Where it is now: "cpu", "cuda:0", "rocm:1" or such."""
-        return str(self._home.link.device)
+        return str(self._viewer_state.context.device)
 
     @property
     def transport(self) -> tuple[str, str]:
         """How frames reach Vulkan, and why in no better way."""
-        return self._home.link.bridge.transport()
+        return self._viewer_state.context.transport
 
     def stats(self) -> Stats:
-        return self._home.link.stats()
+        return self._viewer_state.context.stats()
 
     def __enter__(self) -> "Viewer":
         return self
@@ -269,8 +271,10 @@ class Viewer(Pictures):
     ) -> None:
         self.close()
 
-    def _repr_png_(self) -> bytes:
+    def _repr_png_(self) -> bytes | None:
         """How a notebook shows it."""
+        if self._viewer_state.context.is_off:
+            return None
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "viewer.png")
             self.screenshot(path)

@@ -2,48 +2,77 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeAlias, TypeVar, cast
 
 from . import _core
 
 T = TypeVar("T")
 
 
+MakeControl: TypeAlias = Callable[[_core.Viewer], Any]
+
+
 class Control:
-    def __init__(self, viewer: _core.Viewer, make: Callable[[_core.Viewer], Any]) -> None:
+    """A native widget, with the call that makes it again when its viewer migrates."""
+
+    def __init__(self, viewer: _core.Viewer, make: MakeControl) -> None:
         self._make = make
-        self._native = make(viewer)
+        self.native = make(viewer)
 
-    def _attach(self, viewer: _core.Viewer) -> None:
-        self._native = self._make(viewer)
+    def migrate(self, viewer: _core.Viewer) -> None:
+        old, self.native = self.native, self._make(viewer)
+        if not isinstance(old, _core.Button):
+            self.native.set(old.get())
 
 
-class Widget(Control, Generic[T]):
+class Widget(Generic[T]):
     """A slider, a checkbox or a colour."""
+
+    def __init__(self, control: Control) -> None:
+        self._control = control
 
     @property
     def value(self) -> T:
         """As the user or the program last set it. A slider keeps it between its ends."""
-        value: Any = self._native.get()
+        value: Any = self._control.native.get()
         value = tuple(value) if isinstance(value, list) else value
         return value  # type: ignore[no-any-return]
 
     @value.setter
     def value(self, value: T) -> None:
-        self._native.set(value)
-
-    def _attach(self, viewer: _core.Viewer) -> None:
-        value = self.value
-        super()._attach(viewer)
-        self.value = value
+        self._control.native.set(value)
 
 
-class Button(Control):
-    """A button in the panel."""
+class Button:
+    """A button in the control panel."""
+
+    def __init__(self, control: Control) -> None:
+        self._control = control
 
     def pressed(self) -> bool:
         """True once for each click."""
-        return bool(self._native.pressed())
+        return bool(self._control.native.pressed())
+
+
+AnyWidget = TypeVar("AnyWidget", Widget[Any], Button)
+
+
+class WidgetList:
+    """A viewer's widgets by name."""
+
+    def __init__(self) -> None:
+        self._entries: dict[str, tuple[Widget[Any] | Button, Control]] = {}
+
+    def find_or_add(
+        self, name: str, kind: type[AnyWidget], viewer: _core.Viewer, make: MakeControl
+    ) -> AnyWidget:
+        # `make` runs for a known name too, because it raises if that widget is of another kind.
+        control = Control(viewer, make)
+        return cast(AnyWidget, self._entries.setdefault(name, (kind(control), control))[0])
+
+    def migrate(self, viewer: _core.Viewer) -> None:
+        for _, control in self._entries.values():
+            control.migrate(viewer)
 
 
 @dataclass(frozen=True)
@@ -71,7 +100,7 @@ class Mouse:
     hovered: Picked | None
 
 
-def mouse_from(fields: tuple[Any, ...]) -> Mouse:
+def mouse_from_native(fields: tuple[Any, ...]) -> Mouse:
     x, y, panel, position, left, right, middle, at = fields
     hovered = Picked(at[0], tuple(at[1]), tuple(at[2]), tuple(at[3])) if at else None
     return Mouse(x, y, panel, tuple(position), left, right, middle, hovered)

@@ -100,29 +100,52 @@ enum {
 };
 
 /// A camera at one moment. It holds no pointer, so a kernel can take it as an argument.
+///
+/// The members that end in 64 are the same numbers in double precision. Fill in or change either
+/// kind: the library takes the one that you changed, and the float if you made them disagree.
 typedef struct transom_camera {
     uint64_t struct_size;
     /// From the world to the camera, and from there to clip space. Column by column.
     float view[16];
     float projection[16];
-    /// In pixels, from the top left. Under pan and zoom, fx and fy are pixels per unit.
+    /// In pixels, from the top left. If `orthographic`, fx and fy are pixels per unit.
     float fx;
     float fy;
     float cx;
     float cy;
     int32_t width;
     int32_t height;
-    /// The eye, in the world.
+    /// The eye, in the world. It follows from the view, so changing it alone does nothing.
     float position[3];
     transom_convention convention;
     transom_bool orthographic;
     /// Rises whenever any of the rest changes.
     uint64_t version;
+    double view64[16];
+    double projection64[16];
+    double fx64;
+    double fy64;
+    double cx64;
+    double cy64;
+    double position64[3];
+    /// Leave it alone. It has the floats as the viewer gave them, which tells what was changed.
+    float reported[36];
 } transom_camera;
 
 /// What the calling thread's last failure was, the value at fault, and what to do. Never null, and
 /// valid until that thread's next failure or its end. A call that succeeds leaves it alone.
 TRANSOM_C_API const char* transom_last_error(void);
+
+typedef int32_t transom_log_level;
+enum { TRANSOM_LOG_INFO = 0, TRANSOM_LOG_WARNING = 1, TRANSOM_LOG_ERROR = 2 };
+
+/// Called on any thread, for one message at a time. It should return soon, and must not unwind,
+/// jump out, or call the library.
+typedef void (*transom_log_callback)(void* context, transom_log_level level, const char* message);
+
+/// Sends all of the library's messages there. Null: to standard error, as at the start. The last
+/// callback is not called again once this has returned.
+TRANSOM_C_API transom_status transom_set_log_callback(transom_log_callback callback, void* context);
 
 /// The loaded library's, as "major.minor.patch". It stays valid.
 TRANSOM_C_API const char* transom_version(void);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <transom/c/base.h>
+#include <transom/c/shader.h>
 
 // NOLINTBEGIN(modernize-*,readability-identifier-naming): this is C
 #ifdef __cplusplus
@@ -10,7 +11,7 @@ extern "C" {
 
 typedef int32_t transom_pacing;
 enum {
-    /// The simulation runs free, and the display shows the newest finished frame.
+    /// The simulation runs free, and a viewer shows the newest finished frame.
     TRANSOM_PACING_LATEST = 0,
     /// Every frame is drawn, and an array stays at one address.
     TRANSOM_PACING_LOCKSTEP = 1
@@ -25,7 +26,10 @@ enum {
     /// Shared memory; the host passes on that a frame has finished.
     TRANSOM_TRANSPORT_RELAYED = 2,
     /// Frames that are shown are copied through host memory.
-    TRANSOM_TRANSPORT_STAGED = 3
+    TRANSOM_TRANSPORT_STAGED = 3,
+    /// Viewing is off: Vulkan is not loaded, arrays are plain device memory, and viewers draw
+    /// nothing. With TRANSOM_VIEW=off every bridge has this, whatever is asked for.
+    TRANSOM_TRANSPORT_NONE = 4
 };
 
 /// Returns true to end the call that is waiting. It may run on several threads at once. It must not
@@ -47,6 +51,9 @@ typedef struct transom_bridge_options {
     /// It and `context` must stay valid until the bridge and all made from it are destroyed.
     transom_wait_callback while_waiting;
     void* context;
+    /// If not zero, a bridge that cannot have Vulkan logs one line and goes on with
+    /// `TRANSOM_TRANSPORT_NONE`. It is wider than a `transom_bool` so that no padding follows.
+    int64_t optional;
 } transom_bridge_options;
 
 /// Its strings are valid until the bridge is destroyed.
@@ -67,17 +74,17 @@ typedef struct transom_bridge_info {
 typedef struct transom_stats {
     uint64_t struct_size;
     uint64_t frames_published;
-    /// Published frames that at least one display drew, and the number of the newest.
+    /// Published frames that at least one viewer drew, and the number of the newest.
     uint64_t frames_shown;
     uint64_t last_frame_shown;
     /// The streams have done every frame up to this one, so what those copied from may be freed.
     uint64_t last_frame_finished;
     uint64_t bytes_copied;
-    /// What all arrays and textures occupy now.
+    /// All that the bridge and its viewers have allocated and still hold.
     uint64_t bytes_allocated;
     /// How many numbers `transom_viewer_plot_device` has read. It reads them in order.
     uint64_t values_fetched;
-    /// Time that producers waited for their own streams, and for a display.
+    /// Time that producers waited for their own streams, and for a viewer.
     double stream_wait_seconds;
     double display_wait_seconds;
     /// How much of the compute device's time watching has taken, and the same as a share of about
@@ -115,6 +122,8 @@ typedef struct transom_array_options {
     const char* name;
     transom_shape shape;
     transom_element element;
+    /// One element's, from which `transom_viewer_save` names a struct's fields. It may be null.
+    const transom_layout* layout;
 } transom_array_options;
 
 enum { TRANSOM_ALL_LEVELS = -1 };
@@ -169,6 +178,10 @@ TRANSOM_C_API transom_status transom_array_magnitude(const transom_array* vector
 /// Vectors from two to four arrays or views of scalars, alike in type, shape and element size.
 TRANSOM_C_API transom_status transom_array_components(const transom_array* const* components,
                                                       uint64_t count, transom_array** view);
+/// Vectors whose two to four components lie along one axis of an array of scalars: 0 for the first,
+/// as in `{3, n}`, or -1 for the last.
+TRANSOM_C_API transom_status transom_array_components_along(const transom_array* array,
+                                                            int32_t axis, transom_array** view);
 
 typedef struct transom_frame_options {
     uint64_t struct_size;
@@ -242,7 +255,7 @@ TRANSOM_C_API transom_status transom_frame_set_camera(transom_frame* frame,
                                                       const transom_camera* camera);
 
 /// Makes all of the frame's writes visible together, once its stream has done them, and never waits
-/// for the display. `number`, which may be null, gets the frame's, counted from 1.
+/// for the viewer. `number`, which may be null, gets the frame's, counted from 1.
 TRANSOM_C_API transom_status transom_frame_publish(transom_frame* frame, uint64_t* number);
 
 #ifdef __cplusplus

@@ -13,7 +13,8 @@ extern "C" {
 // - `name`, for labels and errors. Null: its first array's.
 // - `panel`, from 0 to 15. Panels lie side by side, each with a camera of its own.
 // - `colormap`, and `range_min` and `range_max` for the values at its ends. A null end is found on
-//   the GPU for each frame, but colours and u8 images have their full scale.
+//   the GPU for each frame, but on a linear scale colours and u8 images have their full one.
+// - `range_min_percentile` and `range_max_percentile`, from 0 to 100, in place of those values.
 //
 // Where it has them, `color` is three numbers from 0 to 1 for all elements, and `colors` gives each
 // an RGB colour or a scalar for the colormap. Positions are 2-, 3- or 4-vectors, or scalars with
@@ -39,6 +40,12 @@ typedef struct transom_box {
     float min[3];
     float max[3];
 } transom_box;
+
+/// The same in double precision. A layer takes a `box` or a `box64`, and not both.
+typedef struct transom_box64 {
+    double min[3];
+    double max[3];
+} transom_box64;
 
 /// In elements.
 typedef struct transom_region {
@@ -78,6 +85,9 @@ typedef struct transom_image {
     /// Null: an element is one unit wide, from the origin.
     const transom_box* box;
     const transom_coloring* coloring;
+    const transom_box64* box64;
+    const double* range_min_percentile;
+    const double* range_max_percentile;
 } transom_image;
 
 /// A lit height field. The range scales the relief as well as the colours.
@@ -94,6 +104,9 @@ typedef struct transom_surface {
     /// Here rows run along z, and the range along y. Null: 2 long and 0.6 high, about the origin.
     const transom_box* box;
     const transom_coloring* coloring;
+    const transom_box64* box64;
+    const double* range_min_percentile;
+    const double* range_max_percentile;
 } transom_surface;
 
 typedef int32_t transom_point_style;
@@ -123,6 +136,8 @@ typedef struct transom_points {
     const transom_array* radii;
     /// Without either, the diameter in pixels. Null: smaller, the more points there are.
     const double* pixels;
+    const double* range_min_percentile;
+    const double* range_max_percentile;
 } transom_points;
 
 /// One line through the positions, or one for each row where they have two axes.
@@ -143,6 +158,8 @@ typedef struct transom_lines {
     const transom_array* indices;
     const float* color;
     const transom_array* colors;
+    const double* range_min_percentile;
+    const double* range_max_percentile;
 } transom_lines;
 
 typedef int32_t transom_wireframe;
@@ -164,6 +181,8 @@ typedef struct transom_mesh {
     const transom_array* indices;
     const float* color;
     const transom_array* colors;
+    const double* range_min_percentile;
+    const double* range_max_percentile;
 } transom_mesh;
 
 /// A vector field, thinned to stay readable, and by default coloured by magnitude.
@@ -186,6 +205,9 @@ typedef struct transom_arrows {
     const double* spacing;
     /// A grid's place. Null: an image's in 2D, and a volume's in 3D.
     const transom_box* box;
+    const transom_box64* box64;
+    const double* range_min_percentile;
+    const double* range_max_percentile;
 } transom_arrows;
 
 typedef int32_t transom_volume_mode;
@@ -219,6 +241,9 @@ typedef struct transom_volume {
     const float* slices;
     /// Null: cubic voxels, 2 along the longest side, about the origin.
     const transom_box* box;
+    const transom_box64* box64;
+    const double* range_min_percentile;
+    const double* range_max_percentile;
 } transom_volume;
 
 /// Each adds a layer, in front of earlier ones where depth does not decide, and waits for its
@@ -287,7 +312,35 @@ TRANSOM_C_API transom_status transom_layer_get_parameter(const transom_layer* la
 /// `transom_layout_get_glsl` writes its own.
 TRANSOM_C_API transom_status transom_layer_get_error(const transom_layer* layer, char* text,
                                                      uint64_t capacity, uint64_t* length);
-/// How many times a change to those files has taken effect.
+
+/// What a layer's data was like in a picture.
+typedef struct transom_layer_stats {
+    uint64_t struct_size;
+    /// The picture's frame. Zero if there has been no picture.
+    uint64_t frame;
+    /// Of the finite values that give the colours. NaN if there are none.
+    double min;
+    double max;
+    /// The elements with a NaN in their value, position, vector or radius, and the others with an
+    /// infinity there.
+    uint64_t nans;
+    uint64_t infinities;
+    /// The index of the first element of either kind along each axis, and how many axes that is:
+    /// zero if there is no such element.
+    uint64_t first_non_finite[6];
+    uint64_t first_non_finite_count;
+    /// The elements with a finite value past an end of the range that is not fitted to the data.
+    uint64_t below;
+    uint64_t above;
+    /// The few elements that the camera leaves out, because they lie so far from the rest.
+    uint64_t outside;
+} transom_layer_stats;
+
+/// Of the last picture that showed the layer. It does not wait. Until the first call, only captures
+/// and about four pictures a second are measured, and from then on all.
+TRANSOM_C_API transom_status transom_layer_get_stats(const transom_layer* layer,
+                                                     transom_layer_stats* stats);
+/// How many times a change to the shader's files has taken effect.
 TRANSOM_C_API transom_status transom_layer_get_reloads(const transom_layer* layer,
                                                        uint64_t* reloads);
 

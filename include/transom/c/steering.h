@@ -8,9 +8,9 @@
 extern "C" {
 #endif
 
-/// Each makes a widget in the panel, or finds the one that has this name, which must be of the same
-/// kind and have the same ends. The handle never waits for the display, and keeps its last value
-/// once the viewer is gone.
+/// Each makes a widget in the control panel, or finds the one that has this name, which must be of
+/// the same kind and have the same ends. The handle never waits for the viewer, and keeps its last
+/// value once the viewer is gone.
 TRANSOM_C_API transom_status transom_viewer_slider(transom_viewer* viewer, const char* name,
                                                    double value, double min, double max,
                                                    transom_widget** widget);
@@ -25,7 +25,7 @@ TRANSOM_C_API transom_status transom_viewer_color(transom_viewer* viewer, const 
                                                   const float* rgb, transom_widget** widget);
 TRANSOM_C_API transom_status transom_viewer_button(transom_viewer* viewer, const char* name,
                                                    transom_widget** widget);
-/// The widget stays in the panel.
+/// The widget stays in the control panel.
 TRANSOM_C_API void transom_widget_destroy(transom_widget* widget);
 
 /// Of a slider, or of a checkbox as 0 or 1.
@@ -83,7 +83,8 @@ TRANSOM_C_API transom_status transom_viewer_key_down(const transom_viewer* viewe
 TRANSOM_C_API transom_status transom_viewer_key_pressed(transom_viewer* viewer, const char* key,
                                                         transom_bool* pressed);
 
-/// As the panel's buttons do. While paused, frames wait to begin, and a step lets one do so.
+/// As the control panel's buttons do. While paused, frames wait to begin, and a step lets one do
+/// so.
 TRANSOM_C_API transom_status transom_viewer_pause(transom_viewer* viewer, transom_bool paused);
 TRANSOM_C_API transom_status transom_viewer_step(transom_viewer* viewer);
 TRANSOM_C_API transom_status transom_viewer_is_paused(const transom_viewer* viewer,
@@ -106,7 +107,7 @@ typedef struct transom_camera_options {
     transom_camera_mode mode;
     /// Vertical, in degrees.
     float field_of_view;
-    /// Under pan and zoom, how much of the world lies between the top edge and the bottom one.
+    /// If orthographic, how much of the world lies between the top edge and the bottom one.
     float span;
     /// No leaves the left button to the program.
     transom_choice left_drag;
@@ -114,15 +115,19 @@ typedef struct transom_camera_options {
     const float* position;
     const float* target;
     const float* up;
+    /// In double precision. Give each in place of the float member of its name.
+    const double* position64;
+    const double* target64;
+    double span64;
 } transom_camera_options;
 
-/// A panel's camera as it is now. It never waits for the display.
+/// A panel's camera as it is now. It never waits for the viewer.
 TRANSOM_C_API transom_status transom_viewer_get_camera(const transom_viewer* viewer, int32_t panel,
                                                        transom_convention convention,
                                                        transom_camera* camera);
 TRANSOM_C_API transom_status transom_viewer_set_camera(transom_viewer* viewer,
                                                        const transom_camera_options* options);
-/// Takes the pose and the field of view.
+/// Takes the pose and all intrinsics. The camera's picture is fitted into the panel.
 TRANSOM_C_API transom_status transom_viewer_adopt_camera(transom_viewer* viewer, int32_t panel,
                                                          const transom_camera* camera);
 

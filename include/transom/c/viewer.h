@@ -17,7 +17,7 @@ typedef struct transom_viewer_options {
     int32_t height;
     /// By default a window, unless there is no display or the viewer is a web page.
     transom_choice headless;
-    /// Leaves out colour bars, plots, errors and the panel.
+    /// Leaves out colour bars, plots, errors and the control panel.
     transom_bool no_ui;
     /// For an application that uses GLFW itself: make, poll and destroy the viewer on the thread
     /// that makes the GLFW calls.
@@ -67,12 +67,16 @@ typedef struct transom_picture_info {
 /// Draws the last frame published before the call, or a newer one, and waits for that.
 TRANSOM_C_API transom_status transom_viewer_capture(transom_viewer* viewer,
                                                     transom_picture** picture);
-/// The same at any size, and without the panel. A side of zero keeps the viewer's aspect.
+/// The same at any size, and without the control panel. A side of zero keeps the viewer's aspect.
 TRANSOM_C_API transom_status transom_viewer_capture_at(transom_viewer* viewer, int32_t width,
                                                        int32_t height, transom_picture** picture);
 /// Saves such a capture to a ".png" file, which appears whole or not at all.
 TRANSOM_C_API transom_status transom_viewer_screenshot(transom_viewer* viewer, const char* path,
                                                        int32_t width, int32_t height);
+
+/// Writes all of the bridge's arrays, as they are in one frame, to ".npy" files in that folder.
+/// They appear once all are whole, or not at all.
+TRANSOM_C_API transom_status transom_viewer_save(transom_viewer* viewer, const char* folder);
 
 TRANSOM_C_API transom_status transom_picture_get_info(const transom_picture* picture,
                                                       transom_picture_info* info);
@@ -98,7 +102,7 @@ TRANSOM_C_API transom_status transom_viewer_record(transom_viewer* viewer, const
 TRANSOM_C_API transom_status transom_recording_add_frame(transom_recording* recording);
 /// Waits until all is written, and closes the file.
 TRANSOM_C_API transom_status transom_recording_finish(transom_recording* recording);
-/// Finishes, and prints an error that nobody has been told of.
+/// Finishes, and logs an error that nobody has been told of.
 TRANSOM_C_API void transom_recording_destroy(transom_recording* recording);
 
 #ifdef __cplusplus

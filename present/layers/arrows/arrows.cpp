@@ -1,7 +1,10 @@
-#include "present/layers/common/drawing.hpp"
+#include "base/fork_safety.hpp"
+#include "base/wording.hpp"
+#include "present/layers/arrows/parameters.h"
+#include "present/layers/common/builtin_renderer.hpp"
 
-#include <spirv/arrows_frag.hpp>
 #include <spirv/arrows_vert.hpp>
+#include <spirv/plain_frag.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -9,25 +12,22 @@
 namespace transom::present {
 namespace {
 
-class ArrowsRecipe final : public Builtin {
+class ArrowsLayerSpec final : public BuiltinSpec {
 public:
-    explicit ArrowsRecipe(const Arrows& arrows)
-        : Builtin("Arrows", arrows, arrows.vectors), options(arrows) {
-        check_number("scale", arrows.scale.value_or(1), 0, true);
+    explicit ArrowsLayerSpec(const Arrows& arrows)
+        : BuiltinSpec(base::worded("Arrows", "arrows"), arrows, arrows.vectors), options(arrows) {
+        check_number(base::worded("scale", "length"), arrows.scale.value_or(1), 0, true);
         check_number("spacing", arrows.spacing, 0, false);
-        const Channel& vectors = add(
-            extras, "vectors", arrows.vectors,
-            Channel::ends_in_vectors(arrows.vectors) ? Channel::Axis::last : Channel::Axis::none);
-        if (vectors.channels() < 2) {
-            throw vectors.mismatch("it must be vectors of 2, 3 or 4, scalars with such a last "
-                                   "axis, or components(u, v)");
-        }
+        const char* option = base::worded("vectors", "field");
+        const Attribute& vectors = add_vectors(auxiliary_attribute, option, arrows.vectors);
         if (arrows.positions) {
             add_positions(arrows.positions);
-            if (channels[places].items() != vectors.items()) {
-                throw channels[places].mismatch("it must have one position for each of the " +
-                                                std::to_string(vectors.items()) + " vectors");
+            if (attributes[position_attribute].items() != vectors.items()) {
+                throw attributes[position_attribute].mismatch(
+                    "it must have one position for each of the " + std::to_string(vectors.items()) +
+                    " vectors");
             }
+            attributes[auxiliary_attribute].follow(attributes[position_attribute]);
             space = vectors.components() > 2 ? Space::solid : space;
         } else {
             std::ignore = cells(arrows.vectors.array().shape());
@@ -35,27 +35,30 @@ public:
             space = rows_run_down ? Space::flat : Space::solid;
             check_box(arrows.box, rows_run_down ? 2 : 3);
         }
-        add_paint(arrows.color, vectors.items());
+        add_colors(arrows.color, vectors.items());
         if (!arrows.color.view && !arrows.color.rgb) {
-            add(tints, "vectors", first_three(arrows.vectors).magnitude(),
-                Channel::ends_in_vectors(arrows.vectors) ? Channel::Axis::last
-                                                         : Channel::Axis::none);
+            add(color_attribute, option, first_three(arrows.vectors).magnitude(),
+                Attribute::ends_in_vectors(arrows.vectors) ? Attribute::Axis::last
+                                                           : Attribute::Axis::none);
         }
         needs_longest = true;
     }
 
     /// A grid's columns, rows and slabs.
     [[nodiscard]] glm::dvec3 cells(const Shape& whole) const {
-        const std::vector<std::size_t> shape = channels[extras].shape(whole);
+        const std::vector<std::size_t> shape = attributes[auxiliary_attribute].shape(whole);
         if (shape.size() != 2 && shape.size() != 3) {
-            throw channels[extras].mismatch(whole, "without positions it must be {rows, columns} "
-                                                   "or {slabs, rows, columns} of vectors");
+            throw attributes[auxiliary_attribute].mismatch(
+                whole, base::worded("without positions it must be {rows, columns} "
+                                    "or {slabs, rows, columns} of vectors",
+                                    "without positions it must be (rows, columns, components) or "
+                                    "(slabs, rows, columns, components)"));
         }
         return {shape.back(), shape[shape.size() - 2], shape.size() == 3 ? shape[0] : 1};
     }
 
-    [[nodiscard]] std::unique_ptr<Painter> make_painter(const Gpu& gpu,
-                                                        Program* program) const override;
+    [[nodiscard]] std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
+                                                               Program* program) const override;
 
     Arrows options;
 
@@ -69,72 +72,89 @@ private:
     }
 };
 
-class ArrowsPainter final : public Drawing {
+class ArrowsLayerRenderer final : public BuiltinRenderer {
 public:
-    ArrowsPainter(const Gpu& on, const ArrowsRecipe& recipe)
-        : Drawing(on, recipe), recipe_(recipe) {}
+    ArrowsLayerRenderer(const VulkanDevice& device, const ArrowsLayerSpec& spec)
+        : BuiltinRenderer(device, spec), spec_(spec) {}
 
     std::optional<Bounds> bounds(const vulkan::Lease* lease) override {
-        const Arrows& options = recipe_.options;
+        const Arrows& options = spec_.options;
         if (options.positions) {
-            std::optional<Bounds> box = Drawing::bounds(lease);
-            const double longest = findings().longest == 0 ? 0 : value_of(findings().longest);
-            const double reach = !box            ? 0
-                                 : options.scale ? *options.scale * longest
-                                                 : 0.05 * glm::length(box->high - box->low);
-            return box ? std::optional(Bounds{box->low - reach, box->high + reach}) : box;
+            return BuiltinRenderer::bounds(lease);
         }
         if (lease != nullptr) {
-            cells_ = recipe_.cells(lease->get(options.vectors.array()).shape);
+            cells_ = spec_.cells(lease->get(options.vectors.array()).shape);
         }
-        return options.box             ? bounds_of(*options.box)
-               : recipe_.rows_run_down ? Bounds{{0, 0, 0}, {cells_.x, cells_.y, 0}}
-                                       : centred_box(cells_);
+        return options.box           ? bounds_of(*options.box)
+               : spec_.rows_run_down ? Bounds{{0, 0, 0}, {cells_.x, cells_.y, 0}}
+                                     : centred_box(cells_);
     }
 
-    void draw(const Scene& scene) override {
-        bind(scene, spirv::arrows_vert, spirv::arrows_frag, {.topology = Topology::triangles});
-        vkCmdDraw(scene.commands, vertices(arrows_, 9), 1, 0, 0);
+    void draw_elements(const DrawContext& context) override {
+        bind(context, spirv::arrows_vert, spirv::plain_frag, {.topology = Topology::triangles});
+        vkCmdDraw(context.commands, vertices(arrows_, 9), 1, 0, 0);
+    }
+
+    bool finish() override {
+        // Scattered arrows are thinned by their bounds, which the first picture does not know.
+        const bool had_bounds = measurer().bounds().has_value();
+        return BuiltinRenderer::finish() || (!had_bounds && measurer().bounds());
     }
 
 private:
-    /// Which cells have an arrow, and how long the longest is.
+    [[nodiscard]] double reach(const Bounds& positions, double longest) const override {
+        return spec_.options.scale ? *spec_.options.scale * longest
+                                   : 0.05 * length_of(positions.high - positions.low);
+    }
+
+    /// Which vectors get an arrow, so that arrows keep their spacing on the screen: `counts` of
+    /// them along each axis, from cell `first` on, and `step` cells apart.
     struct Thinning {
         glm::dvec3 first;
         glm::dvec3 counts;
         double step;
+        /// The length in the world that the longest arrow has room for.
         double reach;
+        /// Of a grid, in the world.
+        glm::dvec3 origin = {};
+        glm::dvec3 cell_size = {};
     };
 
-    [[nodiscard]] double spacing(const Scene& scene) const {
-        return recipe_.options.spacing * scene.pixel_scale;
+    [[nodiscard]] double spacing(const DrawContext& context) const {
+        return spec_.options.spacing * context.pixel_scale;
     }
 
     /// The pixels that a unit covers at the camera's target.
-    [[nodiscard]] double zoom(const Scene& scene) const {
-        return block.focal / (scene.sight.is_flat ? 1 : scene.sight.distance);
+    [[nodiscard]] double zoom(const DrawContext& context) const {
+        return context.matrices.is_flat ? std::ldexp(double{block().focal}, -local().exponent())
+                                        : block().focal / context.matrices.distance;
     }
 
-    Thinning thin_grid(const Scene& scene) {
-        const Bounds box = *bounds(&scene.lease);
+    Thinning thin_grid(const DrawContext& context) {
+        const Bounds box = *bounds(&context.lease);
         const glm::dvec3 cell = (box.high - box.low) / cells_;
         const double side = std::min({cell.x, cell.y, cells_.z > 1 ? cell.z : cell.x});
         // Arrows behind each other crowd a 3D field, and only in 2D is the unseen part left out.
-        const double wanted = spacing(scene) * (cells_.z > 1 ? 1.5 : 1) / (zoom(scene) * side);
+        const double wanted = spacing(context) * (cells_.z > 1 ? 1.5 : 1) / (zoom(context) * side);
         const double fewest =
-            scene.sight.is_flat || spacing(scene) == 0
+            context.matrices.is_face_on() || spacing(context) == 0
                 ? 1
                 : std::pow(cells_.x * cells_.y * cells_.z / 50000, cells_.z > 1 ? 1.0 / 3 : 0.5);
         const double step = std::clamp(std::ceil(std::max(wanted, fewest)), 1.0,
                                        std::max({cells_.x, cells_.y, cells_.z}));
         // The arrows are centred in the grid.
         Thinning thinning = {glm::floor(glm::mod(cells_ - 1.0, step) / 2.0),
-                             glm::floor((cells_ - 1.0) / step) + 1.0, step, 0.9 * step * side};
-        const glm::dvec2 panel(scene.area.extent.width, scene.area.extent.height);
-        for (int axis = 0; axis < 2 && scene.sight.is_flat && !recipe_.options.scale; ++axis) {
-            const double start = scene.sight.to_pixels(box.low, panel)[axis];
+                             glm::floor((cells_ - 1.0) / step) + 1.0,
+                             step,
+                             0.9 * step * side,
+                             box.low,
+                             cell};
+        const glm::dvec2 panel(context.area.extent.width, context.area.extent.height);
+        for (int axis = 0; axis < 2 && context.matrices.is_face_on() && !spec_.options.scale;
+             ++axis) {
+            const double start = context.matrices.to_pixels(box.low, panel)[axis];
             const double per_cell =
-                (scene.sight.to_pixels(box.high, panel)[axis] - start) / cells_[axis];
+                (context.matrices.to_pixels(box.high, panel)[axis] - start) / cells_[axis];
             const auto arrow_at = [&](double pixel) {
                 return ((pixel - start) / per_cell - thinning.first[axis]) / step;
             };
@@ -144,55 +164,62 @@ private:
                 std::clamp(std::ceil(high) + 1, skipped, thinning.counts[axis]) - skipped;
             thinning.first[axis] += skipped * step;
         }
-        block.grid = {cells_, 0};
-        block.own[0] = {box.low, 0};
-        block.own[1] = {cell, 0};
+        set_grid(cells_, box.low, {cell.x, 0, 0, 0, cell.y, 0, 0, 0, cell.z});
         return thinning;
     }
 
-    Thinning thin_scattered(const Scene& scene, double count) {
+    Thinning thin_scattered(const DrawContext& context, double count) {
         // Zooming in spreads the data over more than the panel, which makes room for more arrows.
-        const Bounds box = Drawing::bounds(nullptr).value_or(Bounds{});
-        const glm::dvec3 sides = (box.high - box.low) * zoom(scene);
+        const Bounds box = measurer().rest().value_or(measurer().bounds().value_or(Bounds{}));
+        const glm::dvec3 sides = (box.high - box.low) * zoom(context);
         const double panel =
-            static_cast<double>(scene.area.extent.width) * scene.area.extent.height;
+            static_cast<double>(context.area.extent.width) * context.area.extent.height;
         const double area = std::clamp(
             std::max({sides.x * sides.y, sides.y * sides.z, sides.z * sides.x}), panel, 64 * panel);
-        const double step = std::clamp(std::ceil(count * spacing(scene) * spacing(scene) / area),
-                                       1.0, std::max(count, 1.0));
+        const double step =
+            std::clamp(std::ceil(count * spacing(context) * spacing(context) / area), 1.0,
+                       std::max(count, 1.0));
         const double shown = std::ceil(count / step);
         const double pixels =
-            std::min(0.6 * std::sqrt(area / std::max(shown, 1.0)), 80.0 * scene.pixel_scale);
-        return {{0, 0, 0}, {shown, 1, 1}, step, pixels / zoom(scene)};
+            std::min(0.6 * std::sqrt(area / std::max(shown, 1.0)), 80.0 * context.pixel_scale);
+        return {{0, 0, 0}, {shown, 1, 1}, step, pixels / zoom(context)};
     }
 
-    bool arrange(const Scene& scene) override {
-        const std::uint32_t count = live_items();
+    bool configure(const DrawContext& context) override {
+        const std::uint32_t count = trim_to_live_items();
         const Thinning thinning =
-            recipe_.options.positions ? thin_scattered(scene, count) : thin_grid(scene);
-        const auto bits = [](double number) { return as_bits(static_cast<std::size_t>(number)); };
+            spec_.options.positions ? thin_scattered(context, count) : thin_grid(context);
         arrows_ =
             static_cast<std::size_t>(thinning.counts.x * thinning.counts.y * thinning.counts.z);
-        block.own[0].w = recipe_.options.scale.value_or(static_cast<float>(-thinning.reach));
-        block.own[1].w = (scene.picking ? 6.0F : 2.0F) * scene.pixel_scale;
-        block.own[2] = {bits(thinning.first.x), bits(thinning.first.y), bits(thinning.first.z),
-                        bits(thinning.step)};
-        block.own[3] = {bits(thinning.counts.x), bits(thinning.counts.y), 0, 0};
+        int scale_exponent = 0;
+        const double scale = std::frexp(spec_.options.scale.value_or(0), &scale_exponent);
+        set_parameters(glsl::arrows::Parameters{
+            .origin = local().point(thinning.origin),
+            .unit_length = static_cast<float>(scale),
+            .cell_size = local().vector(thinning.cell_size),
+            .longest_length = local().length(thinning.reach),
+            .first_cell = thinning.first,
+            .cell_step = static_cast<std::uint32_t>(thinning.step),
+            .counts = glm::dvec2(thinning.counts),
+            .shaft_width = (context.picking ? 6.0F : 2.0F) * context.pixel_scale,
+            .vector_exponent = local().exponent() - scale_exponent});
         return false;
     }
 
-    const ArrowsRecipe& recipe_;
+    const ArrowsLayerSpec& spec_;
     glm::dvec3 cells_ = {1, 1, 1};
     std::size_t arrows_ = 0;
 };
 
-std::unique_ptr<Painter> ArrowsRecipe::make_painter(const Gpu& gpu, Program*) const {
-    return std::make_unique<ArrowsPainter>(gpu, *this);
+std::unique_ptr<LayerRenderer> ArrowsLayerSpec::make_renderer(const VulkanDevice& gpu,
+                                                              Program*) const {
+    return std::make_unique<ArrowsLayerRenderer>(gpu, *this);
 }
 
 } // namespace
 } // namespace transom::present
 
-std::shared_ptr<const transom::present::Recipe> transom::detail::recipe(const Arrows& arrows) {
-    return std::make_shared<present::ArrowsRecipe>(arrows);
+std::shared_ptr<const transom::present::LayerSpec>
+transom::detail::make_spec(const Arrows& arrows) {
+    return base::make_owned<present::ArrowsLayerSpec>(arrows);
 }

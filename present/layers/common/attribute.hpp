@@ -1,63 +1,88 @@
-// How a layer reads one View: as so many items, each of so many components.
+// How a layer reads one View: as so many items, each of so many components. An Attribute is that
+// reading, checked once when the layer is added. An AttributeBinding is where the items lie in one
+// leased frame, and is made anew for each picture.
 #pragma once
 
+#include "present/layers/common/blocks.h"
+#include "present/layers/common/constants.h"
+#include "present/layers/common/format.h"
 #include "present/layers/layer.hpp"
+
+#include <array>
+#include <vector>
 
 namespace transom::present {
 
-/// A channel as one lease has it.
-struct Feed {
-    /// `Source` in data.glsl.
-    struct Block {
-        std::array<VkDeviceAddress, 4> addresses = {};
-        std::uint32_t stride = 0;
-        std::uint32_t count = 0;
-        std::uint32_t skipped = 0;
-        std::uint32_t padding = 0;
-        std::array<std::uint32_t, 4> extents = {};
-        std::array<std::int32_t, 4> strides = {};
-    };
+/// Which of a built-in layer's attributes is meant. constants.h explains them.
+enum AttributeIndex : std::size_t {
+    position_attribute = glsl::position_attribute,
+    color_attribute = glsl::color_attribute,
+    auxiliary_attribute = glsl::auxiliary_attribute,
+    index_attribute = glsl::index_attribute
+};
 
-    Block block = {};
-    /// The scalar in bits 0 to 3, the components in 4 to 6, magnitude in 7, which components are
-    /// zero in 8 to 11, in 12 whether all are bytes of one word, and in 13 to 15 how many axes
-    /// are strided, and from 16 on which texel buffer has its words, counted from 1.
-    std::uint32_t format = 0;
+struct AttributeBinding {
+    glsl::Format format = {};
+    /// The next six are what `glsl::Source` explains.
+    std::array<VkDeviceAddress, 4> addresses = {};
+    std::uint32_t stride = 0;
+    std::uint32_t count = 0;
+    std::uint32_t skipped = 0;
+    glm::uvec4 extents = {};
+    glm::ivec4 strides = {};
     /// Of the items.
     std::vector<std::size_t> shape = {};
-    /// The last frame that changed it.
+    /// The last frame that changed any of its arrays.
     std::uint64_t frame = 0;
-    /// Where all of it lies in order in one buffer: that buffer, its address, and its live bytes.
+    /// Set if all items lie in order in one buffer: that buffer, its address, and its live bytes.
     VkBuffer buffer = VK_NULL_HANDLE;
     VkDeviceAddress start = 0;
     VkDeviceSize bytes = 0;
 
-    [[nodiscard]] bool lies_in_one_word() const noexcept { return (format & 4096U) != 0; }
+    [[nodiscard]] glsl::Source source() const noexcept;
     /// The items, live or not.
     [[nodiscard]] std::size_t capacity() const noexcept;
-    /// Makes shaders read it through a view of `buffer`.
-    void read_through(std::size_t view) noexcept;
+    /// Makes shaders read it through the texel buffer of that index, which must view `buffer`.
+    void read_through(std::size_t which) noexcept;
     /// Leaves out so many leading items.
     void skip(std::size_t items) noexcept;
+    /// With no live item, shaders read zeros and touch no memory.
+    void set_count(std::size_t items) noexcept;
 };
 
-class Channel {
+/// By their indices.
+using AttributeBindings = std::array<AttributeBinding, glsl::attribute_count>;
+
+/// The last frame that changed any of them.
+std::uint64_t last_change(const AttributeBindings& bindings);
+
+class Attribute {
 public:
     /// Where an array of scalars has the components of its items.
     enum class Axis { none, last, first };
 
-    Channel() = default;
-    /// `role` is the option's name. Throws for an empty view, a struct, or unaligned numbers.
-    Channel(const Recipe& layer, const char* role, View view, Axis axis);
+    /// Says what is wrong with a shape of items, or nothing if it will do.
+    using ShapeRule = std::string (*)(const std::vector<std::size_t>& items);
 
-    /// Whether its last axis could be the components of a vector.
+    Attribute() = default;
+    /// `option` names it in errors. `axis` applies unless the view has one of its own. Throws for
+    /// an empty view, a struct, or unaligned numbers.
+    Attribute(const LayerSpec& layer, const char* option, View view, Axis axis);
+
+    /// Whether the view's last axis could be the components of a vector.
     static bool ends_in_vectors(const View& view);
+
+    /// Makes `shape` throw for what breaks the rule, now and after every resize.
+    void require(ShapeRule rule);
+    /// Says that it has an item for each of the leader's, so that `bind` can tell when a resize or
+    /// a count has put the two out of step. The leader must outlive it.
+    void follow(const Attribute& leader) noexcept { leader_ = &leader; }
 
     explicit operator bool() const noexcept { return static_cast<bool>(view_); }
     [[nodiscard]] const View& view() const noexcept { return view_; }
     [[nodiscard]] Scalar scalar() const noexcept { return view_.element().scalar; }
     [[nodiscard]] std::size_t components() const noexcept { return components_; }
-    /// What is drawn: one for a magnitude, and else the components.
+    /// How many numbers of an item are drawn: one for a magnitude, and else all its components.
     [[nodiscard]] std::size_t channels() const noexcept {
         return view_.is_magnitude() ? 1 : components_;
     }
@@ -68,22 +93,27 @@ public:
     [[nodiscard]] std::vector<std::size_t> shape(const Shape& whole) const;
     [[nodiscard]] std::size_t items() const;
 
-    [[nodiscard]] Feed feed(const vulkan::Lease& lease) const;
+    [[nodiscard]] AttributeBinding bind(const vulkan::Lease& lease) const;
 
-    /// Says what the array is, and then what was expected.
+    /// An error that says what the array is, and then what was expected.
     [[nodiscard]] Error mismatch(std::string_view expected) const {
         return mismatch(view_.array().shape(), expected);
     }
     [[nodiscard]] Error mismatch(const Shape& whole, std::string_view expected) const;
 
 private:
-    void follow_strides(const vulkan::Leased& leased, Feed& feed) const;
+    /// How many items are live. Throws for a count of scalars that cannot have been meant.
+    [[nodiscard]] std::size_t live_items(const vulkan::Leased& leased, std::size_t capacity) const;
+    void check_in_step(const vulkan::Lease& lease, const vulkan::Leased& leased) const;
+    void follow_strides(const vulkan::Leased& leased, AttributeBinding& binding) const;
 
-    const Recipe* layer_ = nullptr;
-    const char* role_ = "";
+    const LayerSpec* layer_ = nullptr;
+    const char* option_ = "";
     View view_;
     Axis axis_ = Axis::none;
     std::size_t components_ = 0;
+    ShapeRule rule_ = nullptr;
+    const Attribute* leader_ = nullptr;
 };
 
 } // namespace transom::present

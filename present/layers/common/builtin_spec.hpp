@@ -1,50 +1,67 @@
 #pragma once
 
-#include "present/layers/common/block.hpp"
+#include "present/layers/common/attribute.hpp"
+#include "present/layers/common/color_range.hpp"
+
+#include <array>
+#include <optional>
 
 namespace transom::present {
 
-/// What the recipes of the built-in layers share: up to four channels, and a colour scale.
-class Builtin : public Recipe {
+/// What the specs of the built-in layers share: up to four attributes, a colormap and its range,
+/// and the checks of such options.
+class BuiltinSpec : public LayerSpec {
 public:
-    /// In the order of data.glsl.
-    enum Role { places, tints, extras, indices };
-
-    /// `main` names it, unless the options do.
+    /// The layer takes the name of the array of `main`, unless the options give one.
     template <class Options>
-    Builtin(const char* layer_kind, const Options& options, const View& main)
-        : Recipe(layer_kind, options.name.empty() && main ? main.array().name() : options.name,
-                 options.panel),
+    BuiltinSpec(const char* layer_kind, const Options& options, const View& main)
+        : LayerSpec(layer_kind, options.name.empty() && main ? main.array().name() : options.name,
+                    options.panel),
           colormap(options.colormap), range(options.range), is_named_(!options.name.empty()) {
-        check_scale();
+        check_choice("colormap", colormap, Colormap::grey);
+        check_choice("scale", range.scale, Scale::symmetric);
+        check_range(*this, range);
     }
 
-    /// As colours.glsl has them.
-    [[nodiscard]] std::uint32_t scale_flags() const noexcept;
-    [[nodiscard]] glm::vec2 fixed_range() const noexcept;
+    [[nodiscard]] ColorRange color_range() const {
+        return {range, attributes[color_attribute], bytes_are_grey};
+    }
+    /// The type of the values that give the colours, as `value_scalar` in colors.glsl.
+    [[nodiscard]] Scalar value_scalar() const noexcept;
+    /// Whether a colour or a length can be NaN or infinite.
+    [[nodiscard]] bool has_floats() const noexcept;
+    /// What a value's fraction of the range is multiplied by before it is cut off at 1. Zero if it
+    /// is never cut off.
+    [[nodiscard]] virtual double gain() const noexcept { return 1; }
+    /// Values past these count as below and above the range.
+    [[nodiscard]] glm::dvec2 limits() const;
     [[nodiscard]] virtual Palette make_palette() const;
-    [[nodiscard]] virtual std::optional<Legend> legend(const Findings& found) const;
+    [[nodiscard]] virtual std::optional<Legend> legend(Ends ends) const;
 
-    std::array<Channel, 4> channels;
+    /// By their indices. Those that the layer lacks are empty.
+    std::array<Attribute, glsl::attribute_count> attributes;
+    std::uint32_t indices_per_element = 0;
     Colormap colormap;
     Range range;
-    glm::vec4 solid_colour = {0.36F, 0.62F, 0.96F, 1};
+    glm::vec4 solid_color = {0.36F, 0.62F, 0.96F, 1};
     /// Whether one channel of u8 is brightness, from 0 to 255.
     bool bytes_are_grey = false;
-    /// Whether the shaders need the longest of the extras.
+    /// Whether the shaders need the greatest length in the auxiliary attribute.
     bool needs_longest = false;
 
 protected:
-    const Channel& add(Role role, const char* option, const View& view, Channel::Axis axis,
-                       bool takes_texture = false);
+    /// Puts an attribute at its index, and its arrays among those that leases cover.
+    const Attribute& add(AttributeIndex which, const char* option, const View& view,
+                         Attribute::Axis axis, bool takes_texture = false);
 
-    /// Each checks, and throws with what was expected. The first sets `space`.
+    /// These also check the shape, and throw with what was expected. `add_positions` sets `space`.
     void add_positions(const View& positions);
-    void add_paint(const Paint& paint, std::size_t items);
-    void add_indices(const View& view, std::size_t per_element);
+    const Attribute& add_vectors(AttributeIndex which, const char* option, const View& view);
+    void add_colors(const Paint& paint, std::size_t items);
+    void add_indices(const View& view, std::uint32_t per_element);
     /// Scalars, one for each item.
-    void add_scalars(Role role, const char* option, const View& view, std::size_t items);
-    /// Scalars on a grid of this many axes, as tints.
+    void add_scalars(AttributeIndex which, const char* option, const View& view, std::size_t items);
+    /// Scalars on a grid of this many axes, as the colour attribute.
     void add_field(const char* option, const View& view, std::size_t rank, const char* expected);
 
     void check_box(const std::optional<Box>& box, std::size_t axes) const;
@@ -59,14 +76,11 @@ protected:
     }
 
 private:
-    void check_scale() const;
-    [[nodiscard]] bool has_own_scale() const noexcept;
-
     bool is_named_;
 };
 
 Bounds bounds_of(const Box& box);
-/// Cubic cells, 2 along the longest side, about the origin.
+/// A box about the origin whose longest side is 2, and in which a grid of so many cells has cubes.
 Bounds centred_box(glm::dvec3 cells);
 
 } // namespace transom::present

@@ -1,14 +1,13 @@
-// One triangle over the viewport.
+// One triangle over the viewport, for a fragment shader that shows the scratch buffer.
 #version 460
 #extension GL_GOOGLE_include_directive : require
-#include "colours.glsl"
+#define TRANSOM_NO_PARAMETERS
+#include "data.glsl"
 
-layout(location = 0) flat out vec2 range;
-// The window's corner in the target, and its size.
-layout(location = 1) flat out ivec4 drawn_part;
+// The scissor's corner in the target, and its size.
+layout(location = 0) flat out ivec4 drawn_part;
 
 void main() {
-    range = find_range();
-    drawn_part = ivec4(ivec2(viewport.xy) + window.xy, window.zw);
+    drawn_part = ivec4(ivec2(draw.viewport.xy) + draw.scissor.xy, draw.scissor.zw);
     gl_Position = vec4(vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4 - 1, 0, 1);
 }

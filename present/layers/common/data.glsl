@@ -1,131 +1,85 @@
-// What every built-in shader is given, and how it reads arrays. Memory is read by address, which
-// has no limit like a storage buffer's range.
+// What every built-in shader is given, and how it reads a layer's arrays.
+//
+// A layer has up to four attributes: positions, colours, an auxiliary one, and indices. Each is a
+// run of items with up to four components, of any scalar type, read where the simulation left it.
+// Two things describe an attribute. Its `Format` rarely changes, so it is a specialisation
+// constant, and the driver removes the code for all other formats. Its `Source` has the addresses
+// and the count, which can change with each frame, so it is in the uniform block.
+//
+// `read` turns an index into an offset (`offset_of`), and fetches each component's bits
+// (`read_bits`), which numbers.glsl then converts. All of it works on 32-bit words, since not every
+// device has narrower or wider types. Memory is read by address, which has no limit like a storage
+// buffer's range, or on a CPU driver through texel buffers, for which see texel_views.hpp.
+//
+// Include the layer's parameters.h first, or define TRANSOM_NO_PARAMETERS.
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_buffer_reference_uvec2 : require
 #extension GL_EXT_samplerless_texture_functions : require
 
-// A coloring's own constants may take the low ids.
+#include "constants.h"
+#include "blocks.h"
+#include "format.h"
+#include "numbers.glsl"
+
+// In a user's coloring the ids start higher, which leaves the low ones to the user.
 #ifndef FIRST_CONSTANT
 #define FIRST_CONSTANT 0
 #endif
-// How each source is stored, as `Feed::format` says.
-layout(constant_id = FIRST_CONSTANT + 0) const uint place_format = 0;
-layout(constant_id = FIRST_CONSTANT + 1) const uint tint_format = 0;
-layout(constant_id = FIRST_CONSTANT + 2) const uint extra_format = 0;
-layout(constant_id = FIRST_CONSTANT + 3) const uint index_format = 0;
-layout(constant_id = FIRST_CONSTANT + 4) const uint scale_flags = 0;
-// Its meaning is the layer's own.
-layout(constant_id = FIRST_CONSTANT + 5) const uint variant = 0;
-// Each fragment is then its element's index, not its colour.
-layout(constant_id = FIRST_CONSTANT + 6) const bool picking = false;
-// What is read through a view, beside the sources whose formats say so. See texel_views.hpp.
-layout(constant_id = FIRST_CONSTANT + 7) const uint viewed = 0;
-const uint scale_is_viewed = 1, scratch_is_viewed = 2;
+layout(constant_id = FIRST_CONSTANT + position_attribute) const uint packed_position_format = 0;
+layout(constant_id = FIRST_CONSTANT + color_attribute) const uint packed_color_format = 0;
+layout(constant_id = FIRST_CONSTANT + auxiliary_attribute) const uint packed_auxiliary_format = 0;
+layout(constant_id = FIRST_CONSTANT + index_attribute) const uint packed_index_format = 0;
+// How the range of the colormap is found. constants.h has the flags.
+layout(constant_id = FIRST_CONSTANT + range_flags_id) const uint range_flags = 0;
+// Chooses among a layer's ways of drawing. Its parameters.h has the values.
+layout(constant_id = FIRST_CONSTANT + variant_id) const uint variant = 0;
+// Whether each fragment is to be its element's index, in place of its colour.
+layout(constant_id = FIRST_CONSTANT + picking_id) const bool picking = false;
+// Whether the palette and the scratch buffer are read through texel buffers.
+layout(constant_id = FIRST_CONSTANT + view_flags_id) const uint view_flags = 0;
 
-struct Source {
-    // The addresses of the first element's four components.
-    uvec4 first_two;
-    uvec4 last_two;
-    uint stride;
-    // The live elements. Nothing is read at or past this.
-    uint count;
-    // Where the format counts strided axes: how many items to pass over first, and each axis's
-    // extent and stride, fastest first.
-    uint skipped;
-    uvec4 extents;
-    ivec4 strides;
-};
+// Nothing writes these, so they fold as constants do. GLSL allows no call in a constant.
+Format position_format = unpack_format(packed_position_format);
+Format color_format = unpack_format(packed_color_format);
+Format auxiliary_format = unpack_format(packed_auxiliary_format);
+Format index_format = unpack_format(packed_index_format);
 
-// `DrawBlock` in block.hpp.
-layout(set = 0, binding = 0, std140) uniform Draw {
-    // Never read this. Lavapipe 22 mistakes a block's first word for one that decides a branch. If
-    // a shader reads that, it compiles the shader anew at every bind, and leaks the result.
-    vec4 never_read;
-    mat4 view;
-    mat4 projection;
-    mat4 view_projection;
-    mat4 clip_to_world;
-    // The panel's top left corner in the target, and its size.
-    vec4 viewport;
-    // The part of the panel that is drawn: its corner in the panel, and its size.
-    ivec4 window;
-    Source places;
-    Source tints;
-    Source extras;
-    Source indices;
-    vec4 solid_colour;
-    // Columns, rows, slabs, and the elements from one row to the next.
-    uvec4 grid;
-    uvec2 scale_address;
-    uvec2 scratch_address;
-    vec2 fixed_range;
-    // The pixels that a unit covers where w is 1.
-    float focal;
-    // The pixels that make one of the viewer's own.
-    float pixel_scale;
-    // Each layer says what these are.
-    vec4 own[4];
+layout(set = 0, binding = 0, std140) uniform Uniforms {
+    DrawBlock draw;
+#ifndef TRANSOM_NO_PARAMETERS
+    Parameters parameters;
+#endif
 };
 
 layout(buffer_reference, buffer_reference_align = 4) buffer Word {
     uint bits;
 };
 
+// A coloring has a descriptor set of its own, with no texel buffers.
 #ifndef TRANSOM_COLORING
-layout(set = 0, binding = 2) uniform utextureBuffer place_words;
-layout(set = 0, binding = 3) uniform utextureBuffer tint_words;
-layout(set = 0, binding = 4) uniform utextureBuffer extra_words;
-layout(set = 0, binding = 5) uniform utextureBuffer index_words;
-layout(set = 0, binding = 6) uniform textureBuffer scale_colours;
-layout(set = 0, binding = 7) uniform utextureBuffer scratch_pairs;
+layout(set = 0, binding = first_texel_binding + position_attribute) uniform utextureBuffer position_words;
+layout(set = 0, binding = first_texel_binding + color_attribute) uniform utextureBuffer color_words;
+layout(set = 0, binding = first_texel_binding + auxiliary_attribute) uniform utextureBuffer auxiliary_words;
+layout(set = 0, binding = first_texel_binding + index_attribute) uniform utextureBuffer index_words;
+layout(set = 0, binding = first_texel_binding + palette_view) uniform textureBuffer palette_texels;
+layout(set = 0, binding = first_texel_binding + scratch_view) uniform utextureBuffer scratch_pairs;
 #endif
 
-// In a view, an address counts from the buffer's start.
-uint word_at(uint format, uvec2 address) {
+// For an attribute that is read through a texel buffer, an address counts from that buffer's start.
+uint word_at(Format format, uvec2 address) {
 #ifdef TRANSOM_COLORING
     return Word(address).bits;
 #else
     int word = int(address.x >> 2);
-    return format >> 16 == 1   ? texelFetch(place_words, word).x
-           : format >> 16 == 2 ? texelFetch(tint_words, word).x
-           : format >> 16 == 3 ? texelFetch(extra_words, word).x
-           : format >> 16 == 4 ? texelFetch(index_words, word).x
-                               : Word(address).bits;
+    return format.texel_buffer == position_attribute + 1    ? texelFetch(position_words, word).x
+           : format.texel_buffer == color_attribute + 1     ? texelFetch(color_words, word).x
+           : format.texel_buffer == auxiliary_attribute + 1 ? texelFetch(auxiliary_words, word).x
+           : format.texel_buffer == index_attribute + 1     ? texelFetch(index_words, word).x
+                                                       : Word(address).bits;
 #endif
 }
 
-// As transom::Scalar.
-const uint u8 = 1, i8 = 2, u16 = 3, i16 = 4, u32 = 5, i32 = 6, u64 = 7, i64 = 8, f16 = 9, f32 = 10, f64 = 11, bf16 = 12;
-
-uint scalar_in(uint format) {
-    return format & 15u;
-}
-
-uint components_in(uint format) {
-    return format >> 4 & 7u;
-}
-
-bool is_magnitude(uint format) {
-    return (format & 128u) != 0;
-}
-
-// From the bits, since a compiler may assume that floats are finite.
-bool is_nan(float value) {
-    return (floatBitsToUint(value) & 0x7fffffffu) > 0x7f800000u;
-}
-
-bool is_finite(float value) {
-    return (floatBitsToUint(value) & 0x7f800000u) != 0x7f800000u;
-}
-
-bool has_nan(vec4 value) {
-    return is_nan(value.x) || is_nan(value.y) || is_nan(value.z) || is_nan(value.w);
-}
-
-bool all_finite(vec3 value) {
-    return is_finite(value.x) && is_finite(value.y) && is_finite(value.z);
-}
-
+// Adds to a 64-bit address.
 uvec2 advance(uvec2 address, uvec2 bytes) {
     uint carry;
     uint low = uaddCarry(address.x, bytes.x, carry);
@@ -139,10 +93,10 @@ uvec2 advance(uvec2 address, uint index, uint stride) {
 }
 
 // How many bytes an item lies from the first, in 64 bits.
-uvec2 offset_of(Source source, uint format, uint index) {
-    uint axes = format >> 13 & 7u;
+uvec2 offset_of(Source source, Format format, uint index) {
+    uint axes = format.strided_axes;
     if (axes == 0) {
-        return format >> 16 != 0 ? uvec2(index * source.stride, 0) : advance(uvec2(0), index, source.stride);
+        return format.texel_buffer != 0 ? uvec2(index * source.stride, 0) : advance(uvec2(0), index, source.stride);
     }
     uvec2 offset = uvec2(0);
     uint rest = index + source.skipped;
@@ -150,97 +104,106 @@ uvec2 offset_of(Source source, uint format, uint index) {
         uint above = axis + 1 == axes ? 0 : rest / source.extents[axis];
         uint along = rest - above * source.extents[axis];
         offset = advance(offset, along, uint(source.strides[axis]));
+        // The product above took a negative stride for a large positive one.
         offset.y -= source.strides[axis] < 0 ? along : 0;
         rest = above;
     }
     return offset;
 }
 
-// One component's bits. A narrow one has its neighbours above it.
-uvec2 read_bits(Source source, uint format, uint index, uint component) {
-    if (component >= components_in(format) || (format >> 8 + component & 1u) != 0) {
+// One component's bits. Above those of a scalar narrower than a word lie its neighbours in memory.
+uvec2 read_bits(Source source, Format format, uint index, uint which) {
+    if (which >= format.components || (format.zero_components >> which & 1u) != 0) {
         return uvec2(0);
     }
-    uvec4 pair = component < 2 ? source.first_two : source.last_two;
-    uvec2 at = advance((component & 1u) == 0 ? pair.xy : pair.zw, offset_of(source, format, index));
-    uint scalar = scalar_in(format);
+    uvec4 pair = which < 2 ? source.first_two : source.last_two;
+    uvec2 at = advance((which & 1u) == 0 ? pair.xy : pair.zw, offset_of(source, format, index));
+    uint scalar = format.scalar;
     if (scalar < u32 || scalar == f16 || scalar == bf16) {
         return uvec2(word_at(format, uvec2(at.x & ~3u, at.y)) >> 8 * (at.x & 3u), 0);
     }
-    bool is_wide = scalar == u64 || scalar == i64 || scalar == f64;
-    return uvec2(word_at(format, at), is_wide ? word_at(format, advance(at, uvec2(4, 0))) : 0);
+    return uvec2(word_at(format, at), has_64_bits(scalar) ? word_at(format, advance(at, uvec2(4, 0))) : 0);
 }
 
-// Not every device has doubles. What a float cannot hold becomes zero or the largest.
-float narrowed(uvec2 bits) {
-    uint exponent = bits.y >> 20 & 0x7ffu;
-    uint fraction = (bits.y & 0xfffffu) << 3 | bits.x >> 29;
-    uint size = exponent == 0x7ff ? 0x7f800000u | fraction | min(bits.x, 1u)
-                : exponent < 897  ? 0
-                : exponent > 1150 ? 0x7f7fffffu
-                : min((exponent - 896 << 23 | fraction) + (bits.x >> 28 & 1u), 0x7f7fffffu);
-    return uintBitsToFloat(bits.y & 0x80000000u | size);
-}
-
-float to_float(uint scalar, uvec2 bits) {
-    return scalar == f32   ? uintBitsToFloat(bits.x)
-           : scalar == u8  ? float(bits.x & 0xffu)
-           : scalar == i8  ? float(bitfieldExtract(int(bits.x), 0, 8))
-           : scalar == u16 ? float(bits.x & 0xffffu)
-           : scalar == i16 ? float(bitfieldExtract(int(bits.x), 0, 16))
-           : scalar == u32 ? float(bits.x)
-           : scalar == i32 ? float(int(bits.x))
-           : scalar == f16 ? unpackHalf2x16(bits.x).x
-           : scalar == bf16 ? uintBitsToFloat(bits.x << 16)
-           : scalar == f64 ? narrowed(bits)
-           : scalar == u64 ? float(bits.y) * 4294967296.0 + float(bits.x)
-           : float(int(bits.y + (bits.x >> 31))) * 4294967296.0 + float(int(bits.x));
-}
-
-// Zero in the components that it lacks. Lanes that only help their neighbours read memory too, so
-// the index is kept inside here.
-vec4 read(Source source, uint format, uint index) {
+// An item, with zero in the components that it lacks. A fragment shader's helper invocations read
+// memory too, so the index is clamped here, whatever the caller has checked.
+Bits read(Source source, Format format, uint index) {
     index = min(index, source.count - 1);
-    uint scalar = scalar_in(format);
-    // Bytes that all lie in one word.
-    if ((format & 4096u) != 0) {
-        uvec4 bytes = uvec4(read_bits(source, format, index, 0).x) >> uvec4(0, 8, 16, 24) & 0xffu;
-        return mix(vec4(0), vec4(bytes), lessThan(uvec4(0, 1, 2, 3), uvec4(components_in(format))));
+    uvec2 first = read_bits(source, format, index, 0);
+    if (format.is_one_word) {
+        uvec4 bytes = first.xxxx >> uvec4(0, 8, 16, 24);
+        return Bits(mix(uvec4(0), bytes, lessThan(uvec4(0, 1, 2, 3), uvec4(format.components))), uvec4(0));
     }
-    return vec4(to_float(scalar, read_bits(source, format, index, 0)),
-                to_float(scalar, read_bits(source, format, index, 1)),
-                to_float(scalar, read_bits(source, format, index, 2)),
-                to_float(scalar, read_bits(source, format, index, 3)));
+    uvec2 second = read_bits(source, format, index, 1);
+    uvec2 third = read_bits(source, format, index, 2);
+    uvec2 fourth = read_bits(source, format, index, 3);
+    return Bits(uvec4(first.x, second.x, third.x, fourth.x), uvec4(first.y, second.y, third.y, fourth.y));
 }
 
-// One of an element's indices. Those that are negative or too wide are past every count.
+// A position or a vector. Its fourth component is left out, as it is often something else, such as
+// a mass.
+Bits read_three(Source source, Format format, uint index) {
+    Bits item = read(source, format, index);
+    return Bits(uvec4(item.lower.xyz, 0), uvec4(item.upper.xyz, 0));
+}
+
+// One of a segment's or a triangle's indices. One that is negative, or too wide for 32 bits, comes
+// out larger than any count.
 uint read_index(uint element, uint which) {
-    uint scalar = scalar_in(index_format);
-    bool is_flat = components_in(index_format) == 1;
-    uint per_element = uint(own[3].w);
-    uvec2 bits = read_bits(indices, index_format, min(is_flat ? element * per_element + which : element, indices.count - 1), is_flat ? 0 : which);
-    bool is_narrow = scalar < u32;
-    float narrow = to_float(scalar, bits);
-    return is_narrow ? uint(int(narrow)) : bits.y != 0 ? ~0u : bits.x;
+    uint scalar = index_format.scalar;
+    bool is_flat = index_format.components == 1;
+    uvec2 bits = read_bits(draw.indices, index_format, min(is_flat ? element * draw.indices_per_element + which : element, draw.indices.count - 1), is_flat ? 0 : which);
+    return scalar < u32 ? uint(int(floats_of(scalar, bits.xxxx).x)) : bits.y != 0 ? ~0u : bits.x;
 }
 
-float length_of(vec4 value) {
-    vec4 size = abs(value);
-    float largest = max(max(size.x, size.y), max(size.z, size.w));
-    // Squaring as they are would overflow, or vanish, long before the length does.
-    float whole = largest > 0 && is_finite(largest) ? largest * length(size / largest) : largest;
-    return has_nan(value) ? uintBitsToFloat(0x7fc00000u) : whole;
+// Squaring the components as they are would overflow, or vanish, long before the length does.
+float length_of(vec3 vector) {
+    vec3 sizes = abs(vector);
+    float largest = max(max(sizes.x, sizes.y), sizes.z);
+    return largest > 0 ? largest * length(sizes / largest) : 0;
 }
 
-float scalar_of(uint format, vec4 value) {
-    return is_magnitude(format) ? length_of(value) : value.x;
+Numbers numbers_in(Format format, Bits item) {
+    return format.is_plain ? unsplit(floats_of(format.scalar, item.lower)) : split(format.scalar, item);
 }
 
-// A vector's fourth component is often something else, such as a mass.
-vec3 place_of(uint index) {
-    return read(places, place_format, index).xyz;
+// What an item stands for: itself, or the length of its vector.
+Numbers values_of(Format format, Bits item) {
+    return format.is_magnitude ? split(f64, magnitude_of(format.scalar, split(format.scalar, item))) : numbers_in(format, item);
 }
 
-vec4 index_as_colour(uint index) {
+// In the local frame.
+vec3 read_position(Source positions, Origin origin, int exponent, uint index) {
+    return relative(numbers_in(position_format, read_three(positions, position_format, index)), origin, exponent).xyz;
+}
+
+vec3 read_position(uint index) {
+    return read_position(draw.positions, draw.local_origin, draw.unit_exponent, index);
+}
+
+// `read_position` brings each coordinate of a very distant point nearer by itself. This keeps the
+// point's direction, for what leads there.
+vec3 read_far_position(uint index) {
+    Numbers given = numbers_in(position_format, read_three(draw.positions, position_format, index));
+    vec3 position = relative(given, draw.local_origin, draw.unit_exponent).xyz;
+    const float farthest = exp2(float(farthest_exponent));
+    bvec3 is_far = greaterThan(abs(position), vec3(sqrt(farthest)));
+    ivec3 exponents = mix(ivec3(-2000), given.exponent.xyz, is_far);
+    exponents = max(exponents - max(max(exponents.x, exponents.y), exponents.z) - 2, -126);
+    vec3 direction = mix(vec3(0), mantissas_of(given).xyz * powers_of_two(exponents.xyzz).xyz, is_far);
+    vec3 sizes = abs(direction);
+    bool is_moved = any(greaterThan(abs(position), vec3(farthest / 2))) && all_finite(position);
+    return mix(position, direction * (farthest / max(max(sizes.x, sizes.y), sizes.z)), bvec3(is_moved));
+}
+
+// The auxiliary attribute as a length in the local frame. One above zero stays so, however small.
+float read_length(uint index) {
+    Numbers given = values_of(auxiliary_format, read(draw.auxiliary, auxiliary_format, index));
+    float size = relative(given, at_zero, draw.unit_exponent).x;
+    return mix(size, sign(mantissas_of(given).x) * 1e-30, size == 0);
+}
+
+// What a picking pass writes. The target is BGRA, so its four bytes then spell the index.
+vec4 index_as_color(uint index) {
     return unpackUnorm4x8(index).bgra;
 }

@@ -1,31 +1,34 @@
 #pragma once
 
-#include "interop/memory.hpp"
-#include "present/layers/scene.hpp"
-#include "present/program/program.hpp"
-#include "present/program/sizes.hpp"
+#include "interop/vulkan/memory.hpp"
+#include "present/layers/draw_context.hpp"
+#include "present/shader/program/draw_sizes.hpp"
+#include "present/shader/program/program.hpp"
 
 namespace transom::present {
 
-/// Gives a program one picture's arrays and parameters. It is part of a painter.
-class Feeder {
+/// Gives a user's program one picture's arrays and parameters, for the layer's renderer that owns
+/// it.
+class DescriptorBinder {
 public:
-    Feeder(const Gpu& gpu, Program& program) : gpu_(gpu), program_(program) {}
+    DescriptorBinder(const VulkanDevice& gpu, Program& program) : gpu_(gpu), program_(program) {}
 
     /// Takes the program as it is now, and points its descriptors at the leased frame.
-    /// A coloring gets its layer's constants and block too.
-    void prepare(const Scene& scene, const Constants& own = {},
-                 const VkDescriptorBufferInfo& own_block = {});
+    /// A coloring also gets its layer's specialisation constants and uniform block.
+    void prepare(const DrawContext& context, const Constants& layer_constants = {},
+                 const VkDescriptorBufferInfo& layer_block = {});
     /// Binds a pipeline, the descriptors and the push constants.
-    void bind(const Scene& scene, VkPipelineBindPoint point) const;
+    void bind(const DrawContext& context, VkPipelineBindPoint point) const;
 
     /// An array's buffer, or zeros where no frame has written it. Outside a render pass.
-    VkBuffer buffer_of(const Scene& scene, const AnyArray& array);
+    VkBuffer buffer_of(const DrawContext& context, const AnyArray& array);
 
     // As of `prepare`.
-    [[nodiscard]] Sizes sizes(const Scene& scene) const;
-    [[nodiscard]] const Build& build() const noexcept { return *state_.build; }
-    [[nodiscard]] const Specialised& specialised() const noexcept { return *state_.specialised; }
+    [[nodiscard]] DrawSizes sizes(const DrawContext& context) const;
+    [[nodiscard]] const ProgramBuild& build() const noexcept { return *state_.build; }
+    [[nodiscard]] const SpecialisedPipelines& specialised() const noexcept {
+        return *state_.specialised;
+    }
 
 private:
     using Sampler = Owned<VkSampler, vkDestroySampler>;
@@ -36,13 +39,13 @@ private:
         interop::Buffer buffer = {};
     };
 
-    void upload_memory(const Scene& scene);
-    VkDescriptorBufferInfo buffer_for(const Scene& scene, const Descriptor& descriptor);
-    VkDescriptorImageInfo image_for(const Scene& scene, const Descriptor& descriptor);
-    VkSampler sampler_for(const Scene& scene, const Binding* binding);
-    VkImageView blank_texture(const Scene& scene, VkFormat format);
+    void upload_memory(const DrawContext& context);
+    VkDescriptorBufferInfo buffer_for(const DrawContext& context, const Descriptor& descriptor);
+    VkDescriptorImageInfo image_for(const DrawContext& context, const Descriptor& descriptor);
+    VkSampler sampler_for(const DrawContext& context, const Binding* binding);
+    VkImageView blank_texture(const DrawContext& context, VkFormat format);
 
-    const Gpu& gpu_;
+    const VulkanDevice& gpu_;
     Program& program_;
     Program::State state_;
     std::optional<DescriptorSet> set_;

@@ -1,20 +1,22 @@
-// From a picked index to the element's exact numbers.
-#include "present/layers/common/drawing.hpp"
-#include "present/spirv/layouts.hpp"
+#include "present/layers/common/element_probe.hpp"
+
+#include "present/shader/program/values.hpp"
+#include "present/shader/spirv/layouts.hpp"
 
 #include <spirv/probe_comp.hpp>
 #include <spirv/probe_texture_comp.hpp>
 
 #include <fmt/format.h>
 
+#include <span>
+
 namespace transom::present {
 namespace {
 
 /// Appends the numbers, and returns them as text.
-std::string decode(Scalar scalar, std::span<const std::uint64_t> all_bits,
-                   std::vector<double>& to) {
+std::string decode(Scalar scalar, std::span<const glm::uvec2> all_bits, std::vector<double>& to) {
     std::string text;
-    for (const std::uint64_t& bits : all_bits) {
+    for (const glm::uvec2& bits : all_bits) {
         const long double number =
             read_numbers(detail::numbers(size_of(scalar), scalar, 1), &bits)[0];
         to.push_back(static_cast<double>(number));
@@ -28,48 +30,37 @@ std::string decode(Scalar scalar, std::span<const std::uint64_t> all_bits,
 
 } // namespace
 
-std::pair<VkBuffer, VkDeviceSize> Drawing::probe_buffer() const {
-    return {shared_.handle.get(), offsetof(Shared, probe)};
+void ElementProbe::record(const DrawContext& context, const ShaderInputs& inputs) const {
+    push(context.commands, context.pipelines.layout(), probe_.address);
+    inputs.dispatch(
+        context, inputs.has_texture() ? Code(spirv::probe_texture_comp) : Code(spirv::probe_comp),
+        accesses::host, {1, 1});
 }
 
-void Drawing::probe(const Scene& scene) {
-    push(scene.commands, scene.pipelines.layout(), shared_.address + offsetof(Shared, probe));
-    dispatch(scene, reads_texture ? Code(spirv::probe_texture_comp) : Code(spirv::probe_comp),
-             accesses::host, 1);
+std::optional<std::size_t> ElementProbe::index() const noexcept {
+    const std::uint32_t index = probe_.mapped->index;
+    return index == UINT32_MAX ? std::nullopt : std::optional<std::size_t>(index);
 }
 
-std::vector<std::size_t> Drawing::unravel(std::size_t index) const {
-    const auto* main =
-        std::ranges::find_if(feeds, [](const Feed& feed) { return !feed.shape.empty(); });
-    std::vector<std::size_t> along(main->shape.size());
-    for (std::size_t axis = along.size(); axis-- > 0; index /= main->shape[axis]) {
-        along[axis] = index % main->shape[axis];
-    }
-    return along;
-}
-
-std::optional<Pick> Drawing::pick() const {
-    const Probe& probe = host().probe;
-    if (probe.index == UINT32_MAX) {
-        return std::nullopt;
-    }
+Pick ElementProbe::describe(std::vector<std::size_t> along_axes, bool from_texture) const {
+    const glsl::Probe& probe = *probe_.mapped;
     Pick pick = {
-        {.layer = recipe_.name, .index = unravel(probe.index)}, recipe_.name + " [", probe.depth};
+        {.layer = spec_.name, .index = std::move(along_axes)}, spec_.name + " [", probe.depth};
     for (const std::size_t along : pick.picked.index) {
         pick.text += fmt::format("{}, ", along);
     }
     pick.text.replace(pick.text.size() - 2, 2, "]");
-    const auto append = [&](Builtin::Role role, const char* label, std::vector<double>& to) {
-        if (const Channel& channel = recipe_.channels[role]) {
+    const auto append = [&](AttributeIndex which, const char* label, std::vector<double>& to) {
+        if (const Attribute& attribute = spec_.attributes[which]) {
             pick.text += label;
             pick.text +=
-                decode(role == Builtin::tints && reads_texture ? Scalar::f32 : channel.scalar(),
-                       std::span(probe.bits[role]).first(channel.components()), to);
+                decode(which == color_attribute && from_texture ? Scalar::f32 : attribute.scalar(),
+                       std::span(probe.bits[which]).first(attribute.components()), to);
         }
     };
-    const bool has_vectors = recipe_.channels[Builtin::extras].channels() > 1;
-    append(has_vectors ? Builtin::extras : Builtin::tints, " = ", pick.picked.value);
-    append(Builtin::places, "\nat ", pick.picked.position);
+    const bool has_vectors = spec_.attributes[auxiliary_attribute].channels() > 1;
+    append(has_vectors ? auxiliary_attribute : color_attribute, " = ", pick.picked.value);
+    append(position_attribute, "\nat ", pick.picked.position);
     return pick;
 }
 

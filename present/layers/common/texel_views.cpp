@@ -2,25 +2,30 @@
 
 namespace transom::present {
 
-bool TexelViews::suits(const Gpu& gpu, VkDeviceSize bytes) noexcept {
+static_assert(Pipelines::first_texel_buffer == glsl::first_texel_binding &&
+              Pipelines::texel_buffers == glsl::scratch_view + 1);
+
+bool TexelViews::suits(const VulkanDevice& gpu, VkDeviceSize bytes) noexcept {
     return gpu.is_cpu() && bytes > 0 && bytes / 4 < gpu.limits().maxTexelBufferElements &&
            bytes < INT32_MAX;
 }
 
-// A new buffer can have the handle of an old one, so no view of an array is used twice.
-void TexelViews::point(const Gpu& gpu, VkDescriptorSet set, const Stretches& stretches) {
+// A new buffer can have the handle of an old one, so on a CPU the views are made anew for each
+// picture.
+void TexelViews::update(const VulkanDevice& gpu, VkDescriptorSet set, const Ranges& ranges) {
     if (views_[0] && !gpu.is_cpu()) {
         return;
     }
     for (std::uint32_t index = 0; index < views_.size(); ++index) {
         const auto [buffer, bytes] =
-            stretches[stretches[index].buffer != VK_NULL_HANDLE ? index : std::uint32_t{scale}];
-        const VkBufferViewCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
-                                             .buffer = buffer,
-                                             .format = index == scratch ? VK_FORMAT_R32G32_UINT
-                                                       : index == scale ? VK_FORMAT_R8G8B8A8_UNORM
-                                                                        : VK_FORMAT_R32_UINT,
-                                             .range = (bytes + 7) / 8 * 8};
+            ranges[ranges[index].buffer != VK_NULL_HANDLE ? index : glsl::palette_view];
+        const VkBufferViewCreateInfo info = {
+            .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+            .buffer = buffer,
+            .format = index == glsl::scratch_view   ? VK_FORMAT_R32G32_UINT
+                      : index == glsl::palette_view ? VK_FORMAT_R8G8B8A8_UNORM
+                                                    : VK_FORMAT_R32_UINT,
+            .range = (bytes + 7) / 8 * 8};
         views_[index] = View(gpu.device(), vkCreateBufferView, info, "view a buffer");
         VkBufferView view = views_[index].get();
         const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,

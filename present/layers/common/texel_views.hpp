@@ -1,6 +1,9 @@
 #pragma once
 
-#include "present/spirv/pipelines.hpp"
+#include "present/layers/common/constants.h"
+#include "present/render/pipelines.hpp"
+
+#include <array>
 
 namespace transom::present {
 
@@ -10,20 +13,19 @@ namespace transom::present {
 /// So there the shaders read arrays through views. On a GPU these are only bound, and never read.
 class TexelViews {
 public:
-    struct Stretch {
+    struct Range {
         VkBuffer buffer = VK_NULL_HANDLE;
         VkDeviceSize bytes = 0;
     };
-    /// After the four channels' words.
-    enum Binding : std::size_t { scale = 4, scratch };
-    using Stretches = std::array<Stretch, Pipelines::texel_buffers>;
+    /// By the indices of constants.h. Each starts where its buffer does.
+    using Ranges = std::array<Range, Pipelines::texel_buffers>;
 
     /// Whether shaders should read so much through a view.
-    [[nodiscard]] static bool suits(const Gpu& gpu, VkDeviceSize bytes) noexcept;
+    [[nodiscard]] static bool suits(const VulkanDevice& gpu, VkDeviceSize bytes) noexcept;
 
-    /// The set's last submission must have finished. The scale stands in for a stretch that is
-    /// null.
-    void point(const Gpu& gpu, VkDescriptorSet set, const Stretches& stretches);
+    /// The set's last submission must have finished. Every binding needs some view, so the
+    /// palette's buffer stands in for a range that is null.
+    void update(const VulkanDevice& gpu, VkDescriptorSet set, const Ranges& ranges);
 
 private:
     using View = Owned<VkBufferView, vkDestroyBufferView>;

@@ -1,6 +1,9 @@
-#include "present/commands.hpp"
+#include "base/fork_safety.hpp"
+#include "base/wording.hpp"
+#include "present/layers/common/builtin_renderer.hpp"
 #include "present/layers/common/coloring.hpp"
-#include "present/layers/common/drawing.hpp"
+#include "present/layers/image/parameters.h"
+#include "present/render/commands.hpp"
 
 #include <spirv/image_depth_frag.hpp>
 #include <spirv/image_frag.hpp>
@@ -17,44 +20,39 @@
 namespace transom::present {
 namespace {
 
-// As in image.frag.
-enum ImageVariant : std::uint32_t {
-    is_filtered = 1,
-    has_curve = 2,
-    by_reinhard = 4,
-    by_aces = 8,
-    has_gaps = 16
-};
-
 /// The shader finds a cell with float arithmetic.
 constexpr std::size_t longest_side = std::size_t{1} << 24U;
 constexpr double most_samples_a_side = 8;
 
-Channel::Axis channel_axis(const Image& image) {
+Attribute::Axis channel_axis(const Image& image) {
     const Shape shape = image.pixels ? image.pixels.array().shape() : Shape{1};
     if (shape.rank() != 3 || image.pixels.element().components != 1) {
-        return Channel::Axis::none;
+        return Attribute::Axis::none;
     }
     const bool is_first = image.channels == Channels::first ||
                           (image.channels == Channels::automatic && shape[2] > 4 && shape[0] <= 4);
-    return is_first ? Channel::Axis::first : Channel::Axis::last;
+    return is_first ? Attribute::Axis::first : Attribute::Axis::last;
 }
 
-class ImageRecipe final : public Builtin {
+class ImageLayerSpec final : public BuiltinSpec {
 public:
-    explicit ImageRecipe(const Image& image)
-        : Builtin("Image", image, image.pixels), options(image) {
+    explicit ImageLayerSpec(const Image& image)
+        : BuiltinSpec(base::worded("Image", "image"), image, image.pixels), options(image) {
         check_choice("channels", image.channels, Channels::first);
         check_choice("tone_map", image.tone_map, ToneMap::aces);
         check_number("exposure", image.exposure, -100, false);
         check_number("gamma", image.gamma, 0, true);
         check_box(image.box, 2);
-        const Channel& pixels = add(tints, "pixels", image.pixels, channel_axis(image), true);
+        const Attribute& pixels =
+            add(color_attribute, "pixels", image.pixels, channel_axis(image), true);
         std::ignore = region_in(pixels.view().array().shape());
+        if (image.box) {
+            check_flat(*image.box, pixels.channels() == 1);
+        }
         if (image.depth) {
-            add_scalars(extras, "depth", image.depth, pixels.items());
-            if (channels[extras].shape() != pixels.shape()) {
-                throw channels[extras].mismatch(
+            add_scalars(auxiliary_attribute, "depth", image.depth, pixels.items());
+            if (attributes[auxiliary_attribute].shape() != pixels.shape()) {
+                throw attributes[auxiliary_attribute].mismatch(
                     "it must have the height and the width of the pixels");
             }
         }
@@ -66,14 +64,39 @@ public:
                                  .blends_with_depth = true});
     }
 
+    void check_flat(const Box& box, bool has_scalars) const {
+        const double low = box.min.doubles()[2];
+        const double high = box.max.doubles()[2];
+        if (low == 0 && high == 0) {
+            return;
+        }
+        // A volume would take the channels of colours for one more axis.
+        const auto in_3d =
+            has_scalars
+                ? base::worded("draw a Volume of {1, height, width} as slices, in a box that has "
+                               "some thickness along z",
+                               "draw volume(name, pixels[None], mode=\"slices\", box=box), with a "
+                               "box that has some thickness along z")
+                : base::worded("draw a Mesh that has a vertex with its colour for each pixel",
+                               "draw a mesh that has a vertex with its colour for each pixel");
+        throw error(fmt::format(
+            "its box runs from {} to {} along z, and an image has no place in 3D; {}, or {}", low,
+            high, base::worded("leave z at 0", "give corners of (x, y)"), in_3d));
+    }
+
     /// Throws unless an array of this shape can be shown.
     [[nodiscard]] Region region_in(const Shape& whole) const {
-        const Channel& pixels = channels[tints];
+        const Attribute& pixels = attributes[color_attribute];
         const std::vector<std::size_t> shape = pixels.shape(whole);
         if (shape.size() != 2 || pixels.channels() == 2) {
             throw pixels.mismatch(
-                whole, "it must be {height, width}, with 1, 3 or 4 channels in its elements or on "
-                       "an axis of their own (or take the magnitude() of up to 4)");
+                whole,
+                base::worded(
+                    "it must be {height, width}, with 1, 3 or 4 channels in its elements or on "
+                    "an axis of their own (or take the magnitude() of up to 4)",
+                    "it must be (height, width), with or without a first or last axis of 1, 3 or 4 "
+                    "channels "
+                    "(or pass transom.magnitude(array), of up to 4)"));
         }
         if (std::max(shape[0], shape[1]) > longest_side) {
             throw pixels.mismatch(
@@ -90,142 +113,173 @@ public:
         return part;
     }
 
-    [[nodiscard]] std::optional<Legend> legend(const Findings& found) const override {
+    [[nodiscard]] std::optional<Legend> legend(Ends ends) const override {
         // Grey levels explain themselves, and a curve or a coloring would make the bar untrue.
-        const bool is_photograph =
-            channels[tints].scalar() == Scalar::u8 && colormap == Colormap::automatic;
-        return is_photograph || curve() != 0 || shaders ? std::nullopt : Builtin::legend(found);
+        const bool is_photograph = attributes[color_attribute].scalar() == Scalar::u8 &&
+                                   colormap == Colormap::automatic && color_range().flags() == 0;
+        return is_photograph || curve() != 0 || shaders ? std::nullopt : BuiltinSpec::legend(ends);
     }
 
+    [[nodiscard]] double gain() const noexcept override {
+        return options.tone_map == ToneMap::none ? std::exp2(double{options.exposure}) : 0;
+    }
+
+    /// The flags of the variant for exposure, tone map and gamma.
     [[nodiscard]] std::uint32_t curve() const noexcept {
         const ToneMap map = options.tone_map;
         return map == ToneMap::none && options.exposure == 0 && options.gamma == 1
                    ? 0
-                   : has_curve | (map == ToneMap::reinhard ? by_reinhard : 0U) |
-                         (map == ToneMap::aces ? by_aces : 0U);
+                   : glsl::image::has_curve |
+                         (map == ToneMap::reinhard ? glsl::image::by_reinhard : 0U) |
+                         (map == ToneMap::aces ? glsl::image::by_aces : 0U);
     }
 
-    [[nodiscard]] std::unique_ptr<Painter> make_painter(const Gpu& gpu,
-                                                        Program* program) const override;
+    [[nodiscard]] std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
+                                                               Program* program) const override;
 
     Image options;
 };
 
-class ImagePainter final : public Drawing {
+class ImageLayerRenderer final : public BuiltinRenderer {
 public:
-    ImagePainter(const Gpu& on, const ImageRecipe& recipe, Program* coloring)
-        : Drawing(on, recipe, coloring), recipe_(recipe) {}
+    ImageLayerRenderer(const VulkanDevice& device, const ImageLayerSpec& spec, Program* coloring)
+        : BuiltinRenderer(device, spec, coloring), spec_(spec) {}
 
     std::optional<Bounds> bounds(const vulkan::Lease* lease) override {
         if (lease != nullptr) {
-            region_ = recipe_.region_in(lease->get(recipe_.options.pixels.array()).shape);
+            region_ = spec_.region_in(lease->get(spec_.options.pixels.array()).shape);
         }
-        if (recipe_.options.depth) {
+        if (spec_.options.depth) {
             return std::nullopt;
         }
-        return recipe_.options.box
-                   ? bounds_of(*recipe_.options.box)
+        return spec_.options.box
+                   ? bounds_of(*spec_.options.box)
                    : Bounds{{region_.x, region_.y, 0},
                             {region_.x + region_.width, region_.y + region_.height, 0}};
     }
 
     [[nodiscard]] std::optional<Camera> camera(const vulkan::Lease& lease) const override {
-        return lease.get(recipe_.options.pixels.array()).camera;
+        return lease.get(spec_.options.pixels.array()).camera;
     }
 
-    void draw(const Scene& scene) override {
+    void draw_elements(const DrawContext& context) override {
         if (shown_.extent.width == 0 || shown_.extent.height == 0) {
             return;
         }
-        const bool has_depth = static_cast<bool>(recipe_.options.depth);
+        const bool has_depth = static_cast<bool>(spec_.options.depth);
         const Code fragment =
-            reads_texture ? (has_depth ? Code(spirv::image_texture_depth_frag)
-                                       : Code(spirv::image_texture_frag))
-                          : (has_depth ? Code(spirv::image_depth_frag) : Code(spirv::image_frag));
-        bind(scene, spirv::image_vert, fragment,
+            reads_texture() ? (has_depth ? Code(spirv::image_texture_depth_frag)
+                                         : Code(spirv::image_texture_frag))
+                            : (has_depth ? Code(spirv::image_depth_frag) : Code(spirv::image_frag));
+        bind(context, spirv::image_vert, fragment,
              {.blend = is_opaque() ? Blend::none : Blend::alpha, .blends_with_depth = true});
-        const VkRect2D scissor = overlap(shown_, scene.window);
-        vkCmdSetScissor(scene.commands, 0, 1, &scissor);
-        vkCmdDraw(scene.commands, 3, 1, 0, 0);
+        const VkRect2D scissor = overlap(shown_, context.scissor);
+        vkCmdSetScissor(context.commands, 0, 1, &scissor);
+        vkCmdDraw(context.commands, 3, 1, 0, 0);
     }
 
 private:
     [[nodiscard]] bool is_opaque() const noexcept {
-        return recipe_.channels[Builtin::tints].channels() != 4;
+        return spec_.attributes[color_attribute].channels() != 4;
     }
 
     /// Where the region's first and last corner lie in the panel, on whole pixels.
-    std::pair<glm::dvec2, glm::dvec2> corners(const Scene& scene) {
-        const std::optional<Bounds> box = bounds(&scene.lease);
-        const glm::dvec2 panel(scene.area.extent.width, scene.area.extent.height);
+    std::pair<glm::dvec2, glm::dvec2> corners(const DrawContext& context) {
+        const std::optional<Bounds> box = bounds(&context.lease);
+        const glm::dvec2 panel(context.area.extent.width, context.area.extent.height);
         const glm::dvec2 cells(region_.width, region_.height);
         glm::dvec2 size = cells * std::min(panel.x / cells.x, panel.y / cells.y);
         glm::dvec2 start = (panel - size) / 2.0;
-        if (scene.sight.is_flat && box && !scene.has_frames_camera) {
-            start = scene.sight.to_pixels(box->low, panel);
-            size = scene.sight.to_pixels(box->high, panel) - start;
+        if (context.matrices.is_face_on() && box && !context.has_frames_camera) {
+            start = context.matrices.to_pixels(box->low, panel);
+            size = context.matrices.to_pixels(box->high, panel) - start;
         }
         const glm::dvec2 rounded = glm::sign(size) * glm::max(glm::round(glm::abs(size)), 1.0);
         start = glm::floor(start + (size - rounded) / 2.0 + 1e-4);
         return {start, start + rounded};
     }
 
-    bool arrange(const Scene& scene) override {
-        const auto [start, end] = corners(scene);
-        const glm::dvec2 corner(scene.area.offset.x, scene.area.offset.y);
-        const glm::dvec2 low(scene.window.offset.x, scene.window.offset.y);
+    /// `start` is the region's first corner in the panel, and `step` the cells of one pixel.
+    void place_cells(const DrawContext& context, glm::dvec2 start, glm::dvec2 step) {
+        const glm::dvec3 cells(region_.width, region_.height, 1);
+        const Bounds box = bounds(nullptr).value_or(Bounds{});
+        const glm::dvec3 cell = (box.high - box.low) / cells;
+        set_grid(cells, box.low, {cell.x, 0, 0, 0, cell.y, 0, 0, 0, 0});
+        // An image lies on whole pixels, and among 3D layers has no place in the world.
+        const glm::dvec2 half_panel = size_of(context.area.extent) / 2.0;
+        const glm::dvec2 scale = 1.0 / (step * half_panel);
+        const glm::dvec2 shift = start / half_panel - 1.0;
+        block().grid_to_clip =
+            glm::dmat4(scale.x, 0, 0, 0, 0, scale.y, 0, 0, 0, 0, 0, 0, shift.x, shift.y, 0, 1);
+        has_place =
+            context.matrices.is_face_on() && !spec_.options.depth && !context.has_frames_camera;
+    }
+
+    bool configure(const DrawContext& context) override {
+        const auto [start, end] = corners(context);
+        const glm::dvec2 corner(context.area.offset.x, context.area.offset.y);
+        const glm::dvec2 low(context.scissor.offset.x, context.scissor.offset.y);
         const glm::dvec2 high =
-            low + glm::dvec2(scene.window.extent.width, scene.window.extent.height);
+            low + glm::dvec2(context.scissor.extent.width, context.scissor.extent.height);
         const glm::ivec2 from = glm::clamp(corner + glm::min(start, end), low, high);
         const glm::uvec2 size =
             glm::ivec2(glm::clamp(corner + glm::max(start, end), low, high)) - from;
         shown_ = {{from.x, from.y}, {size.x, size.y}};
 
-        Feed& pixels = feeds[Builtin::tints];
+        AttributeBinding& pixels = bindings[color_attribute];
         const std::size_t pitch = pixels.shape[1];
-        if (recipe_.options.depth && feeds[Builtin::extras].shape != pixels.shape) {
-            throw recipe_.error(
+        if (spec_.options.depth && bindings[auxiliary_attribute].shape != pixels.shape) {
+            throw spec_.error(
                 "its depth no longer has the shape of its pixels; resize both in one frame");
         }
-        const bool is_whole = pixels.block.count == pixels.shape[0] * pitch;
-        for (const Builtin::Role role : {Builtin::tints, Builtin::extras}) {
-            feeds[role].skip(static_cast<std::size_t>(region_.y) * pitch +
-                             static_cast<std::size_t>(region_.x));
+        const bool is_whole = pixels.count == pixels.shape[0] * pitch;
+        for (const AttributeIndex which : {color_attribute, auxiliary_attribute}) {
+            bindings[which].skip(static_cast<std::size_t>(region_.y) * pitch +
+                                 static_cast<std::size_t>(region_.x));
         }
         const glm::dvec2 step = glm::dvec2(region_.width, region_.height) / (end - start);
         // The smallest level that still has a texel for each pixel, and then samples of that.
         const double shrink = std::max({std::abs(step.x), std::abs(step.y), 1.0});
-        const double levels = std::max(recipe_.options.pixels.array().levels(), 1U);
+        const double levels = std::max(spec_.options.pixels.array().levels(), 1U);
         const double level =
-            reads_texture ? std::min(std::floor(std::log2(shrink)), levels - 1) : 0;
+            reads_texture() ? std::min(std::floor(std::log2(shrink)), levels - 1) : 0;
         const double samples =
             std::min(std::ceil(shrink / std::exp2(level) - 1e-6), most_samples_a_side);
-        block.grid = {region_.width, region_.height, 1, pitch};
-        block.own[0] = {-start * step, step};
-        block.own[1] = {std::exp2(recipe_.options.exposure), 1 / recipe_.options.gamma, samples,
-                        level};
-        block.own[3] = {region_.x, region_.y, 0, 0};
-        variant = recipe_.curve() | (samples > 1 ? is_filtered : 0U) | (is_whole ? 0U : has_gaps);
-        return is_opaque() && is_whole && !recipe_.options.depth && glm::dvec2(size) == high - low;
+        place_cells(context, start, step);
+        marks_variant = shrink > 1 ? std::optional(glsl::marks_points) : std::nullopt;
+        block().row_pitch = static_cast<std::uint32_t>(pitch);
+        block().texture_origin = {region_.x, region_.y};
+        set_parameters(glsl::image::Parameters{.corner_cell = -start * step,
+                                               .cells_per_pixel = step,
+                                               .exposure_factor = std::exp2(spec_.options.exposure),
+                                               .inverse_gamma = 1 / spec_.options.gamma,
+                                               .samples_per_side = static_cast<int>(samples),
+                                               .mip_level = static_cast<int>(level)});
+        variant = spec_.curve() | (samples > 1 ? glsl::image::is_filtered : 0U) |
+                  (is_whole ? 0U : glsl::image::has_gaps);
+        return is_opaque() && is_whole && !spec_.options.depth && glm::dvec2(size) == high - low;
     }
 
     [[nodiscard]] std::vector<std::size_t> unravel(std::size_t index) const override {
-        return Drawing::unravel(index + static_cast<std::size_t>(region_.y) * block.grid.w +
-                                static_cast<std::size_t>(region_.x));
+        return BuiltinRenderer::unravel(index +
+                                        static_cast<std::size_t>(region_.y) * block().row_pitch +
+                                        static_cast<std::size_t>(region_.x));
     }
 
-    const ImageRecipe& recipe_;
+    const ImageLayerSpec& spec_;
     Region region_;
+    /// The part of the scissor that the image covers.
     VkRect2D shown_ = {};
 };
 
-std::unique_ptr<Painter> ImageRecipe::make_painter(const Gpu& gpu, Program* program) const {
-    return std::make_unique<ImagePainter>(gpu, *this, program);
+std::unique_ptr<LayerRenderer> ImageLayerSpec::make_renderer(const VulkanDevice& gpu,
+                                                             Program* program) const {
+    return std::make_unique<ImageLayerRenderer>(gpu, *this, program);
 }
 
 } // namespace
 } // namespace transom::present
 
-std::shared_ptr<const transom::present::Recipe> transom::detail::recipe(const Image& image) {
-    return std::make_shared<present::ImageRecipe>(image);
+std::shared_ptr<const transom::present::LayerSpec> transom::detail::make_spec(const Image& image) {
+    return base::make_owned<present::ImageLayerSpec>(image);
 }

@@ -1,22 +1,32 @@
-// One triangle over the viewport. It passes on what each pixel needs of the block, since a CPU
-// driver would read that again for every eight of them.
+// One triangle over the viewport. It passes on what each pixel needs of the uniform block, since a
+// CPU driver would read the block again for every eight pixels.
 #version 460
 #extension GL_GOOGLE_include_directive : require
-#include "../common/colours.glsl"
+#include "parameters.h"
+#include "../common/colors.glsl"
 
-layout(location = 0) flat out vec4 range_and_corner;
-layout(location = 1) flat out vec4 to_cells;
-layout(location = 2) flat out uvec4 cells;
+layout(location = 0) flat out vec4 start_and_span;
+layout(location = 1, component = 0) flat out vec2 corner_cell;
+layout(location = 1, component = 2) flat out vec2 cells_per_pixel;
+layout(location = 2, component = 0) flat out uvec3 grid;
+layout(location = 2, component = 3) flat out uint row_pitch;
 layout(location = 3) flat out uvec4 first_addresses;
 layout(location = 4) flat out uvec4 last_addresses;
-layout(location = 5) flat out uvec2 stride_and_count;
+layout(location = 5, component = 0) flat out uvec2 stride_and_count;
+layout(location = 5, component = 2) flat out uint start_exponent;
+layout(location = 6) flat out vec2 panel_corner;
 
 void main() {
-    range_and_corner = vec4(find_range(), viewport.xy);
-    to_cells = own[0];
-    cells = grid;
-    first_addresses = tints.first_two;
-    last_addresses = tints.last_two;
-    stride_and_count = uvec2(tints.stride, tints.count);
+    ColorScale scale = find_scale();
+    start_and_span = vec4(scale.start.parts, scale.span);
+    start_exponent = uint(scale.start.exponent);
+    panel_corner = draw.viewport.xy;
+    corner_cell = parameters.corner_cell;
+    cells_per_pixel = parameters.cells_per_pixel;
+    grid = draw.grid;
+    row_pitch = draw.row_pitch;
+    first_addresses = draw.colors.first_two;
+    last_addresses = draw.colors.last_two;
+    stride_and_count = uvec2(draw.colors.stride, draw.colors.count);
     gl_Position = vec4(vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4 - 1, 0, 1);
 }

@@ -1,4 +1,7 @@
-#include "present/layers/common/drawing.hpp"
+#include "base/fork_safety.hpp"
+#include "base/wording.hpp"
+#include "present/layers/common/builtin_renderer.hpp"
+#include "present/layers/lines/parameters.h"
 
 #include <spirv/lines_frag.hpp>
 #include <spirv/lines_vert.hpp>
@@ -8,56 +11,59 @@
 namespace transom::present {
 namespace {
 
-class LinesRecipe final : public Builtin {
+class LinesLayerSpec final : public BuiltinSpec {
 public:
-    explicit LinesRecipe(const Lines& lines)
-        : Builtin("Lines", lines, lines.positions), width(lines.width), pairs(lines.pairs) {
+    explicit LinesLayerSpec(const Lines& lines)
+        : BuiltinSpec(base::worded("Lines", "lines"), lines, lines.positions), width(lines.width),
+          pairs(lines.pairs) {
         check_number("width", width, 0, true);
         add_positions(lines.positions);
-        add_paint(lines.color, channels[places].items());
+        add_colors(lines.color, attributes[position_attribute].items());
         add_indices(lines.indices, 2);
     }
 
-    [[nodiscard]] std::unique_ptr<Painter> make_painter(const Gpu& gpu,
-                                                        Program* program) const override;
+    [[nodiscard]] std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
+                                                               Program* program) const override;
 
     float width;
     bool pairs;
 };
 
-class LinesPainter final : public Drawing {
+class LinesLayerRenderer final : public BuiltinRenderer {
 public:
-    LinesPainter(const Gpu& on, const LinesRecipe& recipe) : Drawing(on, recipe), recipe_(recipe) {}
+    LinesLayerRenderer(const VulkanDevice& device, const LinesLayerSpec& spec)
+        : BuiltinRenderer(device, spec), spec_(spec) {}
 
-    void draw(const Scene& scene) override {
-        bind(scene, spirv::lines_vert, spirv::lines_frag, {.topology = Topology::triangles});
-        vkCmdDraw(scene.commands, vertices(segments_, 6), 1, 0, 0);
+    void draw_elements(const DrawContext& context) override {
+        bind(context, spirv::lines_vert, spirv::lines_frag, {.topology = Topology::triangles});
+        vkCmdDraw(context.commands, vertices(segments_, 6), 1, 0, 0);
     }
 
 private:
-    bool arrange(const Scene& scene) override {
-        const std::size_t count = live_items();
-        const std::size_t in_line = recipe_.pairs ? 2 : feeds[Builtin::places].shape.back();
-        const Channel& indices = recipe_.channels[Builtin::indices];
-        segments_ = indices ? feeds[Builtin::indices].block.count * indices.components() / 2
+    bool configure(const DrawContext& context) override {
+        const std::size_t count = trim_to_live_items();
+        const std::size_t in_line = spec_.pairs ? 2 : bindings[position_attribute].shape.back();
+        const Attribute& indices = spec_.attributes[index_attribute];
+        segments_ = indices ? bindings[index_attribute].count * indices.components() / 2
                             : count - (count + in_line - 1) / in_line;
-        block.grid.x = static_cast<std::uint32_t>(std::max<std::size_t>(in_line, 2));
-        block.own[0].x = recipe_.width * scene.pixel_scale / 2;
-        block.own[3].w = 2;
+        set_parameters(glsl::lines::Parameters{
+            .half_width = spec_.width * context.pixel_scale / 2,
+            .positions_per_line = static_cast<std::uint32_t>(std::max<std::size_t>(in_line, 2))});
         return false;
     }
 
-    const LinesRecipe& recipe_;
+    const LinesLayerSpec& spec_;
     std::size_t segments_ = 0;
 };
 
-std::unique_ptr<Painter> LinesRecipe::make_painter(const Gpu& gpu, Program*) const {
-    return std::make_unique<LinesPainter>(gpu, *this);
+std::unique_ptr<LayerRenderer> LinesLayerSpec::make_renderer(const VulkanDevice& gpu,
+                                                             Program*) const {
+    return std::make_unique<LinesLayerRenderer>(gpu, *this);
 }
 
 } // namespace
 } // namespace transom::present
 
-std::shared_ptr<const transom::present::Recipe> transom::detail::recipe(const Lines& lines) {
-    return std::make_shared<present::LinesRecipe>(lines);
+std::shared_ptr<const transom::present::LayerSpec> transom::detail::make_spec(const Lines& lines) {
+    return base::make_owned<present::LinesLayerSpec>(lines);
 }

@@ -1,39 +1,60 @@
 // Two triangles for each segment, a little longer than it, so that its ends can be round.
 #version 460
 #extension GL_GOOGLE_include_directive : require
-#include "../common/colours.glsl"
+#include "parameters.h"
+#include "../common/colors.glsl"
 
 // In half widths: along the segment from its start, across it, and its length.
 layout(location = 0) out vec3 where;
-layout(location = 1) out vec3 tint;
+layout(location = 1) out vec3 vertex_color;
 layout(location = 2) flat out uvec2 ends;
 
-// own[0].x: half the width, in pixels. grid.x: the positions of one line.
+// How far a point in clip space lies inside each side of a guard band round the panel. Beyond that,
+// a float could not place a pixel.
+vec4 inside_band(vec4 clip) {
+    return 256 * clip.w + vec4(clip.xy, -clip.xy);
+}
+
+// The share of a segment, from its other end on, that is left when this end is cut off at the near
+// plane and the guard band. Negative if nothing is.
+float share_kept(vec4 end, vec4 other) {
+    vec4 at_end = inside_band(end);
+    vec4 at_other = inside_band(other);
+    vec4 shares = mix(vec4(1), at_other / (at_other - at_end), lessThan(at_end, vec4(0)));
+    return min(min(min(shares.x, shares.y), min(shares.z, shares.w)), mix(1.0, other.z / (other.z - end.z), end.z < 0));
+}
 
 void main() {
     uint segment = uint(gl_VertexIndex) / 6;
     uint which = uint(gl_VertexIndex) % 6;
     uint end = 0x32u >> which & 1u;
     float side = 2 * float(0x2cu >> which & 1u) - 1;
-    ends = components_in(index_format) > 0 ? uvec2(read_index(segment, 0), read_index(segment, 1))
-                                           : segment + segment / (grid.x - 1) + uvec2(0, 1);
-    vec3 from = place_of(ends.x);
-    vec3 to = place_of(ends.y);
-    vec4 a = view_projection * vec4(from, 1);
-    vec4 b = view_projection * vec4(to, 1);
-    bool is_drawn = max(ends.x, ends.y) < places.count && all_finite(from) && all_finite(to) && max(a.z, b.z) > 0;
-    // Only what lies beyond the near plane has a place on the screen.
-    vec4 on_plane = mix(a, b, a.z / (a.z - b.z));
-    a = a.z < 0 ? on_plane : a;
-    b = b.z < 0 ? on_plane : b;
+    ends = index_format.components > 0 ? uvec2(read_index(segment, 0), read_index(segment, 1))
+                                           : segment + segment / (parameters.positions_per_line - 1) + uvec2(0, 1);
+    vec3 from = read_far_position(ends.x);
+    vec3 to = read_far_position(ends.y);
+    vec4 a = draw.view_projection * vec4(from, 1);
+    vec4 b = draw.view_projection * vec4(to, 1);
+    bool is_drawn = max(ends.x, ends.y) < draw.positions.count && all_finite(from) && all_finite(to);
+    vec2 kept = vec2(share_kept(a, b), share_kept(b, a));
+    is_drawn = is_drawn && min(kept.x, kept.y) >= 0 && kept.x + kept.y >= 1;
+    // Each cut starts from the other end, as its own may be very far away.
+    precise vec4 cut_a = b + (a - b) * kept.x;
+    precise vec4 cut_b = a + (b - a) * kept.y;
+    a = mix(a, cut_a, bvec4(kept.x < 1));
+    b = mix(b, cut_b, bvec4(kept.y < 1));
 
-    vec2 start = a.xy / a.w * viewport.zw / 2;
-    vec2 run = b.xy / b.w * viewport.zw / 2 - start;
+    vec2 start = a.xy / a.w * draw.viewport.zw / 2;
+    vec2 run = b.xy / b.w * draw.viewport.zw / 2 - start;
     float span = length(run);
     vec2 along = span > 1e-6 ? run / span : vec2(1, 0);
-    float reach = max(own[0].x, picking ? 3 * pixel_scale : 0.5);
+    float reach = max(parameters.half_width, picking ? 3 * draw.pixel_scale : 0.5);
     where = vec3(end == 0 ? -reach : span + reach, side * reach, span) / reach;
-    tint = colour_of(find_range(), ends[end]);
+    ColorScale scale = find_scale();
+    vertex_color = color_of(scale, ends[end]);
+    if (kept[end] < 1) {
+        vertex_color = mix(color_of(scale, ends[1 - end]), vertex_color, kept[end]);
+    }
     vec2 pixel = start + reach * (where.x * along + side * vec2(-along.y, along.x));
-    gl_Position = is_drawn ? vec4(2 * pixel / viewport.zw, max(end == 0 ? a.z / a.w : b.z / b.w, 0), 1) : vec4(2, 2, 2, 1);
+    gl_Position = is_drawn ? vec4(2 * pixel / draw.viewport.zw, max(end == 0 ? a.z / a.w : b.z / b.w, 0), 1) : vec4(2, 2, 2, 1);
 }

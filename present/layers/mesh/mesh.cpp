@@ -1,4 +1,7 @@
-#include "present/layers/common/drawing.hpp"
+#include "base/fork_safety.hpp"
+#include "base/wording.hpp"
+#include "present/layers/common/builtin_renderer.hpp"
+#include "present/layers/mesh/parameters.h"
 
 #include <spirv/mesh_frag.hpp>
 #include <spirv/mesh_vert.hpp>
@@ -9,108 +12,120 @@
 namespace transom::present {
 namespace {
 
-// As in mesh.glsl.
-enum MeshVariant : std::uint32_t {
-    is_smooth = 1,
-    wires_over = 2,
-    wires_only = 4,
-    is_lit = 8,
-    is_indexed = 16
-};
+/// Each three neighbours in a row of a grid would make a sliver.
+std::string refuse_grid(const std::vector<std::size_t>& positions) {
+    return positions.size() == 1 || positions.back() == 3
+               ? ""
+               : base::worded("without indices it must have three positions for each triangle, as "
+                              "{3 * n} or {n, 3} of vectors. Give a grid indices, which count its "
+                              "positions row by row, or draw its heights as a Surface",
+                              "without indices it must have three positions for each triangle, as "
+                              "(3 * n, 3) or (n, 3, 3). Give a grid `indices`, which count its "
+                              "positions row by row, or draw its heights with surface()");
+}
 
-class MeshRecipe final : public Builtin {
+class MeshLayerSpec final : public BuiltinSpec {
 public:
-    explicit MeshRecipe(const Mesh& mesh)
-        : Builtin("Mesh", mesh, mesh.positions), smooth(mesh.smooth && mesh.indices),
-          wireframe(mesh.wireframe) {
+    explicit MeshLayerSpec(const Mesh& mesh)
+        : BuiltinSpec(base::worded("Mesh", "mesh"), mesh, mesh.positions),
+          smooth(mesh.smooth && mesh.indices), wireframe(mesh.wireframe) {
         check_choice("wireframe", wireframe, Wireframe::only);
         add_positions(mesh.positions);
-        add_paint(mesh.color, channels[places].items());
+        add_colors(mesh.color, attributes[position_attribute].items());
         add_indices(mesh.indices, 3);
-        if (!mesh.indices && channels[places].items() % 3 != 0) {
-            throw channels[places].mismatch(
+        if (mesh.indices) {
+            return;
+        }
+        attributes[position_attribute].require(refuse_grid);
+        if (attributes[position_attribute].items() % 3 != 0) {
+            throw attributes[position_attribute].mismatch(
                 "without indices it must have three positions for each triangle");
         }
     }
 
-    [[nodiscard]] std::unique_ptr<Painter> make_painter(const Gpu& gpu,
-                                                        Program* program) const override;
+    [[nodiscard]] std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
+                                                               Program* program) const override;
 
     bool smooth;
     Wireframe wireframe;
 };
 
-class MeshPainter final : public Drawing {
+class MeshLayerRenderer final : public BuiltinRenderer {
 public:
-    MeshPainter(const Gpu& on, const MeshRecipe& recipe) : Drawing(on, recipe), recipe_(recipe) {}
+    MeshLayerRenderer(const VulkanDevice& device, const MeshLayerSpec& spec)
+        : BuiltinRenderer(device, spec), spec_(spec) {}
 
-    void draw(const Scene& scene) override {
-        bind(scene, spirv::mesh_vert, spirv::mesh_frag, {.topology = Topology::triangles});
-        if ((variant & is_indexed) != 0) {
-            vkCmdBindIndexBuffer(scene.commands, feeds[Builtin::indices].buffer, 0,
+    void draw_elements(const DrawContext& context) override {
+        bind(context, spirv::mesh_vert, spirv::mesh_frag, {.topology = Topology::triangles});
+        if ((variant & glsl::mesh::is_indexed) != 0) {
+            vkCmdBindIndexBuffer(context.commands, bindings[index_attribute].buffer, 0,
                                  VK_INDEX_TYPE_UINT32);
-            vkCmdDrawIndexed(scene.commands, vertices(triangles_, 3), 1, 0, 0, 0);
+            vkCmdDrawIndexed(context.commands, vertices(triangles_, 3), 1, 0, 0, 0);
         } else {
-            vkCmdDraw(scene.commands, vertices(triangles_, 3), 1, 0, 0);
+            vkCmdDraw(context.commands, vertices(triangles_, 3), 1, 0, 0);
         }
     }
 
 private:
     /// Whether the indices lie as an index buffer's do, so that each vertex is shaded about once.
-    [[nodiscard]] bool can_share_vertices(const Scene& scene) const {
-        const Channel& indices = recipe_.channels[Builtin::indices];
-        const Feed& feed = feeds[Builtin::indices];
-        return !scene.picking && recipe_.wireframe == Wireframe::none &&
-               feed.buffer != VK_NULL_HANDLE &&
+    [[nodiscard]] bool can_share_vertices(const DrawContext& context) const {
+        const Attribute& indices = spec_.attributes[index_attribute];
+        const AttributeBinding& binding = bindings[index_attribute];
+        return !context.picking && spec_.wireframe == Wireframe::none &&
+               binding.buffer != VK_NULL_HANDLE &&
                (indices.scalar() == Scalar::u32 || indices.scalar() == Scalar::i32) &&
-               feed.block.stride == 4 * indices.components() &&
+               binding.stride == 4 * indices.components() &&
                gpu.features().v10.fullDrawIndexUint32 != VK_FALSE;
     }
 
-    bool arrange(const Scene& scene) override {
-        const std::size_t count = live_items();
-        const Channel& indices = recipe_.channels[Builtin::indices];
-        triangles_ =
-            (indices && count > 0 ? feeds[Builtin::indices].block.count * indices.components()
-                                  : count) /
-            3;
-        const bool takes_light = recipe_.space == Recipe::Space::solid &&
-                                 recipe_.wireframe != Wireframe::only && !scene.picking;
-        variant = (takes_light ? is_lit : 0U) | (takes_light && recipe_.smooth ? is_smooth : 0U) |
-                  (recipe_.wireframe == Wireframe::over ? wires_over : 0U) |
-                  (recipe_.wireframe == Wireframe::only && !scene.picking ? wires_only : 0U) |
-                  (can_share_vertices(scene) ? is_indexed : 0U);
-        if ((variant & is_smooth) != 0 &&
-            use_scratch(scene, 12 * feeds[Builtin::places].capacity())) {
+    bool configure(const DrawContext& context) override {
+        const std::size_t count = trim_to_live_items();
+        const Attribute& indices = spec_.attributes[index_attribute];
+        triangles_ = (indices && count > 0 ? bindings[index_attribute].count * indices.components()
+                                           : count) /
+                     3;
+        const bool takes_light = spec_.space == LayerSpec::Space::solid &&
+                                 spec_.wireframe != Wireframe::only && !context.picking;
+        variant =
+            (takes_light ? glsl::mesh::is_lit : 0U) |
+            (takes_light && spec_.smooth ? glsl::mesh::is_smooth : 0U) |
+            (spec_.wireframe == Wireframe::over ? glsl::mesh::wires_over : 0U) |
+            (spec_.wireframe == Wireframe::only && !context.picking ? glsl::mesh::wires_only : 0U) |
+            (can_share_vertices(context) ? glsl::mesh::is_indexed : 0U);
+        if ((variant & glsl::mesh::is_smooth) != 0 &&
+            scratch.reserve(context, 12 * bindings[position_attribute].capacity())) {
             normals_frame_.reset();
         }
-        block.own[0] = {as_bits(triangles_), 0.55F * scene.pixel_scale, 0, 0};
-        block.own[3].w = 3;
+        set_parameters(glsl::mesh::Parameters{.triangles = static_cast<std::uint32_t>(triangles_),
+                                              .wire_half_width = 0.55F * context.pixel_scale});
         return false;
     }
 
-    bool compute(const Scene& scene) override {
-        const std::uint64_t frame = std::ranges::max(feeds, {}, &Feed::frame).frame;
-        if ((variant & is_smooth) != 0 && std::exchange(normals_frame_, frame) != frame) {
-            vkCmdFillBuffer(scene.commands, scratch(), 0, VK_WHOLE_SIZE, 0);
-            barrier(scene.commands, accesses::copying, accesses::computing);
-            dispatch(scene, spirv::normals_comp, accesses::drawing, groups_for(triangles_));
+    bool compute(const DrawContext& context) override {
+        const std::uint64_t frame = last_change(bindings);
+        if ((variant & glsl::mesh::is_smooth) != 0 &&
+            std::exchange(normals_frame_, frame) != frame) {
+            vkCmdFillBuffer(context.commands, scratch.handle(), 0, VK_WHOLE_SIZE, 0);
+            barrier(context.commands, accesses::copying, accesses::computing);
+            dispatch(context, spirv::normals_comp, accesses::drawing, groups_for(triangles_));
         }
         return false;
     }
 
-    const MeshRecipe& recipe_;
+    const MeshLayerSpec& spec_;
     std::size_t triangles_ = 0;
+    /// The frame whose normals the scratch buffer has.
     std::optional<std::uint64_t> normals_frame_;
 };
 
-std::unique_ptr<Painter> MeshRecipe::make_painter(const Gpu& gpu, Program*) const {
-    return std::make_unique<MeshPainter>(gpu, *this);
+std::unique_ptr<LayerRenderer> MeshLayerSpec::make_renderer(const VulkanDevice& gpu,
+                                                            Program*) const {
+    return std::make_unique<MeshLayerRenderer>(gpu, *this);
 }
 
 } // namespace
 } // namespace transom::present
 
-std::shared_ptr<const transom::present::Recipe> transom::detail::recipe(const Mesh& mesh) {
-    return std::make_shared<present::MeshRecipe>(mesh);
+std::shared_ptr<const transom::present::LayerSpec> transom::detail::make_spec(const Mesh& mesh) {
+    return base::make_owned<present::MeshLayerSpec>(mesh);
 }

@@ -1,23 +1,21 @@
-#include "../common/colours.glsl"
+#include "parameters.h"
+#include "../common/colors.glsl"
 
-// own[0]: the triangles, and a wire's half width in pixels.
-const uint is_smooth = 1, wires_over = 2, wires_only = 4, is_lit = 8, is_indexed = 16;
-
-// A vertex's normal, added up in fixed point, since floats have no atomics everywhere.
+// A vertex's normal, added up in fixed point, since not every device has atomics for floats.
 layout(buffer_reference, buffer_reference_align = 4) buffer Normal {
     int sums[3];
 };
 
 Normal normal_of(uint vertex) {
-    return Normal(advance(scratch_address, vertex, 12));
+    return Normal(advance(draw.scratch_address, vertex, 12));
 }
 
 uvec3 corners_of(uint triangle) {
-    return components_in(index_format) == 0
+    return index_format.components == 0
                ? 3 * triangle + uvec3(0, 1, 2)
                : uvec3(read_index(triangle, 0), read_index(triangle, 1), read_index(triangle, 2));
 }
 
 bool are_live(uvec3 corners) {
-    return all(lessThan(corners, uvec3(places.count)));
+    return all(lessThan(corners, uvec3(draw.positions.count)));
 }

@@ -6,19 +6,19 @@
 layout(local_size_x = 128) in;
 
 vec3 direction(vec3 from, vec3 to) {
-    return (to - from) / length_of(vec4(to - from, 0));
+    return (to - from) / length_of(to - from);
 }
 
 void main() {
     uint threads = gl_NumWorkGroups.x * gl_WorkGroupSize.x;
-    for (uint triangle = gl_GlobalInvocationID.x; triangle < floatBitsToUint(own[0].x); triangle += threads) {
+    for (uint triangle = gl_GlobalInvocationID.x; triangle < parameters.triangles; triangle += threads) {
         uvec3 corners = corners_of(triangle);
-        vec3 a = place_of(corners.x);
-        vec3 b = place_of(corners.y);
-        vec3 c = place_of(corners.z);
+        vec3 a = read_position(corners.x);
+        vec3 b = read_position(corners.y);
+        vec3 c = read_position(corners.z);
         vec3 edges[3] = {direction(a, b), direction(b, c), direction(c, a)};
         vec3 normal = normalize(cross(edges[0], edges[1]));
-        if (!are_live(corners) || !all_finite(normal)) {
+        if (!are_live(corners) || !all_finite(a + b + c) || !all_finite(normal)) {
             continue;
         }
         for (int corner = 0; corner < 3; ++corner) {

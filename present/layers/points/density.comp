@@ -1,3 +1,4 @@
+// Counts the points in each pixel of the scissor, adds up their colours, and finds the top count.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "density.glsl"
@@ -5,22 +6,22 @@
 layout(local_size_x = 128) in;
 
 void main() {
-    vec2 range = find_range();
+    ColorScale scale = find_scale();
     uint densest = 0;
     uint threads = gl_NumWorkGroups.x * gl_WorkGroupSize.x;
-    for (uint index = gl_GlobalInvocationID.x; index < floatBitsToUint(own[0].z); index += threads) {
+    for (uint index = gl_GlobalInvocationID.x; index < parameters.count; index += threads) {
         Point point;
-        bool is_drawn = find_point(lens_of_panel(), place_of(index), index, point);
-        ivec2 at = ivec2(floor(clamp(point.centre, -1, 1e6))) - window.xy;
-        if (is_drawn && all(lessThan(uvec2(at), uvec2(window.zw)))) {
+        bool is_drawn = find_point(panel_projector(), read_position(index), index, point);
+        ivec2 at = ivec2(floor(clamp(point.centre, -1, 1e6))) - draw.scissor.xy;
+        if (is_drawn && all(lessThan(uvec2(at), uvec2(draw.scissor.zw)))) {
             Tally tally = tally_at(at);
             densest = max(densest, atomicAdd(tally.count, 1) + 1);
-            for (int channel = 0; channel < 3 && tint_channels() > 0; ++channel) {
-                atomicAdd(tally.sums[channel], uint(colour_of(range, index)[channel] * levels + 0.5));
+            for (int channel = 0; channel < 3 && color_channels() > 0; ++channel) {
+                atomicAdd(tally.sums[channel], uint(color_of(scale, index)[channel] * levels + 0.5));
             }
         }
     }
-    if (densest > Scale(scale_address).densest) {
-        atomicMax(Scale(scale_address).densest, densest);
+    if (densest > StatsBuffer(draw.stats_address).stats.densest) {
+        atomicMax(StatsBuffer(draw.stats_address).stats.densest, densest);
     }
 }

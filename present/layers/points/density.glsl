@@ -10,5 +10,5 @@ layout(buffer_reference, buffer_reference_align = 16) buffer Tally {
 const float levels = 63;
 
 Tally tally_at(ivec2 at) {
-    return Tally(advance(scratch_address, at.y * window.z + at.x, 16));
+    return Tally(advance(draw.scratch_address, at.y * draw.scissor.z + at.x, 16));
 }

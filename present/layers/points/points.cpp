@@ -1,4 +1,14 @@
-#include "present/layers/common/drawing.hpp"
+// Points are drawn in up to three ways:
+//
+// - Splatted. splat.comp draws specks, of up to a pixel in radius, with 64-bit atomics.
+// - Rasterised. points.vert makes two triangles of each larger point, and of every point on a
+//   device without those atomics. Points with a radius in the world may be of either size, so they
+//   go through both.
+// - Counted, for a density plot. density.comp adds up the points in each pixel.
+#include "base/fork_safety.hpp"
+#include "base/wording.hpp"
+#include "present/layers/common/builtin_renderer.hpp"
+#include "present/layers/points/parameters.h"
 
 #include <spirv/cover_vert.hpp>
 #include <spirv/density_comp.hpp>
@@ -14,169 +24,172 @@
 namespace transom::present {
 namespace {
 
-// As in points.glsl.
-constexpr float speck = 1;
-enum PointsVariant : std::uint32_t {
-    wider_than_a_pixel = 1,
-    with_radius = 2,
-    keeps_bytes = 4,
-    reads_first = 8
-};
-
-class PointsRecipe final : public Builtin {
+class PointsLayerSpec final : public BuiltinSpec {
 public:
-    explicit PointsRecipe(const Points& points)
-        : Builtin("Points", points, points.positions), options(points) {
+    explicit PointsLayerSpec(const Points& points)
+        : BuiltinSpec(base::worded("Points", "points"), points, points.positions), options(points) {
         check_choice("style", points.style, PointStyle::density);
         check_number("radius", points.radius.number.value_or(1), 0, true);
-        check_number("size in pixels", points.pixels.value_or(1), 0, true);
+        check_number(base::worded("size in pixels", "size in `pixels`"), points.pixels.value_or(1),
+                     0, true);
         add_positions(points.positions);
-        add_paint(points.color, channels[places].items());
+        add_colors(points.color, attributes[position_attribute].items());
         if (points.radius.view) {
-            add_scalars(extras, "radius", points.radius.view, channels[places].items());
+            add_scalars(auxiliary_attribute, "radius", points.radius.view,
+                        attributes[position_attribute].items());
             needs_longest = true;
         }
         if (points.pixels && has_radius()) {
-            throw error("it has both a radius and a size in pixels; leave one unset");
+            throw error(base::worded("it has both a radius and a size in pixels; leave one unset",
+                                     "it has both `radius` and `pixels`; leave one out"));
         }
     }
 
     [[nodiscard]] bool has_radius() const noexcept {
         return options.radius.view || options.radius.number;
     }
-    [[nodiscard]] bool counts() const noexcept { return options.style == PointStyle::density; }
+    [[nodiscard]] bool is_density() const noexcept { return options.style == PointStyle::density; }
 
     [[nodiscard]] Palette make_palette() const override {
-        return counts() && !channels[tints] && colormap == Colormap::automatic
+        return is_density() && !attributes[color_attribute] && colormap == Colormap::automatic
                    ? palette(Colormap::inferno)
-                   : Builtin::make_palette();
+                   : BuiltinSpec::make_palette();
     }
 
-    [[nodiscard]] std::optional<Legend> legend(const Findings& found) const override {
-        if (counts() && !channels[tints] && !options.color.rgb && found.densest > 0) {
-            return Legend{"1 + count", 1, 1.0 + found.densest, true, make_palette()};
-        }
-        return Builtin::legend(found);
-    }
-
-    [[nodiscard]] std::unique_ptr<Painter> make_painter(const Gpu& gpu,
-                                                        Program* program) const override;
+    [[nodiscard]] std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
+                                                               Program* program) const override;
 
     Points options;
 };
 
-class PointsPainter final : public Drawing {
+class PointsLayerRenderer final : public BuiltinRenderer {
 public:
-    PointsPainter(const Gpu& on, const PointsRecipe& recipe)
-        : Drawing(on, recipe), recipe_(recipe) {}
+    PointsLayerRenderer(const VulkanDevice& device, const PointsLayerSpec& spec)
+        : BuiltinRenderer(device, spec), spec_(spec) {}
 
-    std::optional<Bounds> bounds(const vulkan::Lease* lease) override {
-        std::optional<Bounds> box = Drawing::bounds(lease);
-        if (box) {
-            const double radius = recipe_.options.radius.number.value_or(
-                findings().longest == 0 ? 0 : value_of(findings().longest));
-            box = {box->low - radius, box->high + radius};
+    [[nodiscard]] Report report() const override {
+        Report found = BuiltinRenderer::report();
+        if (spec_.is_density() && !spec_.attributes[color_attribute] && !spec_.options.color.rgb &&
+            measurer().densest() > 0) {
+            found.legend = {"1 + count", 1, 1.0L + measurer().densest(), true,
+                            spec_.make_palette()};
         }
-        return box;
+        return found;
     }
 
-    void draw(const Scene& scene) override {
+    void draw_elements(const DrawContext& context) override {
         if (counts_) {
-            bind(scene, spirv::cover_vert, spirv::density_frag, {.blend = Blend::additive});
-            vkCmdDraw(scene.commands, 3, 1, 0, 0);
+            bind(context, spirv::cover_vert, spirv::density_frag, {.blend = Blend::additive});
+            vkCmdDraw(context.commands, 3, 1, 0, 0);
             return;
         }
         if (splats_) {
-            resolve(scene);
+            resolve(context);
         }
         if (!rasterises_) {
             return;
         }
-        const PointStyle style = recipe_.options.style;
+        const PointStyle style = spec_.options.style;
         const bool as_spheres = style == PointStyle::spheres ||
-                                (style == PointStyle::automatic && !scene.sight.is_flat);
-        bind(scene, spirv::points_vert,
-             as_spheres && !scene.picking ? Code(spirv::spheres_frag) : Code(spirv::points_frag),
+                                (style == PointStyle::automatic && !context.matrices.is_face_on());
+        bind(context, spirv::points_vert,
+             as_spheres && !context.picking ? Code(spirv::spheres_frag) : Code(spirv::points_frag),
              {.topology = Topology::triangles});
         if (splats_) {
-            vkCmdDrawIndirect(scene.commands, scratch(), pixel_bytes_, 1, 0);
+            vkCmdDrawIndirect(context.commands, scratch.handle(), pixel_bytes_, 1, 0);
         } else {
-            vkCmdDraw(scene.commands, vertices(count_, 6), 1, 0, 0);
+            vkCmdDraw(context.commands, vertices(count_, 6), 1, 0, 0);
         }
     }
 
 private:
-    /// Small enough for the points to cover about a tenth of the panel.
-    [[nodiscard]] float diameter(const Scene& scene) const {
-        const double area = static_cast<double>(scene.area.extent.width) * scene.area.extent.height;
-        const double fitting = 0.3 * std::sqrt(area / std::max(count_, 1U)) / scene.pixel_scale;
-        return scene.pixel_scale * recipe_.options.pixels.value_or(std::clamp(
-                                       std::round(static_cast<float>(fitting)), 1.0F, 12.0F));
+    [[nodiscard]] double reach(const Bounds&, double longest) const override {
+        return spec_.options.radius.number.value_or(longest);
     }
 
-    bool arrange(const Scene& scene) override {
-        count_ = live_items();
-        const float radius = diameter(scene) / 2;
+    /// In pixels. Unless the user has set it, it is small enough for the points to cover about a
+    /// tenth of the panel.
+    [[nodiscard]] float diameter(const DrawContext& context) const {
+        const double area =
+            static_cast<double>(context.area.extent.width) * context.area.extent.height;
+        const double fitting = 0.3 * std::sqrt(area / std::max(count_, 1U)) / context.pixel_scale;
+        return context.pixel_scale * spec_.options.pixels.value_or(std::clamp(
+                                         std::round(static_cast<float>(fitting)), 1.0F, 12.0F));
+    }
+
+    bool configure(const DrawContext& context) override {
+        count_ = trim_to_live_items();
+        const float radius = diameter(context) / 2;
         const interop::Features& has = gpu.features();
         const bool has_atomics =
             has.v10.shaderInt64 != VK_FALSE && has.v12.shaderBufferInt64Atomics != VK_FALSE;
-        counts_ = recipe_.counts() && !scene.picking;
-        splats_ =
-            has_atomics && !counts_ && (scene.picking || recipe_.has_radius() || radius <= speck);
-        rasterises_ = !splats_ || (recipe_.has_radius() && !scene.picking);
-        pixel_bytes_ = std::size_t{scene.window.extent.width} * scene.window.extent.height *
+        counts_ = spec_.is_density() && !context.picking;
+        splats_ = has_atomics && !counts_ &&
+                  (context.picking || spec_.has_radius() || radius <= glsl::points::speck_radius);
+        rasterises_ = !splats_ || (spec_.has_radius() && !context.picking);
+        pixel_bytes_ = std::size_t{context.scissor.extent.width} * context.scissor.extent.height *
                        (counts_ ? 16 : 8);
         if (counts_ || splats_) {
-            use_scratch(scene, pixel_bytes_ + sizeof(VkDrawIndirectCommand));
+            scratch.reserve(context, pixel_bytes_ + sizeof(VkDrawIndirectCommand));
         }
-        block.own[0] = {recipe_.options.radius.number.value_or(0), radius, as_bits(count_),
-                        splats_ ? speck : 0};
-        block.own[1] = {scene.sight.is_flat && recipe_.space == Recipe::Space::flat,
-                        recipe_.options.color.rgb.has_value(), 0, 0};
-        const Channel& tint = recipe_.channels[Builtin::tints];
-        const bool is_plain_rgb = feeds[Builtin::tints].lies_in_one_word() &&
-                                  tint.channels() >= 3 && recipe_.scale_flags() == 0 &&
-                                  recipe_.fixed_range() == glm::vec2(0, 255);
-        variant = (recipe_.has_radius() || radius > 0.5F ? wider_than_a_pixel : 0U) |
-                  (recipe_.has_radius() ? with_radius : 0U) | (is_plain_rgb ? keeps_bytes : 0U);
+        set_parameters(glsl::points::Parameters{
+            .world_radius = local().length(spec_.options.radius.number.value_or(0)),
+            .pixel_radius = radius,
+            .count = count_,
+            .splatted_radius = splats_ ? glsl::points::speck_radius : 0,
+            .later_on_top = context.matrices.is_face_on() && spec_.space == LayerSpec::Space::flat,
+            .has_solid_color = spec_.options.color.rgb.has_value()});
+        const Attribute& colors = spec_.attributes[color_attribute];
+        const bool is_plain_rgb = bindings[color_attribute].format.is_one_word &&
+                                  colors.channels() >= 3 && spec_.color_range().flags() == 0 &&
+                                  spec_.color_range().fixed_ends() == glm::dvec2(0, 255);
+        variant = (spec_.has_radius() || radius > 0.5F ? glsl::points::wider_than_a_pixel : 0U) |
+                  (spec_.has_radius() ? glsl::points::with_radius : 0U) |
+                  (is_plain_rgb ? glsl::points::keeps_bytes : 0U);
         // A read spares a GPU the atomics of hidden points. On a CPU it costs as much as they do.
-        variant |= gpu.is_cpu() ? 0U : reads_first;
+        variant |= gpu.is_cpu() ? 0U : glsl::points::reads_first;
         return false;
     }
 
-    bool compute(const Scene& scene) override {
+    bool compute(const DrawContext& context) override {
         if (counts_) {
-            vkCmdFillBuffer(scene.commands, scale(), offsetof(Findings, densest), 4, 0);
+            vkCmdFillBuffer(context.commands, measurer().buffer(),
+                            DataMeasurer::stats_offset + offsetof(glsl::DataStats, densest), 4, 0);
         } else if (splats_) {
-            // The splatter says whether it has left any point to be drawn as triangles.
+            // splat.comp gives this draw an instance if it leaves any point to be rasterised.
             const VkDrawIndirectCommand large = {rasterises_ ? vertices(count_, 6) : 0, 0, 0, 0};
-            vkCmdUpdateBuffer(scene.commands, scratch(), pixel_bytes_, sizeof large, &large);
+            vkCmdUpdateBuffer(context.commands, scratch.handle(), pixel_bytes_, sizeof large,
+                              &large);
         } else {
             return false;
         }
-        vkCmdFillBuffer(scene.commands, scratch(), 0, pixel_bytes_, counts_ ? 0 : UINT32_MAX);
-        barrier(scene.commands, accesses::copying, accesses::computing | accesses::drawing);
-        dispatch(scene, counts_ ? Code(spirv::density_comp) : Code(spirv::splat_comp),
+        vkCmdFillBuffer(context.commands, scratch.handle(), 0, pixel_bytes_,
+                        counts_ ? 0 : UINT32_MAX);
+        barrier(context.commands, accesses::copying, accesses::computing | accesses::drawing);
+        dispatch(context, counts_ ? Code(spirv::density_comp) : Code(spirv::splat_comp),
                  counts_ ? accesses::drawing | accesses::copying : accesses::drawing,
                  groups_for(count_));
         return counts_;
     }
 
-    const PointsRecipe& recipe_;
+    const PointsLayerSpec& spec_;
     std::uint32_t count_ = 0;
     bool counts_ = false;
     bool splats_ = false;
     bool rasterises_ = false;
+    /// Of the scratch buffer's pixels, which the indirect draw follows.
     std::size_t pixel_bytes_ = 0;
 };
 
-std::unique_ptr<Painter> PointsRecipe::make_painter(const Gpu& gpu, Program*) const {
-    return std::make_unique<PointsPainter>(gpu, *this);
+std::unique_ptr<LayerRenderer> PointsLayerSpec::make_renderer(const VulkanDevice& gpu,
+                                                              Program*) const {
+    return std::make_unique<PointsLayerRenderer>(gpu, *this);
 }
 
 } // namespace
 } // namespace transom::present
 
-std::shared_ptr<const transom::present::Recipe> transom::detail::recipe(const Points& points) {
-    return std::make_shared<present::PointsRecipe>(points);
+std::shared_ptr<const transom::present::LayerSpec>
+transom::detail::make_spec(const Points& points) {
+    return base::make_owned<present::PointsLayerSpec>(points);
 }

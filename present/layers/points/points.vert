@@ -5,7 +5,7 @@
 
 // From -1 to 1 across a round point, and zero all over a speck.
 layout(location = 0) out vec2 corner;
-layout(location = 1) flat out vec4 tint;
+layout(location = 1) flat out vec4 vertex_color;
 // The centre's z in the camera's space, and the radius in the world, which is zero for a speck.
 layout(location = 2) flat out vec2 ball;
 
@@ -14,13 +14,14 @@ void main() {
     uint which = uint(gl_VertexIndex) % 6;
     vec2 side = 2 * vec2(0x32u >> which & 1u, 0x2cu >> which & 1u) - 1;
     Point point;
-    bool is_drawn = find_point(lens_of_panel(), place_of(index), index, point) && point.radius > own[0].w;
-    corner = point.radius > speck ? side : vec2(0);
-    tint = picking ? index_as_colour(index) : vec4(colour_of(find_range(), index), 1);
-    ball = vec2((view * vec4(place_of(index), 1)).z, point.radius > speck ? point.radius * point.w / focal : 0);
+    vec3 position = read_position(index);
+    bool is_drawn = find_point(panel_projector(), position, index, point) && point.radius > parameters.splatted_radius;
+    corner = point.radius > speck_radius ? side : vec2(0);
+    vertex_color = picking ? index_as_color(index) : vec4(color_of(find_scale(), index), 1);
+    ball = vec2((draw.view * vec4(position, 1)).z, point.radius > speck_radius ? point.radius * point.w / draw.focal : 0);
     // A speck covers the pixels that splat.comp gives it, however coarsely the rasteriser rounds.
     vec2 edge = point.centre + side * point.radius;
-    edge = point.radius > speck ? edge : ceil(edge - 0.5);
-    gl_Position = is_drawn ? vec4(2 * edge / viewport.zw - 1, point.depth, 1)
+    edge = point.radius > speck_radius ? edge : ceil(edge - 0.5);
+    gl_Position = is_drawn ? vec4(2 * edge / draw.viewport.zw - 1, point.depth, 1)
                            : vec4(2, 2, 2, 1);
 }

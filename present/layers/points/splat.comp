@@ -1,4 +1,16 @@
-// Draws small points into the scratch buffer, where the nearest wins by one 64-bit atomic.
+// Splatting: draws small points from a compute shader, which is far faster than rasterising two
+// triangles for each.
+//
+// The scratch buffer has a 64-bit word for each pixel of the scissor, with a depth in its high half
+// and a colour in its low half, and starts with all bits set. Depths are not negative, so they order
+// as their bits do, and one atomicMin both tests a point's depth and stores its colour. resolve.frag
+// then copies the words into the target.
+//
+// Points larger than a speck are left to points.vert. Its draw is indirect, and has no instance
+// unless this shader has met such a point.
+//
+// When picking, the scissor is the one pixel under the cursor. Any point that covers that pixel is
+// splatted, with its index in place of its colour.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
@@ -21,31 +33,38 @@ void put(uvec2 pixels, ivec2 size, bool is_wanted, ivec2 at, uint64_t drawn) {
 }
 
 void main() {
-    // A CPU driver would read the block again for each point.
-    Lens lens = lens_of_panel();
-    Source where = places;
-    Source what = tints;
-    ivec4 part = window;
-    uvec2 pixels = scratch_address;
-    uint count = floatBitsToUint(own[0].z);
-    bool by_order = own[1].x > 0;
-    vec2 range = find_range();
+    // A CPU driver would read the uniform block again for each point.
+    Projector projector = panel_projector();
+    Source positions = draw.positions;
+    Origin origin = draw.local_origin;
+    int exponent = draw.unit_exponent;
+    // Plain floats need only these. One that overflows is left out, and lies far out of view.
+    float per_unit = powers_of_two(ivec4(-exponent)).x;
+    vec3 plain_origin = (origin.high + origin.middle + origin.low).xyz;
+    Source colors = draw.colors;
+    ivec4 part = draw.scissor;
+    uvec2 pixels = draw.scratch_address;
+    uint count = parameters.count;
+    bool by_order = parameters.later_on_top != 0;
+    ColorScale scale = find_scale();
 
     bool has_large = false;
     uint threads = gl_NumWorkGroups.x * gl_WorkGroupSize.x;
     for (uint index = gl_GlobalInvocationID.x; index < count; index += threads) {
         Point point;
-        bool is_drawn = find_point(lens, read(where, place_format, index).xyz, index, point);
+        vec3 position = position_format.is_plain ? floats_of(position_format.scalar, read(positions, position_format, index).lower).xyz * per_unit - plain_origin
+                                                 : read_position(positions, origin, exponent, index);
+        bool is_drawn = find_point(projector, position, index, point);
         vec2 centre = point.centre - part.xy;
-        bool is_small = picking ? distance(centre, vec2(0.5)) <= point.radius : point.radius <= speck;
+        bool is_small = picking ? distance(centre, vec2(0.5)) <= point.radius : point.radius <= speck_radius;
         has_large = has_large || (is_drawn && !is_small && !picking);
 
-        uint colour = picking ? index
-                      : (variant & keeps_bytes) != 0 ? read_bits(what, tint_format, min(index, what.count - 1), 0).x
-                      : packUnorm4x8(vec4(colour_of(range, index), 1));
+        uint color = picking ? index
+                      : (variant & keeps_bytes) != 0 ? read_bits(colors, color_format, min(index, colors.count - 1), 0).x
+                      : packUnorm4x8(vec4(color_of(scale, index), 1));
         uint depth = by_order ? count - index : floatBitsToUint(abs(point.depth));
         ivec2 first = picking ? ivec2(0) : ivec2(ceil(clamp(centre - point.radius - 0.5, -4, 1e6)));
-        uint64_t drawn = pack64(uvec2(colour, depth));
+        uint64_t drawn = pack64(uvec2(color, depth));
         put(pixels, part.zw, is_drawn && is_small, first, drawn);
         if (!picking && (variant & wider_than_a_pixel) != 0) {
             bvec2 wide = lessThan(first + 1.5, centre + point.radius);

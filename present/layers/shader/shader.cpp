@@ -1,6 +1,9 @@
+// The Shader layer: a user's own shaders. It shares no code with the built-in layers' shaders.
+#include "base/fork_safety.hpp"
+#include "base/wording.hpp"
+#include "present/layers/common/descriptor_binder.hpp"
 #include "present/layers/layer.hpp"
-#include "present/program/feeder.hpp"
-#include "present/spirv/layouts.hpp"
+#include "present/shader/spirv/layouts.hpp"
 
 #include <spirv/full_screen_vert.hpp>
 
@@ -11,48 +14,49 @@
 namespace transom::present {
 namespace {
 
-class ShaderPainter final : public Painter {
+class ShaderLayerRenderer final : public LayerRenderer {
 public:
-    ShaderPainter(const Gpu& gpu, Program& program)
-        : spec_(program.spec()), feeder_(gpu, program) {}
+    ShaderLayerRenderer(const VulkanDevice& gpu, Program& program)
+        : spec_(program.spec()), binder_(gpu, program) {}
 
-    bool prepare(const Scene& scene) override {
-        feeder_.prepare(scene);
-        find_inputs(scene);
-        if (feeder_.specialised().compute) {
-            dispatch(scene);
+    bool prepare(const DrawContext& context) override {
+        binder_.prepare(context);
+        find_inputs(context);
+        if (binder_.specialised().compute) {
+            dispatch(context);
         }
         return false;
     }
 
-    void draw(const Scene& scene) override {
+    void draw(const DrawContext& context) override {
         if (vertices_ == 0 || instances_ == 0) {
             return;
         }
-        feeder_.bind(scene, VK_PIPELINE_BIND_POINT_GRAPHICS);
-        draw_within(scene.commands, scene.area, scene.window);
+        binder_.bind(context, VK_PIPELINE_BIND_POINT_GRAPHICS);
+        draw_within(context.commands, context.area, context.scissor);
         if (!buffers_.empty()) {
             const std::vector<VkDeviceSize> starts(buffers_.size());
-            vkCmdBindVertexBuffers2(scene.commands, 0, static_cast<std::uint32_t>(buffers_.size()),
-                                    buffers_.data(), starts.data(), sizes_.data(), nullptr);
+            vkCmdBindVertexBuffers2(context.commands, 0,
+                                    static_cast<std::uint32_t>(buffers_.size()), buffers_.data(),
+                                    starts.data(), sizes_.data(), nullptr);
         }
         if (const AnyArray& indices = spec_.shader.indices) {
-            vkCmdBindIndexBuffer(scene.commands, index_buffer_, 0,
+            vkCmdBindIndexBuffer(context.commands, index_buffer_, 0,
                                  size_of(indices.element().scalar) == 2 ? VK_INDEX_TYPE_UINT16
                                                                         : VK_INDEX_TYPE_UINT32);
-            vkCmdDrawIndexed(scene.commands, vertices_, instances_, 0, 0, 0);
+            vkCmdDrawIndexed(context.commands, vertices_, instances_, 0, 0, 0);
         } else {
-            vkCmdDraw(scene.commands, vertices_, instances_, 0, 0);
+            vkCmdDraw(context.commands, vertices_, instances_, 0, 0);
         }
     }
 
 private:
-    /// What is asked for, but no more than the inputs have.
-    std::uint32_t settle(const Scene& scene, const Count& asked, std::optional<std::size_t> there,
-                         std::size_t otherwise) const {
+    /// The vertices or instances that the user asked for, but no more than the arrays have.
+    std::uint32_t draw_count(const DrawContext& context, const Count& asked,
+                             std::optional<std::size_t> available, std::size_t otherwise) const {
         const std::size_t count =
-            std::min(asked ? feeder_.sizes(scene).count(asked) : there.value_or(otherwise),
-                     there.value_or(SIZE_MAX));
+            std::min(asked ? binder_.sizes(context).count(asked) : available.value_or(otherwise),
+                     available.value_or(SIZE_MAX));
         if (count > INT32_MAX) {
             throw spec_.error(fmt::format("it would draw {} vertices or instances, and the limit "
                                           "is {}; split the array",
@@ -61,9 +65,9 @@ private:
         return static_cast<std::uint32_t>(count);
     }
 
-    void find_inputs(const Scene& scene) {
+    void find_inputs(const DrawContext& context) {
         const Shader& shader = spec_.shader;
-        const Interface& interface = feeder_.build().interface;
+        const Interface& interface = binder_.build().interface;
         std::optional<std::size_t> vertices;
         std::optional<std::size_t> instances;
         buffers_.clear();
@@ -71,32 +75,32 @@ private:
         for (const VkVertexInputBindingDescription& input : interface.vertex_buffers) {
             const AnyArray& array =
                 shader.arrays[interface.vertex_arrays[input.binding]].view.array();
-            buffers_.push_back(feeder_.buffer_of(scene, array));
-            const std::size_t bytes = scene.lease.get(array).count * array.element().size;
+            buffers_.push_back(binder_.buffer_of(context, array));
+            const std::size_t bytes = context.lease.get(array).count * array.element().size;
             sizes_.push_back(std::max<VkDeviceSize>(bytes, 1));
             auto& least = input.inputRate == VK_VERTEX_INPUT_RATE_VERTEX ? vertices : instances;
             least = std::min(least.value_or(SIZE_MAX), bytes / input.stride);
         }
         if (shader.indices) {
-            index_buffer_ = feeder_.buffer_of(scene, shader.indices);
+            index_buffer_ = binder_.buffer_of(context, shader.indices);
             vertices = vertices == 0U ? 0
-                                      : scene.lease.get(shader.indices).count *
+                                      : context.lease.get(shader.indices).count *
                                             shader.indices.element().components;
         }
-        vertices_ = settle(scene, shader.vertices, vertices, 3);
-        instances_ = settle(scene, shader.instances, instances, 1);
+        vertices_ = draw_count(context, shader.vertices, vertices, 3);
+        instances_ = draw_count(context, shader.instances, instances, 1);
     }
 
-    void dispatch(const Scene& scene) const {
+    void dispatch(const DrawContext& context) const {
         const auto groups =
-            in_layer(spec_, [&] { return feeder_.sizes(scene).groups(feeder_.specialised()); });
-        feeder_.bind(scene, VK_PIPELINE_BIND_POINT_COMPUTE);
-        vkCmdDispatch(scene.commands, groups[0], groups[1], 1);
-        barrier(scene.commands, accesses::computing, accesses::drawing);
+            in_layer(spec_, [&] { return binder_.sizes(context).groups(binder_.specialised()); });
+        binder_.bind(context, VK_PIPELINE_BIND_POINT_COMPUTE);
+        vkCmdDispatch(context.commands, groups[0], groups[1], 1);
+        barrier(context.commands, accesses::computing, accesses::drawing);
     }
 
     const ProgramSpec& spec_;
-    Feeder feeder_;
+    DescriptorBinder binder_;
     std::vector<VkBuffer> buffers_;
     std::vector<VkDeviceSize> sizes_;
     VkBuffer index_buffer_ = VK_NULL_HANDLE;
@@ -134,15 +138,22 @@ void check_shader(const ProgramSpec& spec) {
                 fmt::format("a count is {}; give one from 0 to {}", *count->number, INT32_MAX));
         }
     }
+    for (const Binding& binding : shader.arrays) {
+        if (binding.view.component_axis()) {
+            throw spec.error(fmt::format("a shader reads \"{}\" as it lies in memory; pass the "
+                                         "array itself, without the axis of its components",
+                                         binding.view.array().name()));
+        }
+    }
     if (shader.indices) {
         const Element element = shader.indices.element();
         const std::size_t size = size_of(element.scalar);
         if (shader.indices.levels() > 0 || is_floating(element.scalar) ||
             (size != 2 && size != 4) || element.size != size * element.components) {
-            throw spec.error(fmt::format("its indices, \"{}\", are {} x {} in {} bytes; use an "
+            throw spec.error(fmt::format("its indices, \"{}\", are {} in {} bytes; use an "
                                          "array of 16- or 32-bit integers with no padding",
-                                         shader.indices.name(), element.components,
-                                         to_string(element.scalar), element.size));
+                                         shader.indices.name(), base::worded(element),
+                                         element.size));
         }
     }
 }
@@ -159,9 +170,10 @@ std::vector<AnyArray> arrays_of(const Shader& shader) {
     return arrays;
 }
 
-class ShaderRecipe final : public Recipe {
+class ShaderLayerSpec final : public LayerSpec {
 public:
-    explicit ShaderRecipe(const Shader& shader) : Recipe("Shader", shader.name, shader.panel) {
+    explicit ShaderLayerSpec(const Shader& shader)
+        : LayerSpec(base::worded("Shader", "shader"), shader.name, shader.panel) {
         auto spec = std::make_shared<ProgramSpec>(kind, shader);
         check_shader(*spec);
         name = spec->shader.name;
@@ -169,19 +181,20 @@ public:
         const bool in_3d = shader.depth.value_or(static_cast<bool>(shader.vertex));
         space = in_3d ? Space::solid : Space::none;
         spec->raster = {shader.topology, in_3d, shader.blend};
-        spec->own_vertex = spirv::full_screen_vert;
+        spec->builtin_vertex = spirv::full_screen_vert;
         shaders = std::move(spec);
     }
 
-    [[nodiscard]] std::unique_ptr<Painter> make_painter(const Gpu& gpu,
-                                                        Program* program) const override {
-        return std::make_unique<ShaderPainter>(gpu, *program);
+    [[nodiscard]] std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
+                                                               Program* program) const override {
+        return std::make_unique<ShaderLayerRenderer>(gpu, *program);
     }
 };
 
 } // namespace
 } // namespace transom::present
 
-std::shared_ptr<const transom::present::Recipe> transom::detail::recipe(const Shader& shader) {
-    return std::make_shared<present::ShaderRecipe>(shader);
+std::shared_ptr<const transom::present::LayerSpec>
+transom::detail::make_spec(const Shader& shader) {
+    return base::make_owned<present::ShaderLayerSpec>(shader);
 }

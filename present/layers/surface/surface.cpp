@@ -1,5 +1,8 @@
+#include "base/fork_safety.hpp"
+#include "base/wording.hpp"
+#include "present/layers/common/builtin_renderer.hpp"
 #include "present/layers/common/coloring.hpp"
-#include "present/layers/common/drawing.hpp"
+#include "present/layers/surface/parameters.h"
 
 #include <spirv/surface_coloring_vert.hpp>
 #include <spirv/surface_frag.hpp>
@@ -9,81 +12,93 @@
 namespace transom::present {
 namespace {
 
-class SurfaceRecipe final : public Builtin {
+class SurfaceLayerSpec final : public BuiltinSpec {
 public:
-    explicit SurfaceRecipe(const Surface& surface)
-        : Builtin("Surface", surface, surface.height), box(surface.box) {
+    explicit SurfaceLayerSpec(const Surface& surface)
+        : BuiltinSpec(base::worded("Surface", "surface"), surface, surface.height),
+          box(surface.box) {
         check_box(box, 3);
-        add_field("height", surface.height, 2, expected);
+        add_field("height", surface.height, 2, expected());
         std::ignore = spans(surface.height.array().shape());
         space = Space::solid;
         shaders = coloring_spec(*this, surface.coloring, spirv::surface_coloring_vert,
                                 text::surface_frag, {.has_depth = true});
     }
 
-    /// The gaps between columns, and between rows.
+    /// How many gaps there are between the columns, and between the rows.
     [[nodiscard]] glm::dvec2 spans(const Shape& whole) const {
-        const std::vector<std::size_t> shape = channels[tints].shape(whole);
+        const std::vector<std::size_t> shape = attributes[color_attribute].shape(whole);
         if (shape.size() != 2 || std::min(shape[0], shape[1]) < 2 ||
             std::max(shape[0], shape[1]) > 1U << 24U) {
-            throw channels[tints].mismatch(whole, expected);
+            throw attributes[color_attribute].mismatch(whole, expected());
         }
         return {shape[1] - 1, shape[0] - 1};
     }
 
-    [[nodiscard]] std::optional<Legend> legend(const Findings& found) const override {
-        return shaders ? std::nullopt : Builtin::legend(found);
+    [[nodiscard]] std::optional<Legend> legend(Ends ends) const override {
+        return shaders ? std::nullopt : BuiltinSpec::legend(ends);
     }
 
-    [[nodiscard]] std::unique_ptr<Painter> make_painter(const Gpu& gpu,
-                                                        Program* program) const override;
+    [[nodiscard]] std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
+                                                               Program* program) const override;
 
     std::optional<Box> box;
 
 private:
-    static constexpr const char* expected =
-        "it must be {rows, columns}, with at least two rows and two columns, and at most 16777216";
+    static const char* expected() noexcept {
+        return base::worded("it must be {rows, columns}, with at least two rows and two columns, "
+                            "and at most 16777216",
+                            "it must be (rows, columns), with at least two rows and two columns, "
+                            "and at most 16777216");
+    }
 };
 
-class SurfacePainter final : public Drawing {
+class SurfaceLayerRenderer final : public BuiltinRenderer {
 public:
-    SurfacePainter(const Gpu& on, const SurfaceRecipe& recipe, Program* coloring)
-        : Drawing(on, recipe, coloring), recipe_(recipe) {}
+    SurfaceLayerRenderer(const VulkanDevice& device, const SurfaceLayerSpec& spec,
+                         Program* coloring)
+        : BuiltinRenderer(device, spec, coloring), spec_(spec) {}
 
     std::optional<Bounds> bounds(const vulkan::Lease* lease) override {
         if (lease != nullptr) {
-            spans_ = recipe_.spans(lease->get(recipe_.arrays[0]).shape);
+            spans_ = spec_.spans(lease->get(spec_.arrays[0]).shape);
         }
         glm::dvec3 half = centred_box({spans_.x, 0, spans_.y}).high;
         half.y = 0.3;
-        return recipe_.box ? bounds_of(*recipe_.box) : Bounds{-half, half};
+        return spec_.box ? bounds_of(*spec_.box) : Bounds{-half, half};
     }
 
-    void draw(const Scene& scene) override {
-        bind(scene, spirv::surface_vert, spirv::surface_frag, {});
-        vkCmdDraw(scene.commands, 2 * block.grid.x, block.grid.y - 1, 0, 0);
+    void draw_elements(const DrawContext& context) override {
+        bind(context, spirv::surface_vert, spirv::surface_frag, {});
+        vkCmdDraw(context.commands, 2 * block().grid.x, block().grid.y - 1, 0, 0);
     }
 
 private:
-    bool arrange(const Scene& scene) override {
-        const Bounds box = *bounds(&scene.lease);
-        block.grid = {spans_ + 1.0, 1, 0};
-        block.own[0] = {box.low, 0};
-        block.own[1] = {(box.high - box.low) / glm::dvec3(spans_.x, 1, spans_.y), 0};
+    bool configure(const DrawContext& context) override {
+        const Bounds box = *bounds(&context.lease);
+        const glm::dvec3 spacing = (box.high - box.low) / glm::dvec3(spans_.x, 1, spans_.y);
+        // A height is in the middle of its cell, which is as high as the box.
+        set_grid({spans_ + 1.0, 1}, box.low - spacing * glm::dvec3(0.5, 0, 0.5),
+                 {spacing.x, 0, 0, 0, 0, spacing.z, 0, spacing.y, 0});
+        marks_variant = glsl::marks_heights;
+        set_parameters(glsl::surface::Parameters{.origin = local().point(box.low),
+                                                 .spacing = local().vector(spacing)});
         return false;
     }
 
-    const SurfaceRecipe& recipe_;
+    const SurfaceLayerSpec& spec_;
     glm::dvec2 spans_ = {1, 1};
 };
 
-std::unique_ptr<Painter> SurfaceRecipe::make_painter(const Gpu& gpu, Program* program) const {
-    return std::make_unique<SurfacePainter>(gpu, *this, program);
+std::unique_ptr<LayerRenderer> SurfaceLayerSpec::make_renderer(const VulkanDevice& gpu,
+                                                               Program* program) const {
+    return std::make_unique<SurfaceLayerRenderer>(gpu, *this, program);
 }
 
 } // namespace
 } // namespace transom::present
 
-std::shared_ptr<const transom::present::Recipe> transom::detail::recipe(const Surface& surface) {
-    return std::make_shared<present::SurfaceRecipe>(surface);
+std::shared_ptr<const transom::present::LayerSpec>
+transom::detail::make_spec(const Surface& surface) {
+    return base::make_owned<present::SurfaceLayerSpec>(surface);
 }

@@ -1,4 +1,4 @@
-#include "present/program/sizes.hpp"
+#include "present/shader/program/draw_sizes.hpp"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,7 @@
 
 namespace transom::present {
 
-std::size_t Sizes::count(const Count& count) const {
+std::size_t DrawSizes::count(const Count& count) const {
     if (!count.array) {
         return static_cast<std::size_t>(*count.number);
     }
@@ -28,7 +28,7 @@ std::size_t Sizes::count(const Count& count) const {
     return is_grouped ? live / last : live;
 }
 
-std::size_t Sizes::scratch_bytes(const Descriptor& descriptor) const {
+std::size_t DrawSizes::scratch_bytes(const Descriptor& descriptor) const {
     const Count& asked = shader_.scratch[descriptor.index].elements;
     const std::size_t elements =
         asked ? count(asked) : std::size_t{picture_.width} * picture_.height;
@@ -42,7 +42,7 @@ std::size_t Sizes::scratch_bytes(const Descriptor& descriptor) const {
     return std::max<std::size_t>(descriptor.bytes + elements * descriptor.stride, 1);
 }
 
-std::array<std::uint32_t, 2> Sizes::groups(const Specialised& specialised) const {
+std::array<std::uint32_t, 2> DrawSizes::groups(const SpecialisedPipelines& specialised) const {
     const Count& asked = shader_.threads;
     const std::array<std::size_t, 2> threads = {asked ? count(asked) : picture_.width,
                                                 asked ? 1 : picture_.height};
@@ -60,7 +60,7 @@ std::array<std::uint32_t, 2> Sizes::groups(const Specialised& specialised) const
     return groups;
 }
 
-void Sizes::check_all(const Specialised& specialised) const {
+void DrawSizes::check_all(const SpecialisedPipelines& specialised) const {
     if (specialised.compute) {
         std::ignore = groups(specialised);
     }

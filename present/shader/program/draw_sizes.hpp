@@ -1,28 +1,31 @@
-// How much of everything one picture takes. Each function throws past the device's limit.
+// The sizes that drawing a program once takes: vertex counts, scratch buffers and workgroups. They
+// depend on the frame's arrays and on the picture. Those with a device limit throw past it.
 #pragma once
 
-#include "present/program/build.hpp"
+#include "present/shader/program/program_build.hpp"
 
 #include <functional>
 
 namespace transom::present {
 
-class Sizes {
+class DrawSizes {
 public:
     /// Gives an array's shape and live count.
     using Measure = std::function<std::pair<Shape, std::size_t>(const AnyArray&)>;
 
-    Sizes(const interop::Gpu& gpu, const Shader& shader, const Interface& interface,
-          VkExtent2D picture, Measure measure)
-        : limits_(gpu.limits()), shader_(shader), interface_(interface), picture_(picture),
+    DrawSizes(const interop::VulkanDevice* gpu, const Shader& shader, const Interface& interface,
+              VkExtent2D picture, Measure measure)
+        : limits_(limits_of(gpu)), shader_(shader), interface_(interface), picture_(picture),
           measure_(std::move(measure)) {}
 
-    /// `{n, 3}` floats that a shader reads as vectors count as n.
+    /// A number, or an array's live count. An {n, 3} array that is read as vec3s counts as n.
     [[nodiscard]] std::size_t count(const Count& count) const;
     [[nodiscard]] std::size_t scratch_bytes(const Descriptor& descriptor) const;
-    [[nodiscard]] std::array<std::uint32_t, 2> groups(const Specialised& specialised) const;
+    [[nodiscard]] std::array<std::uint32_t, 2>
+    groups(const SpecialisedPipelines& specialised) const;
 
-    void check_all(const Specialised& specialised) const;
+    /// Throws if the dispatch or any scratch buffer is too large.
+    void check_all(const SpecialisedPipelines& specialised) const;
 
 private:
     const VkPhysicalDeviceLimits& limits_;

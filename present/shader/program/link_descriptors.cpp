@@ -1,8 +1,10 @@
-// Buffers and textures: which array goes where, and whether it fits.
-#include "present/program/places.hpp"
-#include "present/program/view_block.hpp"
-#include "present/spirv/layout_check.hpp"
-#include "present/spirv/layouts.hpp"
+// The step of linking that finds the source of each descriptor, checks that an array fits the block
+// or texture that it is bound to, and renumbers the bindings.
+#include "base/wording.hpp"
+#include "present/shader/program/place_matching.hpp"
+#include "present/shader/program/view_block.hpp"
+#include "present/shader/spirv/layout_check.hpp"
+#include "present/shader/spirv/layouts.hpp"
 
 #include <fmt/format.h>
 
@@ -14,13 +16,16 @@ namespace {
 
 using Source = Descriptor::Source;
 
-Descriptor shape_of(const Resource& resource, VkShaderStageFlagBits stage) {
-    static const std::map<Resource::Kind, VkDescriptorType> types = {
-        {Resource::Kind::storage, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER},
-        {Resource::Kind::uniform, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER},
-        {Resource::Kind::sampled_texture, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER},
-        {Resource::Kind::texture, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE},
-        {Resource::Kind::sampler, VK_DESCRIPTOR_TYPE_SAMPLER}};
+/// Some devices allow uniform blocks of gigabytes, but parameters are copied for each picture.
+constexpr std::size_t most_parameter_bytes = std::size_t{4} << 20U;
+
+Descriptor descriptor_for(const ShaderResource& resource, VkShaderStageFlagBits stage) {
+    static const std::map<ShaderResource::Kind, VkDescriptorType> types = {
+        {ShaderResource::Kind::storage, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER},
+        {ShaderResource::Kind::uniform, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER},
+        {ShaderResource::Kind::sampled_texture, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER},
+        {ShaderResource::Kind::texture, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE},
+        {ShaderResource::Kind::sampler, VK_DESCRIPTOR_TYPE_SAMPLER}};
     Descriptor descriptor = {types.at(resource.kind), stage, Source::sampler};
     descriptor.bytes = resource.layout.size;
     for (const Layout& member : resource.layout.members) {
@@ -31,16 +36,20 @@ Descriptor shape_of(const Resource& resource, VkShaderStageFlagBits stage) {
     return descriptor;
 }
 
-void check_array(const interop::Gpu& gpu, const Binding& binding, const Resource& resource,
-                 const Descriptor& descriptor) {
+void check_array(const interop::VulkanDevice* gpu, const Binding& binding,
+                 const ShaderResource& resource, const Descriptor& descriptor) {
     const AnyArray& array = binding.view.array();
-    const bool is_block =
-        resource.kind == Resource::Kind::storage || resource.kind == Resource::Kind::uniform;
+    const bool is_block = resource.kind == ShaderResource::Kind::storage ||
+                          resource.kind == ShaderResource::Kind::uniform;
     if (is_block == (array.levels() > 0)) {
-        throw Error(is_block ? "it is a texture, and the shader has a block there; declare a "
-                               "sampler2D"
-                             : "it is an array, and the shader samples a texture there; make it "
-                               "with bridge.texture(), or declare a buffer");
+        throw Error(
+            is_block
+                ? "it is a texture, and the shader has a block there; declare a "
+                  "sampler2D"
+                : base::worded(
+                      "it is an array, and the shader samples a texture there; make it "
+                      "with bridge.texture(), or declare a buffer",
+                      "it is an array, and the shader samples a texture there; declare a buffer"));
     }
     if (binding.view.is_magnitude() || binding.view.element().size != array.element().size) {
         throw Error("only a vertex input takes a member or a magnitude; bind the whole array");
@@ -54,15 +63,16 @@ void check_array(const interop::Gpu& gpu, const Binding& binding, const Resource
     }
     if (binding.options.check_layout) {
         const Layout element = binding.layout.value_or(layout_of(array.element()));
-        check_sound(element);
+        validate_layout(element);
         check_block(element, array.shape(), resource.layout);
     }
     range_of(gpu, binding, descriptor, array.shape(), array.count());
 }
 
-void link_view(const Resource& resource, Descriptor& descriptor, Interface& interface) {
+/// Checks the shader's declaration of the view block, and notes which of its members are read.
+void link_view(const ShaderResource& resource, Descriptor& descriptor, Interface& interface) {
     const Layout layout = transom::layout_of<ViewBlock>();
-    const auto mismatch = resource.kind == Resource::Kind::uniform
+    const auto mismatch = resource.kind == ShaderResource::Kind::uniform
                               ? find_mismatch(layout, resource.layout)
                               : "this is no uniform block";
     if (mismatch) {
@@ -74,28 +84,28 @@ void link_view(const Resource& resource, Descriptor& descriptor, Interface& inte
         interface.view_at = interface.reserve(sizeof(ViewBlock));
     }
     descriptor.index = *interface.view_at;
-    Needs& needs = interface.needs;
+    ViewUsage& usage = interface.view_usage;
     for (const std::size_t offset : resource.used_offsets) {
-        needs.camera = needs.camera || offset <= offsetof(ViewBlock, eye);
-        needs.time = needs.time || offset == offsetof(ViewBlock, time);
-        needs.mouse = needs.mouse || offset == offsetof(ViewBlock, mouse) ||
+        usage.camera = usage.camera || offset <= offsetof(ViewBlock, eye);
+        usage.time = usage.time || offset == offsetof(ViewBlock, time);
+        usage.mouse = usage.mouse || offset == offsetof(ViewBlock, mouse) ||
                       offset == offsetof(ViewBlock, buttons);
     }
 }
 
-/// Nothing for a resource that the shader declares and never uses.
-std::optional<Descriptor> link_resource(const interop::Gpu& gpu, const ProgramSpec& spec,
-                                        const Resource& resource, VkShaderStageFlagBits stage,
+/// Returns nothing for a resource that the shader declares but never uses.
+std::optional<Descriptor> link_resource(const interop::VulkanDevice* gpu, const ProgramSpec& spec,
+                                        const ShaderResource& resource, VkShaderStageFlagBits stage,
                                         Interface& interface) {
     const std::string name = describe(place_of(resource));
-    if (!resource.obstacle.empty()) {
-        return resource.is_used ? throw Error(fmt::format("{} is {}", name, resource.obstacle))
+    if (!resource.unsupported.empty()) {
+        return resource.is_used ? throw Error(fmt::format("{} is {}", name, resource.unsupported))
                                 : std::nullopt;
     }
-    Descriptor descriptor = shape_of(resource, stage);
-    const auto array = find_placed(spec.shader.arrays, resource);
-    const auto scratch = find_placed(spec.shader.scratch, resource);
-    if (scratch && (array || resource.kind != Resource::Kind::storage)) {
+    Descriptor descriptor = descriptor_for(resource, stage);
+    const auto array = find_match(spec.shader.arrays, resource);
+    const auto scratch = find_match(spec.shader.scratch, resource);
+    if (scratch && (array || resource.kind != ShaderResource::Kind::storage)) {
         throw Error(fmt::format("{} is a scratch buffer, so it must be a storage block, and have "
                                 "no array",
                                 name));
@@ -115,24 +125,31 @@ std::optional<Descriptor> link_resource(const interop::Gpu& gpu, const ProgramSp
     } else if (resource.set == ViewBlock::set) {
         descriptor.source = Source::memory;
         link_view(resource, descriptor, interface);
-    } else if (resource.kind == Resource::Kind::uniform) {
-        if (descriptor.bytes > gpu.limits().maxUniformBufferRange) {
+    } else if (resource.kind == ShaderResource::Kind::uniform) {
+        if (descriptor.bytes > limits_of(gpu).maxUniformBufferRange) {
             throw Error(fmt::format("{} takes {} bytes, and this device's uniform blocks have {}; "
                                     "make it a storage buffer",
-                                    name, descriptor.bytes, gpu.limits().maxUniformBufferRange));
+                                    name, descriptor.bytes, limits_of(gpu).maxUniformBufferRange));
+        }
+        if (interface.memory.size() + descriptor.bytes > most_parameter_bytes) {
+            throw Error(
+                fmt::format("{} takes {} bytes, and the limit for all parameters is {} MiB; "
+                            "bind an array to it",
+                            name, descriptor.bytes, most_parameter_bytes >> 20U));
         }
         descriptor.source = Source::memory;
         descriptor.index = interface.reserve(descriptor.bytes);
-        add_knobs(spec, resource, descriptor.index, interface);
-    } else if (resource.kind != Resource::Kind::sampler && resource.is_used) {
+        add_parameters(spec, resource, descriptor.index, interface);
+    } else if (resource.kind != ShaderResource::Kind::sampler && resource.is_used) {
         throw Error(fmt::format("{} has no array; add it to `arrays`{}", name,
                                 resource.is_written ? ", or as it is written, to `scratch`" : ""));
     }
     return resource.is_used ? std::optional(descriptor) : std::nullopt;
 }
 
+/// Moves every resource to set 0, at the binding that `bindings` gives for its id.
 void renumber(Words& words, const std::map<std::uint32_t, std::uint32_t>& bindings) {
-    // No descriptor will be there, since nothing uses these.
+    // Unused resources have no descriptor, and get distinct numbers past those that do.
     std::uint32_t spare = 1000;
     for_each_instruction(words, [&](spv::Op opcode, auto operands) {
         if (opcode == spv::OpDecorate && operands[1] == spv::DecorationDescriptorSet) {
@@ -167,10 +184,10 @@ void check_counts(const VkPhysicalDeviceLimits& limits, const std::vector<Descri
 
 } // namespace
 
-std::size_t range_of(const interop::Gpu& gpu, const Binding& binding, const Descriptor& descriptor,
-                     const Shape& shape, std::size_t count) {
+std::size_t range_of(const interop::VulkanDevice* gpu, const Binding& binding,
+                     const Descriptor& descriptor, const Shape& shape, std::size_t count) {
     const std::size_t element = binding.view.array().element().size;
-    // Arrays are padded, so that a shader can read the last bytes as a whole word.
+    // Allocations are padded, so that a shader can read an array's last bytes as a whole word.
     const std::size_t word = descriptor.stride % 4 == 0 ? 4 : 1;
     if (round_up(shape.size() * element, word) < descriptor.bytes) {
         throw Error(fmt::format("the block takes {} bytes, and the array has only {}; make it "
@@ -179,12 +196,13 @@ std::size_t range_of(const interop::Gpu& gpu, const Binding& binding, const Desc
     }
     const std::size_t live = descriptor.stride > 0 ? round_up(count * element, word) : 0;
     const std::size_t limit = descriptor.type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
-                                  ? gpu.limits().maxUniformBufferRange
-                                  : gpu.limits().maxStorageBufferRange;
-    // No range can be empty, but one byte holds no element of a larger size.
+                                  ? limits_of(gpu).maxUniformBufferRange
+                                  : limits_of(gpu).maxStorageBufferRange;
+    // Vulkan forbids an empty range. With one byte, the shader still sees a length of zero, unless
+    // its elements are bytes.
     std::size_t range = std::max({descriptor.bytes, live, std::size_t{1}});
     range = descriptor.type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER ? round_up(range, 16) : range;
-    if (range > limit) {
+    if (gpu != nullptr && range > limit) {
         throw Error(fmt::format("it has {} bytes, and this device's limit for one block is {}; "
                                 "split the array",
                                 range, limit));
@@ -192,14 +210,14 @@ std::size_t range_of(const interop::Gpu& gpu, const Binding& binding, const Desc
     return range;
 }
 
-void link_descriptors(const interop::Gpu& gpu, const ProgramSpec& spec, Interface& interface) {
-    constexpr std::array flags = {VK_SHADER_STAGE_VERTEX_BIT, VK_SHADER_STAGE_FRAGMENT_BIT,
-                                  VK_SHADER_STAGE_COMPUTE_BIT};
+void link_descriptors(const interop::VulkanDevice* gpu, const ProgramSpec& spec,
+                      Interface& interface) {
     std::map<std::size_t, const Layout*> scratch_layouts;
-    // The layer's vertex shader is not renumbered, and has its block at binding 0.
+    // A coloring runs with its layer's vertex shader, which is not renumbered, and expects the
+    // layer's block at binding 0.
     if (!spec.prologue.empty()) {
         interface.descriptors.push_back(
-            {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_SHADER_STAGE_ALL_GRAPHICS, Source::own});
+            {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, VK_SHADER_STAGE_ALL_GRAPHICS, Source::builtin});
     }
     for (std::size_t stage = 0; stage < interface.stages.size(); ++stage) {
         if (!interface.stages[stage]) {
@@ -207,22 +225,22 @@ void link_descriptors(const interop::Gpu& gpu, const ProgramSpec& spec, Interfac
         }
         Module& module = interface.stages[stage]->module;
         std::map<std::uint32_t, std::uint32_t> bindings;
-        for (const Resource& resource : module.reflection.resources) {
-            if (!spec.prologue.empty() && resource.layout.type_name.starts_with(own_prefix)) {
+        for (const ShaderResource& resource : module.reflection.resources) {
+            if (!spec.prologue.empty() && resource.layout.type_name.starts_with(builtin_prefix)) {
                 bindings[resource.id] = 0;
                 continue;
             }
             const auto descriptor =
-                resource.kind == Resource::Kind::push
+                resource.kind == ShaderResource::Kind::push
                     ? std::nullopt
-                    : link_resource(gpu, spec, resource, flags[stage], interface);
+                    : link_resource(gpu, spec, resource, Interface::stage_flags[stage], interface);
             if (!descriptor) {
                 continue;
             }
             bindings[resource.id] = static_cast<std::uint32_t>(interface.descriptors.size());
             interface.descriptors.push_back(*descriptor);
             if (descriptor->source == Source::scratch &&
-                !lie_alike(
+                !same_layout(
                     *scratch_layouts.emplace(descriptor->index, &resource.layout).first->second,
                     resource.layout)) {
                 throw Error(fmt::format("two stages lay out the scratch buffer {} differently; "
@@ -230,7 +248,7 @@ void link_descriptors(const interop::Gpu& gpu, const ProgramSpec& spec, Interfac
                                         describe(place_of(resource))));
             }
         }
-        check_counts(gpu.limits(), interface.descriptors, flags[stage]);
+        check_counts(limits_of(gpu), interface.descriptors, Interface::stage_flags[stage]);
         renumber(module.words, bindings);
     }
 }

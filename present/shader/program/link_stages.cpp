@@ -1,6 +1,8 @@
-// Inputs and outputs: from arrays to the vertex shader, on to the fragment shader, to the canvas.
-#include "present/program/places.hpp"
-#include "present/spirv/layouts.hpp"
+// The step of linking that checks the stages' inputs and outputs: arrays against the vertex inputs,
+// vertex outputs against fragment inputs, and the fragment output against the render target.
+#include "base/wording.hpp"
+#include "present/shader/program/place_matching.hpp"
+#include "present/shader/spirv/layouts.hpp"
 
 #include <fmt/format.h>
 
@@ -10,9 +12,10 @@
 namespace transom::present {
 namespace {
 
-/// Narrow integers that a shader reads as floats run from 0, or from -1, to 1.
+/// The vertex format with which the shader reads this element as `read_as`, or VK_FORMAT_UNDEFINED.
+/// 8- and 16-bit integers that are read as floats are normalised.
 VkFormat format_of(Element element, Scalar read_as) {
-    // The formats for one to four components are evenly spaced.
+    // VkFormat's values for one to four components are evenly spaced, so the first two give all.
     struct Family {
         VkFormat one;
         VkFormat two;
@@ -35,16 +38,26 @@ VkFormat format_of(Element element, Scalar read_as) {
     if (family == families.end() || element.components > 4) {
         return VK_FORMAT_UNDEFINED;
     }
-    // Those with blue first lie between three bytes and four.
+    // Among the 8-bit formats, B8G8R8 comes between R8G8B8 and R8G8B8A8, which adds one step.
     const bool skips_one = size_of(element.scalar) == 1 && element.components == 4;
     const auto [one, two] = family->second;
     return static_cast<VkFormat>(
         one + (two - one) * static_cast<int>(element.components - (skips_one ? 0 : 1)));
 }
 
-void link_input(const interop::Gpu& gpu, const Binding& binding, std::size_t array,
+bool reads_vertices_as(const interop::VulkanDevice* gpu, VkFormat format) {
+    if (gpu == nullptr) {
+        return format != VK_FORMAT_UNDEFINED;
+    }
+    VkFormatProperties support = {};
+    vkGetPhysicalDeviceFormatProperties(gpu->physical(), format, &support);
+    return (support.bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT) != 0;
+}
+
+void link_input(const interop::VulkanDevice* gpu, const Binding& binding, std::size_t array,
                 const Varying& input, Interface& interface) {
     const View& view = binding.view;
+    // A matrix takes one location for each column.
     if (input.layout.kind == Layout::Kind::matrix && binding.layout &&
         binding.layout->kind == Layout::Kind::matrix && !binding.layout->row_major &&
         to_string(*binding.layout) == to_string(input.layout)) {
@@ -59,31 +72,29 @@ void link_input(const interop::Gpu& gpu, const Binding& binding, std::size_t arr
         return;
     }
     if (view.array().levels() > 0 || view.is_magnitude() || view.element().scalar == Scalar::none) {
-        throw Error("a vertex input takes an array of numbers, vectors or column-major "
-                    "matrices, or "
-                    "array.member(&Type::member)");
+        throw Error(base::worded(
+            "a vertex input takes an array of numbers, vectors or column-major "
+            "matrices, or array.member(&Type::member)",
+            "a vertex input takes an array of numbers, or a field such as array['position']"));
     }
     Element element = view.element();
     std::size_t stride = view.array().element().size;
-    // {count, 3} floats are vectors too.
+    // An array of scalars with a shape such as {count, 3} can be read as vectors.
     if (const Shape shape = view.array().shape();
         element.size == stride && element.components == 1 && input.layout.rows > 1 &&
         shape.rank() > 1 && shape[shape.rank() - 1] <= 4) {
         element.components = shape[shape.rank() - 1];
         stride *= element.components;
     }
-    const VkFormat format =
-        is_plain(input.layout) ? format_of(element, input.layout.scalar) : VK_FORMAT_UNDEFINED;
-    VkFormatProperties support = {};
-    vkGetPhysicalDeviceFormatProperties(gpu.physical(), format, &support);
-    if ((support.bufferFeatures & VK_FORMAT_FEATURE_VERTEX_BUFFER_BIT) == 0 ||
-        (element.components == 1 && input.layout.rows > 1)) {
-        throw Error(fmt::format("{} x {} cannot be read as {}; change the input's type, or read "
+    const VkFormat format = is_scalar_or_vector(input.layout)
+                                ? format_of(element, input.layout.scalar)
+                                : VK_FORMAT_UNDEFINED;
+    if (!reads_vertices_as(gpu, format) || (element.components == 1 && input.layout.rows > 1)) {
+        throw Error(fmt::format("{} cannot be read as {}; change the input's type, or read "
                                 "a storage buffer at gl_VertexIndex",
-                                element.components, to_string(element.scalar),
-                                with_article(input.layout)));
+                                base::worded(element), with_article(input.layout)));
     }
-    const VkPhysicalDeviceLimits& limits = gpu.limits();
+    const VkPhysicalDeviceLimits& limits = limits_of(gpu);
     if ((stride | view.offset()) % size_of(element.scalar) != 0 ||
         stride > limits.maxVertexInputBindingStride ||
         view.offset() > limits.maxVertexInputAttributeOffset) {
@@ -107,12 +118,12 @@ void link_input(const interop::Gpu& gpu, const Binding& binding, std::size_t arr
         {input.location, number, format, static_cast<std::uint32_t>(view.offset())});
 }
 
-void link_vertex_shader(const interop::Gpu& gpu, const ProgramSpec& spec, const Reflection& vertex,
-                        Interface& interface) {
+void link_vertex_shader(const interop::VulkanDevice* gpu, const ProgramSpec& spec,
+                        const Reflection& vertex, Interface& interface) {
     const Shader& shader = spec.shader;
     for (const Varying& input : vertex.inputs) {
         const std::string name = describe(place_of(input));
-        const auto array = find_placed(shader.arrays, input);
+        const auto array = find_match(shader.arrays, input);
         if (!array) {
             throw Error(fmt::format("the vertex input {} has no array; add it to `arrays`", name));
         }
@@ -134,9 +145,9 @@ void link_vertex_shader(const interop::Gpu& gpu, const ProgramSpec& spec, const 
     }
 }
 
-/// A block's members have a location each.
+/// Splits a block, an array or a matrix into scalars and vectors, which take one location each.
 void flatten(Varying varying, std::vector<Varying>& to) {
-    if (is_plain(varying.layout)) {
+    if (is_scalar_or_vector(varying.layout)) {
         to.push_back(std::move(varying));
         return;
     }
@@ -150,16 +161,16 @@ void flatten(Varying varying, std::vector<Varying>& to) {
     }
 }
 
-void check_varyings(const interop::Gpu& gpu, const std::vector<Varying>& outputs,
+void check_varyings(const interop::VulkanDevice* gpu, const std::vector<Varying>& outputs,
                     const std::vector<Varying>& inputs, bool has_vertex) {
     std::vector<Varying> given;
     std::vector<Varying> wanted;
     std::ranges::for_each(outputs, [&](const Varying& output) { flatten(output, given); });
     std::ranges::for_each(inputs, [&](const Varying& input) { flatten(input, wanted); });
-    const unsigned limit =
-        std::min(gpu.limits().maxVertexOutputComponents, gpu.limits().maxFragmentInputComponents) /
-            4 -
-        2;
+    const unsigned limit = std::min(limits_of(gpu).maxVertexOutputComponents,
+                                    limits_of(gpu).maxFragmentInputComponents) /
+                               4 -
+                           2;
     if (std::ranges::any_of(given, [&](const Varying& each) { return each.location >= limit; })) {
         throw Error(fmt::format("the vertex shader's outputs must have locations below {}", limit));
     }
@@ -183,7 +194,7 @@ void check_varyings(const interop::Gpu& gpu, const std::vector<Varying>& outputs
 
 } // namespace
 
-void link_stages(const interop::Gpu& gpu, const ProgramSpec& spec, Interface& interface) {
+void link_stages(const interop::VulkanDevice* gpu, const ProgramSpec& spec, Interface& interface) {
     const std::optional<LinkedStage>& vertex = interface.stages[Interface::vertex];
     const Reflection& fragment = interface.stages[Interface::fragment]->module.reflection;
     if (vertex) {

@@ -1,27 +1,29 @@
 #pragma once
 
-#include "present/program/interface.hpp"
+#include "present/shader/program/interface.hpp"
 
 namespace transom::present {
 
-/// A program's modules, and the files that each was made from. For one thread at a time.
-class Sources {
+/// The loaded module of each stage of a program, with the files that it was made from, so that an
+/// edit recompiles only the stages that it affects. Not thread-safe.
+class ModuleCache {
 public:
-    Sources(const interop::Gpu& gpu, const ProgramSpec& spec) : gpu_(gpu), spec_(spec) {}
+    ModuleCache(const interop::VulkanDevice* gpu, const ProgramSpec& spec)
+        : gpu_(gpu), spec_(spec) {}
 
-    /// Forgets the modules whose files have changed, and tells whether there were any.
-    bool notice_changes(bool thorough);
+    /// Drops the modules whose files have changed, and returns whether there were any.
+    bool drop_changed(bool thorough);
 
-    /// Loads those that it does not have.
+    /// Loads the modules that are missing, and returns all.
     const Modules& load();
 
     [[nodiscard]] std::vector<std::filesystem::path> paths() const;
 
 private:
-    const interop::Gpu& gpu_;
+    const interop::VulkanDevice* gpu_;
     const ProgramSpec& spec_;
     Modules modules_;
-    std::array<Files, 3> files_;
+    std::array<FileTracker, 3> files_;
 };
 
 } // namespace transom::present

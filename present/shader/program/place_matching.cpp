@@ -1,6 +1,6 @@
-#include "present/program/places.hpp"
+#include "present/shader/program/place_matching.hpp"
 
-#include "present/program/view_block.hpp"
+#include "present/shader/program/view_block.hpp"
 
 #include <fmt/format.h>
 
@@ -9,12 +9,12 @@
 namespace transom::present {
 namespace {
 
-bool is_bindable(const Resource& resource) {
-    return resource.kind != Resource::Kind::push && resource.kind != Resource::Kind::sampler &&
-           resource.set != ViewBlock::set;
+bool is_bindable(const ShaderResource& resource) {
+    return resource.kind != ShaderResource::Kind::push &&
+           resource.kind != ShaderResource::Kind::sampler && resource.set != ViewBlock::set;
 }
 
-bool numbers_by_itself(const Shader& shader) {
+bool has_glsl_stage(const Shader& shader) {
     return std::ranges::any_of(std::array{&shader.vertex, &shader.fragment, &shader.compute},
                                [](const ShaderSource* source) {
                                    return *source && source->kind() != ShaderSource::Kind::spirv &&
@@ -31,7 +31,7 @@ std::string describe(const Place& place) {
                : fmt::format("\"{}\"", place.name);
 }
 
-Place place_of(const Resource& resource) {
+Place place_of(const ShaderResource& resource) {
     const Layout& layout = resource.layout;
     const std::string& name = !layout.name.empty()         ? layout.name
                               : layout.members.size() == 1 ? layout.members[0].name
@@ -43,7 +43,7 @@ Place place_of(const Varying& input) {
     return input.layout.name.empty() ? location(input.location) : Place(input.layout.name);
 }
 
-bool means(const Place& place, const Resource& resource) {
+bool matches(const Place& place, const ShaderResource& resource) {
     const Layout& layout = resource.layout;
     if (!is_bindable(resource) || place.location) {
         return false;
@@ -56,7 +56,7 @@ bool means(const Place& place, const Resource& resource) {
             (layout.members.size() == 1 && place.name == layout.members[0].name));
 }
 
-bool means(const Place& place, const Varying& input) {
+bool matches(const Place& place, const Varying& input) {
     // DXC and Slang qualify an input's name: "in.var.POSITION", "input.position".
     return place.location ? place.location == input.location
                           : !place.name.empty() && (input.layout.name == place.name ||
@@ -69,11 +69,12 @@ void check_places(const ProgramSpec& spec, const Modules& modules) {
         bool found = false;
         std::string meant;
         const auto consider = [&](const auto& part) {
-            found = found || means(place, part);
+            found = found || matches(place, part);
             const std::string name = describe(place_of(part));
-            // Each stage's blocks that have no number are numbered from zero.
-            if (place.binding && means(place, part) && !place_of(part).name.empty()) {
-                if (!meant.empty() && meant != name && numbers_by_itself(spec.shader)) {
+            // glslang numbers each stage's blocks from zero where the source gives no binding, so
+            // one number can mean different blocks in two stages.
+            if (place.binding && matches(place, part) && !place_of(part).name.empty()) {
+                if (!meant.empty() && meant != name && has_glsl_stage(spec.shader)) {
                     throw Error(fmt::format("{} is both {} and {}; give each a binding of its own, "
                                             "or bind by name",
                                             describe(place), meant, name));
@@ -83,12 +84,12 @@ void check_places(const ProgramSpec& spec, const Modules& modules) {
             all += all.find(name) != std::string::npos ? "" : (all.empty() ? "" : "; ") + name;
         };
         for (const std::optional<Module>& module : modules) {
-            for (const Resource& resource :
-                 module ? std::span(module->reflection.resources) : std::span<const Resource>()) {
+            for (const ShaderResource& resource : module ? std::span(module->reflection.resources)
+                                                         : std::span<const ShaderResource>()) {
                 if (is_bindable(resource)) {
                     consider(resource);
                 }
-                // An array may be there for its shape alone.
+                // An array may be given only to fill in a "<name>_shape" member.
                 found = found || std::ranges::count(resource.layout.members, place.name + "_shape",
                                                     &Layout::name) > 0;
             }
@@ -96,7 +97,7 @@ void check_places(const ProgramSpec& spec, const Modules& modules) {
         if (const std::optional<Module>& vertex = modules[Interface::vertex]) {
             std::ranges::for_each(vertex->reflection.inputs, consider);
         }
-        if (!found && !place.name.starts_with(own_prefix)) {
+        if (!found && !place.name.starts_with(builtin_prefix)) {
             throw Error(fmt::format("its shaders have nothing at {}; they have {}", describe(place),
                                     all.empty() ? "no buffer, texture or vertex input" : all));
         }

@@ -1,6 +1,9 @@
-#include "present/program/build.hpp"
+#include "present/shader/program/program_build.hpp"
 
-#include "present/spirv/layouts.hpp"
+#include "present/shader/spirv/deep_stack.hpp"
+#include "present/shader/spirv/layouts.hpp"
+#include "present/shader/spirv/module_limits.hpp"
+#include "present/shader/spirv/opaque_uniforms.hpp"
 
 #include <fmt/format.h>
 
@@ -10,7 +13,7 @@
 namespace transom::present {
 namespace {
 
-constexpr std::size_t most_kept = 32;
+constexpr std::size_t most_cached = 32;
 
 std::vector<VkDescriptorSetLayoutBinding> bindings_of(const Interface& interface) {
     std::vector<VkDescriptorSetLayoutBinding> bindings;
@@ -30,22 +33,24 @@ void check_shared_memory(const VkPhysicalDeviceLimits& limits, const Reflection&
     }
 }
 
-/// The values become the module's defaults, so that the validator sees them before a driver does.
-Words with_constants(const VkPhysicalDeviceLimits& limits, const Module& module,
+/// The stage's module with these values as its constants' defaults. Writing them into the module,
+/// instead of a VkSpecializationInfo, lets the validator check them before a driver gets them.
+Words with_constants(const VkPhysicalDeviceLimits& limits, const LinkedStage& stage,
                      const std::vector<std::uint64_t>& values) {
-    const std::vector<Constant>& constants = module.reflection.constants;
+    const Module& module = stage.module;
+    const std::vector<SpecConstant>& constants = module.reflection.constants;
     Words words = module.words;
     bool changed = false;
     for_each_instruction(words, [&](spv::Op opcode, std::span<std::uint32_t> operands) {
         if (opcode < spv::OpSpecConstantTrue || opcode > spv::OpSpecConstant) {
             return;
         }
-        const auto constant = std::ranges::find(constants, operands[1], &Constant::id);
+        const auto constant = std::ranges::find(constants, operands[1], &SpecConstant::id);
         if (constant == constants.end()) {
             return;
         }
         std::uint64_t bits = values[static_cast<std::size_t>(constant - constants.begin())];
-        changed = changed || (bits != constant->bits && constant->number < first_own_constant);
+        changed = changed || (bits != constant->bits && constant->number < first_builtin_constant);
         if (const std::size_t unused = 64 - 8 * constant->layout.size;
             is_signed(constant->layout.scalar)) {
             bits = static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << unused) >> unused);
@@ -53,6 +58,7 @@ Words with_constants(const VkPhysicalDeviceLimits& limits, const Module& module,
         if (opcode == spv::OpSpecConstant) {
             std::memcpy(&operands[2], &bits, operands.subspan(2).size_bytes());
         } else {
+            // A boolean's value is its opcode, in the word before the operands.
             operands.data()[-1] =
                 3U << 16U | (bits != 0 ? spv::OpSpecConstantTrue : spv::OpSpecConstantFalse);
         }
@@ -60,10 +66,13 @@ Words with_constants(const VkPhysicalDeviceLimits& limits, const Module& module,
     if (changed) {
         try {
             const Reflection& usual = module.reflection;
-            const Origin origin = validate(words);
-            const Reflection now = reflect(words, origin, usual.entry.stage, usual.entry.name);
-            if (!std::ranges::equal(usual.resources, now.resources, lie_alike, &Resource::layout,
-                                    &Resource::layout)) {
+            const SourceLanguage language = validate(words);
+            Reflection now = reflect(words, language, usual.entry.stage, usual.entry.name);
+            std::erase_if(now.resources, [&](const ShaderResource& resource) {
+                return std::ranges::count(stage.table_blocks, resource.id) > 0;
+            });
+            if (!std::ranges::equal(usual.resources, now.resources, same_layout,
+                                    &ShaderResource::layout, &ShaderResource::layout)) {
                 throw Error("a block has another size than its offsets were made for; leave its "
                             "array open, or size it with a definition");
             }
@@ -75,6 +84,28 @@ Words with_constants(const VkPhysicalDeviceLimits& limits, const Module& module,
     return words;
 }
 
+/// Checks lavapipe's lower limits, and applies the workaround of opaque_uniforms.hpp.
+Words for_lavapipe(const LinkedStage& stage, const Words& words) {
+    const Module& module = stage.module;
+    try {
+        // Measure the specialised module: constants can remove code, and can size arrays.
+        check_lavapipe_limits(module.reflection.constants.empty() ? words : specialise(words, {}));
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}: {}", module.name, error.what()));
+    }
+    // A built-in layer's block is laid out so that lavapipe does not inline it, and is left alone.
+    std::vector<std::uint32_t> blocks = stage.table_blocks;
+    for (const ShaderResource& block : module.reflection.resources) {
+        if ((block.kind == ShaderResource::Kind::uniform ||
+             block.kind == ShaderResource::Kind::push) &&
+            !block.layout.type_name.starts_with(builtin_prefix)) {
+            blocks.push_back(block.id);
+        }
+    }
+    return with_opaque_uniforms(words, module.reflection.entry, blocks);
+}
+
+/// The workgroup size with these constants. Throws if the device does not allow it.
 std::array<std::uint32_t, 3> group_of(const VkPhysicalDeviceLimits& limits, const Reflection& has,
                                       const std::vector<std::uint64_t>& values) {
     std::array<std::uint32_t, 3> group = {};
@@ -101,55 +132,77 @@ std::array<std::uint32_t, 3> group_of(const VkPhysicalDeviceLimits& limits, cons
 
 } // namespace
 
-Build::Build(const interop::Gpu& gpu, const ProgramSpec& spec, Interface linked)
+ProgramBuild::ProgramBuild(const interop::VulkanDevice* gpu, const ProgramSpec& spec,
+                           Interface linked)
     : interface(std::move(linked)),
-      layout(gpu.device(), bindings_of(interface), interface.push_bytes), gpu_(gpu), spec_(spec) {}
+      layout(gpu != nullptr
+                 ? std::optional<PipelineLayout>(std::in_place, gpu->device(),
+                                                 bindings_of(interface), interface.push_bytes)
+                 : std::nullopt),
+      gpu_(gpu), spec_(spec) {}
 
-std::shared_ptr<const Specialised> Build::specialise(std::span<const std::byte> memory,
-                                                     const Constants& own) {
+std::shared_ptr<const SpecialisedPipelines>
+ProgramBuild::specialise(std::span<const std::byte> memory, const Constants& builtin) {
     Values values;
     for (std::size_t index = 0; index < values.size(); ++index) {
         const std::optional<LinkedStage>& stage = interface.stages[index];
-        for (const Constant& constant :
-             stage ? std::span(stage->module.reflection.constants) : std::span<const Constant>()) {
+        for (const SpecConstant& constant : stage ? std::span(stage->module.reflection.constants)
+                                                  : std::span<const SpecConstant>()) {
             const std::size_t offset = stage->constants_at + 8 * values[index].size();
             std::uint64_t& bits = values[index].emplace_back();
             std::memcpy(&bits, &memory[offset], constant.layout.size);
-            if (const std::uint32_t number = constant.number - first_own_constant;
-                !spec_.prologue.empty() && number < own.size()) {
-                bits = own[number];
+            if (const std::uint32_t number = constant.number - first_builtin_constant;
+                !spec_.prologue.empty() && number < builtin.size()) {
+                bits = builtin[number];
             }
         }
     }
-    for (const auto& [known, specialised] : kept_) {
+    std::unique_lock lock(cache_mutex_);
+    for (const auto& [known, specialised] : cache_) {
         if (known == values) {
             return specialised;
         }
     }
-    kept_.emplace_front(values, std::make_shared<Specialised>(make(values, own)));
-    kept_.resize(std::min(kept_.size(), most_kept));
-    return kept_.front().second;
+    lock.unlock();
+    auto made = std::make_shared<const SpecialisedPipelines>(make(values, builtin));
+    lock.lock();
+    cache_.emplace_front(values, std::move(made));
+    cache_.resize(std::min(cache_.size(), most_cached));
+    return cache_.front().second;
 }
 
-Specialised Build::make(const Values& values, const Constants& own) const {
+SpecialisedPipelines ProgramBuild::make(const Values& values, const Constants& builtin) const {
     std::array<Words, 3> words;
-    std::array<StageCode, 3> code = {StageCode{spec_.own_vertex, "main", &own}};
+    std::array<StageCode, 3> code = {StageCode{spec_.builtin_vertex, "main", &builtin}};
     for (std::size_t index = 0; index < words.size(); ++index) {
         if (const std::optional<LinkedStage>& stage = interface.stages[index]) {
-            words[index] = with_constants(gpu_.limits(), stage->module, values[index]);
+            run_on_deep_stack([&] {
+                words[index] = with_constants(limits_of(gpu_), *stage, values[index]);
+                drop_unroll_hints(words[index]);
+                if (is_lavapipe(gpu_)) {
+                    words[index] = for_lavapipe(*stage, words[index]);
+                }
+            });
             code[index] = {words[index], stage->module.reflection.entry.name.c_str()};
         }
     }
-    Specialised made;
+    SpecialisedPipelines made;
     if (const std::optional<LinkedStage>& compute = interface.stages[Interface::compute]) {
-        check_shared_memory(gpu_.limits(), compute->module.reflection);
+        check_shared_memory(limits_of(gpu_), compute->module.reflection);
         made.group =
-            group_of(gpu_.limits(), compute->module.reflection, values[Interface::compute]);
-        made.compute = build_compute(gpu_, layout.get(), code[Interface::compute]);
+            group_of(limits_of(gpu_), compute->module.reflection, values[Interface::compute]);
+    }
+    if (gpu_ == nullptr) {
+        return made;
+    }
+    if (interface.stages[Interface::compute]) {
+        made.compute = build_compute(*gpu_, layout->get(), code[Interface::compute]);
     }
     made.graphics =
-        build_graphics(gpu_, layout.get(), code[Interface::vertex], code[Interface::fragment],
+        build_graphics(*gpu_, layout->get(), code[Interface::vertex], code[Interface::fragment],
                        spec_.raster, interface.vertex_buffers, interface.attributes);
+    gpu_->labels().name(made.compute.get(), "user's shader: compute");
+    gpu_->labels().name(made.graphics.get(), "user's shader: graphics");
     return made;
 }
 

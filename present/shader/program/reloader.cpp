@@ -1,67 +1,72 @@
-#include "present/program/reloader.hpp"
+#include "present/shader/program/reloader.hpp"
 
-#include "interop/thread.hpp"
+#include "base/file_descriptor.hpp"
+#include "base/log.hpp"
+#include "base/poll_wakeup.hpp"
+#include "base/thread.hpp"
 
 #include <poll.h>
-#include <sys/eventfd.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
 #include <set>
 
 namespace transom::present {
+namespace {
 
-/// All that is Linux's own. Without either descriptor it still works, by looking.
-class Reloader::Watch {
+constexpr std::chrono::milliseconds poll_interval{500};
+
+} // namespace
+
+/// Waits for saves. If the user's inotify instances or watches are used up, polling still finds
+/// them.
+class Reloader::FileWatcher {
 public:
-    Watch() = default;
-    Watch(const Watch&) = delete;
-    Watch& operator=(const Watch&) = delete;
-    ~Watch() {
-        close(saves_);
-        close(bell_);
-    }
+    void wake() const noexcept { wakeup_.raise(); }
 
-    void ring() const noexcept { eventfd_write(bell_, 1); }
-
-    /// True if any of the files is new to it, and so may have been saved unseen.
-    bool follow(const std::vector<std::filesystem::path>& paths) {
+    /// Returns true if the set of file names has changed, since a file may have been saved before
+    /// its watch began.
+    bool watch(const std::vector<std::filesystem::path>& paths) {
         std::set<std::string> names;
         for (const std::filesystem::path& path : paths) {
             std::error_code missing;
             for (const auto& each : {path, std::filesystem::weakly_canonical(path, missing)}) {
-                inotify_add_watch(saves_, each.parent_path().c_str(), IN_CLOSE_WRITE | IN_MOVED_TO);
+                inotify_add_watch(inotify_.get(), each.parent_path().c_str(),
+                                  IN_CLOSE_WRITE | IN_MOVED_TO);
                 names.insert(each.filename());
             }
         }
         return std::exchange(names_, names) != names;
     }
 
-    /// True for a ring or a save of one of the files, and false when it is only time to look.
+    /// Returns true after `wake` or a save of a watched file, and false when it is time to poll.
+    /// With no files to poll, it has no timeout.
     bool wait() {
         using namespace std::chrono;
-        const auto deadline = steady_clock::now() + milliseconds(500);
+        const auto deadline = steady_clock::now() + poll_interval;
         while (true) {
             const auto left = duration_cast<milliseconds>(deadline - steady_clock::now()).count();
-            pollfd both[] = {{bell_, POLLIN, 0}, {saves_, POLLIN, 0}};
-            const bool may_rest = names_.empty() && bell_ >= 0;
-            if ((left <= 0 && !may_rest) ||
-                poll(both, 2, may_rest ? -1 : static_cast<int>(left)) <= 0) {
+            pollfd both[] = {{wakeup_.descriptor(), POLLIN, 0}, {inotify_.get(), POLLIN, 0}};
+            if ((left <= 0 && !names_.empty()) ||
+                poll(both, 2, names_.empty() ? -1 : static_cast<int>(left)) <= 0) {
                 return false;
             }
-            eventfd_t rings = 0;
-            const bool rung = eventfd_read(bell_, &rings) == 0;
-            if (take_saves() || rung) {
+            const bool was_woken = both[0].revents != 0;
+            if (was_woken) {
+                wakeup_.lower();
+            }
+            if (read_events() || was_woken) {
                 return true;
             }
         }
     }
 
 private:
-    bool take_saves() {
+    /// Whether any event is about a watched name. One without a name, such as an overflow, may be.
+    bool read_events() {
         alignas(inotify_event) char events[8192];
         bool any = false;
-        const ssize_t size = read(saves_, events, sizeof events);
+        const ssize_t size = read(inotify_.get(), events, sizeof events);
         for (ssize_t at = 0; at < size;) {
             const auto* event = reinterpret_cast<const inotify_event*>(events + at);
             any = any || event->len == 0 || names_.contains(event->name);
@@ -70,8 +75,9 @@ private:
         return any;
     }
 
-    int bell_ = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    int saves_ = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+    base::PollWakeup wakeup_;
+    base::FileDescriptor inotify_ =
+        base::FileDescriptor::make([] { return inotify_init1(IN_CLOEXEC | IN_NONBLOCK); });
     std::set<std::string> names_;
 };
 
@@ -83,21 +89,21 @@ Reloader::~Reloader() {
 
 void Reloader::add(const std::shared_ptr<Program>& program) {
     const std::scoped_lock lock(mutex_);
-    if (stopping_) {
+    if (stopping_ || !program->follows_files()) {
         return;
     }
     if (!thread_.joinable()) {
-        watch_ = std::make_unique<Watch>();
-        thread_ = interop::start_thread("transom-reload", [this] { run(); });
+        watcher_ = std::make_unique<FileWatcher>();
+        thread_ = base::start_thread("transom-reload", [this] { run(); });
     }
     programs_.push_back(program);
-    watch_->ring();
+    watcher_->wake();
 }
 
 void Reloader::wake() noexcept {
     const std::scoped_lock lock(mutex_);
-    if (watch_) {
-        watch_->ring();
+    if (watcher_) {
+        watcher_->wake();
     }
 }
 
@@ -109,28 +115,42 @@ void Reloader::stop() noexcept {
         wake();
         thread_.join();
         lock.lock();
-        watch_.reset();
+        watcher_.reset();
     }
 }
 
 void Reloader::run() noexcept {
+    bool has_complained = false;
     for (bool thorough = true;;) {
-        std::unique_lock lock(mutex_);
-        if (stopping_) {
+        if (const std::scoped_lock lock(mutex_); stopping_) {
             return;
         }
-        std::erase_if(programs_, [](const auto& program) { return program.expired(); });
-        const auto programs = programs_;
-        lock.unlock();
-        std::vector<std::filesystem::path> paths;
-        for (const std::weak_ptr<Program>& each : programs) {
-            if (const std::shared_ptr<Program> program = each.lock()) {
-                program->refresh(thorough);
-                std::ranges::move(program->paths(), std::back_inserter(paths));
+        try {
+            thorough = refresh_programs(thorough);
+        } catch (...) {
+            // `refresh` catches a shader's errors, so what arrives here is a failed allocation.
+            if (!std::exchange(has_complained, true)) {
+                base::log(LogLevel::warning, out_of_memory_message_);
             }
+            thorough = true;
+            std::this_thread::sleep_for(poll_interval);
         }
-        thorough = watch_->follow(paths) || watch_->wait();
     }
+}
+
+bool Reloader::refresh_programs(bool thorough) {
+    std::unique_lock lock(mutex_);
+    std::erase_if(programs_, [](const auto& program) { return program.expired(); });
+    const auto programs = programs_;
+    lock.unlock();
+    std::vector<std::filesystem::path> paths;
+    for (const std::weak_ptr<Program>& each : programs) {
+        if (const std::shared_ptr<Program> program = each.lock()) {
+            program->refresh(thorough);
+            std::ranges::move(program->paths(), std::back_inserter(paths));
+        }
+    }
+    return watcher_->watch(paths) || watcher_->wait();
 }
 
 } // namespace transom::present

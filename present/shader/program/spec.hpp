@@ -1,21 +1,20 @@
-// A program is a layer's use of a user's shaders. Each load of its files gives an Interface, which
-// says what feeds each part of them, and a Build, which has the pipelines. Program keeps the newest
-// good build and the parameters' values, Reloader follows the files, and Feeder binds a frame.
+// What a layer asks of a Program. It is either a Shader layer, whose stages are all the user's, or
+// a coloring: a user's GLSL function that is compiled into a built-in layer's fragment shader.
 #pragma once
 
-#include "present/spirv/build_pipeline.hpp"
+#include "present/render/build_pipeline.hpp"
 
 #include <transom/shader.hpp>
 
 namespace transom::present {
 
-/// Names that start so belong to a built-in layer's own shader, and are no parameters.
-constexpr std::string_view own_prefix = "transom_";
-/// In a coloring, the layer's specialisation constants are numbered from here.
-constexpr std::uint32_t first_own_constant = 2000;
+/// Names with this prefix belong to a built-in layer's shader, and never become parameters.
+constexpr std::string_view builtin_prefix = "transom_";
+/// In a coloring, the layer's specialisation constants have ids from here on, clear of the user's.
+constexpr std::uint32_t first_builtin_constant = 2000;
 
 struct ProgramSpec {
-    /// Anchors its paths, so that reloading does not depend on the working folder.
+    /// Makes the paths absolute, so that reloading still works if the working folder changes.
     ProgramSpec(const char* layer_kind, Shader options);
 
     /// An error that starts with the layer's kind and name.
@@ -25,12 +24,12 @@ struct ProgramSpec {
     Shader shader;
     Raster raster = {};
     /// The library's vertex shader, where the user gives none.
-    Code own_vertex = {};
+    Code builtin_vertex = {};
     /// For a coloring: the layer's fragment shader, which goes before the user's text.
     std::string prologue = {};
 };
 
-/// Names the layer in what `step` throws, unless the trouble is the device's.
+/// Runs `step`, and puts the layer's kind and name in front of any Error but a VulkanError.
 template <class Step>
 auto in_layer(const ProgramSpec& spec, Step step) {
     try {

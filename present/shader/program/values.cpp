@@ -1,6 +1,7 @@
-#include "present/program/values.hpp"
+#include "present/shader/program/values.hpp"
 
-#include "present/spirv/layouts.hpp"
+#include "base/float_guard.hpp"
+#include "present/shader/spirv/layouts.hpp"
 
 #include <transom/error.hpp>
 
@@ -14,7 +15,7 @@
 namespace transom::present {
 namespace {
 
-/// Visits each scalar's offset: a matrix's column by column, however it is stored.
+/// Visits the offset of each scalar. Matrices go column by column, even if they are row-major.
 template <class Visit>
 void for_each_scalar(const Layout& layout, std::size_t start, Visit& visit) {
     if (layout.kind == Layout::Kind::array) {
@@ -75,8 +76,8 @@ std::size_t count_numbers(const Layout& layout) {
                                               : layout.rows * layout.columns;
 }
 
-Numbers read_numbers(const Layout& layout, const void* bytes) {
-    Numbers numbers;
+std::vector<long double> read_numbers(const Layout& layout, const void* bytes) {
+    std::vector<long double> numbers;
     auto read = [&, scalar = innermost(layout).scalar](std::size_t offset) {
         std::uint64_t bits = 0;
         std::memcpy(&bits, static_cast<const char*>(bytes) + offset, size_of(scalar));
@@ -86,7 +87,7 @@ Numbers read_numbers(const Layout& layout, const void* bytes) {
     return numbers;
 }
 
-void write_numbers(const Layout& layout, void* bytes, const Numbers& numbers) {
+void write_numbers(const Layout& layout, void* bytes, const std::vector<long double>& numbers) {
     auto write = [&, scalar = innermost(layout).scalar,
                   next = numbers.begin()](std::size_t offset) mutable {
         const std::uint64_t bits = to_bits(scalar, *next++);
@@ -95,10 +96,10 @@ void write_numbers(const Layout& layout, void* bytes, const Numbers& numbers) {
     for_each_scalar(layout, layout.offset, write);
 }
 
-std::optional<std::string> find_misfit(const Layout& parameter, const Value& value) {
+std::optional<std::string> find_value_mismatch(const Layout& parameter, const Value& value) {
     const Layout& wanted = innermost(parameter);
     const Layout& given = innermost(value.layout());
-    const auto misfit = [&](std::string_view what) {
+    const auto mismatch = [&](std::string_view what) {
         return fmt::format("it is {}, and was given {}", with_article(parameter), what);
     };
     const bool is_typed = !is_struct(given);
@@ -107,8 +108,8 @@ std::optional<std::string> find_misfit(const Layout& parameter, const Value& val
         wanted.kind == Layout::Kind::matrix && given.kind == Layout::Kind::matrix;
     if (count != count_numbers(parameter) || (both_matrices && wanted.rows != given.rows) ||
         (is_typed && is_floating(given.scalar) && !is_floating(wanted.scalar))) {
-        return misfit(is_typed ? with_article(value.layout())
-                               : fmt::format("{} number{}", count, count == 1 ? "" : "s"));
+        return mismatch(is_typed ? with_article(value.layout())
+                                 : fmt::format("{} number{}", count, count == 1 ? "" : "s"));
     }
     if (is_floating(wanted.scalar)) {
         return std::nullopt;
@@ -118,7 +119,7 @@ std::optional<std::string> find_misfit(const Layout& parameter, const Value& val
     for (const long double number : value.numbers()) {
         if (!(number >= low && number < low + std::ldexp(1.0L, bits)) ||
             number != std::floor(number)) {
-            return misfit(fmt::format("{}, which it cannot hold", static_cast<double>(number)));
+            return mismatch(fmt::format("{}, which it cannot hold", static_cast<double>(number)));
         }
     }
     return std::nullopt;
@@ -127,7 +128,8 @@ std::optional<std::string> find_misfit(const Layout& parameter, const Value& val
 } // namespace transom::present
 
 transom::Value::Value(const Layout& layout, const void* bytes) : layout_(layout) {
-    present::check_sound(layout);
+    const base::FloatGuard guard;
+    present::validate_layout(layout);
     if (present::is_struct(present::innermost(layout))) {
         throw Error("a parameter's value cannot be a struct; set each member by itself, as "
                     "\"light.position\"");

@@ -8,7 +8,7 @@
 
 namespace transom::present {
 
-/// The block of <transom/view.glsl>, and where that declares it.
+/// The C++ side of the uniform block in <transom/view.glsl>, which documents the members.
 struct ViewBlock {
     static constexpr unsigned set = 7;
 

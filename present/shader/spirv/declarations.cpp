@@ -1,6 +1,7 @@
-#include "present/spirv/declarations.hpp"
+#include "present/shader/spirv/declarations.hpp"
 
-#include "present/spirv/layouts.hpp"
+#include "base/wording.hpp"
+#include "present/shader/spirv/layouts.hpp"
 
 #include <transom/error.hpp>
 
@@ -12,7 +13,7 @@
 namespace transom::present {
 namespace {
 
-/// Words that GLSL keeps for itself, and that C++ allows as names.
+/// GLSL's reserved words that are legal names in C++. Such a name gets an underscore appended.
 constexpr std::string_view glsl_keywords =
     " active attribute buffer cast centroid coherent common discard dvec2 dvec3 dvec4 external "
     "filter fixed flat half highp in inout input interface invariant ivec2 ivec3 ivec4 layout "
@@ -33,7 +34,7 @@ std::string glsl_name(std::string name) {
 
 } // namespace
 
-void Declarations::add(const Layout& structure) {
+void GlslDeclarations::add(const Layout& structure) {
     if (const std::size_t size = declare(structure, structure.type_name).size;
         size != structure.size) {
         refuse(structure.type_name,
@@ -41,7 +42,7 @@ void Declarations::add(const Layout& structure) {
     }
 }
 
-std::string Declarations::text() const {
+std::string GlslDeclarations::text() const {
     std::string text;
     for (const std::string& type : extensions_) {
         text +=
@@ -53,15 +54,17 @@ std::string Declarations::text() const {
     return text;
 }
 
-void Declarations::refuse(const std::string& path, const std::string& why) const {
+void GlslDeclarations::refuse(const std::string& path, const std::string& why) const {
     const char* names[] = {"scalar layout", "std430", "std140"};
-    throw Error(fmt::format("{} cannot lay out \"{}\" as C++ does: {}{}",
-                            names[static_cast<int>(packing_)], path, why,
+    throw Error(fmt::format("{} cannot lay out \"{}\" as {} does: {}{}",
+                            names[static_cast<int>(packing_)], path,
+                            base::worded("C++", "the dtype"), why,
                             packing_ == Packing::scalar ? "" : "; use Packing::scalar"));
 }
 
-Declarations::Declared Declarations::declare(const Layout& layout, const std::string& path) {
-    if (is_plain(layout)) {
+GlslDeclarations::GlslType GlslDeclarations::declare(const Layout& layout,
+                                                     const std::string& path) {
+    if (is_scalar_or_vector(layout)) {
         return declare_numbers(layout.scalar, layout.rows);
     }
     if (!is_struct(layout)) {
@@ -71,8 +74,8 @@ Declarations::Declared Declarations::declare(const Layout& layout, const std::st
                                   : declare_struct(layout, path);
 }
 
-Declarations::Declared Declarations::declare_numbers(Scalar scalar, std::size_t count) {
-    // GLSL has no bfloat16 to rely on, so the shader is given the bits.
+GlslDeclarations::GlslType GlslDeclarations::declare_numbers(Scalar scalar, std::size_t count) {
+    // Few drivers have bfloat16 in GLSL, so the shader gets its bits as a uint16_t.
     scalar = scalar == Scalar::bf16 ? Scalar::u16 : scalar;
     const std::size_t size = size_of(scalar);
     if (size != 4 && scalar != Scalar::f64) {
@@ -82,31 +85,33 @@ Declarations::Declared Declarations::declare_numbers(Scalar scalar, std::size_t 
             packing_ == Packing::scalar ? size : size * std::bit_ceil(count)};
 }
 
-Declarations::Declared Declarations::declare_bytes(std::size_t size, bool as_words) {
-    Declared bytes = declare_numbers(as_words ? Scalar::u32 : Scalar::u8, 1);
+GlslDeclarations::GlslType GlslDeclarations::declare_bytes(std::size_t size, bool as_words) {
+    GlslType bytes = declare_numbers(as_words ? Scalar::u32 : Scalar::u8, 1);
     bytes.lengths = fmt::format("[{}]", size / bytes.size);
     bytes.alignment = packing_ == Packing::std140 ? 16 : bytes.alignment;
     bytes.size = size / bytes.size * bytes.alignment;
     return bytes;
 }
 
-Declarations::Declared Declarations::declare_array(const Layout& layout, const std::string& path) {
+GlslDeclarations::GlslType GlslDeclarations::declare_array(const Layout& layout,
+                                                           const std::string& path) {
     const Layout array = as_array(layout);
     Layout element = array.members[0];
-    // A padded float3 takes its padding along.
-    if (is_plain(element) && packing_ == Packing::scalar) {
+    // Scalar layout has no gaps between elements, so a float3 padded to 16 bytes becomes a vec4.
+    if (is_scalar_or_vector(element) && packing_ == Packing::scalar) {
         element.rows = std::max(element.rows,
                                 std::min(array.stride / size_of(element.scalar), std::size_t{4}));
         element.kind = element.rows > 1 ? Layout::Kind::vector : element.kind;
     }
-    Declared declared = declare(element, path);
+    GlslType declared = declare(element, path);
     declared.alignment = round_up(declared.alignment, packing_ == Packing::std140 ? 16 : 1);
     const std::size_t stride = round_up(declared.size, declared.alignment);
     if (stride != array.stride && array.length > 1) {
         refuse(path, fmt::format("its stride would be {} and is {}", stride, array.stride));
     }
     declared.size = stride * array.length;
-    // Only a block can say row_major, so such a matrix is an array of its rows.
+    // GLSL allows row_major only on blocks and their own members, so a row-major matrix in a struct
+    // is declared as an array of its rows.
     if (layout.kind == Layout::Kind::matrix && !layout.row_major && is_floating(layout.scalar) &&
         layout.scalar != Scalar::bf16 && std::min(element.rows, array.length) >= 2 &&
         array.length <= 4) {
@@ -118,7 +123,8 @@ Declarations::Declared Declarations::declare_array(const Layout& layout, const s
     return declared;
 }
 
-Declarations::Declared Declarations::declare_struct(const Layout& layout, const std::string& path) {
+GlslDeclarations::GlslType GlslDeclarations::declare_struct(const Layout& layout,
+                                                            const std::string& path) {
     std::string body;
     std::set<std::string> names;
     std::size_t end = 0;
@@ -130,7 +136,7 @@ Declarations::Declared Declarations::declare_struct(const Layout& layout, const 
                 fmt::format("two members of \"{}\" would be called \"{}\" in GLSL; rename one",
                             path, glsl_name(member->name)));
         }
-        Declared declared = declare(*member, inner);
+        GlslType declared = declare(*member, inner);
         std::string note = member->row_major ? " // Its rows." : "";
         if (packing_ == Packing::scalar &&
             (member->offset % declared.alignment != 0 || layout.size % declared.alignment != 0)) {
@@ -153,7 +159,7 @@ Declarations::Declared Declarations::declare_struct(const Layout& layout, const 
         end = member->offset + declared.size;
         alignment = std::max(alignment, declared.alignment);
     }
-    // Scalar layout would put the next member into a struct's tail.
+    // Scalar layout does not round a struct's size up, so its tail padding must be spelt out.
     if (packing_ == Packing::scalar || round_up(end, alignment) < layout.size) {
         pad(body, end, layout.size);
     }
@@ -161,15 +167,15 @@ Declarations::Declared Declarations::declare_struct(const Layout& layout, const 
             round_up(std::max(end, layout.size), alignment), alignment};
 }
 
-void Declarations::pad(std::string& body, std::size_t from, std::size_t to) {
+void GlslDeclarations::pad(std::string& body, std::size_t from, std::size_t to) {
     while (from < to) {
         const std::size_t gap = to - from;
         const Scalar scalar = from % 4 == 0 && gap >= 4   ? Scalar::u32
                               : from % 2 == 0 && gap >= 2 ? Scalar::u16
                                                           : Scalar::u8;
-        // Under std140 only vec4s make an array with no gaps.
+        // std140 gives every array element 16 bytes, so only vec4s can pad as an array.
         const bool in_vectors = packing_ == Packing::std140 && from % 16 == 0 && gap >= 16;
-        const Declared piece = declare_numbers(scalar, in_vectors ? 4 : 1);
+        const GlslType piece = declare_numbers(scalar, in_vectors ? 4 : 1);
         const bool repeats = in_vectors || (packing_ != Packing::std140 && scalar == Scalar::u32);
         const std::size_t count = repeats ? gap / piece.size : 1;
         body += fmt::format("    {} padding_at_{}{};\n", piece.type, from,
@@ -178,7 +184,7 @@ void Declarations::pad(std::string& body, std::size_t from, std::size_t to) {
     }
 }
 
-std::string Declarations::name_struct(const std::string& wanted, const std::string& body) {
+std::string GlslDeclarations::name_struct(const std::string& wanted, const std::string& body) {
     const std::string stem = wanted.empty() ? "Unnamed" : glsl_name(wanted);
     for (int attempt = 1;; ++attempt) {
         std::string name = attempt == 1 ? stem : fmt::format("{}{}", stem, attempt);
@@ -205,8 +211,8 @@ std::string transom::glsl_declaration(const Layout& layout, Packing packing) {
     if (packing < Packing::scalar || packing > Packing::std140) {
         throw Error(fmt::format("{} is no Packing", static_cast<int>(packing)));
     }
-    present::check_sound(layout);
-    present::Declarations declarations(packing);
+    present::validate_layout(layout);
+    present::GlslDeclarations declarations(packing);
     declarations.add(layout);
     return declarations.text();
 }

@@ -1,10 +1,12 @@
-#include "present/spirv/deep_stack.hpp"
+#include "present/shader/spirv/deep_stack.hpp"
+
+#include "base/float_guard.hpp"
+#include "base/signals_blocked.hpp"
 
 #include <transom/error.hpp>
 
 #include <pthread.h>
 
-#include <csignal>
 #include <exception>
 
 namespace transom::present {
@@ -16,6 +18,7 @@ void run_on_deep_stack(const std::function<void()>& task) {
     } job{task};
     const auto body = [](void* argument) -> void* {
         Job& own = *static_cast<Job*>(argument);
+        const base::FloatGuard guard;
         try {
             own.task();
         } catch (...) {
@@ -23,22 +26,18 @@ void run_on_deep_stack(const std::function<void()>& task) {
         }
         return nullptr;
     };
-    // The thread takes none of the process's signals.
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_t thread = {};
     bool started = false;
-    // Only the pages that are touched cost anything, but address space can be rationed.
+    // A stack costs only the pages that are touched, so start with 1 GiB. Under `ulimit -v` that
+    // much address space may be refused, and a smaller stack is then tried.
     for (std::size_t megabytes = 1024; !started && megabytes >= 16; megabytes /= 4) {
         pthread_attr_setstacksize(&attributes, megabytes << 20U);
+        const base::SignalsBlocked blocked;
         started = pthread_create(&thread, &attributes, body, &job) == 0;
     }
     pthread_attr_destroy(&attributes);
-    pthread_sigmask(SIG_SETMASK, &before, nullptr);
     if (!started) {
         throw Error("no thread could be started to compile a shader; raise the limit on threads "
                     "or on address space");

@@ -1,4 +1,4 @@
-#include "present/spirv/features.hpp"
+#include "present/shader/spirv/features.hpp"
 
 #include <fmt/format.h>
 
@@ -7,7 +7,7 @@
 namespace transom::present {
 namespace {
 
-/// Those that Vulkan 1.3 includes, less their "SPV_".
+/// The SPIR-V extensions that are part of Vulkan 1.3, without their "SPV_" prefix.
 constexpr std::string_view core_extensions =
     " EXT_demote_to_helper_invocation EXT_descriptor_indexing EXT_shader_viewport_index_layer "
     "KHR_16bit_storage KHR_8bit_storage KHR_device_group KHR_float_controls "
@@ -39,7 +39,7 @@ bool has_capability(const interop::Features& has, spv::Capability capability) {
         {spv::CapabilityImageGatherExtended, has.v10.shaderImageGatherExtended},
         {spv::CapabilitySampleRateShading, has.v10.sampleRateShading},
         {spv::CapabilityInterpolationFunction, has.v10.sampleRateShading},
-        // Which gl_PrimitiveID needs in a fragment shader.
+        // A fragment shader that reads gl_PrimitiveID declares this capability.
         {spv::CapabilityGeometry, has.v10.geometryShader},
         {spv::CapabilityStorageBuffer16BitAccess, has.v11.storageBuffer16BitAccess},
         {spv::CapabilityUniformAndStorageBuffer16BitAccess,
@@ -77,7 +77,7 @@ bool has_capability(const interop::Features& has, spv::Capability capability) {
 
 } // namespace
 
-void check_features(const interop::Gpu& gpu, Module& module) {
+void check_features(const interop::VulkanDevice& gpu, Module& module) {
     const auto lacks = [&](std::string_view what) {
         return Error(fmt::format("{}: it needs {}, which a viewer on {} does not have; compile it "
                                  "without",

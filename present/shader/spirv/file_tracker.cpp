@@ -1,6 +1,6 @@
-#include "present/spirv/files.hpp"
+#include "present/shader/spirv/file_tracker.hpp"
 
-#include "present/spirv/words.hpp"
+#include "present/shader/spirv/words.hpp"
 
 #include <transom/error.hpp>
 
@@ -27,15 +27,22 @@ Error unreadable(const std::filesystem::path& path) {
 
 } // namespace
 
-std::optional<std::string> Files::read(const std::filesystem::path& path) {
+Error source_too_large(const std::string& name, bool is_spirv) {
+    return Error(fmt::format("{}: it is larger than {} MiB, the limit for {}; move its data into "
+                             "an array",
+                             name, (is_spirv ? largest_module : largest_glsl) >> 20U,
+                             is_spirv ? "SPIR-V" : "GLSL"));
+}
+
+std::optional<std::string> FileTracker::read(const std::filesystem::path& path) {
     std::error_code ignored;
     const auto [entry, is_new] = seen_.try_emplace(std::filesystem::absolute(path, ignored));
-    // A file that changes between two reads has changed since the first.
+    // Only the first read of a file is recorded, so a save between two reads counts as a change.
     Seen again;
     return read(path, is_new ? entry->second : again);
 }
 
-std::optional<std::string> Files::read(const std::filesystem::path& path, Seen& seen) {
+std::optional<std::string> FileTracker::read(const std::filesystem::path& path, Seen& seen) {
     struct stat about = {};
     if (stat(path.c_str(), &about) != 0) {
         if (errno == ENOENT || errno == ENOTDIR) {
@@ -44,7 +51,7 @@ std::optional<std::string> Files::read(const std::filesystem::path& path, Seen& 
         throw unreadable(path);
     }
     seen.stamp = stamp_of(about);
-    // Opening a pipe could wait for ever.
+    // Opening a named pipe would block until something writes to it.
     if (!S_ISREG(about.st_mode)) {
         throw Error(fmt::format("{}: it is {}; name a shader's file", path.string(),
                                 S_ISDIR(about.st_mode) ? "a folder" : "no regular file"));
@@ -58,12 +65,9 @@ std::optional<std::string> Files::read(const std::filesystem::path& path, Seen& 
     std::array<char, 16384> piece = {};
     while (const std::size_t got = std::fread(piece.data(), 1, piece.size(), file.get())) {
         bytes.append(piece.data(), got);
-        const bool is_module = starts_like_spirv(bytes);
-        if (const std::size_t limit = is_module ? largest_module : largest_glsl;
-            bytes.size() > limit) {
-            throw Error(fmt::format("{}: it is larger than {} MiB, the limit for {}; move its data "
-                                    "into an array",
-                                    path.string(), limit >> 20U, is_module ? "SPIR-V" : "GLSL"));
+        const bool is_spirv = starts_like_spirv(bytes);
+        if (bytes.size() > (is_spirv ? largest_module : largest_glsl)) {
+            throw source_too_large(path.string(), is_spirv);
         }
     }
     if (std::ferror(file.get()) != 0) {
@@ -73,7 +77,7 @@ std::optional<std::string> Files::read(const std::filesystem::path& path, Seen& 
     return bytes;
 }
 
-bool Files::have_changed(bool thorough) {
+bool FileTracker::have_changed(bool thorough) {
     for (auto& [path, seen] : seen_) {
         struct stat about = {};
         if (!thorough &&

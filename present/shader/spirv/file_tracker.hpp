@@ -1,5 +1,7 @@
-// The files that shaders are built from.
+// Reads the files that shaders are built from, and detects later changes to them.
 #pragma once
+
+#include <transom/error.hpp>
 
 #include <array>
 #include <cstdint>
@@ -13,18 +15,25 @@ namespace transom::present {
 constexpr std::size_t largest_glsl = std::size_t{1} << 20U;
 constexpr std::size_t largest_module = std::size_t{16} << 20U;
 
-/// Reads files, and remembers what it found, or did not find, so as to tell when that changes.
-class Files {
+/// The error for a source that is larger than the limit for its language.
+Error source_too_large(const std::string& name, bool is_spirv);
+
+/// Records every file that is read through it. Missing files are recorded too, since creating one
+/// can mend an `#include`, or change which file it finds.
+class FileTracker {
 public:
-    /// Nothing if there is no such file. Throws if it cannot be read, or is past the limit for
-    /// what it holds.
+    /// The file's contents, or nothing if it does not exist. Throws if it cannot be read, or is
+    /// larger than `largest_glsl` or, for SPIR-V, `largest_module`.
     std::optional<std::string> read(const std::filesystem::path& path);
 
     /// Whether any file's contents differ from what was read. Unless `thorough`, a file with the
-    /// same size and times is taken to be the same.
+    /// same inode, size and change time is assumed to be unchanged, and is not read again.
     bool have_changed(bool thorough);
 
-    /// Absolute paths.
+    /// Also tracks the files of `other`.
+    void add(const FileTracker& other) { seen_.insert(other.seen_.begin(), other.seen_.end()); }
+
+    /// Calls `visit(absolute_path, was_read)` for each file.
     template <class Visit>
     void for_each(Visit visit) const {
         for (const auto& [path, seen] : seen_) {
@@ -33,10 +42,12 @@ public:
     }
 
 private:
+    /// The inode, the size, and the change time in seconds and nanoseconds.
     using Stamp = std::array<std::int64_t, 4>;
 
     struct Seen {
         Stamp stamp = {};
+        /// Of the contents. Unset if the file was missing or unreadable.
         std::optional<std::size_t> hash = std::nullopt;
     };
 

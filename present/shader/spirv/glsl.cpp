@@ -1,4 +1,7 @@
-#include "present/spirv/glsl.hpp"
+#include "present/shader/spirv/glsl.hpp"
+
+#include "present/shader/spirv/glsl_limits.hpp"
+#include "present/shader/spirv/macros.hpp"
 
 #include <transom/error.hpp>
 
@@ -37,7 +40,7 @@ constexpr StageNames known_stages[] = {
     {spv::ExecutionModelMissKHR, EShLangMiss, "rmiss", "miss"},
     {spv::ExecutionModelCallableKHR, EShLangCallable, "rcall", "callable"}};
 
-/// Takes a number from the front of the text.
+/// Parses the number at the start of `text`, and removes it from there.
 std::optional<std::size_t> take_number(std::string_view& text) {
     std::size_t number = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
@@ -51,20 +54,21 @@ std::string_view take_line(std::string_view& text) {
     return line;
 }
 
-/// glslang knows each text by its number, since it writes names into directives unescaped.
+/// Resolves `#include` for glslang. Each source is named by its index in the unit, because glslang
+/// pastes names into `#line` directives without escaping them, which some paths would break.
 class Includer final : public glslang::TShader::Includer {
 public:
-    explicit Includer(Texts& texts) : texts_(texts) {}
+    explicit Includer(TranslationUnit& unit) : unit_(unit) {}
 
     IncludeResult* includeSystem(const char* name, const char* from, std::size_t) override {
         std::string_view number = from;
-        const Texts::Text* parent = texts_.find(take_number(number).value_or(0));
+        const SourceFile* parent = unit_.find(take_number(number).value_or(0));
         try {
             if (problem_.empty()) {
-                const Texts::Text& text =
-                    texts_.include(name, parent != nullptr ? *parent : *texts_.find(0));
-                return &results_.emplace_back(std::to_string(text.index), text.source.data(),
-                                              text.source.size(), nullptr);
+                const SourceFile& file =
+                    unit_.include(name, parent != nullptr ? *parent : *unit_.find(0));
+                return &results_.emplace_back(std::to_string(file.index), file.source.data(),
+                                              file.source.size(), nullptr);
             }
         } catch (const Error& error) {
             problem_ = error.what();
@@ -74,43 +78,49 @@ public:
 
     void releaseInclude(IncludeResult*) override {}
 
+    /// Why an include failed. glslang's own message for that gives no reason.
     [[nodiscard]] const std::string& problem() const noexcept { return problem_; }
 
 private:
-    Texts& texts_;
+    TranslationUnit& unit_;
     std::deque<IncludeResult> results_;
     std::string problem_;
 };
 
-/// Turns "2:14: message" into "file:14: message", and quotes that line.
-std::string locate(const Texts& texts, std::string_view complaint, const std::string& instead) {
+/// Turns glslang's "2:14: message" into "file:14: message", and quotes that line. If the error is
+/// about an `#include`, and `instead` is not empty, that replaces the message.
+std::string locate(const TranslationUnit& unit, std::string_view complaint,
+                   const std::string& instead) {
     std::string_view rest = complaint;
-    const Texts::Text* text = texts.find(take_number(rest).value_or(SIZE_MAX));
+    const SourceFile* file = unit.find(take_number(rest).value_or(SIZE_MAX));
     rest.remove_prefix(rest.starts_with(':') ? 1 : 0);
     const std::optional<std::size_t> line = take_number(rest);
-    if (text == nullptr || !line) {
-        const Texts::Text* last = texts.find(0);
-        for (; texts.find(last->index + 1) && !texts.find(last->index + 1)->parent;) {
-            last = texts.find(last->index + 1);
+    if (file == nullptr || !line) {
+        // The error has no position, so name the last top-level source, which is the user's.
+        const SourceFile* last = unit.find(0);
+        for (; unit.find(last->index + 1) && !unit.find(last->index + 1)->parent;) {
+            last = unit.find(last->index + 1);
         }
         return fmt::format("{}: {}", last->name, complaint);
     }
     rest.remove_prefix(std::min(rest.find_first_not_of(": "), rest.size()));
     rest.remove_prefix(rest.starts_with("'' : ") ? 5 : 0);
     rest.remove_prefix(std::min(rest.find_first_not_of(' '), rest.size()));
-    std::string_view source = text->source;
+    std::string_view source = file->source;
     std::string_view quoted;
     for (std::size_t number = 0; number < *line && !source.empty(); ++number) {
         quoted = take_line(source);
     }
     quoted.remove_prefix(std::min(quoted.find_first_not_of(" \t"), quoted.size()));
     const bool is_include = !instead.empty() && rest.starts_with("'#include'");
-    return fmt::format("{}:{}: {}{}{}", text->name, *line,
+    return fmt::format("{}:{}: {}{}{}", file->name, *line,
                        is_include ? instead : rest.substr(0, rest.find_last_not_of(' ') + 1),
                        quoted.empty() ? "" : "\n    ", quoted.substr(0, 160));
 }
 
-Error explain(const Texts& texts, std::string_view log, const std::string& include_problem) {
+/// Makes one Error of the first four errors in glslang's log.
+Error explain(const TranslationUnit& unit, std::string_view log,
+              const std::string& include_problem) {
     constexpr std::string_view mark = "ERROR: ";
     std::string message;
     for (int shown = 0; !log.empty() && shown < 4;) {
@@ -118,7 +128,7 @@ Error explain(const Texts& texts, std::string_view log, const std::string& inclu
         if (line.starts_with(mark) && line.find("compilation terminated") == line.npos &&
             line.find("compilation errors") == line.npos) {
             message += shown++ > 0 ? "\n" : "";
-            message += locate(texts, line.substr(mark.size()), include_problem);
+            message += locate(unit, line.substr(mark.size()), include_problem);
             // The linker puts a function's name on the next line.
             if (line.ends_with(": ") && log.starts_with("    ")) {
                 message += take_line(log).substr(4);
@@ -128,7 +138,7 @@ Error explain(const Texts& texts, std::string_view log, const std::string& inclu
             }
         }
     }
-    return Error(message.empty() ? locate(texts, "glslang could not compile it", "") : message);
+    return Error(message.empty() ? locate(unit, "glslang could not compile it", "") : message);
 }
 
 std::string preamble_of(const GlslOptions& options) {
@@ -150,6 +160,26 @@ std::string preamble_of(const GlslOptions& options) {
     return preamble;
 }
 
+/// Preprocesses the unit's first `count` sources, and checks the result against the size limits.
+void refuse_if_too_large(TranslationUnit& unit, std::size_t count, const std::string& preamble) {
+    // The expander follows both sides of a condition that it cannot evaluate, so it may read files
+    // that the shader never includes. It has a tracker of its own, so that those are not watched.
+    FileTracker files;
+    TranslationUnit copy = unit.copy_with(files);
+    try {
+        MacroExpander expander(copy);
+        expander.read(preamble, *copy.find(0));
+        for (std::size_t index = 0; index < count; ++index) {
+            expander.read(copy.find(index)->source, *copy.find(index));
+        }
+        check_glsl_limits(expander.tokens());
+    } catch (const Error& error) {
+        // An edit to any of those files may mend the error, so now they are all watched.
+        unit.files().add(files);
+        throw Error(fmt::format("{}: {}", unit.find(count - 1)->name, error.what()));
+    }
+}
+
 } // namespace
 
 std::optional<spv::ExecutionModel> stage_of_extension(std::string_view extension) {
@@ -162,18 +192,19 @@ const char* stage_name(spv::ExecutionModel stage) noexcept {
     return found == std::end(known_stages) ? "vendor's own" : found->name;
 }
 
-Words compile_glsl(Texts& texts, spv::ExecutionModel stage, const GlslOptions& options) {
+Words compile_glsl(TranslationUnit& unit, spv::ExecutionModel stage, const GlslOptions& options) {
     [[maybe_unused]] static const bool started = glslang::InitializeProcess();
     const EShLanguage language =
         std::ranges::find(known_stages, stage, &StageNames::model)->language;
     std::deque<std::string> numbers;
     std::vector<const char*> names;
     std::vector<const char*> sources;
-    while (const Texts::Text* text = texts.find(sources.size())) {
-        names.push_back(numbers.emplace_back(std::to_string(text->index)).c_str());
-        sources.push_back(text->source.c_str());
+    while (const SourceFile* file = unit.find(sources.size())) {
+        names.push_back(numbers.emplace_back(std::to_string(file->index)).c_str());
+        sources.push_back(file->source.c_str());
     }
     const std::string preamble = preamble_of(options);
+    refuse_if_too_large(unit, sources.size(), preamble);
 
     glslang::TShader shader(language);
     shader.setStringsWithLengthsAndNames(sources.data(), nullptr, names.data(),
@@ -184,14 +215,14 @@ Words compile_glsl(Texts& texts, spv::ExecutionModel stage, const GlslOptions& o
     shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_5);
     shader.setAutoMapBindings(true);
     const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
-    Includer includer(texts);
+    Includer includer(unit);
     if (!shader.parse(GetDefaultResources(), 460, ECoreProfile, false, false, rules, includer)) {
-        throw explain(texts, shader.getInfoLog(), includer.problem());
+        throw explain(unit, shader.getInfoLog(), includer.problem());
     }
     glslang::TProgram program;
     program.addShader(&shader);
     if (!program.link(rules) || !program.mapIO()) {
-        throw explain(texts, program.getInfoLog(), "");
+        throw explain(unit, program.getInfoLog(), "");
     }
     glslang::SpvOptions unoptimised;
     unoptimised.disableOptimizer = true;

@@ -1,6 +1,18 @@
-#include "present/spirv/layout_check.hpp"
+// Both sides are trees of Layout: the C++ one from TRANSOM_STRUCT or the element type, and the
+// shader's from reflection. `check_block` finds the part of the block that stands for one element,
+// and `compare` walks the two trees together and stops at the first difference.
+//
+// Structs are matched by their members' names, or by order if the module has no names. Arrays,
+// vectors and matrices must agree in length and stride. Some differences are accepted because the
+// shader still reads the right bytes:
+//  - the same scalars grouped in another way, such as float[3] against vec3;
+//  - members that the shader leaves out, or that it declares in C++'s padding;
+//  - a struct with one member against that member;
+//  - narrow numbers read as raw words, and anything read as an array of bytes.
+#include "present/shader/spirv/layout_check.hpp"
+#include "base/wording.hpp"
 
-#include "present/spirv/layouts.hpp"
+#include "present/shader/spirv/layouts.hpp"
 
 #include <transom/error.hpp>
 
@@ -11,9 +23,10 @@
 namespace transom::present {
 namespace {
 
-using Verdict = std::optional<std::string>;
+/// The description of a difference, or nothing if there is none.
+using Mismatch = std::optional<std::string>;
 
-/// So many scalars of one type, with nothing between them.
+/// Consecutive scalars of one type, with no padding between them.
 struct Run {
     Scalar scalar;
     std::size_t count;
@@ -22,8 +35,9 @@ struct Run {
     bool operator==(const Run&) const = default;
 };
 
+/// Nothing if the layout has gaps between its scalars, or mixes their types.
 std::optional<Run> as_run(const Layout& layout) {
-    if (is_plain(layout)) {
+    if (is_scalar_or_vector(layout)) {
         return Run{layout.scalar, layout.rows};
     }
     if (!is_struct(layout)) {
@@ -52,7 +66,7 @@ bool contains(const Layout& layout, Layout::Kind kind) {
            });
 }
 
-/// Shaders unpack narrow numbers from words.
+/// Whether the shader reads narrow scalars as raw bits, to unpack them itself.
 bool is_raw_view(Scalar cpp, Scalar shader) {
     return (shader == Scalar::u32 && size_of(cpp) < 4) ||
            (shader == Scalar::u16 && cpp == Scalar::bf16);
@@ -62,35 +76,36 @@ std::string subject(const std::string& path) {
     return path.empty() ? "the element" : fmt::format("\"{}\"", path);
 }
 
-Verdict differ(const std::string& path, std::string_view what, const auto& cpp,
-               const auto& shader) {
-    return fmt::format("{} {} {} in C++ and {} in the shader", subject(path), what, cpp, shader);
+Mismatch differ(const std::string& path, std::string_view what, const auto& cpp,
+                const auto& shader) {
+    return fmt::format("{} {} {} in {} and {} in the shader", subject(path), what, cpp,
+                       base::worded("C++", "the dtype"), shader);
 }
 
-Verdict compare(const Layout& cpp, const Layout& shader, const std::string& path);
+Mismatch compare(const Layout& cpp, const Layout& shader, const std::string& path);
 
 bool lies_in_padding(const Layout& member, const Layout& cpp) {
     return member.size > 0 && member.offset + member.size <= cpp.size &&
-           std::ranges::none_of(cpp.members, [&](const Layout& own) {
-               return own.offset < member.offset + member.size &&
-                      member.offset < own.offset + own.size;
+           std::ranges::none_of(cpp.members, [&](const Layout& other) {
+               return other.offset < member.offset + member.size &&
+                      member.offset < other.offset + other.size;
            });
 }
 
-Verdict compare_members(const Layout& cpp, const Layout& shader, const std::string& path) {
+Mismatch compare_members(const Layout& cpp, const Layout& shader, const std::string& path) {
     const bool has_names = std::ranges::none_of(shader.members, &std::string::empty, &Layout::name);
-    const std::vector<const Layout*> own = by_offset(cpp);
+    const std::vector<const Layout*> members = by_offset(cpp);
     std::size_t position = 0;
     for (const Layout* theirs : by_offset(shader)) {
         const Layout* ours = nullptr;
         if (has_names) {
-            // `glsl_declaration` adds the underscore to GLSL's keywords.
-            for (const Layout* member : own) {
+            // `glsl_declaration` appends an underscore to names that are GLSL keywords.
+            for (const Layout* member : members) {
                 const bool renamed = ours == nullptr && member->name + "_" == theirs->name;
                 ours = member->name == theirs->name || renamed ? member : ours;
             }
-        } else if (shader.members.size() <= own.size() || !lies_in_padding(*theirs, cpp)) {
-            ours = position < own.size() ? own[position++] : nullptr;
+        } else if (shader.members.size() <= members.size() || !lies_in_padding(*theirs, cpp)) {
+            ours = position < members.size() ? members[position++] : nullptr;
         }
         const std::string inner =
             path + (path.empty() ? "" : ".") + (ours != nullptr ? ours : theirs)->name;
@@ -98,29 +113,31 @@ Verdict compare_members(const Layout& cpp, const Layout& shader, const std::stri
             if (lies_in_padding(*theirs, cpp)) {
                 continue;
             }
-            return fmt::format("the shader's {} at offset {} has no {} in C++",
+            return fmt::format("the shader's {} at offset {} has no {} in {}",
                                has_names ? subject(inner) : to_string(*theirs), theirs->offset,
-                               has_names ? "member of that name" : "counterpart");
+                               has_names ? "member of that name" : "counterpart",
+                               base::worded("C++", "the dtype"));
         }
         if (ours->offset != theirs->offset) {
             return differ(inner, "is at offset", ours->offset, theirs->offset);
         }
-        if (Verdict verdict = compare(*ours, *theirs, inner)) {
-            return verdict;
+        if (Mismatch mismatch = compare(*ours, *theirs, inner)) {
+            return mismatch;
         }
     }
     return std::nullopt;
 }
 
-Verdict compare_sequences(const Layout& cpp, const Layout& shader, const std::string& path) {
+/// Compares arrays, vectors and matrices, each seen as an array.
+Mismatch compare_sequences(const Layout& cpp, const Layout& shader, const std::string& path) {
     const bool has_matrix = cpp.kind == Layout::Kind::matrix || shader.kind == Layout::Kind::matrix;
     const Layout ours = as_array(cpp);
     const Layout theirs = as_array(shader);
     const Layout column = has_matrix ? theirs.members.at(0) : Layout{};
     if (ours.length != theirs.length && theirs.length != 0) {
-        // Nine floats for a mat3 that is stored as twelve.
+        // Such as float[9] against a mat3 with padded columns: the stride is the real difference.
         if (const std::optional<Run> run = as_run(cpp);
-            run && cpp.kind == Layout::Kind::array && is_plain(column) &&
+            run && cpp.kind == Layout::Kind::array && is_scalar_or_vector(column) &&
             *run == Run{column.scalar, column.rows * theirs.length}) {
             return differ(path, "has a matrix stride of", run->bytes() / theirs.length,
                           theirs.stride);
@@ -134,18 +151,20 @@ Verdict compare_sequences(const Layout& cpp, const Layout& shader, const std::st
                    : differ(path, has_matrix ? "has a matrix stride of" : "has an array stride of",
                             ours.stride, theirs.stride);
     }
-    Verdict verdict = compare(ours.members[0], theirs.members[0], path + "[0]");
-    return verdict && (has_matrix || is_plain(cpp))
+    Mismatch mismatch = compare(ours.members[0], theirs.members[0], path + "[0]");
+    return mismatch && (has_matrix || is_scalar_or_vector(cpp))
                ? differ(path, "is", to_string(cpp), to_string(shader))
-               : verdict;
+               : mismatch;
 }
 
-Verdict compare(const Layout& cpp, const Layout& shader, const std::string& path) {
+Mismatch compare(const Layout& cpp, const Layout& shader, const std::string& path) {
     const std::optional<Run> ours = as_run(cpp);
     const std::optional<Run> theirs = as_run(shader);
+    // An array of bytes of the right size can stand for anything.
     if (theirs && shader.kind == Layout::Kind::array && *theirs == Run{Scalar::u8, cpp.size}) {
         return std::nullopt;
     }
+    // Of a struct that TRANSOM_STRUCT has not described, only the size is known.
     if (is_struct(cpp) && cpp.members.empty()) {
         return shader.size <= cpp.size ? std::nullopt
                                        : differ(path, "has a size of", cpp.size, shader.size);
@@ -160,12 +179,13 @@ Verdict compare(const Layout& cpp, const Layout& shader, const std::string& path
         return cpp.row_major != shader.row_major ? differ(path, "is", order(cpp), order(shader))
                                                  : compare_sequences(cpp, shader, path);
     }
-    // The same numbers may be grouped differently, unless both sides give them names or an order.
+    // The same scalars may be grouped differently, but not if both sides have a struct, whose names
+    // must then match, or a matrix, whose order must.
     const auto both_have = [&](Layout::Kind kind) {
         return contains(cpp, kind) && contains(shader, kind);
     };
     if (ours && theirs && !both_have(Layout::Kind::matrix) && !both_have(Layout::Kind::structure)) {
-        const bool fills_padding = is_plain(cpp) && is_plain(shader) &&
+        const bool fills_padding = is_scalar_or_vector(cpp) && is_scalar_or_vector(shader) &&
                                    cpp.scalar == shader.scalar && shader.rows > cpp.rows &&
                                    theirs->bytes() <= cpp.size;
         if (*ours == *theirs || fills_padding ||
@@ -186,16 +206,17 @@ Verdict compare(const Layout& cpp, const Layout& shader, const std::string& path
     return differ(path, "is", to_string(cpp), to_string(shader));
 }
 
-/// Numbers may be read in other groups than they were written in: floats as vec3s, and back.
+/// Whether the shader reads a whole array of scalars or vectors in other groups than its elements,
+/// such as an {n, 3} array of floats as n vec3s, or the reverse.
 bool is_regrouped(const Layout& element, const Shape& shape, const Layout& item,
                   std::size_t stride) {
     const std::optional<Run> ours = as_run(element);
     const std::optional<Run> theirs = as_run(item);
-    if (!is_plain(element) || !theirs || ours->bytes() != element.size ||
+    if (!is_scalar_or_vector(element) || !theirs || ours->bytes() != element.size ||
         theirs->bytes() != stride) {
         return false;
     }
-    // A shader's bool is a word, and would read four of C++'s.
+    // C++ bools are excluded: a shader's bool looks like a uint here, and would read four at once.
     if (is_raw_view(ours->scalar, theirs->scalar) && element.type_name != "bool") {
         return true;
     }
@@ -204,6 +225,7 @@ bool is_regrouped(const Layout& element, const Shape& shape, const Layout& item,
             (ours->count == 1 && shape[shape.rank() - 1] % theirs->count == 0));
 }
 
+/// Appends a line for each member, with its offset, to one column of the error's table.
 void list_members(const Layout& layout, std::size_t start, std::size_t depth,
                   std::vector<std::string>& lines) {
     const Layout* inner = &layout;
@@ -226,7 +248,8 @@ void list_members(const Layout& layout, std::size_t start, std::size_t depth,
 
 std::string side_by_side(const Layout& cpp, const Layout& shader, std::size_t stride) {
     constexpr std::size_t most_lines = 48;
-    std::vector<std::string> left = {fmt::format("C++: {}, {} bytes", to_string(cpp), cpp.size)};
+    std::vector<std::string> left = {
+        fmt::format("{}: {}, {} bytes", base::worded("C++", "dtype"), to_string(cpp), cpp.size)};
     std::vector<std::string> right = {
         fmt::format("shader: {}, {} bytes", to_string(shader), stride)};
     list_members(cpp, 0, 0, left);
@@ -274,17 +297,19 @@ const Layout* items_of(const Layout& block, const Layout& element) {
         return nullptr;
     }
     const Layout& array = block.members[0];
+    // The element may itself be a struct that holds one fixed array of this name.
     const bool is_own_member = array.length > 0 && is_struct(element) &&
                                std::ranges::count(element.members, array.name, &Layout::name) > 0;
     return is_own_member ? nullptr : &array;
 }
 
 void check_block(const Layout& element, const Shape& shape, const Layout& block) {
+    // HLSL reads such a buffer at byte offsets of its own, so it declares no layout to check.
     if (block.type_name.find("ByteAddressBuffer") != std::string::npos) {
         return;
     }
     const Layout* items = items_of(block, element);
-    // As in `uniform U { Camera camera; }`.
+    // Whether the block only wraps the element, as in `uniform U { Camera camera; }`.
     const bool wraps =
         block.members.size() == 1 && is_struct(block.members[0]) && block.members[0].offset == 0 &&
         std::ranges::count(element.members, block.members[0].name, &Layout::name) == 0;
@@ -293,18 +318,19 @@ void check_block(const Layout& element, const Shape& shape, const Layout& block)
     const bool has_open_tail = std::ranges::any_of(block.members, [](const Layout& member) {
         return member.kind == Layout::Kind::array && member.length == 0 && member.offset > 0;
     });
-    Verdict verdict;
+    Mismatch mismatch;
     if (items != nullptr ? items->offset > 0 : has_open_tail && element.members.empty()) {
-        verdict = "the block's array does not start at offset 0, so it must be its only member";
+        mismatch = "the block's array does not start at offset 0, so it must be its only member";
     } else if (!is_regrouped(element, shape, item, stride)) {
-        verdict = compare(element, item, "");
-        if (!verdict && items != nullptr && stride != element.size) {
-            verdict = differ("", "has a stride of", element.size, stride);
+        mismatch = compare(element, item, "");
+        if (!mismatch && items != nullptr && stride != element.size) {
+            mismatch = differ("", "has a stride of", element.size, stride);
         }
     }
-    if (verdict) {
-        std::string message = fmt::format("{}{}\n{}", *verdict, side_by_side(element, item, stride),
-                                          fix_for(element, *verdict));
+    if (mismatch) {
+        std::string message =
+            fmt::format("{}{}\n{}", *mismatch, side_by_side(element, item, stride),
+                        fix_for(element, *mismatch));
         throw Error(message.erase(message.find_last_not_of('\n') + 1));
     }
 }

@@ -1,4 +1,4 @@
-// Whether a shader reads an array's bytes as the kernel means them.
+// The layout checker: whether a shader reads an array's bytes as the kernel wrote them.
 #pragma once
 
 #include <transom/layout.hpp>
@@ -8,13 +8,15 @@
 
 namespace transom::present {
 
-/// The first difference between two types, in words; nothing if they agree.
+/// Describes the first difference between two types. Returns nothing if they agree.
 std::optional<std::string> find_mismatch(const Layout& cpp, const Layout& shader);
 
-/// The array that a block consists of, if it holds many elements; null if it is one element.
+/// If the block is just one array, whose items stand for the bound array's elements, returns that
+/// array. Returns null if the block as a whole stands for one element.
 const Layout* items_of(const Layout& block, const Layout& element);
 
-/// Throws, with both layouts side by side and the fix, unless the block agrees with the array.
+/// Throws unless a block can read an array of these elements. The error shows both layouts side by
+/// side, and says how to fix the shader.
 void check_block(const Layout& element, const Shape& shape, const Layout& block);
 
 } // namespace transom::present

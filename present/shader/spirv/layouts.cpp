@@ -1,4 +1,4 @@
-#include "present/spirv/layouts.hpp"
+#include "present/shader/spirv/layouts.hpp"
 
 #include <transom/error.hpp>
 
@@ -102,32 +102,32 @@ std::vector<const Layout*> by_offset(const Layout& structure) {
     return members;
 }
 
-bool lie_alike(const Layout& a, const Layout& b) {
+bool same_layout(const Layout& a, const Layout& b) {
     const auto facts = [](const Layout& of) {
         return std::tie(of.kind, of.offset, of.scalar, of.rows, of.columns, of.length, of.stride);
     };
-    return facts(a) == facts(b) && std::ranges::equal(a.members, b.members, lie_alike);
+    return facts(a) == facts(b) && std::ranges::equal(a.members, b.members, same_layout);
 }
 
-void check_sound(const Layout& layout) {
+void validate_layout(const Layout& layout) {
     const Layout parts = as_array(layout);
     const auto fits = [&](const Layout& member) {
         return member.offset <= layout.size && member.size <= layout.size - member.offset;
     };
-    const bool is_sound = layout.kind == Layout::Kind::scalar
+    const bool is_valid = layout.kind == Layout::Kind::scalar
                               ? size_of(layout.scalar) > 0 && layout.size >= size_of(layout.scalar)
                           : is_struct(layout)
                               ? layout.size > 0 && std::ranges::all_of(layout.members, fits)
                               : parts.members.size() == 1 && parts.length > 0 && parts.stride > 0 &&
                                     parts.members[0].size <= parts.stride &&
                                     parts.length <= layout.size / parts.stride;
-    if (!is_sound) {
+    if (!is_valid) {
         throw Error(fmt::format("the layout of {} \"{}\" does not add up to its {} bytes; check "
                                 "its sizes, offsets and strides",
                                 to_string(layout), layout.name, layout.size));
     }
     for (const Layout& member : parts.members) {
-        check_sound(member);
+        validate_layout(member);
     }
 }
 

@@ -1,7 +1,8 @@
-// Small facts about layouts.
+// Helpers for inspecting a Layout, which describes a type on either side, in C++ or in a shader.
 #pragma once
 
-#include "interop/scalars.hpp"
+#include "base/round_up.hpp"
+#include "base/scalar_size.hpp"
 
 #include <transom/layout.hpp>
 
@@ -9,26 +10,22 @@
 
 namespace transom::present {
 
-using interop::size_of;
+using base::round_up;
+using base::size_of;
 
 bool is_floating(Scalar scalar) noexcept;
 bool is_signed(Scalar scalar) noexcept;
-
-constexpr std::size_t round_up(std::size_t value, std::size_t step) noexcept {
-    return (value + step - 1) / step * step;
-}
 
 inline bool is_struct(const Layout& layout) noexcept {
     return layout.kind == Layout::Kind::structure;
 }
 
-/// A scalar or a vector.
-inline bool is_plain(const Layout& layout) noexcept {
+inline bool is_scalar_or_vector(const Layout& layout) noexcept {
     return layout.kind == Layout::Kind::scalar || layout.kind == Layout::Kind::vector;
 }
 
 Layout layout_of(Element element);
-/// "a float", or "an int".
+/// The type's name for a message: "a float", or "an int".
 std::string with_article(const Layout& layout);
 
 /// A matrix as an array of its columns, or of its rows if those are what is stored, and a vector as
@@ -37,10 +34,11 @@ Layout as_array(const Layout& layout);
 
 std::vector<const Layout*> by_offset(const Layout& structure);
 
-/// Whether both have the same types in the same places, whatever their names.
-bool lie_alike(const Layout& a, const Layout& b);
+/// Whether both have the same types at the same offsets. Names are ignored.
+bool same_layout(const Layout& a, const Layout& b);
 
-/// Throws unless a layout that was made at run time makes sense.
-void check_sound(const Layout& layout);
+/// Throws if a layout's sizes, offsets and strides contradict each other. Users can build one by
+/// hand, and the code that walks layouts relies on this check.
+void validate_layout(const Layout& layout);
 
 } // namespace transom::present

@@ -1,8 +1,9 @@
-#include "present/spirv/module.hpp"
+#include "present/shader/spirv/module.hpp"
 
-#include "present/spirv/deep_stack.hpp"
-#include "present/spirv/glsl.hpp"
-#include "present/spirv/report.hpp"
+#include "base/float_guard.hpp"
+#include "present/shader/spirv/deep_stack.hpp"
+#include "present/shader/spirv/glsl.hpp"
+#include "present/shader/spirv/report.hpp"
 
 #include <transom/error.hpp>
 
@@ -13,8 +14,9 @@
 namespace transom::present {
 namespace {
 
+/// Runs `step`, and puts `name` in front of the message of any Error that it throws.
 template <class Step>
-auto naming(const std::string& name, Step step) {
+auto with_name_in_errors(const std::string& name, Step step) {
     try {
         return step();
     } catch (const Error& error) {
@@ -22,7 +24,7 @@ auto naming(const std::string& name, Step step) {
     }
 }
 
-/// In lower case, with no dot.
+/// The path's extension, in lower case and without the dot.
 std::string extension_of(const std::filesystem::path& path) {
     std::string extension = path.extension().string();
     extension.erase(0, 1);
@@ -42,8 +44,9 @@ spv::ExecutionModel stage_of_file(const std::filesystem::path& path) {
                 ".comp, or give the stage");
 }
 
+/// The source as SPIR-V, compiled if need be, but not yet validated.
 Words words_of(const ShaderSource& source, const std::string& name, const LoadOptions& options,
-               Files& files) {
+               FileTracker& files) {
     using Kind = ShaderSource::Kind;
     const std::filesystem::path path = source.kind() == Kind::file ? source.text() : "";
     std::string bytes = source.text();
@@ -59,19 +62,16 @@ Words words_of(const ShaderSource& source, const std::string& name, const LoadOp
     }
     const std::string extension = extension_of(path);
     if (source.kind() == Kind::spirv || extension == "spv" || starts_like_spirv(bytes)) {
-        return naming(name, [&] {
-            if (!options.prologue.empty()) {
-                throw Error("a coloring is compiled into its layer's shader, so it must be GLSL");
-            }
-            if (bytes.size() > largest_module) {
-                throw Error(fmt::format("it is larger than {} MiB, the limit for SPIR-V; move its "
-                                        "data into an array",
-                                        largest_module >> 20U));
-            }
-            return to_words(bytes);
-        });
+        if (!options.prologue.empty()) {
+            throw Error(name +
+                        ": a coloring is compiled into its layer's shader, so it must be GLSL");
+        }
+        if (bytes.size() > largest_module) {
+            throw source_too_large(name, true);
+        }
+        return with_name_in_errors(name, [&] { return to_words(bytes); });
     }
-    const spv::ExecutionModel stage = naming(name, [&] {
+    const spv::ExecutionModel stage = with_name_in_errors(name, [&] {
         if (extension == "hlsl" || extension == "slang") {
             throw Error("only GLSL is compiled here; compile it to a .spv file with DXC or slangc");
         }
@@ -80,17 +80,17 @@ Words words_of(const ShaderSource& source, const std::string& name, const LoadOp
         }
         return options.stage ? *options.stage : stage_of_file(path);
     });
-    Texts texts(options.glsl, options.generator, files);
+    TranslationUnit unit(options.glsl, options.generator, files);
     if (!options.prologue.empty()) {
-        texts.add("the layer's own shader", {}, options.prologue);
+        unit.add("the layer's own shader", {}, options.prologue);
     }
-    texts.add(name, path, bytes);
-    return compile_glsl(texts, stage, options.glsl);
+    unit.add(name, path, bytes);
+    return compile_glsl(unit, stage, options.glsl);
 }
 
 } // namespace
 
-Module load_module(const ShaderSource& source, const LoadOptions& options, Files& files) {
+Module load_module(const ShaderSource& source, const LoadOptions& options, FileTracker& files) {
     if (!source) {
         throw Error("the shader is empty; give GLSL, a file's path, or SPIR-V");
     }
@@ -101,9 +101,9 @@ Module load_module(const ShaderSource& source, const LoadOptions& options, Files
             : fmt::format("<{} shader>", options.stage ? stage_name(*options.stage) : "the");
     run_on_deep_stack([&] {
         Words words = words_of(source, module.name, options, files);
-        naming(module.name, [&] {
+        with_name_in_errors(module.name, [&] {
             check_framing(words);
-            const Origin origin = validate(words);
+            const SourceLanguage language = validate(words);
             if (options.log != nullptr) {
                 options.log->push_back({"", 0, words});
             }
@@ -111,10 +111,11 @@ Module load_module(const ShaderSource& source, const LoadOptions& options, Files
                 module.words = optimise(words, options.log);
                 validate(module.words);
             } catch (const Error&) {
-                // The optimiser's faults are not the shader's, and drivers optimise too.
+                // The shader is valid, so this is a bug in the optimiser. Use the module as it
+                // came, which the driver optimises anyway.
                 module.words = std::move(words);
             }
-            module.reflection = reflect(module.words, origin, options.stage, source.entry());
+            module.reflection = reflect(module.words, language, options.stage, source.entry());
         });
     });
     return module;
@@ -124,22 +125,23 @@ Module load_module(const ShaderSource& source, const LoadOptions& options, Files
 
 transom::ShaderModule transom::build_shader(const ShaderSource& source,
                                             const BuildOptions& options) {
-    using Kind = present::Resource::Kind;
+    using Kind = present::ShaderResource::Kind;
+    const base::FloatGuard guard;
     std::vector<present::PassResult> log;
     const auto stage = present::stage_of_extension(options.stage);
     if (!stage && !options.stage.empty()) {
         throw Error(fmt::format("\"{}\" is no stage; use vert, frag or comp", options.stage));
     }
-    present::Files files;
+    present::FileTracker files;
     present::Module module = present::load_module(
         source, {.stage = stage, .glsl = options.glsl, .log = options.report ? &log : nullptr},
         files);
 
     ShaderModule built = {.words = std::move(module.words)};
-    for (const present::Entry& entry : module.reflection.entries) {
+    for (const present::ShaderEntryPoint& entry : module.reflection.entries) {
         built.entry_points.push_back({entry.name, present::stage_name(entry.stage)});
     }
-    for (present::Resource& resource : module.reflection.resources) {
+    for (present::ShaderResource& resource : module.reflection.resources) {
         if (resource.kind == Kind::push) {
             built.blocks.push_back(
                 {.kind = ShaderBlock::Kind::push_constant, .layout = std::move(resource.layout)});

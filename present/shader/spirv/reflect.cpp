@@ -1,8 +1,8 @@
-#include "present/spirv/reflect.hpp"
+#include "present/shader/spirv/reflect.hpp"
 
-#include "present/spirv/glsl.hpp"
-#include "present/spirv/layouts.hpp"
-#include "present/spirv/shader_types.hpp"
+#include "present/shader/spirv/glsl.hpp"
+#include "present/shader/spirv/layouts.hpp"
+#include "present/shader/spirv/shader_types.hpp"
 
 #include <transom/error.hpp>
 
@@ -16,7 +16,9 @@
 namespace transom::present {
 namespace {
 
-/// The variables that the entry point's functions may write, by following pointers to their roots.
+/// Returns a set of ids that has every variable which the entry point may write. It starts from the
+/// targets of stores and atomics, and from all arguments of calls, and follows each pointer back to
+/// the variable that it was derived from.
 std::set<std::uint32_t> find_written(const Words& words, std::uint32_t entry_function) {
     struct Function {
         std::vector<std::uint32_t> callees;
@@ -68,11 +70,11 @@ std::set<std::uint32_t> find_written(const Words& words, std::uint32_t entry_fun
     return reached;
 }
 
-Entry choose_entry(const std::vector<Entry>& entries, spv::ExecutionModel stage,
-                   const std::string& name) {
-    const auto in_stage = std::ranges::count(entries, stage, &Entry::stage);
+ShaderEntryPoint choose_entry(const std::vector<ShaderEntryPoint>& entries,
+                              spv::ExecutionModel stage, const std::string& name) {
+    const auto in_stage = std::ranges::count(entries, stage, &ShaderEntryPoint::stage);
     std::string all;
-    for (const Entry& entry : entries) {
+    for (const ShaderEntryPoint& entry : entries) {
         if (entry.stage == stage &&
             (name.empty() ? in_stage == 1 || entry.name == "main" : entry.name == name)) {
             return entry;
@@ -89,7 +91,7 @@ Entry choose_entry(const std::vector<Entry>& entries, spv::ExecutionModel stage,
                             name.empty() ? "" : " \"" + name + "\"", all));
 }
 
-std::string obstacle_of(const ParsedModule& module, const spirv_cross::SPIRType& type) {
+std::string why_unsupported(const ParsedModule& module, const spirv_cross::SPIRType& type) {
     if (!type.array.empty()) {
         return "an array of descriptors; declare each by itself";
     }
@@ -104,20 +106,20 @@ std::string obstacle_of(const ParsedModule& module, const spirv_cross::SPIRType&
 }
 
 void add_resources(const ParsedModule& module, ShaderTypes& types, Reflection& to) {
-    using Kind = Resource::Kind;
+    using Kind = ShaderResource::Kind;
     const spirv_cross::ShaderResources all = module.get_shader_resources();
     const auto used = module.get_active_interface_variables();
-    const auto add = [&](const auto& list, Kind kind, const char* obstacle = nullptr) {
+    const auto add = [&](const auto& list, Kind kind, const char* unsupported = nullptr) {
         for (const spirv_cross::Resource& found : list) {
-            Resource resource = {
+            ShaderResource resource = {
                 .kind = kind,
                 .id = found.id,
                 .set = module.get_decoration(found.id, spv::DecorationDescriptorSet),
                 .binding = module.get_decoration(found.id, spv::DecorationBinding),
                 .layout = types.describe(module.get_type(found.base_type_id)),
-                .obstacle = obstacle != nullptr
-                                ? obstacle
-                                : obstacle_of(module, module.get_type(found.type_id)),
+                .unsupported = unsupported != nullptr
+                                   ? unsupported
+                                   : why_unsupported(module, module.get_type(found.type_id)),
                 .is_used = used.contains(found.id)};
             resource.layout.name = module.get_name(found.id);
             to.resources.push_back(std::move(resource));
@@ -134,7 +136,7 @@ void add_resources(const ParsedModule& module, ShaderTypes& types, Reflection& t
     add(all.acceleration_structures, Kind::other, "an acceleration structure; do without");
 }
 
-/// Which members of each uniform block the module reads. A block that is loaded whole uses all.
+/// Records which members of each uniform block are read. Loading a block whole reads them all.
 void find_used_members(const Words& words, Reflection& to) {
     std::map<std::uint32_t, std::uint32_t> constants;
     for_each_instruction(words, [&](spv::Op opcode, auto operands) {
@@ -145,8 +147,8 @@ void find_used_members(const Words& words, Reflection& to) {
         if (!is_chain && opcode != spv::OpLoad && opcode != spv::OpCopyObject) {
             return;
         }
-        const auto block = std::ranges::find(to.resources, operands[2], &Resource::id);
-        if (block == to.resources.end() || block->kind != Resource::Kind::uniform) {
+        const auto block = std::ranges::find(to.resources, operands[2], &ShaderResource::id);
+        if (block == to.resources.end() || block->kind != ShaderResource::Kind::uniform) {
             return;
         }
         for (std::size_t index = 0; index < block->layout.members.size(); ++index) {
@@ -199,7 +201,7 @@ void add_group(const ParsedModule& module, Reflection& to) {
     const std::uint32_t whole =
         module.get_work_group_size_specialization_constants(sides[0], sides[1], sides[2]);
     for (std::uint32_t axis = 0; axis < 3; ++axis) {
-        GroupSide& side = to.group[axis];
+        WorkgroupSize& side = to.group[axis];
         side.size = module.get_execution_mode_argument(spv::ExecutionModeLocalSize, axis);
         if (sides[axis].id != 0) {
             side = {module.evaluate_constant_u32(sides[axis].id), sides[axis].constant_id};
@@ -209,15 +211,15 @@ void add_group(const ParsedModule& module, Reflection& to) {
     }
 }
 
-Reflection reflect_or_throw(const Words& words, Origin origin,
+Reflection reflect_or_throw(const Words& words, SourceLanguage language,
                             std::optional<spv::ExecutionModel> stage, const std::string& entry) {
     ParsedModule module(words);
-    ShaderTypes types(module, origin);
+    ShaderTypes types(module, language);
     Reflection found;
     for (const spirv_cross::EntryPoint& point : module.get_entry_points_and_stages()) {
         found.entries.push_back({point.name, point.execution_model});
     }
-    std::ranges::sort(found.entries, {}, &Entry::name);
+    std::ranges::sort(found.entries, {}, &ShaderEntryPoint::name);
     for_each_instruction(words, [&](spv::Op opcode, auto operands) {
         if (opcode == spv::OpCapability) {
             found.capabilities.push_back(static_cast<spv::Capability>(operands[0]));
@@ -227,13 +229,13 @@ Reflection reflect_or_throw(const Words& words, Origin origin,
     });
     add_constants(module, types, found);
     if (!stage) {
-        // Each entry point sees only its own resources.
-        for (const Entry& each : found.entries) {
+        // SPIRV-Cross lists only the resources of the current entry point.
+        for (const ShaderEntryPoint& each : found.entries) {
             module.set_entry_point(each.name, each.stage);
             add_resources(module, types, found);
         }
-        std::ranges::stable_sort(found.resources, {}, &Resource::id);
-        const auto twice = std::ranges::unique(found.resources, {}, &Resource::id);
+        std::ranges::stable_sort(found.resources, {}, &ShaderResource::id);
+        const auto twice = std::ranges::unique(found.resources, {}, &ShaderResource::id);
         found.resources.erase(twice.begin(), twice.end());
         return found;
     }
@@ -243,7 +245,7 @@ Reflection reflect_or_throw(const Words& words, Origin origin,
     add_resources(module, types, found);
     find_used_members(words, found);
     const std::set<std::uint32_t> written = find_written(words, entry_function);
-    for (Resource& resource : found.resources) {
+    for (ShaderResource& resource : found.resources) {
         resource.is_written = written.contains(resource.id);
     }
     const spirv_cross::ShaderResources all = module.get_shader_resources();
@@ -266,10 +268,10 @@ Reflection reflect_or_throw(const Words& words, Origin origin,
 
 } // namespace
 
-Reflection reflect(const Words& words, Origin origin, std::optional<spv::ExecutionModel> stage,
-                   const std::string& entry) {
+Reflection reflect(const Words& words, SourceLanguage language,
+                   std::optional<spv::ExecutionModel> stage, const std::string& entry) {
     try {
-        return reflect_or_throw(words, origin, stage, entry);
+        return reflect_or_throw(words, language, stage, entry);
     } catch (const spirv_cross::CompilerError& error) {
         throw Error(fmt::format("SPIRV-Cross cannot read its interface: {}", error.what()));
     }

@@ -1,7 +1,7 @@
-// What a module's interface is, by SPIRV-Cross.
+// Reflection: reads a module's resources, inputs, outputs and constants, using SPIRV-Cross.
 #pragma once
 
-#include "present/spirv/validate.hpp"
+#include "present/shader/spirv/validate.hpp"
 
 #include <transom/spirv.hpp>
 
@@ -10,70 +10,74 @@
 
 namespace transom::present {
 
-struct Resource {
+/// A descriptor or a push-constant block that a module declares.
+struct ShaderResource {
     enum class Kind { storage, uniform, push, sampled_texture, texture, sampler, other };
 
     Kind kind = Kind::other;
     std::uint32_t id = 0;
     unsigned set = 0;
     unsigned binding = 0;
-    /// Its `name` is the variable's, and a block's `type_name` the block's.
+    /// Its `name` is the variable's name. For a block, its `type_name` is the block's name.
     Layout layout = {};
-    /// What it is, if no layer can bind it.
-    std::string obstacle = {};
-    /// By the entry point.
+    /// If no layer can bind a resource like this, says what it is and what to use instead.
+    std::string unsupported = {};
+    /// Whether the entry point uses it, and whether it may write to it.
     bool is_used = false;
     bool is_written = false;
     /// The offsets of a uniform block's members that are read.
     std::vector<std::size_t> used_offsets = {};
 };
 
-/// An input or an output of a stage, other than a built-in one.
+/// An input or an output of a shader stage, other than a built-in one.
 struct Varying {
     unsigned location = 0;
     unsigned component = 0;
     Layout layout = {};
 };
 
-struct Constant {
-    /// As `constant_id` gives it, and its id in the module.
+struct SpecConstant {
+    /// Its `constant_id` in the source.
     std::uint32_t number = 0;
+    /// Its result id in the module.
     std::uint32_t id = 0;
     /// A scalar, whose `type_name` is "bool" if it is one.
     Layout layout = {};
+    /// Its default value.
     std::uint64_t bits = 0;
 };
 
-/// One of a work group's three sizes.
-struct GroupSide {
+/// A workgroup's size along one axis, and the specialisation constant that sets it, if any.
+struct WorkgroupSize {
     std::uint32_t size = 1;
     std::optional<std::uint32_t> constant_id = std::nullopt;
 };
 
-struct Entry {
+struct ShaderEntryPoint {
     std::string name;
     spv::ExecutionModel stage;
 };
 
 struct Reflection {
-    std::vector<Entry> entries = {};
-    std::vector<Resource> resources = {};
-    std::vector<Constant> constants = {};
+    std::vector<ShaderEntryPoint> entries = {};
+    std::vector<ShaderResource> resources = {};
+    std::vector<SpecConstant> constants = {};
     std::vector<spv::Capability> capabilities = {};
     std::vector<std::string> extensions = {};
 
-    // Of the entry point.
-    Entry entry = {};
+    // The rest describes the chosen entry point, and is empty if no stage was given.
+    ShaderEntryPoint entry = {};
     std::vector<Varying> inputs = {};
     std::vector<Varying> outputs = {};
-    std::array<GroupSide, 3> group = {};
-    /// Without padding.
+    std::array<WorkgroupSize, 3> group = {};
+    /// The size of its `shared` variables, without padding.
     double shared_bytes = 0;
     bool writes_point_size = false;
 };
 
-/// With a stage, of that stage's entry point: the one named, the only one, or "main".
-Reflection reflect(const Words& words, Origin origin, std::optional<spv::ExecutionModel> stage,
-                   const std::string& entry);
+/// Reflects a valid module. With a stage, it chooses that stage's entry point called `entry`, or if
+/// that is empty, the only one, or else "main". Without a stage, it lists the resources of all.
+Reflection reflect(const Words& words, SourceLanguage language,
+                   std::optional<spv::ExecutionModel> stage, const std::string& entry);
 
 } // namespace transom::present

@@ -1,6 +1,6 @@
-#include "present/spirv/report.hpp"
+#include "present/shader/spirv/report.hpp"
 
-#include "present/spirv/validate.hpp"
+#include "present/shader/spirv/validate.hpp"
 
 #include <transom/error.hpp>
 
@@ -54,7 +54,7 @@ std::size_t quoted_length(std::string_view text) {
     return std::min(at + 1, text.size());
 }
 
-/// One entry for each instruction. A string can have line breaks in it.
+/// The disassembly, split into instructions. A line break inside a string does not end one.
 Lines lines_of(const Words& words) {
     const std::string text = disassemble(words);
     Lines lines;
@@ -68,8 +68,9 @@ Lines lines_of(const Words& words) {
     return lines;
 }
 
-/// Links each id to its definition in the same listing, whose anchors start with `prefix`.
-void append_instruction(std::string& html, std::string_view line, const std::string& prefix) {
+/// Appends an instruction as HTML, with each id linked to its definition. The anchors of one
+/// listing start with `prefix`.
+void describe_instruction(std::string& html, std::string_view line, const std::string& prefix) {
     for (std::size_t at = 0, length = 0; at < line.size(); at += length) {
         const std::string_view rest = line.substr(at);
         length = rest[0] == '"' ? quoted_length(rest) : std::min(rest.find(' ', 1), rest.size());
@@ -90,8 +91,10 @@ void append_instruction(std::string& html, std::string_view line, const std::str
 
 using Pair = std::pair<std::size_t, std::size_t>;
 
-/// The longest run, in order, of lines that occur once on each side; and then both ends.
+/// Matches lines as patience diff does: among the lines that occur exactly once on each side, finds
+/// the longest sequence that is in the same order on both. The last pair is the ends of both sides.
 std::vector<Pair> find_anchors(const Lines& before, const Lines& after) {
+    // For each line: its count before, its count after, and its index after.
     std::unordered_map<std::string_view, std::array<std::size_t, 3>> seen;
     for (const std::string& line : before) {
         ++seen[line][0];
@@ -121,15 +124,16 @@ std::vector<Pair> find_anchors(const Lines& before, const Lines& after) {
     return anchors;
 }
 
+/// Appends the rows of a side-by-side diff.
 void append_comparison(std::string& html, const Lines& before, const Lines& after,
                        std::size_t pass) {
     const std::string prefixes[] = {fmt::format("b{}-", pass), fmt::format("a{}-", pass)};
     const auto row = [&](const std::string* left, const std::string* right) {
         const bool same = left != nullptr && right != nullptr && *left == *right;
         html += left == nullptr || same ? "<tr><td>" : R"(<tr><td class="gone">)";
-        append_instruction(html, left != nullptr ? *left : "", prefixes[0]);
+        describe_instruction(html, left != nullptr ? *left : "", prefixes[0]);
         html += right == nullptr || same ? "<td>" : R"(<td class="new">)";
-        append_instruction(html, right != nullptr ? *right : "", prefixes[1]);
+        describe_instruction(html, right != nullptr ? *right : "", prefixes[1]);
         html += '\n';
     };
     std::size_t left = 0;

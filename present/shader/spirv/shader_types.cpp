@@ -1,6 +1,6 @@
-#include "present/spirv/shader_types.hpp"
+#include "present/shader/spirv/shader_types.hpp"
 
-#include "present/spirv/layouts.hpp"
+#include "present/shader/spirv/layouts.hpp"
 
 #include <transom/error.hpp>
 
@@ -45,7 +45,7 @@ Scalar scalar_of(const SPIRType& type) {
     }
 }
 
-/// Slang puts a struct round each array and matrix in a block.
+/// Slang wraps each array and matrix of a block in a struct. This returns what such a struct holds.
 Layout unwrapped(Layout layout) {
     const std::string name = layout.type_name;
     const bool is_matrix = name.starts_with("_MatrixStorage_");
@@ -59,7 +59,7 @@ Layout unwrapped(Layout layout) {
     if (!is_matrix || vector.kind != Layout::Kind::vector || shape == name.npos) {
         return array;
     }
-    // As in "_MatrixStorage_float3x4_ColMajorstd140".
+    // The name gives the shape and the order, as in "_MatrixStorage_float3x4_ColMajorstd140".
     Layout matrix = detail::matrix(array.size, vector.scalar, vector.rows, array.length, false);
     matrix.row_major = name.find("ColMajor") == name.npos;
     const auto across =
@@ -90,7 +90,8 @@ Layout ShaderTypes::describe(const SPIRType& type, MatrixForm form) {
                                 "use arrays",
                                 most_members));
     }
-    // An array of pointers inherits their flag, and a pointer to an array its lengths.
+    // In SPIRV-Cross an array of pointers has `pointer` set, and a pointer to an array has `array`
+    // filled in. Only a real array has more dimensions than its parent type.
     const bool is_array =
         !type.array.empty() && type.array.size() > module_.get_type(type.parent_type).array.size();
     if (is_array) {
@@ -118,7 +119,7 @@ Layout ShaderTypes::describe(const SPIRType& type, MatrixForm form) {
     if (type.columns > 1) {
         layout = detail::matrix(form.stride * (form.row_major ? type.vecsize : type.columns),
                                 scalar, type.vecsize, type.columns, form.row_major);
-        if (origin_.transposes_matrices) {
+        if (language_.transposes_matrices) {
             std::swap(layout.rows, layout.columns);
             layout.row_major = !layout.row_major;
         }

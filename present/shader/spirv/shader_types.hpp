@@ -1,7 +1,7 @@
-// A module's types as layouts.
+// Converts SPIRV-Cross's types into Layouts, so that they can be compared with C++'s.
 #pragma once
 
-#include "present/spirv/validate.hpp"
+#include "present/shader/spirv/validate.hpp"
 
 #include <transom/layout.hpp>
 
@@ -9,6 +9,7 @@
 
 namespace transom::present {
 
+/// SPIRV-Cross's parser, with one protected method made public.
 class ParsedModule : public spirv_cross::Compiler {
 public:
     using Compiler::Compiler;
@@ -17,14 +18,16 @@ public:
 
 class ShaderTypes {
 public:
-    ShaderTypes(const ParsedModule& module, Origin origin) : module_(module), origin_(origin) {}
+    ShaderTypes(const ParsedModule& module, SourceLanguage language)
+        : module_(module), language_(language) {}
 
-    /// A pointer is a u64 and a bool a u32, each with that `type_name`. Throws if the module's
-    /// types have more members in all than anyone could list.
+    /// A pointer becomes a u64 with the `type_name` "pointer", and a bool a u32 with "bool". Throws
+    /// once all calls together have described too many members.
     Layout describe(const spirv_cross::SPIRType& type) { return describe(type, {}); }
 
 private:
-    /// A member's decorations, which reach through arrays to a matrix.
+    /// SPIR-V puts these decorations on a struct's member, even if that is an array of matrices, so
+    /// they are passed down to the matrix.
     struct MatrixForm {
         std::size_t stride;
         bool row_major;
@@ -35,7 +38,7 @@ private:
     Layout describe_struct(const spirv_cross::SPIRType& type);
 
     const ParsedModule& module_;
-    Origin origin_;
+    SourceLanguage language_;
     std::size_t described_ = 0;
 };
 

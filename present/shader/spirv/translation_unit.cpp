@@ -1,4 +1,4 @@
-#include "present/spirv/includes.hpp"
+#include "present/shader/spirv/translation_unit.hpp"
 
 #include <transom/error.hpp>
 
@@ -16,7 +16,8 @@ constexpr std::size_t most_includes = 4096;
 constexpr std::size_t deepest_include = 64;
 constexpr std::size_t most_bytes = 4 * largest_glsl;
 
-std::string as_saved(const std::string& name, std::string_view bytes) {
+/// Removes a byte-order mark and makes all line ends "\n". Throws for UTF-16 and for binary data.
+std::string normalise_text(const std::string& name, std::string_view bytes) {
     if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
         throw Error(fmt::format("{}: it is in UTF-16; save it as UTF-8", name));
     }
@@ -47,36 +48,42 @@ bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b
 
 } // namespace
 
-const Texts::Text& Texts::add(std::string name, std::filesystem::path path, std::string_view bytes,
-                              const Text* parent) {
+const SourceFile& TranslationUnit::add(std::string name, std::filesystem::path path,
+                                       std::string_view bytes, const SourceFile* parent) {
     total_bytes_ += bytes.size();
     if (bytes.size() > largest_glsl) {
-        throw Error(fmt::format("{}: it is larger than {} MiB, the limit for GLSL; move its data "
-                                "into an array",
-                                name, largest_glsl >> 20U));
+        throw source_too_large(name, false);
     }
-    if (texts_.size() > most_includes || total_bytes_ > most_bytes) {
+    if (sources_.size() > most_includes || total_bytes_ > most_bytes) {
         throw Error(fmt::format("the includes come to more than {} files or {} MiB; give each a "
                                 "#pragma once",
                                 most_includes, most_bytes >> 20U));
     }
-    std::string source = as_saved(name, bytes);
-    const Text& text = texts_.emplace_back(
-        Text{std::move(name), std::move(path), std::move(source), parent, texts_.size()});
-    if (says_pragma_once(text.source)) {
-        only_once_.push_back(&text);
+    std::string source = normalise_text(name, bytes);
+    const SourceFile& file = sources_.emplace_back(
+        SourceFile{std::move(name), std::move(path), std::move(source), parent, sources_.size()});
+    if (says_pragma_once(file.source)) {
+        only_once_.push_back(&file);
     }
-    return text;
+    return file;
 }
 
-const Texts::Text& Texts::include(const std::string& name, const Text& from) {
-    const std::optional<std::string> own = name == "transom/view.glsl"
-                                               ? std::string(text::view_glsl)
-                                           : name == "transom/math.h" ? std::string(text::math_h)
-                                           : generator_               ? generator_(name)
-                                                                      : std::nullopt;
-    if (own) {
-        return add("<" + name + ">", {}, *own, &from);
+TranslationUnit TranslationUnit::copy_with(FileTracker& files) const {
+    TranslationUnit copy(options_, generator_, files);
+    for (const SourceFile& file : sources_) {
+        copy.add(file.name, file.path, std::string_view(file.source).substr(0, largest_glsl));
+    }
+    return copy;
+}
+
+const SourceFile& TranslationUnit::include(const std::string& name, const SourceFile& from) {
+    const std::optional<std::string> builtin =
+        name == "transom/view.glsl" ? std::string(text::view_glsl)
+        : name == "transom/math.h"  ? std::string(text::math_h)
+        : generator_                ? generator_(name)
+                                    : std::nullopt;
+    if (builtin) {
+        return add("<" + name + ">", {}, *builtin, &from);
     }
     if (name == "transom/structs.glsl") {
         throw Error("<transom/structs.glsl> is made from a layer's arrays, so only GLSL that a "
@@ -92,19 +99,19 @@ const Texts::Text& Texts::include(const std::string& name, const Text& from) {
     throw Error(fmt::format("there is no \"{}\" beside this file or in an include folder", name));
 }
 
-const Texts::Text& Texts::include_file(const std::filesystem::path& path, std::string_view bytes,
-                                       const Text& from) {
+const SourceFile& TranslationUnit::include_file(const std::filesystem::path& path,
+                                                std::string_view bytes, const SourceFile& from) {
     const std::string name = path.lexically_normal().string();
     const bool is_done = std::ranges::any_of(
-        only_once_, [&](const Text* text) { return is_same_file(text->path, path); });
+        only_once_, [&](const SourceFile* file) { return is_same_file(file->path, path); });
     if (is_done) {
         return add(name, {}, "", &from);
     }
-    // A file may come round once, to be stopped by its guard.
+    // A file may be included from within itself once, since an include guard ends the cycle there.
     std::string cycle = name;
     int visits = 0;
     std::size_t depth = 0;
-    for (const Text* outer = &from; outer != nullptr; outer = outer->parent) {
+    for (const SourceFile* outer = &from; outer != nullptr; outer = outer->parent) {
         if (++depth > deepest_include) {
             throw Error(fmt::format("includes are nested more than {} deep; flatten them",
                                     deepest_include));

@@ -1,4 +1,6 @@
-#include "present/spirv/validate.hpp"
+#include "present/shader/spirv/validate.hpp"
+
+#include "present/shader/spirv/module_limits.hpp"
 
 #include <transom/error.hpp>
 
@@ -15,6 +17,7 @@ namespace {
 constexpr std::uint32_t slang_language = 11;
 constexpr std::uint32_t newest_version = 0x00010600;
 
+/// A module of one instruction, for asking the disassembler whether it knows an operand.
 Words module_of(std::initializer_list<std::uint32_t> instruction) {
     Words words = {spv::MagicNumber, newest_version, 0, 1, 0};
     words.insert(words.end(), instruction);
@@ -45,7 +48,8 @@ Error too_new(std::string_view what) {
                              what, spvSoftwareVersionString()));
 }
 
-/// What the validator would only call invalid may be merely unknown to it.
+/// The validator also rejects versions and capabilities that are newer than itself. For those, this
+/// throws an error that says so, instead of calling the module invalid.
 void refuse_unknown(const Words& words) {
     if (words[1] > newest_version && words[1] < 0x00020000) {
         throw too_new(fmt::format("SPIR-V 1.{}", words[1] >> 8U & 0xffU));
@@ -91,16 +95,18 @@ Words with_frozen_constants(const Words& words) {
 
 } // namespace
 
-Origin validate(Words& words, bool scalar_layout) {
+SourceLanguage validate(Words& words, bool scalar_layout) {
     refuse_opencl(words);
-    Origin origin;
+    check_limits(words);
+    SourceLanguage language;
     for_each_instruction(words, [&](spv::Op opcode, auto operands) {
         if (opcode == spv::OpSource && !operands.empty()) {
-            origin.transposes_matrices = origin.transposes_matrices ||
-                                         operands[0] == spv::SourceLanguageHLSL ||
-                                         operands[0] == slang_language;
+            language.transposes_matrices = language.transposes_matrices ||
+                                           operands[0] == spv::SourceLanguageHLSL ||
+                                           operands[0] == slang_language;
             if (operands[0] > spv::SourceLanguageHLSL) {
-                // So that the module is read in the same way when it is loaded again.
+                // Slang becomes HLSL, which also transposes matrices, so that loading the rewritten
+                // module gives the same layouts.
                 operands[0] = operands[0] == slang_language ? spv::SourceLanguageHLSL
                                                             : spv::SourceLanguageUnknown;
             }
@@ -121,14 +127,20 @@ Origin validate(Words& words, bool scalar_layout) {
     const auto is_valid = [&](const Words& module) {
         return tools.Validate(module.data(), module.size(), options);
     };
-    // Newer validators check an array's length only if it is a plain constant.
-    if (!is_valid(words) || (sizes_an_array_by_a_specialisation_constant(words) &&
-                             !is_valid(with_frozen_constants(words)))) {
+    // Newer validators check an array's length only if it is an ordinary constant, so the module is
+    // validated again with its specialisation constants frozen.
+    const auto is_valid_when_frozen = [&] {
+        const Words frozen = with_frozen_constants(words);
+        check_limits(frozen);
+        return is_valid(frozen);
+    };
+    if (!is_valid(words) ||
+        (sizes_an_array_by_a_specialisation_constant(words) && !is_valid_when_frozen())) {
         refuse_unknown(words);
         complaint.erase(complaint.find_last_not_of(" \n") + 1);
         throw Error(fmt::format("it is not valid SPIR-V for Vulkan 1.3: {}", complaint));
     }
-    return origin;
+    return language;
 }
 
 std::string disassemble(const Words& words) {

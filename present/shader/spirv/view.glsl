@@ -1,9 +1,10 @@
-// <transom/view.glsl>: what a layer's shaders know of the viewer.
+// <transom/view.glsl>: the camera, the clock and the mouse, for a layer's shaders.
 #ifndef TRANSOM_VIEW_GLSL
 #define TRANSOM_VIEW_GLSL
 
 layout(set = 7, binding = 0, std140) uniform TransomView {
-    // From the world to the camera, which looks along -z; from there to Vulkan's clip space.
+    // `view` maps the world to the camera, which looks along -z. `projection` maps from there to
+    // Vulkan's clip space.
     mat4 view;
     mat4 projection;
     mat4 view_projection;
@@ -11,14 +12,14 @@ layout(set = 7, binding = 0, std140) uniform TransomView {
     vec3 eye;
     // Seconds since the viewer opened.
     float time;
-    // The panel's size, and the cursor's place from its top left corner, in pixels.
+    // The panel's size, and the cursor's position from its top left corner, in pixels.
     vec2 viewport;
     vec2 mouse;
     // Bits 0, 1 and 2: the left, right and middle button is down.
     uint buttons;
     // The frame that is drawn, as publish() numbered it.
     uint frame;
-    // That corner, as gl_FragCoord has it.
+    // The panel's top left corner, in the coordinates of gl_FragCoord.
     vec2 origin;
 } transom;
 

@@ -1,4 +1,4 @@
-#include "present/spirv/words.hpp"
+#include "present/shader/spirv/words.hpp"
 
 #include <transom/error.hpp>
 
@@ -87,6 +87,11 @@ std::string literal_string(std::span<const std::uint32_t> operands) {
     const std::string_view bytes(reinterpret_cast<const char*>(operands.data()),
                                  operands.size_bytes());
     return std::string(bytes.substr(0, bytes.find('\0')));
+}
+
+void append_instruction(Words& to, spv::Op opcode, const Words& operands) {
+    to.push_back(static_cast<std::uint32_t>(operands.size() + 1) << 16U | opcode);
+    to.insert(to.end(), operands.begin(), operands.end());
 }
 
 std::size_t count_instructions(const Words& words) {

@@ -1,4 +1,5 @@
-// A SPIR-V module as plain words.
+// A SPIR-V module as a vector of 32-bit words. After the header, each instruction is a word with
+// its length in the upper half and its opcode in the lower, followed by its operands.
 #pragma once
 
 #include <spirv_cross/spirv.hpp>
@@ -26,14 +27,17 @@ void for_each_instruction(Module& words, Visit visit) {
 
 bool starts_like_spirv(std::string_view bytes);
 
-/// Throws unless the bytes are a whole number of words that start as a module does.
+/// Throws unless the bytes start with SPIR-V's magic number and are a whole number of words. A
+/// module of the other endianness is converted.
 Words to_words(std::string_view bytes);
 
-/// Throws unless the header is sound and the instructions fill the module exactly.
+/// Throws unless the instructions fill the module exactly, and its last function is complete.
 void check_framing(const Words& words);
 
-/// The string that starts at an operand.
+/// Decodes the zero-terminated string that starts at the first of these operands.
 std::string literal_string(std::span<const std::uint32_t> operands);
+
+void append_instruction(Words& to, spv::Op opcode, const Words& operands);
 
 std::size_t count_instructions(const Words& words);
 

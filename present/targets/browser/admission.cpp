@@ -1,5 +1,7 @@
 #include "present/targets/browser/admission.hpp"
 
+#include "base/log.hpp"
+
 #include <fmt/format.h>
 
 #include <arpa/inet.h>
@@ -32,7 +34,7 @@ bool is_same_name(std::string_view a, std::string_view b) {
         a, b, [](unsigned char x, unsigned char y) { return std::tolower(x) == std::tolower(y); });
 }
 
-/// Takes as long wherever they differ.
+/// Compares in constant time, so that timing does not give the secret away.
 bool is_same_secret(std::string_view given, std::string_view secret) {
     unsigned difference = given.size() == secret.size() ? 0 : 1;
     for (std::size_t at = 0; at < std::min(given.size(), secret.size()); ++at) {
@@ -64,9 +66,11 @@ std::optional<Listening> where_to_serve(const ViewerOptions& options) {
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), port);
     if (error != std::errc{} || end != digits.end() || port < 0 || port > highest_port ||
         colon == 0) {
-        throw Error(
-            fmt::format("TRANSOM_SERVE is \"{}\"; give a port from 0 to {}, or ADDRESS:PORT", text,
-                        highest_port));
+        base::log(LogLevel::warning,
+                  fmt::format("TRANSOM_SERVE is \"{}\", so no page is served; give a port from 0 "
+                              "to {}, or ADDRESS:PORT",
+                              text, highest_port));
+        return std::nullopt;
     }
     return Listening{colon == std::string_view::npos
                          ? address
@@ -74,37 +78,40 @@ std::optional<Listening> where_to_serve(const ViewerOptions& options) {
                      port, true};
 }
 
+std::string new_secret_target() {
+    std::array<std::uint64_t, 2> bits = {};
+    if (getentropy(bits.data(), sizeof bits) != 0) {
+        throw Error("the system gives no random numbers for the page's token; leave serve unset");
+    }
+    return fmt::format("/?token={:016x}{:016x}", bits[0], bits[1]);
+}
+
 const std::string& secret_target() {
-    // Never destroyed, as a server can still be running when the process exits.
-    static const auto* const target = [] {
-        std::array<std::uint64_t, 2> bits = {};
-        if (getentropy(bits.data(), sizeof bits) != 0) {
-            throw Error(
-                "the system gives no random numbers for the page's token; leave serve unset");
-        }
-        return new std::string(fmt::format("/?token={:016x}{:016x}", bits[0], bits[1]));
-    }();
+    // Never destroyed, as a viewer can be made while the process exits.
+    static const auto* const target = new std::string(new_secret_target());
     return *target;
 }
 
-bool admits(const Knock& knock, const Listening& listening, bool is_loopback) {
+bool admits(const RequestHeaders& headers, const Listening& listening, bool is_loopback) {
     // A tunnel may change the port. Another site can point a name of its own at this machine, but
     // it cannot be one of these.
-    const std::size_t colon = knock.host.ends_with(']') ? knock.host.size() : knock.host.rfind(':');
-    const std::string name(without_brackets(knock.host.substr(0, colon)));
+    const std::size_t colon =
+        headers.host.ends_with(']') ? headers.host.size() : headers.host.rfind(':');
+    const std::string name(without_brackets(headers.host.substr(0, colon)));
     const bool is_ours =
         is_same_name(name, "localhost") || name == "127.0.0.1" || name == "::1" ||
         is_same_name(name, listening.address) ||
         (!is_loopback && (is_numeric_address(name) || is_same_name(name, machine_name())));
-    const bool is_own_page = knock.origin.empty() ||
-                             knock.origin == fmt::format("http://{}", knock.host) ||
-                             knock.origin == fmt::format("https://{}", knock.host);
-    return is_same_secret(knock.target, secret_target()) && is_ours && is_own_page;
+    const bool is_own_page = headers.origin.empty() ||
+                             headers.origin == fmt::format("http://{}", headers.host) ||
+                             headers.origin == fmt::format("https://{}", headers.host);
+    return is_same_secret(headers.target, listening.target) && is_ours && is_own_page;
 }
 
 std::string machine_name() {
     std::array<char, 256> name = {};
-    return gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "localhost";
+    gethostname(name.data(), name.size() - 1);
+    return name.data();
 }
 
 } // namespace transom::present

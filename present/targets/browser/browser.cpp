@@ -6,14 +6,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
 namespace transom::present {
 
 /// Every message of a client's, as page.html writes it.
-struct Browser::Report {
+struct Browser::ClientMessage {
     /// The first seven are `Event::Kind`.
     enum Kind : std::uint32_t {
         move,
@@ -38,35 +37,42 @@ struct Browser::Report {
 
 namespace {
 
-constexpr int most_unanswered = 2;
-constexpr double longest_page_side = 4096;
-constexpr double most_page_pixels = 3840 * 2160;
+constexpr int max_in_flight = 2;
+constexpr double max_page_side = 4096;
+constexpr double max_page_pixels = 3840 * 2160;
+constexpr std::string_view close_button =
+    R"(<button id="end" title="Closes the viewer, as closing its window would">Close viewer</button>)";
 
-std::string page_with_keys() {
+std::string page_for(bool can_close) {
     std::string keys;
     for (const std::string_view key : key_names) {
         keys += fmt::format("{} ", key);
     }
     std::string page(text::page_html);
-    constexpr std::string_view mark = "@KEYS@";
-    return page.replace(page.find(mark), mark.size(), keys);
+    const auto fill = [&](std::string_view mark, std::string_view with) {
+        page.replace(page.find(mark), mark.size(), with);
+    };
+    fill("@KEYS@", keys);
+    fill("@END@", can_close ? close_button : "");
+    return page;
 }
 
 } // namespace
 
-Browser::Browser(interop::Gpu& gpu, const Listening& listening, const std::string& title,
+Browser::Browser(interop::VulkanDevice& gpu, const Listening& listening, const std::string& title,
                  Listener listener, CostMeter& costs)
-    : listener_(std::move(listener)), title_(std::make_shared<const std::string>(title)),
-      address_(listening.address.find(':') == std::string::npos ? listening.address
-                                                                : "[" + listening.address + "]") {
-    server_.emplace(listening, page_with_keys(),
-                    Server::Listener{std::bind_front(&Browser::join, this),
-                                     std::bind_front(&Browser::receive, this),
-                                     std::bind_front(&Browser::leave, this)});
-    encoders_.emplace(gpu, costs,
-                      Encoders::Listener{std::bind_front(&Browser::show, this), listener_.changed});
+    : listener_(std::move(listener)), title_(std::make_shared<const std::string>(title)) {
+    server_.emplace(listening, page_for(listener_.closed != nullptr),
+                    Server::Listener{std::bind_front(&Browser::on_join, this),
+                                     std::bind_front(&Browser::on_message, this),
+                                     std::bind_front(&Browser::on_leave, this)});
+    const std::string& address = server_->address();
+    address_ = address.find(':') == std::string::npos ? address : "[" + address + "]";
+    encoders_.emplace(
+        gpu, costs,
+        Encoders::Listener{std::bind_front(&Browser::on_encoded, this), listener_.changed});
     url_ = fmt::format("http://{}:{}{}", server_->is_everywhere() ? machine_name() : address_,
-                       server_->port(), secret_target());
+                       server_->port(), listening.target);
 }
 
 // The server's thread calls the encoders, and theirs call the server.
@@ -76,17 +82,14 @@ Browser::~Browser() {
     encoders_.reset();
 }
 
-void Browser::start() {
-    server_->start();
+std::string Browser::advice() const {
     const char* user = std::getenv("USER");
-    const std::string advice =
-        server_->is_loopback()
-            ? fmt::format("from another machine, first run: ssh -L {0}:{1}:{0} {2}{3}",
-                          server_->port(), address_,
-                          user != nullptr && *user != '\0' ? fmt::format("{}@", user) : "",
-                          machine_name())
-            : "other machines can reach it, and nothing is encrypted";
-    std::fprintf(stderr, "transom: serving at %s\ntransom: %s\n", url_.c_str(), advice.c_str());
+    return server_->is_loopback()
+               ? fmt::format("from another machine, first run: ssh -L {0}:{1}:{0} {2}{3}",
+                             server_->port(), address_,
+                             user != nullptr && *user != '\0' ? fmt::format("{}@", user) : "",
+                             machine_name())
+               : "other machines can reach it, and nothing is encrypted";
 }
 
 Browser::State Browser::take_state() {
@@ -94,7 +97,7 @@ Browser::State Browser::take_state() {
     state_.has_clients = !clients_.empty();
     const auto long_ago = std::chrono::steady_clock::now() - std::chrono::seconds(1);
     state_.has_watchers = std::ranges::any_of(clients_, [&](const auto& each) {
-        return each.second.unanswered < most_unanswered || each.second.last_sent > long_ago;
+        return each.second.in_flight < max_in_flight || each.second.last_sent > long_ago;
     });
     return std::exchange(state_, {.extent = state_.extent, .scale = state_.scale});
 }
@@ -105,16 +108,16 @@ bool Browser::wants_picture() {
     }
     const std::scoped_lock lock(mutex_);
     return std::ranges::any_of(
-        clients_, [](const auto& each) { return each.second.unanswered < most_unanswered; });
+        clients_, [](const auto& each) { return each.second.in_flight < max_in_flight; });
 }
 
-void Browser::join(Server::Client id) {
+void Browser::on_join(Server::Client id) {
     std::unique_lock lock(mutex_);
     server_->send(id, title_);
     const bool is_first = clients_.empty();
     lock.unlock();
     if (is_first) {
-        // A picture can have been in the making when the last client left.
+        // A picture that was being encoded when the last client left is stale by now.
         encoders_->forget();
     }
     lock.lock();
@@ -126,14 +129,14 @@ void Browser::join(Server::Client id) {
     listener_.changed();
 }
 
-void Browser::leave(Server::Client id) {
+void Browser::on_leave(Server::Client id) {
     std::unique_lock lock(mutex_);
-    let_go(clients_.at(id));
+    release_input(clients_.at(id));
     clients_.erase(id);
     const bool was_last = clients_.empty();
     const auto sized = std::ranges::max_element(
-        clients_, {}, [](const auto& each) { return each.second.resized; });
-    if (!was_last && sized->second.resized > 0) {
+        clients_, {}, [](const auto& each) { return each.second.resize_order; });
+    if (!was_last && sized->second.resize_order > 0) {
         state_.extent = sized->second.extent;
         state_.scale = sized->second.scale;
     }
@@ -144,90 +147,90 @@ void Browser::leave(Server::Client id) {
     listener_.changed();
 }
 
-bool Browser::receive(Server::Client id, std::span<const std::byte> bytes) {
-    Report report = {};
-    if (bytes.size() != sizeof report) {
+bool Browser::on_message(Server::Client id, std::span<const std::byte> bytes) {
+    ClientMessage message = {};
+    if (bytes.size() != sizeof message) {
         return false;
     }
-    std::memcpy(&report, bytes.data(), sizeof report);
+    std::memcpy(&message, bytes.data(), sizeof message);
     std::unique_lock lock(mutex_);
-    if (!(std::abs(report.x) <= 1e6 && std::abs(report.y) <= 1e6) ||
-        !follow(clients_.at(id), report)) {
+    if (!(std::abs(message.x) <= 1e6 && std::abs(message.y) <= 1e6) ||
+        !apply(clients_.at(id), message)) {
         return false;
     }
     lock.unlock();
-    report.kind == Report::end ? listener_.closed() : listener_.changed();
+    message.kind == ClientMessage::end ? listener_.closed() : listener_.changed();
     return true;
 }
 
-bool Browser::follow(Client& client, const Report& report) {
+bool Browser::apply(Client& client, const ClientMessage& message) {
     // Notes a button's or a key's new state. Only a change is an event.
     const auto hold = [&](auto& held, bool is_down) {
-        if (report.code < held.size() && held[report.code] != is_down) {
-            held[report.code] = is_down;
+        if (message.code < held.size() && held[message.code] != is_down) {
+            held[message.code] = is_down;
             add_event(state_.events,
-                      {.kind = static_cast<Event::Kind>(report.kind), .code = report.code});
+                      {.kind = static_cast<Event::Kind>(message.kind), .code = message.code});
         }
-        return report.code < held.size();
+        return message.code < held.size();
     };
-    switch (report.kind) {
-    case Report::move:
-        pointing_ = &client;
+    switch (message.kind) {
+    case ClientMessage::move:
+        cursor_owner_ = &client;
         [[fallthrough]];
-    case Report::leave:
-    case Report::scroll:
-        add_event(state_.events, {static_cast<Event::Kind>(report.kind), report.x, report.y});
+    case ClientMessage::leave:
+    case ClientMessage::scroll:
+        add_event(state_.events, {static_cast<Event::Kind>(message.kind), message.x, message.y});
         return true;
-    case Report::press:
-    case Report::release:
-        return hold(client.buttons, report.kind == Report::press);
-    case Report::key_press:
-    case Report::key_release:
-        return hold(client.keys, report.kind == Report::key_press);
-    case Report::size: {
-        if (std::min(report.x, report.y) < 1 || report.code == 0) {
+    case ClientMessage::press:
+    case ClientMessage::release:
+        return hold(client.buttons, message.kind == ClientMessage::press);
+    case ClientMessage::key_press:
+    case ClientMessage::key_release:
+        return hold(client.keys, message.kind == ClientMessage::key_press);
+    case ClientMessage::size: {
+        if (std::min(message.x, message.y) < 1 || message.code == 0) {
             return false;
         }
-        const double shrink = std::min({1.0, longest_page_side / std::max(report.x, report.y),
-                                        std::sqrt(most_page_pixels / (report.x * report.y))});
-        client.extent = {static_cast<std::uint32_t>(std::max(report.x * shrink, 1.0)),
-                         static_cast<std::uint32_t>(std::max(report.y * shrink, 1.0))};
-        client.scale = static_cast<float>(std::clamp(report.code * shrink / 100, 0.5, 4.0));
-        client.resized = ++resizes_;
+        const double shrink = std::min({1.0, max_page_side / std::max(message.x, message.y),
+                                        std::sqrt(max_page_pixels / (message.x * message.y))});
+        client.extent = {static_cast<std::uint32_t>(std::max(message.x * shrink, 1.0)),
+                         static_cast<std::uint32_t>(std::max(message.y * shrink, 1.0))};
+        client.scale = static_cast<float>(std::clamp(message.code * shrink / 100, 0.5, 4.0));
+        client.resize_order = ++resizes_;
         state_.extent = client.extent;
         state_.scale = client.scale;
         return true;
     }
-    case Report::shown:
-        if (client.unanswered == 0) {
+    case ClientMessage::shown:
+        if (client.in_flight == 0) {
             return false;
         }
-        --client.unanswered;
+        --client.in_flight;
         send_newest();
         return true;
-    case Report::blur:
-        let_go(client);
+    case ClientMessage::blur:
+        release_input(client);
         return true;
-    case Report::end:
-        return true;
+    case ClientMessage::end:
+        return listener_.closed != nullptr;
     }
     return false;
 }
 
-void Browser::let_go(Client& client) {
+void Browser::release_input(Client& client) {
     for (unsigned code = 0; code < client.keys.size(); ++code) {
         if (code < client.buttons.size()) {
-            follow(client, {Report::release, code, 0, 0});
+            apply(client, {ClientMessage::release, code, 0, 0});
         }
-        follow(client, {Report::key_release, code, 0, 0});
+        apply(client, {ClientMessage::key_release, code, 0, 0});
     }
-    if (pointing_ == &client) {
-        pointing_ = nullptr;
+    if (cursor_owner_ == &client) {
+        cursor_owner_ = nullptr;
         add_event(state_.events, {Event::Kind::leave});
     }
 }
 
-void Browser::show(std::string file) {
+void Browser::on_encoded(std::string file) {
     const std::scoped_lock lock(mutex_);
     newest_ = std::make_shared<const std::string>(std::move(file));
     for (auto& [id, client] : clients_) {
@@ -238,9 +241,9 @@ void Browser::show(std::string file) {
 
 void Browser::send_newest() {
     for (auto& [id, client] : clients_) {
-        if (newest_ && !client.has_newest && client.unanswered < most_unanswered) {
+        if (newest_ && !client.has_newest && client.in_flight < max_in_flight) {
             client.has_newest = true;
-            ++client.unanswered;
+            ++client.in_flight;
             client.last_sent = std::chrono::steady_clock::now();
             server_->send(id, newest_);
         }

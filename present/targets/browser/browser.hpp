@@ -1,18 +1,24 @@
+// A viewer's web page: pictures go out to its clients, and their input comes back.
+//
+// The render thread copies a picture into the Encoders, whose threads turn it into a JPEG and, if
+// it stays, a PNG. Each file replaces `newest_`, and goes through the Server to every client that
+// has room. A client acknowledges each picture that it has shown, and may have two in flight, so a
+// slow one misses those in between and holds up nobody.
+//
+// Clients' messages arrive on the server's thread, and collect in a State that the render thread
+// takes. The Encoders deliver a file with their mutex held, so never call them with `mutex_` held.
 #pragma once
 
+#include "present/camera/input.hpp"
 #include "present/targets/browser/encoders.hpp"
 #include "present/targets/browser/server.hpp"
-#include "present/ui/input.hpp"
 
 #include <bitset>
 #include <map>
 
 namespace transom::present {
 
-/// A viewer's web page: pictures go out to its clients, and their input comes back. Thread-safe.
-///
-/// A client says when it has shown a picture, and has at most two on their way. Only the newest is
-/// kept, so one that is slow misses those in between and holds up nobody.
+/// Thread-safe.
 class Browser {
 public:
     struct State {
@@ -23,7 +29,7 @@ public:
         VkExtent2D extent = {};
         float scale = 1;
         /// Since the last `take_state`: whether a client has come, and what they all did. A move's
-        /// place is in shares of the picture.
+        /// position is a fraction of the picture's size.
         bool has_newcomer = false;
         std::vector<Event> events = {};
     };
@@ -31,20 +37,23 @@ public:
     /// Both are called on threads of the browser's, with no lock held.
     struct Listener {
         std::function<void()> changed;
-        std::function<void()> closed;
+        /// Without it, the page has no button to close the viewer.
+        std::function<void()> closed = nullptr;
     };
 
     /// Throws if it cannot listen.
-    Browser(interop::Gpu& gpu, const Listening& listening, const std::string& title,
+    Browser(interop::VulkanDevice& gpu, const Listening& listening, const std::string& title,
             Listener listener, CostMeter& costs);
     Browser(const Browser&) = delete;
     Browser& operator=(const Browser&) = delete;
     ~Browser();
 
-    /// Prints the address, and lets clients in.
-    void start();
+    /// Lets clients in.
+    void start() { server_->start(); }
     void close() noexcept { server_->close(); }
     [[nodiscard]] const std::string& url() const noexcept { return url_; }
+    /// How to reach it from another machine.
+    [[nodiscard]] std::string advice() const;
 
     State take_state();
     /// Whether a new picture would be encoded and sent at once. `changed` is called when it would.
@@ -53,34 +62,34 @@ public:
     [[nodiscard]] Encoders& encoders() noexcept { return *encoders_; }
 
 private:
-    struct Report;
+    struct ClientMessage;
     struct Client {
-        int unanswered = 0;
+        int in_flight = 0;
         std::chrono::steady_clock::time_point last_sent = {};
         bool has_newest = false;
-        /// Counts up with each size that any client gives.
-        std::uint64_t resized = 0;
+        /// Higher for a client that gave its size later. Zero if it has given none.
+        std::uint64_t resize_order = 0;
         VkExtent2D extent = {};
         float scale = 1;
-        /// What it holds down, which is let go of when it leaves.
+        /// The buttons and keys that it holds down, which are released when it leaves.
         std::bitset<3> buttons = {};
         std::bitset<key_names.size()> keys = {};
     };
 
-    void join(Server::Client id);
-    bool receive(Server::Client id, std::span<const std::byte> bytes);
-    void leave(Server::Client id);
-    void show(std::string file);
+    void on_join(Server::Client id);
+    bool on_message(Server::Client id, std::span<const std::byte> bytes);
+    void on_leave(Server::Client id);
+    void on_encoded(std::string file);
 
-    // With the mutex.
-    bool follow(Client& client, const Report& report);
-    void let_go(Client& client);
+    // Call these with the mutex held. `apply` is false for a message that is not valid.
+    bool apply(Client& client, const ClientMessage& message);
+    void release_input(Client& client);
     void send_newest();
 
     const Listener listener_;
     const Server::Message title_;
-    /// As a URL has it.
-    const std::string address_;
+    /// Where it listens, as a URL has it.
+    std::string address_;
     std::string url_;
 
     std::mutex mutex_;
@@ -88,8 +97,8 @@ private:
     std::map<Server::Client, Client> clients_;
     Server::Message newest_;
     std::uint64_t resizes_ = 0;
-    /// The one that last moved the cursor.
-    const Client* pointing_ = nullptr;
+    /// The client that last moved the cursor.
+    const Client* cursor_owner_ = nullptr;
 
     std::optional<Encoders> encoders_;
     std::optional<Server> server_;

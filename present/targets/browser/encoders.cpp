@@ -1,36 +1,42 @@
 #include "present/targets/browser/encoders.hpp"
 
-#include "interop/thread.hpp"
+#include "base/log.hpp"
+#include "base/thread.hpp"
 #include "present/targets/browser/jpeg.hpp"
 #include "present/targets/png.hpp"
-
-#include <cstdio>
 
 namespace transom::present {
 namespace {
 
-constexpr std::chrono::milliseconds resting_time{200};
+constexpr std::chrono::milliseconds png_delay{200};
 
-/// A picture that cannot be made is lost, and the next may be luckier. The display finds out for
-/// itself about a lost device.
+void log_missed_picture(const std::exception& error) noexcept {
+    try {
+        base::log(LogLevel::warning, std::string("the page has missed a picture: ") + error.what());
+    } catch (const std::bad_alloc&) { // NOLINT(bugprone-empty-catch): no memory for the message
+    }
+}
+
+/// Logs what `make` throws, and returns an empty result: the page only misses one picture. The
+/// render loop notices a lost device by itself.
 template <class Make>
-auto or_nothing(Make make) -> decltype(make()) {
+auto or_log(Make make) -> decltype(make()) {
     try {
         return make();
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "transom: the page has missed a picture: %s\n", error.what());
+        log_missed_picture(error);
         return {};
     }
 }
 
 } // namespace
 
-Encoders::Encoders(interop::Gpu& gpu, CostMeter& costs, Listener listener)
-    : costs_(costs), listener_(std::move(listener)), download_(gpu) {
+Encoders::Encoders(interop::VulkanDevice& gpu, CostMeter& costs, Listener listener)
+    : costs_(costs), listener_(std::move(listener)), readback_(gpu) {
     load_jpeg();
     try {
-        threads_[0] = interop::start_thread("transom-jpeg", [this] { make_jpegs(); });
-        threads_[1] = interop::start_thread("transom-png", [this] { make_pngs(); });
+        threads_[0] = base::start_thread("transom-jpeg", [this] { make_jpegs(); });
+        threads_[1] = base::start_thread("transom-png", [this] { make_pngs(); });
     } catch (const Error&) {
         stop();
         throw;
@@ -55,12 +61,12 @@ void Encoders::stop() noexcept {
 
 bool Encoders::is_ready() {
     const Lock lock(mutex_);
-    return !is_downloading_;
+    return !is_reading_back_;
 }
 
 void Encoders::encode() {
     const Lock lock(mutex_);
-    is_downloading_ = true;
+    is_reading_back_ = true;
     changed_.notify_all();
 }
 
@@ -70,32 +76,42 @@ void Encoders::forget() {
     png_due_.reset();
 }
 
+void Encoders::deliver(Lock& lock, std::string file) {
+    try {
+        listener_.encoded(std::move(file));
+    } catch (const std::exception& error) {
+        lock.unlock();
+        log_missed_picture(error);
+        lock.lock();
+    }
+}
+
 void Encoders::make_jpegs() {
     Lock lock(mutex_);
-    while (changed_.wait(lock, [&] { return stopping_ || is_downloading_; }), !stopping_) {
+    while (changed_.wait(lock, [&] { return stopping_ || is_reading_back_; }), !stopping_) {
         lock.unlock();
         CostMeter::Work work(costs_);
         const auto picture =
-            or_nothing([&] { return std::make_shared<const Picture>(download_.picture()); });
+            or_log([&] { return std::make_shared<const Picture>(readback_.picture()); });
         // The next picture can be drawn while this one is encoded.
         lock.lock();
-        is_downloading_ = false;
+        is_reading_back_ = false;
         const std::shared_ptr<const Picture> before = last_;
         lock.unlock();
         listener_.ready();
         const bool is_new = picture && !(before && before->width == picture->width &&
                                          before->rgba == picture->rgba);
         lock.lock();
-        // If the last picture was forgotten meanwhile, its twin has to be encoded after all.
+        // If the last picture was forgotten meanwhile, an identical one must be encoded again.
         if (is_new || (picture && !last_)) {
             lock.unlock();
-            std::string file = or_nothing([&] { return encode_jpeg(*picture); });
+            std::string file = or_log([&] { return encode_jpeg(*picture); });
             lock.lock();
             if (!file.empty()) {
                 last_ = picture;
-                png_due_ = Clock::now() + resting_time;
+                png_due_ = Clock::now() + png_delay;
                 changed_.notify_all();
-                listener_.encoded(std::move(file));
+                deliver(lock, std::move(file));
             }
         }
         work.finish_encoding();
@@ -103,25 +119,34 @@ void Encoders::make_jpegs() {
 }
 
 void Encoders::make_pngs() {
+    try {
+        load_png();
+    } catch (const Error& error) {
+        base::log(LogLevel::warning,
+                  std::string("the page gets only JPEG pictures, which are lossy: ") +
+                      error.what());
+        return;
+    }
     Lock lock(mutex_);
     while (!stopping_) {
         if (!png_due_) {
             changed_.wait(lock);
         } else if (const Clock::time_point due = *png_due_; Clock::now() < due) {
             changed_.wait_until(lock, due);
-        } else if (Clock::now() < costs_.paid_up_at() + resting_time) {
-            // Pictures that the budget keeps apart are not at rest, and a PNG costs far more.
-            png_due_ = Clock::now() + resting_time / 4;
+        } else if (Clock::now() < costs_.paid_up_at() + png_delay) {
+            // The picture has stayed only because the budget delays the next, so a PNG would be
+            // wasted.
+            png_due_ = Clock::now() + png_delay / 4;
         } else {
             png_due_.reset();
             const std::shared_ptr<const Picture> picture = last_;
             lock.unlock();
             CostMeter::Work work(costs_);
-            std::string file = or_nothing([&] { return encode_png(*picture); });
+            std::string file = or_log([&] { return encode_png(*picture); });
             work.finish_encoding();
             lock.lock();
             if (picture == last_ && !file.empty()) {
-                listener_.encoded(std::move(file));
+                deliver(lock, std::move(file));
             }
         }
     }

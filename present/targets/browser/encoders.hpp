@@ -1,7 +1,7 @@
 #pragma once
 
-#include "present/cost_meter.hpp"
-#include "present/targets/download.hpp"
+#include "present/render/cost_meter.hpp"
+#include "present/render/image_readback.hpp"
 
 #include <condition_variable>
 #include <functional>
@@ -22,14 +22,15 @@ public:
         std::function<void()> ready;
     };
 
-    Encoders(interop::Gpu& gpu, CostMeter& costs, Listener listener);
+    Encoders(interop::VulkanDevice& gpu, CostMeter& costs, Listener listener);
     Encoders(const Encoders&) = delete;
     Encoders& operator=(const Encoders&) = delete;
     ~Encoders();
 
     [[nodiscard]] bool is_ready();
-    /// Once it is ready, and from one thread: fill the download, and then have it encoded.
-    [[nodiscard]] Download& download() noexcept { return download_; }
+    /// Once it is ready, and from one thread: record a copy into the readback, and then call
+    /// `encode`.
+    [[nodiscard]] ImageReadback& readback() noexcept { return readback_; }
     void encode();
     /// Drops the last picture, so that the next counts as new and nothing more is made of this one.
     void forget();
@@ -38,20 +39,21 @@ private:
     using Clock = std::chrono::steady_clock;
     using Lock = std::unique_lock<std::mutex>;
 
+    void deliver(Lock& lock, std::string file);
     void make_jpegs();
     void make_pngs();
     void stop() noexcept;
 
     CostMeter& costs_;
     Listener listener_;
-    Download download_;
+    ImageReadback readback_;
 
     std::mutex mutex_;
     std::condition_variable changed_;
-    bool is_downloading_ = false;
+    bool is_reading_back_ = false;
     bool stopping_ = false;
     std::shared_ptr<const Picture> last_;
-    /// When `last_` will have rested, if it has no PNG yet.
+    /// When to make a PNG of `last_`, if it has none yet.
     std::optional<Clock::time_point> png_due_;
     std::array<std::thread, 2> threads_;
 };

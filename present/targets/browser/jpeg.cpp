@@ -1,6 +1,6 @@
 #include "present/targets/browser/jpeg.hpp"
 
-#include "present/targets/loading.hpp"
+#include "base/library.hpp"
 
 #include <fmt/format.h>
 
@@ -32,7 +32,6 @@ struct Jpeg {
 
 #ifdef TRANSOM_LINKS_JPEG
 Jpeg load() {
-#define TRANSOM_LINK_FUNCTION(name) &::name,
     return {TRANSOM_JPEG_FUNCTIONS(TRANSOM_LINK_FUNCTION)};
 }
 #else
@@ -40,7 +39,7 @@ Jpeg load() {
     // The version that the headers are of. From 7 on, it counts in tens.
     const std::string file =
         fmt::format("libjpeg.so.{}", JPEG_LIB_VERSION / (JPEG_LIB_VERSION < 70 ? 1 : 10));
-    const LoadedLibrary library(file, "libjpeg-turbo to serve a page");
+    const auto library = base::Library::load(file.c_str(), "libjpeg-turbo to serve a page");
     Jpeg loaded;
     TRANSOM_JPEG_FUNCTIONS(TRANSOM_LOAD_FUNCTION)
     return loaded;

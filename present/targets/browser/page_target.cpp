@@ -23,7 +23,7 @@ Target::Status PageTarget::poll(VkExtent2D picture) {
     }
     for (Event& event : status.events) {
         if (event.kind == Event::Kind::move) {
-            // A share of the picture has lost the last digits of a whole pixel.
+            // The page sends a fraction of the picture, so round away the error in a whole pixel.
             event.x = std::round(event.x * picture.width * 256) / 256;
             event.y = std::round(event.y * picture.height * 256) / 256;
         }

@@ -12,7 +12,7 @@ public:
 
     Status poll(VkExtent2D picture) override;
     void record(VkCommandBuffer commands, VkImage picture, VkExtent2D size) override {
-        browser_.encoders().download().record(commands, picture, size);
+        browser_.encoders().readback().record(commands, picture, size);
     }
     void present() override { browser_.encoders().encode(); }
 

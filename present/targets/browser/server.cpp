@@ -1,8 +1,21 @@
+// An HTTP and WebSocket server on Asio and Beast. One thread, "transom-serve", runs every handler,
+// so the state needs no lock: `send` posts to that thread, and `close` stops it.
+//
+// A connection goes accept -> add_connection -> read_request -> handle_request. A request without
+// the token is refused, and a plain one is given the page; both then close. A WebSocket upgrade
+// makes the connection a client, which from then on has one read pending, and one write while it
+// has messages queued. Every failure ends in `drop`. Each handler holds its connection by a shared
+// pointer, so a dropped one lives until its handlers have run.
 #include "present/targets/browser/server.hpp"
 
-#include "interop/thread.hpp"
+#include "base/file_descriptor.hpp"
+#include "base/log.hpp"
+#include "base/thread.hpp"
+#include "present/targets/browser/asio_socket.hpp"
+#include "present/targets/browser/ports.hpp"
 
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/empty_body.hpp>
@@ -12,12 +25,11 @@
 #include <boost/beast/websocket/stream.hpp>
 #include <fmt/format.h>
 
-#include <fcntl.h>
+#include <sys/socket.h>
 
 #include <deque>
 #include <map>
 #include <mutex>
-#include <set>
 
 namespace transom::present {
 namespace {
@@ -26,165 +38,206 @@ namespace asio = boost::asio;
 namespace http = boost::beast::http;
 namespace websocket = boost::beast::websocket;
 using Tcp = asio::ip::tcp;
-using Failure = boost::system::error_code;
+using ErrorCode = boost::system::error_code;
 using namespace std::chrono_literals;
 
-/// Connections that have not shown the token yet. A new one pushes out the oldest.
-constexpr std::size_t most_strangers = 32;
-constexpr std::size_t most_unsent = 4;
-constexpr auto greeting_time = 10s;
-constexpr auto silence_time = 60s;
-
-/// The ports of this process's servers.
-struct Ports {
-    std::mutex mutex;
-    std::multiset<int> taken;
-};
-
-Ports& ports() {
-    static auto* const instance = new Ports;
-    return *instance;
-}
-
-template <class Socket>
-void keep_from_children(Socket& socket) {
-    fcntl(socket.native_handle(), F_SETFD, FD_CLOEXEC);
-}
+/// Connections that are not WebSocket clients yet. A new one pushes out the oldest.
+constexpr std::size_t max_pending_connections = 32;
+constexpr std::size_t max_queued_messages = 4;
+constexpr auto handshake_timeout = 10s;
+constexpr auto idle_timeout = 60s;
 
 struct Connection {
-    Connection(Server::Client number, Tcp::socket socket)
-        : id(number), stream(std::move(socket)), deadline(stream.get_executor()) {}
+    Connection(Server::Client number, asio::io_context& context)
+        : id(number), stream(context), deadline(context) {}
 
     const Server::Client id;
-    websocket::stream<Tcp::socket, false> stream;
+    websocket::stream<TcpSocket, false> stream;
     asio::steady_timer deadline;
     boost::beast::flat_buffer buffer;
     http::request_parser<http::empty_body> request;
     http::response<http::string_body> response;
-    std::deque<Server::Message> unsent;
-    /// Whether it counts as a client, and whether the listener has heard of it.
+    std::deque<Server::Message> send_queue;
+    /// Whether its upgrade to a WebSocket has begun, and whether that is done and `joined` called.
     bool is_client = false;
     bool has_joined = false;
 };
-using Link = std::shared_ptr<Connection>;
+using ConnectionPtr = std::shared_ptr<Connection>;
 
 } // namespace
 
 struct Server::State {
-    void listen();
+    BindResult bind();
+    void run() noexcept;
+    void recover(const char* why) noexcept;
     void accept();
-    void greet(const Link& link);
-    void answer(const Link& link);
-    void respond(const Link& link, http::status status, const std::string& body);
-    void upgrade(const Link& link);
-    void read(const Link& link);
-    void write(const Link& link);
-    void drop(Link link);
-    [[nodiscard]] std::size_t clients() const;
+    void add_connection(base::FileDescriptor socket);
+    void read_request(const ConnectionPtr& connection);
+    void handle_request(const ConnectionPtr& connection);
+    void respond(const ConnectionPtr& connection, http::status status, const std::string& body);
+    void upgrade(const ConnectionPtr& connection);
+    void read(const ConnectionPtr& connection);
+    void write(const ConnectionPtr& connection);
+    void drop(ConnectionPtr connection);
+    void drop_all() noexcept;
+    [[nodiscard]] std::size_t client_count() const;
 
     Listening listening;
     std::string page;
     Listener listener;
-    /// A hint that one thread runs it would let other threads' posts overtake that one's.
+    /// It gets no concurrency hint of 1, with which other threads' posts could overtake its own.
     asio::io_context context;
-    Tcp::acceptor acceptor{context};
-    asio::steady_timer pause{context};
+    ForkSafe<Tcp::acceptor> acceptor{context};
+    /// Whether a handler is waiting to accept, or to try again.
+    bool is_accepting = false;
+    asio::steady_timer retry_timer{context};
     Tcp::endpoint endpoint;
     /// Oldest first.
-    std::map<Client, Link> links;
+    std::map<Client, ConnectionPtr> connections;
     Client last_id = 0;
     std::once_flag closing;
     std::thread thread;
 };
 
-void Server::State::listen() {
-    const std::scoped_lock lock(ports().mutex);
-    const int port = listening.is_from_environment && ports().taken.contains(listening.port)
-                         ? 0
-                         : listening.port;
+BindResult Server::State::bind() {
     try {
         const Tcp::endpoint wanted =
             *Tcp::resolver(context)
-                 .resolve(listening.address, std::to_string(port), Tcp::resolver::numeric_service)
+                 .resolve(listening.address, std::to_string(listening.port),
+                          Tcp::resolver::numeric_service)
                  .begin();
-        acceptor.open(wanted.protocol());
-        keep_from_children(acceptor);
+        auto socket = base::FileDescriptor::make([&] {
+            return ::socket(wanted.protocol().family(), SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK,
+                            0);
+        });
+        if (socket.get() < 0) {
+            throw boost::system::system_error(errno, boost::system::system_category());
+        }
+        acceptor.adopt(wanted.protocol(), std::move(socket));
         acceptor.set_option(Tcp::acceptor::reuse_address(true));
         acceptor.bind(wanted);
         acceptor.listen();
         endpoint = acceptor.local_endpoint();
+        return {.port = endpoint.port()};
     } catch (const boost::system::system_error& error) {
-        const char* remedy = error.code() == asio::error::address_in_use
-                                 ? "stop what has that port, or give another, or 0 for any free one"
-                             : error.code() == asio::error::access_denied
-                                 ? "give a port above 1023"
-                                 : "give an address of this machine";
-        throw Error(fmt::format("cannot serve on port {} of {}: {}; {}", port, listening.address,
-                                error.code().message(), remedy));
+        acceptor.close();
+        const ErrorCode code = error.code();
+        const bool is_errno = code.category() == boost::system::system_category();
+        return {.failure = code.message(), .error_number = is_errno ? code.value() : 0};
     }
-    ports().taken.insert(endpoint.port());
 }
 
-std::size_t Server::State::clients() const {
-    return static_cast<std::size_t>(
-        std::ranges::count_if(links, [](const auto& each) { return each.second->is_client; }));
+std::size_t Server::State::client_count() const {
+    return static_cast<std::size_t>(std::ranges::count_if(
+        connections, [](const auto& each) { return each.second->is_client; }));
+}
+
+void Server::State::run() noexcept {
+    while (!context.stopped()) {
+        try {
+            if (!is_accepting) {
+                accept();
+            }
+            context.run();
+        } catch (const std::exception& error) {
+            recover(error.what());
+        } catch (...) {
+            recover("an unknown exception");
+        }
+    }
+    drop_all();
+}
+
+// The handler that threw has left its connection with nothing to wait for, and we cannot tell which
+// that is. Pages connect again by themselves.
+void Server::State::recover(const char* why) noexcept {
+    const bool had_connections = !connections.empty();
+    drop_all();
+    try {
+        if (had_connections) {
+            base::log(
+                LogLevel::warning,
+                fmt::format("the page's server has dropped its clients, and goes on: {}", why));
+        }
+    } catch (
+        const std::bad_alloc&) { // NOLINT(bugprone-empty-catch): there is no memory for the message
+    }
+    // With no memory left, trying again at once would spin.
+    std::this_thread::sleep_for(100ms);
 }
 
 void Server::State::accept() {
-    acceptor.async_accept([this](Failure failure, Tcp::socket socket) {
-        if (failure) {
+    acceptor.async_wait(Tcp::acceptor::wait_read, [this](ErrorCode) {
+        is_accepting = false;
+        auto socket = base::FileDescriptor::make(
+            [&] { return accept4(acceptor.native_handle(), nullptr, nullptr, SOCK_CLOEXEC); });
+        if (socket.get() >= 0) {
+            add_connection(std::move(socket));
+        } else if (errno != EAGAIN) {
             // With no descriptors left, trying again at once would spin.
-            pause.expires_after(100ms);
-            pause.async_wait([this](Failure) { accept(); });
+            retry_timer.expires_after(100ms);
+            retry_timer.async_wait([this](ErrorCode) {
+                is_accepting = false;
+                accept();
+            });
+            is_accepting = true;
             return;
         }
-        if (links.size() - clients() >= most_strangers) {
-            drop(std::ranges::find_if(links, [](const auto& each) {
-                     return !each.second->is_client;
-                 })->second);
-        }
-        keep_from_children(socket);
-        socket.set_option(Tcp::no_delay(true), failure);
-        ++last_id;
-        greet(links[last_id] = std::make_shared<Connection>(last_id, std::move(socket)));
         accept();
     });
+    is_accepting = true;
 }
 
-void Server::State::greet(const Link& link) {
-    link->deadline.expires_after(greeting_time);
-    link->deadline.async_wait([this, link](Failure cancelled) {
-        if (!cancelled && !link->has_joined) {
-            drop(link);
+void Server::State::add_connection(base::FileDescriptor socket) {
+    if (connections.size() - client_count() >= max_pending_connections) {
+        drop(std::ranges::find_if(connections, [](const auto& each) {
+                 return !each.second->is_client;
+             })->second);
+    }
+    const ConnectionPtr connection = std::make_shared<Connection>(++last_id, context);
+    connection->stream.next_layer().adopt(endpoint.protocol(), std::move(socket));
+    ErrorCode ignored;
+    connection->stream.next_layer().set_option(Tcp::no_delay(true), ignored);
+    connections.emplace(connection->id, connection);
+    read_request(connection);
+}
+
+void Server::State::read_request(const ConnectionPtr& connection) {
+    connection->deadline.expires_after(handshake_timeout);
+    connection->deadline.async_wait([this, connection](ErrorCode cancelled) {
+        if (!cancelled && !connection->has_joined) {
+            drop(connection);
         }
     });
     // Browsers send the cookies of every other program on localhost.
-    link->request.header_limit(32 * 1024);
-    http::async_read(
-        link->stream.next_layer(), link->buffer, link->request,
-        [this, link](Failure failure, std::size_t) { failure ? drop(link) : answer(link); });
+    connection->request.header_limit(32 * 1024);
+    http::async_read(connection->stream.next_layer(), connection->buffer, connection->request,
+                     [this, connection](ErrorCode error, std::size_t) {
+                         error ? drop(connection) : handle_request(connection);
+                     });
 }
 
-void Server::State::answer(const Link& link) {
-    const auto& request = link->request.get();
+void Server::State::handle_request(const ConnectionPtr& connection) {
+    const auto& request = connection->request.get();
     const auto text = [](auto view) { return std::string_view(view.data(), view.size()); };
-    const Knock knock = {text(request.target()), text(request[http::field::host]),
-                         text(request[http::field::origin])};
+    const RequestHeaders headers = {text(request.target()), text(request[http::field::host]),
+                                    text(request[http::field::origin])};
     if (request.method() != http::verb::get ||
-        !admits(knock, listening, endpoint.address().is_loopback())) {
-        respond(link, http::status::forbidden,
+        !admits(headers, listening, endpoint.address().is_loopback())) {
+        respond(connection, http::status::forbidden,
                 "Open the address that the program printed, with its token.\n");
     } else if (!websocket::is_upgrade(request)) {
-        respond(link, http::status::ok, page);
-    } else if (clients() >= most_clients) {
-        respond(link, http::status::service_unavailable, "There are too many clients.\n");
+        respond(connection, http::status::ok, page);
+    } else if (client_count() >= max_clients) {
+        respond(connection, http::status::service_unavailable, "There are too many clients.\n");
     } else {
-        upgrade(link);
+        upgrade(connection);
     }
 }
 
-void Server::State::respond(const Link& link, http::status status, const std::string& body) {
-    auto& response = link->response = {status, 11, body};
+void Server::State::respond(const ConnectionPtr& connection, http::status status,
+                            const std::string& body) {
+    auto& response = connection->response = {status, 11, body};
     response.set(http::field::content_type,
                  status == http::status::ok ? "text/html; charset=utf-8" : "text/plain");
     response.set(http::field::cache_control, "no-store");
@@ -194,67 +247,76 @@ void Server::State::respond(const Link& link, http::status status, const std::st
                  "img-src data:; connect-src 'self'; frame-ancestors 'none'");
     response.keep_alive(false);
     response.prepare_payload();
-    http::async_write(link->stream.next_layer(), response,
-                      [this, link](Failure, std::size_t) { drop(link); });
+    http::async_write(connection->stream.next_layer(), response,
+                      [this, connection](ErrorCode, std::size_t) { drop(connection); });
 }
 
-void Server::State::upgrade(const Link& link) {
-    link->is_client = true;
-    link->stream.set_option(websocket::stream_base::timeout{greeting_time, silence_time, true});
-    link->stream.read_message_max(longest_message);
-    link->stream.auto_fragment(false);
-    link->stream.binary(true);
-    link->stream.async_accept(link->request.get(), [this, link](Failure failure) {
-        if (failure || !links.contains(link->id)) {
-            drop(link);
+void Server::State::upgrade(const ConnectionPtr& connection) {
+    connection->is_client = true;
+    connection->stream.set_option(
+        websocket::stream_base::timeout{handshake_timeout, idle_timeout, true});
+    connection->stream.read_message_max(max_message_bytes);
+    connection->stream.auto_fragment(false);
+    connection->stream.binary(true);
+    connection->stream.async_accept(connection->request.get(), [this, connection](ErrorCode error) {
+        if (error || !connections.contains(connection->id)) {
+            drop(connection);
             return;
         }
-        link->has_joined = true;
-        listener.joined(link->id);
-        read(link);
+        connection->has_joined = true;
+        listener.joined(connection->id);
+        read(connection);
     });
 }
 
-void Server::State::read(const Link& link) {
-    link->buffer.clear();
-    link->stream.async_read(link->buffer, [this, link](Failure failure, std::size_t size) {
-        const std::span bytes(static_cast<const std::byte*>(link->buffer.data().data()), size);
-        const bool is_good = !failure && links.contains(link->id) && link->stream.got_binary() &&
-                             listener.received(link->id, bytes);
-        is_good ? read(link) : drop(link);
-    });
+void Server::State::read(const ConnectionPtr& connection) {
+    connection->buffer.clear();
+    connection->stream.async_read(
+        connection->buffer, [this, connection](ErrorCode error, std::size_t size) {
+            const std::span bytes(static_cast<const std::byte*>(connection->buffer.data().data()),
+                                  size);
+            const bool is_good = !error && connections.contains(connection->id) &&
+                                 connection->stream.got_binary() &&
+                                 listener.received(connection->id, bytes);
+            is_good ? read(connection) : drop(connection);
+        });
 }
 
-void Server::State::write(const Link& link) {
-    link->stream.async_write(asio::buffer(*link->unsent.front()),
-                             [this, link](Failure failure, std::size_t) {
-                                 link->unsent.pop_front();
-                                 if (failure) {
-                                     drop(link);
-                                 } else if (!link->unsent.empty()) {
-                                     write(link);
-                                 }
-                             });
+void Server::State::write(const ConnectionPtr& connection) {
+    connection->stream.async_write(asio::buffer(*connection->send_queue.front()),
+                                   [this, connection](ErrorCode error, std::size_t) {
+                                       connection->send_queue.pop_front();
+                                       if (error) {
+                                           drop(connection);
+                                       } else if (!connection->send_queue.empty()) {
+                                           write(connection);
+                                       }
+                                   });
 }
 
-// The link comes by value, as the map may hold the last other copy.
-void Server::State::drop(Link link) { // NOLINT(performance-unnecessary-value-param)
-    if (links.erase(link->id) == 0) {
+// The pointer comes by value, as the map may hold the last other copy.
+void Server::State::drop(ConnectionPtr connection) { // NOLINT(performance-unnecessary-value-param)
+    if (connections.erase(connection->id) == 0) {
         return;
     }
-    Failure ignored;
-    // A forked child has the socket too, so closing it would not end the connection.
-    link->stream.next_layer().shutdown(Tcp::socket::shutdown_both, ignored);
-    link->stream.next_layer().close(ignored);
-    link->deadline.cancel();
-    if (link->has_joined) {
-        listener.left(link->id);
+    connection->stream.next_layer().close();
+    connection->deadline.cancel();
+    if (connection->has_joined) {
+        listener.left(connection->id);
+    }
+}
+
+void Server::State::drop_all() noexcept {
+    while (!connections.empty()) {
+        try {
+            drop(connections.begin()->second);
+        } catch (...) { // NOLINT(bugprone-empty-catch): the connection has gone all the same
+        }
     }
 }
 
 Server::Server(const Listening& listening, std::string page, Listener listener) {
     try {
-
         state_ = std::make_unique<State>();
     } catch (const boost::system::system_error& error) {
         throw Error(fmt::format("cannot serve: {}; raise `ulimit -n`", error.what()));
@@ -262,7 +324,7 @@ Server::Server(const Listening& listening, std::string page, Listener listener) 
     state_->listening = listening;
     state_->page = std::move(page);
     state_->listener = std::move(listener);
-    state_->listen();
+    take_port(state_->listening, [this] { return state_->bind(); });
 }
 
 Server::~Server() {
@@ -277,13 +339,11 @@ void Server::join() noexcept {
 }
 
 void Server::start() {
-    state_->accept();
-    state_->thread = interop::start_thread("transom-serve", [&state = *state_] {
-        state.context.run();
-        while (!state.links.empty()) {
-            state.drop(state.links.begin()->second);
-        }
-    });
+    state_->thread = base::start_thread("transom-serve", [&state = *state_] { state.run(); });
+}
+
+const std::string& Server::address() const noexcept {
+    return state_->listening.address;
 }
 
 int Server::port() const noexcept {
@@ -300,16 +360,16 @@ bool Server::is_everywhere() const noexcept {
 
 void Server::send(Client client, Message message) {
     asio::post(state_->context, [&state = *state_, client, message = std::move(message)] {
-        const auto found = state.links.find(client);
-        if (found == state.links.end()) {
+        const auto found = state.connections.find(client);
+        if (found == state.connections.end()) {
             return;
         }
-        const Link link = found->second;
-        link->unsent.push_back(message);
-        if (link->unsent.size() > most_unsent) {
-            state.drop(link);
-        } else if (link->unsent.size() == 1) {
-            state.write(link);
+        const ConnectionPtr connection = found->second;
+        connection->send_queue.push_back(message);
+        if (connection->send_queue.size() > max_queued_messages) {
+            state.drop(connection);
+        } else if (connection->send_queue.size() == 1) {
+            state.write(connection);
         }
     });
 }
@@ -317,9 +377,8 @@ void Server::send(Client client, Message message) {
 void Server::close() noexcept {
     std::call_once(state_->closing, [&] {
         state_->context.stop();
-        const std::scoped_lock lock(ports().mutex);
         shutdown(state_->acceptor.native_handle(), SHUT_RDWR);
-        ports().taken.erase(ports().taken.find(port()));
+        release_port(port());
     });
 }
 

@@ -15,10 +15,10 @@ public:
     using Client = std::uint64_t;
     using Message = std::shared_ptr<const std::string>;
 
-    static constexpr std::size_t most_clients = 8;
-    static constexpr std::size_t longest_message = 64;
+    static constexpr std::size_t max_clients = 8;
+    static constexpr std::size_t max_message_bytes = 64;
 
-    /// Each is called on the server's thread.
+    /// Each is called on the server's thread. If one throws, the clients are dropped.
     struct Listener {
         std::function<void(Client)> joined;
         /// False closes that client's connection.
@@ -26,7 +26,8 @@ public:
         std::function<void(Client)> left;
     };
 
-    /// Throws, with the remedy, if it cannot listen there.
+    /// Throws, with the remedy, if it cannot listen there. If the environment chose the place, it
+    /// logs that instead, and takes a free port on loopback.
     Server(const Listening& listening, std::string page, Listener listener);
     Server(const Server&) = delete;
     Server& operator=(const Server&) = delete;
@@ -35,6 +36,8 @@ public:
     /// Listeners are called from here on.
     void start();
 
+    /// Where it does listen, which may not be where it was asked to.
+    [[nodiscard]] const std::string& address() const noexcept;
     [[nodiscard]] int port() const noexcept;
     [[nodiscard]] bool is_loopback() const noexcept;
     /// Whether it listens on all of the machine's addresses.

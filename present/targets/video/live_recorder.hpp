@@ -1,17 +1,17 @@
 #pragma once
 
-#include "present/cost_meter.hpp"
-#include "present/targets/recorder.hpp"
+#include "present/render/cost_meter.hpp"
 #include "present/targets/target.hpp"
+#include "present/targets/video/recorder.hpp"
 
 namespace transom::present {
 
-/// The panel's record button: what the window shows, in real time. It waits for nothing, and skips
-/// pictures while the encoder is behind.
+/// The control panel's record button: what the window shows, in real time. It waits for nothing,
+/// and skips pictures while the encoder is behind.
 class LiveRecorder final : public Target {
 public:
     /// `changed` is called when the status has.
-    LiveRecorder(interop::Gpu& gpu, CostMeter& costs, std::function<void()> changed)
+    LiveRecorder(interop::VulkanDevice& gpu, CostMeter& costs, std::function<void()> changed)
         : gpu_(gpu), costs_(costs), changed_(std::move(changed)) {}
     LiveRecorder(const LiveRecorder&) = delete;
     LiveRecorder& operator=(const LiveRecorder&) = delete;
@@ -32,9 +32,9 @@ public:
 private:
     [[nodiscard]] std::uint64_t frames_due() const noexcept;
     /// Waits for the encoder, and tells how it went.
-    void conclude();
+    void collect_result();
 
-    interop::Gpu& gpu_;
+    interop::VulkanDevice& gpu_;
     CostMeter& costs_;
     std::function<void()> changed_;
     std::string path_;
@@ -43,10 +43,10 @@ private:
     bool is_stopping_ = false;
     Clock::time_point started_;
     std::uint64_t frames_put_ = 0;
-    /// It is written once it is known how long it was shown.
-    std::shared_ptr<Download> showing_;
-    /// For the next picture, and whether that has been copied into it.
-    std::shared_ptr<Download> next_;
+    /// The picture on the screen. It is queued once it is known how long it was shown.
+    std::shared_ptr<ImageReadback> showing_;
+    /// The buffer for the next picture, and whether that has been copied into it.
+    std::shared_ptr<ImageReadback> next_;
     bool is_recorded_ = false;
 };
 

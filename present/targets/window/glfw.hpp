@@ -1,14 +1,16 @@
-// GLFW, loaded at the first window so that a server needs no X11, and the thread that calls it.
+// GLFW, loaded at the first window so that a server needs no X11.
 #pragma once
 
-#include "present/targets/loading.hpp"
+#include "base/display_socket.hpp"
+#include "base/library.hpp"
+#include "present/targets/window/window_system.hpp"
+#include "present/targets/window/xlib.hpp"
 
 #include <vulkan/vulkan.h>
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
-#include <functional>
 #include <string>
 
 namespace transom::present {
@@ -20,8 +22,8 @@ namespace transom::present {
     X(glfwTerminate)                                                                               \
     X(glfwGetError)                                                                                \
     X(glfwPollEvents)                                                                              \
-    X(glfwWaitEventsTimeout)                                                                       \
-    X(glfwPostEmptyEvent)                                                                          \
+    X(glfwSetErrorCallback)                                                                        \
+    X(glfwGetTimerFrequency)                                                                       \
     X(glfwDefaultWindowHints)                                                                      \
     X(glfwWindowHint)                                                                              \
     X(glfwCreateWindow)                                                                            \
@@ -51,22 +53,30 @@ struct Glfw {
     TRANSOM_GLFW_FUNCTIONS(TRANSOM_DECLARE_FUNCTION)
     /// Null before GLFW 3.4.
     int (*glfwGetPlatform)() = nullptr;
-    // Null unless it was built for X11. Their headers' macros suit nobody.
-    void* (*glfwGetX11Display)() = nullptr;
+    // Null unless it was built for X11. They are declared here to keep Xlib's macros out.
+    XDisplay* (*glfwGetX11Display)() = nullptr;
     unsigned long (*glfwGetX11Window)(GLFWwindow*) = nullptr;
-    char* (*XDisplayString)(void*) = nullptr;
-    int (*XSync)(void*, int) = nullptr;
-    using XErrorHandler = int (*)(void*, void*);
-    XErrorHandler (*XSetErrorHandler)(XErrorHandler) = nullptr;
+    bool has_xlib = false;
     // Null unless it was built for Wayland.
     void* (*glfwGetWaylandDisplay)() = nullptr;
     int (*wl_display_flush)(void*) = nullptr;
     int (*wl_display_roundtrip)(void*) = nullptr;
+    int (*wl_display_get_fd)(void*) = nullptr;
+    int (*wl_display_get_error)(void*) = nullptr;
+    /// Whether the application had loaded it first.
+    bool is_shared = false;
 
+    [[nodiscard]] GlfwBuild build() const;
+    /// Returns why it failed, or nothing.
+    [[nodiscard]] std::string start(WindowSystem system) const;
+    [[nodiscard]] bool is_started() const;
+
+    // These need GLFW to have been started.
     /// Null unless GLFW is running on X11.
-    [[nodiscard]] void* x_display() const;
+    [[nodiscard]] XDisplay* x_display() const;
     /// Null unless GLFW is running on Wayland.
     [[nodiscard]] void* wayland_display() const;
+    [[nodiscard]] base::DisplaySocket socket() const;
 
     /// Takes effect at once, even if no events are handled afterwards.
     void hide(GLFWwindow* window) const;
@@ -75,33 +85,9 @@ struct Glfw {
 
     /// What the calling thread's last failed call said.
     [[nodiscard]] std::string last_error() const;
-
-private:
-    /// For a call on a window that another client may have destroyed, for which Xlib would end the
-    /// process.
-    void despite_errors(void (*call)(GLFWwindow*), GLFWwindow* window) const;
 };
 
 /// Throws, with the remedy, if there is no GLFW.
 const Glfw& glfw();
-
-/// Keeps GLFW started, and says where its calls are made: on the library's one thread, which runs
-/// while any such session exists, or with `manual` on the application's own.
-class GlfwSession {
-public:
-    /// Throws, with the remedy, if there is no display.
-    explicit GlfwSession(bool manual);
-    GlfwSession(const GlfwSession&) = delete;
-    GlfwSession& operator=(const GlfwSession&) = delete;
-    ~GlfwSession();
-
-    /// Waits for `task` to run there, and passes on what it throws.
-    void run(const std::function<void()>& task) const;
-    /// Tasks run in order. It must not throw, and the session must not be manual.
-    static void post(std::function<void()> task);
-
-private:
-    bool manual_;
-};
 
 } // namespace transom::present

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "interop/gpu.hpp"
+#include "interop/vulkan/device.hpp"
 
 #include <chrono>
 #include <optional>

@@ -1,7 +1,7 @@
-#include "present/targets/swapchain.hpp"
+#include "present/targets/window/swapchain.hpp"
 
-#include "present/barriers.hpp"
-#include "present/spirv/pipelines.hpp"
+#include "present/render/barriers.hpp"
+#include "present/render/pipelines.hpp"
 
 #include <fmt/format.h>
 
@@ -20,12 +20,12 @@ std::vector<T> list(std::string_view action, Query query, Arguments... arguments
     return all;
 }
 
-/// The canvas's bytes are copied as they are, so an sRGB image converts nothing.
+/// The picture's bytes are copied as they are, so an sRGB image converts nothing.
 bool takes_plain_copy(VkFormat format) {
     return format == VK_FORMAT_B8G8R8A8_UNORM || format == VK_FORMAT_B8G8R8A8_SRGB;
 }
 
-VkSurfaceFormatKHR choose_format(const Gpu& gpu, VkSurfaceKHR surface) {
+VkSurfaceFormatKHR choose_format(const VulkanDevice& gpu, VkSurfaceKHR surface) {
     const auto offered = list<VkSurfaceFormatKHR>(
         "list the window's formats", vkGetPhysicalDeviceSurfaceFormatsKHR, gpu.physical(), surface);
     for (const VkFormat wanted :
@@ -42,7 +42,7 @@ VkSurfaceFormatKHR choose_format(const Gpu& gpu, VkSurfaceKHR surface) {
                             gpu.name()));
 }
 
-VkPresentModeKHR choose_mode(const Gpu& gpu, VkSurfaceKHR surface, bool paced) {
+VkPresentModeKHR choose_mode(const VulkanDevice& gpu, VkSurfaceKHR surface, bool paced) {
     const auto offered =
         list<VkPresentModeKHR>("list the window's present modes",
                                vkGetPhysicalDeviceSurfacePresentModesKHR, gpu.physical(), surface);
@@ -55,9 +55,9 @@ VkPresentModeKHR choose_mode(const Gpu& gpu, VkSurfaceKHR surface, bool paced) {
 
 } // namespace
 
-Swapchain::Swapchain(Gpu& gpu, VkSurfaceKHR surface, bool paced)
-    : gpu_(gpu), surface_(surface), format_(choose_format(gpu, surface)),
-      mode_(choose_mode(gpu, surface, paced)),
+Swapchain::Swapchain(VulkanDevice& gpu, std::shared_ptr<VkSurfaceKHR_T> surface, bool paced)
+    : gpu_(gpu), surface_(std::move(surface)), format_(choose_format(gpu, surface_.get())),
+      mode_(choose_mode(gpu, surface_.get(), paced)),
       acquired_(gpu.device(), vkCreateFence,
                 VkFenceCreateInfo{.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, "create a fence") {
 }
@@ -68,7 +68,7 @@ Swapchain::~Swapchain() {
 
 bool Swapchain::rebuild(VkExtent2D window) {
     VkSurfaceCapabilitiesKHR can = {};
-    check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu_.physical(), surface_, &can),
+    check(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(gpu_.physical(), surface_.get(), &can),
           "ask for the window's size");
     extent_ = can.currentExtent;
     if (extent_.width == UINT32_MAX) {
@@ -82,7 +82,7 @@ bool Swapchain::rebuild(VkExtent2D window) {
     const VkCompositeAlphaFlagsKHR alphas = can.supportedCompositeAlpha;
     const VkSwapchainCreateInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
-        .surface = surface_,
+        .surface = surface_.get(),
         .minImageCount = std::max(can.minImageCount, can.maxImageCount == 1 ? 1U : 2U),
         .imageFormat = format_.format,
         .imageColorSpace = format_.colorSpace,
@@ -97,7 +97,7 @@ bool Swapchain::rebuild(VkExtent2D window) {
         .oldSwapchain = handle_.get()};
     VkSwapchainKHR made = VK_NULL_HANDLE;
     const VkResult result = gpu_.create_swapchain(info, made);
-    // The old one is retired even if that failed.
+    // Vulkan retires the old swapchain even if making the new one fails.
     handle_ = {gpu_.device(), result == VK_SUCCESS ? made : VK_NULL_HANDLE};
     if (result == VK_ERROR_OUT_OF_DATE_KHR) {
         return false;

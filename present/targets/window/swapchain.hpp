@@ -1,7 +1,8 @@
 #pragma once
 
-#include "present/targets/presenter.hpp"
+#include "present/targets/window/presenter.hpp"
 
+#include <memory>
 #include <vector>
 
 namespace transom::present {
@@ -10,7 +11,7 @@ class Swapchain final : public Presenter {
 public:
     /// It waits for the screen's refresh only where it has to. Unless `paced`, it would rather
     /// tear.
-    Swapchain(interop::Gpu& gpu, VkSurfaceKHR surface, bool paced);
+    Swapchain(interop::VulkanDevice& gpu, std::shared_ptr<VkSurfaceKHR_T> surface, bool paced);
     Swapchain(const Swapchain&) = delete;
     Swapchain& operator=(const Swapchain&) = delete;
     ~Swapchain() override;
@@ -22,8 +23,8 @@ public:
 private:
     bool rebuild(VkExtent2D window);
 
-    interop::Gpu& gpu_;
-    VkSurfaceKHR surface_;
+    interop::VulkanDevice& gpu_;
+    std::shared_ptr<VkSurfaceKHR_T> surface_;
     VkSurfaceFormatKHR format_;
     VkPresentModeKHR mode_;
     VkExtent2D extent_ = {};

@@ -1,12 +1,24 @@
-#include "present/targets/window.hpp"
+// Three threads meet in a Window. GLFW's thread (glfw_session.hpp) makes every GLFW call, and its
+// callbacks queue events and sizes in `state_`. The render thread collects those with `take_state`,
+// and presents through a Presenter: a swapchain, or images sent to the X server where the GPU
+// cannot present to it. The display's watch calls `lose` if the display dies or freezes. A loss is
+// final, and releases every key and button that was down.
+#include "present/targets/window/window.hpp"
 
-#include "present/targets/swapchain.hpp"
-#include "present/targets/x_presenter.hpp"
+#include "base/write_signal_guard.hpp"
+#include "present/targets/window/swapchain.hpp"
+#include "present/targets/window/x_presenter.hpp"
 
 #include <fmt/format.h>
 
+#include <xcb/xcb.h>
+// It needs the header above.
+#include <vulkan/vulkan_xcb.h>
+
 #include <algorithm>
 #include <cstdlib>
+#include <exception>
+#include <utility>
 
 namespace transom::present {
 namespace {
@@ -39,28 +51,43 @@ unsigned key_of(int key) {
 
 } // namespace
 
-Window::Window(const interop::Gpu& gpu, const ViewerOptions& options, Listener listener)
-    : manual_(options.manual_events), session_(manual_), instance_(gpu.instance()),
-      listener_(std::move(listener)) {
-    session_.run([&] {
-        try {
-            open(gpu, options);
-        } catch (...) {
-            destroy();
-            throw;
-        }
-    });
+Window::Window(const interop::VulkanDevice&, const ViewerOptions& options, Listener listener)
+    : manual_(options.manual_events), session_(manual_), listener_(std::move(listener)) {
+    try {
+        session_.run([&] { session_.attempt([&] { open(options); }); });
+        session_.watch(x_window_ ? x_window_->id : 0,
+                       [this](const std::string& why) { lose(why); });
+        throw_if_lost();
+    } catch (...) {
+        session_.stop_watching();
+        session_.run([this] { destroy(); });
+        throw;
+    }
 }
 
 Window::~Window() {
-    // A display that was stuck in its driver ends on its own thread, which must not call GLFW.
-    if (!manual_ || std::this_thread::get_id() == maker_) {
+    session_.stop_watching();
+    // A viewer that was stuck in its driver is destroyed on its render thread, which must not call
+    // GLFW.
+    if (!manual_ || std::this_thread::get_id() == creator_thread_) {
         session_.run([this] { destroy(); });
     }
 }
 
-void Window::open(const interop::Gpu& gpu, const ViewerOptions& options) {
+void Window::throw_if_lost() {
+    std::string why = session_.loss();
+    if (why.empty()) {
+        const std::scoped_lock lock(mutex_);
+        why = loss_;
+    }
+    if (!why.empty()) {
+        throw Error(fmt::format("the window cannot be opened ({}); check the display", why));
+    }
+}
+
+void Window::open(const ViewerOptions& options) {
     const Glfw& api = glfw();
+    const XErrorsIgnored ignored;
     api.glfwDefaultWindowHints();
     api.glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
     api.glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
@@ -72,36 +99,65 @@ void Window::open(const interop::Gpu& gpu, const ViewerOptions& options) {
     if (handle_ == nullptr) {
         throw Error(fmt::format("the window cannot be opened ({}); check the display", failure));
     }
-    no_swapchain_ = make_surface(gpu);
-    if (void* display = api.x_display()) {
-        x_window_ = {api.XDisplayString(display),
+    if (api.x_display() != nullptr) {
+        x_window_ = {session_.display_name(),
                      static_cast<std::uint32_t>(api.glfwGetX11Window(handle_))};
+        session_.ignore_errors_about(x_window_->id);
     }
+    api.glfwSetWindowUserPointer(handle_, this);
+    api.glfwSetWindowCloseCallback(handle_, [](GLFWwindow* at) { owner(at).on_close_request(); });
+    is_being_shown_ = true;
     api.glfwShowWindow(handle_);
+    is_being_shown_ = false;
     int width = 0;
     int height = 0;
     api.glfwGetFramebufferSize(handle_, &width, &height);
     state_.extent = {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
     api.glfwGetWindowContentScale(handle_, &state_.scale, nullptr);
-    listen();
+    set_callbacks();
 }
 
-std::string Window::make_surface(const interop::Gpu& gpu) {
+std::string Window::make_surface(const interop::VulkanDevice& gpu,
+                                 std::shared_ptr<VkSurfaceKHR_T>& kept) {
     if (!gpu.has_swapchain()) {
         return "it lacks VK_KHR_swapchain";
     }
-    if (glfw().glfwCreateWindowSurface(instance_, handle_, nullptr, &surface_) != VK_SUCCESS) {
+    const XlibTrap trap;
+    VkInstance instance = gpu.instance();
+    VkSurfaceKHR surface = VK_NULL_HANDLE;
+    // The driver gets a connection to itself. On GLFW's, its errors would reach Xlib, and Mesa's
+    // CPU driver spins if another thread finds the connection broken while it presents.
+    const auto create_for_xcb = reinterpret_cast<PFN_vkCreateXcbSurfaceKHR>(
+        x_window_ && gpu.has_instance_extension(VK_KHR_XCB_SURFACE_EXTENSION_NAME)
+            ? vkGetInstanceProcAddr(instance, "vkCreateXcbSurfaceKHR")
+            : nullptr);
+    std::shared_ptr<void> connection;
+    if (const XConnection own =
+            create_for_xcb ? connect_to_x_server(x_window_->display) : nullptr) {
+        const VkXcbSurfaceCreateInfoKHR info = {.sType =
+                                                    VK_STRUCTURE_TYPE_XCB_SURFACE_CREATE_INFO_KHR,
+                                                .connection = own.get(),
+                                                .window = x_window_->id};
+        if (create_for_xcb(instance, &info, nullptr, &surface) != VK_SUCCESS) {
+            return "there is no surface";
+        }
+        connection = own;
+    } else if (glfw().glfwCreateWindowSurface(instance, handle_, nullptr, &surface) == VK_SUCCESS) {
+        connection = GlfwSession::pin();
+        shares_connection_ = true;
+    } else {
         return "there is no surface: " + glfw().last_error();
     }
+    kept = {surface, [instance, connection](VkSurfaceKHR made) {
+                vkDestroySurfaceKHR(instance, made, nullptr);
+            }};
     VkBool32 supported = VK_FALSE;
-    vkGetPhysicalDeviceSurfaceSupportKHR(gpu.physical(), gpu.queue_family(), surface_, &supported);
+    vkGetPhysicalDeviceSurfaceSupportKHR(gpu.physical(), gpu.queue_family(), surface, &supported);
     return supported == VK_TRUE ? "" : "its queue has no present support";
 }
 
-void Window::listen() {
+void Window::set_callbacks() {
     const Glfw& api = glfw();
-    api.glfwSetWindowUserPointer(handle_, this);
-    api.glfwSetWindowCloseCallback(handle_, [](GLFWwindow* at) { owner(at).listener_.closed(); });
     api.glfwSetWindowIconifyCallback(handle_, [](GLFWwindow* at, int minimised) {
         owner(at).change([&](State& state) {
             state.minimised = minimised == GLFW_TRUE;
@@ -112,26 +168,26 @@ void Window::listen() {
         owner(at).change([](State& state) { state.damaged = true; });
     });
     api.glfwSetFramebufferSizeCallback(
-        handle_, [](GLFWwindow* at, int width, int height) { owner(at).note_size(width, height); });
+        handle_, [](GLFWwindow* at, int width, int height) { owner(at).on_resize(width, height); });
     // Under Wayland a window learns its scale only once it is on a screen.
     api.glfwSetWindowContentScaleCallback(handle_, [](GLFWwindow* at, float scale, float) {
         owner(at).change([&](State& state) { state.scale = scale; });
     });
     api.glfwSetMouseButtonCallback(handle_, [](GLFWwindow* at, int button, int action, int) {
         if (button <= GLFW_MOUSE_BUTTON_MIDDLE) {
-            owner(at).note(
+            owner(at).queue_event(
                 {.kind = action == GLFW_PRESS ? Event::Kind::press : Event::Kind::release,
                  .code = static_cast<unsigned>(button)});
         }
     });
     api.glfwSetCursorEnterCallback(handle_, [](GLFWwindow* at, int entered) {
         if (entered == GLFW_FALSE) {
-            owner(at).note({Event::Kind::leave});
+            owner(at).queue_event({Event::Kind::leave});
         }
     });
     api.glfwSetKeyCallback(handle_, [](GLFWwindow* at, int key, int, int action, int) {
         if (const unsigned code = key_of(key); code < key_names.size() && action != GLFW_REPEAT) {
-            owner(at).note(
+            owner(at).queue_event(
                 {.kind = action == GLFW_PRESS ? Event::Kind::key_press : Event::Kind::key_release,
                  .code = code});
         }
@@ -139,16 +195,17 @@ void Window::listen() {
     double x = 0;
     double y = 0;
     api.glfwGetCursorPos(handle_, &x, &y);
-    note_cursor(x, y);
+    on_cursor(x, y);
     api.glfwSetCursorPosCallback(handle_, [](GLFWwindow* at, double right, double down) {
-        owner(at).note_cursor(right, down);
+        owner(at).on_cursor(right, down);
     });
     api.glfwSetScrollCallback(handle_, [](GLFWwindow* at, double, double notches) {
-        owner(at).note({.kind = Event::Kind::scroll, .y = notches});
+        owner(at).queue_event({.kind = Event::Kind::scroll, .y = notches});
     });
 }
 
-void Window::stop_listening() noexcept {
+// NOLINTNEXTLINE(bugprone-exception-escape): glfw() throws only until it has been loaded
+void Window::clear_callbacks() noexcept {
     const Glfw& api = glfw();
     api.glfwSetWindowCloseCallback(handle_, nullptr);
     api.glfwSetWindowIconifyCallback(handle_, nullptr);
@@ -162,62 +219,144 @@ void Window::stop_listening() noexcept {
     api.glfwSetScrollCallback(handle_, nullptr);
 }
 
-void Window::note_size(int width, int height) {
+// GLFW asks every window to close when it has lost its compositor.
+void Window::on_close_request() {
+    if (!session_.has_hung_up()) {
+        listener_.closed();
+    } else if (is_being_shown_) {
+        // GLFW would wait for ever for libdecor to hear from it.
+        throw_if_lost();
+    }
+}
+
+void Window::on_resize(int width, int height) {
     change([&](State& state) {
         state.extent = {static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(height)};
         state.resized = true;
     });
 }
 
-void Window::note_cursor(double x, double y) {
+void Window::on_cursor(double x, double y) {
     // The cursor is in the window's own units, which are not pixels on every system.
     int units = 0;
     int pixels = 0;
     glfw().glfwGetWindowSize(handle_, nullptr, &units);
     glfw().glfwGetFramebufferSize(handle_, nullptr, &pixels);
     const double scale = static_cast<double>(pixels) / std::max(units, 1);
-    note({Event::Kind::move, x * scale, y * scale});
+    queue_event({Event::Kind::move, x * scale, y * scale});
 }
 
-void Window::note(const Event& event) {
-    change([&](State& state) { add_event(state.events, event); });
+void Window::queue_event(const Event& event) {
+    change([&](State& state) {
+        add_event(state.events, event);
+        if (event.kind == Event::Kind::press || event.kind == Event::Kind::key_press) {
+            const bool is_key = event.kind == Event::Kind::key_press;
+            releases_.push_back({.kind = is_key ? Event::Kind::key_release : Event::Kind::release,
+                                 .code = event.code});
+        } else if (const auto done = std::ranges::find_if(releases_,
+                                                          [&](const Event& release) {
+                                                              return release.kind == event.kind &&
+                                                                     release.code == event.code;
+                                                          });
+                   done != releases_.end()) {
+            releases_.erase(done);
+        }
+    });
 }
 
+void Window::lose(const std::string& why) {
+    // Where the whole display has gone, that says more than the first call to fail does.
+    const std::string display_loss = session_.loss();
+    std::unique_lock lock(mutex_);
+    if (std::exchange(state_.is_lost, true)) {
+        return;
+    }
+    loss_ = display_loss.empty() ? why : display_loss;
+    add_event(state_.events, {Event::Kind::leave});
+    for (const Event& release : releases_) {
+        add_event(state_.events, release);
+    }
+    const bool is_in_use = has_presenter_;
+    lock.unlock();
+    if (is_in_use) {
+        hide();
+        listener_.lost(loss_);
+        listener_.changed();
+    }
+}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): glfw() throws only until it has been loaded
 void Window::destroy() noexcept {
-    if (surface_ != VK_NULL_HANDLE) {
-        vkDestroySurfaceKHR(instance_, surface_, nullptr);
+    if (handle_ == nullptr) {
+        return;
     }
-    if (handle_ != nullptr) {
-        stop_listening();
+    clear_callbacks();
+    session_.attempt([this] {
         glfw().destroy(handle_);
+        if (x_window_ && session_.can_wait()) {
+            sync_x_display(glfw().x_display());
+        }
+    });
+}
+
+std::unique_ptr<Presenter> Window::make_presenter(interop::VulkanDevice& gpu, bool paced) {
+    const base::WriteSignalGuard no_sigpipe;
+    const XlibTrap trap;
+    // A driver may make a connection of its own.
+    const base::ConnectingToDisplay connecting(session_.display_name());
+    try {
+        std::unique_ptr<Presenter> presenter = choose_presenter(gpu, paced);
+        const std::scoped_lock lock(mutex_);
+        if (state_.is_lost) {
+            throw Error(loss_);
+        }
+        has_presenter_ = true;
+        return presenter;
+    } catch (const Error&) {
+        throw_if_lost();
+        throw;
     }
 }
 
-std::unique_ptr<Presenter> Window::make_presenter(interop::Gpu& gpu, bool paced) const {
+std::unique_ptr<Presenter> Window::choose_presenter(interop::VulkanDevice& gpu, bool paced) {
     const char* asked = std::getenv("TRANSOM_SWAPCHAIN");
+    std::optional<XImageSender> sender;
+    std::exception_ptr sender_failure;
     if (x_window_ && (asked == nullptr || std::string_view(asked) != "1")) {
         try {
-            if (XLink link(*x_window_); !no_swapchain_.empty() || !link.takes_gpu_images()) {
-                return std::make_unique<XPresenter>(gpu, std::move(link));
-            }
+            sender.emplace(*x_window_);
         } catch (const Error&) {
-            if (!no_swapchain_.empty()) {
-                throw;
-            }
+            sender_failure = std::current_exception();
         }
     }
-    if (!no_swapchain_.empty()) {
-        throw Error(fmt::format("{} cannot present to this display ({}); choose another "
-                                "vulkan_device from `transom info`",
-                                gpu.name(), no_swapchain_));
+    // The driver is not shown a server that it cannot present to, as Mesa crashes if the connection
+    // breaks during its first requests.
+    if (sender && !sender->takes_gpu_images()) {
+        return std::make_unique<XPresenter>(gpu, std::move(*sender));
     }
-    return std::make_unique<Swapchain>(gpu, surface_, paced);
+    std::shared_ptr<VkSurfaceKHR_T> surface;
+    std::string problem = "the window has gone";
+    session_.run([&] { session_.attempt([&] { problem = make_surface(gpu, surface); }); });
+    if (problem.empty()) {
+        return std::make_unique<Swapchain>(gpu, std::move(surface), paced);
+    }
+    if (sender) {
+        return std::make_unique<XPresenter>(gpu, std::move(*sender));
+    }
+    if (sender_failure) {
+        std::rethrow_exception(sender_failure);
+    }
+    throw Error(fmt::format("{} cannot present to this display ({}); choose another vulkan_device "
+                            "from `transom info`",
+                            gpu.name(), problem));
 }
 
 Window::State Window::take_state() {
     const std::scoped_lock lock(mutex_);
-    return std::exchange(
-        state_, {.extent = state_.extent, .scale = state_.scale, .minimised = state_.minimised});
+    return std::exchange(state_, {.extent = state_.extent,
+                                  .scale = state_.scale,
+                                  .minimised = state_.minimised,
+                                  .is_lost = state_.is_lost});
 }
 
 VkExtent2D Window::extent() {
@@ -226,17 +365,17 @@ VkExtent2D Window::extent() {
 }
 
 void Window::look_for_events() const {
-    // Wayland's drivers have event queues of their own, and there GLFW 3.4 leaks at each wake-up.
-    if (!manual_ && x_window_) {
-        GlfwSession::post([] {});
+    if (!manual_ && shares_connection_) {
+        session_.post([] {});
     }
 }
 
 void Window::hide() {
+    const auto take_down = [handle = handle_] { glfw().hide(handle); };
     if (!manual_) {
-        GlfwSession::post([handle = handle_] { glfw().hide(handle); });
-    } else if (std::this_thread::get_id() == maker_) {
-        glfw().hide(handle_);
+        session_.post(take_down);
+    } else if (std::this_thread::get_id() == creator_thread_) {
+        session_.attempt(take_down);
     } else {
         must_hide_ = true;
     }
@@ -246,15 +385,11 @@ void Window::poll(double seconds) {
     if (!manual_) {
         return;
     }
-    if (std::this_thread::get_id() != maker_) {
+    if (std::this_thread::get_id() != creator_thread_) {
         throw Error(
             "with manual_events, call poll() and wait() on the thread that made the viewer");
     }
-    if (seconds > 0) {
-        glfw().glfwWaitEventsTimeout(seconds);
-    } else {
-        glfw().glfwPollEvents();
-    }
+    session_.handle_events(seconds);
     if (must_hide_.exchange(false)) {
         hide();
     }

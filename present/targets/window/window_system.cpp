@@ -1,6 +1,6 @@
-#include "present/targets/window_system.hpp"
+#include "present/targets/window/window_system.hpp"
 
-#include "present/targets/wayland_globals.hpp"
+#include "present/targets/window/wayland_globals.hpp"
 
 #include <transom/error.hpp>
 
@@ -18,7 +18,7 @@ std::string display_in(const char* variable) {
 }
 
 /// Why GLFW must not be started on that compositor; empty if it may.
-std::string compositor_obstacle(const GlfwBuild& glfw, const std::string& display) {
+std::string compositor_problem(const GlfwBuild& glfw, const std::string& display) {
     WaylandGlobals offered;
     try {
         offered = list_wayland_globals(display, std::chrono::seconds(5));
@@ -65,7 +65,7 @@ void start_window_system(const GlfwBuild& glfw,
         throw Error(fmt::format("the display cannot be opened ({}); {}", x11,
                                 glfw.has_x11 ? "check DISPLAY" : "install libglfw3"));
     }
-    std::string wayland = glfw.has_wayland ? compositor_obstacle(glfw, display)
+    std::string wayland = glfw.has_wayland ? compositor_problem(glfw, display)
                                            : "this GLFW was built without Wayland";
     if (wayland.empty()) {
         wayland = start(WindowSystem::wayland);

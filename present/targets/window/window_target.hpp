@@ -1,14 +1,17 @@
 #pragma once
 
 #include "present/targets/target.hpp"
-#include "present/targets/window.hpp"
+#include "present/targets/window/window.hpp"
+
+#include <type_traits>
 
 namespace transom::present {
 
+/// Once its window is lost, it is as a HeadlessTarget that nobody watches.
 class WindowTarget final : public Target {
 public:
     /// The window must outlive it. Throws if there is no way to present to it.
-    WindowTarget(interop::Gpu& gpu, Window& window, bool paced)
+    WindowTarget(interop::VulkanDevice& gpu, Window& window, bool paced)
         : window_(window), presenter_(window.make_presenter(gpu, paced)) {}
 
     Status poll(VkExtent2D picture) override;
@@ -17,6 +20,10 @@ public:
     void present() override;
 
 private:
+    /// What `call` returns, or an empty result if the window is lost in it.
+    template <class Call>
+    std::invoke_result_t<Call> or_lose_window(Call call);
+
     Window& window_;
     std::unique_ptr<Presenter> presenter_;
     VkExtent2D extent_ = {};

@@ -1,7 +1,11 @@
-#include "present/targets/x_link.hpp"
+#include "present/targets/window/x_image_sender.hpp"
 
-#include "present/targets/file_descriptor.hpp"
-#include "present/targets/loading.hpp"
+#include "base/file_descriptor.hpp"
+#include "base/library.hpp"
+#include "base/output_file.hpp"
+#include "base/round_up.hpp"
+
+#include <fmt/format.h>
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -16,8 +20,6 @@ namespace transom::present {
 namespace {
 
 #define TRANSOM_XCB_FUNCTIONS(X)                                                                   \
-    X(xcb_connect)                                                                                 \
-    X(xcb_disconnect)                                                                              \
     X(xcb_connection_has_error)                                                                    \
     X(xcb_flush)                                                                                   \
     X(xcb_generate_id)                                                                             \
@@ -47,8 +49,8 @@ struct Xcb {
 
 const Xcb& xcb() {
     static const Xcb all = [] {
-        // It brings libxcb itself.
-        const LoadedLibrary library("libxcb-shm.so.0", "libxcb-shm0");
+        // libxcb's functions are found through it too, as it depends on libxcb.
+        const auto library = base::Library::load("libxcb-shm.so.0", "libxcb-shm0");
         Xcb loaded;
         TRANSOM_XCB_FUNCTIONS(TRANSOM_LOAD_FUNCTION)
         return loaded;
@@ -56,7 +58,7 @@ const Xcb& xcb() {
     return all;
 }
 
-constexpr std::uint8_t colour_bits = 24;
+constexpr std::uint8_t color_bits = 24;
 
 template <class Reply>
 std::unique_ptr<Reply, void (*)(void*)> own_reply(Reply* reply) {
@@ -65,7 +67,7 @@ std::unique_ptr<Reply, void (*)(void*)> own_reply(Reply* reply) {
 
 bool is_bgrx(const xcb_depth_t& depth, xcb_visualid_t id) {
     const std::span visuals(xcb().xcb_depth_visuals(&depth), depth.visuals_len);
-    return depth.depth == colour_bits &&
+    return depth.depth == color_bits &&
            std::ranges::any_of(visuals, [&](const xcb_visualtype_t& visual) {
                return visual.visual_id == id && visual._class == XCB_VISUAL_CLASS_TRUE_COLOR &&
                       visual.red_mask == 0xff0000 && visual.green_mask == 0xff00 &&
@@ -75,39 +77,38 @@ bool is_bgrx(const xcb_depth_t& depth, xcb_visualid_t id) {
 
 } // namespace
 
-void XLink::Disconnect::operator()(xcb_connection_t* connection) const noexcept {
-    xcb().xcb_disconnect(connection);
-}
-
-void XLink::Unmap::operator()(void* address) const noexcept {
+void XImageSender::Unmap::operator()(void* address) const noexcept {
     munmap(address, bytes);
 }
 
-XLink::XLink(XWindow window) : window_(std::move(window)) {
+XImageSender::XImageSender(XWindow window) : window_(std::move(window)) {
     connect();
     can_share_ = is_local() && has_extension("MIT-SHM");
 }
 
-void XLink::connect() {
-    connection_.reset(xcb().xcb_connect(window_.display.c_str(), nullptr));
+void XImageSender::connect() {
+    connection_ = connect_to_x_server(window_.display);
+    if (!connection_) {
+        throw Error("the X server takes no more connections; check DISPLAY");
+    }
     context_ = xcb().xcb_generate_id(connection_.get());
     check(xcb().xcb_create_gc_checked(connection_.get(), context_, window_.id, 0, nullptr).sequence,
           "draw to the window");
-    if (!has_our_format()) {
+    if (!has_bgrx_pixels()) {
         throw Error("the X server's pixels are not 24-bit BGR; set the display's depth to 24");
     }
 }
 
-bool XLink::is_local() const noexcept {
+bool XImageSender::is_local() const noexcept {
     return window_.display.starts_with(':') || window_.display.starts_with("unix:");
 }
 
-// Through ssh a server still lists DRI3, which cannot work there. NVIDIA's server has its own way.
-bool XLink::takes_gpu_images() const {
+// Through ssh a server still lists DRI3, which cannot work there. NVIDIA's driver uses NV-GLX.
+bool XImageSender::takes_gpu_images() const {
     return is_local() && (has_extension("DRI3") || has_extension("NV-GLX"));
 }
 
-bool XLink::has_extension(const std::string& name) const {
+bool XImageSender::has_extension(const std::string& name) const {
     const xcb_query_extension_cookie_t asked = xcb().xcb_query_extension(
         connection_.get(), static_cast<std::uint16_t>(name.size()), name.data());
     const auto reply =
@@ -115,7 +116,7 @@ bool XLink::has_extension(const std::string& name) const {
     return reply && reply->present != 0;
 }
 
-bool XLink::has_our_format() const {
+bool XImageSender::has_bgrx_pixels() const {
     const Xcb& api = xcb();
     const auto window = own_reply(api.xcb_get_window_attributes_reply(
         connection_.get(), api.xcb_get_window_attributes(connection_.get(), window_.id), nullptr));
@@ -124,7 +125,7 @@ bool XLink::has_our_format() const {
         std::ranges::none_of(
             std::span(api.xcb_setup_pixmap_formats(setup), setup->pixmap_formats_len),
             [](const xcb_format_t& format) {
-                return format.depth == colour_bits && format.bits_per_pixel == 32;
+                return format.depth == color_bits && format.bits_per_pixel == 32;
             })) {
         return false;
     }
@@ -140,13 +141,11 @@ bool XLink::has_our_format() const {
     return false;
 }
 
-void XLink::check(unsigned request, const char* action) const {
+void XImageSender::check(unsigned request, const char* action) const {
     const auto error = own_reply(xcb().xcb_request_check(connection_.get(), {request}));
     if (xcb().xcb_connection_has_error(connection_.get()) != 0 ||
         (error && error->error_code == XCB_DRAWABLE)) {
-        throw Error(fmt::format("cannot {}, as the window or its X server has gone; open a new "
-                                "viewer",
-                                action));
+        throw Error(fmt::format("cannot {}, as the window or its X server has gone", action));
     }
     if (error) {
         throw Error(fmt::format("cannot {} (X error {}); try TRANSOM_SWAPCHAIN=1", action,
@@ -154,7 +153,7 @@ void XLink::check(unsigned request, const char* action) const {
     }
 }
 
-bool XLink::share(std::size_t bytes) {
+bool XImageSender::share(std::size_t bytes) {
     wait();
     if (pixels_) {
         pixels_.reset();
@@ -170,11 +169,10 @@ bool XLink::share(std::size_t bytes) {
 }
 
 // A descriptor, unlike a System V id, means the same memory inside a container and outside.
-bool XLink::attach(std::size_t bytes) {
-    const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-    bytes = (bytes + page - 1) / page * page;
-    FileDescriptor file(memfd_create("transom-window", MFD_CLOEXEC));
-    void* address = file.get() < 0 || ftruncate(file.get(), static_cast<off_t>(bytes)) != 0
+bool XImageSender::attach(std::size_t bytes) {
+    bytes = base::round_up(bytes, static_cast<std::size_t>(sysconf(_SC_PAGESIZE)));
+    base::FileDescriptor file(memfd_create("transom-window", MFD_CLOEXEC));
+    void* address = file.get() < 0 || !base::resize_file(file.get(), bytes)
                         ? MAP_FAILED
                         : mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file.get(), 0);
     if (address == MAP_FAILED) {
@@ -189,41 +187,41 @@ bool XLink::attach(std::size_t bytes) {
     return !error && xcb().xcb_connection_has_error(connection) == 0;
 }
 
-void XLink::put_shared(std::size_t offset, std::uint32_t width, std::uint32_t height) {
+void XImageSender::put_shared(std::size_t offset, std::uint32_t width, std::uint32_t height) {
     const auto across = static_cast<std::uint16_t>(width);
     const auto down = static_cast<std::uint16_t>(height);
-    putting_ =
+    last_request_ =
         xcb()
             .xcb_shm_put_image_checked(connection_.get(), window_.id, context_, across, down, 0, 0,
-                                       across, down, 0, 0, colour_bits, XCB_IMAGE_FORMAT_Z_PIXMAP,
-                                       0, segment_, static_cast<std::uint32_t>(offset))
+                                       across, down, 0, 0, color_bits, XCB_IMAGE_FORMAT_Z_PIXMAP, 0,
+                                       segment_, static_cast<std::uint32_t>(offset))
             .sequence;
     xcb().xcb_flush(connection_.get());
 }
 
-void XLink::send(const std::uint8_t* pixels, std::uint32_t width, std::uint32_t height) {
+void XImageSender::send(const std::uint8_t* pixels, std::uint32_t width, std::uint32_t height) {
     xcb_connection_t* connection = connection_.get();
     // A request's length is in words, as a pixel is, and a few go on its header.
     const std::uint32_t words = std::max(xcb().xcb_get_maximum_request_length(connection), 8U) - 8;
     const std::uint32_t band = std::max(words / width, 1U);
     for (std::uint32_t top = 0; top < height; top += band) {
-        if (putting_) {
-            xcb().xcb_discard_reply(connection, *putting_);
+        if (last_request_) {
+            xcb().xcb_discard_reply(connection, *last_request_);
         }
         const std::uint32_t rows = std::min(band, height - top);
-        putting_ = xcb()
-                       .xcb_put_image_checked(
-                           connection, XCB_IMAGE_FORMAT_Z_PIXMAP, window_.id, context_,
-                           static_cast<std::uint16_t>(width), static_cast<std::uint16_t>(rows), 0,
-                           static_cast<std::int16_t>(top), 0, colour_bits, 4 * width * rows,
-                           pixels + std::size_t{4} * width * top)
-                       .sequence;
+        last_request_ = xcb()
+                            .xcb_put_image_checked(
+                                connection, XCB_IMAGE_FORMAT_Z_PIXMAP, window_.id, context_,
+                                static_cast<std::uint16_t>(width), static_cast<std::uint16_t>(rows),
+                                0, static_cast<std::int16_t>(top), 0, color_bits, 4 * width * rows,
+                                pixels + std::size_t{4} * width * top)
+                            .sequence;
     }
     xcb().xcb_flush(connection);
 }
 
-void XLink::wait() {
-    if (const std::optional<unsigned> request = std::exchange(putting_, std::nullopt)) {
+void XImageSender::wait() {
+    if (const std::optional<unsigned> request = std::exchange(last_request_, std::nullopt)) {
         check(*request, "present");
     }
 }

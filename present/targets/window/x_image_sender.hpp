@@ -1,6 +1,15 @@
-// A connection of our own to an X server, for pictures. GLFW's would not do: xcb closes a
-// connection that cannot pass a file descriptor, and Xlib ends the process at an error.
+// Puts pictures into an X window without Vulkan, for XPresenter.
+//
+// Where the server is on this machine and has MIT-SHM, both map one memory file, and a request only
+// says where in it the picture lies. Otherwise the pixels go down the socket, in bands of rows that
+// fit a request. Neither waits for the server until `wait`, so the next picture can be drawn
+// meanwhile.
+//
+// It has a connection of its own. GLFW's would not do: xcb closes a connection that cannot pass a
+// file descriptor, and Xlib ends the process at an error.
 #pragma once
+
+#include "present/targets/window/x_connection.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -8,8 +17,6 @@
 #include <optional>
 #include <span>
 #include <string>
-
-struct xcb_connection_t;
 
 namespace transom::present {
 
@@ -20,11 +27,11 @@ struct XWindow {
 
 /// One window, and any memory that this process and its server share. Any call can block for as
 /// long as the server likes.
-class XLink {
+class XImageSender {
 public:
     /// Throws unless the server keeps the window's pixels as blue, green, red and one byte of no
     /// meaning.
-    explicit XLink(XWindow window);
+    explicit XImageSender(XWindow window);
 
     /// Whether a driver can hand this server its own images.
     [[nodiscard]] bool takes_gpu_images() const;
@@ -44,9 +51,6 @@ public:
     void wait();
 
 private:
-    struct Disconnect {
-        void operator()(xcb_connection_t* connection) const noexcept;
-    };
     struct Unmap {
         std::size_t bytes;
         void operator()(void* address) const noexcept;
@@ -55,18 +59,18 @@ private:
     void connect();
     [[nodiscard]] bool is_local() const noexcept;
     [[nodiscard]] bool has_extension(const std::string& name) const;
-    [[nodiscard]] bool has_our_format() const;
+    [[nodiscard]] bool has_bgrx_pixels() const;
     bool attach(std::size_t bytes);
     void check(unsigned request, const char* action) const;
 
-    std::unique_ptr<xcb_connection_t, Disconnect> connection_;
+    XConnection connection_;
     XWindow window_;
     bool can_share_ = false;
     std::uint32_t context_ = 0;
     std::uint32_t segment_ = 0;
     std::unique_ptr<void, Unmap> pixels_{nullptr, {0}};
     /// The last request of a picture that has not been waited for.
-    std::optional<unsigned> putting_;
+    std::optional<unsigned> last_request_;
 };
 
 } // namespace transom::present

@@ -1,7 +1,7 @@
-#include "present/targets/x_presenter.hpp"
+#include "present/targets/window/x_presenter.hpp"
 
-#include "present/barriers.hpp"
-#include "present/targets/download.hpp"
+#include "present/render/barriers.hpp"
+#include "present/render/image_readback.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -18,17 +18,18 @@ std::optional<VkExtent2D> XPresenter::acquire(VkExtent2D window, std::chrono::na
         extent_ = window;
         offset_ = 0;
         const bool can_wrap = gpu_.wraps_host_memory();
-        is_wrapped_ = link_.share(can_wrap ? 2 * bytes() : bytes()) && can_wrap;
+        is_wrapped_ = sender_.share(can_wrap ? 2 * bytes() : bytes()) && can_wrap;
         if (is_wrapped_) {
             try {
-                buffer_ = interop::wrap_host_memory(gpu_, link_.shared().data(),
-                                                    link_.shared().size(), usage);
+                buffer_ = interop::wrap_host_memory(gpu_, sender_.shared().data(),
+                                                    sender_.shared().size(), usage);
             } catch (const Error&) {
                 is_wrapped_ = false; // A driver may refuse any import.
             }
         }
         if (!is_wrapped_) {
             buffer_ = interop::make_buffer(gpu_, bytes(), usage, interop::Placement::host);
+            gpu_.labels().name(buffer_.handle.get(), "window: readback");
         }
     }
     stale = false;
@@ -46,15 +47,16 @@ void XPresenter::record(VkCommandBuffer commands, VkImage picture, VkExtent2D si
 }
 
 void XPresenter::present() {
-    link_.wait();
-    if (link_.shared().empty()) {
-        link_.send(static_cast<const std::uint8_t*>(buffer_.mapped), extent_.width, extent_.height);
+    sender_.wait();
+    if (sender_.shared().empty()) {
+        sender_.send(static_cast<const std::uint8_t*>(buffer_.mapped), extent_.width,
+                     extent_.height);
         return;
     }
     if (!is_wrapped_) {
-        std::memcpy(link_.shared().data(), buffer_.mapped, bytes());
+        std::memcpy(sender_.shared().data(), buffer_.mapped, bytes());
     }
-    link_.put_shared(offset_, extent_.width, extent_.height);
+    sender_.put_shared(offset_, extent_.width, extent_.height);
     offset_ = is_wrapped_ ? bytes() - offset_ : 0;
 }
 

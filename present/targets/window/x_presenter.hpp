@@ -4,15 +4,16 @@
 // server maps. Only a server that cannot do that is sent the pixels.
 #pragma once
 
-#include "interop/memory.hpp"
-#include "present/targets/presenter.hpp"
-#include "present/targets/x_link.hpp"
+#include "interop/vulkan/memory.hpp"
+#include "present/targets/window/presenter.hpp"
+#include "present/targets/window/x_image_sender.hpp"
 
 namespace transom::present {
 
 class XPresenter final : public Presenter {
 public:
-    XPresenter(interop::Gpu& gpu, XLink link) : gpu_(gpu), link_(std::move(link)) {}
+    XPresenter(interop::VulkanDevice& gpu, XImageSender sender)
+        : gpu_(gpu), sender_(std::move(sender)) {}
 
     std::optional<VkExtent2D> acquire(VkExtent2D window, std::chrono::nanoseconds) override;
     void record(VkCommandBuffer commands, VkImage picture, VkExtent2D size) override;
@@ -23,10 +24,10 @@ private:
         return std::size_t{4} * extent_.width * extent_.height;
     }
 
-    interop::Gpu& gpu_;
-    XLink link_;
-    /// What Vulkan copies to. A CPU driver takes the link's own memory, which then has room for two
-    /// pictures: the server reads one while the next is drawn.
+    interop::VulkanDevice& gpu_;
+    XImageSender sender_;
+    /// What Vulkan copies to. A CPU driver takes the sender's shared memory, which then has room
+    /// for two pictures: the server reads one while the next is drawn.
     interop::Buffer buffer_;
     bool is_wrapped_ = false;
     std::size_t offset_ = 0;

@@ -11,6 +11,6 @@ endif()
 
 # Other projects build this one. Compiling it here too gives the linter its flags.
 enable_language(C)
-add_library(package_job_c OBJECT ../package/job/job.c)
+add_library(package_job_c OBJECT ../../package/job/job.c)
 set_target_properties(package_job_c PROPERTIES C_STANDARD 99 UNITY_BUILD OFF)
 target_link_libraries(package_job_c PRIVATE transom::transom)

@@ -67,7 +67,11 @@ class Abi(unittest.TestCase):
         recorded = set(Path(__file__).with_name("abi.txt").read_text().splitlines())
         now = set(header.promises())
         self.assertEqual(recorded - now, set(), "these break programs that are already built")
-        self.assertEqual(now - recorded, set(), "run: python3 tests/c/header.py >tests/c/abi.txt")
+        self.assertEqual(
+            now - recorded,
+            set(),
+            "run: python3 tests/bindings/c/header.py >tests/bindings/c/abi.txt",
+        )
 
     def test_the_reference_names_every_function(self):
         words = set(re.findall(r"\w+", (header.INCLUDE.parent / "docs/c.md").read_text()))

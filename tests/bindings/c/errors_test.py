@@ -12,7 +12,9 @@ class Errors(Case):
         for name, (result, parameters) in header.FUNCTIONS.items():
             nothing = [None if "*" in spelling else 0 for spelling, _, _ in parameters]
             status = getattr(library, name)(*nothing)
-            if result == "transom_status":
+            if name == "transom_set_log_callback":
+                self.assertEqual(status, constant("OK"))
+            elif result == "transom_status":
                 self.assertEqual(status, constant(INVALID), name)
                 self.assertRegex(library.transom_last_error().decode(), f"^{name}: .*null")
 
@@ -37,7 +39,7 @@ class Errors(Case):
             ]
             if name.removeprefix("transom_") not in (
                 *("viewer_create", "viewer_capture", "viewer_capture_at", "array_magnitude"),
-                *("frame_begin", "frame_publish", "viewer_url"),
+                *("frame_begin", "frame_publish", "viewer_url", "array_components_along"),
             ):
                 status = getattr(library, name)(handles[parameters[0][1]], *rest)
                 self.assertEqual(status, constant(INVALID), name)

@@ -109,3 +109,9 @@ class Frames(Case):
         self.assertEqual(self.pixel(), (51, 51, 51))
         self.refused(INVALID, "is a view", get, "frame_write", self.begin(), vector)
         self.refused("FAILED", "does not fit", get, "array_member", array, 14, scalar)
+
+    def test_components_along_an_axis(self):
+        planes = self.array([3, 1, 1], floats(0.6, 0.8, 0))
+        self.add("image", pixels=self.own("array", "array_components_along", planes, 0))
+        self.assertEqual(self.pixel(), (153, 204, 0))
+        self.refused("FAILED", "axis -1 has 1", get, "array_components_along", planes, -1)

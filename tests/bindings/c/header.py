@@ -4,7 +4,7 @@ import ctypes
 import re
 from pathlib import Path
 
-INCLUDE = Path(__file__).resolve().parents[2] / "include"
+INCLUDE = Path(__file__).resolve().parents[3] / "include"
 
 _text = "".join(path.read_text() for path in sorted((INCLUDE / "transom/c").glob("*.h")))
 _text = " ".join(re.sub(r"(?m)//.*|^#.*", "", _text).split())
@@ -38,6 +38,7 @@ TYPES = {
     "int64_t": ctypes.c_int64,
     "uint64_t": ctypes.c_uint64,
     "transom_wait_callback": ctypes.c_void_p,
+    "transom_log_callback": ctypes.c_void_p,
     **dict.fromkeys(re.findall(r"typedef int32_t (\w+);", _text), ctypes.c_int32),
 }
 

@@ -50,6 +50,22 @@ class Layers(Case):
         self.assertFalse(get("layer_is_shown", layer))
         self.assertEqual(self.pixel(), background)
 
+    def test_stats_and_percentiles(self):
+        values = doubles(-1e300, 1, 2, math.inf, 3, math.nan, 1e300, math.nan)
+        array = self.array([2, 4], values, scalar="SCALAR_F64")
+        layer = self.add(
+            "image",
+            pixels=array,
+            colormap="COLORMAP_GREY",
+            range_min_percentile=doubles(25),
+            range_max=doubles(6),
+        )
+        self.assertEqual(self.pixel(40, 24), (51, 51, 51))
+        stats = get("layer_get_stats", layer)
+        self.assertEqual((stats.frame, stats.min, stats.max), (1, -1e300, 1e300))
+        self.assertEqual((stats.nans, stats.infinities, stats.below, stats.above), (2, 1, 0, 1))
+        self.assertEqual(stats.first_non_finite[: stats.first_non_finite_count], [0, 3])
+
     def test_image_exposure_and_gamma(self):
         array = self.array([1, 1], floats(0.02, 0, 0), components=3)
         self.add("image", pixels=array, exposure=1, gamma=2)

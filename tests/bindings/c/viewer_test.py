@@ -5,7 +5,7 @@ import math
 import tempfile
 from pathlib import Path
 
-from calls import INVALID, Case, call, constant, floats, get, struct
+from calls import INVALID, Case, call, constant, doubles, floats, get, listed, shape, struct
 
 
 def png_size(path):
@@ -83,10 +83,37 @@ class Steering(Case):
         self.refused("FAILED", "no pose", call, "frame_set_camera", self.begin(), struct("camera"))
 
         call("viewer_set_camera", self.viewer, struct("camera_options", position=floats(3, 0, 0)))
+        moved = get("viewer_get_camera", self.viewer, 0, 0)
+        self.assertGreater(moved.version, camera.version)
         call("viewer_adopt_camera", self.viewer, 0, camera)
         again = get("viewer_get_camera", self.viewer, 0, 0)
         self.assertAlmostEqual(again.position[2], 5, 3)
-        self.assertGreater(again.version, camera.version)
+        self.assertGreater(again.version, moved.version)
+
+    def test_a_camera_keeps_doubles(self):
+        place = [500000.123, 5400000.456]
+        options = struct(
+            "camera_options", mode="CAMERA_MODE_PAN_ZOOM", target64=doubles(*place, 0), span64=1e-3
+        )
+        call("viewer_set_camera", self.viewer, options)
+        camera = get("viewer_get_camera", self.viewer, 0, 0)
+        self.assertEqual((camera.position64[:2], camera.fy64), (place, 64 / 1e-3))
+        camera.view[12], camera.fy64 = -7, 2.1
+        call("viewer_adopt_camera", self.viewer, 0, camera)
+        again = get("viewer_get_camera", self.viewer, 0, 0)
+        self.assertEqual((again.position64[:2], again.fy64), ([7, place[1]], 2.1))
+        options.span = 1
+        self.refused(INVALID, "span and span64", call, "viewer_set_camera", self.viewer, options)
+
+    def test_a_box_keeps_doubles(self):
+        box = struct("box64")
+        box.min[:], box.max[:] = (1e12, 0, 0), (1e12 + 1, 1, 0)
+        pixels = self.array([1, 1])
+        self.add("image", pixels=pixels, box64=box)
+        self.pixel()
+        self.assertEqual(get("viewer_get_camera", self.viewer, 0, 0).position64[0], 1e12 + 0.5)
+        both = struct("image", pixels=pixels, box=struct("box"), box64=box)
+        self.refused(INVALID, "box and box64", call, "viewer_add_image", self.viewer, both, None)
 
 
 class Output(Case):
@@ -116,3 +143,28 @@ class Output(Case):
             self.refused(
                 "FAILED", "png", call, "viewer_screenshot", self.viewer, f"{folder}/a.x", 0, 0
             )
+
+
+class Jobs(Case):
+    def test_with_viewing_off_arrays_are_saved_and_the_log_tells_what_is_not(self):
+        said = []
+        callback = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int32, ctypes.c_char_p)(
+            lambda *message: said.append(message)
+        )
+        call("set_log_callback", ctypes.cast(callback, ctypes.c_void_p), 7)
+        self.addCleanup(call, "set_log_callback", None, None)
+        options = struct("bridge_options", transport="TRANSPORT_NONE")
+        bridge = self.own("bridge", "bridge_create", options)
+        viewer = self.open_viewer(bridge)
+        heat = struct("layout", name="heat", offset=4, scalar="SCALAR_F32")
+        layout = struct("layout", size=8, members=listed(heat), member_count=1)
+        element = struct("element", size=8)
+        array = struct("array_options", name="a", shape=shape(3), element=element, layout=layout)
+        self.own("array", "array_create", bridge, array)
+        call("frame_publish", self.own("frame", "frame_begin", bridge, None), None)
+        with tempfile.TemporaryDirectory() as folder:
+            call("viewer_screenshot", viewer, folder + "/a.png", 0, 0)
+            call("viewer_save", viewer, folder)
+            self.assertIn(b"[('', '|V4'), ('heat', '<f4'), ]", Path(folder, "a.npy").read_bytes())
+        self.assertEqual([message[:2] for message in said], [(7, constant("LOG_INFO"))])
+        self.assertIn(b"skipped the screenshot", said[0][2])

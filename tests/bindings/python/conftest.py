@@ -18,7 +18,9 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     config.addinivalue_line("markers", "machines(*names): where it runs; by default real-host")
     machine, drivers = config.getoption("machine"), config.getoption("drivers")
-    for name in ("TRANSOM_TRANSPORT", "TRANSOM_SERVE", "DISPLAY", "WAYLAND_DISPLAY"):
+    for name in ("TRANSPORT", "SERVE", "VIEW", "ATTACH"):
+        os.environ.pop(f"TRANSOM_{name}", None)
+    for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         os.environ.pop(name, None)
     layers = ["VK_LAYER_KHRONOS_validation"]
     folders = ["/usr/share/vulkan/explicit_layer.d"]

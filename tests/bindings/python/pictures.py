@@ -1,5 +1,7 @@
 """What the tests share."""
 
+import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -25,8 +27,19 @@ def drawn_share(picture):
 
 
 def python(script, *flags, **how):
-    """Runs a program that must end well, and gives what it printed."""
-    command = [sys.executable, *flags, "-c", textwrap.dedent(script)]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120, **how)
-    assert done.returncode == 0, done.stderr
-    return done.stdout
+    """Runs a program that must end well, and gives what it printed.
+
+    If it hangs, it and its forked children are aborted, and print where their threads are.
+    """
+    command = [sys.executable, "-X", "faulthandler", *flags, "-c", textwrap.dedent(script)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, start_new_session=True, **pipes, **how) as program:
+        try:
+            output, errors = program.communicate(timeout=120)
+        except subprocess.TimeoutExpired:
+            os.killpg(program.pid, signal.SIGABRT)
+            os.killpg(program.pid, signal.SIGCONT)
+            output, errors = program.communicate()
+            errors = f"It hung.\n{errors}"
+    assert program.returncode == 0, errors
+    return output

@@ -2,11 +2,20 @@
 
 import importlib
 import os
+import struct
 import time
 
 import pytest
 
 import transom
+
+MOVE, PRESS, RELEASE, SCROLL, KEY_PRESS, KEY_RELEASE, SIZE, SHOWN, END = 0, 2, 3, 4, 5, 6, 7, 8, 10
+SPACE = 48
+
+
+def report(kind, code=0, x=0, y=0):
+    """What a page sends."""
+    return struct.pack("<IIdd", kind, code, x, y)
 
 
 def needs(name):
@@ -18,9 +27,9 @@ def served(**options):
     return transom.Viewer(**{"serve": 0, "width": 64, "height": 48} | options)
 
 
-def eventually(holds, pause=time.sleep):
+def eventually(holds, pause=time.sleep, limit=60):
     """The limit only turns a hang into a failure."""
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + limit
     while not holds():
         assert time.monotonic() < deadline
         pause(0.02)

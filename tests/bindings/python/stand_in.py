@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 
 libc = c.CDLL(None)
-CODES = {"i": 0, "u": 1, "f": 2, "b": 6}
+CODES = {"i": 0, "u": 1, "f": 2, "c": 5, "b": 6}
 
 
 class Managed(c.Structure):

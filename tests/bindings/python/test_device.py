@@ -58,6 +58,17 @@ def test_bfloat16_and_bool(gpu):
         np.testing.assert_array_equal(viewer.capture()[..., :3], 255 * (RGB > 99))
 
 
+@pytest.mark.machines("cuda")
+def test_complex_numbers_are_read_where_they_lie(gpu):
+    numbers = (RGB[..., 0] * (0.6 + 0.8j)).astype("c8")
+    for view in (numbers, np.asfortranarray(numbers)):
+        array = gpu.upload(view)
+        for given in (array, array.on_stream(1)):
+            with headless() as viewer:
+                viewer.image("picture", transom.magnitude(given), range=(0, 255), colormap="grey")
+                np.testing.assert_array_equal(viewer.capture()[..., 0], RGB[..., 0])
+
+
 def test_a_step_does_not_wait_for_its_stream_and_keeps_its_arrays_until_they_are_read(gpu):
     arrays = [gpu.upload(RGB * 0), gpu.upload(RGB * 0), gpu.upload(RGB)]
     loss = gpu.upload(np.array(2.5, "f4"))
@@ -138,7 +149,7 @@ def test_a_cpu_array_on_a_gpu_is_taken_as_it_is_at_the_call(gpu):
 
 def test_cpu_arrays_are_uploaded_without_waiting_for_the_stream(gpu, monkeypatch):
     # With room for 16 pictures, later steps must use the memory of earlier ones.
-    monkeypatch.setattr("transom._link.PINNED_LIMIT", 16 * 768)
+    monkeypatch.setattr("transom._device_context.PINNED_LIMIT", 16 * 768)
     with headless(device=gpu.name) as viewer:
         viewer.image("picture", RGB)
         for step in range(20):
@@ -160,7 +171,7 @@ def test_a_viewer_moves_to_a_gpu_without_waiting_for_its_stream(gpu):
 
 @pytest.mark.parametrize("limit", [0, 4096, 1 << 20])
 def test_uploads_in_flight_stay_apart_whatever_can_be_pinned(gpu, monkeypatch, limit):
-    monkeypatch.setattr("transom._link.PINNED_LIMIT", limit)
+    monkeypatch.setattr("transom._device_context.PINNED_LIMIT", limit)
     sources = [noise(50, 8, seed=seed).T for seed in range(20)]
     with headless(device=gpu.name) as viewer:
         arrays = [viewer.array(str(index), (8, 50), "uint8") for index in range(20)]
@@ -292,3 +303,16 @@ def test_a_capturing_consumer_is_refused_and_its_capture_survives(gpu):
 def test_a_shader_refuses_strides_that_no_framework_can_undo(gpu):
     with headless() as viewer, pytest.raises(ValueError, match="contiguous"):
         viewer.shader("own", "void main() {}", {"data": gpu.upload(RGB[::2])})
+
+
+def test_a_dropped_frame_with_an_upload_in_it_ends_at_once(gpu):
+    with headless(device=gpu.name) as viewer:
+        gc.disable()
+        try:
+            frame = viewer.frame()
+            viewer.image("dropped", RGB * 0)
+            del frame
+            viewer.image("picture", RGB)
+        finally:
+            gc.enable()
+        np.testing.assert_array_equal(viewer.capture()[..., :3], RGB)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 pytestmark = pytest.mark.machines("real-host", "real-cuda", "real-hip")
-EXAMPLES = Path(__file__).parents[2] / "examples" / "python"
+EXAMPLES = Path(__file__).parents[3] / "examples" / "python"
 
 
 def run(name, picture, *flags):

@@ -1,5 +1,6 @@
 """Each kind of picture, shared memory, widgets and the camera."""
 
+import os
 import shutil
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 
 import transom
 from pictures import BACKGROUND, drawn_share, headless, noise
+from serving import eventually
 
 RNG = np.random.default_rng(3)
 CLOUD = RNG.normal(size=(30, 3)).astype("f4")
@@ -220,6 +222,24 @@ def test_a_shader_draws_vertices_from_a_file(tmp_path):
         [False, False, True, True]
     ] * 2
     assert (layer.error, layer.reloads) == ("", 0)
+
+
+def test_a_shaders_paths_and_text_need_not_be_utf8(tmp_path):
+    folder = tmp_path / os.fsdecode(b"caf\xe9")
+    (folder / "more").mkdir(parents=True)
+    (folder / "more" / "ink.glsl").write_text("#define INK vec4(1, 0, 0, 1)")
+    path = folder / os.fsdecode(b"\xff.frag")
+    path.write_text(
+        '#include "ink.glsl"\nlayout(location = 0) out vec4 c; void main() { c = INK; }'
+    )
+    viewer = headless(1, 1)
+    for source in (path, str(path)):
+        layer = viewer.shader("own", source, include_folders=[folder / "more"])
+        assert (viewer.capture() == RED).all()
+    with pytest.raises(transom.Error, match=r"caf\\xe9/none.frag: there is no such file"):
+        viewer.shader("other", folder / "none.frag")
+    path.write_bytes(b"wrong // \xe9")
+    eventually(lambda: "wrong // \\xe9" in layer.error)
 
 
 def test_widgets_keep_their_values_and_types():

@@ -170,9 +170,9 @@ def test_a_screenshot_that_runs_out_of_memory_half_way_fails_alone(tmp_path):
         viewer.image("noise", np.random.default_rng(0).integers(0, 255, (2000, 2000, 3), "uint8"))
         viewer.capture(2000, 2000)
         used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-        # Enough for the picture and its filtered rows, and not for all of their compressed form.
+        # Enough for the picture, and not for all of its compressed form.
         usual = resource.getrlimit(resource.RLIMIT_AS)
-        resource.setrlimit(resource.RLIMIT_AS, (used + 42 * 2**20, usual[1]))
+        resource.setrlimit(resource.RLIMIT_AS, (used + 28 * 2**20, usual[1]))
         try:
             viewer.screenshot("{tmp_path}/large.png", 2000, 2000)
         except transom.Error as error:
@@ -215,7 +215,7 @@ def test_show_waits_in_a_script_until_ctrl_c(desktop):
 
 @on_real_drivers
 @pytest.mark.parametrize("swapchain", ["0", "1"])
-def test_a_window_that_another_program_destroys_ends_only_its_viewer(desktop, swapchain):
+def test_a_window_that_another_program_destroys_leaves_its_viewer_headless(desktop, swapchain):
     script = """
         viewer = transom.Viewer("field", width=64, height=64, headless=False, device=device)
         viewer.image("a", np.eye(8))
@@ -223,11 +223,9 @@ def test_a_window_that_another_program_destroys_ends_only_its_viewer(desktop, sw
         while viewer.stats().frames_shown < 3:
             viewer.image("a", np.eye(8))
         subprocess.getoutput("xdotool search --sync --onlyvisible --name field windowclose")
-        try:
-            while viewer.is_open():
-                viewer.image("a", np.eye(8))
-        except transom.Error:
-            pass
+        while not viewer.is_headless():
+            viewer.image("a", np.eye(8))
+        assert viewer.is_open()
         del viewer
         print(transom.Viewer(width=64, height=48, headless=False).capture().shape)
     """

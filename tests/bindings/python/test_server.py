@@ -19,18 +19,25 @@ import pytest
 
 import transom
 from pictures import noise, python
-from serving import eventually, needs, served
+from serving import (
+    END,
+    KEY_PRESS,
+    MOVE,
+    PRESS,
+    SCROLL,
+    SHOWN,
+    SIZE,
+    eventually,
+    needs,
+    report,
+    served,
+)
 
-MOVE, PRESS, SCROLL, KEY_PRESS, SIZE, SHOWN, END = 0, 2, 4, 5, 7, 8, 10
 JPEG, PNG = b"\xff\xd8\xff\xe0", b"\x89PNG"
 
 CLOCK = """#include <transom/view.glsl>
     layout(location = 0) out vec4 color;
     void main() { color = vec4(fract(transom.time * 997)); }"""
-
-
-def report(kind, code=0, x=0, y=0):
-    return struct.pack("<IIdd", kind, code, x, y)
 
 
 def steering(number):
@@ -85,10 +92,10 @@ def status_of(viewer, target=None, method="GET", **headers):
     return connection.getresponse().status
 
 
-def test_it_checks_the_token_the_host_and_the_origin(connect, capfd):
+def test_it_checks_the_token_the_host_and_the_origin(connect, caplog):
     viewer = served()
     address = urlsplit(viewer.url)
-    printed = capfd.readouterr().err
+    printed = caplog.text
     assert viewer.url in printed
     assert f"ssh -L {address.port}:127.0.0.1:{address.port} " in printed
     assert (address.hostname, len(address.query)) == ("127.0.0.1", len("token=") + 32)
@@ -319,7 +326,7 @@ def test_clients_strangers_and_pictures_are_capped(connect):
 def test_a_port_in_use_is_a_clear_error_and_closing_frees_it():
     first = served()
     port = urlsplit(first.url).port
-    with pytest.raises(transom.Error, match=f"port {port} .*in use.*0 for any"):
+    with pytest.raises(transom.Error, match=f"port {port} .*in use.*this process.*0 for any"):
         served(serve=port).is_headless()
     first.close()
     assert urlsplit(served(serve=port).url).port == port
@@ -334,15 +341,87 @@ def test_the_environment_serves_a_program_that_does_not_ask():
         os.environ["TRANSOM_SERVE"] = f"localhost:{urlsplit(first.url).port}"
         second = transom.Viewer()
         print(first.url, second.url, first.is_headless(), second.is_headless())
-        os.environ["TRANSOM_SERVE"] = "yes"
-        try:
-            transom.Viewer().url
-        except transom.Error as error:
-            print(error)
     """
     printed = python(script, env=os.environ | {"TRANSOM_SERVE": "0"})
-    first, second, *rest = printed.split(maxsplit=4)
+    first, second, *rest = printed.split()
     assert urlsplit(second).hostname == "localhost"
     assert urlsplit(first).port != urlsplit(second).port
-    assert rest[:2] == ["True", "False"]
-    assert rest[2].startswith('TRANSOM_SERVE is "yes"')
+    assert rest == ["True", "False"]
+
+
+def test_the_environment_keeps_its_address_if_only_the_port_is_taken():
+    script = """
+        import os, socket, transom
+        with socket.create_server(("127.0.0.2", 0)) as other:
+            os.environ["TRANSOM_SERVE"] = f"127.0.0.2:{other.getsockname()[1]}"
+            print(transom.Viewer(headless=True).url)
+    """
+    assert urlsplit(python(script).strip()).hostname == "127.0.0.2"
+
+
+def test_the_environment_never_ends_a_program():
+    script = """
+        import os, socket, transom
+        os.dup2(1, 2)
+        with socket.create_server(("127.0.0.1", 0)) as other:
+            taken = other.getsockname()[1]
+            for value in (str(taken), "203.0.113.1:0", "no such name:0", "yes", "65536", ":1"):
+                os.environ["TRANSOM_SERVE"] = value
+                url = transom.Viewer(headless=True).url
+                print("=", url.partition("/?")[0], end="|", flush=True)
+            try:
+                transom.Viewer(serve=taken).url
+            except transom.Error as error:
+                print(taken, error)
+    """
+    *tries, last = python(script).split("|")
+    taken, _, refusal = last.partition(" ")
+    assert "stop what has that port" in refusal
+    assert len(tries) == 6
+    for printed in tries[:3]:
+        address = urlsplit(printed.rpartition("= ")[2])
+        assert address.hostname == "127.0.0.1"
+        assert address.port != int(taken)
+        assert f"taking the free port {address.port} of 127.0.0.1" in printed
+    for printed in tries[3:]:
+        assert "so no page is served" in printed
+        assert printed.endswith("= ")
+
+
+def test_a_forked_child_has_none_of_the_servers_sockets():
+    """The parent does the looking. AddressSanitizer does not guard its allocator's locks across a
+    fork, so the child can be stuck for good in its first malloc, after the fork handlers."""
+    script = """
+        import contextlib, os, signal, socket, time, transom
+        from urllib.parse import urlsplit
+
+        def sockets(process="self"):
+            # The server's thread can close one at any moment.
+            names = set()
+            for number in os.listdir(f"/proc/{process}/fd"):
+                with contextlib.suppress(FileNotFoundError):
+                    names.add(os.readlink(f"/proc/{process}/fd/{number}"))
+            return {name for name in names if name.startswith("socket:")}
+
+        silent, asking = socket.socket(), socket.socket()
+        own = sockets()
+        viewer = transom.Viewer(serve=0)
+        for client in (silent, asking):
+            client.connect(("127.0.0.1", urlsplit(viewer.url).port))
+        # They are accepted in order.
+        asking.sendall(b"GET / HTTP/1.1\\r\\n\\r\\n")
+        while asking.recv(4096):
+            pass
+        assert len(sockets() - own) >= 2
+        child = os.fork()
+        while child == 0:
+            signal.pause()
+        try:
+            deadline = time.monotonic() + 60
+            while sockets(child) != own:
+                assert time.monotonic() < deadline, sockets(child) - own
+                time.sleep(0.01)
+        finally:
+            os.kill(child, signal.SIGKILL)
+    """
+    python(script)

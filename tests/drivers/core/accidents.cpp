@@ -1,5 +1,5 @@
-// Hangs or crashes a program that knows nothing of the rig, when a file in the folder that
-// RIG_ACCIDENTS names says so. ../../README.md lists the files' names.
+// Makes an entry point hang or crash, for programs that cannot call `rig::configure`. A file in the
+// folder that RIG_ACCIDENTS names asks for it. ../../README.md lists the files' names.
 #include "drivers/core/core.hpp"
 
 #include <unistd.h>
@@ -22,7 +22,7 @@ void core::have_accident(std::string_view entry_point) {
     if (is_due(".crash")) {
         std::signal(SIGSEGV, SIG_DFL);
         std::raise(SIGSEGV);
-        // The library's own threads block every signal.
+        // The signal does not arrive on the library's threads, which block all signals.
         std::abort();
     }
     if (is_due(".hang")) {

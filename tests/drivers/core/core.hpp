@@ -36,6 +36,7 @@ void have_accident(std::string_view entry_point);
 
 void count(std::uint64_t Counters::*counter, std::uint64_t amount = 1);
 void opened_device(int index);
+void note_label(const char* text);
 
 void track(std::string_view kind, const void* handle);
 void untrack(std::string_view kind, const void* handle);

@@ -22,7 +22,7 @@ Registry& registry() {
     return immortal<Registry>();
 }
 
-// By path, as the number may by now belong to another thread, which fstat would race with.
+// Uses stat on the path, since another thread may have reused the number, and fstat would race.
 FileId identify(int fd) {
     struct stat status = {};
     if (stat(("/proc/self/fd/" + std::to_string(fd)).c_str(), &status) != 0) {

@@ -30,6 +30,7 @@ struct Store {
     std::mutex mutex;
     std::vector<std::shared_ptr<Fault::State>> faults;
     std::map<std::string, std::uint64_t, std::less<>> calls;
+    std::set<std::string> labels;
     Counters counters;
     std::vector<int> opened;
 };
@@ -152,6 +153,16 @@ void core::opened_device(int index) {
     store().opened.push_back(index);
 }
 
+std::set<std::string> debug_labels() {
+    const std::lock_guard lock(store().mutex);
+    return store().labels;
+}
+
+void core::note_label(const char* text) {
+    const std::lock_guard lock(store().mutex);
+    store().labels.insert(text);
+}
+
 void core::reset_faults() {
     const std::lock_guard lock(store().mutex);
     store().faults.clear();
@@ -162,6 +173,7 @@ void core::reset_counters() {
     store().calls.clear();
     store().counters = {};
     store().opened.clear();
+    store().labels.clear();
 }
 
 } // namespace rig

@@ -1,4 +1,4 @@
-// Live objects and breaches, and the verdict on them when the process ends.
+// Tracks live objects and broken rules, and fails the process at exit if any are left.
 #include "drivers/core/core.hpp"
 #include "drivers/core/exports.hpp"
 

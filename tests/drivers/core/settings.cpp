@@ -8,7 +8,7 @@
 namespace rig {
 namespace {
 
-/// A program that knows nothing of the rig can be given these from outside.
+/// The environment supplies these two settings to programs that cannot call `rig::configure`.
 std::shared_ptr<const Settings> first_settings() {
     auto settings = std::make_shared<Settings>();
     settings->events_complete_early = std::getenv("RIG_EVENTS_COMPLETE_EARLY") != nullptr;
@@ -36,7 +36,7 @@ Uuid uuid(int card) {
 }
 
 PciAddress pci(int card) {
-    // Past nine, so that reading the bus as decimal goes wrong.
+    // The bus is above nine, so that code which parses it as decimal fails.
     return {.bus = 0x1a + static_cast<std::uint32_t>(card)};
 }
 

@@ -131,7 +131,7 @@ void release_context(Call& call, int ordinal) {
     Device& device = device_at(call.hip(), ordinal);
     require(call, device.retains > 0, "released more often than retained", Status::invalid_context);
     core::untrack("CUcontext", &device);
-    // Objects that go with the context stay in the ledger, and so show as leaks.
+    // Objects that are destroyed with the context stay tracked, and so show as leaks.
     --device.retains;
 }
 

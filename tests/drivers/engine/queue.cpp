@@ -32,7 +32,7 @@ void run_next(std::unique_lock<std::mutex>& lock, Stream& stream, std::minstd_ra
     if (work.run && !skipped) {
         work.run();
     }
-    work.run = nullptr; // What it captured may take locks of its own as it goes.
+    work.run = nullptr; // Outside the lock, since its captures' destructors may take locks.
     lock.lock();
     for (const auto& object : work.uses) {
         --object->pending;

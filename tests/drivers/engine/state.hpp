@@ -103,8 +103,8 @@ struct Engine {
     std::deque<std::shared_ptr<Block>> recently_freed;
 };
 
-/// A device's primary context, or one of its green contexts, which has one handle for both its
-/// types.
+/// A device's primary context, or one of its green contexts. A green context's CUgreenCtx and
+/// CUcontext are the same handle.
 struct Context {
     Device* device = nullptr;
     Handle green = nullptr;
@@ -141,7 +141,7 @@ public:
 
     /// The current device, which CUDA must have been given as a context.
     Device& device();
-    /// Checks that an object of `owner` may be used now, and meets that device's kernel fault.
+    /// Checks that an object of `owner` may be used now, and reports that device's kernel fault.
     void use(Device& owner);
     void meet_fault(Device& owner);
     void wait(const std::vector<Point>& points);

@@ -1,4 +1,4 @@
-// What each pretended device says about itself.
+// The properties of each simulated physical device, or "face".
 #include "drivers/layer/layer.hpp"
 
 #include <algorithm>
@@ -8,7 +8,7 @@
 namespace rig::layer {
 namespace {
 
-// Calls lavapipe in place of the face, which is `face` here.
+// Calls the function on lavapipe's real device. A variable called `face` must be in scope.
 #define RIG_ASK(name, ...) RIG_NEXT(*face.instance, name)(face.instance->lavapipe, __VA_ARGS__)
 #define RIG_PASS(name)                                                                             \
     RIG_HOOK(name, [](VkPhysicalDevice device, auto... rest) {                                     \
@@ -131,8 +131,9 @@ VkResult image_format2(VkPhysicalDevice device, const VkPhysicalDeviceImageForma
     return result;
 }
 
-// As in real drivers, binary semaphores can be exported even where timelines cannot. A query
-// without a type is about those, and validation layer 1.4.309 asks so before it allows any export.
+// As in real drivers, binary semaphores can be exported even where timelines cannot. A query with
+// no type means binary ones, and validation layer 1.4.309 makes that query before it allows any
+// export.
 void external_semaphore(VkPhysicalDevice device, const VkPhysicalDeviceExternalSemaphoreInfo* info,
                         VkExternalSemaphoreProperties* out) {
     const auto* type = chained<VkSemaphoreTypeCreateInfo>(
@@ -195,6 +196,14 @@ VkResult present_modes(VkPhysicalDevice, VkSurfaceKHR, std::uint32_t* count,
     return enumerate(all, count, out);
 }
 
+VkResult tools(VkPhysicalDevice device, std::uint32_t* count, VkPhysicalDeviceToolProperties* out) {
+    const VkPhysicalDeviceToolProperties debugger = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TOOL_PROPERTIES,
+        .purposes = VK_TOOL_PURPOSE_DEBUG_MARKERS_BIT_EXT};
+    return enumerate(std::vector(face_of(device).instance->settings->is_debugger ? 1 : 0, debugger),
+                     count, out);
+}
+
 } // namespace
 
 void hook_faces(Hooks& hooks) {
@@ -207,6 +216,7 @@ void hook_faces(Hooks& hooks) {
     RIG_HOOK(vkGetPhysicalDeviceExternalBufferProperties, external_buffer);
     RIG_HOOK(vkGetPhysicalDeviceImageFormatProperties2, image_format2);
     RIG_HOOK(vkGetPhysicalDeviceExternalSemaphoreProperties, external_semaphore);
+    RIG_HOOK(vkGetPhysicalDeviceToolProperties, tools);
     RIG_PASS(vkGetPhysicalDeviceFeatures);
     RIG_PASS(vkGetPhysicalDeviceFormatProperties);
     RIG_PASS(vkGetPhysicalDeviceFormatProperties2);

@@ -15,9 +15,9 @@ namespace rig::layer {
 
 struct Instance;
 
-/// A VkPhysicalDevice that this layer hands out.
+/// A simulated VkPhysicalDevice. The layer hands out several of these for one lavapipe device.
 struct Face {
-    /// The loader's, which every dispatchable handle starts with.
+    /// The loader's dispatch table, which must come first in every dispatchable handle.
     void* dispatch;
     Instance* instance;
     int index;
@@ -26,9 +26,9 @@ struct Face {
 
 class Hooks;
 
-/// The next layer's functions, looked up while the loader makes their instance or device. Later
-/// on it would answer an instance with the top of the chain, and for a device it would walk a
-/// list that another thread's vkDestroyDevice can be changing.
+/// The next layer's functions, looked up while their instance or device is being created. A later
+/// lookup would get the top of the chain for an instance, and for a device the loader would walk a
+/// list that another thread's vkDestroyDevice may be changing.
 class Next {
 public:
     using LookUp = std::function<PFN_vkVoidFunction(const char*)>;

@@ -178,7 +178,7 @@ PFN_vkVoidFunction instance_function(VkInstance instance, const char* name) {
     if (const PFN_vkVoidFunction own = instance_hooks().find(name)) {
         return own;
     }
-    // lavapipe would take a face for a handle of its own.
+    // Hide physical-device functions with no hook: lavapipe would take a Face for its own handle.
     if (instance == VK_NULL_HANDLE || std::string_view(name).starts_with("vkGetPhysicalDevice")) {
         return nullptr;
     }

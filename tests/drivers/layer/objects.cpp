@@ -1,6 +1,8 @@
 // Objects that are only counted, and that a test can fail to create.
 #include "drivers/layer/layer.hpp"
 
+#include <utility>
+
 namespace rig::layer {
 
 #define RIG_DESTROYS(kind)                                                                         \
@@ -52,10 +54,34 @@ void copy_image(VkCommandBuffer commands, VkImage image, VkImageLayout layout, V
     (commands, image, layout, buffer, count, regions);
 }
 
+VkResult name_object(VkDevice device, const VkDebugUtilsObjectNameInfoEXT* info) {
+    core::note_label(info->pObjectName);
+    return RIG_NEXT(device_of(device), vkSetDebugUtilsObjectNameEXT)(device, info);
+}
+
+/// The command buffer in which this thread has a label open. A thread records one at a time.
+thread_local VkCommandBuffer labelled = VK_NULL_HANDLE;
+
+void begin_label(VkCommandBuffer commands, const VkDebugUtilsLabelEXT* label) {
+    core::note_label(label->pLabelName);
+    labelled = commands;
+    RIG_NEXT(device_of(commands), vkCmdBeginDebugUtilsLabelEXT)(commands, label);
+}
+
+void end_label(VkCommandBuffer commands) {
+    if (std::exchange(labelled, VK_NULL_HANDLE) != commands) {
+        core::breach("vkCmdEndDebugUtilsLabelEXT", "no label is open in this command buffer");
+    }
+    RIG_NEXT(device_of(commands), vkCmdEndDebugUtilsLabelEXT)(commands);
+}
+
 } // namespace
 
 void hook_objects(Hooks& hooks) {
     RIG_HOOK(vkCmdCopyImageToBuffer, copy_image);
+    RIG_HOOK(vkSetDebugUtilsObjectNameEXT, name_object);
+    RIG_HOOK(vkCmdBeginDebugUtilsLabelEXT, begin_label);
+    RIG_HOOK(vkCmdEndDebugUtilsLabelEXT, end_label);
     RIG_COUNTS(PipelineCache);
     RIG_COUNTS(QueryPool);
     RIG_COUNTS(CommandPool);

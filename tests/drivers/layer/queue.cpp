@@ -1,4 +1,4 @@
-// Semaphores, submissions and waits: exported timelines, the rules of handing over, a lost device.
+// Semaphores, submissions and waits: exported timelines, ownership transfers, and device loss.
 #include "drivers/layer/layer.hpp"
 
 #include <sys/mman.h>

@@ -24,7 +24,7 @@ VkPresentModeKHR mode_of(Device& device, VkSwapchainKHR swapchain) {
 }
 
 VkResult adjust(VkResult result, int Settings::*suboptimal) {
-    // The real window has another size, and that is no fault of the caller's.
+    // The test overrode the surface's size, so drop lavapipe's complaint about the real one.
     if (result == VK_SUBOPTIMAL_KHR && core::current()->surface_extent) {
         result = VK_SUCCESS;
     }

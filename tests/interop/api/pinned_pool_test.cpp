@@ -1,5 +1,5 @@
 // The pinned memory that Python's CPU arrays are uploaded from.
-#include "interop/pinned_pool.hpp"
+#include "interop/api/pinned_pool.hpp"
 #include "support/fixture.hpp"
 
 namespace support {

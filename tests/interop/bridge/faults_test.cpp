@@ -17,17 +17,17 @@ protected:
         for (std::uint32_t step = 1; error_of([&] { publish(bridge, array, step); }).empty();) {
             ++step;
         }
-        std::string lasting;
+        std::string fatal;
         EXPECT_TRUE(eventually([&] {
-            lasting = error_of([&] { std::ignore = bridge.begin_frame(); });
-            return !lasting.empty();
+            fatal = error_of([&] { std::ignore = bridge.begin_frame(); });
+            return !fatal.empty();
         }));
-        return lasting;
+        return fatal;
     }
 };
 FOR_ALL_CONFIGS(Faults);
 
-TEST_P(Faults, AKernelFaultIsOneLastingErrorAndItsFrameIsNeverShown) {
+TEST_P(Faults, AKernelFaultIsOneFatalErrorAndItsFrameIsNeverShown) {
     NEEDS_STREAMS();
     // The validation layer cannot see CUDA's signals, and takes them to be pending for ever. The
     // stand-in's layer checks the same rule, and does see them.
@@ -49,15 +49,15 @@ TEST_P(Faults, AKernelFaultIsOneLastingErrorAndItsFrameIsNeverShown) {
     std::this_thread::sleep_for(20ms);
     gate.open();
 
-    const std::string lasting = waiter.get();
-    EXPECT_NE(lasting.find("earlier work failed on the device"), std::string::npos) << lasting;
+    const std::string fatal = waiter.get();
+    EXPECT_NE(fatal.find("earlier work failed on the device"), std::string::npos) << fatal;
     EXPECT_TRUE(eventually([&] { return screen.has_failed(); }));
-    EXPECT_EQ(screen.stop(), lasting);
-    EXPECT_EQ(error_of([&] { bridge.array<float>("b", {1}); }), lasting);
-    EXPECT_EQ(error_of([&] { std::ignore = bridge.wants_frame(); }), lasting);
+    EXPECT_EQ(screen.stop(), fatal);
+    EXPECT_EQ(error_of([&] { bridge.array<float>("b", {1}); }), fatal);
+    EXPECT_EQ(error_of([&] { std::ignore = bridge.wants_frame(); }), fatal);
 }
 
-TEST_P(Faults, AFaultInWorkOutsideAnyFrameWakesTheDisplayToo) {
+TEST_P(Faults, AFaultInWorkOutsideAnyFrameWakesTheConsumerToo) {
     NEEDS_STREAMS();
     auto bridge = make_bridge();
     Screen screen(bridge, {});
@@ -77,8 +77,8 @@ TEST_P(Faults, ADeviceLostAtAnySubmitOrWaitEndsEveryone) {
             Screen screen(bridge, {array});
             rig::lose_device(moment, nth);
             screen.start([](const Shot& shot) { EXPECT_EQ(shot.uniform(), shot.frame); });
-            const std::string lasting = produce_until_failure(bridge, array);
-            EXPECT_NE(lasting.find("device was lost"), std::string::npos) << lasting;
+            const std::string fatal = produce_until_failure(bridge, array);
+            EXPECT_NE(fatal.find("device was lost"), std::string::npos) << fatal;
             EXPECT_TRUE(eventually([&] { return screen.has_failed(); }));
             queue->synchronize();
         }

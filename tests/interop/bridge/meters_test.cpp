@@ -1,13 +1,14 @@
 // What watching has cost, in simulated time.
-#include "interop/stall_meter.hpp"
-#include "interop/watching_cost.hpp"
+#include "interop/bridge/stall_meter.hpp"
+#include "interop/bridge/watching_cost.hpp"
+#include "present/ui/rate_meter.hpp"
 
 #include <gtest/gtest.h>
 
 namespace {
 
 using namespace std::chrono_literals;
-using transom::interop::Seconds;
+using transom::Seconds;
 using transom::interop::StallMeter;
 
 TEST(WatchingCost, TheShareIsOfTheLastFewSeconds) {
@@ -62,6 +63,13 @@ TEST(StallMeter, ItFindsWhatStepsOfAnyLengthLose) {
         // Never less than the CPU time.
         EXPECT_EQ(run_beside(step, 1).factor, 1);
     }
+}
+
+TEST(PanelMeter, CountsOnlyWhatCameAfterItsViewerOpened) {
+    const transom::Stats week = {.display_wait_seconds = 1e5};
+    transom::present::RateMeter meter(week, 1000000);
+    meter.renew(week, 1000000);
+    EXPECT_FALSE(meter.rates().steps_a_second > 0 || meter.rates().waiting > 0);
 }
 
 TEST(StallMeter, NeitherAPauseNorOneLongStepIsAStall) {

@@ -87,7 +87,7 @@ TEST_P(Tearing, AStreamWaitsForAnotherStreamsReadsAndWrites) {
     }
 }
 
-TEST_P(Tearing, EightThreadsOnEightStreamsAndTwoDisplays) {
+TEST_P(Tearing, EightThreadsOnEightStreamsAndTwoConsumers) {
     constexpr std::uint32_t steps = 20;
     auto bridge = make_bridge();
     std::vector<transom::Array<std::uint32_t>> arrays;
@@ -131,7 +131,7 @@ TEST_P(Tearing, EightThreadsOnEightStreamsAndTwoDisplays) {
 class TearingUnderLatest : public BridgeTest {};
 FOR_PACINGS(TearingUnderLatest, Pacing::latest);
 
-TEST_P(TearingUnderLatest, AProducerAThousandTimesFasterThanTheDisplay) {
+TEST_P(TearingUnderLatest, AProducerAThousandTimesFasterThanTheConsumer) {
     rig::configure([](rig::Settings& settings) { settings.max_delay = 0us; });
     auto bridge = make_bridge();
     auto array = bridge.array<std::uint32_t>("a", {words});

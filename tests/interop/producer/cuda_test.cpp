@@ -1,4 +1,4 @@
-// What only CUDA has: green contexts, and lasting errors that are no kernel's fault.
+// What only CUDA has: green contexts, and fatal errors that are no kernel's fault.
 #include "support/fixture.hpp"
 
 namespace support {

@@ -1,4 +1,4 @@
-// What each call of a frame does, as a display sees it.
+// What each call of a frame does, as a consumer sees it.
 #include "support/fixture.hpp"
 #include "support/screen.hpp"
 

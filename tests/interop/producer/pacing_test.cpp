@@ -71,7 +71,7 @@ TEST_P(Latest, TwoStepsCanAlwaysBeQueuedAndAcquireNeverWaitsForThem) {
     EXPECT_EQ(screen.show(3).uniform(), 3);
 }
 
-TEST_P(Latest, AFrameIsWantedOnlyWhenADisplayIsReadyForOne) {
+TEST_P(Latest, AFrameIsWantedOnlyWhenAConsumerIsReadyForOne) {
     auto bridge = make_bridge();
     auto array = bridge.array<std::uint32_t>("a", {16});
     EXPECT_FALSE(bridge.wants_frame());
@@ -99,7 +99,7 @@ TEST_P(Latest, TheLastFrameStaysReadableWhileTheNextIsOpen) {
 class Lockstep : public BridgeTest {};
 FOR_PACINGS(Lockstep, Pacing::lockstep);
 
-TEST_P(Lockstep, EveryFrameIsDrawnByEveryDisplay) {
+TEST_P(Lockstep, EveryFrameIsDrawnByEveryConsumer) {
     auto bridge = make_bridge();
     auto array = bridge.array<std::uint32_t>("a", {16});
     Screen fast(bridge, {array});
@@ -122,7 +122,7 @@ TEST_P(Lockstep, EveryFrameIsDrawnByEveryDisplay) {
     EXPECT_EQ(bridge.stats().frames_shown, 50U);
 }
 
-TEST_P(Lockstep, OnlyAnActiveDisplayHoldsTheProducer) {
+TEST_P(Lockstep, OnlyAnActiveConsumerHoldsTheProducer) {
     auto bridge = make_bridge();
     auto array = bridge.array<std::uint32_t>("a", {16});
     publish(bridge, array, 1);

@@ -1,8 +1,9 @@
-// The slot protocol against a model, in random interleavings of hosts, streams and displays.
+// The slot protocol against a model, in random interleavings of hosts, streams and consumers.
 //
 // The model's memory is written only when a stream gets to the work, and is checked for as long as
-// a display reads it. Streams order their own writes of one slot, as events make them do.
-#include "interop/ledger.hpp"
+// a consumer reads it. Streams order their own writes of one slot, as events make them do.
+// In half of the worlds memory is short, so that producers seize slots and write in place.
+#include "interop/slots/slot_table.hpp"
 
 #include <gtest/gtest.h>
 
@@ -11,6 +12,7 @@
 #include <map>
 #include <optional>
 #include <random>
+#include <set>
 
 namespace transom::interop {
 namespace {
@@ -27,7 +29,7 @@ struct Write {
     std::size_t array;
     std::shared_ptr<Memory> memory;
     std::uint64_t value;
-    int turn;
+    int order;
 };
 
 struct Step {
@@ -42,38 +44,44 @@ struct Read {
     std::uint64_t number;
     std::uint64_t frame;
     std::vector<Version> versions;
+    /// Which arrays it does not read, since an abandoned frame had written over them.
+    std::vector<bool> is_busy = {};
 };
 
-struct Display {
-    explicit Display(std::size_t depth) : reader(depth) {}
+struct ModelConsumer {
+    explicit ModelConsumer(std::size_t depth) : reader(depth) {}
     Reader reader;
     bool active = true;
     std::uint64_t submitted = 0;
     std::uint64_t shown = 0;
     std::deque<Read> reads;
+    /// An open lease, which has no number yet.
+    std::optional<Read> lease;
 };
 
 class World {
 public:
     explicit World(unsigned seed)
-        : random_(seed), tracks_(1 + pick(3)), streams_(1 + pick(3)), open_(streams_.size()),
-          history_{Truth(tracks_.size(), {0, 100})} {
-        for (Track& track : tracks_) {
-            ledger_.add(track, {100});
+        : random_(seed), arrays_(1 + pick(3)), streams_(1 + pick(3)), open_(streams_.size()),
+          history_{Truth(arrays_.size(), {0, 100})} {
+        for (ArrayHistory& array : arrays_) {
+            table_.add(array, {100});
         }
         for (std::size_t count = 1 + pick(2); count > 0; --count) {
             const std::size_t depth = 2 + pick(2);
             most_slots_ += depth;
-            ledger_.enrol(displays_.emplace_back(depth).reader);
-            ledger_.set_active(displays_.back().reader, true);
+            table_.add_reader(consumers_.emplace_back(depth).reader);
+            table_.set_active(consumers_.back().reader, true);
         }
-        // Each world has its own speeds, so some hosts run far ahead and some displays crawl.
+        // Each world has its own speeds, so some hosts run far ahead and some consumers crawl.
         const auto weight = [&] { return static_cast<double>(1U << pick(7)); };
-        actions_ = {weight(), weight(), weight(), weight(), 1};
+        actions_ = {weight(), weight(), weight(), weight(), 1, 1, 1};
+        is_short_ = pick(2) == 0;
+        most_slots_ = is_short_ ? 1 + pick(3) : most_slots_;
     }
 
     void act() {
-        Display& display = displays_[pick(displays_.size())];
+        ModelConsumer& consumer = consumers_[pick(consumers_.size())];
         const std::size_t stream = pick(streams_.size());
         switch (actions_(random_)) {
         case 0:
@@ -83,19 +91,26 @@ public:
             run(stream);
             break;
         case 2:
-            draw(display);
+            consumer.lease ? end_lease(consumer, pick(5) != 0) : open_lease(consumer);
             break;
         case 3:
-            finish_read(display);
+            finish_read(consumer);
+            break;
+        case 4:
+            trim();
+            break;
+        case 5:
+            shrink(arrays_[pick(arrays_.size())]);
             break;
         default:
-            ledger_.set_active(display.reader, display.active = !display.active);
+            end_lease(consumer, true);
+            table_.set_active(consumer.reader, consumer.active = !consumer.active);
         }
         check();
     }
 
-    /// Once everything has finished, every display must get to the last frame in a few draws.
-    void settle() {
+    /// Once everything has finished, every consumer must get to the last frame in a few draws.
+    void drain() {
         for (std::size_t stream = 0; stream < streams_.size(); ++stream) {
             if (open_[stream]) {
                 end_frame(stream, false);
@@ -104,16 +119,18 @@ public:
         while (std::ranges::any_of(streams_, [](const auto& steps) { return !steps.empty(); })) {
             run(pick(streams_.size()));
         }
-        for (Display& display : displays_) {
-            ledger_.set_active(display.reader, display.active = true);
+        for (ModelConsumer& consumer : consumers_) {
+            end_lease(consumer, true);
+            table_.set_active(consumer.reader, consumer.active = true);
             for (int round = 0; round < 3; ++round) {
-                while (!display.reads.empty()) {
-                    finish_read(display);
+                while (!consumer.reads.empty()) {
+                    finish_read(consumer);
                 }
-                draw(display);
+                open_lease(consumer);
+                end_lease(consumer, true);
                 check();
             }
-            EXPECT_EQ(display.shown, ledger_.published());
+            EXPECT_EQ(consumer.shown, table_.published());
         }
     }
 
@@ -122,7 +139,7 @@ private:
 
     void begin_frame(std::size_t stream) {
         Step step;
-        for (std::size_t array = 0; array < tracks_.size(); ++array) {
+        for (std::size_t array = 0; array < arrays_.size(); ++array) {
             if (pick(3) == 0 || writers_.contains(array)) {
                 continue;
             }
@@ -130,11 +147,16 @@ private:
             if (pick(4) == 0) {
                 continue; // Only its count changes.
             }
-            std::shared_ptr<Slot> slot = ledger_.claim(tracks_[array], 0);
-            if (!slot) {
-                ledger_.adopt(tracks_[array], slot = std::make_shared<Memory>());
+            std::shared_ptr<Slot> slot = table_.claim(arrays_[array], 0);
+            if (!slot && is_short_ && arrays_[array].slots.size() == most_slots_) {
+                slot = table_.find_victim(arrays_[array], 0, true, nullptr);
+                table_.seize(arrays_[array], *slot);
+                await_reads(*slot);
             }
-            EXPECT_NE(slot, tracks_[array].last().slot);
+            if (!slot) {
+                table_.adopt(arrays_[array], slot = std::make_shared<Memory>());
+            }
+            EXPECT_TRUE(slot != arrays_[array].last().slot || most_slots_ == 1);
             const auto memory = std::static_pointer_cast<Memory>(slot);
             step.writes.push_back({array, memory, ++values_, memory->writes_enqueued++});
         }
@@ -154,23 +176,28 @@ private:
             const bool wrote = write != step.writes.end();
             truth[array] = {wrote ? write->value : truth[array].first, pick(100)};
             if (publishes) {
-                ledger_.change(tracks_[array], wrote ? write->memory : nullptr, truth[array].second,
-                               {100}, 0);
+                table_.change(arrays_[array], wrote ? write->memory : nullptr, truth[array].second,
+                              {100}, 0);
             } else if (wrote) {
-                Ledger::abandon(*write->memory);
+                SlotTable::abandon(*write->memory);
+                if (write->memory == arrays_[array].last().slot) {
+                    spoiled_.insert(arrays_[array].last().write_id);
+                }
             }
         }
         std::erase_if(writers_, [&](const auto& entry) { return entry.second == stream; });
         if (publishes) {
             history_.push_back(truth);
-            streams_[stream].push_back({.frame = ledger_.publish()});
+            streams_[stream].push_back({.frame = table_.publish()});
+        } else {
+            table_.reserve_all();
         }
     }
 
     void run(std::size_t stream) {
         std::deque<Step>& steps = streams_[stream];
         if (steps.empty() || std::ranges::any_of(steps.front().writes, [](const Write& write) {
-                return write.turn != write.memory->writes_done;
+                return write.order != write.memory->writes_done;
             })) {
             return;
         }
@@ -179,37 +206,82 @@ private:
             ++write.memory->writes_done;
         }
         steps.pop_front();
-        std::uint64_t finished = ledger_.published();
+        std::uint64_t finished = table_.published();
         for (const auto& each : streams_) {
             for (const Step& step : each) {
                 finished = step.frame != 0 ? std::min(finished, step.frame - 1) : finished;
             }
         }
-        ledger_.finish(finished);
+        table_.finish(finished);
     }
 
-    void draw(Display& display) {
-        ledger_.trade_up(display.reader);
-        if (ledger_.ready(display.reader) != nullptr) {
-            ledger_.promote(display.reader);
-        }
-        if (const Snapshot* shown = display.reader.find(Role::shown)) {
-            EXPECT_GE(shown->frame, display.shown) << "the picture went back in time";
-            display.shown = shown->frame;
-            Ledger::note_read(display.reader, ++display.submitted);
-            display.reads.push_back({display.submitted, shown->frame, shown->versions});
+    /// As a producer does, it waits only for what the table says is reading the slot.
+    void await_reads(const Slot& slot) {
+        for (ModelConsumer& consumer : consumers_) {
+            if (consumer.reader.leases(slot)) {
+                end_lease(consumer, pick(5) != 0);
+            }
+            while (consumer.reader.last_read(slot) != 0) {
+                finish_read(consumer);
+            }
         }
     }
 
-    void finish_read(Display& display) {
-        if (!display.reads.empty()) {
-            ledger_.collect(display.reader, display.reads.front().number);
-            display.reads.pop_front();
+    void shrink(ArrayHistory& array) {
+        for (const std::shared_ptr<Slot>& slot : table_.shrink(array, 1)) {
+            await_reads(*slot);
+            EXPECT_EQ(slot->pins, 0) << "a snapshot still keeps it allocated";
+        }
+        for (const std::shared_ptr<Slot>& slot : array.slots) {
+            EXPECT_TRUE(array.slots.size() == 1 || slot->claimed || slot == array.last().slot);
+        }
+    }
+
+    void trim() {
+        table_.trim();
+        for (const ArrayHistory& array : arrays_) {
+            EXPECT_LE(std::ranges::count(array.slots, 0, &Slot::pins), 2);
+        }
+    }
+
+    void open_lease(ModelConsumer& consumer) {
+        table_.upgrade_pending(consumer.reader);
+        if (table_.ready(consumer.reader) != nullptr) {
+            table_.promote(consumer.reader);
+        }
+        if (const Snapshot* shown = consumer.reader.find(Role::shown)) {
+            EXPECT_GE(shown->frame, consumer.shown) << "the picture went back in time";
+            consumer.shown = shown->frame;
+            SlotTable::open_lease(consumer.reader);
+            consumer.lease = Read{0, shown->frame, shown->versions};
+            for (const Version& version : shown->versions) {
+                EXPECT_TRUE(version.intact() || spoiled_.contains(version.write_id));
+                consumer.lease->is_busy.push_back(!version.intact());
+            }
+        }
+    }
+
+    void end_lease(ModelConsumer& consumer, bool submits) {
+        if (consumer.lease && submits) {
+            SlotTable::note_read(consumer.reader, consumer.lease->number = ++consumer.submitted);
+            consumer.reads.push_back(*consumer.lease);
+        }
+        consumer.lease.reset();
+        table_.close_lease(consumer.reader);
+    }
+
+    void finish_read(ModelConsumer& consumer) {
+        if (!consumer.reads.empty()) {
+            table_.finish_reads(consumer.reader, consumer.reads.front().number);
+            consumer.reads.pop_front();
         }
     }
 
     void check_read(const Read& read) const {
-        for (std::size_t array = 0; array < tracks_.size(); ++array) {
+        for (std::size_t array = 0; array < arrays_.size(); ++array) {
+            if (read.is_busy[array]) {
+                continue;
+            }
             const Version& version = read.versions[array];
             const auto* memory = static_cast<const Memory*>(version.slot.get());
             ASSERT_EQ(std::pair(memory != nullptr ? memory->value : 0, version.count),
@@ -220,58 +292,64 @@ private:
     }
 
     void check() const {
-        for (const Display& display : displays_) {
-            std::ranges::for_each(display.reads, [&](const Read& read) { check_read(read); });
-            // No starving: a display with room always has a newer frame reserved, if there is one.
-            const Snapshot* shown = display.reader.find(Role::shown);
-            if (display.active && display.reader.find(Role::unused) != nullptr &&
-                ledger_.published() > (shown != nullptr ? shown->frame : 0)) {
-                ASSERT_NE(display.reader.find(Role::pending), nullptr);
+        for (const ModelConsumer& consumer : consumers_) {
+            std::ranges::for_each(consumer.reads, [&](const Read& read) { check_read(read); });
+            if (consumer.lease) {
+                check_read(*consumer.lease);
+            }
+            // No starving: a consumer with room always has a newer frame reserved, if there is one.
+            const bool writes_in_place = most_slots_ == 1 && !writers_.empty();
+            if (consumer.active && consumer.reader.find(Role::unused) != nullptr &&
+                table_.published() > consumer.shown && !writes_in_place) {
+                ASSERT_NE(consumer.reader.find(Role::pending), nullptr);
             }
         }
-        for (const Track& track : tracks_) {
-            ASSERT_LE(track.slots.size(), most_slots_);
+        for (const ArrayHistory& array : arrays_) {
+            ASSERT_LE(array.slots.size(), most_slots_);
         }
     }
 
     std::mt19937 random_;
     std::discrete_distribution<int> actions_;
-    Ledger ledger_{Pacing::latest};
-    std::vector<Track> tracks_;
+    SlotTable table_{Pacing::latest};
+    std::vector<ArrayHistory> arrays_;
     std::vector<std::deque<Step>> streams_;
     std::vector<std::optional<Step>> open_;
     std::map<std::size_t, std::size_t> writers_;
-    std::deque<Display> displays_;
+    std::deque<ModelConsumer> consumers_;
     std::vector<Truth> history_;
     std::uint64_t values_ = 0;
     std::size_t most_slots_ = 2;
+    bool is_short_ = false;
+    /// The contents that abandoned frames have written over.
+    std::set<std::uint64_t> spoiled_;
 };
 
-TEST(Ledger, KeepsItsPromisesInRandomWorlds) {
+TEST(SlotTable, NeitherTearsNorStarvesInRandomWorlds) {
     for (unsigned seed = 1; seed <= 1000 && !HasFailure(); ++seed) {
         SCOPED_TRACE("seed " + std::to_string(seed));
         World world(seed);
         for (int step = 0; step < 300 && !HasFailure(); ++step) {
             world.act();
         }
-        world.settle();
+        world.drain();
     }
 }
 
-TEST(Ledger, ArraysComeAndGoUnderASnapshot) {
-    Ledger ledger(Pacing::latest);
-    Track tracks[3];
+TEST(SlotTable, ArraysComeAndGoUnderASnapshot) {
+    SlotTable table(Pacing::latest);
+    ArrayHistory arrays[3];
     Reader reader(2);
-    ledger.enrol(reader);
-    ledger.set_active(reader, true);
-    ledger.add(tracks[0], {10});
-    ledger.add(tracks[1], {11});
-    ledger.publish();
-    ledger.add(tracks[2], {12});
-    ledger.remove(tracks[0]);
+    table.add_reader(reader);
+    table.set_active(reader, true);
+    table.add(arrays[0], {10});
+    table.add(arrays[1], {11});
+    table.publish();
+    table.add(arrays[2], {12});
+    table.remove(arrays[0]);
     const Snapshot& pending = *reader.find(Role::pending);
-    EXPECT_EQ(ledger.version(pending, tracks[1]).count, 11U);
-    EXPECT_EQ(ledger.version(pending, tracks[2]).count, 12U);
+    EXPECT_EQ(table.version(pending, arrays[1]).count, 11U);
+    EXPECT_EQ(table.version(pending, arrays[2]).count, 12U);
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "worlds.hpp"
+#include "support/worlds.hpp"
 
 #include <glm/gtc/type_ptr.hpp>
 
@@ -65,7 +65,7 @@ TEST_F(Cameras, TheVersionRisesOnlyWithAChange) {
     const std::uint64_t second = viewer.camera().version;
     EXPECT_REFUSED(viewer.set_camera({.position = {{1, 1, NAN}}}), "position is (1, 1, nan)");
     EXPECT_REFUSED(viewer.set_camera({.position = {{5, 5, 5}}, .field_of_view = 180}),
-                   "field of view is 180");
+                   "field_of_view is 180");
     EXPECT_REFUSED(viewer.set_camera({.up = {{0, 0, 0}}}), "up is zero");
     EXPECT_REFUSED(viewer.set_camera(Camera{}), "view is no pose");
     EXPECT_REFUSED(bridge.begin_frame().set_camera({}), "view is no pose");
@@ -166,6 +166,25 @@ TEST_F(Cameras, PanAndZoomTakesAPositionAndSeesDataAtAnyDepth) {
     EXPECT_EQ(covered(pixels_of(viewer.capture())), 1);
     viewer.set_camera({.position = {{7, 8, 1}}, .span = 10});
     EXPECT_EQ(glm::make_vec2(viewer.camera().position), vec2(7, 8));
+}
+
+TEST_F(Cameras, BoxesAndLengthsAreDoubles) {
+    const auto pixels = array_of<float>({1, 1}, {0});
+    const auto vectors = array_of<vec2>({1, 1}, {{1, 0}});
+    for (const double scale : {1e-100, 1.0, 1e100}) {
+        Viewer viewer(bridge, headless(side, side));
+        const double low = 1e12 * scale;
+        const double high = low + scale;
+        viewer.add(transom::Image{.pixels = pixels, .box = {{{low, low}, {high, high}}}});
+        viewer.add(transom::Arrows{.vectors = vectors, .scale = scale});
+        std::ignore = viewer.capture();
+        EXPECT_EQ(viewer.camera().position64[0], (low + high) / 2);
+        EXPECT_DOUBLE_EQ(viewer.camera().fy64, side / (high - low));
+    }
+    EXPECT_REFUSED(plane().add(transom::Image{.pixels = pixels, .box = {{{-1e308}, {1e308, 1}}}}),
+                   "give it a finite size");
+    EXPECT_REFUSED(plane().add(transom::Arrows{.vectors = vectors, .scale = INFINITY}),
+                   "scale is inf");
 }
 
 TEST_F(Cameras, AShotLeavesTheShownPicturesScaleAlone) {

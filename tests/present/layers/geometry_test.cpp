@@ -1,5 +1,5 @@
 // Lines, meshes and arrows.
-#include "worlds.hpp"
+#include "support/worlds.hpp"
 
 #include <cmath>
 

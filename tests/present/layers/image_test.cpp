@@ -93,7 +93,7 @@ TEST_F(Images, EveryTypeOfNumberIsRead) {
     EXPECT_EQ(as(std::vector<std::uint64_t>{0, 5ULL << 50U, 1ULL << 50U}), expected);
     EXPECT_EQ(as(std::vector<double>{-1e30, 4e30, 1e-200}), expected);
     EXPECT_EQ(as(std::vector<double>{NAN, 1, -std::numeric_limits<double>::infinity()}),
-              (Pixels{magenta, grey(128), grey(0)}));
+              (Pixels{magenta, grey(128), cyan}));
     // Halves of 0, 5 and 1.
     const transom::View halves(array_of<std::uint16_t>({1, 3}, {0, 0x4500, 0x3c00}), 0,
                                {2, transom::Scalar::f16, 1});
@@ -191,7 +191,7 @@ TEST_F(Images, TheRangeIsFoundOrFixedAtEitherEnd) {
 
 TEST_F(Images, ValuesThatAreNotFiniteDoNotSpoilTheRange) {
     EXPECT_EQ(draw_row({NAN, -INFINITY, 1, 2, 6, INFINITY}),
-              (Pixels{magenta, grey(0), grey(0), grey(51), grey(255), grey(255)}));
+              (Pixels{magenta, cyan, grey(0), grey(51), grey(255), cyan}));
     EXPECT_EQ(draw_row({NAN, -NAN}), Pixels(2, magenta));
     EXPECT_EQ(draw_row({3, 3}), Pixels(2, grey(128)));
     EXPECT_EQ(draw_row({-FLT_MAX, 0, FLT_MAX}), (Pixels{grey(0), grey(128), grey(255)}));

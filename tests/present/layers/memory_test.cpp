@@ -1,5 +1,5 @@
 // Drawing the same layers again and again must not grow the process, the driver's part included.
-#include "worlds.hpp"
+#include "support/worlds.hpp"
 
 #include <malloc.h>
 
@@ -42,15 +42,18 @@ protected:
     /// What the heap gains with each picture, from a camera that moves. A driver that compiles a
     /// shader anew keeps hundreds of KiB each time.
     template <class Layer>
-    void expect_flat(const char* what, const Layer& layer) {
+    void expect_flat(const char* what, const Layer& layer, const char* parameter = nullptr) {
         Viewer viewer(bridge, headless(side, side));
-        viewer.add(layer);
+        const transom::Layer added = viewer.add(layer);
         float angle = 0;
         const auto gain_of_round = [&] {
             constexpr int pictures = 4;
             const std::int64_t before = heap_in_use();
             for (int picture = 0; picture < pictures; ++picture) {
                 angle += 0.1F;
+                if (parameter != nullptr) {
+                    added.set(parameter, angle);
+                }
                 viewer.set_camera({.position = {{4 * std::sin(angle), 1, 4 * std::cos(angle)}},
                                    .target = {{0, 0, 0}},
                                    .mode = transom::CameraMode::orbit});
@@ -88,6 +91,40 @@ TEST_F(Memory, StaysFlatWithEveryOtherLayer) {
         transom::Mesh{.positions = places, .smooth = false, .wireframe = transom::Wireframe::over});
     expect_flat("arrows", transom::Arrows{places, places});
     expect_flat("grid of arrows", transom::Arrows{grid});
+}
+
+TEST_F(Memory, StaysFlatWithShadersThatBranchOnUniforms) {
+    // Lavapipe inlines only where that removes much of a shader that is not tiny.
+    const auto branching = [](const std::string& on) {
+        std::string text = "float x = 1; if (" + on + " > 100) {";
+        for (int term = 0; term < 60; ++term) {
+            text += "x = abs(x * seed - " + std::to_string(term) + ");";
+        }
+        return text + "}\n";
+    };
+    const auto fragment = [&](const std::string& declarations, const std::string& on) {
+        return declarations + "\nlayout(location = 0) out vec4 color;\n" +
+               "void main() { float seed = gl_FragCoord.x;" + branching(on) + "color = vec4(x); }";
+    };
+    const std::string block = "uniform U { float t; };";
+    expect_flat("block", transom::Shader{fragment(block, "t")}, "t");
+    expect_flat("view", transom::Shader{fragment("#include <transom/view.glsl>",
+                                                 "(transom.view * vec4(1, 0, 0, 0)).x")});
+    expect_flat("compute",
+                transom::Shader{.fragment = fragment("", "0"),
+                                .compute = block +
+                                           "buffer S { float s[]; };\n"
+                                           "void main() { float seed = s[0];" +
+                                           branching("t") + "s[0] = x; }",
+                                .scratch = {{"S", 1}},
+                                .threads = 1},
+                "t");
+    expect_flat(
+        "coloring",
+        transom::Surface{.height = uneven<vec3>({4, 4}).magnitude(),
+                         .coloring = {block + "vec4 color(Cell cell) { float seed = cell.place;" +
+                                      branching("t") + "return vec4(x); }"}},
+        "t");
 }
 
 } // namespace

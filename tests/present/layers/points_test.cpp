@@ -1,4 +1,4 @@
-#include "worlds.hpp"
+#include "support/worlds.hpp"
 
 #include <random>
 
@@ -47,8 +47,9 @@ TEST_P(BothPaths, TheNearestPointInEachPixelWins) {
     std::ignore = viewer.capture();
     const std::uint64_t before = rig::calls("vkCreateComputePipelines");
     EXPECT_EQ(shown_in(std::move(viewer), points), nearest);
+    // Two measure, and the third splats.
     EXPECT_TRUE(!machine().is_rig ||
-                rig::calls("vkCreateComputePipelines") - before == (GetParam() ? 1U : 0U));
+                rig::calls("vkCreateComputePipelines") - before == (GetParam() ? 3U : 2U));
 }
 
 TEST_P(BothPaths, SmallAndLargeRadiiMixAndBadPointsAreLeftOut) {

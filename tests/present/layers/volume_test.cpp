@@ -1,4 +1,4 @@
-#include "worlds.hpp"
+#include "support/worlds.hpp"
 
 #include <cmath>
 

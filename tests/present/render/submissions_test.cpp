@@ -39,6 +39,29 @@ TEST_F(Submissions, EveryPipelineGoesThroughTheCache) {
     EXPECT_EQ(rig::counters().uncached_pipelines, 0U);
 }
 
+TEST_F(Submissions, ObjectsAndPassesHaveDebugLabelsUnderADebuggerOnly) {
+    if (!is_validated()) {
+        GTEST_SKIP() << "the rig gets labels only beneath the validation layer";
+    }
+    {
+        // The validation layer can be such a tool.
+        const Environment no_tool = without_validation();
+        bridge = transom::Bridge(queue->stream());
+    }
+    draw(transom::Surface{array_of<float>({2, 2}, {1, 2, 3, 4})}, 8, 8);
+    EXPECT_TRUE(rig::debug_labels().empty());
+
+    rig::configure([](rig::Settings& settings) { settings.is_debugger = true; });
+    bridge = transom::Bridge(queue->stream());
+    draw(transom::Surface{.height = array_of<float>({2, 2}, {1, 2, 3, 4}), .name = "sea"}, 8, 8);
+    const std::set<std::string> labels = rig::debug_labels();
+    for (const char* label :
+         {"array \"data\"", "picture: colors", "picture: depths", "readback", "Surface: graphics",
+          "Surface: compute", "prepare Surface \"sea\"", "draw Surface \"sea\"", "copy out"}) {
+        EXPECT_TRUE(labels.contains(label)) << label;
+    }
+}
+
 TEST_F(Submissions, NoLeaseIsOpenWhileAPipelineIsBuilt) {
     for (const char* call : {"vkCreateGraphicsPipelines", "vkCreateComputePipelines"}) {
         bridge = transom::Bridge(queue->stream());

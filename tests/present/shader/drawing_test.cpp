@@ -314,10 +314,20 @@ TEST_F(Drawing, EachFailedCreationIsAnErrorThatLeaksNothing) {
     for (int nth = 1; fired; ++nth) {
         const rig::Fault fault = rig::fail_creation(nth);
         Numbers numbers;
-        const std::string error = error_of([&] { numbers = spell(shader, 1); });
+        std::string of_layer;
+        const std::string thrown = error_of([&] {
+            Viewer own(bridge, headless(1, 1));
+            const transom::Layer layer = own.add(shader);
+            numbers = numbers_in(pixels_of(own.capture()));
+            of_layer = layer.error();
+        });
+        const std::string error = thrown + of_layer;
         fired = fault.fired();
         fault.disarm();
-        EXPECT_EQ(error.find("Vulkan could not") != std::string::npos, fired) << nth << error;
+        EXPECT_EQ(error.find("Vulkan could not") != std::string::npos ||
+                      error.starts_with("there is no memory for a picture"),
+                  fired)
+            << nth << error;
         EXPECT_TRUE(fired || numbers == Numbers{7});
     }
 }

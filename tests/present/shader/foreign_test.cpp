@@ -1,4 +1,4 @@
-// Modules with the habits of other compilers.
+// Modules as compilers other than glslang write them.
 #include "shaders.hpp"
 
 #include <spirv-tools/libspirv.hpp>

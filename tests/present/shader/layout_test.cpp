@@ -1,4 +1,4 @@
-// C++ structs against the shader's idea of them.
+// The layout checker, on C++ structs against their declarations in shaders.
 #include "shaders.hpp"
 
 #include <glm/glm.hpp>

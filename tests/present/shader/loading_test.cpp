@@ -1,4 +1,4 @@
-// Sources as people save them, limits, and damage. None of it needs a device.
+// Loading shaders: encodings, includes, limits and damaged modules. None of it needs a device.
 #include "shaders.hpp"
 
 #include <sys/stat.h>
@@ -98,7 +98,7 @@ TEST_F(Loading, AVeryDeepExpressionDoesNotOverflowTheStack) {
     for (int term = 0; term < 40000; ++term) {
         sum += "+1";
     }
-    // The function is checked, and dropped before the optimiser has to bear it.
+    // Nothing calls the huge function, so it is compiled and checked, but never optimised.
     EXPECT_EQ(verdict("a.frag", fragment("float f() { return " + sum + "; }", "")), "");
     EXPECT_NE(verdict("a.frag", fragment("", "color.x = " + std::string(200000, '('))), "");
 }

@@ -15,7 +15,7 @@ protected:
         return eventually([&] { return layer.error().find(words) != std::string::npos; });
     }
 
-    // Or it would tell of the files going.
+    // Destroy the viewer before the folder, or it would warn that the files are gone.
     void TearDown() override { const Viewer last = std::move(viewer); }
 
     Folder folder;

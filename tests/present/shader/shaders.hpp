@@ -15,7 +15,8 @@ inline std::string fragment(const std::string& declarations, const std::string& 
            "\n}\n";
 }
 
-/// A full-screen shader whose pixels spell an expression, which must be from 0 to 2^24.
+/// A full-screen shader whose pixels "spell" an expression: they hold its value, from 0 to 2^24, in
+/// their red, green and blue bytes.
 inline std::string spelling(const std::string& declarations, const std::string& expression) {
     return fragment(declarations, "color = unpackUnorm4x8(uint(" + expression + "));");
 }

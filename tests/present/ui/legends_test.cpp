@@ -1,6 +1,7 @@
 // What `ui` draws over a headless picture.
-#include "worlds.hpp"
+#include "support/worlds.hpp"
 
+#include <bit>
 #include <set>
 
 namespace support {
@@ -64,6 +65,57 @@ TEST_F(LegendsOverPictures, ACountOfNansComesAndGoesWithThem) {
         1000);
     EXPECT_NE(tagged_with(2), one);
     EXPECT_EQ(tagged_with(0), clean);
+}
+
+TEST_F(LegendsOverPictures, NoBarCoversATagInASmallViewer) {
+    const auto tag_pixels = [&](int columns, int rows, bool has_bar) {
+        Viewer small(bridge, {.width = columns, .height = rows, .headless = true});
+        const auto places = array_of<vec2>({3}, {{0, 0}, {0, 1}, {NAN, 0}});
+        const transom::Paint paint =
+            has_bar ? transom::Paint(array_of<float>({3}, {0, 1, 1})) : transom::Paint(0, 0, 1);
+        small.add(transom::Points{.positions = places, .color = paint, .name = "u", .pixels = 1});
+        return std::ranges::count_if(pixels_of(small.capture()), [](Rgba pixel) {
+            return pixel[0] > 120 && pixel[1] < 20 && pixel[2] > 120;
+        });
+    };
+    for (const auto& [columns, rows] : {std::pair(320, 200), {400, 160}, {160, 160}}) {
+        EXPECT_GT(tag_pixels(columns, rows, true), 600);
+        EXPECT_EQ(tag_pixels(columns, rows, true), tag_pixels(columns, rows, false));
+    }
+}
+
+TEST_F(LegendsOverPictures, APlotMarksOneStepThatIsNotFiniteAmongMany) {
+    // The rows that have a colour, with the step read from the device or given by the host.
+    const auto rows_with = [&](Rgba colour, float value, bool is_fetched) {
+        Viewer other(bridge, {.width = 320, .height = 200, .headless = true});
+        const auto memory = queue->allocate(sizeof(float));
+        queue->fill(memory.get(), std::bit_cast<std::uint32_t>(value), 1);
+        for (int step = 0; step < 20000; ++step) {
+            if (step == 5001 && is_fetched) {
+                other.plot("loss", static_cast<const float*>(memory.get()), queue->stream());
+                std::ignore = other.capture();
+            } else {
+                other.plot("loss", step == 5001 ? value : std::sin(step / 900.0));
+            }
+        }
+        const Pixels pixels = pixels_of(other.capture());
+        std::set<std::size_t> rows;
+        // Above the line of counts, which has those colours too.
+        for (std::size_t index = 0; index < std::size_t{320} * 165; ++index) {
+            if (pixels[index] == colour) {
+                rows.insert(index / 320);
+            }
+        }
+        return rows;
+    };
+    constexpr Rgba cyan = {0, 255, 255, 255};
+    EXPECT_TRUE(rows_with(magenta, 0, false).empty());
+    EXPECT_GT(rows_with(magenta, NAN, false).size(), 50U);
+    EXPECT_EQ(rows_with(magenta, NAN, true), rows_with(magenta, NAN, false));
+    const auto above = rows_with(cyan, INFINITY, true);
+    const auto below = rows_with(cyan, -INFINITY, false);
+    ASSERT_GT(std::min(above.size(), below.size()), 15U);
+    EXPECT_LT(*above.rbegin(), *below.begin());
 }
 
 TEST_F(LegendsOverPictures, APlotOfAMillionValuesKeepsItsOneSpike) {

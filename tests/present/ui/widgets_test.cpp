@@ -1,5 +1,5 @@
 // A shader's widgets and inputs, in a window.
-#include "desktop.hpp"
+#include "support/desktop.hpp"
 
 namespace support {
 namespace {
@@ -49,6 +49,21 @@ TEST_F(Widgets, TheyTurnParametersAndKeepTheirDragsFromTheCamera) {
     desktop->drag(60, 0, 330, 250);
     EXPECT_TRUE(eventually([&] { return corner()[2] != eye; }));
     EXPECT_TRUE(eventually([&] { return desktop->screenshot().rgba == viewer->capture().rgba; }));
+}
+
+TEST_F(Widgets, ACaptureOfAGivenSizeHasNoPanelEvenWhileItsFrameIsOverwritten) {
+    viewer.reset();
+    bridge = transom::Bridge(queue->stream(), {.pacing = transom::Pacing::lockstep});
+    viewer.emplace(bridge, transom::ViewerOptions{.width = 400, .height = 300, .headless = false});
+    const auto field = array_of<float>({2, 2}, {1, 2, 3, 4});
+    viewer->add(transom::Image{field});
+    const std::vector<std::uint8_t> clean = viewer->capture(400, 300).rgba;
+    ASSERT_TRUE(viewer->capture().rgba != clean);
+
+    auto frame = bridge.begin_frame();
+    std::ignore = frame.write(field);
+    EXPECT_TRUE(viewer->capture(400, 300).rgba == clean);
+    EXPECT_TRUE(viewer->capture().rgba != clean);
 }
 
 TEST_F(Widgets, AShaderFollowsTheMouseAndTheClockWithNoNewFrame) {

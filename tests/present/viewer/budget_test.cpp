@@ -1,5 +1,5 @@
 // What is drawn, copied and asked for while nobody watches, and while the budget limits.
-#include "bench/watched_viewer.hpp"
+#include "probe/watched_viewer.hpp"
 #include "support/folder.hpp"
 #include "support/pictures.hpp"
 
@@ -17,7 +17,7 @@ protected:
         transom::ViewerOptions options = headless(256, 256);
         options.budget = budget;
         Viewer viewer =
-            is_watched ? bench::watched_viewer(*bridge, options) : Viewer(*bridge, options);
+            is_watched ? probe::watched_viewer(*bridge, options) : Viewer(*bridge, options);
         viewer.add(transom::Image{array});
         return viewer;
     }

@@ -9,8 +9,8 @@
 namespace {
 
 using namespace std::chrono_literals;
+using transom::Seconds;
 using transom::present::RedrawPolicy;
-using transom::present::Seconds;
 using transom::present::Time;
 using Change = RedrawPolicy::Change;
 
@@ -20,7 +20,8 @@ Time::duration ticks(Seconds time) {
 
 /// A loop that does as it is told. Work takes as long as it costs.
 struct Model {
-    explicit Model(double max_fps = 60, bool combines = false) : policy(max_fps, combines) {}
+    explicit Model(double max_fps = 60, bool merges_submissions = false)
+        : policy(max_fps, merges_submissions) {}
 
     /// `happen` is called so often, and wakes the loop.
     void run(
@@ -35,7 +36,7 @@ struct Model {
             const RedrawPolicy::Plan plan = policy.plan(world);
             ++plans;
             if (plan.draws || plan.presents) {
-                carry_out(plan);
+                execute(plan);
             } else {
                 ASSERT_GT(plan.wake, world.now) << "the loop would spin";
                 is_resting = plan.wake == Time::max();
@@ -44,7 +45,7 @@ struct Model {
         }
     }
 
-    void carry_out(const RedrawPolicy::Plan& plan) {
+    void execute(const RedrawPolicy::Plan& plan) {
         EXPECT_TRUE(world.is_watched || world.paces_lockstep);
         EXPECT_TRUE(world.wants_picture || (world.paces_lockstep && !plan.presents));
         const bool presents_last = policy.is_unpresented() && is_behind;
@@ -84,7 +85,7 @@ struct Model {
     }
 
     RedrawPolicy policy;
-    RedrawPolicy::Situation world = {
+    RedrawPolicy::Inputs world = {
         .now = Time{} + 1h, .budget = 0.1, .load = 1, .is_watched = true, .wants_picture = true};
     Seconds drawing = 20ms;
     Seconds picking = 10ms;
@@ -141,7 +142,7 @@ TEST(RedrawPolicy, ASimulationThatIsCrowdedOutWinsItsDeviceBack) {
     // It gets what the viewer leaves, and never less than half.
     double share = 0.5;
     for (int reading = 0; reading < 4; ++reading) {
-        share = transom::present::allowance(0.1, 1 - std::min(share, 0.5), false);
+        share = transom::present::allowed_share(0.1, 1 - std::min(share, 0.5), false);
     }
     EXPECT_EQ(share, 0.1);
 }
@@ -227,7 +228,7 @@ TEST(RedrawPolicy, AFrameIsDrawnBeforeItsCopyIsPaidFor) {
     model.policy.note(Change::layers);
     const RedrawPolicy::Plan plan = model.policy.plan(model.world);
     EXPECT_TRUE(plan.draws && plan.then_holds);
-    model.carry_out(plan);
+    model.execute(plan);
     EXPECT_GT(model.policy.plan(model.world).paid_up_at, model.world.now + 350ms);
 }
 
@@ -241,7 +242,7 @@ TEST(RedrawPolicy, FramesAreHeldOnlyWhileTheBudgetLimits) {
     model.policy.note(Change::layers);
     const RedrawPolicy::Plan plan = model.policy.plan(model.world);
     EXPECT_TRUE(plan.draws && plan.asks_for_frame && plan.then_holds);
-    model.carry_out(plan);
+    model.execute(plan);
     EXPECT_FALSE(model.policy.plan(model.world).asks_for_frame);
     model.world.load = 0;
     const RedrawPolicy::Plan free = model.policy.plan(model.world);
@@ -249,13 +250,13 @@ TEST(RedrawPolicy, FramesAreHeldOnlyWhileTheBudgetLimits) {
 }
 
 TEST(RedrawPolicy, OnAGpuAMeasuredPictureSharesTheNextOnesSubmission) {
-    for (const bool combines : {true, false}) {
-        Model model(60, combines);
+    for (const bool merges_submissions : {true, false}) {
+        Model model(60, merges_submissions);
         model.measures = true;
         model.drawing = model.presenting = 100us;
         model.streaming_share(10s);
         EXPECT_NEAR(model.draws, 600, 2);
-        EXPECT_NEAR(model.submissions, combines ? 600 : 1200, 4);
+        EXPECT_NEAR(model.submissions, merges_submissions ? 600 : 1200, 4);
         model.run(30ms);
         EXPECT_FALSE(model.is_behind);
     }
@@ -271,7 +272,7 @@ TEST(RedrawPolicy, OnAGpuAMeasuredPictureSharesTheNextOnesSubmission) {
 
 TEST(RedrawPolicy, ARestingCursorIsPickedAgainOnlyOnceTheSimulationRests) {
     Model model;
-    model.world.owes_picking = true;
+    model.world.skipped_picking = true;
     model.run(20s, 1s, [&] { model.policy.note(Change::layers); });
     EXPECT_EQ(model.picks, 0);
     model.world.load = 0;

@@ -1,7 +1,7 @@
 // A window under Xvfb, with xdotool for the user's hands.
-#include "desktop.hpp"
+#include "support/desktop.hpp"
 #include "support/folder.hpp"
-#include "video.hpp"
+#include "support/video.hpp"
 
 #include <cmath>
 #include <future>
@@ -125,6 +125,26 @@ TEST_F(Steering, TheCursorHasDataCoordinatesAndAnImagesExactValue) {
     hands("key f");
     EXPECT_TRUE(eventually([&] { return viewer->camera().fx == 200; }));
     EXPECT_FALSE(hover(30, 20));
+}
+
+TEST_F(Steering, AClickOnATagGoesToItsElementAndNowhereElse) {
+    std::vector<float> values(std::size_t{200} * 300, 1);
+    values[20 * 300 + 250] = NAN;
+    viewer->add(transom::Image{array_of<float>({200, 300}, values)});
+    std::ignore = viewer->capture();
+    const auto is_over = [&](float x, float y) {
+        const Vector now = eye();
+        return is_at({now[0], now[1], 0}, {x, y, 0});
+    };
+    // The tag is in the top right corner. A drag that ends on it is still a drag.
+    hands("mousemove 470 222 mousedown 1 mousemove 570 22 mouseup 1");
+    EXPECT_TRUE(is_over(100, 200));
+    hands("mousedown 1 mousemove 400 300");
+    EXPECT_TRUE(is_over(250.5F, 20.5F));
+    EXPECT_FALSE(viewer->mouse().left);
+    EXPECT_FLOAT_EQ(viewer->camera().fy, 25);
+    hands("mouseup 1 key f");
+    EXPECT_TRUE(eventually([&] { return viewer->camera().fy == 2; }));
 }
 
 TEST_F(Steering, HoveringFindsTheNearestElementOfEachLayer) {
@@ -264,6 +284,26 @@ TEST_F(Steering, ThePanelPausesStepsHidesLayersAndRecords) {
     ASSERT_GT(frames.size(), 15U);
     EXPECT_GT(frames.front()[1], 180);
     EXPECT_LT(frames.back()[1], 40);
+}
+
+TEST_F(Steering, ThePanelSavesTheFrameThatItShows) {
+    const Folder folder;
+    const auto before = std::filesystem::current_path();
+    std::filesystem::current_path(folder / "");
+    const auto array = bridge.array<Rgba>("a", {2, 3});
+    viewer->add(transom::Image{array});
+    paint(bridge, *queue, array, 0x030201);
+    std::ignore = viewer->capture();
+    click(190, 74);
+    std::string saved;
+    EXPECT_TRUE(eventually([&] {
+        for (const auto& entry : std::filesystem::directory_iterator(folder / "")) {
+            saved = folder.read(entry.path().filename() / "a.npy");
+        }
+        return !saved.empty();
+    }));
+    std::filesystem::current_path(before);
+    EXPECT_TRUE(saved.ends_with("\1\2\3\xff"));
 }
 
 } // namespace

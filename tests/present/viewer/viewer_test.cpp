@@ -1,16 +1,8 @@
 // A headless viewer's life, on every transport and pacing.
-#include "bench/watched_viewer.hpp"
+#include "probe/watched_viewer.hpp"
 #include "support/pictures.hpp"
 
-#define STB_IMAGE_IMPLEMENTATION
-#define STBI_ONLY_PNG
-// GCC 14 warns of stb's code once it has inlined it, though the header is the system's.
-#pragma GCC diagnostic push
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
 #include <stb_image.h>
-#pragma GCC diagnostic pop
 
 #include <cmath>
 #include <filesystem>
@@ -28,7 +20,7 @@ protected:
         explicit Scene(probe::Queue& queue,
                        const transom::ViewerOptions& viewing = headless(32, 32))
             : bridge(queue.stream(), options()), array(bridge.array<Rgba>("a", {32, 32})),
-              viewer(bench::watched_viewer(bridge, viewing)) {
+              viewer(probe::watched_viewer(bridge, viewing)) {
             viewer.add(Image{array});
         }
 
@@ -208,11 +200,20 @@ TEST_F(OneViewer, EachFailedCreationIsAnErrorThatSparesTheBridge) {
     for (int nth = 1; fired; ++nth) {
         const rig::Fault fault = rig::fail_creation(nth);
         Pixels pixels;
-        const std::string error = error_of([&] { pixels = draw(transom::Surface{array}, 16, 16); });
+        std::string of_layer;
+        const std::string thrown = error_of([&] {
+            Viewer viewer(bridge, headless(16, 16));
+            const transom::Layer layer = viewer.add(transom::Surface{array});
+            pixels = pixels_of(viewer.capture());
+            of_layer = layer.error();
+        });
+        const std::string error = thrown + of_layer;
         fired = fault.fired();
         fault.disarm();
-        EXPECT_TRUE(error.empty() ? pixels == expected
-                                  : fired && error.find("Vulkan could not") != std::string::npos)
+        EXPECT_TRUE(error.empty()
+                        ? pixels == expected
+                        : fired && (error.find("Vulkan could not") != std::string::npos ||
+                                    error.starts_with("there is no memory for a picture")))
             << nth << error;
         spared += fired && error.empty() ? 1 : 0;
     }
@@ -270,16 +271,24 @@ TEST_F(OneViewer, LayersCanBeChangedAndRemoved) {
     EXPECT_TRUE(eventually([&] { return bridge.stats().bytes_allocated == 0; }));
 }
 
-TEST_F(OneViewer, AShapeThatNoLongerFitsItsLayerEndsOnlyTheViewer) {
+TEST_F(OneViewer, AShapeThatNoLongerFitsItsLayerLeavesOnlyThatLayerOut) {
     const auto array = array_of<float>({2, 2}, {1, 2, 3, 4});
     Viewer viewer(bridge, headless(2, 2));
-    viewer.add(Image{array});
+    const transom::Layer layer = viewer.add(Image{array});
+    const Pixels before = pixels_of(viewer.capture());
     auto frame = bridge.begin_frame();
     frame.resize(array, {4});
     frame.publish();
-    EXPECT_REFUSED(std::ignore = viewer.capture(), "Image \"data\": the array is {4}");
-    EXPECT_FALSE(viewer.is_open());
-    EXPECT_EQ(bridge.begin_frame().publish(), 3U);
+    EXPECT_EQ(pixels_of(viewer.capture()), Pixels(4, background));
+    EXPECT_TRUE(layer.error().starts_with("Image \"data\": the array is {4}")) << layer.error();
+    EXPECT_TRUE(viewer.is_open());
+    const float values[] = {1, 2, 3, 4};
+    frame = bridge.begin_frame();
+    frame.resize(array, {2, 2});
+    frame.copy(array, values, 4);
+    frame.publish();
+    EXPECT_EQ(pixels_of(viewer.capture()), before);
+    EXPECT_EQ(layer.error(), "");
 }
 
 TEST_F(OneViewer, BadOptionsAreRefused) {

@@ -1,5 +1,5 @@
 #include "support/folder.hpp"
-#include "video.hpp"
+#include "support/video.hpp"
 
 #include <sys/resource.h>
 
@@ -111,6 +111,7 @@ TEST_P(OneRecording, AFullDiskIsAnError) {
 }
 
 TEST_P(OneRecording, WhatWasWrittenBeforeRoomRanOutStillPlays) {
+    (void)folder.save("a.mp4", "older");
     rlimit before = {};
     getrlimit(RLIMIT_FSIZE, &before);
     const rlimit small = {60000, before.rlim_max};

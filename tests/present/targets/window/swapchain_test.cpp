@@ -17,6 +17,9 @@ TEST_P(Swapchains, DrawingResumesAfterOutOfDateAndEmptySurfaces) {
           &rig::Settings::suboptimal_acquires, &rig::Settings::suboptimal_presents}) {
         rig::configure([&](rig::Settings& settings) { settings.*count = 3; });
         produce(1);
+        // That frame can go into an image that was acquired before, and the next cannot.
+        EXPECT_TRUE(shows_last_frame());
+        produce(rig::settings().*count == 3 ? 1 : 0);
         EXPECT_TRUE(eventually([&] { return rig::settings().*count == 0; }));
         EXPECT_TRUE(shows_last_frame());
     }
@@ -162,8 +165,11 @@ TEST_P(Swapchains, ALostDeviceOrSurfaceEndsTheWait) {
     Viewer viewer = open();
     rig::configure([](rig::Settings& settings) { settings.surface_lost = true; });
     produce(10);
-    EXPECT_REFUSED(viewer.wait(), "surface was lost");
+    viewer.wait();
+    EXPECT_TRUE(viewer.is_open() && viewer.is_headless());
+    EXPECT_TRUE(eventually([&] { return !desktop->has_window(); }));
     produce(10);
+    EXPECT_EQ(number_in(viewer.capture()), painted);
 }
 
 } // namespace

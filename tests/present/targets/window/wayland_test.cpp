@@ -1,7 +1,7 @@
 // Viewers in a Wayland session, with the GLFW that is installed. To try another, put its folder in
 // LD_LIBRARY_PATH and run `window_tests --machine=real-host --gtest_filter='Wayland*'`.
 #include "mock_compositor.hpp"
-#include "present/targets/wayland_globals.hpp"
+#include "present/targets/window/wayland_globals.hpp"
 #include "windows.hpp"
 
 #include <dlfcn.h>
@@ -87,6 +87,8 @@ protected:
         }));
     }
 
+    void freeze_weston() const { kill(weston_, SIGSTOP); }
+
     void stop_weston() {
         if (weston_ > 0) {
             kill(weston_, SIGKILL);
@@ -124,7 +126,7 @@ private:
     pid_t weston_ = 0;
 };
 
-TEST_F(WaylandUnderWeston, ItShowsExactPixelsAndTakesInputAndClosesWithTheCompositor) {
+TEST_F(WaylandUnderWeston, ItShowsExactPixelsAndTakesInputAndOutlivesTheCompositor) {
     start_weston("--backend=x11-backend.so");
     Viewer viewer(bridge, window());
     viewer.add(transom::Surface{array_of<float>({2, 2}, {1, 0, 0, 0})});
@@ -133,7 +135,25 @@ TEST_F(WaylandUnderWeston, ItShowsExactPixelsAndTakesInputAndClosesWithTheCompos
     xdotool("mousemove 100 100 mousedown 1 mousemove 190 100 mouseup 1");
     EXPECT_TRUE(eventually([&] { return viewer.capture().rgba != before.rgba; }));
     stop_weston();
-    EXPECT_TRUE(eventually([&] { return !viewer.is_open(); }));
+    viewer.wait();
+    EXPECT_TRUE(viewer.is_open() && viewer.is_headless());
+    EXPECT_EQ(viewer.capture().width, 320);
+}
+
+TEST_F(WaylandUnderWeston, AFrozenCompositorIsLostAndItsSuccessorGetsAWindow) {
+    const Environment timeout("TRANSOM_DISPLAY_TIMEOUT", "2");
+    start_weston("--backend=x11-backend.so");
+    Viewer viewer(bridge, window());
+    ASSERT_TRUE(fills_screen(viewer, 320, 240));
+    freeze_weston();
+    viewer.add(transom::Surface{array_of<float>({2, 2}, {1, 0, 0, 0})});
+    viewer.wait();
+    EXPECT_TRUE(viewer.is_open() && viewer.is_headless());
+    EXPECT_EQ(viewer.capture().width, 320);
+    stop_weston();
+    start_weston("--backend=x11-backend.so");
+    Viewer next(bridge, window());
+    EXPECT_TRUE(fills_screen(next, 320, 240));
 }
 
 TEST_F(WaylandUnderWeston, LinesGrowWithAScaleThatComesAfterTheWindowOpens) {

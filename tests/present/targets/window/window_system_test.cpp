@@ -1,7 +1,7 @@
 // The choice between X11 and Wayland, for every build of GLFW, whichever one is installed.
 #include "mock_compositor.hpp"
-#include "present/targets/wayland_globals.hpp"
-#include "present/targets/window_system.hpp"
+#include "present/targets/window/wayland_globals.hpp"
+#include "present/targets/window/window_system.hpp"
 #include "support/fixture.hpp"
 
 namespace support {

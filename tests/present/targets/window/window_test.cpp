@@ -191,7 +191,6 @@ TEST_P(Windows, NoPresentSupportAndNoServerAreNamed) {
     EXPECT_REFUSED(Viewer(*bridge, window()), "check DISPLAY, or set headless");
 }
 
-// It leaves GLFW started, on a server that then goes, so it has to be the last test.
 class ManualEvents : public Windows {};
 INSTANTIATE_TEST_SUITE_P(, ManualEvents,
                          testing::Values(Route{Pacing::latest, Route::By::swapchain}));

@@ -1,7 +1,7 @@
 // A bridge with one array, and a desktop for its windows.
 #pragma once
 
-#include "desktop.hpp"
+#include "support/desktop.hpp"
 
 namespace support {
 

@@ -56,19 +56,11 @@ std::string bind_to_free_display(int socket) {
     }
 }
 
-void pump(int from, int to) {
-    std::array<char, 65536> bytes = {};
-    ssize_t count = 0;
-    while ((count = read(from, bytes.data(), bytes.size())) > 0 &&
-           send(to, bytes.data(), count, MSG_NOSIGNAL) == count) {
-    }
-    shutdown(to, SHUT_RDWR);
-}
-
 } // namespace
 
-XProxy::XProxy(Over over)
-    : listener_(checked(
+XProxy::XProxy(Over over, int writes, std::function<bool(int)> refuses)
+    : writes_left_(writes), refuses_(std::move(refuses)),
+      listener_(checked(
           socket(over == Over::loopback ? AF_INET : AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0))) {
     const std::string display =
         over == Over::loopback ? bind_to_loopback(listener_) : bind_to_free_display(listener_);
@@ -91,15 +83,32 @@ XProxy::~XProxy() {
 }
 
 void XProxy::serve(const std::string& server_display) {
+    int count = 0;
     for (int client = 0; (client = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC)) >= 0;) {
+        if (refuses_ && refuses_(count++)) {
+            // Closing with the greeting unread would be a reset, which a client may try again.
+            shutdown(client, SHUT_WR);
+            sockets_.push_back(client);
+            continue;
+        }
         const int server = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
         EXPECT_EQ(at_display(connect, server, server_display), 0) << std::strerror(errno);
         sockets_.insert(sockets_.end(), {client, server});
-        pumps_.emplace_back(pump, client, server);
-        pumps_.emplace_back(pump, server, client);
+        pumps_.emplace_back(&XProxy::pump, this, client, server, true);
+        pumps_.emplace_back(&XProxy::pump, this, server, client, false);
     }
     // After an error too, so that no client waits for an answer.
     shutdown(listener_, SHUT_RDWR);
+}
+
+void XProxy::pump(int from, int to, bool counts) {
+    std::array<char, 65536> bytes = {};
+    ssize_t count = 0;
+    while ((count = read(from, bytes.data(), bytes.size())) > 0 &&
+           (!counts || --writes_left_ >= 0) &&
+           send(to, bytes.data(), count, MSG_NOSIGNAL) == count) {
+    }
+    shutdown(to, SHUT_RDWR);
 }
 
 } // namespace support

@@ -1,0 +1,36 @@
+// The table of `transom bench`: each benchmark, which way is better, and its targets.
+#include "bench/rounds.hpp"
+
+namespace bench {
+namespace {
+
+template <Figure (*Measure)(const Settings&, Scene), Scene Shown>
+Figure of(const Settings& settings) {
+    return Measure(settings, Shown);
+}
+
+} // namespace
+
+} // namespace bench
+
+const std::vector<cli::Benchmark>& cli::benchmarks() {
+    using namespace bench;
+    static const std::vector<Benchmark> all = {
+        {"watched_field", of<watched, Scene::field>, false, 0.88, 0.99},
+        {"watched_points", of<watched, Scene::points>, false, 0.88, 0.88},
+        {"watched_volume", of<watched, Scene::volume>, false, 0.88, 0.88},
+        {"unwatched_field", of<unwatched, Scene::field>, false, 0.98, 0.99},
+        {"unwatched_points", of<unwatched, Scene::points>, false, 0.98, 0.99},
+        {"unwatched_volume", of<unwatched, Scene::volume>, false, 0.98, 0.99},
+        {"handoff", handoff, true, 0.01, 0.05},
+        {"handoff_scaling", handoff_scaling, true, 1.5, 1.5},
+        {"frame", frame, true, 1.15, 1.15},
+        {"producer_share", producer_share, false, 0.95, 0.97},
+        {"vs_lockstep", vs_lockstep, false, 15, 15},
+        {"vs_host_copy", vs_host_copy, false, std::nullopt, 12},
+        {"latency", latency, true, 1.25, 1.25},
+        {"reload", reload, true, 1, 1},
+        {"points", points, false, 4, 4},
+        {"points_scaling", points_scaling, true, 10, 10}};
+    return all;
+}

@@ -1,0 +1,63 @@
+"""One colour for a whole layer, and the scales of the types that the library does not see."""
+
+from typing import Any
+
+import numpy as np
+
+from ._devices import HOST
+from ._enums import Colormap, Scale, number_of
+from ._layer_call import LayerCall
+from ._tensor import Tensor
+
+_AUTOMATIC, _GREY = (number_of("colormap", name, Colormap) for name in ("automatic", "grey"))
+_LINEAR = number_of("scale", "linear", Scale)
+
+
+def is_triple(given: Any) -> bool:
+    """Whether it is three numbers and no array: a tuple, a list, or a vector of Warp or Taichi."""
+    is_sequence = hasattr(given, "__len__") and hasattr(given, "__getitem__")
+    if not is_sequence or hasattr(given, "shape") or hasattr(given, "keys"):
+        return False
+    return len(given) == 3 and all(
+        hasattr(each, "__float__") and getattr(each, "ndim", 0) == 0
+        for each in (given[index] for index in range(3))
+    )
+
+
+def numbers_of(given: Any, tensor: Tensor) -> tuple[float, ...]:
+    """The elements of a small array, of which `tensor` is the description. It waits for a GPU."""
+    if tensor.device.backend == HOST and tensor.type.name != "bfloat16":
+        given = tensor.as_numpy()
+    elif hasattr(given, "tolist"):
+        given = given.tolist()
+    elif hasattr(given, "numpy"):
+        given = given.numpy()
+    return tuple(np.asarray(given, float).ravel().tolist())
+
+
+def keep_scale(call: LayerCall, key: str, channels: int) -> None:
+    """Sets the options that show the colours in `key` as their own type would be.
+
+    The library sees bools as bytes, whose full scale is 255, and masked integers as floats, whose
+    full scale is 1. `channels` is how many numbers each element has there.
+    """
+    options, values = call.options, call.values_of(key)
+    kind = values[0].given_type.name if values else None
+    low, high = options["range"] or ((0.0, 1.0) if kind == "bool" else (None, None))
+    if values and values[0].unmasked_type:
+        full = 65535.0 if kind == "uint16" else 255.0
+        is_image = call.kind == "image"
+        is_grey = is_image and kind in ("uint8", "bool") and channels == 1
+        if is_grey and options["scale"] == _LINEAR:
+            low, high = 0.0 if low is None else low, full if high is None else high
+            if options["colormap"] == _AUTOMATIC:
+                options["colormap"] = _GREY
+        elif channels >= 3 and high is None and options["scale"] == _LINEAR:
+            high = full
+        if is_image and channels == 4:
+            # No range applies to alpha. The floats are this call's own copy.
+            alpha = values[-1].as_array()
+            if len(values) == 1:
+                alpha = alpha[3] if values[0].vector_axis == 0 else alpha[..., 3]
+            alpha /= full
+    options["range"] = low, high

@@ -1,0 +1,202 @@
+"""How each kind of layer takes its arrays: which axes it expects, and what else it accepts."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from ._arrays import Array, View
+from ._axes import note_first, one_for_each, vectors, was_first
+from ._colors import is_triple, keep_scale, numbers_of
+from ._enums import Channels, number_of
+from ._layer_call import LayerCall
+from ._lookalikes import check_concrete
+from ._shaders import Binding, Place, place_of
+from ._tensor import Tensor, describe
+
+_AUTOMATIC, _LAST, _FIRST = (
+    number_of("channels", name, Channels) for name in ("automatic", "last", "first")
+)
+
+
+def take_grid(call: LayerCall, key: str, rank: int) -> None:
+    """Takes the scalars that the colormap applies to."""
+    call.take_array(key, lambda tensor: _as_grid(call, key, tensor, rank))
+    keep_scale(call, key, 1)
+
+
+def take_pixels_and_depth(call: LayerCall) -> None:
+    call.take_array("pixels", lambda tensor: _as_pixels(call, tensor))
+    values = call.values_of("pixels")
+    axis = values[0].vector_axis if len(values) == 1 else None
+    keep_scale(call, "pixels", len(values) if axis is None else values[0].shape[axis])
+    call.take_array("depth", lambda tensor: _as_plane(call, "depth", tensor))
+
+
+def take_positions(call: LayerCall) -> tuple[int, ...] | None:
+    """Returns the shape that an array with one scalar for each has, if they are positions."""
+    call.take_array("positions", vectors(call, "positions"))
+    return _items_of(call, "positions")
+
+
+def take_field(call: LayerCall, positions: tuple[int, ...] | None) -> tuple[int, ...] | None:
+    """Takes arrows' vectors, and returns what `take_positions` does, for the arrows."""
+    if call.options["positions"] is not None:
+        call.take_array("field", one_for_each(call, "field", positions))
+        return positions
+    call.take_array("field", vectors(call, "field", is_grid=True))
+    return _items_of(call, "field")
+
+
+def take_color(call: LayerCall, items: tuple[int, ...] | None) -> None:
+    """`color` is one colour, or an array with a colour or a scalar for each of the items."""
+    color = call.options["color"]
+    if isinstance(color, str):
+        raise call.error(
+            f"`color` is {color!r}; give (red, green, blue) from 0 to 1, or an array", TypeError
+        )
+    if color is not None and not isinstance(color, Array | View):
+        call.options["color"] = color = _one_color_or_array(call, color, items)
+    if not isinstance(color, tuple):
+        call.take_array("color", one_for_each(call, "color", items))
+    values = call.values_of("color")
+    keep_scale(call, "color", sum(each.count for each in values) // (math.prod(items or ()) or 1))
+
+
+def take_radius(call: LayerCall, items: tuple[int, ...] | None) -> None:
+    radius = call.options["radius"]
+    if isinstance(radius, Real):
+        call.options["radius"] = float(radius)
+        return
+    if radius is not None and not isinstance(radius, Array | View):
+        tensor = call.options["radius"] = call.describe("radius", radius)
+        if not tensor.shape and tensor.type.scalar:
+            (call.options["radius"],) = numbers_of(radius, tensor)
+            return
+    call.take_array("radius", one_for_each(call, "radius", items))
+
+
+def take_indices(call: LayerCall, per_element: int) -> None:
+    arrange = vectors(call, "indices", (per_element,))
+
+    def without_masked(tensor: Tensor) -> Tensor:
+        """A masked index becomes one that is out of range, which leaves its element out."""
+        if not tensor.unmasked_type:
+            return arrange(tensor)
+        floats = tensor.as_array()
+        floats[floats != floats] = -1
+        whole = describe(floats.astype("i8") if isinstance(floats, np.ndarray) else floats.long())
+        return arrange(replace(whole, vector_axis=tensor.vector_axis))
+
+    call.take_array("indices", without_masked)
+
+
+def take_shader_arrays(call: LayerCall) -> None:
+    """Takes a shader's bindings and indices, and finds the arrays that its counts name."""
+    options = call.options
+    arrays: Mapping[Place, Any] = {} if options["arrays"] is None else options["arrays"]
+    if not isinstance(arrays, Mapping):
+        raise call.error(
+            "`arrays` must be a dict, such as {'name in the shader': array}", TypeError
+        )
+    bindings = {}
+    for place, given in arrays.items():
+        binding = given if isinstance(given, Binding) else Binding(given)
+        bindings[place] = {
+            "place": place_of(place),
+            "array": call.add_input("arrays", binding.array),
+            "per_instance": binding.per_instance,
+            "check_layout": binding.check_layout,
+        }
+
+    def count(given: Any) -> Any:
+        if not isinstance(given, str | tuple):
+            return call.add_input("count", given) if isinstance(given, Array | View) else given
+        if given not in bindings:
+            raise call.error(f"{given!r} is not among its arrays, {list(bindings)}", ValueError)
+        return bindings[given]["array"]
+
+    options["arrays"] = list(bindings.values())
+    options["scratch"] = [
+        {"place": place_of(place), "elements": count(elements)}
+        for place, elements in (options["scratch"] or {}).items()
+    ]
+    for key in ("vertices", "instances", "threads"):
+        options[key] = count(options[key])
+    call.take_array("indices")
+
+
+def _items_of(call: LayerCall, key: str) -> tuple[int, ...] | None:
+    shape = call.shape_of(call.options[key])
+    return shape[:-1] if shape and len(shape) > 1 and 2 <= shape[-1] <= 4 else None
+
+
+def _as_grid(call: LayerCall, role: str, tensor: Tensor, rank: int) -> Tensor:
+    """Drops a batch axis of one, and refuses an empty array."""
+    if tensor.count == 0:
+        raise call.error(
+            f"`{role}` has the empty shape {tensor.shape}; remove() the layer", ValueError
+        )
+    return tensor.without_batch(rank + (tensor.vector_axis == -1 and role != "pixels"))
+
+
+def _as_plane(call: LayerCall, role: str, tensor: Tensor) -> Tensor:
+    """A 2D grid of scalars, with or without a last axis of one channel."""
+    tensor = _as_grid(call, role, tensor, 2)
+    return tensor.with_axes((0, 1)) if tensor.shape[2:] == (1,) else tensor
+
+
+def _as_pixels(call: LayerCall, tensor: Tensor) -> Tensor:
+    """Finds the axis of the channels, if there is one, and makes it the `vector_axis`."""
+    tensor = _as_grid(call, "pixels", tensor, 3)
+    shape, channels = tensor.shape, call.options["channels"]
+    if len(shape) != 3:
+        if tensor.vector_axis == -1:
+            raise call.error(
+                f"`pixels` has vectors in the shape {shape[:-1]}; it must be (height, width)"
+            )
+        return replace(tensor, vector_axis=None)
+    if tensor.vector_axis == -1:
+        channels = _LAST
+    elif channels == _AUTOMATIC:
+        is_first = shape[0] <= 4 < shape[2] or was_first(call, "pixels", shape)
+        channels = _FIRST if is_first else _LAST
+    if channels == _FIRST:
+        note_first(call, "pixels", shape)
+    elif shape[2] <= 4 and not tensor.is_packed and tensor.with_axes((2, 0, 1)).is_packed:
+        # Undoes the permutation of a (3, h, w) tensor to (h, w, 3), so that it is copied packed.
+        tensor, channels = tensor.with_axes((2, 0, 1)), _FIRST
+    call.options["channels"] = channels
+    return replace(tensor, vector_axis=0 if channels == _FIRST else -1)
+
+
+def _one_color_or_array(
+    call: LayerCall, color: Any, items: tuple[int, ...] | None
+) -> tuple[float, ...] | Tensor:
+    """Three numbers for three items are read as the last call's were, if it passed the same type.
+
+    Otherwise an array has a scalar for each item, and anything else is one colour.
+    """
+    has_three = items is not None and math.prod(items) == 3
+    last = call.last_readings.get("color.numbers")
+    was_one, was_each = last == (type(color), "one colour"), last == (type(color), "scalars")
+    found: tuple[float, ...] | Tensor
+    if is_triple(color) and not (has_three and was_each and isinstance(color, list)):
+        for index in range(3):
+            check_concrete(color[index])
+        found = tuple(float(color[index]) for index in range(3))
+    else:
+        found = call.describe("color", color)
+        # Dr.Jit's one colour is an array of one vector.
+        is_vector = found.vector_axis == 0 and found.shape in ((3,), (3, 1))
+        is_row = found.shape == (3,) and found.type.scalar and (was_one or not has_three)
+        if is_vector or is_row:
+            found = numbers_of(color, found)
+    if isinstance(found, tuple):
+        call.readings["color.numbers"] = type(color), "one colour"
+    elif len(found.shape) == 1:
+        call.readings["color.numbers"] = type(color), "scalars"
+    return found

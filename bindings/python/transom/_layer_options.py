@@ -1,0 +1,58 @@
+"""The types of layers' options, and how each becomes a plain value for the native module."""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeAlias
+
+from ._lookalikes import check_concrete
+from ._options import OptionForwarder, floats, unless_none
+from ._shaders import Source, parameters_of, source_of
+
+#: The values at a colormap's ends. None is the data's own, and "99%" a percentile of the data.
+Range: TypeAlias = tuple[float | str | None, float | str | None]
+#: A grid's lowest and highest corner, in two or three dimensions.
+Box: TypeAlias = tuple[Sequence[float], Sequence[float]]
+
+
+def _end_of(end: float | str | None) -> float | tuple[float] | None:
+    """A percentile goes into a tuple of its own."""
+    if isinstance(end, str) and end.endswith("%"):
+        return (float(end[:-1]),)
+    return None if end is None else float(end)
+
+
+def _range_of(ends: Range) -> tuple[float | tuple[float] | None, ...]:
+    check_concrete(ends, "an end of the range")
+    try:
+        low, high = ends
+        return _end_of(low), _end_of(high)
+    except (TypeError, ValueError):
+        raise ValueError(
+            f"the range is {ends!r}; give two ends, each a number, None or a percentile, such as "
+            '(-1, 1), (0, None) or ("2%", "98%")'
+        ) from None
+
+
+def _box_of(box: Box) -> tuple[tuple[float, ...], ...]:
+    if len(box) != 2 or any(len(corner) not in (2, 3) for corner in box):
+        raise ValueError(f"the box is {box!r}; give two corners, such as ((0, 0), (2, 1))")
+    return tuple((*map(float, corner), 0.0)[:3] for corner in box)
+
+
+# A layer's options are kept, and compared with those of the next call. So every type that can be
+# changed in place, or that `==` does not suit, needs a conversion here that copies it.
+LAYER_OPTIONS = OptionForwarder(
+    {
+        bool: bool,
+        Range | None: unless_none(_range_of),
+        Box | None: unless_none(_box_of),
+        tuple[int, int, int, int] | None: unless_none(lambda region: tuple(map(int, region))),
+        Sequence[float]: floats,
+        Sequence[float | None]: tuple,
+        Sequence[str]: list,
+        Sequence[str | os.PathLike[str]]: lambda paths: [os.fsencode(path) for path in paths],
+        Source: source_of,
+        Source | None: source_of,
+        Mapping[str, Any] | None: parameters_of,
+    }
+)

@@ -1,8 +1,0 @@
-#version 460
-
-layout(location = 0) flat in vec4 tint;
-layout(location = 0) out vec4 colour;
-
-void main() {
-    colour = tint;
-}

@@ -1,0 +1,28 @@
+// What the Arrows layer tells its shaders. Shared by C++ and GLSL: see common/glsl_types.hpp.
+#ifdef __cplusplus
+#pragma once
+#include "present/layers/common/glsl_types.hpp"
+namespace transom::present::glsl::arrows {
+#endif
+
+struct Parameters {
+    // For vectors on a grid: its low corner, and the size of a cell.
+    vec3 origin;
+    // The length of a vector of 2^vector_exponent, if the user has set a scale. Otherwise zero.
+    float unit_length;
+    vec3 cell_size;
+    // Without a `unit_length`: the length of the longest vector.
+    float longest_length;
+    // Only some cells have an arrow: the first of them, the cells from one to the next, and how
+    // many there are along x and along y. Scattered vectors count as one row of cells.
+    uvec3 first_cell;
+    uint cell_step;
+    uvec2 counts;
+    // In pixels.
+    float shaft_width;
+    int vector_exponent;
+};
+
+#ifdef __cplusplus
+} // namespace transom::present::glsl::arrows
+#endif

@@ -1,0 +1,160 @@
+// The structs that pass between every built-in layer and its shaders. See glsl_types.hpp.
+#ifdef __cplusplus
+#pragma once
+#include "present/layers/common/constants.h"
+#include "present/layers/common/glsl_types.hpp"
+namespace transom::present::glsl {
+#endif
+
+// Where an attribute's items lie. Its `Format` says how to read them.
+struct Source {
+    // The addresses of the first item's four components.
+    uvec4 first_two;
+    uvec4 last_two;
+    // The bytes from one item to the next.
+    uint stride;
+    // The live items. Nothing is read at or past this.
+    uint count;
+    // For a format with strided axes: how many items to pass over first, and each axis's extent and
+    // stride in bytes, fastest first.
+    uint skipped;
+    uint padding;
+    uvec4 extents;
+    ivec4 strides;
+};
+
+// One number of any type and size: the sum of the parts, times 2^exponent. See numbers.glsl.
+struct Split {
+    vec3 parts;
+    int exponent;
+};
+
+// The parts of up to four numbers, which have been scaled to one exponent.
+struct Origin {
+    vec4 high;
+    vec4 middle;
+    vec4 low;
+};
+
+// What the shaders that measure a layer, and mark its elements, are told.
+struct Measuring {
+    // The ends of the range that are not measured.
+    Split fixed_ends[2];
+    // Positions past a ring about this centre are strays. Distances are in units of 2^exponent.
+    Origin fence_centre;
+    int fence_exponent;
+    uint fence_ring;
+    // Values whose keys lie outside these count as below or above the range.
+    uvec2 floor_key;
+    uvec2 ceiling_key;
+    // For the ends that are percentiles: their shares of the values, times 2^32.
+    uvec2 shares;
+    // Of the extremes that each work group has found.
+    uvec2 partials_address;
+    uint groups;
+    uint elements;
+    // For each list of elements to mark: its address, and the most that it may have.
+    uvec4 lists[list_count];
+    uint vertices_per_mark;
+    // Not zero if the camera leaves out strays.
+    uint shows_strays;
+    uvec2 padding;
+};
+
+// What all layers' shaders are told. The layer's own `Parameters` follow it in one uniform block.
+struct DrawBlock {
+    // Never read this. Lavapipe 22 mistakes a block's first word for one that decides a branch. If
+    // a shader reads that, it compiles the shader anew at every bind, and leaks the result.
+    vec4 never_read;
+    // Shaders draw in the LocalFrame, whose origin lies near the camera's target. These matrices
+    // start from there, and every length that a shader is given is in that frame's unit.
+    mat4 view;
+    mat4 projection;
+    mat4 view_projection;
+    mat4 clip_to_local;
+    // For a layer whose items form a grid: from a column, a row and a slab.
+    mat4 grid_to_clip;
+    // The local frame's origin, in its unit, which is 2^unit_exponent.
+    Origin local_origin;
+    Measuring measuring;
+    // The panel's top left corner in the target, and its size.
+    vec4 viewport;
+    // The part of the panel that is drawn: its corner in the panel, and its size.
+    ivec4 scissor;
+    Source positions;
+    Source colors;
+    Source auxiliary;
+    Source indices;
+    // For a volume's slices: the column, row and slab that are shown, or -1.
+    ivec4 slices;
+    // For a layer with no colour attribute.
+    vec4 solid_color;
+    // For a layer whose items form a grid: its columns, rows and slabs.
+    uvec3 grid;
+    // For an image, whose grid is the region that is shown: the items from one row to the next.
+    // Zero in other layers.
+    uint row_pitch;
+    // Of the buffer with the palette and the `DataStats`.
+    uvec2 stats_address;
+    uvec2 scratch_address;
+    // The pixels that a unit covers where w is 1.
+    float focal;
+    // The pixels that make one of the viewer's own.
+    float pixel_scale;
+    // Where an image's region starts, if its colours are a texture.
+    ivec2 texture_origin;
+    // 2 for segments, and 3 for triangles.
+    uint indices_per_element;
+    int unit_exponent;
+    uvec2 padding;
+};
+
+// What shaders have found out about a layer's data. Numbers are kept as the keys of numbers.glsl.
+struct DataStats {
+    // The colormap's scale, as `ColorScale` in colors.glsl.
+    Split scale_start;
+    float scale_span;
+    // How many elements of each list are to be marked.
+    uint marked[list_count];
+    // The VkDrawIndirectCommand that marks them.
+    uvec4 marks_draw;
+    // The most points in one pixel of a density plot.
+    uint densest;
+    uint padding;
+
+    // A least one is kept with its bits inverted, so that each is a maximum. Where both a least and
+    // a greatest are zero, nothing was found.
+    uvec2 extremes[extreme_count];
+    // The measured ends of the range.
+    uvec2 ends[2];
+    // The positions of the first element of each tally, and of a sample of all elements.
+    uvec2 places[tally_count][3];
+    uvec2 samples[measuring_threads][3];
+
+    // The rest is cleared before each measurement.
+    uint counts[tally_count];
+    // The index of each tally's first element, with its bits inverted.
+    uint firsts[tally_count];
+    // How many elements have a value that belongs into `nan_list`, and `infinity_list`.
+    uint listed[2];
+    // For each end that is a percentile: the digits of its key so far, its rank among the values
+    // whose keys start so, and how many of those have each next digit.
+    uvec2 prefixes[2];
+    uint ranks[2];
+    uint digits[2][digit_values];
+    // The positions in each ring.
+    uint rings[ring_count];
+};
+
+// The element under the cursor.
+struct Probe {
+    // As a picking pass leaves them. The index has all bits set if there is no element.
+    uint index;
+    float depth;
+    // The bits of each component of its position, colour and auxiliary attribute, by their indices.
+    uvec2 bits[3][4];
+};
+
+#ifdef __cplusplus
+} // namespace transom::present::glsl
+#endif

@@ -1,0 +1,295 @@
+#include "present/layers/common/builtin_renderer.hpp"
+
+#include "present/layers/common/numbers.hpp"
+
+#include <spirv/cover_vert.hpp>
+#include <spirv/marks_vert.hpp>
+#include <spirv/plain_frag.hpp>
+#include <spirv/resolve_frag.hpp>
+
+#include <fmt/format.h>
+#include <glm/matrix.hpp>
+
+#include <algorithm>
+
+namespace transom::present {
+
+BuiltinRenderer::BuiltinRenderer(const VulkanDevice& device, const BuiltinSpec& spec,
+                                 Program* coloring)
+    : gpu(device), scratch(gpu), spec_(spec),
+      host_memory_(interop::make_buffer(gpu, sizeof(HostMemory),
+                                        layer_buffer_usage | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT,
+                                        interop::Placement::host)),
+      inputs_(gpu, {host_memory_, offsetof(HostMemory, blocks)}),
+      measurer_(gpu, spec, {host_memory_, offsetof(HostMemory, stats)}),
+      probe_(spec, {host_memory_, offsetof(HostMemory, probe)}) {
+    gpu.labels().name(host_memory_.handle.get(), "layer: uniforms");
+    if (coloring != nullptr) {
+        coloring_.emplace(gpu, *coloring);
+    }
+}
+
+bool BuiltinRenderer::prepare(const DrawContext& context) {
+    bind_frame(context);
+    const bool covers = configure(context);
+    if (!context.picking) {
+        plan_measuring(context);
+    }
+    block().measuring = measuring_;
+    upload(context);
+    if (context.picking) {
+        compute(context);
+        return false;
+    }
+    const bool has_measured = measurer_.measure(context, inputs_);
+    is_measuring_ = compute(context) || has_measured;
+    if (is_measuring_) {
+        measurer_.copy_to_host(context);
+    }
+    if (coloring_) {
+        coloring_->prepare(context, inputs_.constants(context), inputs_.block(context));
+    }
+    // A coloring may be translucent.
+    return covers && !coloring_;
+}
+
+void BuiltinRenderer::bind_frame(const DrawContext& context) {
+    for (std::size_t which = 0; which < bindings.size(); ++which) {
+        bindings[which] = spec_.attributes[which].bind(context.lease);
+    }
+    texture_ = {};
+    if (const Attribute& colors = spec_.attributes[color_attribute]) {
+        const vulkan::Leased leased = context.lease.get(colors.view().array());
+        if (leased.image != VK_NULL_HANDLE) {
+            texture_ = {.imageView = leased.view, .imageLayout = leased.layout};
+        }
+    }
+    const Scalar position_scalar = spec_.attributes[position_attribute].scalar();
+    local_ = LocalFrame(context.matrices, position_scalar);
+    const glm::dmat4& projection = local_.projection();
+    const auto [corner, size] = context.area;
+    block() = {.view = local_.view(),
+               .projection = projection,
+               .view_projection = projection * local_.view(),
+               .clip_to_local = glm::inverse(local_.view()) * glm::inverse(projection),
+               .local_origin = origin_of(position_scalar, local_.origin(), local_.exponent()),
+               .viewport = {corner.x, corner.y, size.width, size.height},
+               .scissor = {context.scissor.offset.x - corner.x, context.scissor.offset.y - corner.y,
+                           context.scissor.extent.width, context.scissor.extent.height},
+               .solid_color = spec_.solid_color,
+               .stats_address = glsl::split_address(measurer_.address()),
+               .focal = static_cast<float>(std::abs(projection[1][1]) * size.height / 2),
+               .pixel_scale = context.pixel_scale,
+               .indices_per_element = spec_.indices_per_element,
+               .unit_exponent = local_.exponent()};
+    variant = 0;
+}
+
+void BuiltinRenderer::set_grid(glm::dvec3 cells, glm::dvec3 corner, const glm::dmat3& axes) {
+    grid_to_world_ = axes;
+    grid_to_world_[3] = {corner, 1};
+    glm::dmat4 to_local =
+        glm::dmat3(local_.vector(axes[0]), local_.vector(axes[1]), local_.vector(axes[2]));
+    to_local[3] = {local_.point(corner), 1};
+    block().grid = cells;
+    block().grid_to_clip = local_.projection() * local_.view() * to_local;
+}
+
+void BuiltinRenderer::plan_measuring(const DrawContext& context) {
+    const std::uint32_t items =
+        std::max({bindings[position_attribute].count, bindings[color_attribute].count,
+                  spec_.needs_longest ? bindings[auxiliary_attribute].count : 0});
+    // Of an image, only the region that is shown counts.
+    const std::uint32_t pitch = block().row_pitch;
+    const glm::uvec3 grid = block().grid;
+    const std::uint32_t elements =
+        pitch == 0
+            ? items
+            : std::min(items / pitch * grid.x + std::min(items % pitch, grid.x), grid.x * grid.y);
+    // Any attribute's count can change how many items are live in the others.
+    measuring_ = measurer_.plan(context, last_change(bindings), elements, pitch > grid.x,
+                                marks_variant == glsl::marks_voxels ? 42 : 6);
+}
+
+TexelViews::Ranges BuiltinRenderer::choose_views() {
+    TexelViews::Ranges views = {};
+    views[glsl::palette_view] = {measurer_.buffer(), sizeof(Palette)};
+    // A coloring's descriptor set has no texel buffers, so its layer reads by address.
+    if (coloring_) {
+        return views;
+    }
+    for (std::size_t which = 0; which < bindings.size(); ++which) {
+        AttributeBinding& binding = bindings[which];
+        if (binding.buffer != VK_NULL_HANDLE && TexelViews::suits(gpu, binding.bytes)) {
+            views[which] = {binding.buffer, binding.bytes};
+            binding.read_through(which);
+        }
+    }
+    if (TexelViews::suits(gpu, scratch.bytes())) {
+        views[glsl::scratch_view] = {scratch.handle(), scratch.bytes()};
+    }
+    return views;
+}
+
+void BuiltinRenderer::upload(const DrawContext& context) {
+    const TexelViews::Ranges views = choose_views();
+    block().positions = bindings[position_attribute].source();
+    block().colors = bindings[color_attribute].source();
+    block().auxiliary = bindings[auxiliary_attribute].source();
+    block().indices = bindings[index_attribute].source();
+    block().scratch_address = glsl::split_address(scratch.address());
+
+    bindings[position_attribute].format.is_plain =
+        is_plain(spec_.attributes[position_attribute].scalar(), local_.exponent());
+    const std::optional<int> range_exponent = spec_.color_range().fixed_exponent();
+    bindings[color_attribute].format.is_plain =
+        range_exponent && is_plain(spec_.value_scalar(), *range_exponent);
+    Constants constants = {};
+    for (std::size_t which = 0; which < bindings.size(); ++which) {
+        constants[which] = glsl::pack_format(bindings[which].format);
+    }
+    constants[glsl::range_flags_id] = spec_.color_range().flags();
+    constants[glsl::variant_id] = variant;
+    constants[glsl::view_flags_id] =
+        (gpu.is_cpu() && !coloring_ ? glsl::palette_has_view : 0U) |
+        (views[glsl::scratch_view].bytes > 0 ? glsl::scratch_has_view : 0U);
+    inputs_.update(context, uniforms_, constants, views, texture_);
+}
+
+void BuiltinRenderer::draw(const DrawContext& context) {
+    draw_elements(context);
+    if (!context.picking && marks_variant && measurer_.may_mark(context)) {
+        draw_within(context.commands, context.area, context.scissor);
+        inputs_.bind_graphics(context, spirv::marks_vert, spirv::plain_frag,
+                              {.topology = Topology::triangles}, marks_variant);
+        vkCmdDrawIndirect(context.commands, measurer_.buffer(),
+                          DataMeasurer::stats_offset + offsetof(glsl::DataStats, marks_draw), 1, 0);
+    }
+}
+
+bool BuiltinRenderer::finish() {
+    measurer_.finish();
+    if (measurer_.is_complete()) {
+        findings_ = measurer_.findings();
+        for (Tally* tally :
+             {&findings_.nans, &findings_.positive_infinities, &findings_.negative_infinities,
+              &findings_.below, &findings_.above, &findings_.outside}) {
+            locate(*tally);
+        }
+    }
+    return measurer_.is_searching();
+}
+
+void BuiltinRenderer::locate(Tally& tally) const {
+    if (tally.count == 0) {
+        return;
+    }
+    const std::size_t index = tally.first[0];
+    tally.first = unravel(index);
+    if (!spec_.is_measured && has_place) {
+        const glm::uvec3 grid = block().grid;
+        const std::size_t pitch = std::max(block().row_pitch, grid.x);
+        const std::size_t row = index / pitch;
+        const std::size_t slab = row / grid.y;
+        const glm::dvec3 cell(index % pitch, row % grid.y, slab);
+        tally.place = {glm::dvec3(grid_to_world_ * glm::dvec4(cell, 1)),
+                       glm::dvec3(grid_to_world_ * glm::dvec4(cell + 1.0, 1))};
+    }
+}
+
+bool BuiltinRenderer::has_skipped_measuring(bool has_legends) const {
+    return !measurer_.is_complete() && (has_legends || spec_.is_measured || spec_.has_floats());
+}
+
+std::optional<Bounds> BuiltinRenderer::with_reach(const std::optional<Bounds>& positions,
+                                                  double longest) const {
+    if (!positions) {
+        return std::nullopt;
+    }
+    const double beyond = reach(*positions, longest);
+    return Bounds{positions->low - beyond, positions->high + beyond};
+}
+
+std::optional<Bounds> BuiltinRenderer::bounds(const vulkan::Lease*) {
+    return with_reach(measurer_.bounds(), measurer_.longest());
+}
+
+std::optional<Bounds> BuiltinRenderer::bounds_without_strays() const {
+    return with_reach(measurer_.rest(), measurer_.longest_of_rest());
+}
+
+Report BuiltinRenderer::report() const {
+    const std::optional<Ends>& ends = measurer_.ends();
+    return {ends ? spec_.legend(*ends) : std::nullopt, findings_};
+}
+
+std::pair<VkBuffer, VkDeviceSize> BuiltinRenderer::probe_buffer() const {
+    return probe_.destination();
+}
+
+void BuiltinRenderer::probe(const DrawContext& context) {
+    probe_.record(context, inputs_);
+}
+
+std::optional<Pick> BuiltinRenderer::pick() const {
+    const std::optional<std::size_t> index = probe_.index();
+    return index ? std::optional(probe_.describe(unravel(*index), reads_texture())) : std::nullopt;
+}
+
+std::vector<std::size_t> BuiltinRenderer::unravel(std::size_t index) const {
+    const auto* first = std::ranges::find_if(
+        bindings, [](const AttributeBinding& binding) { return !binding.shape.empty(); });
+    std::vector<std::size_t> along(first->shape.size());
+    for (std::size_t axis = along.size(); axis-- > 0; index /= first->shape[axis]) {
+        along[axis] = index % first->shape[axis];
+    }
+    return along;
+}
+
+std::uint32_t BuiltinRenderer::trim_to_live_items() {
+    std::uint32_t count = UINT32_MAX;
+    for (const AttributeIndex which : {position_attribute, color_attribute, auxiliary_attribute}) {
+        count = spec_.attributes[which] ? std::min(count, bindings[which].count) : count;
+    }
+    for (const AttributeIndex which : {position_attribute, color_attribute, auxiliary_attribute}) {
+        if (spec_.attributes[which]) {
+            bindings[which].set_count(count);
+        }
+    }
+    return count;
+}
+
+void BuiltinRenderer::dispatch(const DrawContext& context, Code code, const Access& after,
+                               std::uint32_t across, std::uint32_t down) const {
+    inputs_.dispatch(context, code, after, {across, down});
+}
+
+std::uint32_t BuiltinRenderer::groups_for(std::size_t items) noexcept {
+    return static_cast<std::uint32_t>(std::min<std::size_t>(items / 2048 + 1, 65535));
+}
+
+void BuiltinRenderer::bind(const DrawContext& context, Code vertex, Code fragment,
+                           Raster raster) const {
+    draw_within(context.commands, context.area, context.scissor);
+    if (coloring_ && !context.picking) {
+        coloring_->bind(context, VK_PIPELINE_BIND_POINT_GRAPHICS);
+    } else {
+        inputs_.bind_graphics(context, vertex, fragment, raster);
+    }
+}
+
+std::uint32_t BuiltinRenderer::vertices(std::size_t items, std::size_t each) const {
+    if (items > INT32_MAX / each) {
+        throw spec_.error(
+            fmt::format("it would draw {} elements, and the limit is {}; split the array", items,
+                        INT32_MAX / each));
+    }
+    return static_cast<std::uint32_t>(items * each);
+}
+
+void BuiltinRenderer::resolve(const DrawContext& context, Blend blend) const {
+    bind(context, spirv::cover_vert, spirv::resolve_frag, {.blend = blend});
+    vkCmdDraw(context.commands, 3, 1, 0, 0);
+}
+
+} // namespace transom::present

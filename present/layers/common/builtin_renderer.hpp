@@ -1,0 +1,147 @@
+// What the renderers of the built-in layers share. Each picture takes a layer through these steps:
+//
+// 1. Bind. Each attribute is looked up in the leased frame, and the common `DrawBlock` is filled in
+//    from the camera and the panel. Shaders draw in the LocalFrame, never in the world.
+// 2. `configure`, which is the layer's own. It sets its `Parameters` and its variant, and may
+//    narrow the bindings or ask for scratch memory.
+// 3. Upload. ShaderInputs turns all of that into a uniform block, descriptors and constants.
+// 4. Measure. If the data has changed, DataMeasurer finds its range and its bounds on the device.
+// 5. `compute`, which is the layer's own: any dispatches that its draws depend on.
+// 6. `draw_elements`, which is the layer's own, inside the viewer's render pass.
+// 7. Mark. marks.vert draws rare NaNs and infinities, and arrowheads for strays, on top.
+//
+// Steps 1 to 5 are `prepare`. To pick, the viewer runs the steps again with `DrawContext::picking`,
+// which skips the fourth and the last, and ElementProbe then reads the element that was hit.
+//
+// A user's coloring replaces the pipeline of step 6. It reads the same uniform block.
+#pragma once
+
+#include "interop/vulkan/memory.hpp"
+#include "present/layers/common/builtin_spec.hpp"
+#include "present/layers/common/data_measurer.hpp"
+#include "present/layers/common/descriptor_binder.hpp"
+#include "present/layers/common/element_probe.hpp"
+#include "present/layers/common/local_frame.hpp"
+#include "present/layers/common/scratch_buffer.hpp"
+#include "present/layers/common/shader_inputs.hpp"
+
+#include <cstring>
+
+namespace transom::present {
+
+class BuiltinRenderer : public LayerRenderer {
+public:
+    /// `coloring` is the user's program, if the layer has one.
+    BuiltinRenderer(const VulkanDevice& device, const BuiltinSpec& spec,
+                    Program* coloring = nullptr);
+
+    bool prepare(const DrawContext& context) final;
+    void draw(const DrawContext& context) final;
+    bool finish() override;
+
+    [[nodiscard]] std::optional<Bounds> bounds(const vulkan::Lease* lease) override;
+    [[nodiscard]] std::optional<Bounds> bounds_without_strays() const final;
+    [[nodiscard]] bool is_searching() const final { return measurer_.is_searching(); }
+    [[nodiscard]] Report report() const override;
+    [[nodiscard]] bool is_measuring() const final { return is_measuring_; }
+    [[nodiscard]] bool has_skipped_measuring(bool has_legends) const final;
+
+    [[nodiscard]] std::pair<VkBuffer, VkDeviceSize> probe_buffer() const final;
+    void probe(const DrawContext& context) final;
+    [[nodiscard]] std::optional<Pick> pick() const final;
+
+protected:
+    /// Step 2. True if step 6 will cover the scissor with opaque pixels.
+    virtual bool configure(const DrawContext& context) = 0;
+    /// Step 5. True if it changes the stats, which the host then needs a new copy of.
+    virtual bool compute(const DrawContext&) { return false; }
+    /// Step 6.
+    virtual void draw_elements(const DrawContext& context) = 0;
+    /// How far the elements reach beyond a box round their positions, given the greatest length of
+    /// their auxiliary attribute.
+    [[nodiscard]] virtual double reach(const Bounds&, double /*longest*/) const { return 0; }
+    /// A picked index, along each axis.
+    [[nodiscard]] virtual std::vector<std::size_t> unravel(std::size_t index) const;
+
+    // For `configure`.
+    template <class Parameters>
+    void set_parameters(const Parameters& parameters) noexcept {
+        static_assert(sizeof parameters <= sizeof uniforms_.parameters, "enlarge `Uniforms`");
+        std::memcpy(uniforms_.parameters.data(), &parameters, sizeof parameters);
+    }
+    [[nodiscard]] glsl::DrawBlock& block() noexcept { return uniforms_.draw; }
+    [[nodiscard]] const glsl::DrawBlock& block() const noexcept { return uniforms_.draw; }
+    [[nodiscard]] const LocalFrame& local() const noexcept { return local_; }
+    /// For a layer whose items form a grid: its columns, rows and slabs, and where they lie. Cell 0
+    /// starts at `corner`, and `axes` are the sides of a cell.
+    void set_grid(glm::dvec3 cells, glm::dvec3 corner, const glm::dmat3& axes);
+    /// Cuts positions, colours and the auxiliary attribute to the least of their counts, which it
+    /// returns, so that every live element has all of them.
+    std::uint32_t trim_to_live_items();
+    /// Whether the colours are a texture that a frame has written.
+    [[nodiscard]] bool reads_texture() const noexcept {
+        return texture_.imageView != VK_NULL_HANDLE;
+    }
+
+    // For `compute`.
+    /// Followed by a barrier for whatever comes `after`.
+    void dispatch(const DrawContext& context, Code code, const Access& after, std::uint32_t across,
+                  std::uint32_t down = 1) const;
+    /// The work groups for a shader of 128 threads that loops over items.
+    static std::uint32_t groups_for(std::size_t items) noexcept;
+    [[nodiscard]] const DataMeasurer& measurer() const noexcept { return measurer_; }
+
+    // For `draw_elements`.
+    /// Binds a pipeline and its inputs, and sets the viewport.
+    void bind(const DrawContext& context, Code vertex, Code fragment, Raster raster) const;
+    /// The vertices of a draw with `each` for every item. Throws if a draw cannot have so many.
+    [[nodiscard]] std::uint32_t vertices(std::size_t items, std::size_t each) const;
+    /// Draws the pixels in the scratch buffer, which must lie as resolve.frag reads them.
+    void resolve(const DrawContext& context, Blend blend = Blend::none) const;
+
+    const VulkanDevice& gpu;
+    AttributeBindings bindings;
+    /// The specialisation constant of that name. Each value needs pipelines of its own.
+    std::uint32_t variant = 0;
+    ScratchBuffer scratch;
+    /// The `variant` of marks.vert. Unset if every element shows without a mark.
+    std::optional<std::uint32_t> marks_variant = glsl::marks_points;
+    /// Whether the camera can be taken to a cell of the grid.
+    bool has_place = true;
+
+private:
+    /// What both the host and the device reach, in one allocation.
+    struct HostMemory {
+        ShaderInputs::Blocks blocks;
+        glsl::DataStats stats;
+        alignas(8) glsl::Probe probe;
+    };
+
+    void bind_frame(const DrawContext& context);
+    void plan_measuring(const DrawContext& context);
+    TexelViews::Ranges choose_views();
+    void upload(const DrawContext& context);
+    [[nodiscard]] std::optional<Bounds> with_reach(const std::optional<Bounds>& positions,
+                                                   double longest) const;
+    /// Gives a tally from the measurer its index along each axis, and in a grid its place.
+    void locate(Tally& tally) const;
+
+    const BuiltinSpec& spec_;
+    interop::Buffer host_memory_;
+    ShaderInputs inputs_;
+    DataMeasurer measurer_;
+    ElementProbe probe_;
+    std::optional<DescriptorBinder> coloring_;
+    Uniforms uniforms_ = {};
+    LocalFrame local_;
+    /// Picking uses that of the picture.
+    glsl::Measuring measuring_ = {};
+    /// From a grid's cells to the world.
+    glm::dmat4 grid_to_world_ = glm::dmat4(1);
+    /// The measurer's, with the shapes and the places of the picture that they were found in.
+    Findings findings_;
+    VkDescriptorImageInfo texture_ = {};
+    bool is_measuring_ = false;
+};
+
+} // namespace transom::present

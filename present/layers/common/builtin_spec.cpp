@@ -1,0 +1,219 @@
+#include "present/layers/common/builtin_spec.hpp"
+
+#include "base/wording.hpp"
+#include "present/shader/spirv/layouts.hpp"
+
+#include <fmt/format.h>
+
+#include <cfloat>
+#include <cmath>
+
+namespace transom::present {
+
+Scalar BuiltinSpec::value_scalar() const noexcept {
+    const Attribute& colors = attributes[color_attribute];
+    return colors.view().is_magnitude() ? Scalar::f64 : colors.scalar();
+}
+
+bool BuiltinSpec::has_floats() const noexcept {
+    const Attribute& colors = attributes[color_attribute];
+    return (colors && is_floating(colors.scalar())) ||
+           (needs_longest && is_floating(attributes[auxiliary_attribute].scalar()));
+}
+
+glm::dvec2 BuiltinSpec::limits() const {
+    // A coloring gets the values themselves, and need not take them for intensities.
+    const bool has_none = shaders && color_range().is_open() && color_range().is_intensity();
+    return has_none ? glm::dvec2(-HUGE_VAL, HUGE_VAL) : color_range().limits(gain());
+}
+
+Palette BuiltinSpec::make_palette() const {
+    const bool is_rgb = attributes[color_attribute].channels() > 1;
+    return palette(is_rgb                            ? Colormap::grey
+                   : colormap != Colormap::automatic ? colormap
+                   : range.scale == Scale::symmetric ? Colormap::coolwarm
+                   : color_range().is_intensity()    ? Colormap::grey
+                                                     : Colormap::viridis);
+}
+
+std::optional<Legend> BuiltinSpec::legend(Ends ends) const {
+    const Attribute& colors = attributes[color_attribute];
+    // Colours explain themselves, unless their range is fitted.
+    if (!colors || (colors.channels() > 1 && !color_range().is_measured())) {
+        return std::nullopt;
+    }
+    return Legend{is_named_ ? name : colors.view().array().name(), ends.x, ends.y,
+                  range.scale == Scale::logarithmic, make_palette()};
+}
+
+const Attribute& BuiltinSpec::add(AttributeIndex which, const char* option, const View& view,
+                                  Attribute::Axis axis, bool takes_texture) {
+    const Attribute& attribute = attributes[which] = Attribute(*this, option, view, axis);
+    if (view.array().levels() > 0) {
+        const Element whole = view.array().element();
+        if (!takes_texture) {
+            throw error(fmt::format("`{}` is a texture; use an array", option));
+        }
+        if (view.element().size != whole.size || view.element().scalar != whole.scalar) {
+            throw error("a texture is read whole; pass it, or its magnitude()");
+        }
+    }
+    std::ranges::copy(attribute.arrays(), std::back_inserter(arrays));
+    return attribute;
+}
+
+const Attribute& BuiltinSpec::add_vectors(AttributeIndex which, const char* option,
+                                          const View& view) {
+    const Attribute& attribute =
+        add(which, option, view,
+            Attribute::ends_in_vectors(view) ? Attribute::Axis::last : Attribute::Axis::none);
+    if (attribute.channels() >= 2) {
+        return attribute;
+    }
+    const char* remedy =
+        view.is_magnitude() ? "Leave out the magnitude"
+        : view.array().shape().rank() == 1 || attribute.shape().size() == 1
+            ? base::worded("Give a flat buffer the shape {n, 3} or {n, 2}, or join separate arrays "
+                           "with components(x, y)",
+                           "Give a flat buffer the shape (n, 3) or (n, 2), as array.reshape(-1, 3) "
+                           "does, or join separate arrays with transom.components(xs, ys)")
+            : base::worded(
+                  "If the components are on the first axis, pass components(array, 0). "
+                  "If they are part of each row, make the rows structs and pass a member()",
+                  "If the components are on the first axis, pass "
+                  "transom.components(array, axis=0). If they are part of each row, pass "
+                  "that part, such as array[..., :3] or a structured array's field");
+    throw attribute.mismatch(fmt::format(
+        "{} must be vectors of 2, 3 or 4{}. {}", which == position_attribute ? "positions" : "it",
+        base::worded(", or scalars with such a last axis", ", along the last axis"), remedy));
+}
+
+void BuiltinSpec::add_positions(const View& positions) {
+    const Attribute& attribute = add_vectors(position_attribute, "positions", positions);
+    space = attribute.components() > 2 ? Space::solid : Space::flat;
+    is_measured = true;
+}
+
+void BuiltinSpec::add_colors(const Paint& paint, std::size_t items) {
+    if (paint.rgb) {
+        for (int index = 0; index < 3; ++index) {
+            solid_color[index] = (*paint.rgb)[static_cast<std::size_t>(index)];
+            if (!(solid_color[index] >= 0 && solid_color[index] <= 1)) {
+                throw error(fmt::format("its color has a channel of {}; each must be from 0 to 1",
+                                        solid_color[index]));
+            }
+        }
+    }
+    if (!paint.view) {
+        return;
+    }
+    const bool has_axis =
+        Attribute::ends_in_vectors(paint.view) && paint.view.array().shape().size() != items;
+    const Attribute& attribute = add(color_attribute, "color", paint.view,
+                                     has_axis ? Attribute::Axis::last : Attribute::Axis::none);
+    if (attribute.items() != items || attribute.channels() == 2) {
+        throw attribute.mismatch(fmt::format(
+            "it must {} for each of the {} elements",
+            base::worded("have a scalar, a magnitude() or an RGB colour",
+                         "be one (red, green, blue), or have a scalar or an RGB colour"),
+            items));
+    }
+    if (attributes[position_attribute]) {
+        attributes[color_attribute].follow(attributes[position_attribute]);
+    }
+}
+
+void BuiltinSpec::add_scalars(AttributeIndex which, const char* option, const View& view,
+                              std::size_t items) {
+    const bool has_axis = Attribute::ends_in_vectors(view) && view.array().shape().size() != items;
+    const Attribute& attribute =
+        add(which, option, view, has_axis ? Attribute::Axis::last : Attribute::Axis::none);
+    if (attribute.items() != items || attribute.channels() != 1) {
+        throw attribute.mismatch(
+            fmt::format("it must have a scalar for each of the {} elements", items));
+    }
+    if (attributes[position_attribute]) {
+        attributes[which].follow(attributes[position_attribute]);
+    }
+}
+
+void BuiltinSpec::add_indices(const View& view, std::uint32_t per_element) {
+    if (!view) {
+        return;
+    }
+    indices_per_element = per_element;
+    // Read as an axis, the indices of one element cannot change their number in a resize.
+    const Attribute& attribute =
+        add(index_attribute, "indices", view,
+            Attribute::ends_in_vectors(view) ? Attribute::Axis::last : Attribute::Axis::none);
+    const std::vector<std::size_t> shape = attribute.shape();
+    const bool is_flat = attribute.components() == 1 && view.array().shape().rank() == 1;
+    const bool fits = is_flat ? shape[0] % per_element == 0 : attribute.components() == per_element;
+    if (!fits || is_floating(attribute.scalar()) || view.is_magnitude()) {
+        const bool may_be_first = !fits && !is_flat && view.array().shape()[0] == per_element;
+        throw attribute.mismatch(fmt::format(
+            "it must be integers, {} for each element{}", per_element,
+            may_be_first
+                ? base::worded(". If those are on the first axis, pass components(array, 0)",
+                               ". If those are on the first axis, pass "
+                               "transom.components(array, axis=0)")
+                : ""));
+    }
+    if (is_flat) {
+        attributes[index_attribute].require([](const std::vector<std::size_t>& items) {
+            return std::string(items.size() == 1 ? ""
+                                                 : "it was added with one axis, which must stay");
+        });
+    }
+}
+
+void BuiltinSpec::add_field(const char* option, const View& view, std::size_t rank,
+                            const char* expected) {
+    const bool has_axis =
+        Attribute::ends_in_vectors(view) && view.array().shape().rank() == rank + 1;
+    const Attribute& attribute = add(color_attribute, option, view,
+                                     has_axis ? Attribute::Axis::last : Attribute::Axis::none);
+    if (attribute.channels() != 1) {
+        throw attribute.mismatch(fmt::format(
+            "{}, and each cell has {} values; {}", expected, attribute.channels(),
+            base::worded("pick one with member(), or take the magnitude()",
+                         "pick one, as in array[..., 0], or pass transom.magnitude(array)")));
+    }
+    if (attribute.shape().size() != rank) {
+        throw attribute.mismatch(expected);
+    }
+}
+
+void BuiltinSpec::check_box(const std::optional<Box>& box, std::size_t axes) const {
+    for (std::size_t axis = 0; box && axis < 3; ++axis) {
+        const double min = box->min.doubles()[axis];
+        const double max = box->max.doubles()[axis];
+        if (!std::isfinite(max - min) || (axis < axes && max <= min)) {
+            throw error(fmt::format("its box runs from {} to {} along {}; {}", min, max,
+                                    "xyz"[axis],
+                                    std::isfinite(max - min) ? "its min must be less than its max"
+                                                             : "give it a finite size"));
+        }
+    }
+}
+
+void BuiltinSpec::check_number(const char* option, double number, double least,
+                               bool exclusive) const {
+    if (!(exclusive ? number > least : number >= least) || !std::isfinite(number)) {
+        throw error(fmt::format("its {} is {}; give a finite number {} {}", option, number,
+                                exclusive ? "above" : "of at least", least));
+    }
+}
+
+Bounds bounds_of(const Box& box) {
+    const std::array<double, 3> min = box.min.doubles();
+    const std::array<double, 3> max = box.max.doubles();
+    return {{min[0], min[1], min[2]}, {max[0], max[1], max[2]}};
+}
+
+Bounds centred_box(glm::dvec3 cells) {
+    const glm::dvec3 half = cells / std::max({cells.x, cells.y, cells.z});
+    return {-half, half};
+}
+
+} // namespace transom::present

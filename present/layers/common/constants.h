@@ -1,0 +1,67 @@
+// The numbers that all built-in layers' C++ and GLSL agree on. See glsl_types.hpp.
+#ifdef __cplusplus
+#pragma once
+#include "present/layers/common/glsl_types.hpp"
+namespace transom::present::glsl {
+#endif
+
+// A layer has up to four attributes, each with a fixed index. The auxiliary one is whatever else an
+// element has: a pixel's depth, a point's radius, or an arrow's vector.
+const uint position_attribute = 0, color_attribute = 1, auxiliary_attribute = 2,
+           index_attribute = 3;
+const uint attribute_count = 4;
+
+// Each attribute has a texel buffer at its index, and two more follow. See texel_views.hpp.
+const uint palette_view = 4, scratch_view = 5;
+const uint first_texel_binding = 2;
+
+// The ids of the specialisation constants, which data.glsl declares and explains. The id of an
+// attribute's format is its index.
+const uint range_flags_id = 4, variant_id = 5, picking_id = 6, view_flags_id = 7;
+
+// `range_flags`: which ends of the range are measured, and how values are spread between them. A
+// measured end is an extreme, or with its second flag a percentile.
+const uint measures_low = 1, measures_high = 2, is_logarithmic = 4, is_symmetric = 8;
+const uint low_is_percentile = 16, high_is_percentile = 32;
+
+// `view_flags`.
+const uint palette_has_view = 1, scratch_has_view = 2;
+
+const uint palette_entries = 256;
+
+// `relative` in numbers.glsl scales no number by more than 2 to this power.
+const int farthest_exponent = 60;
+
+// The flags of `variant` for the shaders that measure: what they do besides measuring the colours,
+// whether an image's region leaves out columns, and which of its two steps percentile.comp takes.
+const uint measures_auxiliary = 1, measures_positions = 2, finds_strays = 4;
+const uint is_cropped = 8, picks_digit = 16;
+const uint measuring_threads = 128, digit_values = 256;
+// The `variant` of marks.vert: what the layer's elements are.
+const uint marks_points = 0, marks_heights = 1, marks_voxels = 2, marks_sliced_voxels = 3;
+
+// The kinds of element that are counted. `Findings` explains them.
+const uint nan_tally = 0, positive_tally = 1, negative_tally = 2;
+const uint below_tally = 3, above_tally = 4, stray_tally = 5;
+const uint tally_count = 6, no_tally = tally_count;
+
+// The lists of elements that marks.vert marks.
+const uint nan_list = 0, infinity_list = 1, stray_list = 2, list_count = 3;
+
+// The indices of `DataStats::extremes`. The least and the greatest colour value, and the least one
+// above zero:
+const uint least_value = 0, greatest_value = 1, least_positive = 2;
+// The auxiliary attribute's greatest length, and that of the elements inside the fence:
+const uint longest_vector = 3, longest_inside = 4;
+// The box round the positions, and that round those inside the fence. Each is the least x, y and z,
+// and then the greatest:
+const uint all_box = 5, inner_box = 11;
+const uint extreme_count = 17;
+
+// Positions are sorted into rings by their distance from the fence's centre, four rings to each
+// doubling. A distance of 1 starts the middle ring.
+const uint ring_count = 512, rings_per_octave = 4;
+
+#ifdef __cplusplus
+} // namespace transom::present::glsl
+#endif

@@ -1,0 +1,194 @@
+#include "present/layers/common/data_measurer.hpp"
+
+#include "present/layers/common/measurement.hpp"
+
+#include <spirv/measure_comp.hpp>
+#include <spirv/measure_texture_comp.hpp>
+#include <spirv/percentile_comp.hpp>
+#include <spirv/percentile_texture_comp.hpp>
+#include <spirv/summarise_comp.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace transom::present {
+namespace {
+
+using glsl::DataStats;
+
+static_assert(std::tuple_size_v<Palette> == glsl::palette_entries);
+
+/// Whatever may use the stats next.
+constexpr Access users_of_stats = accesses::copying | accesses::computing | accesses::drawing;
+
+/// Each thread reads 64 elements or more, so that the atomics at its end hardly count.
+constexpr std::uint32_t least_for_a_group = 64 * glsl::measuring_threads;
+constexpr std::uint32_t most_groups = 2048;
+/// Enough for two million elements, so that most layers never allocate again.
+constexpr std::size_t least_work_bytes = 65536;
+
+/// For each list: its elements are marked if they are fewer than one in so many.
+constexpr std::uint32_t rarer_than[glsl::list_count] = {1000, 1000, 100};
+
+/// The members that the range decides.
+glsl::Measuring range_of(const BuiltinSpec& spec) {
+    const ColorRange range = spec.color_range();
+    const Scalar scalar = spec.value_scalar();
+    const Key least = spec.range.scale == Scale::logarithmic ? least_positive_key(scalar) : 0;
+    return {
+        .fixed_ends = {split(scalar, range.fixed_ends().x), split(scalar, range.fixed_ends().y)},
+        .floor_key = glsl::split_address(std::max(floor_key(scalar, spec.limits().x), least)),
+        .ceiling_key = glsl::split_address(ceiling_key(scalar, spec.limits().y)),
+        .shares = range.shares()};
+}
+
+} // namespace
+
+DataMeasurer::DataMeasurer(const VulkanDevice& gpu, const BuiltinSpec& spec,
+                           HostSlice<glsl::DataStats> copy)
+    : spec_(spec),
+      buffer_(interop::make_buffer(gpu, stats_offset + sizeof(DataStats),
+                                   layer_buffer_usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                                       VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
+                                   interop::Placement::device)),
+      work_(gpu), copy_(copy) {
+    gpu.labels().name(buffer_.handle.get(), "layer: data stats");
+    *copy_.mapped = {};
+}
+
+glsl::Measuring DataMeasurer::plan(const DrawContext& context, std::uint64_t frame,
+                                   std::uint32_t elements, bool is_cropped,
+                                   std::uint32_t vertices_per_mark) {
+    // Marks must be of the picture's own data.
+    const bool needs_values = measured_frame_ != frame && (spec_.color_range().is_measured() ||
+                                                           spec_.needs_longest || has_marks_);
+    // The list of strays stays from one complete measurement to the next, unless it has to move.
+    // But which is the longest vector of the rest can only be told with the positions.
+    const bool needs_strays =
+        strays_.fence() && (elements != planned_.elements || (needs_values && spec_.needs_longest));
+    const bool is_complete =
+        strays_.is_searching() || needs_strays ||
+        (complete_frame_ != frame && (context.measures_all || !is_initialised_));
+    planned_ = {.frame = frame,
+                .picture_frame = context.lease.frame(),
+                .elements = elements,
+                .groups = std::min(elements / least_for_a_group + 1, most_groups),
+                .is_complete = is_complete || (needs_values && !spec_.is_measured)};
+    if (is_complete || needs_values) {
+        planned_.variant = (spec_.needs_longest ? glsl::measures_auxiliary : 0U) |
+                           (is_complete && spec_.is_measured ? glsl::measures_positions : 0U) |
+                           (is_complete && strays_.fence() ? glsl::finds_strays : 0U) |
+                           (is_cropped ? glsl::is_cropped : 0U);
+    }
+
+    glsl::Measuring measuring = range_of(spec_);
+    if (const std::optional<StrayFinder::Fence>& fence = strays_.fence()) {
+        measuring.fence_centre = origin_of(spec_.attributes[position_attribute].scalar(),
+                                           fence->centre, fence->exponent);
+        measuring.fence_exponent = fence->exponent;
+        measuring.fence_ring = fence->ring;
+    }
+    measuring.groups = planned_.groups;
+    measuring.elements = elements;
+    measuring.vertices_per_mark = vertices_per_mark;
+    measuring.shows_strays = context.marks_strays && strays_.fence() ? 1 : 0;
+    lay_out(context, measuring);
+    return measuring;
+}
+
+void DataMeasurer::lay_out(const DrawContext& context, glsl::Measuring& measuring) {
+    std::size_t bytes = std::size_t{planned_.groups} * sizeof(DataStats::extremes);
+    std::array<std::size_t, glsl::list_count> starts = {};
+    for (std::uint32_t list = 0; list < glsl::list_count; ++list) {
+        const bool is_used = list != glsl::stray_list || strays_.fence();
+        measuring.lists[list].z =
+            is_used ? (std::max(planned_.elements, 1U) - 1) / rarer_than[list] : 0;
+        starts[list] = std::exchange(bytes, bytes + 4 * std::size_t{measuring.lists[list].z});
+    }
+    // The lists are read until the next measurement, so only that may replace their memory.
+    if (planned_.variant) {
+        work_.reserve(context, std::bit_ceil(std::max(bytes, least_work_bytes)));
+    }
+    measuring.partials_address = glsl::split_address(work_.address());
+    for (std::uint32_t list = 0; list < glsl::list_count; ++list) {
+        measuring.lists[list] = {glsl::split_address(work_.address() + starts[list]),
+                                 measuring.lists[list].z, 0};
+    }
+}
+
+bool DataMeasurer::measure(const DrawContext& context, const ShaderInputs& inputs) {
+    if (!planned_.variant) {
+        return false;
+    }
+    const bool is_first = !std::exchange(is_initialised_, true);
+    if (is_first) {
+        const Palette colors = spec_.make_palette();
+        vkCmdUpdateBuffer(context.commands, buffer(), 0, sizeof colors, colors.data());
+    }
+    vkCmdFillBuffer(context.commands, buffer(),
+                    stats_offset + (is_first ? 0 : offsetof(DataStats, counts)), VK_WHOLE_SIZE, 0);
+    barrier(context.commands, accesses::copying, users_of_stats);
+    inputs.dispatch(context,
+                    inputs.has_texture() ? Code(spirv::measure_texture_comp)
+                                         : Code(spirv::measure_comp),
+                    accesses::computing, {planned_.groups, 1}, planned_.variant);
+    if (spec_.color_range().has_percentiles()) {
+        find_percentiles(context, inputs);
+    }
+    inputs.dispatch(context, spirv::summarise_comp, users_of_stats, {1, 1}, planned_.variant);
+    return true;
+}
+
+void DataMeasurer::find_percentiles(const DrawContext& context, const ShaderInputs& inputs) const {
+    const Code code =
+        inputs.has_texture() ? Code(spirv::percentile_texture_comp) : Code(spirv::percentile_comp);
+    const std::uint32_t key_bytes = size_of(spec_.value_scalar()) == 8 ? 8 : 4;
+    for (std::uint32_t byte = 0; byte < key_bytes; ++byte) {
+        push(context.commands, context.pipelines.layout(), byte);
+        inputs.dispatch(context, code, accesses::computing, {planned_.groups, 1},
+                        planned_.variant.value_or(0) & glsl::is_cropped);
+        inputs.dispatch(context, code, accesses::computing, {1, 1}, glsl::picks_digit);
+    }
+}
+
+void DataMeasurer::copy_to_host(const DrawContext& context) const {
+    const VkBufferCopy all = {stats_offset, copy_.offset, sizeof(DataStats)};
+    vkCmdCopyBuffer(context.commands, buffer(), copy_.buffer, 1, &all);
+    barrier(context.commands, accesses::copying, accesses::host);
+}
+
+bool DataMeasurer::may_mark(const DrawContext& context) const noexcept {
+    const bool can_list = planned_.elements > rarer_than[glsl::nan_list] && spec_.has_floats();
+    return has_marks_ || (planned_.variant && can_list) ||
+           (context.marks_strays && strays_.fence());
+}
+
+void DataMeasurer::finish() {
+    if (std::exchange(planned_.variant, std::nullopt)) {
+        // Memory that the device writes can be slow to read, so it is read once.
+        const DataStats stats = *copy_.mapped;
+        const Measurement measured(spec_, stats);
+        measured_frame_ = planned_.frame;
+        has_marks_ = stats.marked[glsl::nan_list] + stats.marked[glsl::infinity_list] > 0;
+        ends_ = measured.ends();
+        longest_ = measured.longest(glsl::longest_vector);
+        longest_of_rest_ = measured.longest(glsl::longest_inside);
+        if (planned_.is_complete) {
+            complete_frame_ = planned_.frame;
+            findings_ = measured.findings(planned_.elements);
+            bounds_ = spec_.is_measured ? measured.box(glsl::all_box) : std::nullopt;
+            if (bounds_) {
+                strays_.update({*bounds_, planned_.elements, measured.sample(),
+                                measured.box(glsl::inner_box), stats.rings});
+            } else {
+                strays_ = {};
+            }
+        }
+    }
+    if (is_complete()) {
+        findings_.frame = planned_.picture_frame;
+    }
+}
+
+} // namespace transom::present

@@ -1,0 +1,103 @@
+// Measures a layer on the device, in the submission that draws it:
+//
+// 1. measure.comp reads every element once, for extremes, counts, and the elements to mark.
+// 2. percentile.comp finds the ends of the range that are percentiles, if there are any.
+// 3. summarise.comp merges all that, and works out the colormap's scale for the draws.
+//
+// The host gets a copy for colour bars, the camera and the program, which it reads once the picture
+// has finished.
+//
+// Most pictures measure only what they cannot be drawn without, which may be nothing: the colours
+// if the range is fitted, and the auxiliary attribute. A complete measurement also reads the
+// positions. It is made when `DrawContext::measures_all`, and gives the findings and the bounds.
+#pragma once
+
+#include "present/layers/common/builtin_spec.hpp"
+#include "present/layers/common/host_slice.hpp"
+#include "present/layers/common/scratch_buffer.hpp"
+#include "present/layers/common/shader_inputs.hpp"
+#include "present/layers/common/stray_finder.hpp"
+
+#include <optional>
+
+namespace transom::present {
+
+/// Its buffer is the `StatsBuffer` of colors.glsl: the palette, and then the stats.
+class DataMeasurer {
+public:
+    static constexpr VkDeviceSize stats_offset = sizeof(Palette);
+
+    DataMeasurer(const VulkanDevice& gpu, const BuiltinSpec& spec, HostSlice<glsl::DataStats> copy);
+
+    [[nodiscard]] VkBuffer buffer() const noexcept { return buffer_.handle.get(); }
+    [[nodiscard]] VkDeviceAddress address() const noexcept { return buffer_.address; }
+
+    // For each picture, in this order.
+    /// Decides what to measure of so many elements, in the data as of that frame. The result goes
+    /// into the uniform block.
+    glsl::Measuring plan(const DrawContext& context, std::uint64_t frame, std::uint32_t elements,
+                         bool is_cropped, std::uint32_t vertices_per_mark);
+    /// Records what was planned. True if that was anything.
+    bool measure(const DrawContext& context, const ShaderInputs& inputs);
+    void copy_to_host(const DrawContext& context) const;
+    /// Whether the picture's `marks_draw` may draw anything.
+    [[nodiscard]] bool may_mark(const DrawContext& context) const noexcept;
+    /// Once the picture has finished.
+    void finish();
+
+    // As of the last finished picture.
+    /// Whether the findings and the bounds are of its data.
+    [[nodiscard]] bool is_complete() const noexcept { return complete_frame_ == planned_.frame; }
+    /// Whether the bounds are not known yet, or a search for strays is under way.
+    [[nodiscard]] bool is_searching() const noexcept {
+        return spec_.is_measured && (!complete_frame_ || strays_.is_searching());
+    }
+    [[nodiscard]] const Findings& findings() const noexcept { return findings_; }
+    [[nodiscard]] const std::optional<Ends>& ends() const noexcept { return ends_; }
+    [[nodiscard]] std::uint32_t densest() const noexcept { return copy_.mapped->densest; }
+    /// The auxiliary attribute's greatest length, or zero. The second leaves out the strays.
+    [[nodiscard]] double longest() const noexcept { return longest_; }
+    [[nodiscard]] double longest_of_rest() const noexcept { return longest_of_rest_; }
+    /// The box round the positions, if any is finite.
+    [[nodiscard]] const std::optional<Bounds>& bounds() const noexcept { return bounds_; }
+    /// That round all but the strays, if there are any.
+    [[nodiscard]] const std::optional<Bounds>& rest() const noexcept { return strays_.rest(); }
+
+private:
+    struct Plan {
+        /// The last frame that changed the data, and the frame of the picture.
+        std::uint64_t frame;
+        std::uint64_t picture_frame;
+        std::uint32_t elements;
+        std::uint32_t groups;
+        /// Unset if nothing is measured.
+        std::optional<std::uint32_t> variant;
+        bool is_complete;
+    };
+
+    /// Makes room for the groups' results and the lists, and says where they lie.
+    void lay_out(const DrawContext& context, glsl::Measuring& measuring);
+    void find_percentiles(const DrawContext& context, const ShaderInputs& inputs) const;
+
+    const BuiltinSpec& spec_;
+    interop::Buffer buffer_;
+    ScratchBuffer work_;
+    HostSlice<glsl::DataStats> copy_;
+    bool is_initialised_ = false;
+
+    Plan planned_ = {};
+    /// The `frame` of the last measurement, and of the last complete one.
+    std::optional<std::uint64_t> measured_frame_;
+    std::optional<std::uint64_t> complete_frame_;
+    /// Whether the last measurement has listed any value that is not finite.
+    bool has_marks_ = false;
+
+    Findings findings_;
+    std::optional<Ends> ends_;
+    double longest_ = 0;
+    double longest_of_rest_ = 0;
+    std::optional<Bounds> bounds_;
+    StrayFinder strays_;
+};
+
+} // namespace transom::present

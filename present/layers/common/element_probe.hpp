@@ -1,0 +1,39 @@
+#pragma once
+
+#include "present/layers/common/builtin_spec.hpp"
+#include "present/layers/common/host_slice.hpp"
+#include "present/layers/common/shader_inputs.hpp"
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+namespace transom::present {
+
+/// Gets from a picked index to that element's exact numbers.
+///
+/// A picking pass draws indices in place of colours, and the viewer copies the one under the cursor
+/// into `destination`. probe.comp then copies that element's bits out of the arrays, unconverted,
+/// so that the host can print a double or a 64-bit integer in full.
+class ElementProbe {
+public:
+    ElementProbe(const BuiltinSpec& spec, HostSlice<glsl::Probe> probe)
+        : spec_(spec), probe_(probe) {}
+
+    [[nodiscard]] std::pair<VkBuffer, VkDeviceSize> destination() const noexcept {
+        return {probe_.buffer, probe_.offset};
+    }
+    void record(const DrawContext& context, const ShaderInputs& inputs) const;
+
+    // Once the picture has finished.
+    /// Nothing if no element is under the cursor.
+    [[nodiscard]] std::optional<std::size_t> index() const noexcept;
+    /// `along_axes` is that index in the array's shape. A texture's colours arrive as floats.
+    [[nodiscard]] Pick describe(std::vector<std::size_t> along_axes, bool from_texture) const;
+
+private:
+    const BuiltinSpec& spec_;
+    HostSlice<glsl::Probe> probe_;
+};
+
+} // namespace transom::present

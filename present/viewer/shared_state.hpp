@@ -1,0 +1,52 @@
+#pragma once
+
+#include "present/render/cost_meter.hpp"
+#include "present/ui/controls.hpp"
+#include "present/viewer/capture_queue.hpp"
+#include "present/viewer/layer_list.hpp"
+#include "present/viewer/lifetime.hpp"
+#include "present/viewer/options.hpp"
+
+namespace transom::present {
+
+/// The state that both the program's threads and the render loop use. Each member is thread-safe by
+/// itself, and there is no lock over the whole.
+struct SharedState {
+    SharedState(const Bridge& bridge, ViewerOptions given)
+        : options(checked_options(std::move(given))), subscription(bridge, true),
+          viewports(checked_size("viewer", options.width, options.height, subscription)) {}
+    /// For a guest, the second viewer that `transom attach` opens on a job's bridge (attached.hpp).
+    /// The job's own state must outlive it.
+    SharedState(SharedState& job, ViewerOptions given)
+        : original(&job), options(std::move(given)), subscription(job.subscription, true),
+          viewports(job.viewports.extent()), controls(job.controls) {
+        viewports.copy_cameras(job.viewports);
+    }
+
+    /// In a guest, the viewer whose layers and widgets it mirrors. Null otherwise.
+    SharedState* const original = nullptr;
+    const ViewerOptions options;
+    interop::Subscription subscription;
+    Lifetime lifetime{subscription, original != nullptr};
+    CostMeter costs{subscription};
+    /// Starts as the option, and follows the control panel's slider.
+    std::atomic<double> budget = *options.budget;
+
+    /// The first is raised when a shader's parameter changes or it is reloaded, and the second when
+    /// a widget or a plot changes.
+    ChangeFlag parameters_changed{subscription};
+    ChangeFlag widgets_changed{subscription};
+    /// Counts changes to widgets and plots. Guests compare it, as they cannot share the flag.
+    std::atomic<std::uint64_t> control_changes = 0;
+
+    Viewports viewports;
+    const std::shared_ptr<Controls> controls = std::make_shared<Controls>([this] {
+        ++control_changes;
+        widgets_changed.raise();
+    });
+    Reloader reloader;
+    LayerList layers{subscription, viewports, reloader, parameters_changed};
+    CaptureQueue captures;
+};
+
+} // namespace transom::present

@@ -1,0 +1,177 @@
+// The words and numbers of colour bars, plots and tags. It needs no device.
+#include "present/ui/axis_labels.hpp"
+#include "present/ui/controls.hpp"
+#include "present/ui/tags.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cfloat>
+#include <cmath>
+#include <random>
+#include <set>
+
+namespace transom::present {
+namespace {
+
+using Texts = std::vector<std::string>;
+
+long double number_in(const std::string& text) {
+    return std::strtold(text.c_str(), nullptr);
+}
+
+/// The offset, and then the labels.
+Texts texts_of(long double low, long double high, bool is_logarithmic = false) {
+    const auto [ticks, offset] = ticks_of(low, high, is_logarithmic);
+    Texts texts = {offset};
+    for (const auto& [position, label] : ticks) {
+        texts.push_back(label);
+    }
+    return texts;
+}
+
+void expect_true_labels(double low, double high, bool is_logarithmic) {
+    SCOPED_TRACE(exact_label(low) + " to " + exact_label(high) + (is_logarithmic ? " log" : ""));
+    const long double length = static_cast<long double>(high) - low;
+    const auto [ticks, offset] = ticks_of(low, high, is_logarithmic);
+    EXPECT_GE(ticks.size(), 2U);
+    EXPECT_LE(ticks.size(), 8U);
+    std::set<std::string> distinct;
+    for (const auto& [position, label] : ticks) {
+        const long double along = number_in(offset) - low + number_in(label);
+        const long double share =
+            is_logarithmic ? std::log1p(along / low) / std::log1p(length / low) : along / length;
+        EXPECT_NEAR(position, static_cast<double>(share), 2e-3) << offset << " + " << label;
+        EXPECT_LE(label.size(), 16U) << label;
+        EXPECT_TRUE(distinct.insert(label).second) << label;
+    }
+    const EndLabels ends = end_labels_of(low, high);
+    EXPECT_LT(std::abs(number_in(ends.offset) - low + number_in(ends.low)), 0.51L * length);
+    EXPECT_LT(std::abs(number_in(ends.offset) - high + number_in(ends.high)), 0.51L * length);
+    EXPECT_LT(std::abs((number_in(ends.high) - number_in(ends.low)) / length - 1), 0.11L);
+    EXPECT_LE(std::max(ends.low.size(), ends.high.size()), 14U);
+}
+
+TEST(AxisLabels, TheyAreRoundAndHaveAnOffsetOnlyWhereTheyWouldBeLong) {
+    EXPECT_EQ(texts_of(-0.3, 0.3), (Texts{"", "-0.3", "-0.2", "-0.1", "0", "0.1", "0.2", "0.3"}));
+    EXPECT_EQ(texts_of(0, 65535), (Texts{"", "0", "20000", "40000", "60000"}));
+    EXPECT_EQ(texts_of(101325, 101325.01), (Texts{"", "101325", "101325.002", "101325.004",
+                                                  "101325.006", "101325.008", "101325.01"}));
+    EXPECT_EQ(texts_of(1e12, 1e12 + 1), (Texts{"1e+12", "0", "0.2", "0.4", "0.6", "0.8", "1"}));
+    EXPECT_EQ(texts_of(-1e308, 1e308), (Texts{"", "-1e+308", "-5e+307", "0", "5e+307", "1e+308"}));
+    EXPECT_EQ(texts_of(1, 60, true), (Texts{"", "1", "2", "5", "10", "20", "50"}));
+    EXPECT_EQ(texts_of(1e-2, 10, true), (Texts{"", "0.01", "0.1", "1", "10"}));
+    EXPECT_EQ(texts_of(101325.001, 101325.001), (Texts{"", "101325.001"}));
+    EXPECT_EQ(texts_of(0.1F, 0.1F), (Texts{"", "0.1"}));
+
+    const EndLabels ends = end_labels_of(1 - 1e-9, 1 + 1e-9);
+    EXPECT_EQ((Texts{ends.offset, ends.low, ends.high}), (Texts{"1", "-1e-09", "1e-09"}));
+    EXPECT_EQ(label_within(1 + 5e-10, 1 - 1e-9, 1 + 1e-9), "1.0000000005");
+    EXPECT_EQ(label_within(1.0 / 3, 0, 1), "0.33333");
+}
+
+TEST(AxisLabels, TheyAreTrueAndDistinctForAnyRange) {
+    std::vector<std::pair<double, double>> ranges = {
+        {-DBL_MAX, DBL_MAX}, {DBL_TRUE_MIN, DBL_MAX}, {0, DBL_TRUE_MIN}, {1e-320, 3e-320},
+        {0, 1e-100},         {1e300, 2e300},          {1.1, 109},        {2.1, 21}};
+    for (const double high : {1.0, 0.1, -1e12, 1e300, 9.999e-100, DBL_MAX, 2 * DBL_TRUE_MIN}) {
+        ranges.emplace_back(std::nextafter(high, -INFINITY), high);
+    }
+    std::mt19937_64 random(18);
+    const auto power = [&](double least, double most) {
+        return std::pow(10.0, std::uniform_real_distribution(least, most)(random));
+    };
+    while (ranges.size() < 5000) {
+        const double low = power(-300, 290) * (random() % 2 == 0 ? 1 : -1);
+        ranges.emplace_back(low, low + std::abs(low) * power(-15.5, 9));
+    }
+    for (const auto& [low, high] : ranges) {
+        expect_true_labels(low, high, false);
+        if (low > 0) {
+            expect_true_labels(low, high, true);
+        }
+        ASSERT_FALSE(HasFailure());
+    }
+}
+
+TEST(AxisLabels, WideIntegersKeepAllTheirDigits) {
+    EXPECT_EQ(texts_of(0x1p62L, 0x1p62L + 100),
+              (Texts{"4611686018427387000", "920", "940", "960", "980", "1000"}));
+    EXPECT_EQ(texts_of(0x1p62L, 0x1p62L), (Texts{"", "4611686018427387904"}));
+    EXPECT_EQ(exact_label(1 - 0x1p63L), "-9223372036854775807");
+    EXPECT_EQ(exact_label(1e18L), "1e+18");
+    for (const long double low : {0x1p53L + 1, 1e18L - 1, -0x1p63L, 0x1p64L - 2e6L - 1}) {
+        for (const long double length : {1.0L, 3.0L, 100.0L, 999.0L, 12345.0L, 2e6L}) {
+            const auto [ticks, offset] = ticks_of(low, low + length, false);
+            EXPECT_GE(ticks.size(), 2U);
+            for (const auto& [position, label] : ticks) {
+                const long double along = number_in(offset) - low + number_in(label);
+                EXPECT_NEAR(position, static_cast<double>(along / length), 2e-3)
+                    << offset << " + " << label;
+            }
+        }
+    }
+}
+
+TEST(Curves, MergingKeepsTheCountAndThePlaceOfWhatIsNotFinite) {
+    Curve curve;
+    for (int step = 0; step < 65536; ++step) {
+        curve.add(step == 129 || step == 255 ? NAN
+                  : step == 200              ? INFINITY
+                  : step == 65535            ? -HUGE_VAL
+                                             : 1 + step * 1e-15);
+    }
+    ASSERT_EQ(curve.per_bucket, 128U);
+    EXPECT_EQ(curve.first_non_finite, 129U);
+    Curve::NonFinite all;
+    for (const Curve::Bucket& bucket : curve.buckets) {
+        all += bucket.non_finite;
+    }
+    for (const Curve::NonFinite& counts : {all, curve.buckets[1].non_finite}) {
+        EXPECT_EQ(counts.nans, 2U);
+        EXPECT_EQ(counts.positive_infinities, 1U);
+    }
+    EXPECT_EQ(curve.buckets.back().non_finite.negative_infinities, 1U);
+    EXPECT_EQ(curve.buckets[1].high, 1 + 254 * 1e-15);
+}
+
+Texts fullest(const Findings& findings, bool is_logarithmic = false) {
+    Texts texts;
+    for (const Tag& tag : tags_of("u", findings, is_logarithmic)) {
+        texts.push_back(tag.wordings.front());
+    }
+    return texts;
+}
+
+TEST(Tags, EachTallyHasOneWithItsFirstIndex) {
+    EXPECT_EQ(fullest({.elements = 9}), Texts{});
+    const Bounds cell = {{5, 2, 0}, {6, 3, 0}};
+    const Findings findings = {.elements = 1000,
+                               .nans = {3, {2, 5}, cell},
+                               .positive_infinities = {1, {0, 1}},
+                               .negative_infinities = {200, {0, 2}},
+                               .below = {12, {0, 3}},
+                               .above = {374, {0, 4}},
+                               .floor = 101325.001,
+                               .ceiling = 1e100,
+                               .outside = {1, {7}},
+                               .share_of_scale = 4 / 255.0};
+    EXPECT_EQ(fullest(findings),
+              (Texts{"3 NaN in u, first at [2, 5]", "1 +inf in u at [0, 1]",
+                     "200 -inf in u, first at [0, 2]", "1 outside in u at [7]; F shows all",
+                     "37% above 1e+100 in u, first at [0, 4]",
+                     "12 below 101325.001 in u, first at [0, 3]", "u uses 1.6% of its scale"}));
+    const std::vector<Tag> tags = tags_of("u", findings, false);
+    EXPECT_EQ(tags[0].place, cell);
+    EXPECT_EQ(tags[0].wordings.back(), "3 NaN");
+    EXPECT_FALSE(tags[1].place);
+}
+
+TEST(Tags, AShareIsAllOnlyIfItIsAndALogarithmicScaleLacksWhatIsNotPositive) {
+    EXPECT_EQ(fullest({.elements = 1000, .below = {999}}), Texts{"over 99% below 0 in u"});
+    EXPECT_EQ(fullest({.elements = 1000, .below = {1000}}, true), Texts{"100% not positive in u"});
+    EXPECT_EQ(fullest({.elements = 1'000'000, .below = {500}, .floor = 0.5}, true),
+              Texts{"500 below 0.5 in u"});
+}
+
+} // namespace
+} // namespace transom::present
