@@ -15,7 +15,7 @@ struct BarePipeline {
 
 /// The layers' texel buffers.
 constexpr std::uint32_t first_bare_view = 2;
-constexpr std::uint32_t bare_views = 6;
+constexpr std::uint32_t bare_views = 9;
 
 /// Opaque triangles, with push constants, one uniform block and those. Points have a depth test,
 /// and an input of three floats and one of four bytes.

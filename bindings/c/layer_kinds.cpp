@@ -82,6 +82,7 @@ Surface convert(const transom_surface& surface) {
     layer.height = non_null(surface.height, "height").view;
     layer.box = box_of(surface.box, surface.box64);
     layer.coloring = coloring_of(surface.coloring);
+    layer.crease_angle = optional_from<float>(surface.crease_angle).value_or(layer.crease_angle);
     return layer;
 }
 
@@ -116,6 +117,7 @@ Mesh convert(const transom_mesh& mesh) {
     layer.color = paint_of(mesh.color, mesh.colors);
     layer.smooth = mesh.flat == 0;
     layer.wireframe = from_constant(wireframes, mesh.wireframe, "wireframe");
+    layer.crease_angle = optional_from<float>(mesh.crease_angle).value_or(layer.crease_angle);
     return layer;
 }
 

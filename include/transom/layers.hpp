@@ -134,6 +134,8 @@ struct Surface {
     /// Here rows run along z, and the range along y. Unset: 2 long and 0.6 high, about the origin.
     std::optional<Box> box = std::nullopt;
     Coloring coloring = {};
+    /// As a Mesh's.
+    float crease_angle = 40;
 };
 
 enum class PointStyle {
@@ -191,6 +193,8 @@ struct Mesh {
     /// Whether normals, found on the GPU, are blended across edges that are no creases.
     bool smooth = true;
     Wireframe wireframe = Wireframe::none;
+    /// In degrees. An edge is a crease if its triangles' planes differ by more.
+    float crease_angle = 40;
 };
 
 /// A vector field, thinned to stay readable.
@@ -204,7 +208,8 @@ struct Arrows {
     Range range = {};
     std::string name = {};
     int panel = 0;
-    /// The length of a vector of 1. Unset: the longest reaches its neighbour.
+    /// The length of a vector of 1. Unset: the longest reaches its neighbour. If a few are far
+    /// longer than the rest, they are cut short, and have two heads.
     std::optional<double> scale = std::nullopt;
     /// About how far apart arrows are kept, in pixels. Zero draws them all.
     float spacing = 28;
@@ -223,8 +228,9 @@ struct Volume {
     std::string name = {};
     int panel = 0;
     /// With the colormap, the transfer function: opacities from 0 to 1, evenly spread over the
-    /// range. At 1, light falls by a factor of e `density` times along the longest side.
-    std::vector<float> opacity = {0, 1};
+    /// range. At 1, light falls by a factor of e `density` times along the longest side. Empty:
+    /// `{0, 1}`, or on a symmetric scale `{1, 0, 1}`.
+    std::vector<float> opacity = {};
     float density = 20;
     /// The isosurface's value. Unset: the middle of the range.
     std::optional<double> level = std::nullopt;

@@ -1,6 +1,7 @@
 #include "present/camera/view_matrices.hpp"
 
 #include "base/camera_check.hpp"
+#include "present/render/depth.hpp"
 
 #include <glm/gtc/type_ptr.hpp>
 #include <glm/matrix.hpp>
@@ -71,9 +72,8 @@ glm::dmat4 lens(glm::dvec2 focal, glm::dvec2 centre, glm::dvec2 size, double dis
         return {scale.x,         0, 0,       0,       0, -scale.y, 0, 0, 0, 0,
                 -0.5 / distance, 0, shift.x, shift.y, 0, 1};
     }
-    // Depth's precision depends on the near plane alone, so the far one can be out of the way.
     const double near = distance / near_planes;
-    const double depth = 1 / (1 - 1e-6);
+    const double depth = 1 / (1 - far_plane_depth);
     return {scale.x,  0,      0,  0, 0, -scale.y,      0, 0, -shift.x,
             -shift.y, -depth, -1, 0, 0, -near * depth, 0};
 }

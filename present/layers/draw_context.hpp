@@ -28,15 +28,18 @@ struct DrawContext {
     /// Whether `matrices` are of the camera that an image was rendered with.
     bool has_frames_camera = false;
 
-    /// Whether the pass has a depth buffer.
+    /// Whether the pass has a depth buffer, and an image of element ids.
     bool has_depth = false;
-    /// Each fragment is to be its element's index.
-    bool picking = false;
+    bool has_ids = false;
+    /// Among the viewer's layers.
+    std::uint32_t layer_number = 0;
+    /// Whether any layer of the panel `has_strokes`.
+    bool has_strokes = false;
     /// Whether to find the box round the data and all of the `Findings`, if the data has changed.
     bool measures_all = false;
     /// Whether the camera leaves out strays of the layer.
     bool marks_strays = false;
-    /// For a layer that `is_late`: the target's depths so far, and how many make a row.
+    /// For a translucent layer: the target's depths so far, and how many make a row.
     VkDeviceAddress depths = 0;
     std::uint32_t depths_in_row = 0;
 };

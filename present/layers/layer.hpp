@@ -10,6 +10,7 @@
 #include <transom/layers.hpp>
 
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace transom::present {
@@ -40,7 +41,20 @@ struct Pick {
     Picked picked;
     /// Its numbers, in their shortest exact form.
     std::string text;
+    /// Reversed, and zero if it has none.
     float depth;
+    /// From the cursor's pixel to the one that shows it.
+    glm::ivec2 shift;
+};
+
+/// The ids of the pixels round the cursor, row by row, in a buffer.
+struct IdWindow {
+    VkDeviceAddress address = 0;
+    glm::ivec2 size = {};
+    /// The cursor's pixel among them.
+    glm::ivec2 cursor = {};
+    /// How far from there an element may be, if its layer `is_picked_nearby`.
+    int reach = 0;
 };
 
 /// A layer's state on the device. Only the render thread uses it, and the last picture has always
@@ -54,6 +68,9 @@ public:
 
     /// Records what goes before the render pass. True if `draw` will cover the scissor.
     virtual bool prepare(const DrawContext& context) = 0;
+    /// For the first of some translucent layers that overlap, once all are prepared: works out
+    /// what they look like together, which its `draw` then shows. `all` starts with itself.
+    virtual void mix(const DrawContext&, std::span<LayerRenderer* const> /*all*/) {}
     virtual void draw(const DrawContext& context) = 0;
     /// Once a picture that it was drawn in has finished. True if what that has measured changes how
     /// the layer is drawn.
@@ -81,12 +98,9 @@ public:
     /// `has_legends` its report.
     [[nodiscard]] virtual bool has_skipped_measuring(bool /*has_legends*/) const { return false; }
 
-    /// Where the renderer is to copy the index and the depth that a picking `draw` leaves. A layer
-    /// with no buffer cannot be picked.
-    [[nodiscard]] virtual std::pair<VkBuffer, VkDeviceSize> probe_buffer() const { return {}; }
-    /// Reads the picked element's numbers, after that copy. If the context is not picking, it reads
-    /// those of the element that was picked last.
-    virtual void probe(const DrawContext&) {}
+    /// Looks for its element under the cursor, and reads that one's numbers. `is_prepared` says
+    /// that it has been drawn in this submission, and not only in the last one that drew this frame.
+    virtual void probe(const DrawContext&, const IdWindow&, bool /*is_prepared*/) {}
     /// Once the picture has finished.
     [[nodiscard]] virtual std::optional<Pick> pick() const { return std::nullopt; }
 };
@@ -97,6 +111,9 @@ public:
     /// A `flat` layer alone makes a 2D panel, and a `solid` one a 3D panel. A `backdrop` is flat,
     /// and in 3D has no place in the world.
     enum class Space { none, backdrop, flat, solid };
+    /// Translucent layers are drawn after all others, so as to see their depths. Those of one kind
+    /// are mixed where they overlap, and the kinds lie over each other in this order.
+    enum class Translucency { none, projection, medium };
 
     LayerSpec(const char* layer_kind, std::string label, int in_panel);
     LayerSpec(const LayerSpec&) = delete;
@@ -122,8 +139,13 @@ public:
     /// Whether its rows run down the screen, and whether its bounds have to be measured.
     bool rows_run_down = false;
     bool is_measured = false;
-    /// Whether it is drawn after all others, so as to see their depths.
-    bool is_late = false;
+    Translucency translucency = Translucency::none;
+    /// Whether it has elements that are flat on the screen, and that a surface must not swallow.
+    bool has_strokes = false;
+    /// Whether its passes write ids while the cursor hovers, and whether its elements are too small
+    /// to be hit exactly.
+    bool writes_ids = false;
+    bool is_picked_nearby = false;
     /// The user's shaders or coloring, if there are any.
     std::shared_ptr<const ProgramSpec> shaders;
 };

@@ -13,9 +13,9 @@ namespace transom::present {
 /// A layer in a viewer. Leases cover its arrays for as long as it exists.
 class LayerInstance {
 public:
-    /// Compiles the user's shaders, if it has any. `changed` is their Program's.
+    /// Compiles the user's shaders, if it has any. `changed` and `earlier` are their Program's.
     LayerInstance(interop::Subscription& subscription, std::shared_ptr<const LayerSpec> spec,
-                  std::function<void()> changed);
+                  std::function<void()> changed, const Program* earlier);
     /// A mirror: the same layer in another viewer of the same bridge. It starts as the original is,
     /// compiles nothing, and never changes the original or uses its viewer.
     LayerInstance(interop::Subscription& subscription,

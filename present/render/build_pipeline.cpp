@@ -98,7 +98,7 @@ Pipeline build_graphics(const interop::VulkanDevice& gpu, VkPipelineLayout layou
             raster.has_depth && (raster.blend == Blend::none || raster.blends_with_depth)
                 ? VK_TRUE
                 : VK_FALSE,
-        .depthCompareOp = VK_COMPARE_OP_LESS_OR_EQUAL};
+        .depthCompareOp = VK_COMPARE_OP_GREATER_OR_EQUAL};
     const VkPipelineColorBlendAttachmentState over = {
         .blendEnable = raster.blend != Blend::none ? VK_TRUE : VK_FALSE,
         .srcColorBlendFactor =
@@ -109,19 +109,22 @@ Pipeline build_graphics(const interop::VulkanDevice& gpu, VkPipelineLayout layou
         .srcAlphaBlendFactor = VK_BLEND_FACTOR_ZERO,
         .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
         .colorWriteMask = 0xf};
+    const VkPipelineColorBlendAttachmentState attachments[] = {
+        over, {.colorWriteMask = raster.has_ids ? 0xfU : 0U}};
     const VkPipelineColorBlendStateCreateInfo blend = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-        .attachmentCount = 1,
-        .pAttachments = &over};
+        .attachmentCount = 2,
+        .pAttachments = attachments};
     const VkDynamicState states[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     const VkPipelineDynamicStateCreateInfo dynamic = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
         .dynamicStateCount = 2,
         .pDynamicStates = states};
+    const VkFormat formats[] = {color_format, raster.has_ids ? id_format : VK_FORMAT_UNDEFINED};
     const VkPipelineRenderingCreateInfo targets = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-        .colorAttachmentCount = 1,
-        .pColorAttachmentFormats = &color_format,
+        .colorAttachmentCount = 2,
+        .pColorAttachmentFormats = formats,
         .depthAttachmentFormat = raster.has_depth ? depth_format : VK_FORMAT_UNDEFINED};
     const VkGraphicsPipelineCreateInfo info = {.sType =
                                                    VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,

@@ -18,6 +18,7 @@ using interop::Owned;
 /// The formats of a RenderTarget. Shaders write sRGB-encoded bytes, so nothing converts them.
 constexpr VkFormat color_format = VK_FORMAT_B8G8R8A8_UNORM;
 constexpr VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
+constexpr VkFormat id_format = VK_FORMAT_R32G32_UINT;
 
 using Code = std::span<const std::uint32_t>;
 /// A built-in shader's specialisation constants, by their ids.
@@ -37,6 +38,8 @@ struct Raster {
     bool has_depth = false;
     Blend blend = Blend::none;
     bool blends_with_depth = false;
+    /// Whether the pass has an image of ids, which the fragment shader writes at location 1.
+    bool has_ids = false;
 
     auto operator<=>(const Raster&) const = default;
 };

@@ -1,6 +1,7 @@
 #include "present/render/commands.hpp"
 
 #include "present/render/barriers.hpp"
+#include "present/render/depth.hpp"
 
 #include <algorithm>
 
@@ -162,13 +163,13 @@ Seconds Commands::wait() {
                                     static_cast<double>(ticks[1] - ticks[0])));
 }
 
-void draw_within(VkCommandBuffer commands, const VkRect2D& area, const VkRect2D& scissor) {
+void draw_within(VkCommandBuffer commands, const VkRect2D& area, const VkRect2D& scissor, bool reverses_depth) {
     const VkViewport viewport = {static_cast<float>(area.offset.x),
                                  static_cast<float>(area.offset.y),
                                  static_cast<float>(area.extent.width),
                                  static_cast<float>(area.extent.height),
-                                 0,
-                                 1};
+                                 reverses_depth ? 1.0F : 0.0F,
+                                 reverses_depth ? static_cast<float>(far_plane_depth) : 1.0F};
     vkCmdSetViewport(commands, 0, 1, &viewport);
     vkCmdSetScissor(commands, 0, 1, &scissor);
 }

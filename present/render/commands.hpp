@@ -12,7 +12,7 @@ namespace transom::present {
 ///
 /// A picture is one submission, unless it is so much work that a kernel driver could take it for a
 /// hang: amdgpu resets the device after two seconds. Callers declare their work with `make_room`,
-/// which starts another submission when one is full. The unit of work is one sample of a volume.
+/// which starts another submission when one is full. The unit of work is one cell of a volume.
 class Commands {
 public:
     Commands(interop::VulkanDevice& gpu, bool is_timed);
@@ -65,8 +65,9 @@ private:
     bool pending_ = false;
 };
 
-/// Sets the viewport and the scissor.
-void draw_within(VkCommandBuffer commands, const VkRect2D& area, const VkRect2D& scissor);
+/// Sets the viewport and the scissor. `reverses_depth` is for a user's shaders: see depth.hpp.
+void draw_within(VkCommandBuffer commands, const VkRect2D& area, const VkRect2D& scissor,
+                 bool reverses_depth = false);
 /// What both cover, which may be nothing.
 VkRect2D overlap(const VkRect2D& one, const VkRect2D& other) noexcept;
 

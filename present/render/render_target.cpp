@@ -9,8 +9,8 @@ constexpr VkImageLayout for_copying = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
 
 } // namespace
 
-interop::Image RenderTarget::make_color_image(const char* label) const {
-    interop::Image image = interop::make_image(gpu_, {.format = color_format,
+interop::Image RenderTarget::make_color_image(const char* label, VkFormat format) const {
+    interop::Image image = interop::make_image(gpu_, {.format = format,
                                                       .extent = images_.extent,
                                                       .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
                                                                VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
@@ -33,17 +33,21 @@ void RenderTarget::roll_back() noexcept {
     is_composed_ = false;
 }
 
-void RenderTarget::begin(VkCommandBuffer commands, VkExtent2D extent,
-                         const VkClearColorValue& clear) {
+void RenderTarget::begin(VkCommandBuffer commands, VkExtent2D extent) {
     if (extent.width != images_.extent.width || extent.height != images_.extent.height) {
         replaced_ = std::exchange(images_, {.extent = extent});
         images_.colors = make_color_image("picture: colors");
     }
     transition(commands, images_.colors.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED, for_drawing);
-    clear_ = clear;
     color_load_op_ = VK_ATTACHMENT_LOAD_OP_CLEAR;
     depth_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;
-    has_depths_ = is_composed_ = false;
+    has_depths_ = has_ids_ = is_composed_ = false;
+}
+
+void RenderTarget::add_ids() {
+    if (!images_.ids.handle) {
+        images_.ids = make_color_image("picture: ids", id_format);
+    }
 }
 
 void RenderTarget::transition_depths(VkCommandBuffer commands, VkImageLayout to) {
@@ -55,12 +59,12 @@ void RenderTarget::transition_depths(VkCommandBuffer commands, VkImageLayout to)
 
 // Each run of 2D or of 3D layers has a pass of its own, so that a layer's pipeline does not depend
 // on its neighbours and can be built ahead.
-void RenderTarget::ensure_pass(VkCommandBuffer commands, bool with_depth) {
-    if (pass_ == with_depth) {
+void RenderTarget::ensure_pass(VkCommandBuffer commands, Attachments attachments) {
+    if (pass_ == attachments) {
         return;
     }
     end_pass(commands);
-    if (with_depth && !images_.depths.handle) {
+    if (attachments.depth && !images_.depths.handle) {
         images_.depths =
             interop::make_image(gpu_, {.format = depth_format,
                                        .extent = images_.extent,
@@ -72,13 +76,17 @@ void RenderTarget::ensure_pass(VkCommandBuffer commands, bool with_depth) {
     if (color_load_op_ == VK_ATTACHMENT_LOAD_OP_LOAD) {
         barrier(commands, accesses::colors | accesses::depths, accesses::colors | accesses::depths);
     }
-    if (with_depth) {
+    if (attachments.depth) {
         transition_depths(commands, for_testing);
     }
+    if (attachments.ids && !has_ids_) {
+        transition(commands, images_.ids.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED, for_drawing);
+    }
     begin_rendering(commands, images_.colors,
-                    std::exchange(color_load_op_, VK_ATTACHMENT_LOAD_OP_LOAD), with_depth);
-    has_depths_ = has_depths_ || with_depth;
-    pass_ = with_depth;
+                    std::exchange(color_load_op_, VK_ATTACHMENT_LOAD_OP_LOAD), attachments);
+    has_depths_ = has_depths_ || attachments.depth;
+    has_ids_ = has_ids_ || attachments.ids;
+    pass_ = attachments;
 }
 
 void RenderTarget::end_pass(VkCommandBuffer commands) {
@@ -89,36 +97,45 @@ void RenderTarget::end_pass(VkCommandBuffer commands) {
 
 void RenderTarget::end(VkCommandBuffer commands) {
     if (color_load_op_ != VK_ATTACHMENT_LOAD_OP_LOAD) {
-        ensure_pass(commands, false);
+        ensure_pass(commands, {});
     }
     end_pass(commands);
     transition(commands, images_.colors.handle.get(), for_drawing, for_copying);
+    if (has_ids_) {
+        transition(commands, images_.ids.handle.get(), for_drawing, for_copying);
+    }
+    // The next picture discards them, and takes that layout for their last.
     if (has_depths_) {
         transition_depths(commands, for_copying);
     }
 }
 
 void RenderTarget::begin_rendering(VkCommandBuffer commands, const interop::Image& target,
-                                   VkAttachmentLoadOp load, bool with_depth) const {
-    const VkRenderingAttachmentInfo color = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                             .imageView = target.view.get(),
-                                             .imageLayout = for_drawing,
-                                             .loadOp = load,
-                                             .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-                                             .clearValue = {.color = clear_}};
-    const VkRenderingAttachmentInfo depth = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                             .imageView = images_.depths.view.get(),
-                                             .imageLayout = for_testing,
-                                             .loadOp = has_depths_ ? VK_ATTACHMENT_LOAD_OP_LOAD
-                                                                   : VK_ATTACHMENT_LOAD_OP_CLEAR,
-                                             .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-                                             .clearValue = {.depthStencil = {1, 0}}};
+                                   VkAttachmentLoadOp load, Attachments attachments) const {
+    const auto attachment = [](VkImageView view, VkImageLayout layout, VkAttachmentLoadOp op,
+                               VkClearValue clear) {
+        return VkRenderingAttachmentInfo{.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                         .imageView = view,
+                                         .imageLayout = layout,
+                                         .loadOp = op,
+                                         .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+                                         .clearValue = clear};
+    };
+    const auto kept_if = [](bool is_drawn) {
+        return is_drawn ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_CLEAR;
+    };
+    const VkRenderingAttachmentInfo colors[] = {
+        attachment(target.view.get(), for_drawing, load, {.color = background}),
+        attachment(attachments.ids ? images_.ids.view.get() : VK_NULL_HANDLE, for_drawing,
+                   kept_if(has_ids_), {.color = {.uint32 = {UINT32_MAX, UINT32_MAX}}})};
+    const VkRenderingAttachmentInfo depth = attachment(
+        images_.depths.view.get(), for_testing, kept_if(has_depths_), {.depthStencil = {0, 0}});
     const VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                                   .renderArea = {{}, images_.extent},
                                   .layerCount = 1,
-                                  .colorAttachmentCount = 1,
-                                  .pColorAttachments = &color,
-                                  .pDepthAttachment = with_depth ? &depth : nullptr};
+                                  .colorAttachmentCount = 2,
+                                  .pColorAttachments = colors,
+                                  .pDepthAttachment = attachments.depth ? &depth : nullptr};
     vkCmdBeginRendering(commands, &info);
 }
 
@@ -134,8 +151,6 @@ VkDeviceAddress RenderTarget::copy_depths(VkCommandBuffer commands) {
             interop::Placement::device);
         gpu_.labels().name(images_.copied_depths.handle.get(), "picture: copy of depths");
     }
-    // An earlier layer may have read the last copy.
-    barrier(commands, accesses::computing, accesses::copying);
     transition_depths(commands, for_copying);
     const VkBufferImageCopy all = {.imageSubresource = {VK_IMAGE_ASPECT_DEPTH_BIT, 0, 0, 1},
                                    .imageExtent = {images_.extent.width, images_.extent.height, 1}};
@@ -145,16 +160,14 @@ VkDeviceAddress RenderTarget::copy_depths(VkCommandBuffer commands) {
     return images_.copied_depths.address;
 }
 
-void RenderTarget::copy_pixel(VkCommandBuffer commands, std::int32_t x, VkBuffer to,
-                              VkDeviceSize offset) const {
-    VkBufferImageCopy one = {.bufferOffset = offset,
-                             .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                             .imageOffset = {x, 0, 0},
-                             .imageExtent = {1, 1, 1}};
-    vkCmdCopyImageToBuffer(commands, images_.colors.handle.get(), for_copying, to, 1, &one);
-    one.bufferOffset += 4;
-    one.imageSubresource.aspectMask = VK_IMAGE_ASPECT_DEPTH_BIT;
-    vkCmdCopyImageToBuffer(commands, images_.depths.handle.get(), for_copying, to, 1, &one);
+bool RenderTarget::copy_ids(VkCommandBuffer commands, const VkRect2D& part, VkBuffer to) const {
+    if (has_ids_) {
+        const VkBufferImageCopy copy = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                                        .imageOffset = {part.offset.x, part.offset.y, 0},
+                                        .imageExtent = {part.extent.width, part.extent.height, 1}};
+        vkCmdCopyImageToBuffer(commands, images_.ids.handle.get(), for_copying, to, 1, &copy);
+    }
+    return has_ids_;
 }
 
 bool RenderTarget::set_widgets(UiMesh mesh) {
@@ -180,7 +193,7 @@ VkImage RenderTarget::compose(VkCommandBuffer commands, Pipelines& pipelines) {
     vkCmdCopyImage(commands, images_.colors.handle.get(), for_copying, target,
                    VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &whole);
     transition(commands, target, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, for_drawing);
-    begin_rendering(commands, images_.composite, VK_ATTACHMENT_LOAD_OP_LOAD, false);
+    begin_rendering(commands, images_.composite, VK_ATTACHMENT_LOAD_OP_LOAD, {});
     overlay_.draw(commands, pipelines, widgets_, images_.extent);
     vkCmdEndRendering(commands);
     transition(commands, target, for_drawing, for_copying);

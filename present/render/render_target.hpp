@@ -8,7 +8,15 @@ namespace transom::present {
 
 constexpr VkClearColorValue background = {{24 / 255.0F, 26 / 255.0F, 31 / 255.0F, 1}};
 
-/// The colour and depth images that layers are drawn into. It keeps the last picture, and draws the
+/// Which images a render pass has besides the colours.
+struct Attachments {
+    bool depth = false;
+    bool ids = false;
+
+    bool operator==(const Attachments&) const = default;
+};
+
+/// The images of colours, depths and element ids that layers are drawn into. It keeps the last picture, and draws the
 /// widgets onto a copy of it, so that a widget can change without the layers being drawn again. One
 /// submission may `compose` the last picture and then `begin` the next. The submission before it
 /// must have finished.
@@ -27,20 +35,21 @@ public:
 
     /// Starts a picture. Its first pass clears it, unless `set_covered` says that a layer will fill
     /// it.
-    void begin(VkCommandBuffer commands, VkExtent2D extent, const VkClearColorValue& clear);
+    void begin(VkCommandBuffer commands, VkExtent2D extent);
+    /// After `begin`: lets the picture's passes have ids. Throws if there is no memory for them.
+    void add_ids();
     void set_covered() noexcept { color_load_op_ = VK_ATTACHMENT_LOAD_OP_DONT_CARE; }
     /// Begins a pass of this kind, unless one is open.
-    void ensure_pass(VkCommandBuffer commands, bool with_depth);
+    void ensure_pass(VkCommandBuffer commands, Attachments attachments);
     void end_pass(VkCommandBuffer commands);
-    /// Leaves the colours and the depths ready to be copied.
+    /// Leaves the colours and the ids ready to be copied.
     void end(VkCommandBuffer commands);
 
     /// Outside a pass: copies the depths so far to a buffer, and returns its address. Zero if no
     /// pass has had any.
     VkDeviceAddress copy_depths(VkCommandBuffer commands);
-    /// After `end`: copies one pixel of the first row, and then its depth.
-    void copy_pixel(VkCommandBuffer commands, std::int32_t x, VkBuffer to,
-                    VkDeviceSize offset) const;
+    /// After `end`: copies the ids in a part of the picture. False if no pass has had any.
+    bool copy_ids(VkCommandBuffer commands, const VkRect2D& part, VkBuffer to) const;
 
     /// False if the widgets are the same as before.
     bool set_widgets(UiMesh mesh);
@@ -54,12 +63,13 @@ private:
         interop::Image colors;
         interop::Image depths;
         interop::Buffer copied_depths;
+        interop::Image ids;
         interop::Image composite;
     };
 
-    [[nodiscard]] interop::Image make_color_image(const char* label) const;
+    [[nodiscard]] interop::Image make_color_image(const char* label, VkFormat format = color_format) const;
     void begin_rendering(VkCommandBuffer commands, const interop::Image& target,
-                         VkAttachmentLoadOp load, bool with_depth) const;
+                         VkAttachmentLoadOp load, Attachments attachments) const;
     void transition_depths(VkCommandBuffer commands, VkImageLayout to);
 
     const VulkanDevice& gpu_;
@@ -67,13 +77,13 @@ private:
     /// After a resize, the last picture's images. They are kept until the new picture has finished.
     std::optional<Images> replaced_;
 
-    VkClearColorValue clear_ = background;
     VkAttachmentLoadOp color_load_op_ = VK_ATTACHMENT_LOAD_OP_CLEAR;
     /// Undefined until a pass of this picture has cleared them.
     VkImageLayout depth_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;
     bool has_depths_ = false;
-    /// Whether the open pass has depth.
-    std::optional<bool> pass_;
+    bool has_ids_ = false;
+    /// The open pass.
+    std::optional<Attachments> pass_;
 
     UiMesh widgets_;
     Overlay overlay_;

@@ -87,7 +87,7 @@ std::optional<Renderer::Output> CaptureServer::prepare_shown(const Capture& capt
     if (policy_.is_stale()) {
         Renderer::Job job = compositor_.job_for(Renderer::shown, compositor_.extent());
         job.is_thorough = true;
-        job.picking = input_.wants_pick() ? Renderer::Picking::anew : Renderer::Picking::none;
+        job.picks = input_.wants_pick();
         const Compositor::Result result = compositor_.draw({job, capture.frame});
         if (result.has_drawn_layers) {
             has_changed_shown_ = true;

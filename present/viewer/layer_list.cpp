@@ -31,9 +31,9 @@ void arrange(Viewports& viewports, const Layers& layers) {
 } // namespace
 
 std::shared_ptr<const LayerInstance>
-LayerList::instantiate(const std::shared_ptr<const LayerSpec>& spec) {
+LayerList::instantiate(const std::shared_ptr<const LayerSpec>& spec, const std::shared_ptr<const LayerInstance>& earlier) {
     auto layer = std::make_shared<const LayerInstance>(subscription_, spec,
-                                                       [this] { parameters_changed_.raise(); });
+                                                       [this] { parameters_changed_.raise(); }, earlier ? earlier->program().get() : nullptr);
     if (layer->program()) {
         reloader_.add(layer->program());
     }
@@ -48,7 +48,7 @@ void LayerList::notify_changed(std::unique_lock<std::mutex>& lock) {
 }
 
 std::uint64_t LayerList::add(const std::shared_ptr<const LayerSpec>& spec) {
-    auto layer = instantiate(spec);
+    auto layer = instantiate(spec, nullptr);
     std::unique_lock lock(mutex_);
     if (layers_.size() == most_layers) {
         throw Error(fmt::format("the viewer has {} layers, which is the most; remove some, or "
@@ -62,7 +62,7 @@ std::uint64_t LayerList::add(const std::shared_ptr<const LayerSpec>& spec) {
 }
 
 void LayerList::replace(std::uint64_t id, const std::shared_ptr<const LayerSpec>& spec) {
-    auto layer = spec ? instantiate(spec) : nullptr;
+    auto layer = spec ? instantiate(spec, find(id)) : nullptr;
     std::unique_lock lock(mutex_);
     const auto at = std::ranges::find(ids_, id) - ids_.begin();
     if (at == std::ssize(ids_)) {

@@ -1,95 +1,97 @@
 #include "present/viewer/picker.hpp"
 
+#include "present/render/depth.hpp"
+
 #include <glm/common.hpp>
+
+#include <algorithm>
+#include <climits>
 
 namespace transom::present {
 namespace {
 
-constexpr VkClearColorValue no_index = {{1, 1, 1, 1}};
+/// In the viewer's own pixels, and at most in the target's.
+constexpr float reach = 3;
+constexpr int longest_reach = 12;
+
+bool has_cursor(const DrawContext& context) {
+    const glm::dvec2 cursor = context.cursor;
+    const glm::dvec2 size = size_of(context.area.extent);
+    return cursor.x >= 0 && cursor.y >= 0 && cursor.x < size.x && cursor.y < size.y;
+}
+
+/// Lower is better. What is small and can be seen near the cursor comes before what lies behind it.
+int rank_of(const LayerSpec& spec, const Pick& pick) {
+    return spec.is_picked_nearby ? pick.shift.x * pick.shift.x + pick.shift.y * pick.shift.y
+                                 : INT_MAX;
+}
 
 } // namespace
 
-bool Picker::record(DrawContext context, std::vector<Candidate> candidates, bool follows) {
-    const glm::dvec2 pixel = glm::floor(glm::dvec2(context.cursor)) + 0.5;
-    const glm::dvec2 size = size_of(context.area.extent);
-    follows = follows && query_ && query_->matrices == context.matrices && query_->pixel == pixel;
-    std::erase_if(candidates, [](const Candidate& layer) {
-        return layer.renderer->probe_buffer().first == VK_NULL_HANDLE;
-    });
-    query_.reset();
-    is_unread_ = true;
-    is_following_ = false;
-    if (candidates.empty() || pixel.x < 0 || pixel.y < 0 || pixel.x > size.x || pixel.y > size.y) {
-        return pick_.has_value();
+IdWindow Picker::copy_ids(const RenderTarget& target, const DrawContext& context) {
+    if (!ids_.handle) {
+        constexpr VkDeviceSize side = 2 * longest_reach + 1;
+        ids_ = interop::make_buffer(gpu_, 8 * side * side,
+                                    VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                        VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
+                                    interop::Placement::device);
+        gpu_.labels().name(ids_.handle.get(), "ids round the cursor");
     }
-    std::vector<LayerRenderer*> drawn;
-    for (const auto& [spec, renderer] : candidates) {
-        if (follows && spec->space != LayerSpec::Space::backdrop) {
-            renderer->probe(context);
-            is_following_ = true;
-        } else {
-            drawn.push_back(renderer);
-        }
+    const int pixels = std::min(static_cast<int>(reach * context.pixel_scale), longest_reach);
+    const auto side = static_cast<std::uint32_t>(2 * pixels + 1);
+    const glm::ivec2 cursor = glm::ivec2(context.cursor) + glm::ivec2(context.area.offset.x, context.area.offset.y);
+    const VkRect2D part = overlap({{cursor.x - pixels, cursor.y - pixels}, {side, side}}, context.area);
+    if (!target.copy_ids(context.commands, part, ids_.handle.get())) {
+        return {};
     }
-    if (!drawn.empty()) {
-        draw_indices(context, drawn);
-    }
-    query_ = {std::move(candidates), context.matrices, pixel, size};
-    return true;
+    barrier(context.commands, accesses::copying, accesses::computing);
+    return {ids_.address, {part.extent.width, part.extent.height},
+            cursor - glm::ivec2(part.offset.x, part.offset.y), pixels};
 }
 
-void Picker::draw_indices(DrawContext context, const std::vector<LayerRenderer*>& renderers) {
-    const glm::ivec2 pixel = glm::floor(context.cursor);
-    context.picking = context.has_depth = true;
-    const auto for_each_layer = [&](const auto& visit) {
-        for (std::int32_t x = 0; x < std::ssize(renderers); ++x) {
-            context.area.offset = {x - pixel.x, -pixel.y};
-            context.scissor = {{x, 0}, {1, 1}};
-            visit(*renderers[static_cast<std::size_t>(x)], x);
+bool Picker::record(const RenderTarget& target, std::vector<Candidate> candidates,
+                    bool are_prepared) {
+    if (!candidates.empty() && !has_cursor(candidates[0].context)) {
+        candidates.clear();
+    }
+    if (!candidates.empty()) {
+        const IdWindow ids = copy_ids(target, candidates[0].context);
+        for (const Candidate& layer : candidates) {
+            layer.renderer->probe(layer.context, ids, are_prepared);
         }
-    };
-    // `prepare` overwrites the scratch memory that the picture's own draws have just read.
-    barrier(context.commands, accesses::computing | accesses::drawing,
-            accesses::copying | accesses::computing);
-    const auto columns = static_cast<std::uint32_t>(renderers.size());
-    target_.begin(context.commands, {std::max(columns, target_.extent().width), 1}, no_index);
-    for_each_layer([&](LayerRenderer& renderer, std::int32_t) { renderer.prepare(context); });
-    target_.ensure_pass(context.commands, true);
-    for_each_layer([&](LayerRenderer& renderer, std::int32_t) { renderer.draw(context); });
-    target_.end(context.commands);
-    for_each_layer([&](LayerRenderer& renderer, std::int32_t x) {
-        const auto [buffer, offset] = renderer.probe_buffer();
-        target_.copy_pixel(context.commands, x, buffer, offset);
-        barrier(context.commands, accesses::copying, accesses::computing | accesses::host);
-        renderer.probe(context);
-    });
+    }
+    return !probed_.emplace(std::move(candidates)).empty() || pick_.has_value();
 }
 
 void Picker::read(Viewports& viewports) {
-    if (!std::exchange(is_unread_, false)) {
+    if (!probed_) {
         return;
     }
     pick_.reset();
-    std::optional<double> depth;
-    for (const auto& [spec, renderer] : query_ ? query_->layers : std::vector<Candidate>()) {
+    std::optional<glm::dvec3> position;
+    const LayerSpec* best = nullptr;
+    for (const auto& [spec, renderer, context] : *probed_) {
         std::optional<Pick> pick = renderer->pick();
-        const bool has_depth = spec->has_depth(query_->matrices);
-        if (pick && (!has_depth || pick->depth <= depth.value_or(1))) {
-            depth =
-                has_depth && pick->depth < 1 ? std::optional<double>(pick->depth) : std::nullopt;
-            pick_ = std::move(pick);
+        // A layer without ids is drawn over all that came before it.
+        if (!pick || (pick_ && spec->writes_ids && best->writes_ids &&
+                      rank_of(*spec, *pick) > rank_of(*best, *pick_))) {
+            continue;
         }
+        position.reset();
+        if (context.has_depth && pick->depth > 0) {
+            position = context.matrices.to_world(
+                glm::dvec2(glm::ivec2(context.cursor) + pick->shift) + 0.5, usual_depth(pick->depth),
+                size_of(context.area.extent));
+        }
+        best = spec;
+        pick_ = std::move(pick);
     }
-    viewports.set_hovered(
-        pick_ ? std::optional(pick_->picked) : std::nullopt,
-        depth ? std::optional(query_->matrices.to_world(query_->pixel, depth, query_->size))
-              : std::nullopt);
+    probed_.reset();
+    viewports.set_hovered(pick_ ? std::optional(pick_->picked) : std::nullopt, position);
 }
 
 void Picker::forget() noexcept {
-    target_.roll_back();
-    query_.reset();
-    is_unread_ = is_following_ = false;
+    probed_.reset();
 }
 
 } // namespace transom::present

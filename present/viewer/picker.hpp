@@ -6,49 +6,36 @@
 
 namespace transom::present {
 
-/// Finds the element under the cursor. Each layer draws that one pixel again, into a pixel of its
-/// own, with each element's index as its colour. A small compute shader then reads the numbers of
-/// the element that won.
-///
-/// That is a second pass over all geometry. So while the cursor and the camera rest, a new frame
-/// only has the same element's numbers read again. An image is always picked anew, as that costs
-/// one fragment.
+/// Finds the element under the cursor, from the ids that the picture's own passes have written. It
+/// copies the few round the cursor, and each layer's probe looks for its own among them, and reads
+/// that element's numbers. No geometry is drawn again.
 class Picker {
 public:
     struct Candidate {
         const LayerSpec* spec;
         LayerRenderer* renderer;
+        DrawContext context;
     };
 
-    explicit Picker(const VulkanDevice& gpu) : target_(gpu) {}
+    explicit Picker(const VulkanDevice& gpu) : gpu_(gpu) {}
 
-    /// `follows` says that the layers have just been drawn and the cursor has not moved, so the
-    /// last element may be read again. True if the pick may change.
-    bool record(DrawContext context, std::vector<Candidate> candidates, bool follows);
-    void commit() noexcept { target_.commit(); }
+    /// The candidates are of one panel. `are_prepared` is `LayerRenderer::probe`'s. True if the
+    /// pick may change.
+    bool record(const RenderTarget& target, std::vector<Candidate> candidates, bool are_prepared);
     /// Call once those commands have finished. Tells the viewports what is under the cursor.
     void read(Viewports& viewports);
     /// Call when a layer renderer is destroyed, or a submission is abandoned.
     void forget() noexcept;
 
     [[nodiscard]] const std::optional<Pick>& pick() const noexcept { return pick_; }
-    [[nodiscard]] bool is_following() const noexcept { return is_following_; }
 
 private:
-    /// The layers that were picked, and the view that they were picked in.
-    struct Query {
-        std::vector<Candidate> layers;
-        ViewMatrices matrices;
-        glm::dvec2 pixel;
-        glm::dvec2 size;
-    };
+    IdWindow copy_ids(const RenderTarget& target, const DrawContext& context);
 
-    void draw_indices(DrawContext context, const std::vector<LayerRenderer*>& renderers);
-
-    RenderTarget target_;
-    std::optional<Query> query_;
-    bool is_unread_ = false;
-    bool is_following_ = false;
+    const VulkanDevice& gpu_;
+    interop::Buffer ids_;
+    /// The layers that were probed, if their answers have not been read.
+    std::optional<std::vector<Candidate>> probed_;
     std::optional<Pick> pick_;
 };
 

@@ -30,19 +30,16 @@ void RedrawPolicy::note(Change change) noexcept {
     widgets_changed_ = widgets_changed_ || change == Change::widgets;
 }
 
-Time RedrawPolicy::schedule_skipped_work(const Inputs& inputs, bool is_limited) noexcept {
-    if (!inputs.is_watched || !(inputs.skipped_measuring || inputs.skipped_picking)) {
+Time RedrawPolicy::schedule_skipped_work(const Inputs& inputs) noexcept {
+    if (!inputs.is_watched || !inputs.skipped_measuring) {
         return Time::max();
     }
     if (const Time settled = std::max(drawn_at_, debt_free_at_) + settling_time;
         inputs.now < settled) {
         return settled;
     }
-    is_stale_ = is_stale_ || inputs.skipped_measuring;
-    // While the budget limits pictures, the simulation is still running, and a pick would cost it a
-    // pass over all geometry.
-    cursor_moved_ = cursor_moved_ || (inputs.skipped_picking && !is_limited);
-    return inputs.skipped_picking && is_limited ? inputs.now + between_loads : Time::max();
+    is_stale_ = true;
+    return Time::max();
 }
 
 // Advances `max_fps`'s clock. A slightly late picture keeps to the grid, so that lateness does not
@@ -51,7 +48,7 @@ void RedrawPolicy::take_tick(Time now) noexcept {
     tick_ = (now - tick_ < period_ / 2 ? tick_ : now) + period_;
 }
 
-double RedrawPolicy::refill(const Inputs& inputs) noexcept {
+void RedrawPolicy::refill(const Inputs& inputs) noexcept {
     const Time now = inputs.now;
     const auto own_part = [&](double all) { return all < 1 ? all / inputs.viewers : 1; };
     const double share =
@@ -64,12 +61,11 @@ double RedrawPolicy::refill(const Inputs& inputs) noexcept {
     if (!is_stale_ || main_bucket_.paid_up_at() > now) {
         main_bucket_.charge(std::exchange(unpaid_, {}));
     }
-    return share;
 }
 
 RedrawPolicy::Plan RedrawPolicy::plan(const Inputs& inputs) noexcept {
     const Time now = planned_at_ = inputs.now;
-    const double share = refill(inputs);
+    refill(inputs);
     const Time paid = main_bucket_.paid_up_at();
     const Time all_paid = std::max(paid, copy_bucket_.paid_up_at());
     debt_free_at_ = all_paid > now ? all_paid : std::min(debt_free_at_, now);
@@ -81,7 +77,7 @@ RedrawPolicy::Plan RedrawPolicy::plan(const Inputs& inputs) noexcept {
     if (!inputs.is_watched && !inputs.paces_lockstep) {
         return plan;
     }
-    const Time skipped_work = schedule_skipped_work(inputs, share < 1);
+    const Time skipped_work = schedule_skipped_work(inputs);
 
     // When each kind of work may start. Time::max() if there is none of that kind.
     const auto due = [](bool is_owed, Time time) { return is_owed ? time : Time::max(); };

@@ -45,10 +45,8 @@ public:
         bool wants_picture = false;
         bool is_behind = false;
         bool is_dragging = false;
-        /// The last picture did not measure its data, or reused an earlier pick. That is done later
-        /// if no other picture follows.
+        /// The last picture did not measure its data. That is done later if no other picture follows.
         bool skipped_measuring = false;
-        bool skipped_picking = false;
     };
 
     struct Plan {
@@ -94,9 +92,9 @@ public:
 private:
     /// Once pictures have stopped, marks what the last one skipped as due. Returns when to look
     /// again.
-    Time schedule_skipped_work(const Inputs& inputs, bool is_limited) noexcept;
-    /// Brings the buckets up to the present. Returns the share that this viewer may take.
-    double refill(const Inputs& inputs) noexcept;
+    Time schedule_skipped_work(const Inputs& inputs) noexcept;
+    /// Brings the buckets up to the present.
+    void refill(const Inputs& inputs) noexcept;
     void take_tick(Time now) noexcept;
 
     const Time::duration period_;

@@ -175,8 +175,7 @@ RedrawPolicy::Plan RenderLoop::make_plan(const Target::Status& status, bool pace
          .wants_picture = status.wants_picture,
          .is_behind = targets_.is_behind(),
          .is_dragging = input_.is_dragging(),
-         .skipped_measuring = renderer.skipped_measuring() && !compositor_.overwritten(),
-         .skipped_picking = renderer.skipped_picking() && !compositor_.overwritten()});
+         .skipped_measuring = renderer.skipped_measuring() && !compositor_.overwritten()});
     shared_.costs.set_paid_up_at(plan.paid_up_at);
     return plan;
 }
@@ -209,9 +208,7 @@ bool RenderLoop::execute(const RedrawPolicy::Plan& plan, bool paces_lockstep) {
     Compositor::Request request = {compositor_.job_for(Renderer::shown, compositor_.extent())};
     request.then_holds = plan.then_holds;
     request.job.only_picks = !plan.draws;
-    request.job.picking = !input_.wants_pick() ? Renderer::Picking::none
-                          : plan.picks         ? Renderer::Picking::anew
-                                               : Renderer::Picking::follow;
+    request.job.picks = input_.wants_pick();
     if (can_present && policy_.is_unpresented() && targets_.is_behind()) {
         request.copy_last = std::bind_front(&TargetList::record, &targets_);
     } else if (can_present && plan.draws) {

@@ -1,12 +1,12 @@
 #include "present/viewer/renderer.hpp"
 
 #include "present/viewer/panel_bounds.hpp"
+#include "present/viewer/translucent_order.hpp"
 
 #include <fmt/format.h>
 #include <glm/geometric.hpp>
 
 #include <algorithm>
-#include <numeric>
 
 namespace transom::present {
 namespace {
@@ -22,7 +22,7 @@ Renderer::Renderer(VulkanDevice& gpu, Viewports& viewports, bool is_timed)
     : gpu_(gpu), viewports_(viewports), pipelines_(gpu),
       targets_{RenderTarget(gpu), RenderTarget(gpu)}, picker_(gpu), commands_(gpu, is_timed) {
     begin();
-    targets_[shown].begin(commands_, viewports.extent(), background);
+    targets_[shown].begin(commands_, viewports.extent());
     targets_[shown].end(commands_);
     submit(nullptr);
 }
@@ -178,6 +178,10 @@ DrawContext Renderer::context_of(std::size_t panel, const DrawContext& common, V
         glm::dvec2(pointer.x, pointer.y) * size_of(extent) / size_of(viewports_.extent()) -
         glm::dvec2(context.area.offset.x, context.area.offset.y);
     context.buttons = pointer.buttons;
+    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+        context.has_strokes =
+            context.has_strokes || (is_drawn_in(layer, panel) && layers_[layer]->spec().has_strokes);
+    }
     has_frames_camera_[panel] = context.has_frames_camera;
     return context;
 }
@@ -192,13 +196,17 @@ bool Renderer::can_draw(const vulkan::Lease& lease) const {
 bool Renderer::draw(const vulkan::Lease& lease, const Job& job) {
     has_drawn_ = true;
     RenderTarget& target = targets_[job.output];
-    const bool draws_layers = !job.only_picks || drawn_frame_ != lease.frame();
+    const bool picks = job.picks && Clock::now() >= picks_again_at_;
+    const bool needs_ids =
+        picks && std::ranges::any_of(layers_, [](const auto& layer) { return layer->spec().writes_ids; });
+    const bool draws_layers =
+        !job.only_picks || drawn_frame_ != lease.frame() || (needs_ids && !has_ids_);
     if (draws_layers) {
         for (LayerFault& fault : faults_) {
             fault.begin(job.output == offscreen);
         }
     }
-    bool is_rearranged =
+    const bool is_rearranged =
         update_layer_renderers() || size_of(job.extent) != size_of(target.extent());
     std::size_t panels = 1;
     bool follows_data = false;
@@ -216,6 +224,7 @@ bool Renderer::draw(const vulkan::Lease& lease, const Job& job) {
                                 .pipelines = pipelines_,
                                 .pixel_scale = job.pixel_scale,
                                 .seconds = job.seconds,
+                                .has_ids = needs_ids,
                                 .measures_all = measures};
     std::vector<DrawContext> contexts;
     for (std::size_t panel = 0; panel < panels; ++panel) {
@@ -226,8 +235,18 @@ bool Renderer::draw(const vulkan::Lease& lease, const Job& job) {
     lease.record_acquire(commands_);
     bool is_final = !(is_rearranged && (job.has_legends || follows_data));
     if (draws_layers) {
-        target.begin(commands_, job.extent, background);
-        record_layers(contexts, target);
+        target.begin(commands_, job.extent);
+        if (needs_ids) {
+            try {
+                target.add_ids();
+            } catch (const Error&) {
+                throw PipelineMissing{[this] { give_up_picking(); }};
+            }
+        }
+        record_opaque_layers(contexts, target);
+        record_translucent_layers(contexts, target);
+        target.end(commands_);
+        has_ids_ = job.output == shown ? needs_ids : has_ids_;
         unreported_ = job.output;
         drawn_frame_ = job.output == shown ? lease.frame() : drawn_frame_;
         has_legends_ = job.has_legends;
@@ -236,104 +255,96 @@ bool Renderer::draw(const vulkan::Lease& lease, const Job& job) {
         }
         for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
             const LayerFault& fault = faults_[layer];
-            is_rearranged = is_rearranged || fault.has_failed() != fault.had_failed();
             is_final = is_final && fault.error() == reports_[job.output][layer].error &&
                        !(is_drawn(layer) && layer_renderers_[layer]->is_measuring() &&
                          (job.has_legends || (follows_data && measures)));
         }
     }
     if (job.output == shown) {
-        const std::size_t panel = std::min(viewports_.panel_in_use(), panels - 1);
-        const bool follows = job.picking == Picking::follow && draws_layers && !is_rearranged;
-        is_final = !record_pick(contexts[panel], panel, job.picking, follows) && is_final;
+        is_final = !record_pick(contexts, picks, draws_layers) && is_final;
     }
     commands_.label("release arrays");
     lease.record_release(commands_);
     return is_final;
 }
 
-bool Renderer::record_pick(const DrawContext& context, std::size_t panel, Picking picking,
-                           bool follows) {
-    const bool picks = picking != Picking::none && Clock::now() >= picks_again_at_;
+void Renderer::give_up_picking() noexcept {
+    picks_again_at_ = Clock::now() + after_failed_pick;
+}
+
+bool Renderer::record_pick(const std::vector<DrawContext>& contexts, bool picks, bool has_drawn) {
+    const std::size_t panel = std::min(viewports_.panel_in_use(), contexts.size() - 1);
     std::vector<Picker::Candidate> candidates;
     for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
         if (picks && is_drawn_in(layer, panel)) {
-            candidates.push_back({&layers_[layer]->spec(), layer_renderers_[layer].get()});
+            candidates.push_back({&layers_[layer]->spec(), layer_renderers_[layer].get(),
+                                  layer_context(layer, contexts)});
         }
     }
-    // If picking fails, the picture is recorded again without it, which throwing PipelineMissing
-    // brings about. A lost device then fails that second try too.
-    const auto give_up = [this] { picks_again_at_ = Clock::now() + after_failed_pick; };
     if (!candidates.empty()) {
         commands_.label("pick");
         pipelines_.set_label("pick");
     }
+    // If picking fails, the picture is recorded again without it, which throwing PipelineMissing
+    // brings about. A lost device then fails that second try too.
     try {
-        return picker_.record(context, std::move(candidates), follows);
+        return picker_.record(targets_[shown], std::move(candidates), has_drawn);
     } catch (const PipelineMissing& missing) {
-        throw PipelineMissing{[missing, give_up] {
+        throw PipelineMissing{[this, missing] {
             try {
                 missing.build();
             } catch (const Error&) {
-                give_up();
+                give_up_picking();
             }
         }};
     } catch (const Error&) {
-        throw PipelineMissing{give_up};
+        throw PipelineMissing{[this] { give_up_picking(); }};
     }
 }
 
-std::vector<std::size_t> Renderer::drawing_order(const std::vector<DrawContext>& contexts) {
-    std::vector<double> nearness(layers_.size());
-    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-        const LayerSpec& spec = layers_[layer]->spec();
-        if (const auto box = spec.is_late && is_drawn(layer)
-                                 ? layer_renderers_[layer]->bounds(nullptr)
-                                 : std::nullopt) {
-            const ViewMatrices& matrices = contexts[static_cast<std::size_t>(spec.panel)].matrices;
-            nearness[layer] = (matrices.view * glm::dvec4((box->low + box->high) / 2.0, 1)).z;
-        }
-    }
-    std::vector<std::size_t> order(layers_.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t layer) { return nearness[layer]; });
-    return order;
+DrawContext Renderer::layer_context(std::size_t layer,
+                                    const std::vector<DrawContext>& contexts) const {
+    const LayerSpec& spec = layers_[layer]->spec();
+    DrawContext context = contexts[static_cast<std::size_t>(spec.panel)];
+    context.has_depth = spec.has_depth(context.matrices);
+    context.has_ids = context.has_ids && spec.writes_ids;
+    context.layer_number = static_cast<std::uint32_t>(layer);
+    context.measures_all = context.measures_all || layers_[layer]->findings().is_asked_for();
+    context.marks_strays = has_strays_outside_[layer];
+    return context;
 }
 
-void Renderer::record_layers(const std::vector<DrawContext>& contexts, RenderTarget& target) {
-    const std::vector<std::size_t> order = drawing_order(contexts);
-    const auto for_each_layer = [&](bool late, const auto& visit) {
-        for (const std::size_t layer : order) {
-            const LayerSpec& spec = layers_[layer]->spec();
-            DrawContext context = contexts[static_cast<std::size_t>(spec.panel)];
-            context.has_depth = spec.has_depth(context.matrices);
-            context.measures_all =
-                context.measures_all || layers_[layer]->findings().is_asked_for();
-            context.marks_strays = has_strays_outside_[layer];
-            if (is_drawn(layer) && spec.is_late == late) {
-                visit(layer, context);
-            }
-        }
-    };
-    // Calls of the render target stay outside `attempt`, since their failures are no layer's.
-    const auto prepare_layer = [&](std::size_t layer, const DrawContext& context) {
-        bool covers = false;
-        commands_.label(pass_labels_[layer].prepare.c_str());
-        attempt(layer, [&] { covers = layer_renderers_[layer]->prepare(context); });
-        return covers;
-    };
-    const auto draw_layer = [&](std::size_t layer, const DrawContext& context) {
+bool Renderer::prepare_layer(std::size_t layer, const DrawContext& context) {
+    bool covers = false;
+    commands_.label(pass_labels_[layer].prepare.c_str());
+    attempt(layer, [&] { covers = layer_renderers_[layer]->prepare(context); });
+    return covers;
+}
+
+// Calls of the render target stay outside `attempt`, since their failures are no layer's.
+void Renderer::draw_layer(std::size_t layer, const DrawContext& context, RenderTarget& target) {
+    if (is_drawn(layer)) {
         commands_.label(pass_labels_[layer].draw.c_str());
-        target.ensure_pass(commands_, context.has_depth);
+        target.ensure_pass(commands_, {context.has_depth, context.has_ids});
         attempt(layer, [&] { layer_renderers_[layer]->draw(context); });
-    };
-    for_each_layer(false, [&](std::size_t layer, const DrawContext& context) {
+    }
+}
+
+void Renderer::record_opaque_layers(const std::vector<DrawContext>& contexts,
+                                    RenderTarget& target) {
+    std::vector<std::pair<std::size_t, DrawContext>> opaque;
+    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+        if (is_drawn(layer) && layers_[layer]->spec().translucency == LayerSpec::Translucency::none) {
+            opaque.emplace_back(layer, layer_context(layer, contexts));
+        }
+    }
+    for (const auto& [layer, context] : opaque) {
         if (prepare_layer(layer, context) &&
             size_of(context.scissor.extent) == size_of(target.extent()) &&
             !faults_[layer].may_fail_unbuilt()) {
             target.set_covered();
         }
-    });
+    }
     // A very large picture is drawn in bands, each in a submission of its own.
     const auto [columns, rows] = target.extent();
     const std::uint32_t band = commands_.rows_at_once(rows, work_per_pixel * columns);
@@ -342,19 +353,45 @@ void Renderer::record_layers(const std::vector<DrawContext>& contexts, RenderTar
                                 {target.extent().width, std::min(band, rows - top)}};
         target.end_pass(commands_);
         commands_.make_room(work_per_pixel * columns * strip.extent.height);
-        for_each_layer(false, [&](std::size_t layer, DrawContext& context) {
+        for (auto [layer, context] : opaque) {
             context.scissor = overlap(context.scissor, strip);
-            draw_layer(layer, context);
-        });
+            draw_layer(layer, context, target);
+        }
     }
-    for_each_layer(true, [&](std::size_t layer, DrawContext& context) {
-        target.end_pass(commands_);
-        context.depths = target.copy_depths(commands_);
-        context.depths_in_row = context.depths != 0 ? target.extent().width : 0;
-        prepare_layer(layer, context);
-        draw_layer(layer, context);
-    });
-    target.end(commands_);
+}
+
+void Renderer::record_translucent_layers(std::vector<DrawContext> contexts, RenderTarget& target) {
+    std::optional<VkDeviceAddress> depths;
+    for (std::size_t panel = 0; panel < contexts.size(); ++panel) {
+        std::vector<TranslucentLayer> translucent;
+        for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+            const LayerSpec::Translucency kind = layers_[layer]->spec().translucency;
+            if (kind != LayerSpec::Translucency::none && is_drawn_in(layer, panel)) {
+                translucent.push_back(
+                    {layer, kind, layer_renderers_[layer]->bounds(nullptr).value_or(Bounds{})});
+            }
+        }
+        for (std::vector<std::size_t>& group : mixing_groups(translucent, contexts[panel].matrices)) {
+            target.end_pass(commands_);
+            depths = depths ? *depths : target.copy_depths(commands_);
+            contexts[panel].depths = *depths;
+            contexts[panel].depths_in_row = *depths != 0 ? target.extent().width : 0;
+            std::vector<LayerRenderer*> prepared;
+            for (const std::size_t layer : group) {
+                prepare_layer(layer, layer_context(layer, contexts));
+                if (is_drawn(layer)) {
+                    prepared.push_back(layer_renderers_[layer].get());
+                }
+            }
+            std::erase_if(group, [&](std::size_t layer) { return !is_drawn(layer); });
+            if (!group.empty()) {
+                attempt(group[0], [&] { prepared[0]->mix(layer_context(group[0], contexts), prepared); });
+            }
+            for (const std::size_t layer : group) {
+                draw_layer(layer, layer_context(layer, contexts), target);
+            }
+        }
+    }
 }
 
 void Renderer::compose(Output output, const PictureCopy& copy) {
@@ -397,7 +434,6 @@ void Renderer::drop_layer_renderers() noexcept {
 Renderer::Finished Renderer::finish() {
     Finished finished = {commands_.wait(), unreported_.has_value(), true};
     std::ranges::for_each(targets_, &RenderTarget::commit);
-    picker_.commit();
     if (!std::exchange(has_drawn_, false)) {
         return finished;
     }

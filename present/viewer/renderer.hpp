@@ -2,8 +2,8 @@
 //
 // 1. Each ordinary layer's `prepare`, outside any render pass: measuring, and compute work.
 // 2. Their `draw`, in render passes. A very large picture is drawn in bands of rows.
-// 3. The late layers (volumes), from back to front. Each gets a copy of the depths so far.
-// 4. The pick of the element under the cursor.
+// 3. The translucent layers (volumes), from back to front. They get a copy of the depths so far.
+// 4. The pick of the element under the cursor, from the ids that the draws have written.
 //
 // A layer that throws is left out of the picture, and the others are drawn. A missing pipeline
 // throws PipelineMissing out of here, as it must be built with no lease open.
@@ -32,16 +32,6 @@ public:
     /// for captures of other sizes.
     enum Output { shown, offscreen };
 
-    /// What is done about the element under the cursor.
-    enum class Picking {
-        none,
-        /// The cursor rests. The element that was found is read again, which draws no geometry,
-        /// unless the camera has moved.
-        follow,
-        /// The layers are drawn once more, into one pixel.
-        anew
-    };
-
     struct Job {
         Output output;
         VkExtent2D extent;
@@ -52,7 +42,8 @@ public:
         bool is_thorough = false;
         /// Whether colour bars and the findings will be drawn over it.
         bool has_legends = false;
-        Picking picking = Picking::none;
+        /// Whether to find the element under the cursor.
+        bool picks = false;
         /// Whether the cursor is all that has changed.
         bool only_picks = false;
     };
@@ -90,8 +81,6 @@ public:
 
     /// Whether the last frame that was drawn has not been measured.
     [[nodiscard]] bool skipped_measuring() const noexcept { return skipped_measuring_; }
-    /// Whether the pick is of an element that was found in an earlier frame.
-    [[nodiscard]] bool skipped_picking() const noexcept { return picker_.is_following(); }
     /// True once, when a layer that was short of memory or of a pipeline should be tried again.
     bool take_retry() noexcept;
     /// One for each layer, of the output's last finished picture.
@@ -111,8 +100,10 @@ private:
     /// throws becomes the layer's failure.
     template <class Step>
     void attempt(std::size_t layer, const Step& step);
+    /// Stops picking for a while, after it has failed.
+    void give_up_picking() noexcept;
     /// True if the pick may change.
-    bool record_pick(const DrawContext& context, std::size_t panel, Picking picking, bool follows);
+    bool record_pick(const std::vector<DrawContext>& contexts, bool picks, bool has_drawn);
     [[nodiscard]] bool is_drawn(std::size_t layer) const;
     [[nodiscard]] bool is_drawn_in(std::size_t layer, std::size_t panel) const;
     /// Fits the panel's camera to its layers' bounds. True if the camera has moved, or which
@@ -122,9 +113,14 @@ private:
     void take_reports(Output output);
     [[nodiscard]] DrawContext context_of(std::size_t panel, const DrawContext& common,
                                          VkExtent2D extent);
-    /// As they were added, but late layers from back to front.
-    [[nodiscard]] std::vector<std::size_t> drawing_order(const std::vector<DrawContext>& contexts);
-    void record_layers(const std::vector<DrawContext>& contexts, RenderTarget& target);
+    /// Its panel's context, made its own.
+    [[nodiscard]] DrawContext layer_context(std::size_t layer,
+                                            const std::vector<DrawContext>& contexts) const;
+    /// True if the layer will cover its scissor.
+    bool prepare_layer(std::size_t layer, const DrawContext& context);
+    void draw_layer(std::size_t layer, const DrawContext& context, RenderTarget& target);
+    void record_opaque_layers(const std::vector<DrawContext>& contexts, RenderTarget& target);
+    void record_translucent_layers(std::vector<DrawContext> contexts, RenderTarget& target);
     /// Makes the missing layer renderers, and notes which layers are visible. True if either has
     /// changed.
     bool update_layer_renderers();
@@ -155,7 +151,9 @@ private:
     std::optional<Output> unreported_;
     bool has_drawn_ = false;
 
+    /// The shown picture's frame, and whether it has ids.
     std::optional<std::uint64_t> drawn_frame_;
+    bool has_ids_ = false;
     std::optional<std::uint64_t> measured_frame_;
     Clock::time_point measured_at_;
     bool skipped_measuring_ = false;

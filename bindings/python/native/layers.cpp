@@ -59,6 +59,7 @@ Surface surface_from(OptionReader& read) {
     read("box", surface.box);
     read("coloring", surface.coloring.source, parse<source_from>);
     read.list("parameters", surface.coloring.parameters, parse<parameter_from>);
+    read("crease_angle", surface.crease_angle);
     return surface;
 }
 
@@ -89,6 +90,7 @@ Mesh mesh_from(OptionReader& read) {
     read("color", mesh.color);
     read("smooth", mesh.smooth);
     read("wireframe", mesh.wireframe);
+    read("crease_angle", mesh.crease_angle);
     return mesh;
 }
 

@@ -73,6 +73,7 @@ class LayerMethods:
         box: Box | None = None,
         coloring: Source | None = None,
         parameters: Mapping[str, Any] | None = None,
+        crease_angle: float = 40,
     ) -> Layer:
         """A lit height field of shape (rows, columns)."""
         call = self._begin_layer_call(LayerMethods.surface, locals())
@@ -140,8 +141,12 @@ class LayerMethods:
         panel: int = 0,
         smooth: bool = True,
         wireframe: enums.Wireframe = "none",
+        crease_angle: float = 40,
     ) -> Layer:
-        """Triangles, from (m, 3) integer `indices`, or else from each three positions."""
+        """Triangles, from (m, 3) integer `indices`, or else from each three positions.
+
+        With `smooth`, only edges whose triangles differ by over `crease_angle` degrees are sharp.
+        """
         call = self._begin_layer_call(LayerMethods.mesh, locals())
         take_color(call, take_positions(call))
         take_indices(call, 3)
@@ -180,7 +185,7 @@ class LayerMethods:
         range: Range | None = None,
         scale: Scale = "linear",
         panel: int = 0,
-        opacity: Sequence[float] = (0, 1),
+        opacity: Sequence[float] = (),
         density: float = 20,
         level: float | None = None,
         slices: Sequence[float | None] = (0.5, 0.5, 0.5),

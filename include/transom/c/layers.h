@@ -107,6 +107,8 @@ typedef struct transom_surface {
     const transom_box64* box64;
     const double* range_min_percentile;
     const double* range_max_percentile;
+    /// As a mesh's.
+    const double* crease_angle;
 } transom_surface;
 
 typedef int32_t transom_point_style;
@@ -183,6 +185,8 @@ typedef struct transom_mesh {
     const transom_array* colors;
     const double* range_min_percentile;
     const double* range_max_percentile;
+    /// In degrees. An edge is a crease if its triangles' planes differ by more. Null: 40.
+    const double* crease_angle;
 } transom_mesh;
 
 /// A vector field, thinned to stay readable, and by default coloured by magnitude.
@@ -229,7 +233,7 @@ typedef struct transom_volume {
     const double* range_max;
     transom_scale range_scale;
     transom_volume_mode mode;
-    /// From 0 to 1, evenly spread over the range. None: a ramp from 0 to 1.
+    /// From 0 to 1, evenly spread over the range. None: 0 and 1, or on a symmetric scale 1, 0 and 1.
     const float* opacities;
     uint64_t opacity_count;
     /// At an opacity of 1, light falls by e this many times along the longest side. Null: 20.

@@ -4,9 +4,11 @@
 #include "present/layers/common/builtin_renderer.hpp"
 
 #include <spirv/arrows_vert.hpp>
+#include <spirv/outliers_comp.hpp>
 #include <spirv/plain_frag.hpp>
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 namespace transom::present {
@@ -41,7 +43,7 @@ public:
                 Attribute::ends_in_vectors(arrows.vectors) ? Attribute::Axis::last
                                                            : Attribute::Axis::none);
         }
-        needs_longest = true;
+        needs_longest = has_strokes = is_picked_nearby = true;
     }
 
     /// A grid's columns, rows and slabs.
@@ -92,7 +94,7 @@ public:
 
     void draw_elements(const DrawContext& context) override {
         bind(context, spirv::arrows_vert, spirv::plain_frag, {.topology = Topology::triangles});
-        vkCmdDraw(context.commands, vertices(arrows_, 9), 1, 0, 0);
+        vkCmdDraw(context.commands, vertices(arrows_, 12), 1, 0, 0);
     }
 
     bool finish() override {
@@ -108,12 +110,12 @@ private:
     }
 
     /// Which vectors get an arrow, so that arrows keep their spacing on the screen: `counts` of
-    /// them along each axis, from cell `first` on, and `step` cells apart.
+    /// them along each axis, from cell `first` on, and `steps` cells apart.
     struct Thinning {
         glm::dvec3 first;
         glm::dvec3 counts;
-        double step;
-        /// The length in the world that the longest arrow has room for.
+        glm::dvec3 steps;
+        /// The length in the world that an arrow has room for.
         double reach;
         /// Of a grid, in the world.
         glm::dvec3 origin = {};
@@ -130,25 +132,36 @@ private:
                                         : block().focal / context.matrices.distance;
     }
 
+    /// The cells from one arrow to the next along each axis, for arrows that are about equally far
+    /// apart along all.
+    [[nodiscard]] glm::dvec3 steps_for(const DrawContext& context, glm::dvec3 cell) const {
+        // Arrows behind each other crowd a 3D field, and only in 2D is the unseen part left out.
+        double apart = spacing(context) * (cells_.z > 1 ? 1.5 : 1) / zoom(context);
+        const bool is_limited = !context.matrices.is_face_on() && spacing(context) > 0;
+        for (;; apart = std::max(1.05 * apart, DBL_MIN / DBL_EPSILON)) {
+            const glm::dvec3 steps =
+                glm::clamp(glm::ceil(apart / glm::max(cell, DBL_MIN)), glm::dvec3(1), cells_);
+            const glm::dvec3 counts = glm::ceil(cells_ / steps);
+            if (!is_limited || !(counts.x * counts.y * counts.z > 50000)) {
+                return steps;
+            }
+        }
+    }
+
     Thinning thin_grid(const DrawContext& context) {
         const Bounds box = *bounds(&context.lease);
         const glm::dvec3 cell = (box.high - box.low) / cells_;
-        const double side = std::min({cell.x, cell.y, cells_.z > 1 ? cell.z : cell.x});
-        // Arrows behind each other crowd a 3D field, and only in 2D is the unseen part left out.
-        const double wanted = spacing(context) * (cells_.z > 1 ? 1.5 : 1) / (zoom(context) * side);
-        const double fewest =
-            context.matrices.is_face_on() || spacing(context) == 0
-                ? 1
-                : std::pow(cells_.x * cells_.y * cells_.z / 50000, cells_.z > 1 ? 1.0 / 3 : 0.5);
-        const double step = std::clamp(std::ceil(std::max(wanted, fewest)), 1.0,
-                                       std::max({cells_.x, cells_.y, cells_.z}));
+        const glm::dvec3 steps = steps_for(context, cell);
+        const glm::dvec3 counts = glm::ceil(cells_ / steps);
+        // An arrow has room up to its nearest neighbour.
+        const glm::dvec3 gaps = steps * cell;
+        double room = std::max({gaps.x, gaps.y, gaps.z});
+        for (int axis = 0; axis < 3; ++axis) {
+            room = counts[axis] > 1 ? std::min(room, gaps[axis]) : room;
+        }
         // The arrows are centred in the grid.
-        Thinning thinning = {glm::floor(glm::mod(cells_ - 1.0, step) / 2.0),
-                             glm::floor((cells_ - 1.0) / step) + 1.0,
-                             step,
-                             0.9 * step * side,
-                             box.low,
-                             cell};
+        Thinning thinning = {glm::floor(glm::mod(cells_ - 1.0, steps) / 2.0), counts, steps,
+                             0.9 * room, box.low, cell};
         const glm::dvec2 panel(context.area.extent.width, context.area.extent.height);
         for (int axis = 0; axis < 2 && context.matrices.is_face_on() && !spec_.options.scale;
              ++axis) {
@@ -156,13 +169,13 @@ private:
             const double per_cell =
                 (context.matrices.to_pixels(box.high, panel)[axis] - start) / cells_[axis];
             const auto arrow_at = [&](double pixel) {
-                return ((pixel - start) / per_cell - thinning.first[axis]) / step;
+                return ((pixel - start) / per_cell - thinning.first[axis]) / steps[axis];
             };
             const auto [low, high] = std::minmax({arrow_at(0), arrow_at(panel[axis])});
             const double skipped = std::clamp(std::floor(low) - 1, 0.0, thinning.counts[axis]);
             thinning.counts[axis] =
                 std::clamp(std::ceil(high) + 1, skipped, thinning.counts[axis]) - skipped;
-            thinning.first[axis] += skipped * step;
+            thinning.first[axis] += skipped * steps[axis];
         }
         set_grid(cells_, box.low, {cell.x, 0, 0, 0, cell.y, 0, 0, 0, cell.z});
         return thinning;
@@ -182,7 +195,7 @@ private:
         const double shown = std::ceil(count / step);
         const double pixels =
             std::min(0.6 * std::sqrt(area / std::max(shown, 1.0)), 80.0 * context.pixel_scale);
-        return {{0, 0, 0}, {shown, 1, 1}, step, pixels / zoom(context)};
+        return {{0, 0, 0}, {shown, 1, 1}, {step, 1, 1}, pixels / zoom(context)};
     }
 
     bool configure(const DrawContext& context) override {
@@ -199,10 +212,18 @@ private:
             .cell_size = local().vector(thinning.cell_size),
             .longest_length = local().length(thinning.reach),
             .first_cell = thinning.first,
-            .cell_step = static_cast<std::uint32_t>(thinning.step),
-            .counts = glm::dvec2(thinning.counts),
-            .shaft_width = (context.picking ? 6.0F : 2.0F) * context.pixel_scale,
-            .vector_exponent = local().exponent() - scale_exponent});
+            .shaft_width = 2 * context.pixel_scale,
+            .cell_steps = thinning.steps,
+            .vector_exponent = local().exponent() - scale_exponent,
+            .counts = glm::dvec2(thinning.counts)});
+        variant = spec_.options.scale ? 0 : glsl::arrows::is_fitted;
+        return false;
+    }
+
+    bool compute(const DrawContext& context) override {
+        if (!spec_.options.scale) {
+            inputs().dispatch(context, spirv::outliers_comp, accesses::drawing | accesses::copying, {1, 1});
+        }
         return false;
     }
 

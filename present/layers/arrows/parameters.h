@@ -11,17 +11,20 @@ struct Parameters {
     // The length of a vector of 2^vector_exponent, if the user has set a scale. Otherwise zero.
     float unit_length;
     vec3 cell_size;
-    // Without a `unit_length`: the length of the longest vector.
+    // Without a `unit_length`: the length that an arrow has room for.
     float longest_length;
     // Only some cells have an arrow: the first of them, the cells from one to the next, and how
     // many there are along x and along y. Scattered vectors count as one row of cells.
     uvec3 first_cell;
-    uint cell_step;
-    uvec2 counts;
     // In pixels.
     float shaft_width;
+    uvec3 cell_steps;
     int vector_exponent;
+    uvec2 counts;
 };
+
+// The `variant` where arrows are fitted to their room, and outliers.comp says how.
+const uint is_fitted = 1;
 
 #ifdef __cplusplus
 } // namespace transom::present::glsl::arrows

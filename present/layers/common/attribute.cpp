@@ -46,11 +46,49 @@ glsl::Source AttributeBinding::source() const noexcept {
             .strides = strides};
 }
 
-void AttributeBinding::read_through(std::size_t which) noexcept {
+void AttributeBinding::group(std::uint32_t scalars) noexcept {
+    const std::int64_t step = format.strided_axes > 0 ? std::int64_t{strides[0]} : stride;
+    for (std::uint32_t component = 1; component < scalars; ++component) {
+        addresses[component] = addresses[0] + component * step;
+    }
+    stride *= scalars;
+    strides[0] *= static_cast<std::int32_t>(scalars);
+    format.components = scalars;
+    format.is_one_word = false;
+    format.zero_components = format.zero_components != 0 ? 0b1111 : 0;
+    set_count(count / scalars);
+}
+
+void AttributeBinding::pack() noexcept {
+    const std::size_t size = size_of(static_cast<Scalar>(format.scalar));
+    const std::size_t words = format.components * size / 4;
+    if (buffer == VK_NULL_HANDLE || format.zero_components != 0 || size < 4 || words < 2 ||
+        (format.components > 1 && addresses[1] != addresses[0] + size)) {
+        return;
+    }
+    // A load of three words needs no alignment on a GPU, but a texel buffer counts in whole texels.
+    for (const std::uint32_t each : {2U, 4U, 3U}) {
+        const std::size_t bytes_of_load = std::size_t{4} * each;
+        const bool is_aligned = stride % bytes_of_load == 0 &&
+                                (addresses[0] - start) % bytes_of_load == 0 &&
+                                (each == 3 || start % bytes_of_load == 0);
+        const bool fits = words % each == 0 || (each == 4 && words == 3);
+        if (is_aligned && fits && words <= std::size_t{2} * each) {
+            format.packed_words = each;
+        }
+    }
+}
+
+std::uint32_t AttributeBinding::read_through_view() noexcept {
     for (VkDeviceAddress& address : addresses) {
         address -= start;
     }
-    format.texel_buffer = static_cast<std::uint32_t>(which + 1);
+    format.has_view = true;
+    if (format.packed_words > 0) {
+        addresses[0] /= VkDeviceAddress{4} * format.packed_words;
+        stride /= 4 * format.packed_words;
+    }
+    return std::max(format.packed_words, 1U);
 }
 
 void AttributeBinding::skip(std::size_t items) noexcept {

@@ -42,8 +42,13 @@ struct AttributeBinding {
     [[nodiscard]] glsl::Source source() const noexcept;
     /// The items, live or not.
     [[nodiscard]] std::size_t capacity() const noexcept;
-    /// Makes shaders read it through the texel buffer of that index, which must view `buffer`.
-    void read_through(std::size_t which) noexcept;
+    /// Makes each so many scalars that follow each other one item.
+    void group(std::uint32_t scalars) noexcept;
+    /// Chooses the widest loads that suit where the items now lie.
+    void pack() noexcept;
+    /// After `pack`: makes shaders read it through its texel buffer, which must view `buffer`.
+    /// Returns the words of a texel.
+    std::uint32_t read_through_view() noexcept;
     /// Leaves out so many leading items.
     void skip(std::size_t items) noexcept;
     /// With no live item, shaders read zeros and touch no memory.

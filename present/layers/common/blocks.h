@@ -8,7 +8,8 @@ namespace transom::present::glsl {
 
 // Where an attribute's items lie. Its `Format` says how to read them.
 struct Source {
-    // The addresses of the first item's four components.
+    // The addresses of the first item's four components. Where a packed format is read through a
+    // texel buffer, the first address and the stride count its texels.
     uvec4 first_two;
     uvec4 last_two;
     // The bytes from one item to the next.
@@ -61,13 +62,25 @@ struct Measuring {
     uvec2 padding;
 };
 
+// What the shaders of a layer that uses Splatter are told.
+struct Splatting {
+    uint primitives;
+    // How many of them a thread takes.
+    uint share;
+    // The picture's number among those since the splats were cleared, in the top two bits.
+    uint epoch;
+    // The steps that the rasteriser divides a pixel's side into.
+    float subpixels;
+};
+
 // What all layers' shaders are told. The layer's own `Parameters` follow it in one uniform block.
 struct DrawBlock {
     // Never read this. Lavapipe 22 mistakes a block's first word for one that decides a branch. If
     // a shader reads that, it compiles the shader anew at every bind, and leaks the result.
     vec4 never_read;
     // Shaders draw in the LocalFrame, whose origin lies near the camera's target. These matrices
-    // start from there, and every length that a shader is given is in that frame's unit.
+    // start from there, and every length that a shader is given is in that frame's unit. Depth is
+    // reversed: 1 at the near plane, and 0 at the far end.
     mat4 view;
     mat4 projection;
     mat4 view_projection;
@@ -77,6 +90,7 @@ struct DrawBlock {
     // The local frame's origin, in its unit, which is 2^unit_exponent.
     Origin local_origin;
     Measuring measuring;
+    Splatting splatting;
     // The panel's top left corner in the target, and its size.
     vec4 viewport;
     // The part of the panel that is drawn: its corner in the panel, and its size.
@@ -94,19 +108,23 @@ struct DrawBlock {
     // For an image, whose grid is the region that is shown: the items from one row to the next.
     // Zero in other layers.
     uint row_pitch;
+    // Each scratch buffer's address, in x and y.
+    uvec4 scratch[scratch_count];
     // Of the buffer with the palette and the `DataStats`.
     uvec2 stats_address;
-    uvec2 scratch_address;
     // The pixels that a unit covers where w is 1.
     float focal;
     // The pixels that make one of the viewer's own.
     float pixel_scale;
     // Where an image's region starts, if its colours are a texture.
     ivec2 texture_origin;
-    // 2 for segments, and 3 for triangles.
-    uint indices_per_element;
     int unit_exponent;
-    uvec2 padding;
+    // The layer's number, where an id has it.
+    uint layer_bits;
+    // How far, in pixels, what lies on a surface may be drawn from there and still be in front.
+    float surface_margin;
+    uint padding;
+    uvec2 more_padding;
 };
 
 // What shaders have found out about a layer's data. Numbers are kept as the keys of numbers.glsl.
@@ -120,7 +138,8 @@ struct DataStats {
     uvec4 marks_draw;
     // The most points in one pixel of a density plot.
     uint densest;
-    uint padding;
+    // The length that an arrow has room for, over that of the longest vector, as a power of 2.
+    float arrow_octaves;
 
     // A least one is kept with its bits inverted, so that each is a maximum. Where both a least and
     // a greatest are zero, nothing was found.
@@ -148,9 +167,11 @@ struct DataStats {
 
 // The element under the cursor.
 struct Probe {
-    // As a picking pass leaves them. The index has all bits set if there is no element.
+    // `no_element` if there is none.
     uint index;
     float depth;
+    // From the cursor's pixel to the one that shows it.
+    ivec2 shift;
     // The bits of each component of its position, colour and auxiliary attribute, by their indices.
     uvec2 bits[3][4];
 };

@@ -2,10 +2,8 @@
 
 #include "present/layers/common/numbers.hpp"
 
-#include <spirv/cover_vert.hpp>
 #include <spirv/marks_vert.hpp>
 #include <spirv/plain_frag.hpp>
-#include <spirv/resolve_frag.hpp>
 
 #include <fmt/format.h>
 #include <glm/matrix.hpp>
@@ -16,11 +14,11 @@ namespace transom::present {
 
 BuiltinRenderer::BuiltinRenderer(const VulkanDevice& device, const BuiltinSpec& spec,
                                  Program* coloring)
-    : gpu(device), scratch(gpu), spec_(spec),
+    : gpu(device), splatter(gpu), scratch(gpu), spec_(spec),
       host_memory_(interop::make_buffer(gpu, sizeof(HostMemory),
                                         layer_buffer_usage | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT,
                                         interop::Placement::host)),
-      inputs_(gpu, {host_memory_, offsetof(HostMemory, blocks)}),
+      inputs_(gpu, {host_memory_, offsetof(HostMemory, uniforms)}),
       measurer_(gpu, spec, {host_memory_, offsetof(HostMemory, stats)}),
       probe_(spec, {host_memory_, offsetof(HostMemory, probe)}) {
     gpu.labels().name(host_memory_.handle.get(), "layer: uniforms");
@@ -32,22 +30,15 @@ BuiltinRenderer::BuiltinRenderer(const VulkanDevice& device, const BuiltinSpec& 
 bool BuiltinRenderer::prepare(const DrawContext& context) {
     bind_frame(context);
     const bool covers = configure(context);
-    if (!context.picking) {
-        plan_measuring(context);
-    }
-    block().measuring = measuring_;
+    plan_measuring(context);
     upload(context);
-    if (context.picking) {
-        compute(context);
-        return false;
-    }
     const bool has_measured = measurer_.measure(context, inputs_);
     is_measuring_ = compute(context) || has_measured;
     if (is_measuring_) {
         measurer_.copy_to_host(context);
     }
     if (coloring_) {
-        coloring_->prepare(context, inputs_.constants(context), inputs_.block(context));
+        coloring_->prepare(context, inputs_.constants(), inputs_.block());
     }
     // A coloring may be translucent.
     return covers && !coloring_;
@@ -56,6 +47,9 @@ bool BuiltinRenderer::prepare(const DrawContext& context) {
 void BuiltinRenderer::bind_frame(const DrawContext& context) {
     for (std::size_t which = 0; which < bindings.size(); ++which) {
         bindings[which] = spec_.attributes[which].bind(context.lease);
+    }
+    if (AttributeBinding& indices = bindings[index_attribute]; indices.format.components == 1) {
+        indices.group(spec_.indices_per_element);
     }
     texture_ = {};
     if (const Attribute& colors = spec_.attributes[color_attribute]) {
@@ -80,9 +74,11 @@ void BuiltinRenderer::bind_frame(const DrawContext& context) {
                .stats_address = glsl::split_address(measurer_.address()),
                .focal = static_cast<float>(std::abs(projection[1][1]) * size.height / 2),
                .pixel_scale = context.pixel_scale,
-               .indices_per_element = spec_.indices_per_element,
-               .unit_exponent = local_.exponent()};
+               .unit_exponent = local_.exponent(),
+               .layer_bits = context.layer_number << glsl::id_depth_bits,
+               .surface_margin = context.has_strokes ? 1.5F * context.pixel_scale : 0};
     variant = 0;
+    own_measuring.reset();
 }
 
 void BuiltinRenderer::set_grid(glm::dvec3 cells, glm::dvec3 corner, const glm::dmat3& axes) {
@@ -107,37 +103,61 @@ void BuiltinRenderer::plan_measuring(const DrawContext& context) {
             ? items
             : std::min(items / pitch * grid.x + std::min(items % pitch, grid.x), grid.x * grid.y);
     // Any attribute's count can change how many items are live in the others.
-    measuring_ = measurer_.plan(context, last_change(bindings), elements, pitch > grid.x,
-                                marks_variant == glsl::marks_voxels ? 42 : 6);
+    block().measuring = measurer_.plan(context, last_change(bindings), elements, pitch > grid.x,
+                                marks_variant == glsl::marks_voxels ? 42 : 6, own_measuring);
 }
 
-TexelViews::Ranges BuiltinRenderer::choose_views() {
-    TexelViews::Ranges views = {};
+bool BuiltinRenderer::has_quads() const noexcept {
+    const AttributeBinding& colors = bindings[color_attribute];
+    const std::uint32_t row = std::max(block().row_pitch, block().grid.x);
+    return colors.buffer != VK_NULL_HANDLE && colors.format.scalar == glsl::f32 &&
+           colors.format.components == 1 && !colors.format.is_magnitude && colors.stride == 4 &&
+           colors.count > 0 && (colors.addresses[0] | colors.start) % 16 == 0 && row % 4 == 0;
+}
+
+std::uint32_t BuiltinRenderer::choose_views(TexelViews::Ranges& views) {
     views[glsl::palette_view] = {measurer_.buffer(), sizeof(Palette)};
     // A coloring's descriptor set has no texel buffers, so its layer reads by address.
-    if (coloring_) {
-        return views;
+    const auto suits = [&](VkDeviceSize bytes, std::uint32_t words) {
+        return !coloring_ && TexelViews::suits(gpu, bytes, words);
+    };
+    std::uint32_t flags = suits(sizeof(Palette), 1) ? glsl::palette_has_view : 0U;
+    if (has_quads()) {
+        const AttributeBinding& colors = bindings[color_attribute];
+        flags |= glsl::has_quads;
+        if (suits(colors.bytes, 1)) {
+            views[glsl::quads_view] = {colors.buffer, colors.bytes, 4};
+        }
     }
     for (std::size_t which = 0; which < bindings.size(); ++which) {
         AttributeBinding& binding = bindings[which];
-        if (binding.buffer != VK_NULL_HANDLE && TexelViews::suits(gpu, binding.bytes)) {
-            views[which] = {binding.buffer, binding.bytes};
-            binding.read_through(which);
+        binding.pack();
+        if (binding.buffer != VK_NULL_HANDLE &&
+            suits(binding.bytes, std::max(binding.format.packed_words, 1U))) {
+            views[which] = {binding.buffer, binding.bytes, binding.read_through_view()};
         }
     }
-    if (TexelViews::suits(gpu, scratch.bytes())) {
-        views[glsl::scratch_view] = {scratch.handle(), scratch.bytes()};
+    const ScratchBuffer* buffers[glsl::scratch_count] = {&splatter.splats(), &splatter.large(),
+                                                         &scratch};
+    for (std::uint32_t which = 0; which < glsl::scratch_count; ++which) {
+        const ScratchBuffer& buffer = *buffers[which];
+        block().scratch[which] = {glsl::split_address(buffer.address()), 0, 0};
+        if (suits(buffer.bytes(), buffer.record_words())) {
+            flags |= glsl::scratch_has_view << which;
+            views[glsl::first_scratch_view + which] = {buffer.handle(), buffer.bytes(),
+                                                       buffer.record_words()};
+        }
     }
-    return views;
+    return flags;
 }
 
 void BuiltinRenderer::upload(const DrawContext& context) {
-    const TexelViews::Ranges views = choose_views();
+    TexelViews::Ranges views = {};
+    const std::uint32_t view_flags = choose_views(views);
     block().positions = bindings[position_attribute].source();
     block().colors = bindings[color_attribute].source();
     block().auxiliary = bindings[auxiliary_attribute].source();
     block().indices = bindings[index_attribute].source();
-    block().scratch_address = glsl::split_address(scratch.address());
 
     bindings[position_attribute].format.is_plain =
         is_plain(spec_.attributes[position_attribute].scalar(), local_.exponent());
@@ -150,15 +170,15 @@ void BuiltinRenderer::upload(const DrawContext& context) {
     }
     constants[glsl::range_flags_id] = spec_.color_range().flags();
     constants[glsl::variant_id] = variant;
-    constants[glsl::view_flags_id] =
-        (gpu.is_cpu() && !coloring_ ? glsl::palette_has_view : 0U) |
-        (views[glsl::scratch_view].bytes > 0 ? glsl::scratch_has_view : 0U);
+    constants[glsl::pass_flags_id] = (context.has_depth ? glsl::pass_has_depth : 0U) |
+                                     (context.has_ids ? glsl::pass_has_ids : 0U);
+    constants[glsl::view_flags_id] = view_flags;
     inputs_.update(context, uniforms_, constants, views, texture_);
 }
 
 void BuiltinRenderer::draw(const DrawContext& context) {
     draw_elements(context);
-    if (!context.picking && marks_variant && measurer_.may_mark(context)) {
+    if (marks_variant && measurer_.may_mark(context)) {
         draw_within(context.commands, context.area, context.scissor);
         inputs_.bind_graphics(context, spirv::marks_vert, spirv::plain_frag,
                               {.topology = Topology::triangles}, marks_variant);
@@ -223,12 +243,13 @@ Report BuiltinRenderer::report() const {
     return {ends ? spec_.legend(*ends) : std::nullopt, findings_};
 }
 
-std::pair<VkBuffer, VkDeviceSize> BuiltinRenderer::probe_buffer() const {
-    return probe_.destination();
-}
-
-void BuiltinRenderer::probe(const DrawContext& context) {
-    probe_.record(context, inputs_);
+void BuiltinRenderer::probe(const DrawContext& context, const IdWindow& ids, bool is_prepared) {
+    if (!is_prepared) {
+        bind_frame(context);
+        configure(context);
+        upload(context);
+    }
+    probe_.record(context, inputs_, ids, index_under(context));
 }
 
 std::optional<Pick> BuiltinRenderer::pick() const {
@@ -259,19 +280,10 @@ std::uint32_t BuiltinRenderer::trim_to_live_items() {
     return count;
 }
 
-void BuiltinRenderer::dispatch(const DrawContext& context, Code code, const Access& after,
-                               std::uint32_t across, std::uint32_t down) const {
-    inputs_.dispatch(context, code, after, {across, down});
-}
-
-std::uint32_t BuiltinRenderer::groups_for(std::size_t items) noexcept {
-    return static_cast<std::uint32_t>(std::min<std::size_t>(items / 2048 + 1, 65535));
-}
-
 void BuiltinRenderer::bind(const DrawContext& context, Code vertex, Code fragment,
                            Raster raster) const {
     draw_within(context.commands, context.area, context.scissor);
-    if (coloring_ && !context.picking) {
+    if (coloring_) {
         coloring_->bind(context, VK_PIPELINE_BIND_POINT_GRAPHICS);
     } else {
         inputs_.bind_graphics(context, vertex, fragment, raster);
@@ -285,11 +297,6 @@ std::uint32_t BuiltinRenderer::vertices(std::size_t items, std::size_t each) con
                         INT32_MAX / each));
     }
     return static_cast<std::uint32_t>(items * each);
-}
-
-void BuiltinRenderer::resolve(const DrawContext& context, Blend blend) const {
-    bind(context, spirv::cover_vert, spirv::resolve_frag, {.blend = blend});
-    vkCmdDraw(context.commands, 3, 1, 0, 0);
 }
 
 } // namespace transom::present

@@ -10,8 +10,9 @@
 // 6. `draw_elements`, which is the layer's own, inside the viewer's render pass.
 // 7. Mark. marks.vert draws rare NaNs and infinities, and arrowheads for strays, on top.
 //
-// Steps 1 to 5 are `prepare`. To pick, the viewer runs the steps again with `DrawContext::picking`,
-// which skips the fourth and the last, and ElementProbe then reads the element that was hit.
+// Steps 1 to 5 are `prepare`. While the cursor hovers, steps 6 and 7 also write each pixel's element
+// id, and ElementProbe reads the element that it names. If only the cursor has moved, just the first
+// three steps come before that, so `configure` must not count on `compute` following it.
 //
 // A user's coloring replaces the pipeline of step 6. It reads the same uniform block.
 #pragma once
@@ -24,6 +25,7 @@
 #include "present/layers/common/local_frame.hpp"
 #include "present/layers/common/scratch_buffer.hpp"
 #include "present/layers/common/shader_inputs.hpp"
+#include "present/layers/common/splatter.hpp"
 
 #include <cstring>
 
@@ -46,8 +48,7 @@ public:
     [[nodiscard]] bool is_measuring() const final { return is_measuring_; }
     [[nodiscard]] bool has_skipped_measuring(bool has_legends) const final;
 
-    [[nodiscard]] std::pair<VkBuffer, VkDeviceSize> probe_buffer() const final;
-    void probe(const DrawContext& context) final;
+    void probe(const DrawContext& context, const IdWindow& ids, bool is_prepared) final;
     [[nodiscard]] std::optional<Pick> pick() const final;
 
 protected:
@@ -60,6 +61,10 @@ protected:
     /// How far the elements reach beyond a box round their positions, given the greatest length of
     /// their auxiliary attribute.
     [[nodiscard]] virtual double reach(const Bounds&, double /*longest*/) const { return 0; }
+    /// For a layer that writes no ids: the element under the cursor.
+    [[nodiscard]] virtual std::uint32_t index_under(const DrawContext&) const {
+        return glsl::no_element;
+    }
     /// A picked index, along each axis.
     [[nodiscard]] virtual std::vector<std::size_t> unravel(std::size_t index) const;
 
@@ -78,17 +83,15 @@ protected:
     /// Cuts positions, colours and the auxiliary attribute to the least of their counts, which it
     /// returns, so that every live element has all of them.
     std::uint32_t trim_to_live_items();
+    /// As `has_quads` in constants.h. Set the grid first.
+    [[nodiscard]] bool has_quads() const noexcept;
     /// Whether the colours are a texture that a frame has written.
     [[nodiscard]] bool reads_texture() const noexcept {
         return texture_.imageView != VK_NULL_HANDLE;
     }
 
     // For `compute`.
-    /// Followed by a barrier for whatever comes `after`.
-    void dispatch(const DrawContext& context, Code code, const Access& after, std::uint32_t across,
-                  std::uint32_t down = 1) const;
-    /// The work groups for a shader of 128 threads that loops over items.
-    static std::uint32_t groups_for(std::size_t items) noexcept;
+    [[nodiscard]] const ShaderInputs& inputs() const noexcept { return inputs_; }
     [[nodiscard]] const DataMeasurer& measurer() const noexcept { return measurer_; }
 
     // For `draw_elements`.
@@ -96,14 +99,16 @@ protected:
     void bind(const DrawContext& context, Code vertex, Code fragment, Raster raster) const;
     /// The vertices of a draw with `each` for every item. Throws if a draw cannot have so many.
     [[nodiscard]] std::uint32_t vertices(std::size_t items, std::size_t each) const;
-    /// Draws the pixels in the scratch buffer, which must lie as resolve.frag reads them.
-    void resolve(const DrawContext& context, Blend blend = Blend::none) const;
 
     const VulkanDevice& gpu;
     AttributeBindings bindings;
     /// The specialisation constant of that name. Each value needs pipelines of its own.
     std::uint32_t variant = 0;
+    Splatter splatter;
+    /// `own_scratch`.
     ScratchBuffer scratch;
+    /// `configure` may set it, for one picture, if the data has to be measured.
+    std::optional<DataMeasurer::OwnPass> own_measuring;
     /// The `variant` of marks.vert. Unset if every element shows without a mark.
     std::optional<std::uint32_t> marks_variant = glsl::marks_points;
     /// Whether the camera can be taken to a cell of the grid.
@@ -112,14 +117,15 @@ protected:
 private:
     /// What both the host and the device reach, in one allocation.
     struct HostMemory {
-        ShaderInputs::Blocks blocks;
+        Uniforms uniforms;
         glsl::DataStats stats;
         alignas(8) glsl::Probe probe;
     };
 
     void bind_frame(const DrawContext& context);
     void plan_measuring(const DrawContext& context);
-    TexelViews::Ranges choose_views();
+    /// Returns the `view_flags`.
+    std::uint32_t choose_views(TexelViews::Ranges& views);
     void upload(const DrawContext& context);
     [[nodiscard]] std::optional<Bounds> with_reach(const std::optional<Bounds>& positions,
                                                    double longest) const;
@@ -134,8 +140,6 @@ private:
     std::optional<DescriptorBinder> coloring_;
     Uniforms uniforms_ = {};
     LocalFrame local_;
-    /// Picking uses that of the picture.
-    glsl::Measuring measuring_ = {};
     /// From a grid's cells to the world.
     glm::dmat4 grid_to_world_ = glm::dmat4(1);
     /// The measurer's, with the shapes and the places of the picture that they were found in.

@@ -4,6 +4,7 @@
 #include "present/shader/spirv/layouts.hpp"
 
 #include <fmt/format.h>
+#include <glm/trigonometric.hpp>
 
 #include <cfloat>
 #include <cmath>
@@ -182,6 +183,13 @@ void BuiltinSpec::add_field(const char* option, const View& view, std::size_t ra
     if (attribute.shape().size() != rank) {
         throw attribute.mismatch(expected);
     }
+}
+
+float BuiltinSpec::check_crease_angle(float degrees) const {
+    if (!(degrees >= 0 && degrees <= 180)) {
+        throw error(fmt::format("its crease_angle is {}; give degrees from 0 to 180", degrees));
+    }
+    return std::cos(glm::radians(degrees));
 }
 
 void BuiltinSpec::check_box(const std::optional<Box>& box, std::size_t axes) const {

@@ -18,6 +18,7 @@ public:
         : LayerSpec(layer_kind, options.name.empty() && main ? main.array().name() : options.name,
                     options.panel),
           colormap(options.colormap), range(options.range), is_named_(!options.name.empty()) {
+        writes_ids = true;
         check_choice("colormap", colormap, Colormap::grey);
         check_choice("scale", range.scale, Scale::symmetric);
         check_range(*this, range);
@@ -64,6 +65,8 @@ protected:
     /// Scalars on a grid of this many axes, as the colour attribute.
     void add_field(const char* option, const View& view, std::size_t rank, const char* expected);
 
+    /// Returns its cosine.
+    [[nodiscard]] float check_crease_angle(float degrees) const;
     void check_box(const std::optional<Box>& box, std::size_t axes) const;
     /// Throws unless it is finite and at least `least`, or with `exclusive` more than that.
     void check_number(const char* option, double number, double least, bool exclusive) const;

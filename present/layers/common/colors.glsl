@@ -48,7 +48,7 @@ float full_intensity() {
 layout(set = 0, binding = 1) uniform texture2D texels;
 
 // A texture's numbers are read as floats.
-Format stored_format = Format(f32, color_format.components, color_format.is_magnitude, 0, false, 0, color_format.is_plain, 0);
+Format stored_format = Format(f32, color_format.components, color_format.is_magnitude, 0, false, 0, 0, color_format.is_plain, false, color_attribute);
 
 // Sampling divides integers by their full intensity, which this undoes.
 Bits read_texel(ivec2 at, int level) {
@@ -66,6 +66,11 @@ Bits read_color(Source colors, uint index) {
     return read(colors, color_format, index);
 }
 #endif
+
+// With `has_quads`: four elements' floats, from an index that is a multiple of four.
+uvec4 read_quad(Source colors, uint index) {
+    return color_format.has_view ? fetch(quads_view, (colors.first_two.x >> 4) + (index >> 2)) : load_words(advance(colors.first_two.xy, index, 4), 4);
+}
 
 // The type of the values that give the colours.
 uint value_scalar() {

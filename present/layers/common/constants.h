@@ -11,21 +11,33 @@ const uint position_attribute = 0, color_attribute = 1, auxiliary_attribute = 2,
            index_attribute = 3;
 const uint attribute_count = 4;
 
-// Each attribute has a texel buffer at its index, and two more follow. See texel_views.hpp.
-const uint palette_view = 4, scratch_view = 5;
+// Each attribute has a texel buffer at its index, and these follow. See texel_views.hpp.
+const uint palette_view = 4, quads_view = 5, first_scratch_view = 6;
 const uint first_texel_binding = 2;
+
+// A layer's scratch buffers: Splatter's two, and one for whatever else its compute shaders leave.
+const uint splats_scratch = 0, large_scratch = 1, own_scratch = 2;
+const uint scratch_count = 3;
 
 // The ids of the specialisation constants, which data.glsl declares and explains. The id of an
 // attribute's format is its index.
-const uint range_flags_id = 4, variant_id = 5, picking_id = 6, view_flags_id = 7;
+const uint range_flags_id = 4, variant_id = 5, pass_flags_id = 6, view_flags_id = 7;
 
 // `range_flags`: which ends of the range are measured, and how values are spread between them. A
 // measured end is an extreme, or with its second flag a percentile.
 const uint measures_low = 1, measures_high = 2, is_logarithmic = 4, is_symmetric = 8;
 const uint low_is_percentile = 16, high_is_percentile = 32;
 
-// `view_flags`.
-const uint palette_has_view = 1, scratch_has_view = 2;
+// `pass_flags`: which images the render pass has besides the colours.
+const uint pass_has_depth = 1, pass_has_ids = 2;
+
+// `view_flags`. With `has_quads`, the colours are floats that can be read four at a time. The last
+// flag is that of the first scratch buffer, and those of the others follow it.
+const uint palette_has_view = 1, has_quads = 2, scratch_has_view = 4;
+
+// An element's id is its index, and then its layer's number above so many bits of its depth.
+const uint id_depth_bits = 22;
+const uint no_element = 0xffffffffu;
 
 const uint palette_entries = 256;
 
@@ -39,6 +51,14 @@ const uint is_cropped = 8, picks_digit = 16;
 const uint measuring_threads = 128, digit_values = 256;
 // The `variant` of marks.vert: what the layer's elements are.
 const uint marks_points = 0, marks_heights = 1, marks_voxels = 2, marks_sliced_voxels = 3;
+
+// The flags of `variant` in the layers that use Splatter: whether small primitives are splatted,
+// and whether the large ones among them are listed for the rasteriser.
+const uint is_splatted = 1, lists_large = 2;
+// Those of triangles.glsl. With `is_smooth`, the corners have normals of their own.
+const uint is_lit = 4, is_smooth = 8, wires_over = 16, wires_only = 32;
+// A work group of splatting.glsl has so many threads, and each takes at most so many primitives.
+const uint splatting_threads = 128, most_for_a_thread = 32;
 
 // The kinds of element that are counted. `Findings` explains them.
 const uint nan_tally = 0, positive_tally = 1, negative_tally = 2;

@@ -7,7 +7,7 @@
 // and the count, which can change with each frame, so it is in the uniform block.
 //
 // `read` turns an index into an offset (`offset_of`), and fetches each component's bits
-// (`read_bits`), which numbers.glsl then converts. All of it works on 32-bit words, since not every
+// (`read_bits`), or all of them at once (`read_packed`), which numbers.glsl then converts. All of it works on 32-bit words, since not every
 // device has narrower or wider types. Memory is read by address, which has no limit like a storage
 // buffer's range, or on a CPU driver through texel buffers, for which see texel_views.hpp.
 //
@@ -33,16 +33,15 @@ layout(constant_id = FIRST_CONSTANT + index_attribute) const uint packed_index_f
 layout(constant_id = FIRST_CONSTANT + range_flags_id) const uint range_flags = 0;
 // Chooses among a layer's ways of drawing. Its parameters.h has the values.
 layout(constant_id = FIRST_CONSTANT + variant_id) const uint variant = 0;
-// Whether each fragment is to be its element's index, in place of its colour.
-layout(constant_id = FIRST_CONSTANT + picking_id) const bool picking = false;
-// Whether the palette and the scratch buffer are read through texel buffers.
+// What the render pass has, and how buffers are read. constants.h has the flags.
+layout(constant_id = FIRST_CONSTANT + pass_flags_id) const uint pass_flags = 0;
 layout(constant_id = FIRST_CONSTANT + view_flags_id) const uint view_flags = 0;
 
 // Nothing writes these, so they fold as constants do. GLSL allows no call in a constant.
-Format position_format = unpack_format(packed_position_format);
-Format color_format = unpack_format(packed_color_format);
-Format auxiliary_format = unpack_format(packed_auxiliary_format);
-Format index_format = unpack_format(packed_index_format);
+Format position_format = unpack_format(packed_position_format, position_attribute);
+Format color_format = unpack_format(packed_color_format, color_attribute);
+Format auxiliary_format = unpack_format(packed_auxiliary_format, auxiliary_attribute);
+Format index_format = unpack_format(packed_index_format, index_attribute);
 
 layout(set = 0, binding = 0, std140) uniform Uniforms {
     DrawBlock draw;
@@ -55,28 +54,58 @@ layout(buffer_reference, buffer_reference_align = 4) buffer Word {
     uint bits;
 };
 
+layout(buffer_reference, buffer_reference_align = 8) buffer TwoWords {
+    uvec2 bits;
+};
+
+layout(buffer_reference, buffer_reference_align = 4) buffer ThreeWords {
+    uint bits[3];
+};
+
+layout(buffer_reference, buffer_reference_align = 16) buffer FourWords {
+    uvec4 bits;
+};
+
+// So many words, up to four, in one load. Two or four must be aligned to their size.
+uvec4 load_words(uvec2 address, uint words) {
+    return words == 1   ? uvec4(Word(address).bits, 0, 0, 0)
+           : words == 2 ? uvec4(TwoWords(address).bits, 0, 0)
+           : words == 3 ? uvec4(ThreeWords(address).bits[0], ThreeWords(address).bits[1], ThreeWords(address).bits[2], 0)
+                        : FourWords(address).bits;
+}
+
 // A coloring has a descriptor set of its own, with no texel buffers.
-#ifndef TRANSOM_COLORING
-layout(set = 0, binding = first_texel_binding + position_attribute) uniform utextureBuffer position_words;
-layout(set = 0, binding = first_texel_binding + color_attribute) uniform utextureBuffer color_words;
-layout(set = 0, binding = first_texel_binding + auxiliary_attribute) uniform utextureBuffer auxiliary_words;
-layout(set = 0, binding = first_texel_binding + index_attribute) uniform utextureBuffer index_words;
+#ifdef TRANSOM_COLORING
+uvec4 fetch(uint view, uint texel) {
+    return uvec4(0);
+}
+#else
+layout(set = 0, binding = first_texel_binding + position_attribute) uniform utextureBuffer position_texels;
+layout(set = 0, binding = first_texel_binding + color_attribute) uniform utextureBuffer color_texels;
+layout(set = 0, binding = first_texel_binding + auxiliary_attribute) uniform utextureBuffer auxiliary_texels;
+layout(set = 0, binding = first_texel_binding + index_attribute) uniform utextureBuffer index_texels;
 layout(set = 0, binding = first_texel_binding + palette_view) uniform textureBuffer palette_texels;
-layout(set = 0, binding = first_texel_binding + scratch_view) uniform utextureBuffer scratch_pairs;
+layout(set = 0, binding = first_texel_binding + quads_view) uniform utextureBuffer quad_texels;
+layout(set = 0, binding = first_texel_binding + first_scratch_view + splats_scratch) uniform utextureBuffer splat_texels;
+layout(set = 0, binding = first_texel_binding + first_scratch_view + large_scratch) uniform utextureBuffer large_texels;
+layout(set = 0, binding = first_texel_binding + first_scratch_view + own_scratch) uniform utextureBuffer own_texels;
+
+// `view` must be a plain constant, so that only one of these is compiled.
+uvec4 fetch(uint view, uint texel) {
+    return view == position_attribute                    ? texelFetch(position_texels, int(texel))
+           : view == color_attribute                     ? texelFetch(color_texels, int(texel))
+           : view == auxiliary_attribute                 ? texelFetch(auxiliary_texels, int(texel))
+           : view == index_attribute                     ? texelFetch(index_texels, int(texel))
+           : view == quads_view                          ? texelFetch(quad_texels, int(texel))
+           : view == first_scratch_view + splats_scratch ? texelFetch(splat_texels, int(texel))
+           : view == first_scratch_view + large_scratch  ? texelFetch(large_texels, int(texel))
+                                                         : texelFetch(own_texels, int(texel));
+}
 #endif
 
 // For an attribute that is read through a texel buffer, an address counts from that buffer's start.
 uint word_at(Format format, uvec2 address) {
-#ifdef TRANSOM_COLORING
-    return Word(address).bits;
-#else
-    int word = int(address.x >> 2);
-    return format.texel_buffer == position_attribute + 1    ? texelFetch(position_words, word).x
-           : format.texel_buffer == color_attribute + 1     ? texelFetch(color_words, word).x
-           : format.texel_buffer == auxiliary_attribute + 1 ? texelFetch(auxiliary_words, word).x
-           : format.texel_buffer == index_attribute + 1     ? texelFetch(index_words, word).x
-                                                       : Word(address).bits;
-#endif
+    return format.has_view ? fetch(format.attribute_index, address.x >> 2).x : Word(address).bits;
 }
 
 // Adds to a 64-bit address.
@@ -96,7 +125,7 @@ uvec2 advance(uvec2 address, uint index, uint stride) {
 uvec2 offset_of(Source source, Format format, uint index) {
     uint axes = format.strided_axes;
     if (axes == 0) {
-        return format.texel_buffer != 0 ? uvec2(index * source.stride, 0) : advance(uvec2(0), index, source.stride);
+        return format.has_view ? uvec2(index * source.stride, 0) : advance(uvec2(0), index, source.stride);
     }
     uvec2 offset = uvec2(0);
     uint rest = index + source.skipped;
@@ -125,10 +154,32 @@ uvec2 read_bits(Source source, Format format, uint index, uint which) {
     return uvec2(word_at(format, at), has_64_bits(scalar) ? word_at(format, advance(at, uvec2(4, 0))) : 0);
 }
 
+// An item of a packed format, which takes one load, or two if it has over four words.
+Bits read_packed(Source source, Format format, uint index) {
+    uint each = format.packed_words;
+    bool is_wide = has_64_bits(format.scalar);
+    uvec2 at = advance(source.first_two.xy, offset_of(source, format, index));
+    uvec4 first = format.has_view ? fetch(format.attribute_index, at.x) : load_words(at, each);
+    bvec4 is_there = lessThan(uvec4(0, 1, 2, 3), uvec4(format.components));
+    if (!is_wide) {
+        return Bits(mix(uvec4(0), first, is_there), uvec4(0));
+    }
+    uvec4 second = uvec4(0);
+    if (2 * format.components > each) {
+        second = format.has_view ? fetch(format.attribute_index, at.x + 1) : load_words(advance(at, uvec2(4 * each, 0)), each);
+    }
+    uvec4 front = each == 4 ? first : each == 3 ? uvec4(first.xyz, second.x) : uvec4(first.xy, second.xy);
+    uvec4 back = each == 4 ? second : second.yzzz;
+    return Bits(mix(uvec4(0), uvec4(front.xz, back.xz), is_there), mix(uvec4(0), uvec4(front.yw, back.yw), is_there));
+}
+
 // An item, with zero in the components that it lacks. A fragment shader's helper invocations read
 // memory too, so the index is clamped here, whatever the caller has checked.
 Bits read(Source source, Format format, uint index) {
     index = min(index, source.count - 1);
+    if (format.packed_words != 0) {
+        return read_packed(source, format, index);
+    }
     uvec2 first = read_bits(source, format, index, 0);
     if (format.is_one_word) {
         uvec4 bytes = first.xxxx >> uvec4(0, 8, 16, 24);
@@ -147,13 +198,22 @@ Bits read_three(Source source, Format format, uint index) {
     return Bits(uvec4(item.lower.xyz, 0), uvec4(item.upper.xyz, 0));
 }
 
-// One of a segment's or a triangle's indices. One that is negative, or too wide for 32 bits, comes
-// out larger than any count.
-uint read_index(uint element, uint which) {
+// A segment's or a triangle's indices. One that is negative, or too wide for 32 bits, comes out
+// larger than any count.
+uvec3 read_indices(uint element) {
     uint scalar = index_format.scalar;
-    bool is_flat = index_format.components == 1;
-    uvec2 bits = read_bits(draw.indices, index_format, min(is_flat ? element * draw.indices_per_element + which : element, draw.indices.count - 1), is_flat ? 0 : which);
-    return scalar < u32 ? uint(int(floats_of(scalar, bits.xxxx).x)) : bits.y != 0 ? ~0u : bits.x;
+    Bits item = read_three(draw.indices, index_format, element);
+    return scalar < u32 ? uvec3(ivec3(floats_of(scalar, item.lower).xyz)) : mix(uvec3(~0u), item.lower.xyz, equal(item.upper.xyz, uvec3(0)));
+}
+
+// The address of a record in a scratch buffer, whose records have so many words each.
+uvec2 scratch_address(uint which, uint record, uint words) {
+    return advance(draw.scratch[which].xy, record, 4 * words);
+}
+
+// A record that an earlier dispatch has written. `words` must be what the buffer was reserved with.
+uvec4 read_scratch(uint which, uint record, uint words) {
+    return (view_flags & scratch_has_view << which) != 0 ? fetch(first_scratch_view + which, record) : load_words(scratch_address(which, record, words), words);
 }
 
 // Squaring the components as they are would overflow, or vanish, long before the length does.
@@ -203,7 +263,37 @@ float read_length(uint index) {
     return mix(size, sign(mantissas_of(given).x) * 1e-30, size == 0);
 }
 
-// What a picking pass writes. The target is BGRA, so its four bytes then spell the index.
-vec4 index_as_color(uint index) {
-    return unpackUnorm4x8(index).bgra;
+// A position that no triangle is drawn at.
+const vec4 nowhere = vec4(2, 2, 2, 1);
+
+// Of two triangles that make a square from 0 to 1.
+vec2 square_corner(uint which) {
+    return vec2(0x32u >> which & 1u, 0x2cu >> which & 1u);
+}
+
+// The image of ids holds this for an element that is seen at this depth.
+uvec2 element_id(uint index, float depth) {
+    return uvec2(index, draw.layer_bits | floatBitsToUint(clamp(depth, 0, 1)) + 128 >> 8 & (1u << id_depth_bits) - 1);
+}
+
+bool is_orthographic() {
+    return draw.projection[2][3] == 0;
+}
+
+// The depth of a point whose z in the camera's space is this.
+float depth_at(float z_seen) {
+    return (draw.projection[2][2] * z_seen + draw.projection[3][2]) / (draw.projection[2][3] * z_seen + draw.projection[3][3]);
+}
+
+// The depth after moving towards the camera by the width of so many pixels.
+float nearer_by(float depth, float pixels) {
+    return clamp(depth + pixels / draw.focal * (draw.projection[2][2] - draw.projection[2][3] * depth), 0, 1);
+}
+
+// A line is flat on the screen, so half of it would sink into a slanted surface that it lies on.
+// Such a surface takes this depth in place of its own. `seen` and `normal` are in the camera's space.
+float behind_strokes(float depth, vec3 seen, vec3 normal) {
+    vec3 ray = mix(seen / max(-seen.z, 1e-30), vec3(0, 0, -1), bvec3(is_orthographic()));
+    float slope = length(normal.xy) / max(abs(dot(normal, ray)), 1e-30);
+    return nearer_by(depth, -draw.surface_margin * min(slope, 16));
 }

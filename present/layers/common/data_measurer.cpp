@@ -24,7 +24,7 @@ constexpr Access users_of_stats = accesses::copying | accesses::computing | acce
 
 /// Each thread reads 64 elements or more, so that the atomics at its end hardly count.
 constexpr std::uint32_t least_for_a_group = 64 * glsl::measuring_threads;
-constexpr std::uint32_t most_groups = 2048;
+constexpr std::size_t most_groups = 2048;
 /// Enough for two million elements, so that most layers never allocate again.
 constexpr std::size_t least_work_bytes = 65536;
 
@@ -59,7 +59,7 @@ DataMeasurer::DataMeasurer(const VulkanDevice& gpu, const BuiltinSpec& spec,
 
 glsl::Measuring DataMeasurer::plan(const DrawContext& context, std::uint64_t frame,
                                    std::uint32_t elements, bool is_cropped,
-                                   std::uint32_t vertices_per_mark) {
+                                   std::uint32_t vertices_per_mark, const std::optional<OwnPass>& own_pass) {
     // Marks must be of the picture's own data.
     const bool needs_values = measured_frame_ != frame && (spec_.color_range().is_measured() ||
                                                            spec_.needs_longest || has_marks_);
@@ -70,11 +70,14 @@ glsl::Measuring DataMeasurer::plan(const DrawContext& context, std::uint64_t fra
     const bool is_complete =
         strays_.is_searching() || needs_strays ||
         (complete_frame_ != frame && (context.measures_all || !is_initialised_));
+    const std::size_t groups =
+        own_pass ? own_pass->threads / glsl::measuring_threads : elements / least_for_a_group;
     planned_ = {.frame = frame,
                 .picture_frame = context.lease.frame(),
                 .elements = elements,
-                .groups = std::min(elements / least_for_a_group + 1, most_groups),
-                .is_complete = is_complete || (needs_values && !spec_.is_measured)};
+                .groups = static_cast<std::uint32_t>(std::min(groups + 1, most_groups)),
+                .is_complete = is_complete || (needs_values && !spec_.is_measured),
+.own_pass = own_pass};
     if (is_complete || needs_values) {
         planned_.variant = (spec_.needs_longest ? glsl::measures_auxiliary : 0U) |
                            (is_complete && spec_.is_measured ? glsl::measures_positions : 0U) |
@@ -93,11 +96,11 @@ glsl::Measuring DataMeasurer::plan(const DrawContext& context, std::uint64_t fra
     measuring.elements = elements;
     measuring.vertices_per_mark = vertices_per_mark;
     measuring.shows_strays = context.marks_strays && strays_.fence() ? 1 : 0;
-    lay_out(context, measuring);
+    lay_out(measuring);
     return measuring;
 }
 
-void DataMeasurer::lay_out(const DrawContext& context, glsl::Measuring& measuring) {
+void DataMeasurer::lay_out(glsl::Measuring& measuring) {
     std::size_t bytes = std::size_t{planned_.groups} * sizeof(DataStats::extremes);
     std::array<std::size_t, glsl::list_count> starts = {};
     for (std::uint32_t list = 0; list < glsl::list_count; ++list) {
@@ -108,7 +111,7 @@ void DataMeasurer::lay_out(const DrawContext& context, glsl::Measuring& measurin
     }
     // The lists are read until the next measurement, so only that may replace their memory.
     if (planned_.variant) {
-        work_.reserve(context, std::bit_ceil(std::max(bytes, least_work_bytes)));
+        work_.reserve(std::bit_ceil(std::max(bytes, least_work_bytes)));
     }
     measuring.partials_address = glsl::split_address(work_.address());
     for (std::uint32_t list = 0; list < glsl::list_count; ++list) {
@@ -129,10 +132,10 @@ bool DataMeasurer::measure(const DrawContext& context, const ShaderInputs& input
     vkCmdFillBuffer(context.commands, buffer(),
                     stats_offset + (is_first ? 0 : offsetof(DataStats, counts)), VK_WHOLE_SIZE, 0);
     barrier(context.commands, accesses::copying, users_of_stats);
-    inputs.dispatch(context,
-                    inputs.has_texture() ? Code(spirv::measure_texture_comp)
-                                         : Code(spirv::measure_comp),
-                    accesses::computing, {planned_.groups, 1}, planned_.variant);
+    const OwnPass pass = planned_.own_pass.value_or(OwnPass{
+        inputs.has_texture() ? Code(spirv::measure_texture_comp) : Code(spirv::measure_comp),
+        *planned_.variant});
+    inputs.dispatch(context, pass.code, accesses::computing, {planned_.groups, 1}, pass.variant);
     if (spec_.color_range().has_percentiles()) {
         find_percentiles(context, inputs);
     }

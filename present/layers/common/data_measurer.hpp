@@ -32,11 +32,25 @@ public:
     [[nodiscard]] VkBuffer buffer() const noexcept { return buffer_.handle.get(); }
     [[nodiscard]] VkDeviceAddress address() const noexcept { return buffer_.address; }
 
+    /// A layer's shader that takes the place of measure.comp, to make more of the same reads.
+    struct OwnPass {
+        Code code;
+        std::uint32_t variant;
+        /// How many could have work.
+        std::size_t threads;
+    };
+
+    /// Whether the data as of that frame has been measured.
+    [[nodiscard]] bool has_measured(std::uint64_t frame) const noexcept {
+        return measured_frame_ == frame;
+    }
+
     // For each picture, in this order.
     /// Decides what to measure of so many elements, in the data as of that frame. The result goes
     /// into the uniform block.
     glsl::Measuring plan(const DrawContext& context, std::uint64_t frame, std::uint32_t elements,
-                         bool is_cropped, std::uint32_t vertices_per_mark);
+                         bool is_cropped, std::uint32_t vertices_per_mark,
+                         const std::optional<OwnPass>& own_pass);
     /// Records what was planned. True if that was anything.
     bool measure(const DrawContext& context, const ShaderInputs& inputs);
     void copy_to_host(const DrawContext& context) const;
@@ -73,10 +87,11 @@ private:
         /// Unset if nothing is measured.
         std::optional<std::uint32_t> variant;
         bool is_complete;
+        std::optional<OwnPass> own_pass;
     };
 
     /// Makes room for the groups' results and the lists, and says where they lie.
-    void lay_out(const DrawContext& context, glsl::Measuring& measuring);
+    void lay_out(glsl::Measuring& measuring);
     void find_percentiles(const DrawContext& context, const ShaderInputs& inputs) const;
 
     const BuiltinSpec& spec_;

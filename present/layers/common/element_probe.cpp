@@ -13,6 +13,16 @@
 namespace transom::present {
 namespace {
 
+/// As in probe.comp.
+struct ProbeQuery {
+    VkDeviceAddress result;
+    VkDeviceAddress ids;
+    glm::ivec2 size;
+    glm::ivec2 cursor;
+    int reach;
+    std::uint32_t known_index;
+};
+
 /// Appends the numbers, and returns them as text.
 std::string decode(Scalar scalar, std::span<const glm::uvec2> all_bits, std::vector<double>& to) {
     std::string text;
@@ -30,22 +40,25 @@ std::string decode(Scalar scalar, std::span<const glm::uvec2> all_bits, std::vec
 
 } // namespace
 
-void ElementProbe::record(const DrawContext& context, const ShaderInputs& inputs) const {
-    push(context.commands, context.pipelines.layout(), probe_.address);
+void ElementProbe::record(const DrawContext& context, const ShaderInputs& inputs,
+                          const IdWindow& ids, std::uint32_t known_index) const {
+    push(context.commands, context.pipelines.layout(),
+         ProbeQuery{probe_.address, ids.address, spec_.writes_ids ? ids.size : glm::ivec2(), ids.cursor,
+                    spec_.is_picked_nearby ? ids.reach : 0, known_index});
     inputs.dispatch(
         context, inputs.has_texture() ? Code(spirv::probe_texture_comp) : Code(spirv::probe_comp),
-        accesses::host, {1, 1});
+        accesses::host, {1, 1}, 0);
 }
 
 std::optional<std::size_t> ElementProbe::index() const noexcept {
     const std::uint32_t index = probe_.mapped->index;
-    return index == UINT32_MAX ? std::nullopt : std::optional<std::size_t>(index);
+    return index == glsl::no_element ? std::nullopt : std::optional<std::size_t>(index);
 }
 
 Pick ElementProbe::describe(std::vector<std::size_t> along_axes, bool from_texture) const {
     const glsl::Probe& probe = *probe_.mapped;
     Pick pick = {
-        {.layer = spec_.name, .index = std::move(along_axes)}, spec_.name + " [", probe.depth};
+        {.layer = spec_.name, .index = std::move(along_axes)}, spec_.name + " [", probe.depth, probe.shift};
     for (const std::size_t along : pick.picked.index) {
         pick.text += fmt::format("{}, ", along);
     }

@@ -10,20 +10,16 @@
 
 namespace transom::present {
 
-/// Gets from a picked index to that element's exact numbers.
-///
-/// A picking pass draws indices in place of colours, and the viewer copies the one under the cursor
-/// into `destination`. probe.comp then copies that element's bits out of the arrays, unconverted,
-/// so that the host can print a double or a 64-bit integer in full.
+/// Gets from the ids round the cursor to an element's exact numbers. probe.comp copies its bits out
+/// of the arrays, unconverted, so that the host can print a double or a 64-bit integer in full.
 class ElementProbe {
 public:
     ElementProbe(const BuiltinSpec& spec, HostSlice<glsl::Probe> probe)
         : spec_(spec), probe_(probe) {}
 
-    [[nodiscard]] std::pair<VkBuffer, VkDeviceSize> destination() const noexcept {
-        return {probe_.buffer, probe_.offset};
-    }
-    void record(const DrawContext& context, const ShaderInputs& inputs) const;
+    /// `known_index` is taken if `ids` has no element of the layer.
+    void record(const DrawContext& context, const ShaderInputs& inputs, const IdWindow& ids,
+                std::uint32_t known_index) const;
 
     // Once the picture has finished.
     /// Nothing if no element is under the cursor.

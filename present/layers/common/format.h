@@ -22,12 +22,17 @@ struct Format {
     uint zero_components;
     // Whether an item's components are bytes of one aligned word, which is then read once.
     bool is_one_word;
+    // If an item's words lie side by side, how many of them one load can take: 2, 3 or 4. Otherwise
+    // zero.
+    uint packed_words;
     // How many axes have a stride of their own. Zero if the items are evenly spaced.
     uint strided_axes;
     // Whether its floats are drawn at so ordinary a scale that they need not be taken apart.
     bool is_plain;
-    // Zero to read by address. Otherwise the texel buffer to read, as its index plus one.
-    uint texel_buffer;
+    // Whether it is read through its attribute's texel buffer, and not by address.
+    bool has_view;
+    // Which attribute it is of. Shaders know that, so it is not packed.
+    uint attribute_index;
 };
 
 // Where each field starts in the packed word. The scalar has the lowest four bits.
@@ -37,14 +42,15 @@ const uint zero_components_bit = 8;
 const uint is_one_word_bit = 12;
 const uint strided_axes_bit = 13;
 const uint is_plain_bit = 16;
-const uint texel_buffer_bit = 17;
+const uint packed_words_bit = 17;
+const uint has_view_bit = 20;
 
 #ifndef __cplusplus
-Format unpack_format(uint word) {
+Format unpack_format(uint word, uint attribute_index) {
     return Format(word & 15u, word >> components_bit & 7u, (word & 1u << is_magnitude_bit) != 0,
                   word >> zero_components_bit & 15u, (word & 1u << is_one_word_bit) != 0,
-                  word >> strided_axes_bit & 7u, (word & 1u << is_plain_bit) != 0,
-                  word >> texel_buffer_bit);
+                  word >> packed_words_bit & 7u, word >> strided_axes_bit & 7u,
+                  (word & 1u << is_plain_bit) != 0, (word & 1u << has_view_bit) != 0, attribute_index);
 }
 #endif
 
@@ -53,8 +59,9 @@ constexpr uint pack_format(const Format& format) noexcept {
     return format.scalar | format.components << components_bit |
            uint{format.is_magnitude} << is_magnitude_bit |
            format.zero_components << zero_components_bit |
-           uint{format.is_one_word} << is_one_word_bit | format.strided_axes << strided_axes_bit |
-           uint{format.is_plain} << is_plain_bit | format.texel_buffer << texel_buffer_bit;
+           uint{format.is_one_word} << is_one_word_bit | format.packed_words << packed_words_bit |
+           format.strided_axes << strided_axes_bit |
+           uint{format.is_plain} << is_plain_bit | uint{format.has_view} << has_view_bit;
 }
 
 } // namespace transom::present::glsl

@@ -1,6 +1,7 @@
 #include "present/layers/common/local_frame.hpp"
 
 #include "present/layers/common/numbers.hpp"
+#include "present/render/depth.hpp"
 
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
@@ -45,6 +46,13 @@ LocalFrame::LocalFrame(const ViewMatrices& matrices, Scalar positions)
         projection_ *= glm::dmat4(glm::dmat3(unit));
     } else {
         projection_[3] /= unit;
+    }
+    for (int column = 0; column < 4; ++column) {
+        projection_[column].z = projection_[column].w - (1 - far_plane_depth) * projection_[column].z;
+    }
+    if (!matrices.is_flat) {
+        // That is all that rounding has left of it.
+        projection_[2].z = 0;
     }
 }
 

@@ -9,14 +9,9 @@
 #include "colors.glsl"
 
 layout(location = 0) flat out vec4 vertex_color;
+layout(location = 1) flat out uvec2 vertex_id;
 
-const vec4 nowhere = vec4(2, 2, 2, 1);
 const vec3 stray_color = vec3(1, 0.55, 0);
-
-// Of two triangles that make a square from 0 to 1.
-vec2 square_corner(uint which) {
-    return vec2(0x32u >> which & 1u, 0x2cu >> which & 1u);
-}
 
 // A cell of a surface that has no height lies as high as a neighbour, or else halfway up.
 float height_near(uvec2 cell) {
@@ -45,7 +40,7 @@ vec4 place_of(uint index, vec3 within) {
 }
 
 vec4 at_pixel(vec2 pixel) {
-    return vec4(2 * pixel / draw.viewport.zw - 1, 0, 1);
+    return vec4(2 * pixel / draw.viewport.zw - 1, 1, 1);
 }
 
 vec4 mark_value(uint index, uint which) {
@@ -54,10 +49,12 @@ vec4 mark_value(uint index, uint which) {
         uint face = which / 6 - 1;
         vec3 within = vec3(face % 2, corner);
         vec4 clip = place_of(index, face < 2 ? within.xyz : face < 4 ? within.zxy : within.yzx);
-        return vec4(clip.xy, min(clip.z, 0), clip.w);
+        vertex_id = element_id(index, clip.z / clip.w);
+        return vec4(clip.xy, max(clip.z, clip.w), clip.w);
     }
     vec4 clip = place_of(index, vec3(0.5));
-    bool is_seen = clip.w > 0 && clip.z >= 0 && max(abs(clip.x), abs(clip.y)) <= clip.w;
+    vertex_id = element_id(index, clip.z / clip.w);
+    bool is_seen = clip.w > 0 && clip.z <= clip.w && max(abs(clip.x), abs(clip.y)) <= clip.w;
     return is_seen ? at_pixel(floor((clip.xy / clip.w + 1) * draw.viewport.zw / 2) + corner) : nowhere;
 }
 
@@ -65,7 +62,7 @@ vec4 mark_value(uint index, uint which) {
 vec4 mark_stray(uint index, uint which) {
     vec4 clip = place_of(index, vec3(0));
     float aside = max(abs(clip.x), abs(clip.y));
-    // One that is straight ahead may lie beyond the far plane, and is marked where it would be.
+    // One that is straight ahead may lie beyond an orthographic far plane, and is marked where it would be.
     bool is_ahead = clip.w > 0 && aside <= clip.w;
     if (draw.measuring.shows_strays == 0 || clip == vec4(0) || (is_ahead && clip.z >= 0 && clip.z < clip.w)) {
         return nowhere;
@@ -75,6 +72,7 @@ vec4 mark_stray(uint index, uint which) {
     // Back from the tip, and aside.
     vec3 shape = which < 3 ? vec3(0, 16, 10) : vec3(2.5, 14.5, 7.5);
     vec2 corner = (which % 3 == 0 ? vec2(shape.x, 0) : shape.yz * vec2(1, which % 3 == 1 ? 1 : -1)) * draw.pixel_scale;
+    vertex_id = element_id(index, 0);
     vertex_color = vec4(which < 3 ? vec3(0) : stray_color, 1);
     return at_pixel(draw.viewport.zw / 2 + tip - corner.x * outwards + corner.y * vec2(-outwards.y, outwards.x));
 }

@@ -1,57 +1,18 @@
-// Reads every element once. Each thread finds the extremes of its share, and counts the elements
-// that are not finite, lie outside the range, or are strays. The counts go straight into `DataStats`,
-// and each group's extremes to summarise.comp.
+// Reads every element once, for the extremes and the counts of tallies.glsl, and for those of its
+// position and its auxiliary attribute.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
-#include "extremes.glsl"
+#define TRANSOM_NO_PARAMETERS
+#include "tallies.glsl"
 
 shared uint group_rings[ring_count];
 
 // Copies, as a CPU driver would read the uniform block again for each element.
 Source positions;
-Source colors;
 Source auxiliary;
-uvec2 floor_key;
-uvec2 ceiling_key;
 
-uint counts[tally_count];
-uint firsts[tally_count];
-
-void count(uint tally, bool is_one, uint index) {
-    counts[tally] += is_one ? 1 : 0;
-    firsts[tally] = max(firsts[tally], is_one ? ~index : 0);
-}
-
-void put_in_list(uint list, uint place, uint index) {
-    Word(advance(draw.measuring.lists[list].xy, place, 4)).bits = index;
-}
-
-// This and the next two return the `tally_of` what they have read.
-uint measure_color(uint index) {
-    if (color_channels() == 0) {
-        return no_tally;
-    }
-    uint scalar = value_scalar();
-    Bits values = value_bits(read_color(colors, index));
-    vec4 high = split(scalar, values).high;
-    Bits keys = keys_of(scalar, values);
-    bool is_below = false;
-    bool is_above = false;
-    [[unroll]] for (uint channel = 0; channel < 3; ++channel) {
-        uvec2 key = key_at(keys, channel);
-        bool is_number = channel < ranged_channels() && (scalar < f16 || is_finite(high[channel]));
-        raise_extreme(least_value, is_number, ~key);
-        raise_extreme(greatest_value, is_number, key);
-        raise_extreme(least_positive, is_number && is_positive(scalar, key), ~key);
-        is_below = is_below || (is_number && is_less(scalar, key, floor_key));
-        is_above = is_above || (is_number && is_less(scalar, ceiling_key, key));
-    }
-    count(below_tally, is_below && ((range_flags & measures_low) == 0 || (range_flags & is_logarithmic) != 0), index);
-    count(above_tally, is_above && (range_flags & measures_high) == 0, index);
-    return tally_of(scalar, high);
-}
-
+// This and `measure_position` return the `tally_of` what they have read.
 uint measure_auxiliary(uint index, bool is_inside) {
     if ((variant & measures_auxiliary) == 0) {
         return no_tally;
@@ -95,85 +56,68 @@ uint measure_position(uint index, out bool is_inside) {
             uint place = atomicAdd(StatsBuffer(draw.stats_address).stats.counts[stray_tally], 1);
             firsts[stray_tally] = max(firsts[stray_tally], ~index);
             if (place < draw.measuring.lists[stray_list].z) {
-                put_in_list(stray_list, place, index);
+                Word(advance(draw.measuring.lists[stray_list].xy, place, 4)).bits = index;
             }
         }
     }
     return tally;
 }
 
-// Lists the thread's elements whose values are not finite, of which there are `wanted` for each
-// list, from element `first` on. A list that has no room for them all is not going to be drawn.
-void list_elements(uvec2 wanted, uint first, uint end) {
-    StatsBuffer found = StatsBuffer(draw.stats_address);
-    uvec2 next = uvec2(0);
-    [[unroll]] for (uint list = 0; list < 2; ++list) {
-        if (wanted[list] > 0) {
-            next[list] = atomicAdd(found.stats.listed[list], wanted[list]);
-        }
-        wanted[list] = next[list] + wanted[list] <= draw.measuring.lists[list].z ? wanted[list] : 0;
+// Whether there is nothing but floats to measure, so that a thread takes four neighbours at a time.
+bool takes_quads() {
+    return has_plain_floats() && (view_flags & has_quads) != 0 && (variant & (measures_auxiliary | measures_positions | is_cropped)) == 0;
+}
+
+uint element_after(uint element) {
+    return element + (takes_quads() ? mix(1u, 4 * measuring_threads - 3, element % 4 == 3) : measuring_threads);
+}
+
+// True if that was all that the thread's elements need.
+bool measure_quads(uvec2 share) {
+    FloatRun run = empty_run;
+    uint element = share.x;
+    for (; element + 3 < share.y; element += 4 * measuring_threads) {
+        run = with_floats(run, read_quad(color_source, element));
     }
-    for (uint element = first; wanted != uvec2(0) && element < end; element += measuring_threads) {
-        uint index = index_at(element, draw.grid.x, draw.row_pitch);
-        uint tally = min(measure_color(index), measure_auxiliary(index, false));
-        [[unroll]] for (uint list = 0; list < 2; ++list) {
-            if (tally != no_tally && (tally == nan_tally) == (list == nan_list) && wanted[list] > 0) {
-                --wanted[list];
-                put_in_list(list, next[list] + wanted[list], index);
-            }
-        }
-    }
+    return measure_run(run) && element >= share.y;
 }
 
 void main() {
-    StatsBuffer found = StatsBuffer(draw.stats_address);
     uint thread = gl_LocalInvocationID.x;
     positions = draw.positions;
-    colors = draw.colors;
     auxiliary = draw.auxiliary;
-    floor_key = draw.measuring.floor_key;
-    ceiling_key = draw.measuring.ceiling_key;
     uint columns = draw.grid.x;
     uint pitch = draw.row_pitch;
-    [[unroll]] for (uint tally = 0; tally < tally_count; ++tally) {
-        counts[tally] = 0;
-        firsts[tally] = 0;
-    }
-    clear_extremes();
+    begin_measuring();
     for (uint ring = thread; (variant & finds_strays) != 0 && ring < ring_count; ring += measuring_threads) {
         group_rings[ring] = 0;
     }
     barrier();
 
-    uvec2 share = my_share();
+    uvec2 share = my_share(takes_quads() ? 4 : 1);
+    if (takes_quads() && measure_quads(share)) {
+        share.y = 0;
+    }
     uvec2 to_list = uvec2(0);
-    for (uint element = share.x; element < share.y; element += measuring_threads) {
+    for (uint element = share.x; element < share.y; element = element_after(element)) {
         uint index = index_at(element, columns, pitch);
         bool is_inside;
         uint of_position = measure_position(index, is_inside);
         uint of_values = min(measure_color(index), measure_auxiliary(index, is_inside));
-        uint of_all = min(of_values, of_position);
-        [[unroll]] for (uint tally = nan_tally; tally <= negative_tally; ++tally) {
-            count(tally, of_all == tally, index);
-        }
-        to_list += uvec2(of_values == nan_tally, of_values != nan_tally && of_values != no_tally);
+        count_unless_finite(min(of_values, of_position), index);
+        to_list += lists_of(of_values);
     }
 
-    [[unroll]] for (uint tally = 0; tally < tally_count; ++tally) {
-        if (firsts[tally] != 0) {
-            atomicAdd(found.stats.counts[tally], counts[tally]);
-            atomicMax(found.stats.firsts[tally], firsts[tally]);
-        }
-    }
-    merge_extremes();
-    if (thread < extreme_count) {
-        partial_of(gl_WorkGroupID.x).extremes[thread] = group_extreme(thread);
-    }
+    end_measuring();
     for (uint ring = thread; (variant & finds_strays) != 0 && ring < ring_count; ring += measuring_threads) {
         if (group_rings[ring] > 0) {
-            atomicAdd(found.stats.rings[ring], group_rings[ring]);
+            atomicAdd(StatsBuffer(draw.stats_address).stats.rings[ring], group_rings[ring]);
         }
     }
     // This measures some elements again, so it comes last.
-    list_elements(to_list, share.x, share.y);
+    Reservation room = reserve_marks(to_list);
+    for (uint element = share.x; room.left != uvec2(0) && element < share.y; element = element_after(element)) {
+        uint index = index_at(element, columns, pitch);
+        list_unless_finite(room, min(measure_color(index), measure_auxiliary(index, false)), index);
+    }
 }

@@ -1,5 +1,4 @@
 // What the shaders that measure a layer share. data_measurer.hpp says how they work together.
-#define TRANSOM_NO_PARAMETERS
 #include "colors.glsl"
 
 layout(local_size_x = measuring_threads) in;
@@ -14,12 +13,12 @@ Partial partial_of(uint group) {
 }
 
 // A thread's first element, and where its group's elements end. A group reads one stretch of
-// memory, and its threads read neighbours.
-uvec2 my_share() {
+// memory, and its threads read neighbours, so many each.
+uvec2 my_share(uint neighbours) {
     uint count = draw.measuring.elements;
-    uint share = count / gl_NumWorkGroups.x + 1;
+    uint share = (count / gl_NumWorkGroups.x / neighbours + 1) * neighbours;
     uint first = min(gl_WorkGroupID.x * share, count);
-    return uvec2(first + gl_LocalInvocationID.x, first + min(share, count - first));
+    return uvec2(first + neighbours * gl_LocalInvocationID.x, first + min(share, count - first));
 }
 
 // An element's index. Of an image only the region that is shown is measured, which has `columns`

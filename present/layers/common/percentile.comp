@@ -6,6 +6,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
+#define TRANSOM_NO_PARAMETERS
 #include "measuring.glsl"
 
 layout(push_constant) uniform Round {
@@ -39,7 +40,7 @@ void count_digits(StatsBuffer found) {
     // Neighbours mostly have the same digit, so a run of them takes one atomic.
     uvec2 last = uvec2(0);
     uvec2 run = uvec2(0);
-    uvec2 share = my_share();
+    uvec2 share = my_share(1);
     for (uint element = share.x; element < share.y; element += measuring_threads) {
         Bits values = value_bits(read_color(colors, index_at(element, columns, pitch)));
         vec4 high = split(scalar, values).high;

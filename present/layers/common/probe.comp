@@ -1,4 +1,4 @@
-// Copies the bits of the element that was picked to where the host can read them.
+// Finds the layer's element under the cursor, and copies its bits to where the host can read them.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #define TRANSOM_NO_PARAMETERS
@@ -8,23 +8,39 @@ layout(buffer_reference, buffer_reference_align = 8) buffer ProbeBuffer {
     Probe probe;
 };
 
-layout(push_constant) uniform Constants {
+// As in element_probe.cpp.
+layout(push_constant) uniform Query {
     ProbeBuffer result;
+    uvec2 ids_address;
+    ivec2 size;
+    ivec2 cursor;
+    int reach;
+    uint known_index;
 };
 
 void main() {
-    uint index = result.probe.index;
-    // An element that was picked in an earlier frame may have gone.
-    if (!picking && index >= max(draw.positions.count, max(draw.colors.count, draw.auxiliary.count))) {
-        result.probe.index = ~0u;
+    uvec2 id = uvec2(known_index, 0);
+    ivec2 shift = ivec2(0);
+    int nearest = reach * reach + 1;
+    for (int pixel = 0; pixel < size.x * size.y; ++pixel) {
+        ivec2 away = ivec2(pixel % size.x, pixel / size.x) - cursor;
+        int square = away.x * away.x + away.y * away.y;
+        uvec2 seen = TwoWords(advance(ids_address, pixel, 8)).bits;
+        if (square < nearest && seen.x != no_element && (seen.y ^ draw.layer_bits) >> id_depth_bits == 0) {
+            nearest = square;
+            shift = away;
+            id = seen;
+        }
     }
+    result.probe.index = id.x;
+    result.probe.depth = uintBitsToFloat(bitfieldExtract(id.y, 0, int(id_depth_bits)) << 8);
+    result.probe.shift = shift;
+    Bits position = read(draw.positions, position_format, id.x);
+    Bits value = read_color(draw.colors, min(id.x, draw.colors.count - 1));
+    Bits auxiliary = read(draw.auxiliary, auxiliary_format, id.x);
     for (uint component = 0; component < 4; ++component) {
-        result.probe.bits[position_attribute][component] = index < draw.positions.count ? read_bits(draw.positions, position_format, index, component) : uvec2(0);
-#ifdef FROM_TEXTURE
-        result.probe.bits[color_attribute][component] = uvec2(read_color(draw.colors, min(index, draw.colors.count - 1)).lower[component], 0);
-#else
-        result.probe.bits[color_attribute][component] = index < draw.colors.count ? read_bits(draw.colors, color_format, index, component) : uvec2(0);
-#endif
-        result.probe.bits[auxiliary_attribute][component] = index < draw.auxiliary.count ? read_bits(draw.auxiliary, auxiliary_format, index, component) : uvec2(0);
+        result.probe.bits[position_attribute][component] = key_at(position, component);
+        result.probe.bits[color_attribute][component] = key_at(value, component);
+        result.probe.bits[auxiliary_attribute][component] = key_at(auxiliary, component);
     }
 }

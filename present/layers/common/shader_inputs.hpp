@@ -25,18 +25,10 @@ static_assert(offsetof(Uniforms, parameters) % 16 == 0, "std140 starts a struct 
 
 /// All that a built-in layer's shaders are given: the uniform block, the descriptors and the
 /// specialisation constants. It binds them with the pipeline of each dispatch and draw.
-///
-/// A picture can draw a layer and then pick in it, in one submission, so there is a block and a
-/// descriptor set for each of the two passes. `DrawContext::picking` chooses between them.
 class ShaderInputs {
 public:
-    /// No device needs a uniform block to be aligned to more.
-    struct alignas(256) Block {
-        Uniforms uniforms;
-    };
-    using Blocks = std::array<Block, 2>;
-
-    ShaderInputs(const VulkanDevice& gpu, HostSlice<Blocks> blocks) : gpu_(gpu), blocks_(blocks) {}
+    /// `block` must start its buffer.
+    ShaderInputs(const VulkanDevice& gpu, HostSlice<Uniforms> block) : gpu_(gpu), block_(block) {}
 
     /// `texture` has a null view unless the colours are a texture.
     void update(const DrawContext& context, const Uniforms& uniforms, const Constants& constants,
@@ -44,30 +36,31 @@ public:
 
     /// Whether shaders have to be the variants that were built with FROM_TEXTURE.
     [[nodiscard]] bool has_texture() const noexcept { return has_texture_; }
-    /// A shader that is not the layer's own may need another `variant` than the layer's.
-    [[nodiscard]] Constants
-    constants(const DrawContext& context,
-              std::optional<std::uint32_t> variant = std::nullopt) const noexcept;
-    [[nodiscard]] VkDescriptorBufferInfo block(const DrawContext& context) const noexcept;
+    [[nodiscard]] const Constants& constants() const noexcept { return constants_; }
+    [[nodiscard]] VkDescriptorBufferInfo block() const noexcept {
+        return {block_.buffer, block_.offset, sizeof(Uniforms)};
+    }
 
-    /// Runs so many work groups, followed by a barrier for whatever comes `after`.
+    /// Runs so many work groups, followed by a barrier for whatever comes `after`. A shader that
+    /// is not the layer's own may need another `variant` than the layer's.
     void dispatch(const DrawContext& context, Code code, const Access& after, VkExtent2D groups,
                   std::optional<std::uint32_t> variant = std::nullopt) const;
     void bind_graphics(const DrawContext& context, Code vertex, Code fragment, Raster raster,
                        std::optional<std::uint32_t> variant = std::nullopt) const;
 
 private:
-    static std::size_t pass_of(const DrawContext& context) noexcept {
-        return context.picking ? 1 : 0;
-    }
+    [[nodiscard]] Constants with_variant(std::optional<std::uint32_t> variant) const noexcept;
     void bind_set(const DrawContext& context, VkPipelineBindPoint point) const;
 
     const VulkanDevice& gpu_;
-    HostSlice<Blocks> blocks_;
-    std::array<std::optional<DescriptorSet>, 2> sets_;
-    std::array<TexelViews, 2> views_;
+    HostSlice<Uniforms> block_;
+    std::optional<DescriptorSet> set_;
+    TexelViews views_;
     Constants constants_ = {};
     bool has_texture_ = false;
 };
+
+/// At least so many work groups, in rows that no device refuses. A shader counts them row by row.
+VkExtent2D in_rows(std::size_t groups) noexcept;
 
 } // namespace transom::present

@@ -3,6 +3,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
+#define TRANSOM_NO_PARAMETERS
 #include "extremes.glsl"
 
 Split fixed_end(uint end) {

@@ -16,15 +16,18 @@ public:
     struct Range {
         VkBuffer buffer = VK_NULL_HANDLE;
         VkDeviceSize bytes = 0;
+        /// Of a texel, up to 4.
+        std::uint32_t words = 1;
     };
     /// By the indices of constants.h. Each starts where its buffer does.
     using Ranges = std::array<Range, Pipelines::texel_buffers>;
 
     /// Whether shaders should read so much through a view.
-    [[nodiscard]] static bool suits(const VulkanDevice& gpu, VkDeviceSize bytes) noexcept;
+    [[nodiscard]] static bool suits(const VulkanDevice& gpu, VkDeviceSize bytes,
+                                    std::uint32_t words) noexcept;
 
     /// The set's last submission must have finished. Every binding needs some view, so the
-    /// palette's buffer stands in for a range that is null.
+    /// palette's buffer stands in for a range that is empty.
     void update(const VulkanDevice& gpu, VkDescriptorSet set, const Ranges& ranges);
 
 private:

@@ -3,6 +3,7 @@
 #include "present/layers/common/builtin_renderer.hpp"
 #include "present/layers/common/coloring.hpp"
 #include "present/layers/image/parameters.h"
+#include "present/layers/image/tiling.hpp"
 #include "present/render/commands.hpp"
 
 #include <spirv/image_depth_frag.hpp>
@@ -10,6 +11,9 @@
 #include <spirv/image_texture_depth_frag.hpp>
 #include <spirv/image_texture_frag.hpp>
 #include <spirv/image_vert.hpp>
+#include <spirv/measure_tiles_comp.hpp>
+#include <spirv/reduce_comp.hpp>
+#include <spirv/reduce_texture_comp.hpp>
 #include <text/image_frag.hpp>
 
 #include <fmt/format.h>
@@ -22,7 +26,6 @@ namespace {
 
 /// The shader finds a cell with float arithmetic.
 constexpr std::size_t longest_side = std::size_t{1} << 24U;
-constexpr double most_samples_a_side = 8;
 
 Attribute::Axis channel_axis(const Image& image) {
     const Shape shape = image.pixels ? image.pixels.array().shape() : Shape{1};
@@ -57,6 +60,8 @@ public:
             }
         }
         space = image.depth ? Space::solid : Space::backdrop;
+        // The cursor's place alone tells which pixel of a backdrop it is on.
+        writes_ids = space == Space::solid;
         rows_run_down = bytes_are_grey = true;
         shaders = coloring_spec(*this, image.coloring, spirv::image_vert, text::image_frag,
                                 {.has_depth = static_cast<bool>(image.depth),
@@ -179,6 +184,18 @@ public:
     }
 
 private:
+    struct Tiles {
+        Tiling tiling;
+        std::uint64_t frame;
+        /// As `tiles_have_values`.
+        bool have_values;
+
+        bool operator==(const Tiles&) const = default;
+        [[nodiscard]] std::size_t count() const noexcept {
+            return std::size_t{tiling.count.x} * tiling.count.y;
+        }
+    };
+
     [[nodiscard]] bool is_opaque() const noexcept {
         return spec_.attributes[color_attribute].channels() != 4;
     }
@@ -237,27 +254,107 @@ private:
             bindings[which].skip(static_cast<std::size_t>(region_.y) * pitch +
                                  static_cast<std::size_t>(region_.x));
         }
-        const glm::dvec2 step = glm::dvec2(region_.width, region_.height) / (end - start);
-        // The smallest level that still has a texel for each pixel, and then samples of that.
-        const double shrink = std::max({std::abs(step.x), std::abs(step.y), 1.0});
-        const double levels = std::max(spec_.options.pixels.array().levels(), 1U);
-        const double level =
-            reads_texture() ? std::min(std::floor(std::log2(shrink)), levels - 1) : 0;
-        const double samples =
-            std::min(std::ceil(shrink / std::exp2(level) - 1e-6), most_samples_a_side);
-        place_cells(context, start, step);
-        marks_variant = shrink > 1 ? std::optional(glsl::marks_points) : std::nullopt;
+        start_ = start;
+        step_ = glm::dvec2(region_.width, region_.height) / (end - start);
+        place_cells(context, start, step_);
         block().row_pitch = static_cast<std::uint32_t>(pitch);
         block().texture_origin = {region_.x, region_.y};
-        set_parameters(glsl::image::Parameters{.corner_cell = -start * step,
-                                               .cells_per_pixel = step,
-                                               .exposure_factor = std::exp2(spec_.options.exposure),
-                                               .inverse_gamma = 1 / spec_.options.gamma,
-                                               .samples_per_side = static_cast<int>(samples),
-                                               .mip_level = static_cast<int>(level)});
-        variant = spec_.curve() | (samples > 1 ? glsl::image::is_filtered : 0U) |
-                  (is_whole ? 0U : glsl::image::has_gaps);
+        variant = spec_.curve() | (is_whole ? 0U : glsl::image::has_gaps);
+        glsl::image::Parameters parameters = {.sample_size = {1, 1},
+                                              .samples = glm::uvec2(block().grid),
+                                              .exposure_factor = std::exp2(spec_.options.exposure),
+                                              .inverse_gamma = 1 / spec_.options.gamma};
+        const bool is_shrunk = std::max(std::abs(step_.x), std::abs(step_.y)) > 1;
+        marks_variant = is_shrunk ? std::optional(glsl::marks_points) : std::nullopt;
+        wanted_.reset();
+        if (is_shrunk) {
+            variant |= glsl::image::is_filtered;
+            choose_samples(context, parameters);
+        }
+        const glm::dvec2 sample = parameters.sample_size;
+        parameters.corner_sample = (-start * step_ - glm::dvec2(parameters.first_cell)) / sample;
+        parameters.samples_per_pixel = step_ / sample;
+        set_parameters(parameters);
         return is_opaque() && is_whole && !spec_.options.depth && glm::dvec2(size) == high - low;
+    }
+
+    /// For a shrunk image: a texture's own mip level, tiles, or else the cells themselves.
+    void choose_samples(const DrawContext& context, glsl::image::Parameters& parameters) {
+        const glm::dvec2 per_pixel = glm::abs(step_);
+        if (const int levels = static_cast<int>(spec_.options.pixels.array().levels());
+            reads_texture() && levels > 1) {
+            // The smallest level that still has a texel for each pixel.
+            parameters.mip_level =
+                std::clamp(std::ilogb(std::min(per_pixel.x, per_pixel.y)), 0, levels - 1);
+            parameters.sample_size = glm::uvec2(1U << static_cast<unsigned>(parameters.mip_level));
+            parameters.samples = (parameters.samples - 1U) / parameters.sample_size + 1U;
+            return;
+        }
+        const glm::dvec2 one = -start_ * step_;
+        const glm::dvec2 other = one + size_of(context.area.extent) * step_;
+        const ImageView view = {parameters.samples, per_pixel, glm::min(one, other),
+                                glm::max(one, other)};
+        const Tiling tiling = tiling_for(view);
+        // A coloring is part of the fragment shader, which therefore has to take every cell.
+        if (spec_.shaders || tiling.size == glm::uvec2(1)) {
+            return;
+        }
+        const std::uint64_t frame = last_change(bindings);
+        const Tiles& tiles = wanted_.emplace(
+            made_ && made_->frame == frame && serves(made_->tiling, view)
+                ? *made_
+                : Tiles{tiling, frame, can_measure_with(tiling) && !measurer().has_measured(frame)});
+        const std::uint32_t words = tiles.have_values ? 4 : 2;
+        if (tiles != made_) {
+            made_.reset();
+            scratch.reserve(4 * words * tiles.count(), words);
+        }
+        parameters.first_cell = tiles.tiling.first;
+        parameters.sample_size = tiles.tiling.size;
+        parameters.samples = tiles.tiling.count;
+        variant |= glsl::image::has_tiles | (tiles.have_values ? glsl::image::tiles_have_values : 0U);
+        const bool are_quads = has_quads() && (variant & glsl::image::has_gaps) == 0 &&
+                               (tiles.tiling.size.x | block().grid.x) % 4 == 0;
+        reducing_variant_ = variant | (are_quads ? glsl::image::tiles_have_quads : 0U);
+        if (tiles.have_values && tiles != made_) {
+            own_measuring = {spirv::measure_tiles_comp, reducing_variant_, tiles.count()};
+        }
+    }
+
+    /// Whether a mean of values, taken before the range is known, is the mean of their fractions of
+    /// it. That holds if the range is fitted to all of them, and linear.
+    [[nodiscard]] bool can_measure_with(const Tiling& tiling) const {
+        return (spec_.color_range().flags() & ~glsl::is_symmetric) ==
+                   (glsl::measures_low | glsl::measures_high) &&
+               spec_.attributes[color_attribute].channels() == 1 && !reads_texture() &&
+               (variant & (glsl::image::has_curve | glsl::image::has_gaps)) == 0 &&
+               tiling.first == glm::uvec2(0) &&
+               glm::all(glm::greaterThanEqual(tiling.size * tiling.count, glm::uvec2(block().grid)));
+    }
+
+    bool compute(const DrawContext& context) override {
+        if (!wanted_ || std::exchange(made_, wanted_) == wanted_) {
+            return false;
+        }
+        if (wanted_->have_values) {
+            barrier(context.commands, accesses::computing, accesses::drawing);
+        } else {
+            const std::size_t groups = wanted_->count() / glsl::measuring_threads + 1;
+            inputs().dispatch(
+                context, reads_texture() ? Code(spirv::reduce_texture_comp) : Code(spirv::reduce_comp),
+                accesses::drawing, {static_cast<std::uint32_t>(std::min<std::size_t>(groups, 65535)), 1},
+                reducing_variant_);
+        }
+        return false;
+    }
+
+    [[nodiscard]] std::uint32_t index_under(const DrawContext& context) const override {
+        const glm::dvec2 cell =
+            glm::floor((glm::floor(glm::dvec2(context.cursor)) + 0.5 - start_) * step_);
+        const double index = cell.y * block().row_pitch + cell.x;
+        const bool is_inside = std::min(cell.x, cell.y) >= 0 && cell.x < region_.width &&
+                               cell.y < region_.height && index < bindings[color_attribute].count;
+        return is_inside && !spec_.writes_ids ? static_cast<std::uint32_t>(index) : glsl::no_element;
     }
 
     [[nodiscard]] std::vector<std::size_t> unravel(std::size_t index) const override {
@@ -270,6 +367,13 @@ private:
     Region region_;
     /// The part of the scissor that the image covers.
     VkRect2D shown_ = {};
+    /// As `place_cells` has them.
+    glm::dvec2 start_ = {};
+    glm::dvec2 step_ = {};
+    /// The tiles that the picture is drawn from, and those that the scratch buffer has.
+    std::optional<Tiles> wanted_;
+    std::optional<Tiles> made_;
+    std::uint32_t reducing_variant_ = 0;
 };
 
 std::unique_ptr<LayerRenderer> ImageLayerSpec::make_renderer(const VulkanDevice& gpu,

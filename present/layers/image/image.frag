@@ -1,13 +1,14 @@
-// Finds the cell under each pixel and colours it. A pixel that covers several cells takes the mean
-// of their colours. image.vert says what the inputs are copies of.
+// Finds the cell under each pixel and colours it. A pixel that covers several takes the mean of its
+// samples, each by the area that it covers. image.vert says what the inputs are copies of.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "parameters.h"
 #include "../common/colors.glsl"
+#include "image.glsl"
 
 layout(location = 0) flat in vec4 start_and_span;
-layout(location = 1, component = 0) flat in vec2 corner_cell;
-layout(location = 1, component = 2) flat in vec2 cells_per_pixel;
+layout(location = 1, component = 0) flat in vec2 corner_sample;
+layout(location = 1, component = 2) flat in vec2 samples_per_pixel;
 layout(location = 2, component = 0) flat in uvec3 grid;
 layout(location = 2, component = 3) flat in uint row_pitch;
 layout(location = 3) flat in uvec4 first_addresses;
@@ -16,71 +17,77 @@ layout(location = 5, component = 0) flat in uvec2 stride_and_count;
 layout(location = 5, component = 2) flat in uint start_exponent;
 layout(location = 6) flat in vec2 panel_corner;
 layout(location = 0) out vec4 color;
+#ifdef WITH_DEPTH
+layout(location = 1) out uvec2 id;
+#endif
 
-vec3 toned(vec3 light) {
-    if ((variant & has_curve) == 0) {
-        return light;
-    }
-    light = clamp(light * parameters.exposure_factor, 0, 1e9);
-    if ((variant & by_reinhard) != 0) {
-        light /= 1 + light;
-    } else if ((variant & by_aces) != 0) {
-        // Krzysztof Narkowicz's fit (CC0).
-        light = light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14);
-    }
-    return pow(light, vec3(parameters.inverse_gamma));
+ColorScale scale;
+
+uvec2 cell_at(vec2 sample_place) {
+    vec2 place = (variant & is_filtered) != 0 ? parameters.first_cell + sample_place * parameters.sample_size : sample_place;
+    return min(uvec2(ivec2(clamp(place, 0, 1e9))), grid.xy - 1);
 }
 
-uvec2 cell_at(vec2 pixel) {
-    return min(uvec2(ivec2(clamp(corner_cell + pixel * cells_per_pixel, 0, 1e9))), grid.xy - 1);
-}
-
-vec4 color_of_cell(uvec2 at) {
-    ColorScale scale = ColorScale(Split(start_and_span.xyz, int(start_exponent)), start_and_span.w);
+Bits read_cell(uvec2 at) {
 #ifdef FROM_TEXTURE
     int level = parameters.mip_level;
-    Bits cell = read_texel(min(draw.texture_origin + ivec2(at) >> level, textureSize(texels, level) - 1), level);
+    return read_texel(min(draw.texture_origin + ivec2(at) >> level, textureSize(texels, level) - 1), level);
 #else
     Source source = Source(first_addresses, last_addresses, stride_and_count.x, stride_and_count.y, draw.colors.skipped, 0, draw.colors.extents, draw.colors.strides);
-    Bits cell = read(source, color_format, at.y * row_pitch + at.x);
+    return read(source, color_format, at.y * row_pitch + at.x);
 #endif
-    Numbers values = values_of(stored_format, cell);
-    vec4 fractions = fractions_in(scale, offsets_in(scale.start, values));
-    vec4 usual = color_channels() == 1
-        ? vec4(color_at(toned(fractions.xxx).x), 1)
-        : clamp(vec4(toned(fractions.rgb), color_channels() == 4 ? narrowed(values).a / full_intensity() : 1), 0, 1);
-    uint tally = tally_of(value_scalar(), values.high);
-    usual = with_mark(usual, tally);
-#ifdef TRANSOM_COLORING
-    vec4 floats = fits_a_float(stored_format.scalar) ? floats_of(stored_format.scalar, cell.lower) : narrowed(split(stored_format.scalar, cell));
-    usual = tally == nan_tally ? usual : transom_recolor(floats, fractions.x, (at + 0.5) / grid.xy, usual);
+}
+
+vec4 term_of_sample(uvec2 at, uvec2 first_cell, uvec2 sample_size, uint samples_in_row) {
+#ifndef TRANSOM_COLORING
+    if ((variant & has_tiles) != 0) {
+        uint tile = at.y * samples_in_row + at.x;
+        return (variant & tiles_have_values) != 0 ? unpacked_values(scale, read_scratch(own_scratch, tile, 4)) : unpacked_term(read_scratch(own_scratch, tile, 2).xy);
+    }
 #endif
-    return usual;
+    uvec2 cell = min(first_cell + at * sample_size, grid.xy - 1);
+    bool is_live = (variant & has_gaps) == 0 || cell.y * row_pitch + cell.x < stride_and_count.y;
+    return mix(vec4(0), term_of(scale, read_cell(cell), (cell + 0.5) / grid.xy), bvec4(is_live));
+}
+
+// Along an axis that is not shrunk, the pixel takes the nearest cell.
+vec4 mean_around(vec2 centre) {
+    uvec2 first_cell = parameters.first_cell;
+    uvec2 sample_size = parameters.sample_size;
+    uvec2 samples = parameters.samples;
+    vec2 end = min(vec2(samples), vec2(grid.xy - first_cell) / sample_size);
+    vec2 reach = abs(samples_per_pixel) / 2;
+    bvec2 is_shrunk = greaterThan(reach * sample_size, vec2(0.5));
+    vec2 low = clamp(mix(floor(centre), centre - reach, is_shrunk), vec2(0), end - 0.01);
+    vec2 high = clamp(mix(floor(centre) + 1, centre + reach, is_shrunk), low + 0.01, end);
+    ivec2 first = ivec2(low + 1e-3);
+    ivec2 last = clamp(ivec2(ceil(high - 1e-3)) - 1, first, ivec2(samples) - 1);
+    ivec2 leap = (last - first) / int(most_along_a_side) + 1;
+    vec4 sum = vec4(0);
+    float area = 0;
+    ivec2 at = first;
+    do {
+        vec2 covered = min(vec2(at + 1), high) - max(vec2(at), low);
+        sum += covered.x * covered.y * term_of_sample(uvec2(at), first_cell, sample_size, samples.x);
+        area += covered.x * covered.y;
+        at = mix(at + ivec2(leap.x, 0), ivec2(first.x, at.y + leap.y), bvec2(at.x + leap.x > last.x));
+    } while (at.y <= last.y);
+    return sum / area;
 }
 
 void main() {
-    vec2 pixel = gl_FragCoord.xy - panel_corner;
-    uvec2 at = cell_at(pixel);
-    if ((variant & has_gaps) != 0 && at.y * row_pitch + at.x >= draw.colors.count) {
+    scale = ColorScale(Split(start_and_span.xyz, int(start_exponent)), start_and_span.w);
+    vec2 centre = corner_sample + (gl_FragCoord.xy - panel_corner) * samples_per_pixel;
+    uvec2 at = cell_at(centre);
+    uint index = at.y * row_pitch + at.x;
+    if ((variant & has_gaps) != 0 && index >= stride_and_count.y) {
         discard;
     }
-    if (picking) {
-        color = index_as_color(at.y * row_pitch + at.x);
-    } else if ((variant & is_filtered) == 0) {
-        color = color_of_cell(at);
-    } else {
-        int side = parameters.samples_per_side;
-        vec4 sum = vec4(0);
-        for (int taken = 0; taken < side * side; ++taken) {
-            vec2 within = (vec2(taken % side, taken / side) + 0.5) / side - 0.5;
-            vec4 one = color_of_cell(cell_at(pixel + within));
-            sum += vec4(one.rgb * one.a, one.a);
-        }
-        color = vec4(sum.rgb / max(sum.a, 1e-6), sum.a / (side * side));
-    }
+    color = (variant & is_filtered) != 0 ? color_of_mean(mean_around(centre)) : color_of_cell(scale, read_cell(at), (at + 0.5) / grid.xy);
 #ifdef WITH_DEPTH
-    float away = abs(read_length(at.y * row_pitch + at.x));
-    vec4 clip = draw.projection * vec4(0, 0, -away, 1);
-    gl_FragDepth = away > 0 && is_finite(away) ? clamp(clip.z / clip.w, 0, 1) : 1;
+    float away = abs(read_length(index));
+    float depth = away > 0 && is_finite(away) ? clamp(depth_at(-away), 0, 1) : 0;
+    gl_FragDepth = depth;
+    id = element_id(index, depth);
 #endif
 }

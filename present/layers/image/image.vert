@@ -6,8 +6,8 @@
 #include "../common/colors.glsl"
 
 layout(location = 0) flat out vec4 start_and_span;
-layout(location = 1, component = 0) flat out vec2 corner_cell;
-layout(location = 1, component = 2) flat out vec2 cells_per_pixel;
+layout(location = 1, component = 0) flat out vec2 corner_sample;
+layout(location = 1, component = 2) flat out vec2 samples_per_pixel;
 layout(location = 2, component = 0) flat out uvec3 grid;
 layout(location = 2, component = 3) flat out uint row_pitch;
 layout(location = 3) flat out uvec4 first_addresses;
@@ -21,8 +21,8 @@ void main() {
     start_and_span = vec4(scale.start.parts, scale.span);
     start_exponent = uint(scale.start.exponent);
     panel_corner = draw.viewport.xy;
-    corner_cell = parameters.corner_cell;
-    cells_per_pixel = parameters.cells_per_pixel;
+    corner_sample = parameters.corner_sample;
+    samples_per_pixel = parameters.samples_per_pixel;
     grid = draw.grid;
     row_pitch = draw.row_pitch;
     first_addresses = draw.colors.first_two;

@@ -5,20 +5,31 @@
 namespace transom::present::glsl::image {
 #endif
 
+// Pixels are made from samples: the image's cells, the texels of a mip level, or reduce.comp's tiles.
 struct Parameters {
-    // The cell at the panel's top left corner, and the cells from one pixel to the next.
-    vec2 corner_cell;
-    vec2 cells_per_pixel;
+    // The sample at the panel's top left corner, and the samples from one pixel to the next.
+    vec2 corner_sample;
+    vec2 samples_per_pixel;
+    // The cell at which the first sample starts, and the cells along each side of a sample.
+    uvec2 first_cell;
+    uvec2 sample_size;
+    // How many there are along x and y.
+    uvec2 samples;
     float exposure_factor;
     float inverse_gamma;
-    // With `is_filtered`, a pixel is the mean of a square of samples.
-    int samples_per_side;
     int mip_level;
 };
 
-// The flags of `variant`. With `has_curve`, exposure and gamma apply, and one of the tone maps if
-// its flag is set. With `has_gaps`, only some of the array's cells are live.
-const uint is_filtered = 1, has_curve = 2, by_reinhard = 4, by_aces = 8, has_gaps = 16;
+// The flags of `variant`, above those of the shaders that measure. With `is_filtered`, a pixel is
+// the mean of the samples that it covers. With `has_curve`, exposure and gamma apply, and one of the
+// tone maps if its flag is set. With `has_gaps`, only some of the array's cells are live.
+const uint is_filtered = 32, has_curve = 64, by_reinhard = 128, by_aces = 256, has_gaps = 512;
+// The samples are tiles. Those hold values that know nothing of the range, and are made while that
+// is measured. Their rows are whole quads.
+const uint has_tiles = 1024, tiles_have_values = 2048, tiles_have_quads = 4096;
+
+// A pixel takes at most so many samples along each axis, and a tile so many cells.
+const uint most_along_a_side = 128;
 
 #ifdef __cplusplus
 } // namespace transom::present::glsl::image

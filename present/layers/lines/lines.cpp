@@ -20,6 +20,7 @@ public:
         add_positions(lines.positions);
         add_colors(lines.color, attributes[position_attribute].items());
         add_indices(lines.indices, 2);
+        has_strokes = is_picked_nearby = true;
     }
 
     [[nodiscard]] std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
@@ -43,8 +44,7 @@ private:
     bool configure(const DrawContext& context) override {
         const std::size_t count = trim_to_live_items();
         const std::size_t in_line = spec_.pairs ? 2 : bindings[position_attribute].shape.back();
-        const Attribute& indices = spec_.attributes[index_attribute];
-        segments_ = indices ? bindings[index_attribute].count * indices.components() / 2
+        segments_ = spec_.attributes[index_attribute] ? bindings[index_attribute].count
                             : count - (count + in_line - 1) / in_line;
         set_parameters(glsl::lines::Parameters{
             .half_width = spec_.width * context.pixel_scale / 2,

@@ -21,16 +21,15 @@ float share_kept(vec4 end, vec4 other) {
     vec4 at_end = inside_band(end);
     vec4 at_other = inside_band(other);
     vec4 shares = mix(vec4(1), at_other / (at_other - at_end), lessThan(at_end, vec4(0)));
-    return min(min(min(shares.x, shares.y), min(shares.z, shares.w)), mix(1.0, other.z / (other.z - end.z), end.z < 0));
+    return min(min(min(shares.x, shares.y), min(shares.z, shares.w)), mix(1.0, (other.w - other.z) / ((other.w - other.z) - (end.w - end.z)), end.z > end.w));
 }
 
 void main() {
     uint segment = uint(gl_VertexIndex) / 6;
     uint which = uint(gl_VertexIndex) % 6;
-    uint end = 0x32u >> which & 1u;
-    float side = 2 * float(0x2cu >> which & 1u) - 1;
-    ends = index_format.components > 0 ? uvec2(read_index(segment, 0), read_index(segment, 1))
-                                           : segment + segment / (parameters.positions_per_line - 1) + uvec2(0, 1);
+    uint end = uint(square_corner(which).x);
+    float side = 2 * square_corner(which).y - 1;
+    ends = index_format.components > 0 ? read_indices(segment).xy : segment + segment / (parameters.positions_per_line - 1) + uvec2(0, 1);
     vec3 from = read_far_position(ends.x);
     vec3 to = read_far_position(ends.y);
     vec4 a = draw.view_projection * vec4(from, 1);
@@ -48,7 +47,7 @@ void main() {
     vec2 run = b.xy / b.w * draw.viewport.zw / 2 - start;
     float span = length(run);
     vec2 along = span > 1e-6 ? run / span : vec2(1, 0);
-    float reach = max(parameters.half_width, picking ? 3 * draw.pixel_scale : 0.5);
+    float reach = max(parameters.half_width, 0.5);
     where = vec3(end == 0 ? -reach : span + reach, side * reach, span) / reach;
     ColorScale scale = find_scale();
     vertex_color = color_of(scale, ends[end]);
@@ -56,5 +55,7 @@ void main() {
         vertex_color = mix(color_of(scale, ends[1 - end]), vertex_color, kept[end]);
     }
     vec2 pixel = start + reach * (where.x * along + side * vec2(-along.y, along.x));
-    gl_Position = is_drawn ? vec4(2 * pixel / draw.viewport.zw, max(end == 0 ? a.z / a.w : b.z / b.w, 0), 1) : vec4(2, 2, 2, 1);
+    float depth = end == 0 ? a.z / a.w : b.z / b.w;
+    // It stands out from a surface that it lies on by its own width.
+    gl_Position = is_drawn ? vec4(2 * pixel / draw.viewport.zw, depth < 0 ? depth : nearer_by(depth, 2 * reach), 1) : nowhere;
 }

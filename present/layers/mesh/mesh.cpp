@@ -1,13 +1,17 @@
 #include "base/fork_safety.hpp"
 #include "base/wording.hpp"
-#include "present/layers/common/builtin_renderer.hpp"
+#include "present/layers/common/triangle_renderer.hpp"
 #include "present/layers/mesh/parameters.h"
 
+#include <spirv/blend_comp.hpp>
+#include <spirv/link_comp.hpp>
 #include <spirv/mesh_frag.hpp>
+#include <spirv/mesh_splat_comp.hpp>
 #include <spirv/mesh_vert.hpp>
-#include <spirv/normals_comp.hpp>
+#include <spirv/weld_comp.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace transom::present {
 namespace {
@@ -28,7 +32,7 @@ class MeshLayerSpec final : public BuiltinSpec {
 public:
     explicit MeshLayerSpec(const Mesh& mesh)
         : BuiltinSpec(base::worded("Mesh", "mesh"), mesh, mesh.positions),
-          smooth(mesh.smooth && mesh.indices), wireframe(mesh.wireframe) {
+          smooth(mesh.smooth && mesh.crease_angle > 0), crease_cosine(check_crease_angle(mesh.crease_angle)), wireframe(mesh.wireframe) {
         check_choice("wireframe", wireframe, Wireframe::only);
         add_positions(mesh.positions);
         add_colors(mesh.color, attributes[position_attribute].items());
@@ -47,75 +51,90 @@ public:
                                                                Program* program) const override;
 
     bool smooth;
+    float crease_cosine;
     Wireframe wireframe;
 };
 
-class MeshLayerRenderer final : public BuiltinRenderer {
+class MeshLayerRenderer final : public TriangleRenderer {
 public:
     MeshLayerRenderer(const VulkanDevice& device, const MeshLayerSpec& spec)
-        : BuiltinRenderer(device, spec), spec_(spec) {}
-
-    void draw_elements(const DrawContext& context) override {
-        bind(context, spirv::mesh_vert, spirv::mesh_frag, {.topology = Topology::triangles});
-        if ((variant & glsl::mesh::is_indexed) != 0) {
-            vkCmdBindIndexBuffer(context.commands, bindings[index_attribute].buffer, 0,
-                                 VK_INDEX_TYPE_UINT32);
-            vkCmdDrawIndexed(context.commands, vertices(triangles_, 3), 1, 0, 0, 0);
-        } else {
-            vkCmdDraw(context.commands, vertices(triangles_, 3), 1, 0, 0);
-        }
-    }
+        : TriangleRenderer(device, spec,
+                           {spirv::mesh_splat_comp, spirv::mesh_vert, spirv::mesh_frag}),
+          spec_(spec) {}
 
 private:
-    /// Whether the indices lie as an index buffer's do, so that each vertex is shaded about once.
-    [[nodiscard]] bool can_share_vertices(const DrawContext& context) const {
-        const Attribute& indices = spec_.attributes[index_attribute];
-        const AttributeBinding& binding = bindings[index_attribute];
-        return !context.picking && spec_.wireframe == Wireframe::none &&
-               binding.buffer != VK_NULL_HANDLE &&
-               (indices.scalar() == Scalar::u32 || indices.scalar() == Scalar::i32) &&
-               binding.stride == 4 * indices.components() &&
-               gpu.features().v10.fullDrawIndexUint32 != VK_FALSE;
-    }
+    /// What the normals depend on. Positions are rounded to a thousandth of a pixel, so they are
+    /// found again when the camera has moved far.
+    struct Geometry {
+        std::uint64_t frame;
+        std::uint32_t triangles;
+        std::uint32_t vertices;
+        glm::dvec3 origin;
+        int exponent;
+        float weld_scale;
+
+        bool operator==(const Geometry&) const = default;
+    };
 
     bool configure(const DrawContext& context) override {
-        const std::size_t count = trim_to_live_items();
-        const Attribute& indices = spec_.attributes[index_attribute];
-        triangles_ = (indices && count > 0 ? bindings[index_attribute].count * indices.components()
-                                           : count) /
-                     3;
-        const bool takes_light = spec_.space == LayerSpec::Space::solid &&
-                                 spec_.wireframe != Wireframe::only && !context.picking;
-        variant =
-            (takes_light ? glsl::mesh::is_lit : 0U) |
-            (takes_light && spec_.smooth ? glsl::mesh::is_smooth : 0U) |
-            (spec_.wireframe == Wireframe::over ? glsl::mesh::wires_over : 0U) |
-            (spec_.wireframe == Wireframe::only && !context.picking ? glsl::mesh::wires_only : 0U) |
-            (can_share_vertices(context) ? glsl::mesh::is_indexed : 0U);
-        if ((variant & glsl::mesh::is_smooth) != 0 &&
-            scratch.reserve(context, 12 * bindings[position_attribute].capacity())) {
-            normals_frame_.reset();
+        const std::uint32_t count = trim_to_live_items();
+        const AttributeBinding& indices = bindings[index_attribute];
+        const AttributeBinding& positions = bindings[position_attribute];
+        const bool has_indices = static_cast<bool>(spec_.attributes[index_attribute]);
+        const std::uint32_t triangles = has_indices && count > 0 ? indices.count : count / 3;
+        const std::size_t capacity =
+            has_indices ? indices.capacity() * spec_.attributes[index_attribute].components() / 3
+                        : positions.capacity() / 3;
+        const bool takes_light =
+            spec_.space == LayerSpec::Space::solid && spec_.wireframe != Wireframe::only;
+        variant = (takes_light ? glsl::is_lit : 0U) |
+                  (takes_light && spec_.smooth ? glsl::is_smooth : 0U) |
+                  (spec_.wireframe == Wireframe::over ? glsl::wires_over : 0U) |
+                  (spec_.wireframe == Wireframe::only ? glsl::wires_only : 0U);
+        set_triangles(context, triangles, capacity);
+        geometry_ = {std::max(positions.frame, indices.frame), triangles, count, local().origin(), local().exponent(),
+                  std::ldexp(1.0F, std::ilogb(std::clamp(block().focal, 1.0F, 1e9F)) + 10)};
+
+        // As normals.glsl lays them out.
+        std::size_t first_head = 0;
+        if ((variant & glsl::is_smooth) != 0) {
+            first_head = std::max<std::size_t>(vertices(capacity, 3), table_size(vertices(positions.capacity(), 1)));
+            if (scratch.reserve(4 * (first_head + positions.capacity()), 3)) {
+                blended_.reset();
+            }
         }
-        set_parameters(glsl::mesh::Parameters{.triangles = static_cast<std::uint32_t>(triangles_),
-                                              .wire_half_width = 0.55F * context.pixel_scale});
+        set_parameters(glsl::mesh::Parameters{.triangles = triangles,
+                                              .crease_cosine = spec_.crease_cosine,
+                                              .weld_scale = geometry_.weld_scale,
+                                              .table_size = table_size(count),
+                                              .first_head = static_cast<std::uint32_t>(first_head)});
         return false;
+    }
+
+    static std::uint32_t table_size(std::uint32_t vertices) noexcept {
+        return vertices + vertices / 2 + 1;
     }
 
     bool compute(const DrawContext& context) override {
-        const std::uint64_t frame = last_change(bindings);
-        if ((variant & glsl::mesh::is_smooth) != 0 &&
-            std::exchange(normals_frame_, frame) != frame) {
-            vkCmdFillBuffer(context.commands, scratch.handle(), 0, VK_WHOLE_SIZE, 0);
+        if ((variant & glsl::is_smooth) != 0 && geometry_.triangles > 0 &&
+            std::exchange(blended_, geometry_) != geometry_) {
+            const auto groups = [](std::size_t items) {
+                return in_rows(items / glsl::mesh::normal_threads + 1);
+            };
+            vkCmdFillBuffer(context.commands, scratch.handle(), 0,
+                            VkDeviceSize{4} * table_size(geometry_.vertices), UINT32_MAX);
             barrier(context.commands, accesses::copying, accesses::computing);
-            dispatch(context, spirv::normals_comp, accesses::drawing, groups_for(triangles_));
+            inputs().dispatch(context, spirv::weld_comp, accesses::computing, groups(geometry_.vertices), 0);
+            inputs().dispatch(context, spirv::link_comp, accesses::computing, groups(geometry_.triangles), 0);
+            inputs().dispatch(context, spirv::blend_comp, accesses::drawing, groups(geometry_.vertices), 0);
         }
-        return false;
+        return TriangleRenderer::compute(context);
     }
 
     const MeshLayerSpec& spec_;
-    std::size_t triangles_ = 0;
-    /// The frame whose normals the scratch buffer has.
-    std::optional<std::uint64_t> normals_frame_;
+    Geometry geometry_ = {};
+    /// That whose normals the scratch buffer has.
+    std::optional<Geometry> blended_;
 };
 
 std::unique_ptr<LayerRenderer> MeshLayerSpec::make_renderer(const VulkanDevice& gpu,

@@ -1,21 +1,53 @@
+// A mesh's triangles, for triangles.glsl.
 #include "parameters.h"
 #include "../common/colors.glsl"
+#include "../common/triangles.glsl"
 
-// A vertex's normal, added up in fixed point, since not every device has atomics for floats.
-layout(buffer_reference, buffer_reference_align = 4) buffer Normal {
-    int sums[3];
-};
+Source positions;
+Origin origin;
+int exponent;
 
-Normal normal_of(uint vertex) {
-    return Normal(advance(draw.scratch_address, vertex, 12));
+void begin_triangles() {
+    positions = draw.positions;
+    origin = draw.local_origin;
+    exponent = draw.unit_exponent;
 }
 
-uvec3 corners_of(uint triangle) {
-    return index_format.components == 0
-               ? 3 * triangle + uvec3(0, 1, 2)
-               : uvec3(read_index(triangle, 0), read_index(triangle, 1), read_index(triangle, 2));
+uvec3 vertices_of(uint triangle) {
+    return index_format.components == 0 ? 3 * triangle + uvec3(0, 1, 2) : read_indices(triangle);
 }
 
-bool are_live(uvec3 corners) {
-    return all(lessThan(corners, uvec3(draw.positions.count)));
+uint one_of(uvec3 three, uint which) {
+    return mix(mix(three.x, three.y, which == 1), three.z, which == 2);
+}
+
+// `extra` has the corners' normals, as blend.comp packs them.
+Face face_of(uint triangle) {
+    triangle = min(triangle, parameters.triangles - 1);
+    return Face(vertices_of(triangle), (variant & is_smooth) != 0 ? read_scratch(own_scratch, triangle, 3).xyz : uvec3(0));
+}
+
+bool find_place(Face face, uint which, out vec3 position) {
+    uint vertex = one_of(face.elements, which);
+    position = read_position(positions, origin, exponent, vertex);
+    return vertex < positions.count && all_finite(position);
+}
+
+Corner corner_of(Face face, uint which) {
+    Corner corner;
+    corner.is_known = find_place(face, which, corner.position);
+    corner.paint = color_of(find_scale(), one_of(face.elements, which));
+    corner.bend = vec4(ivec3(one_of(face.extra, which)) << ivec3(22, 12, 2) >> 22, 0);
+    return corner;
+}
+
+// A blended normal that is far from the face's, as at the tip of a cone, would say nothing of it.
+vec3 normal_at(vec4 bend, vec3 flat_normal) {
+    vec3 normal = bend.xyz * inversesqrt(max(dot(bend, bend), 1));
+    float cosine = dot(normal, flat_normal);
+    return mix(flat_normal, normal * sign(cosine), bvec3(abs(cosine) > max(parameters.crease_cosine, 0)));
+}
+
+vec3 color_of_paint(vec3 paint) {
+    return paint;
 }

@@ -7,13 +7,18 @@ namespace transom::present::glsl::mesh {
 
 struct Parameters {
     uint triangles;
-    // In pixels.
-    float wire_half_width;
+    // That of the crease angle.
+    float crease_cosine;
+    // Positions are one if they round to the same whole number after being multiplied by this.
+    float weld_scale;
+    // The slots of weld.comp's hash table.
+    uint table_size;
+    // The word of the scratch buffer at which the vertices' heads start. See normals.glsl.
+    uint first_head;
 };
 
-// The flags of `variant`. With `is_smooth`, the scratch buffer has normals.comp's normals. With
-// `is_indexed`, the draw takes the indices as an index buffer, and the shaders do not read them.
-const uint is_smooth = 1, wires_over = 2, wires_only = 4, is_lit = 8, is_indexed = 16;
+// The threads in a work group of the shaders that find the normals.
+const uint normal_threads = 128;
 
 #ifdef __cplusplus
 } // namespace transom::present::glsl::mesh

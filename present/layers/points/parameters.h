@@ -10,28 +10,28 @@ struct Parameters {
     float world_radius;
     // The radius in pixels of points that have none in the world.
     float pixel_radius;
-    // The live points.
-    uint count;
-    // Points up to this radius in pixels have been splatted, so points.vert leaves them out.
-    float splatted_radius;
-    // Not zero in a 2D panel, where later points lie on top in place of nearer ones.
-    uint later_on_top;
     // Not zero if the user gave one colour, which a density plot then uses in place of the
     // colormap.
     uint has_solid_color;
 };
 
-// Up to this radius in pixels a point is a speck: a plain square of at most 2 x 2 pixels.
-const float speck_radius = 1;
+// Up to the first radius in pixels a point is a speck: a plain square of at most 2 x 2 pixels. Up
+// to the second it can be splatted.
+const float speck_radius = 1, largest_splat_radius = 4;
 
-// The flags of `variant`.
-const uint wider_than_a_pixel = 1;
+// The flags of `variant`, besides Splatter's. Without `is_wide` each point is one pixel, and without
+// `is_round` a speck.
+const uint is_wide = 4, is_round = 8;
 // The radius is in the world.
-const uint with_radius = 2;
+const uint with_radius = 16;
+const uint as_spheres = 32;
 // Each colour is a word of RGB bytes that needs no conversion.
-const uint keeps_bytes = 4;
-// splat.comp reads a pixel first, and spares the atomic if the point is hidden.
-const uint reads_first = 8;
+const uint keeps_bytes = 64;
+// A density plot notes one point of each pixel, for hovering.
+const uint keeps_index = 128;
+
+// The words that a density plot has for each pixel.
+const uint tally_words = 5;
 
 #ifdef __cplusplus
 } // namespace transom::present::glsl::points

@@ -1,9 +1,8 @@
 // Points are drawn in up to three ways:
 //
-// - Splatted. splat.comp draws specks, of up to a pixel in radius, with 64-bit atomics.
-// - Rasterised. points.vert makes two triangles of each larger point, and of every point on a
-//   device without those atomics. Points with a radius in the world may be of either size, so they
-//   go through both.
+// - Splatted (splatter.hpp), if they are many and have up to a few pixels of radius.
+// - Rasterised. points.vert makes two triangles of each of the others. Points with a radius in the
+//   world may be of either size, so the splatter lists the large ones.
 // - Counted, for a density plot. density.comp adds up the points in each pixel.
 #include "base/fork_safety.hpp"
 #include "base/wording.hpp"
@@ -15,8 +14,9 @@
 #include <spirv/density_frag.hpp>
 #include <spirv/points_frag.hpp>
 #include <spirv/points_vert.hpp>
-#include <spirv/spheres_frag.hpp>
 #include <spirv/splat_comp.hpp>
+#include <spirv/splats_frag.hpp>
+#include <spirv/splats_vert.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -39,6 +39,8 @@ public:
                         attributes[position_attribute].items());
             needs_longest = true;
         }
+        has_strokes = !has_radius() || points.style == PointStyle::flat;
+        is_picked_nearby = true;
         if (points.pixels && has_radius()) {
             throw error(base::worded("it has both a radius and a size in pixels; leave one unset",
                                      "it has both `radius` and `pixels`; leave one out"));
@@ -78,27 +80,25 @@ public:
     }
 
     void draw_elements(const DrawContext& context) override {
-        if (counts_) {
+        if (spec_.is_density()) {
             bind(context, spirv::cover_vert, spirv::density_frag, {.blend = Blend::additive});
             vkCmdDraw(context.commands, 3, 1, 0, 0);
             return;
         }
-        if (splats_) {
-            resolve(context);
-        }
-        if (!rasterises_) {
+        if (count_ == 0) {
             return;
         }
-        const PointStyle style = spec_.options.style;
-        const bool as_spheres = style == PointStyle::spheres ||
-                                (style == PointStyle::automatic && !context.matrices.is_face_on());
-        bind(context, spirv::points_vert,
-             as_spheres && !context.picking ? Code(spirv::spheres_frag) : Code(spirv::points_frag),
-             {.topology = Topology::triangles});
-        if (splats_) {
-            vkCmdDrawIndirect(context.commands, scratch.handle(), pixel_bytes_, 1, 0);
-        } else {
+        const Raster triangles = {.topology = Topology::triangles};
+        if ((variant & glsl::is_splatted) == 0) {
+            bind(context, spirv::points_vert, spirv::points_frag, triangles);
             vkCmdDraw(context.commands, vertices(count_, 6), 1, 0, 0);
+            return;
+        }
+        bind(context, spirv::splats_vert, spirv::splats_frag, triangles);
+        Splatter::draw_cover(context);
+        if ((variant & glsl::lists_large) != 0) {
+            bind(context, spirv::points_vert, spirv::points_frag, triangles);
+            splatter.draw_large(context);
         }
     }
 
@@ -117,68 +117,63 @@ private:
                                          std::round(static_cast<float>(fitting)), 1.0F, 12.0F));
     }
 
+    [[nodiscard]] std::uint32_t shape_flags(const DrawContext& context, float radius) const {
+        const PointStyle style = spec_.options.style;
+        const bool is_round = spec_.has_radius() || radius > glsl::points::speck_radius;
+        const bool as_spheres = style == PointStyle::spheres ||
+                                (style == PointStyle::automatic && !context.matrices.is_face_on());
+        return (is_round || radius > 0.5F ? glsl::points::is_wide : 0U) |
+               (is_round ? glsl::points::is_round : 0U) |
+               (is_round && as_spheres ? glsl::points::as_spheres : 0U);
+    }
+
     bool configure(const DrawContext& context) override {
         count_ = trim_to_live_items();
         const float radius = diameter(context) / 2;
-        const interop::Features& has = gpu.features();
-        const bool has_atomics =
-            has.v10.shaderInt64 != VK_FALSE && has.v12.shaderBufferInt64Atomics != VK_FALSE;
-        counts_ = spec_.is_density() && !context.picking;
-        splats_ = has_atomics && !counts_ &&
-                  (context.picking || spec_.has_radius() || radius <= glsl::points::speck_radius);
-        rasterises_ = !splats_ || (spec_.has_radius() && !context.picking);
-        pixel_bytes_ = std::size_t{context.scissor.extent.width} * context.scissor.extent.height *
-                       (counts_ ? 16 : 8);
-        if (counts_ || splats_) {
-            scratch.reserve(context, pixel_bytes_ + sizeof(VkDrawIndirectCommand));
-        }
         set_parameters(glsl::points::Parameters{
             .world_radius = local().length(spec_.options.radius.number.value_or(0)),
             .pixel_radius = radius,
-            .count = count_,
-            .splatted_radius = splats_ ? glsl::points::speck_radius : 0,
-            .later_on_top = context.matrices.is_face_on() && spec_.space == LayerSpec::Space::flat,
             .has_solid_color = spec_.options.color.rgb.has_value()});
-        const Attribute& colors = spec_.attributes[color_attribute];
+        variant = spec_.has_radius() ? glsl::points::with_radius : 0U;
+        if (spec_.is_density()) {
+            variant |= context.has_ids ? glsl::points::keeps_index : 0U;
+            scratch.reserve(tally_bytes(context));
+            return false;
+        }
         const bool is_plain_rgb = bindings[color_attribute].format.is_one_word &&
-                                  colors.channels() >= 3 && spec_.color_range().flags() == 0 &&
+                                  spec_.attributes[color_attribute].channels() >= 3 &&
+                                  spec_.color_range().flags() == 0 &&
                                   spec_.color_range().fixed_ends() == glm::dvec2(0, 255);
-        variant = (spec_.has_radius() || radius > 0.5F ? glsl::points::wider_than_a_pixel : 0U) |
-                  (spec_.has_radius() ? glsl::points::with_radius : 0U) |
-                  (is_plain_rgb ? glsl::points::keeps_bytes : 0U);
-        // A read spares a GPU the atomics of hidden points. On a CPU it costs as much as they do.
-        variant |= gpu.is_cpu() ? 0U : glsl::points::reads_first;
+        variant |= shape_flags(context, radius) | (is_plain_rgb ? glsl::points::keeps_bytes : 0U);
+        if ((spec_.has_radius() || radius <= glsl::points::largest_splat_radius) &&
+            splatter.repays(context, bindings[position_attribute].capacity(), 256)) {
+            variant |= glsl::is_splatted | (spec_.has_radius() ? glsl::lists_large : 0U);
+            block().splatting = splatter.plan(context, count_);
+        }
         return false;
     }
 
+    static std::size_t tally_bytes(const DrawContext& context) noexcept {
+        return std::size_t{4} * glsl::points::tally_words * context.scissor.extent.width *
+               context.scissor.extent.height;
+    }
+
     bool compute(const DrawContext& context) override {
-        if (counts_) {
+        if (spec_.is_density()) {
             vkCmdFillBuffer(context.commands, measurer().buffer(),
                             DataMeasurer::stats_offset + offsetof(glsl::DataStats, densest), 4, 0);
-        } else if (splats_) {
-            // splat.comp gives this draw an instance if it leaves any point to be rasterised.
-            const VkDrawIndirectCommand large = {rasterises_ ? vertices(count_, 6) : 0, 0, 0, 0};
-            vkCmdUpdateBuffer(context.commands, scratch.handle(), pixel_bytes_, sizeof large,
-                              &large);
-        } else {
-            return false;
+            vkCmdFillBuffer(context.commands, scratch.handle(), 0, tally_bytes(context), 0);
+            barrier(context.commands, accesses::copying, accesses::computing | accesses::drawing);
+            inputs().dispatch(context, spirv::density_comp, accesses::drawing | accesses::copying,
+                              {std::min(count_ / 2048 + 1, 65535U), 1});
+        } else if (count_ > 0 && (variant & glsl::is_splatted) != 0) {
+            splatter.splat(context, inputs(), spirv::splat_comp);
         }
-        vkCmdFillBuffer(context.commands, scratch.handle(), 0, pixel_bytes_,
-                        counts_ ? 0 : UINT32_MAX);
-        barrier(context.commands, accesses::copying, accesses::computing | accesses::drawing);
-        dispatch(context, counts_ ? Code(spirv::density_comp) : Code(spirv::splat_comp),
-                 counts_ ? accesses::drawing | accesses::copying : accesses::drawing,
-                 groups_for(count_));
-        return counts_;
+        return spec_.is_density();
     }
 
     const PointsLayerSpec& spec_;
     std::uint32_t count_ = 0;
-    bool counts_ = false;
-    bool splats_ = false;
-    bool rasterises_ = false;
-    /// Of the scratch buffer's pixels, which the indirect draw follows.
-    std::size_t pixel_bytes_ = 0;
 };
 
 std::unique_ptr<LayerRenderer> PointsLayerSpec::make_renderer(const VulkanDevice& gpu,

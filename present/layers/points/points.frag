@@ -1,22 +1,33 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "points.glsl"
+#include "../common/splats.glsl"
 
-layout(location = 0) in vec2 corner;
-layout(location = 1) flat in vec4 vertex_color;
-layout(location = 2) flat in vec2 ball;
+layout(location = 0) flat in vec4 on_screen;
+layout(location = 1) flat in vec4 ball;
+layout(location = 2) flat in vec3 paint;
+layout(location = 3) flat in uint index;
 layout(location = 0) out vec4 color;
+layout(location = 1) out uvec2 id;
+layout(depth_less) out float gl_FragDepth;
 
 void main() {
-    float off_centre = dot(corner, corner);
-    if (off_centre > 1) {
+    Point point = Point(on_screen.xy, on_screen.z, on_screen.w, ball, vec4(0));
+    float depth;
+    vec3 normal;
+    bool is_covered = covers(panel_projector(), point, gl_FragCoord.xy - draw.viewport.xy, depth, normal);
+    // With no depth buffer, later points lie on top, and that goes for the splatted ones too.
+    if ((variant & is_splatted) != 0 && (pass_flags & pass_has_depth) == 0) {
+        uint splatted;
+        float unused;
+        is_covered = is_covered && !(find_splat(gl_FragCoord.xy, splatted, unused) && splatted > index);
+    }
+    if (!is_covered) {
         discard;
     }
-    color = vertex_color;
-#ifdef SPHERES
-    vec3 normal = vec3(corner.x, -corner.y, sqrt(1 - off_centre));
-    vec4 clip = draw.projection * vec4(0, 0, ball.x + normal.z * ball.y, 1);
-    gl_FragDepth = clip.w > 0 ? max(clip.z / clip.w, 0) : 0;
-    color.rgb = picking || ball.y == 0 ? vertex_color.rgb : lit(vertex_color.rgb, normal);
-#endif
+    color = shaded(point, paint, normal);
+    gl_FragDepth = depth;
+    if ((pass_flags & pass_has_ids) != 0) {
+        id = element_id(index, depth);
+    }
 }

@@ -1,27 +1,30 @@
-// Two triangles for each point that was not splatted.
+// Two triangles for each point that is not splatted.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "points.glsl"
+#include "../common/splats.glsl"
 
-// From -1 to 1 across a round point, and zero all over a speck.
-layout(location = 0) out vec2 corner;
-layout(location = 1) flat out vec4 vertex_color;
-// The centre's z in the camera's space, and the radius in the world, which is zero for a speck.
-layout(location = 2) flat out vec2 ball;
+// The `Point`, without its box.
+layout(location = 0) flat out vec4 on_screen;
+layout(location = 1) flat out vec4 ball;
+layout(location = 2) flat out vec3 paint;
+layout(location = 3) flat out uint index;
 
 void main() {
-    uint index = uint(gl_VertexIndex) / 6;
-    uint which = uint(gl_VertexIndex) % 6;
-    vec2 side = 2 * vec2(0x32u >> which & 1u, 0x2cu >> which & 1u) - 1;
+    index = uint(gl_VertexIndex) / 6;
+    if ((variant & is_splatted) != 0) {
+        index = large_primitive(gl_InstanceIndex - 1, index);
+    }
+    Projector projector = panel_projector();
     Point point;
-    vec3 position = read_position(index);
-    bool is_drawn = find_point(panel_projector(), position, index, point) && point.radius > parameters.splatted_radius;
-    corner = point.radius > speck_radius ? side : vec2(0);
-    vertex_color = picking ? index_as_color(index) : vec4(color_of(find_scale(), index), 1);
-    ball = vec2((draw.view * vec4(position, 1)).z, point.radius > speck_radius ? point.radius * point.w / draw.focal : 0);
-    // A speck covers the pixels that splat.comp gives it, however coarsely the rasteriser rounds.
-    vec2 edge = point.centre + side * point.radius;
-    edge = point.radius > speck_radius ? edge : ceil(edge - 0.5);
-    gl_Position = is_drawn ? vec4(2 * edge / draw.viewport.zw - 1, point.depth, 1)
-                           : vec4(2, 2, 2, 1);
+    bool is_drawn = find_point(projector, index, point);
+    on_screen = vec4(point.centre, point.radius, point.depth);
+    ball = point.ball;
+    paint = color_of_point(index);
+    // Whole pixels, so that it covers what splat.comp would, however coarsely the rasteriser rounds.
+    ivec4 pixels = pixels_in(point.box);
+    vec2 edge = mix(vec2(pixels.xy), vec2(max(pixels.xy, pixels.zw) + 1), square_corner(uint(gl_VertexIndex) % 6));
+    // No part of it is nearer than this, which lets hidden points skip the fragment shader.
+    float front = depth_at(min(ball.z + ball.w, mix(-draw.projection[3][2], 0, projector.is_flat)));
+    gl_Position = is_drawn ? vec4(2 * min(edge / draw.viewport.zw, 1) - 1, clamp((variant & as_spheres) != 0 ? front : point.depth, 0, 1), 1) : nowhere;
 }

@@ -1,79 +1,44 @@
-// Splatting: draws small points from a compute shader, which is far faster than rasterising two
-// triangles for each.
-//
-// The scratch buffer has a 64-bit word for each pixel of the scissor, with a depth in its high half
-// and a colour in its low half, and starts with all bits set. Depths are not negative, so they order
-// as their bits do, and one atomicMin both tests a point's depth and stores its colour. resolve.frag
-// then copies the words into the target.
-//
-// Points larger than a speck are left to points.vert. Its draw is indirect, and has no instance
-// unless this shader has met such a point.
-//
-// When picking, the scissor is the one pixel under the cursor. Any point that covers that pixel is
-// splatted, with its index in place of its colour.
+// Splats the points of up to a few pixels in radius. See splatter.hpp.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #extension GL_EXT_shader_atomic_int64 : require
 #include "points.glsl"
 
-layout(local_size_x = 128) in;
+const uint vertices_of_large = 6;
+#include "../common/splatting.glsl"
 
-layout(buffer_reference, buffer_reference_align = 8) buffer Pixel {
-    uint64_t nearest;
-};
+Projector projector;
 
-void put(uvec2 pixels, ivec2 size, bool is_wanted, ivec2 at, uint64_t drawn) {
-    if (is_wanted && all(lessThan(uvec2(at), uvec2(size)))) {
-        Pixel pixel = Pixel(advance(pixels, uvec2((at.y * size.x + at.x) * 8, 0)));
-        if ((variant & reads_first) == 0 || drawn < pixel.nearest) {
-            atomicMin(pixel.nearest, drawn);
-        }
-    }
+void begin_splatting() {
+    projector = panel_projector();
 }
 
-void main() {
-    // A CPU driver would read the uniform block again for each point.
-    Projector projector = panel_projector();
-    Source positions = draw.positions;
-    Origin origin = draw.local_origin;
-    int exponent = draw.unit_exponent;
-    // Plain floats need only these. One that overflows is left out, and lies far out of view.
-    float per_unit = powers_of_two(ivec4(-exponent)).x;
-    vec3 plain_origin = (origin.high + origin.middle + origin.low).xyz;
-    Source colors = draw.colors;
-    ivec4 part = draw.scissor;
-    uvec2 pixels = draw.scratch_address;
-    uint count = parameters.count;
-    bool by_order = parameters.later_on_top != 0;
-    ColorScale scale = find_scale();
-
-    bool has_large = false;
-    uint threads = gl_NumWorkGroups.x * gl_WorkGroupSize.x;
-    for (uint index = gl_GlobalInvocationID.x; index < count; index += threads) {
-        Point point;
-        vec3 position = position_format.is_plain ? floats_of(position_format.scalar, read(positions, position_format, index).lower).xyz * per_unit - plain_origin
-                                                 : read_position(positions, origin, exponent, index);
-        bool is_drawn = find_point(projector, position, index, point);
-        vec2 centre = point.centre - part.xy;
-        bool is_small = picking ? distance(centre, vec2(0.5)) <= point.radius : point.radius <= speck_radius;
-        has_large = has_large || (is_drawn && !is_small && !picking);
-
-        uint color = picking ? index
-                      : (variant & keeps_bytes) != 0 ? read_bits(colors, color_format, min(index, colors.count - 1), 0).x
-                      : packUnorm4x8(vec4(color_of(scale, index), 1));
-        uint depth = by_order ? count - index : floatBitsToUint(abs(point.depth));
-        ivec2 first = picking ? ivec2(0) : ivec2(ceil(clamp(centre - point.radius - 0.5, -4, 1e6)));
-        uint64_t drawn = pack64(uvec2(color, depth));
-        put(pixels, part.zw, is_drawn && is_small, first, drawn);
-        if (!picking && (variant & wider_than_a_pixel) != 0) {
-            bvec2 wide = lessThan(first + 1.5, centre + point.radius);
-            put(pixels, part.zw, is_drawn && is_small && wide.x, first + ivec2(1, 0), drawn);
-            put(pixels, part.zw, is_drawn && is_small && wide.y, first + ivec2(0, 1), drawn);
-            put(pixels, part.zw, is_drawn && is_small && all(wide), first + 1, drawn);
-        }
+bool splat(uint index) {
+    Point point;
+    bool is_drawn = find_point(projector, index, point);
+    ivec4 pixels = pixels_in(point.box) - drawn_part.xyxy;
+    if ((variant & is_wide) == 0) {
+        is_drawn = is_drawn && all(lessThan(uvec2(pixels.xy), uvec2(drawn_part.zw)));
+        claim(is_drawn, pixels.xy, pixels.xy);
+        put(is_drawn, pixels.xy, index, point.depth);
+        return false;
     }
-    if (has_large) {
-        LargePoints(advance(pixels, part.z * part.w, 8)).instances = 1;
+    // At the smallest radius, rounding must not leave a point with no pixel.
+    pixels.zw = max(pixels.xy, pixels.zw);
+    ivec2 first = max(pixels.xy, ivec2(0));
+    ivec2 last = min(pixels.zw, drawn_part.zw - 1);
+    is_drawn = is_drawn && all(lessThanEqual(first, last));
+    bool is_small = (variant & lists_large) == 0 || all(lessThanEqual(last - first, ivec2(2 * largest_splat_radius)));
+    claim(is_drawn && is_small, first, last);
+    ivec2 at = first;
+    for (bool has_more = is_drawn && is_small; has_more;) {
+        float depth;
+        vec3 normal;
+        bool is_covered = covers(projector, point, at + drawn_part.xy + 0.5, depth, normal);
+        put(is_covered, at, index, depth);
+        at = mix(at + ivec2(1, 0), ivec2(first.x, at.y + 1), bvec2(at.x == last.x));
+        has_more = at.y <= last.y;
     }
+    return is_drawn && !is_small;
 }

@@ -33,7 +33,7 @@ public:
             return;
         }
         binder_.bind(context, VK_PIPELINE_BIND_POINT_GRAPHICS);
-        draw_within(context.commands, context.area, context.scissor);
+        draw_within(context.commands, context.area, context.scissor, true);
         if (!buffers_.empty()) {
             const std::vector<VkDeviceSize> starts(buffers_.size());
             vkCmdBindVertexBuffers2(context.commands, 0,

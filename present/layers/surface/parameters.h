@@ -8,7 +8,8 @@ namespace transom::present::glsl::surface {
 struct Parameters {
     // The box's low corner.
     vec3 origin;
-    float padding;
+    // That of the crease angle.
+    float crease_cosine;
     // The distances from one column to the next, from the low end of the range to the high end, and
     // from one row to the next.
     vec3 spacing;

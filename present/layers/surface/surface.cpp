@@ -1,11 +1,12 @@
 #include "base/fork_safety.hpp"
 #include "base/wording.hpp"
-#include "present/layers/common/builtin_renderer.hpp"
 #include "present/layers/common/coloring.hpp"
+#include "present/layers/common/triangle_renderer.hpp"
 #include "present/layers/surface/parameters.h"
 
 #include <spirv/surface_coloring_vert.hpp>
 #include <spirv/surface_frag.hpp>
+#include <spirv/surface_splat_comp.hpp>
 #include <spirv/surface_vert.hpp>
 #include <text/surface_frag.hpp>
 
@@ -16,13 +17,13 @@ class SurfaceLayerSpec final : public BuiltinSpec {
 public:
     explicit SurfaceLayerSpec(const Surface& surface)
         : BuiltinSpec(base::worded("Surface", "surface"), surface, surface.height),
-          box(surface.box) {
+          box(surface.box), crease_cosine(check_crease_angle(surface.crease_angle)) {
         check_box(box, 3);
         add_field("height", surface.height, 2, expected());
         std::ignore = spans(surface.height.array().shape());
         space = Space::solid;
         shaders = coloring_spec(*this, surface.coloring, spirv::surface_coloring_vert,
-                                text::surface_frag, {.has_depth = true});
+                                text::surface_frag, {.topology = Topology::triangles, .has_depth = true});
     }
 
     /// How many gaps there are between the columns, and between the rows.
@@ -31,6 +32,10 @@ public:
         if (shape.size() != 2 || std::min(shape[0], shape[1]) < 2 ||
             std::max(shape[0], shape[1]) > 1U << 24U) {
             throw attributes[color_attribute].mismatch(whole, expected());
+        }
+        if (shape[0] * shape[1] > 2'000'000'000) {
+            throw attributes[color_attribute].mismatch(
+                whole, "that is past the limit of 2 billion heights; show it as an image");
         }
         return {shape[1] - 1, shape[0] - 1};
     }
@@ -43,6 +48,7 @@ public:
                                                                Program* program) const override;
 
     std::optional<Box> box;
+    float crease_cosine;
 
 private:
     static const char* expected() noexcept {
@@ -53,11 +59,11 @@ private:
     }
 };
 
-class SurfaceLayerRenderer final : public BuiltinRenderer {
+class SurfaceLayerRenderer final : public TriangleRenderer {
 public:
     SurfaceLayerRenderer(const VulkanDevice& device, const SurfaceLayerSpec& spec,
                          Program* coloring)
-        : BuiltinRenderer(device, spec, coloring), spec_(spec) {}
+        : TriangleRenderer(device, spec, {spirv::surface_splat_comp, spirv::surface_vert, spirv::surface_frag}, coloring), spec_(spec) {}
 
     std::optional<Bounds> bounds(const vulkan::Lease* lease) override {
         if (lease != nullptr) {
@@ -66,11 +72,6 @@ public:
         glm::dvec3 half = centred_box({spans_.x, 0, spans_.y}).high;
         half.y = 0.3;
         return spec_.box ? bounds_of(*spec_.box) : Bounds{-half, half};
-    }
-
-    void draw_elements(const DrawContext& context) override {
-        bind(context, spirv::surface_vert, spirv::surface_frag, {});
-        vkCmdDraw(context.commands, 2 * block().grid.x, block().grid.y - 1, 0, 0);
     }
 
 private:
@@ -82,7 +83,11 @@ private:
                  {spacing.x, 0, 0, 0, 0, spacing.z, 0, spacing.y, 0});
         marks_variant = glsl::marks_heights;
         set_parameters(glsl::surface::Parameters{.origin = local().point(box.low),
+                                                 .crease_cosine = spec_.crease_cosine,
                                                  .spacing = local().vector(spacing)});
+        variant = glsl::is_lit | (spec_.crease_cosine < 1 ? glsl::is_smooth : 0U);
+        const auto triangles = static_cast<std::uint32_t>(2 * spans_.x * spans_.y);
+        set_triangles(context, triangles, triangles);
         return false;
     }
 

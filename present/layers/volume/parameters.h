@@ -21,10 +21,42 @@ struct Parameters {
     // their address.
     uint depths_in_row;
     uvec2 depths_address;
+    // The samples that the transfer function needs from one end of the range to the other.
+    float opacity_detail;
 };
 
-// `variant` is a transom::VolumeMode.
+// One dispatch of trace.comp, as push constants. volume.frag reads the first two.
+struct Trace {
+    // The part of the target that has rays: its corner and its size.
+    ivec4 part;
+    // For each of its pixels, the `Drawn` and the `Mixture` of pixels.glsl.
+    uvec2 drawn_address;
+    uvec2 mixtures_address;
+    // The box round the volumes that are mixed.
+    vec3 box_low;
+    // A large picture is dispatched in bands of rows, so that no submission runs for too long.
+    int first_row;
+    vec3 box_high;
+    // Of the pixel's rays, this one's weight.
+    float share;
+    // Where in the pixel the ray starts.
+    vec2 within_pixel;
+    // The stretch of the ray that is traced, as fractions of its way through that box.
+    vec2 stretch;
+    // Not zero for the picture's first dispatch, and for each stretch's.
+    uint starts_picture;
+    uint starts_stretch;
+};
+
+// `variant` is a transom::VolumeMode. With `is_mixed`, a pixel is made by several dispatches.
 const uint ray_march = 0, maximum = 1, isosurface = 2, slices = 3;
+// With `has_gaps`, only some of the array's voxels are live.
+const uint mode_bits = 3, is_mixed = 4, has_gaps = 8;
+
+// A brick has so many cells along each side. A cell lies between eight voxels' centres.
+const uint brick_side = 8;
+const uint brick_threads = 64;
+const uint drawn_words = 4, mixture_words = 8;
 
 #ifdef __cplusplus
 } // namespace transom::present::glsl::volume

@@ -1,14 +1,26 @@
+// A volume is drawn by trace.comp, which follows a ray for each pixel, and bricks.comp tells it
+// which space is empty. A pixel is mixed from several dispatches in two cases:
+//
+// - Voxels are smaller than pixels. It then has several rays, so that no voxel lies between them.
+// - Translucent volumes overlap. Their formats differ, so no one shader can read them all. The rays
+//   are cut into stretches, and within each stretch the volumes add their optical depths.
 #include "base/fork_safety.hpp"
 #include "base/wording.hpp"
 #include "present/layers/common/builtin_renderer.hpp"
 #include "present/layers/common/numbers.hpp"
 #include "present/layers/volume/parameters.h"
 
-#include <spirv/volume_comp.hpp>
+#include <spirv/bricks_comp.hpp>
+#include <spirv/cover_vert.hpp>
+#include <spirv/trace_comp.hpp>
+#include <spirv/volume_frag.hpp>
 
+#include <fmt/format.h>
 #include <glm/geometric.hpp>
+#include <glm/matrix.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <cfloat>
 #include <cmath>
 
@@ -20,6 +32,11 @@ static_assert(VolumeMode{glsl::volume::ray_march} == VolumeMode::ray_march &&
               VolumeMode{glsl::volume::isosurface} == VolumeMode::isosurface &&
               VolumeMode{glsl::volume::slices} == VolumeMode::slices);
 
+/// Lavapipe ends an invocation's loops after 65,535 turns in all, and a ray takes several for a cell.
+constexpr std::size_t longest_traced_side = 8192;
+constexpr int most_rays_a_side = 8;
+constexpr int stretches_of_a_mixture = 32;
+
 class VolumeLayerSpec final : public BuiltinSpec {
 public:
     explicit VolumeLayerSpec(const Volume& volume)
@@ -29,8 +46,12 @@ public:
         check_number("level", volume.level.value_or(0), -DBL_MAX, false);
         check_box(volume.box, 3);
         const auto is_fraction = [](float number) { return number >= 0 && number <= 1; };
-        if (volume.opacity.empty() || !std::ranges::all_of(volume.opacity, is_fraction)) {
-            throw error("its opacity must be one or more numbers from 0 to 1");
+        if (!std::ranges::all_of(volume.opacity, is_fraction)) {
+            throw error("its opacity must be numbers from 0 to 1");
+        }
+        if (volume.opacity.empty()) {
+            options.opacity = range.scale == Scale::symmetric ? std::vector<float>{1, 0, 1}
+                                                              : std::vector<float>{0, 1};
         }
         if (!std::ranges::all_of(volume.slices,
                                  [&](auto at) { return is_fraction(at.value_or(0)); })) {
@@ -39,7 +60,10 @@ public:
         }
         add_field("values", volume.values, 3, expected());
         space = Space::solid;
-        is_late = true;
+        std::ignore = cells(volume.values.array().shape());
+        translucency = volume.mode == VolumeMode::ray_march ? Translucency::medium
+                       : volume.mode == VolumeMode::maximum ? Translucency::projection
+                                                            : Translucency::none;
     }
 
     /// Columns, rows and slabs.
@@ -48,15 +72,23 @@ public:
         if (shape.size() != 3) {
             throw attributes[color_attribute].mismatch(whole, expected());
         }
+        if (options.mode != VolumeMode::slices && std::ranges::max(shape) > longest_traced_side) {
+            throw attributes[color_attribute].mismatch(
+                whole, fmt::format("that is past the limit of {} along a side; show a part of it, "
+                                   "or its slices", longest_traced_side));
+        }
         return {shape[2], shape[1], shape[0]};
     }
 
-    /// The colormap, with the opacities interpolated into its alpha.
+    /// The colormap, with the opacities interpolated into its alpha. Each that was given has the
+    /// entries nearest to it to itself, so that a zero is clear and a narrow peak is there.
     [[nodiscard]] Palette make_palette() const override {
         Palette colors = BuiltinSpec::make_palette();
         const std::vector<float>& opacity = options.opacity;
         for (std::size_t entry = 0; entry < colors.size(); ++entry) {
-            const double at = static_cast<double>(entry * (opacity.size() - 1)) / 255;
+            const double per_entry = static_cast<double>(opacity.size() - 1) / 255;
+            double at = static_cast<double>(entry) * per_entry;
+            at = std::abs(at - std::round(at)) <= 0.501 * per_entry ? std::round(at) : at;
             const auto below = static_cast<std::size_t>(at);
             const double alpha = std::lerp(double{opacity[below]},
                                            double{opacity[std::min(below + 1, opacity.size() - 1)]},
@@ -79,25 +111,121 @@ private:
     }
 };
 
+std::array<glm::dvec3, 8> corners_of(const Bounds& box) {
+    std::array<glm::dvec3, 8> corners = {};
+    for (unsigned which = 0; which < corners.size(); ++which) {
+        corners[which] = glm::mix(box.low, box.high, glm::bvec3(which & 1U, which & 2U, which & 4U));
+    }
+    return corners;
+}
+
+/// The part of the scissor that a box can show in.
+VkRect2D part_covered(const DrawContext& context, const LocalFrame& local, const Bounds& box) {
+    const glm::dvec2 panel = size_of(context.area.extent);
+    glm::dvec2 low = panel;
+    glm::dvec2 high = {};
+    for (const glm::dvec3& corner : corners_of(box)) {
+        const glm::dvec4 clip = local.projection() * local.view() * glm::dvec4(local.point(corner), 1);
+        if (!(clip.w > 0)) {
+            return context.scissor;
+        }
+        const glm::dvec2 pixel = (glm::dvec2(clip) / clip.w + 1.0) * panel / 2.0;
+        low = glm::min(low, glm::clamp(pixel - 1.0, glm::dvec2(0), panel));
+        high = glm::max(high, glm::clamp(pixel + 2.0, glm::dvec2(0), panel));
+    }
+    const glm::ivec2 first = low;
+    const glm::uvec2 size = glm::max(glm::ivec2(high) - first, 0);
+    return overlap({{context.area.offset.x + first.x, context.area.offset.y + first.y}, {size.x, size.y}},
+                   context.scissor);
+}
+
+/// The rays that a pixel needs along x and y for each voxel to have one. In perspective the
+/// farthest voxels may have a little less, as each also shapes the space up to its neighbours.
+glm::ivec2 rays_per_pixel(const DrawContext& context, const LocalFrame& local, const Bounds& box,
+                          glm::dvec3 cells) {
+    const glm::dmat4 to_clip = local.projection() * local.view();
+    const auto divisor_at = [&](glm::dvec3 world) {
+        return (to_clip * glm::dvec4(local.point(world), 1)).w;
+    };
+    double divisor = divisor_at(box.low / 2.0 + box.high / 2.0);
+    for (const glm::dvec3& corner : corners_of(box)) {
+        divisor = std::max(divisor, divisor_at(corner) / 1.5);
+    }
+    const glm::dmat3 axes = glm::transpose(glm::dmat3(local.view()));
+    const glm::dvec3 voxel = local.vector(box.high - box.low) / cells;
+    glm::ivec2 rays = {};
+    for (int axis = 0; axis < 2; ++axis) {
+        const double pixels = glm::dot(glm::abs(axes[axis]), voxel) *
+                              std::abs(local.projection()[axis][axis]) *
+                              size_of(context.area.extent)[axis] / 2;
+        rays[axis] = static_cast<int>(std::clamp(std::ceil(divisor / std::max(pixels, DBL_MIN) - 1e-3), 1.0,
+                                                 double{most_rays_a_side}));
+    }
+    return rays;
+}
+
 class VolumeLayerRenderer final : public BuiltinRenderer {
 public:
     VolumeLayerRenderer(const VulkanDevice& device, const VolumeLayerSpec& spec)
-        : BuiltinRenderer(device, spec), spec_(spec) {}
+        : BuiltinRenderer(device, spec), spec_(spec), pixels_(device) {}
 
     std::optional<Bounds> bounds(const vulkan::Lease* lease) override {
         if (lease != nullptr) {
             cells_ = spec_.cells(lease->get(spec_.arrays[0]).shape);
         }
-        return spec_.options.box ? bounds_of(*spec_.options.box) : centred_box(cells_);
+        return box();
+    }
+
+    void mix(const DrawContext& context, std::span<LayerRenderer* const> all) override {
+        std::vector<const VolumeLayerRenderer*> volumes;
+        Bounds around = box();
+        for (const LayerRenderer* layer : all) {
+            const Bounds one = volumes.emplace_back(&dynamic_cast<const VolumeLayerRenderer&>(*layer))->box();
+            around = {glm::min(around.low, one.low), glm::max(around.high, one.high)};
+        }
+        const bool is_mixed = volumes.size() > 1 || rays_ != glm::ivec2(1);
+        if (!lay_out_pixels(context, around, is_mixed)) {
+            return;
+        }
+        const int stretches = volumes.size() > 1 && spec_.options.mode == VolumeMode::ray_march
+                                  ? stretches_of_a_mixture
+                                  : 1;
+        glsl::volume::Trace pass = trace_;
+        pass.starts_picture = 1;
+        for (int stretch = 0; stretch < stretches; ++stretch) {
+            // The outer two reach past the box, so that rounding cuts nothing off.
+            pass.stretch = {stretch == 0 ? -1 : stretch / static_cast<double>(stretches),
+                            stretch + 1 == stretches ? 2 : (stretch + 1.0) / stretches};
+            pass.starts_stretch = 1;
+            for (const VolumeLayerRenderer* volume : volumes) {
+                volume->trace(context, pass, is_mixed, stretches);
+            }
+        }
     }
 
     void draw_elements(const DrawContext& context) override {
-        const VolumeMode mode = spec_.options.mode;
-        const bool is_translucent = mode == VolumeMode::ray_march || mode == VolumeMode::maximum;
-        resolve(context, is_translucent ? Blend::premultiplied : Blend::none);
+        const VkRect2D scissor = overlap(part_, context.scissor);
+        if (scissor.extent.width == 0 || scissor.extent.height == 0) {
+            return;
+        }
+        const bool is_opaque = spec_.translucency == LayerSpec::Translucency::none;
+        bind(context, spirv::cover_vert, spirv::volume_frag,
+             {.blend = is_opaque ? Blend::none : Blend::premultiplied});
+        push(context.commands, context.pipelines.layout(), trace_);
+        vkCmdSetScissor(context.commands, 0, 1, &scissor);
+        vkCmdDraw(context.commands, 3, 1, 0, 0);
     }
 
 private:
+    [[nodiscard]] Bounds box() const {
+        return spec_.options.box ? bounds_of(*spec_.options.box) : centred_box(cells_);
+    }
+
+    [[nodiscard]] std::size_t count_bricks() const noexcept {
+        const glm::dvec3 bricks = glm::ceil(cells_ / double{glsl::volume::brick_side});
+        return static_cast<std::size_t>(bricks.x * bricks.y * bricks.z);
+    }
+
     [[nodiscard]] glm::vec3 slice_positions() const {
         glm::vec3 positions(-1);
         for (int axis = 0; axis < 3; ++axis) {
@@ -112,13 +240,18 @@ private:
 
     bool configure(const DrawContext& context) override {
         const Volume& options = spec_.options;
-        const Bounds box = *bounds(&context.lease);
-        const glm::dvec3 size = local().vector(box.high - box.low);
-        const glm::dvec3 voxel = (box.high - box.low) / cells_;
-        scratch.reserve(context, std::size_t{8} * context.scissor.extent.width *
-                                     context.scissor.extent.height);
-        variant = static_cast<std::uint32_t>(options.mode);
-        set_grid(cells_, box.low, {voxel.x, 0, 0, 0, voxel.y, 0, 0, 0, voxel.z});
+        const Bounds whole = *bounds(&context.lease);
+        const glm::dvec3 size = local().vector(whole.high - whole.low);
+        const glm::dvec3 voxel = (whole.high - whole.low) / cells_;
+        if (options.mode != VolumeMode::slices && scratch.reserve(4 * count_bricks())) {
+            bricks_frame_.reset();
+        }
+        const AttributeBinding& values = bindings[color_attribute];
+        variant = static_cast<std::uint32_t>(options.mode) |
+                  (values.count < values.capacity() ? glsl::volume::has_gaps : 0U);
+        rays_ = rays_per_pixel(context, local(), whole, cells_);
+        part_ = {};
+        set_grid(cells_, whole.low, {voxel.x, 0, 0, 0, voxel.y, 0, 0, 0, voxel.z});
         block().slices = {glm::floor(slice_positions()), 0};
         marks_variant =
             options.mode == VolumeMode::slices ? glsl::marks_sliced_voxels : glsl::marks_voxels;
@@ -126,35 +259,81 @@ private:
         set_parameters(glsl::volume::Parameters{
             .level_parts = level.parts,
             .level_exponent = level.exponent,
-            .origin = local().point(box.low),
+            .origin = local().point(whole.low),
             .extinction = static_cast<float>(options.density / std::max({size.x, size.y, size.z})),
             .voxels_per_unit = cells_ / size,
             .has_level = options.level.has_value(),
             .slice_positions = slice_positions(),
             .depths_in_row = context.depths_in_row,
-            .depths_address = glsl::split_address(context.depths)});
+            .depths_address = glsl::split_address(context.depths),
+.opacity_detail = static_cast<float>(std::max<std::size_t>(4, 2 * (options.opacity.size() - 1)))});
         return false;
     }
 
     bool compute(const DrawContext& context) override {
-        // The longest ray's samples, as volume.comp takes them.
-        const double samples = spec_.options.mode == VolumeMode::slices
-                                   ? 3
-                                   : std::min(1.5 * glm::length(cells_), 4096.0);
-        const auto [columns, rows] = context.scissor.extent;
-        const std::uint32_t band = context.commands.rows_at_once(rows, samples * columns);
-        for (std::uint32_t first_row = 0; first_row < rows; first_row += band) {
-            const std::uint32_t count = std::min(band, rows - first_row);
-            context.commands.make_room(samples * columns * count);
-            push(context.commands, context.pipelines.layout(), first_row);
-            dispatch(context, spirv::volume_comp, accesses::drawing, (columns + 7) / 8,
-                     (count + 7) / 8);
+        const std::uint64_t frame = last_change(bindings);
+        if (spec_.options.mode != VolumeMode::slices && std::exchange(bricks_frame_, frame) != frame) {
+            context.commands.make_room(cells_.x * cells_.y * cells_.z / 8);
+            inputs().dispatch(context, spirv::bricks_comp, accesses::computing,
+                              in_rows(count_bricks() / glsl::volume::brick_threads + 1));
+        }
+        if (spec_.translucency == LayerSpec::Translucency::none) {
+            LayerRenderer* const self = this;
+            mix(context, {&self, 1});
         }
         return false;
     }
 
+    /// Sets `part_` and `trace_` for the rays through a box. False if there are none.
+    bool lay_out_pixels(const DrawContext& context, const Bounds& around, bool is_mixed) {
+        part_ = part_covered(context, local(), around);
+        const std::size_t pixels = std::size_t{part_.extent.width} * part_.extent.height;
+        if (pixels == 0) {
+            return false;
+        }
+        // A camera that moves should not allocate for each picture.
+        const std::size_t room = std::min(std::bit_ceil(pixels), std::size_t{context.scissor.extent.width} * context.scissor.extent.height);
+        pixels_.reserve(4 * room * (glsl::volume::drawn_words + (is_mixed ? glsl::volume::mixture_words : 0)));
+        trace_ = {.part = {part_.offset.x, part_.offset.y, part_.extent.width, part_.extent.height},
+                  .drawn_address = glsl::split_address(pixels_.address()),
+                  .mixtures_address = glsl::split_address(pixels_.address() + 4 * room * glsl::volume::drawn_words),
+                  .box_low = local().point(around.low),
+                  .box_high = local().point(around.high)};
+        return true;
+    }
+
+    /// Records all of this volume's rays through one stretch, and clears the pass's two flags.
+    void trace(const DrawContext& context, glsl::volume::Trace& pass, bool is_mixed,
+               int stretches) const {
+        const double longest = spec_.options.mode == VolumeMode::slices ? 0 : cells_.x + cells_.y + cells_.z;
+        const glm::uvec2 size = {pass.part.z, pass.part.w};
+        const double work_per_row = (longest / stretches + 3) * size.x;
+        const std::uint32_t band = context.commands.rows_at_once(size.y, work_per_row);
+        pass.share = 1.0F / static_cast<float>(rays_.x * rays_.y);
+        for (int ray = 0; ray < rays_.x * rays_.y; ++ray) {
+            pass.within_pixel = (glm::vec2(ray % rays_.x, ray / rays_.x) + 0.5F) / glm::vec2(rays_);
+            for (std::uint32_t first_row = 0; first_row < size.y; first_row += band) {
+                const std::uint32_t rows = std::min(band, size.y - first_row);
+                context.commands.make_room(work_per_row * rows);
+                pass.first_row = static_cast<int>(first_row);
+                push(context.commands, context.pipelines.layout(), pass);
+                inputs().dispatch(context, spirv::trace_comp, accesses::computing | accesses::drawing,
+                                  {(size.x + 7) / 8, (rows + 7) / 8},
+                                  variant | (is_mixed ? glsl::volume::is_mixed : 0U));
+            }
+            pass.starts_picture = pass.starts_stretch = 0;
+        }
+    }
+
     const VolumeLayerSpec& spec_;
     glm::dvec3 cells_ = {1, 1, 1};
+    glm::ivec2 rays_ = {1, 1};
+    /// The frame whose bricks the scratch buffer has.
+    std::optional<std::uint64_t> bricks_frame_;
+    /// What `mix` has made. `part_` is empty unless this layer is the one to draw it.
+    ScratchBuffer pixels_;
+    VkRect2D part_ = {};
+    glsl::volume::Trace trace_ = {};
 };
 
 std::unique_ptr<LayerRenderer> VolumeLayerSpec::make_renderer(const VulkanDevice& gpu,

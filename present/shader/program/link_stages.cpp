@@ -203,7 +203,11 @@ void link_stages(const interop::VulkanDevice* gpu, const ProgramSpec& spec, Inte
     } else if (spec.prologue.empty()) {
         check_varyings(gpu, {{0, 0, detail::numbers(8, Scalar::f32, 2)}}, fragment.inputs, false);
     }
-    const std::vector<Varying>& outputs = fragment.outputs;
+    // A layer that a coloring is compiled into may also write ids.
+    std::vector<Varying> outputs = fragment.outputs;
+    std::erase_if(outputs, [&](const Varying& output) {
+        return !spec.prologue.empty() && output.layout.name.starts_with(builtin_prefix) && output.location == 1;
+    });
     if (outputs.size() != 1 || outputs[0].location != 0 || outputs[0].layout.rows != 4 ||
         outputs[0].layout.scalar != Scalar::f32) {
         throw Error("its fragment shader must have one output: layout(location = 0) out vec4");

@@ -11,6 +11,12 @@ public:
     ModuleCache(const interop::VulkanDevice* gpu, const ProgramSpec& spec)
         : gpu_(gpu), spec_(spec) {}
 
+    /// Takes the modules of a cache whose spec `builds_like` this one's.
+    void copy(const ModuleCache& other) {
+        modules_ = other.modules_;
+        files_ = other.files_;
+    }
+
     /// Drops the modules whose files have changed, and returns whether there were any.
     bool drop_changed(bool thorough);
 

@@ -53,15 +53,20 @@ void check_range(const Parameter& parameter) {
 } // namespace
 
 Program::Program(const interop::VulkanDevice* gpu, std::shared_ptr<const ProgramSpec> spec,
-                 std::function<void()> changed)
+                 std::function<void()> changed, const Program* earlier)
     : gpu_(gpu), spec_(std::move(spec)), changed_(std::move(changed)), module_cache_(gpu, *spec_) {
     const base::FloatGuard guard;
     if (spec_->prologue.empty()) {
         builtin_constants_.emplace();
     }
     in_layer(*spec_, [&] {
-        state_.build = std::make_shared<ProgramBuild>(
-            gpu, *spec_, link(gpu, *spec_, module_cache_.load(), true));
+        if (earlier != nullptr && spec_->builds_like(*earlier->spec_)) {
+            take_build_of(*earlier);
+        }
+        if (!state_.build) {
+            state_.build = std::make_shared<ProgramBuild>(
+                gpu, spec_, link(gpu, *spec_, module_cache_.load(), true));
+        }
         for (const Parameter& parameter : spec_->shader.parameters) {
             check_range(parameter);
             check_fit(parameter.name, layout_of_parameter(parameter.name), parameter.value);
@@ -82,6 +87,17 @@ Program::Program(std::shared_ptr<const Program> original, std::function<void()> 
     known_layouts_ = original_->known_layouts_;
     load_error_ = original_->load_error_;
     reloads_ = original_->reloads_;
+}
+
+void Program::take_build_of(const Program& earlier) {
+    const std::scoped_lock reload_lock(earlier.reload_mutex_);
+    module_cache_.copy(earlier.module_cache_);
+    const bool has_changed = module_cache_.drop_changed(false);
+    const std::scoped_lock lock(earlier.mutex_);
+    if (!has_changed && earlier.load_error_.empty()) {
+        state_.build = earlier.state_.build;
+        builtin_constants_ = earlier.builtin_constants_;
+    }
 }
 
 void Program::notify_changed() {
@@ -297,9 +313,9 @@ Interface Program::load_and_link() {
 }
 
 void Program::refresh(bool thorough) {
-    if (module_cache_.drop_changed(thorough)) {
+    if (const std::scoped_lock reload_lock(reload_mutex_); module_cache_.drop_changed(thorough)) {
         attempt(load_error_, [&] {
-            const auto build = std::make_shared<ProgramBuild>(gpu_, *spec_, load_and_link());
+            const auto build = std::make_shared<ProgramBuild>(gpu_, spec_, load_and_link());
             {
                 const std::scoped_lock build_lock(build_mutex_);
                 install(build, {});

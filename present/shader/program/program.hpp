@@ -45,9 +45,10 @@ public:
 
     /// Loads and links the shaders, and throws if that fails. `changed` is called, with none of the
     /// program's locks held, whenever the picture or the error may have changed. With no `gpu`, the
-    /// shaders are checked and the parameters kept, but nothing can be drawn.
+    /// shaders are checked and the parameters kept, but nothing can be drawn. If it replaces an
+    /// `earlier` program of the same shaders, it takes that one's build, and compiles nothing.
     Program(const interop::VulkanDevice* gpu, std::shared_ptr<const ProgramSpec> spec,
-            std::function<void()> changed);
+            std::function<void()> changed, const Program* earlier = nullptr);
     /// Makes a mirror: a second viewer's copy of a program. It shares the original's builds, reads
     /// no file, and never changes the original.
     Program(std::shared_ptr<const Program> original, std::function<void()> changed);
@@ -99,6 +100,8 @@ private:
     /// Needs `build_mutex_`.
     void install(const std::shared_ptr<ProgramBuild>& build, const Settings& extra,
                  const std::optional<Constants>& new_builtin = std::nullopt);
+    /// Unless its build is not that of the files as they are now.
+    void take_build_of(const Program& earlier);
     [[nodiscard]] Interface load_and_link();
     /// Runs `step`, and sets `error` to the message that it throws, or clears it if it succeeds.
     void attempt(std::string& error, const std::function<void()>& step);
@@ -109,6 +112,8 @@ private:
     const interop::VulkanDevice* gpu_;
     const std::shared_ptr<const ProgramSpec> spec_;
     const std::function<void()> changed_;
+    /// Held while the reloader changes `module_cache_`. Taken before the other two.
+    mutable std::mutex reload_mutex_;
     ModuleCache module_cache_;
     /// Lets a mirror see, without a lock, whether anything has changed.
     std::atomic<std::uint64_t> change_count_ = 0;

@@ -4,6 +4,7 @@
 #include "present/shader/spirv/layouts.hpp"
 #include "present/shader/spirv/module_limits.hpp"
 #include "present/shader/spirv/opaque_uniforms.hpp"
+#include "present/shader/spirv/reversed_depth.hpp"
 
 #include <fmt/format.h>
 
@@ -132,14 +133,14 @@ std::array<std::uint32_t, 3> group_of(const VkPhysicalDeviceLimits& limits, cons
 
 } // namespace
 
-ProgramBuild::ProgramBuild(const interop::VulkanDevice* gpu, const ProgramSpec& spec,
+ProgramBuild::ProgramBuild(const interop::VulkanDevice* gpu, std::shared_ptr<const ProgramSpec> spec,
                            Interface linked)
     : interface(std::move(linked)),
       layout(gpu != nullptr
                  ? std::optional<PipelineLayout>(std::in_place, gpu->device(),
                                                  bindings_of(interface), interface.push_bytes)
                  : std::nullopt),
-      gpu_(gpu), spec_(spec) {}
+      gpu_(gpu), spec_(std::move(spec)) {}
 
 std::shared_ptr<const SpecialisedPipelines>
 ProgramBuild::specialise(std::span<const std::byte> memory, const Constants& builtin) {
@@ -152,7 +153,7 @@ ProgramBuild::specialise(std::span<const std::byte> memory, const Constants& bui
             std::uint64_t& bits = values[index].emplace_back();
             std::memcpy(&bits, &memory[offset], constant.layout.size);
             if (const std::uint32_t number = constant.number - first_builtin_constant;
-                !spec_.prologue.empty() && number < builtin.size()) {
+                !spec_->prologue.empty() && number < builtin.size()) {
                 bits = builtin[number];
             }
         }
@@ -173,12 +174,15 @@ ProgramBuild::specialise(std::span<const std::byte> memory, const Constants& bui
 
 SpecialisedPipelines ProgramBuild::make(const Values& values, const Constants& builtin) const {
     std::array<Words, 3> words;
-    std::array<StageCode, 3> code = {StageCode{spec_.builtin_vertex, "main", &builtin}};
+    std::array<StageCode, 3> code = {StageCode{spec_->builtin_vertex, "main", &builtin}};
     for (std::size_t index = 0; index < words.size(); ++index) {
         if (const std::optional<LinkedStage>& stage = interface.stages[index]) {
             run_on_deep_stack([&] {
                 words[index] = with_constants(limits_of(gpu_), *stage, values[index]);
                 drop_unroll_hints(words[index]);
+                if (index == Interface::fragment && spec_->prologue.empty()) {
+                    words[index] = with_reversed_depth(words[index]);
+                }
                 if (is_lavapipe(gpu_)) {
                     words[index] = for_lavapipe(*stage, words[index]);
                 }
@@ -198,9 +202,11 @@ SpecialisedPipelines ProgramBuild::make(const Values& values, const Constants& b
     if (interface.stages[Interface::compute]) {
         made.compute = build_compute(*gpu_, layout->get(), code[Interface::compute]);
     }
+    Raster raster = spec_->raster;
+    raster.has_ids = (builtin[pass_flags_constant] & pass_has_ids_flag) != 0;
     made.graphics =
         build_graphics(*gpu_, layout->get(), code[Interface::vertex], code[Interface::fragment],
-                       spec_.raster, interface.vertex_buffers, interface.attributes);
+                       raster, interface.vertex_buffers, interface.attributes);
     gpu_->labels().name(made.compute.get(), "user's shader: compute");
     gpu_->labels().name(made.graphics.get(), "user's shader: graphics");
     return made;

@@ -18,10 +18,11 @@ struct SpecialisedPipelines {
 
 /// One linked version of a program's shaders, with its pipeline layout and a cache of its
 /// pipelines. Each reload makes a new one. With no device, the shaders are checked but no pipelines
-/// are made. Thread-safe, since a mirror shares its original's builds.
+/// are made. Thread-safe, since a mirror shares its original's builds, and
+/// a layer those of the one that it replaces.
 class ProgramBuild {
 public:
-    ProgramBuild(const interop::VulkanDevice* gpu, const ProgramSpec& spec, Interface linked);
+    ProgramBuild(const interop::VulkanDevice* gpu, std::shared_ptr<const ProgramSpec> spec, Interface linked);
 
     /// The pipelines for the constants' values in the parameter memory and, for a coloring, for the
     /// built-in layer's constants. Recent results are cached, so returning to a value builds
@@ -39,7 +40,7 @@ private:
     [[nodiscard]] SpecialisedPipelines make(const Values& values, const Constants& builtin) const;
 
     const interop::VulkanDevice* gpu_;
-    const ProgramSpec& spec_;
+    const std::shared_ptr<const ProgramSpec> spec_;
     /// Not held while a pipeline is built, so that a cached one never waits for the compiler.
     std::mutex cache_mutex_;
     std::deque<std::pair<Values, std::shared_ptr<const SpecialisedPipelines>>> cache_;

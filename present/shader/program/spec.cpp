@@ -2,12 +2,14 @@
 
 #include "base/wording.hpp"
 #include "present/shader/program/place_matching.hpp"
+#include "present/shader/spirv/layouts.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
 #include <filesystem>
+#include <tuple>
 
 namespace transom::present {
 namespace {
@@ -47,7 +49,42 @@ std::string as_utf8(std::string_view bytes) {
     return text;
 }
 
+bool same_source(const ShaderSource& one, const ShaderSource& other) {
+    return one.kind() == other.kind() && one.text() == other.text() &&
+           one.words() == other.words() && one.entry() == other.entry();
+}
+
+bool same_place(const Place& one, const Place& other) {
+    return std::tie(one.name, one.set, one.binding, one.location) ==
+           std::tie(other.name, other.set, other.binding, other.location);
+}
+
+bool same_binding(const Binding& one, const Binding& other) {
+    const auto essence = [](const Binding& binding) {
+        const View& view = binding.view;
+        return std::tuple(view.array(), view.offset(), view.element().size, view.element().scalar,
+                          view.element().components, view.is_magnitude(), view.parts().size(),
+                          binding.options.per_instance, binding.options.check_layout,
+                          binding.layout ? to_string(*binding.layout) : "");
+    };
+    return same_place(one.place, other.place) && essence(one) == essence(other) &&
+           (!one.layout || same_layout(*one.layout, *other.layout));
+}
+
 } // namespace
+
+bool ProgramSpec::builds_like(const ProgramSpec& other) const {
+    const Shader& theirs = other.shader;
+    return same_source(shader.fragment, theirs.fragment) &&
+           same_source(shader.vertex, theirs.vertex) && same_source(shader.compute, theirs.compute) &&
+           shader.glsl.include_folders == theirs.glsl.include_folders &&
+           shader.glsl.definitions == theirs.glsl.definitions &&
+           std::ranges::equal(shader.arrays, theirs.arrays, same_binding) &&
+           std::ranges::equal(shader.scratch, theirs.scratch, same_place, &Scratch::place, &Scratch::place) &&
+           std::ranges::equal(shader.parameters, theirs.parameters, {}, &Parameter::name, &Parameter::name) &&
+           raster == other.raster && builtin_vertex.data() == other.builtin_vertex.data() &&
+           prologue == other.prologue;
+}
 
 ProgramSpec::ProgramSpec(const char* layer_kind, Shader options)
     : kind(layer_kind), shader(std::move(options)) {

@@ -12,6 +12,9 @@ namespace transom::present {
 constexpr std::string_view builtin_prefix = "transom_";
 /// In a coloring, the layer's specialisation constants have ids from here on, clear of the user's.
 constexpr std::uint32_t first_builtin_constant = 2000;
+/// The one of those constants, and the flag in it, that says that the layer's pass has ids.
+constexpr std::size_t pass_flags_constant = 6;
+constexpr std::uint32_t pass_has_ids_flag = 2;
 
 struct ProgramSpec {
     /// Makes the paths absolute, so that reloading still works if the working folder changes.
@@ -19,6 +22,9 @@ struct ProgramSpec {
 
     /// An error that starts with the layer's kind and name.
     [[nodiscard]] Error error(std::string_view what) const;
+
+    /// Whether the same builds serve both, as when only numbers differ.
+    [[nodiscard]] bool builds_like(const ProgramSpec& other) const;
 
     const char* kind;
     Shader shader;

@@ -270,16 +270,6 @@ TEST(RedrawPolicy, OnAGpuAMeasuredPictureSharesTheNextOnesSubmission) {
     EXPECT_FALSE(slow.is_behind);
 }
 
-TEST(RedrawPolicy, ARestingCursorIsPickedAgainOnlyOnceTheSimulationRests) {
-    Model model;
-    model.world.skipped_picking = true;
-    model.run(20s, 1s, [&] { model.policy.note(Change::layers); });
-    EXPECT_EQ(model.picks, 0);
-    model.world.load = 0;
-    model.run(1ms);
-    EXPECT_EQ(model.picks, 1);
-}
-
 TEST(RedrawPolicy, SeededWorldsKeepEveryPromise) {
     for (unsigned seed = 1; seed <= 300; ++seed) {
         SCOPED_TRACE(seed);

@@ -1,0 +1,34 @@
+#include "present/layers/common/triangle_renderer.hpp"
+
+namespace transom::present {
+
+void TriangleRenderer::set_triangles(const DrawContext& context, std::uint32_t live,
+                                     std::size_t capacity) {
+    triangles_ = live;
+    if (splatter.repays(context, capacity, 64)) {
+        variant |= glsl::is_splatted | glsl::lists_large;
+        block().splatting = splatter.plan(context, live);
+    }
+}
+
+bool TriangleRenderer::compute(const DrawContext& context) {
+    if (triangles_ > 0 && (variant & glsl::is_splatted) != 0) {
+        splatter.splat(context, inputs(), shaders_.splat);
+    }
+    return false;
+}
+
+void TriangleRenderer::draw_elements(const DrawContext& context) {
+    if (triangles_ == 0) {
+        return;
+    }
+    bind(context, shaders_.vertex, shaders_.fragment, {.topology = Topology::triangles});
+    if ((variant & glsl::is_splatted) != 0) {
+        Splatter::draw_cover(context);
+        splatter.draw_large(context);
+    } else {
+        vkCmdDraw(context.commands, vertices(triangles_, 3), 1, 0, 0);
+    }
+}
+
+} // namespace transom::present

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "present/layers/common/builtin_renderer.hpp"
+
+namespace transom::present {
+
+/// The host's side of triangles.glsl, which meshes and surfaces share.
+class TriangleRenderer : public BuiltinRenderer {
+protected:
+    struct Shaders {
+        Code splat;
+        Code vertex;
+        Code fragment;
+    };
+
+    TriangleRenderer(const VulkanDevice& device, const BuiltinSpec& spec, Shaders shaders,
+                     Program* coloring = nullptr)
+        : BuiltinRenderer(device, spec, coloring), shaders_(shaders) {}
+
+    /// For `configure`, once it has set the variant. The way of drawing goes by `capacity`, so that
+    /// a count that changes builds no pipeline.
+    void set_triangles(const DrawContext& context, std::uint32_t live, std::size_t capacity);
+    bool compute(const DrawContext& context) override;
+    void draw_elements(const DrawContext& context) final;
+
+private:
+    Shaders shaders_;
+    std::uint32_t triangles_ = 0;
+};
+
+} // namespace transom::present

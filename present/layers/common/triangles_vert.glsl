@@ -1,0 +1,41 @@
+#include "splats.glsl"
+
+// In the camera's space.
+layout(location = 0) out vec3 seen;
+layout(location = 1) out vec3 blended_normal;
+layout(location = 2) flat out vec3 face_normal;
+layout(location = 3) out vec3 blended_paint;
+// Two of the barycentric coordinates.
+layout(location = 4) out vec2 two_weights;
+// The corners' elements. With `is_splatted`, only the last is set: the triangle's index, or
+// `no_element` for the cover.
+layout(location = 5) flat out uvec4 indices;
+
+void main() {
+    begin_triangles();
+    uint which = uint(gl_VertexIndex) % 3;
+    uint index = uint(gl_VertexIndex) / 3;
+    vec3 chosen = vec3(equal(uvec3(which), uvec3(0, 1, 2)));
+    vec3 position;
+    if ((variant & is_splatted) == 0) {
+        Triangle triangle = read_triangle(index);
+        position = mix(mix(triangle.positions[0], triangle.positions[1], bvec3(which == 1)), triangle.positions[2], bvec3(which == 2));
+        seen = (draw.view * vec4(position, 1)).xyz;
+        blended_normal = mat3(draw.view) * (triangle.normals * chosen);
+        face_normal = mat3(draw.view) * triangle.flat_normal;
+        blended_paint = triangle.paints * chosen;
+        two_weights = chosen.xy;
+        indices = uvec4(triangle.elements, index);
+        gl_Position = triangle.is_known ? clip_of(draw.view_projection, position) : nowhere;
+    } else if (gl_InstanceIndex == 0) {
+        indices = uvec4(no_element);
+        gl_Position = cover_corner(gl_VertexIndex);
+    } else {
+        indices = uvec4(large_primitive(gl_InstanceIndex - 1, index));
+        find_place(face_of(indices.w), which, position);
+        vec4 clip = clip_of(draw.view_projection, position);
+        vec2 half_panel = draw.viewport.zw / 2 * draw.splatting.subpixels;
+        vec2 rounded = (in_subpixels(clip, half_panel) / half_panel - 1) * clip.w;
+        gl_Position = vec4(mix(clip.xy, rounded, bvec2(max(abs(clip.x), abs(clip.y)) < 2 * clip.w)), clip.zw);
+    }
+}

@@ -1,0 +1,32 @@
+// Goes through a tile's cells in one loop, which costs a CPU driver less than two.
+
+struct Walk {
+    uint index;
+    uint columns;
+    // What is left: of this row, and of the rows with this one.
+    uint in_row;
+    uint rows;
+};
+
+uint count_tiles() {
+    return parameters.samples.x * parameters.samples.y;
+}
+
+uint cells_at_once() {
+    return (variant & tiles_have_quads) != 0 ? 4 : 1;
+}
+
+// A tile at the edge may be smaller than the others.
+Walk walk_through(uint tile, uint pitch) {
+    uint row = tile / parameters.samples.x;
+    uvec2 first = parameters.first_cell + uvec2(tile - row * parameters.samples.x, row) * parameters.sample_size;
+    uvec2 size = min(parameters.sample_size, draw.grid.xy - first);
+    return Walk(first.y * pitch + first.x, size.x, size.x, size.y);
+}
+
+void take_step(inout Walk walk, uint cells, uint pitch) {
+    bool ends_row = walk.in_row == cells;
+    walk.index += mix(cells, pitch - walk.columns + cells, ends_row);
+    walk.in_row = mix(walk.in_row - cells, walk.columns, ends_row);
+    walk.rows -= uint(ends_row);
+}

@@ -1,0 +1,31 @@
+// Colours the point that has won each pixel.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "points.glsl"
+#include "../common/splats.glsl"
+
+layout(location = 0) out vec4 color;
+layout(location = 1) out uvec2 id;
+layout(depth_less) out float gl_FragDepth;
+
+void main() {
+    uint index;
+    float depth;
+    if (!find_splat(gl_FragCoord.xy, index, depth)) {
+        discard;
+    }
+    color = vec4(color_of_point(index), 1);
+    if ((~variant & (is_round | as_spheres)) == 0) {
+        Projector projector = panel_projector();
+        Point point;
+        float unused;
+        vec3 normal;
+        find_point(projector, index, point);
+        covers(projector, point, gl_FragCoord.xy - draw.viewport.xy, unused, normal);
+        color = shaded(point, color.rgb, normal);
+    }
+    gl_FragDepth = depth;
+    if ((pass_flags & pass_has_ids) != 0) {
+        id = element_id(index, depth);
+    }
+}

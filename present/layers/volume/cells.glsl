@@ -1,0 +1,147 @@
+// Takes a ray through a volume, one cell at a time. A cell lies between eight voxels' centres, and
+// inside it the values along a ray are a cubic. So nothing is sampled, and nothing is stepped over.
+//
+// Coordinates are in voxels, whose centres lie at whole numbers, and distances along a ray too.
+#include "voxels.glsl"
+
+struct Ray {
+    vec3 start;
+    // Of length 1.
+    vec3 along;
+    // It has left the box, or met what was drawn before, at this distance.
+    float end;
+};
+
+Ray ray;
+vec3 inverse_along;
+// A face that is nearer than this counts as passed, or rounding could keep a ray in one place.
+float least_step;
+
+void begin_ray(Ray given) {
+    ray = given;
+    inverse_along = 1 / mix(ray.along, vec3(1e-10), lessThan(abs(ray.along), vec3(1e-10)));
+    least_step = max(max(grid.x, grid.y), grid.z) * exp2(-20.0);
+}
+
+// The distance to the next face of the cubes of this side, or to the ray's end.
+float next_face(float from, float side) {
+    vec3 cube = floor((ray.start + from * ray.along) * (1 / side));
+    vec3 faces = ((cube + step(0, inverse_along)) * side - ray.start) * inverse_along;
+    faces = mix(faces, faces + side * abs(inverse_along), lessThan(faces, vec3(from + least_step)));
+    return min(max(min(min(faces.x, faces.y), faces.z), from + least_step), ray.end);
+}
+
+// Goes on to a brick that is more important than `bar`, or to the ray's end.
+float pass_over_bricks(float from, float bar) {
+    ivec3 bricks = count_bricks();
+    bool is_passed;
+    do {
+        float to = next_face(from, brick_side);
+        ivec3 brick = clamp(ivec3((ray.start + (from + to) / 2 * ray.along) * (1.0 / brick_side)), ivec3(0), bricks - 1);
+        is_passed = uintBitsToFloat(read_scratch(own_scratch, (brick.z * bricks.y + brick.y) * bricks.x + brick.x, 1).x) <= bar;
+        from = mix(from, to, is_passed);
+    } while (is_passed && from < ray.end);
+    return from;
+}
+
+// The voxels round a cell: those of its lower slab and of its upper one, each row by row.
+struct Corners {
+    vec4 lower;
+    vec4 upper;
+};
+
+bool may_have_gaps() {
+    return value_scalar() >= f16 || (variant & has_gaps) != 0;
+}
+
+// The driver unrolls this once it has folded the format. Eight calls would each be compiled for all
+// formats.
+Corners corners_of(ivec3 cell) {
+    uint first = index_of(cell);
+    uvec3 to_next = mix(uvec3(0), uvec3(1, grid.x, grid.x * grid.y), lessThan(uvec3(cell), uvec3(grid - 1)));
+    Corners corners = Corners(vec4(0), vec4(0));
+    for (uint corner = 0; corner < 8; ++corner) {
+        uvec3 steps = (uvec3(corner) >> uvec3(0, 1, 2) & 1) * to_next;
+        corners = Corners(vec4(corners.lower.yzw, corners.upper.x), vec4(corners.upper.yzw, voxel_at(first + steps.x + steps.y + steps.z)));
+    }
+    return corners;
+}
+
+// A corner that is not finite takes a neighbour's value, so that the voxels beside it keep theirs.
+Corners filled(Corners corners) {
+    vec4 lower = mix(corners.lower.yxwz, corners.lower, are_finite(corners.lower));
+    vec4 upper = mix(corners.upper.yxwz, corners.upper, are_finite(corners.upper));
+    lower = mix(lower.zwxy, lower, are_finite(lower));
+    upper = mix(upper.zwxy, upper, are_finite(upper));
+    return Corners(mix(upper, lower, are_finite(lower)), mix(lower, upper, are_finite(upper)));
+}
+
+// The coefficients of the values from `from` to `from + by`, lowest power first.
+vec4 cubic_along(Corners corners, vec3 from, vec3 by) {
+    vec4 left = vec4(corners.lower.xz, corners.upper.xz);
+    vec4 rise = vec4(corners.lower.yw, corners.upper.yw) - left;
+    vec4 constant = left + rise * from.x;
+    vec4 linear = rise * by.x;
+    vec2 constant_rise = constant.yw - constant.xz;
+    vec2 linear_rise = linear.yw - linear.xz;
+    mat3x2 slabs = mat3x2(constant.xz + constant_rise * from.y, linear.xz + linear_rise * from.y + constant_rise * by.y, linear_rise * by.y);
+    vec3 lower = vec3(slabs[0].x, slabs[1].x, slabs[2].x);
+    vec3 up = vec3(slabs[0].y, slabs[1].y, slabs[2].y) - lower;
+    return vec4(lower + up * from.z, 0) + vec4(0, up * by.z);
+}
+
+vec4 values_at(vec4 cubic, vec4 places) {
+    return ((cubic.w * places + cubic.z) * places + cubic.y) * places + cubic.x;
+}
+
+// 0, the places between where the cubic may turn, and 1.
+vec4 turns_of(vec4 cubic) {
+    vec3 sizes = abs(cubic.yzw);
+    vec3 slope = cubic.yzw * vec3(1, 1, 3) * (1 / max(max(max(sizes.x, sizes.y), sizes.z), 1e-30));
+    float root = sqrt(max(slope.y * slope.y - slope.z * slope.x, 0));
+    float far = -slope.y + mix(-root, root, slope.y < 0);
+    vec2 below = vec2(slope.z, far);
+    vec2 turns = clamp(vec2(far, slope.x) * below / max(below * below, 1e-30), 0, 1);
+    return vec4(0, min(turns.x, turns.y), max(turns.x, turns.y), 1);
+}
+
+// A stretch of the ray inside one cell. Where a corner is not finite, it is also inside one voxel.
+struct Segment {
+    float to;
+    // Over the stretch, from 0 to 1.
+    vec4 cubic;
+    // The value of that voxel, which is finite unless the stretch has no values.
+    float voxel;
+};
+
+Segment segment_from(float from) {
+    float to = next_face(from, 1);
+    vec3 cell = floor(ray.start + (from + to) / 2 * ray.along);
+    Corners corners = corners_of(ivec3(cell));
+    vec3 start = ray.start - cell;
+    float voxel = 0;
+    if (may_have_gaps()) {
+        vec3 middles = (0.5 - start) * inverse_along;
+        middles = mix(middles, vec3(to), lessThan(middles, vec3(from + least_step)));
+        to = mix(min(min(middles.x, middles.y), min(middles.z, to)), to, all(are_finite(corners.lower)) && all(are_finite(corners.upper)));
+        bvec3 is_past = greaterThanEqual(start + (from + to) / 2 * ray.along, vec3(0.5));
+        vec4 slab = mix(corners.lower, corners.upper, is_past.zzzz);
+        vec2 row = mix(slab.xy, slab.zw, is_past.yy);
+        voxel = mix(row.x, row.y, is_past.x);
+        corners = filled(corners);
+    }
+    vec3 entry = clamp(start + from * ray.along, 0, 1);
+    return Segment(to, cubic_along(corners, entry, clamp(start + to * ray.along, 0, 1) - entry), voxel);
+}
+
+// Of the interpolated values, for each voxel. Not finite if all voxels near one side are not.
+vec3 gradient_at(vec3 at) {
+    vec3 slope = vec3(0);
+    for (int side = 0; side < 6; ++side) {
+        vec3 towards = vec3(equal(ivec3(side / 2), ivec3(0, 1, 2))) * ((side & 1) - 0.5);
+        vec3 cell = floor(at + towards);
+        Corners corners = corners_of(ivec3(cell));
+        slope += towards * cubic_along(may_have_gaps() ? filled(corners) : corners, at + towards - cell, vec3(0)).x;
+    }
+    return slope;
+}

@@ -1,0 +1,236 @@
+// Follows one ray for each pixel. `main` clips it to the box, and to the depth that other layers
+// have drawn, so that geometry can lie inside the volume. Each mode then makes a `Hit`:
+//
+//   ray_march   `gather` blends the values from front to back, by the palette's colours and opacities
+//   maximum     `find_maximum` keeps the largest
+//   isosurface  `find_surface` stops where they cross the level, and lights that by the gradient
+//   slices      `cut` reads one voxel of the nearest slice
+//
+// A ray ends at an infinite voxel, and passes through NaN. volume.cpp says when a pixel is mixed
+// from several dispatches.
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#include "cells.glsl"
+#include "pixels.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+const float nearly_opaque = 0.998;
+
+struct Hit {
+    // With its alpha multiplied in.
+    vec4 color;
+    // Negative if the ray met nothing.
+    float distance;
+    // In `ray_march` the most that one place has added to the alpha, and in `maximum` the value's
+    // fraction of the range.
+    float weight;
+    // Of a surface or a slice, in the local frame. Any length will do.
+    vec3 normal;
+};
+
+const Hit no_hit = Hit(vec4(0), -1, unimportant, vec3(0));
+
+// `normalize` overflows in a box of astronomical size.
+vec3 direction_of(vec3 vector) {
+    return vector / max(length_of(vector), 1e-37);
+}
+
+Hit at_infinity(float distance) {
+    return Hit(vec4(infinity_color, 1), distance, all_important, ray.along / parameters.voxels_per_unit);
+}
+
+Hit cut() {
+    Hit hit = no_hit;
+    uint index = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+        vec3 normal = vec3(equal(ivec3(axis), ivec3(0, 1, 2)));
+        float position = dot(parameters.slice_positions, normal);
+        float distance = (position - 0.5 - dot(ray.start, normal)) * dot(inverse_along, normal);
+        uint there = index_of(ivec3(floor(ray.start + distance * ray.along + 0.5)));
+        if (position >= 0 && distance >= 0 && distance <= ray.end && (hit.distance < 0 || distance < hit.distance) && there < voxels.count) {
+            hit = Hit(vec4(0), distance, 0, normal);
+            index = there;
+        }
+    }
+    hit.color = vec4(color_of(scale, index), 1);
+    return hit;
+}
+
+Hit find_surface() {
+    Segment segment = Segment(0, vec4(0), 0);
+    float from = 0;
+    // The side of the level that the ray is on, or zero where it has no values.
+    float side = 0;
+    // Two places in the segment with the crossing between them.
+    vec2 bracket = vec2(0);
+    bool is_found = false;
+    while (!is_found && segment.to < ray.end) {
+        from = pass_over_bricks(segment.to, 0);
+        side = mix(0, side, from == segment.to);
+        segment = segment_from(from);
+        vec4 places = turns_of(segment.cubic);
+        vec4 sides = mix(vec4(-1), vec4(1), greaterThanEqual(values_at(segment.cubic, places), vec4(0)));
+        side = mix(side, sides.x, side == 0);
+        bvec4 has_crossed = notEqual(sides, vec4(side));
+        bracket = mix(mix(mix(places.zw, places.yz, has_crossed.zz), places.xy, has_crossed.yy), vec2(0), has_crossed.xx);
+        is_found = from < ray.end && (is_finite(segment.voxel) ? any(has_crossed) : is_infinite(segment.voxel));
+        side = mix(0, side, is_finite(segment.voxel));
+    }
+    for (int halving = 0; halving < 12; ++halving) {
+        float middle = (bracket.x + bracket.y) / 2;
+        bracket = mix(vec2(bracket.x, middle), vec2(middle, bracket.y), bvec2((values_at(segment.cubic, vec4(middle)).x >= 0) == (side > 0)));
+    }
+    float distance = mix(from, segment.to, (bracket.x + bracket.y) / 2);
+    vec3 slope = gradient_at(ray.start + distance * ray.along);
+    vec3 normal = all_finite(slope) && slope != vec3(0) ? direction_of(slope) * parameters.voxels_per_unit : ray.along / parameters.voxels_per_unit;
+    Hit hit = Hit(vec4(lit(color_at(level_fraction), mat3(draw.view) * direction_of(normal)), 1), distance, 0, normal);
+    return !is_found ? no_hit : is_finite(segment.voxel) ? hit : at_infinity((from + segment.to) / 2);
+}
+
+Hit find_maximum(bool meets_geometry) {
+    float most = unimportant;
+    float distance = -1;
+    for (float from = 0; from < ray.end && most < all_important;) {
+        from = pass_over_bricks(from, most);
+        Segment segment = segment_from(from);
+        vec4 places = turns_of(segment.cubic);
+        vec4 values = values_at(segment.cubic, places);
+        float top = max(max(values.x, values.y), max(values.z, values.w));
+        // A place on a face would leave it to rounding which voxel it is in.
+        float place = clamp(mix(mix(mix(1, places.z, values.z == top), places.y, values.y == top), 0, values.x == top), 0.01, 0.99);
+        top = mix(mix(unimportant, all_important, is_infinite(segment.voxel)), top, is_finite(segment.voxel));
+        bool is_greater = from < ray.end && top > most;
+        most = mix(most, top, is_greater);
+        distance = mix(distance, mix(from, segment.to, place), is_greater);
+        from = segment.to;
+    }
+    float fraction = clamp(fraction_in(scale, most), -1e30, 1e30);
+    // Geometry shows through as far as the maximum in front of it is low.
+    Hit hit = Hit(vec4(color_at(fraction), 1) * (meets_geometry ? clamp(fraction, 0, 1) : 1), distance, fraction, vec3(0));
+    return most == all_important ? at_infinity(distance) : hit;
+}
+
+// `extinction` is for each unit of the ray's length.
+Hit gather(float extinction) {
+    Hit hit = Hit(vec4(0), -1, 0, vec3(0));
+    float detail = parameters.opacity_detail / max(scale.span, 1e-30);
+    for (float from = 0; from < ray.end && hit.color.a < nearly_opaque;) {
+        from = pass_over_bricks(from, 0);
+        Segment segment = segment_from(from);
+        bool is_inside = from < ray.end;
+        // The faster the values change, the more samples the transfer function needs.
+        float change = mix(0, dot(abs(segment.cubic.yzw), vec3(1)), is_finite(segment.voxel));
+        float pitch = 1 / clamp(ceil(min(change, 1e8 * scale.span) * detail), 1, 32);
+        float thickness = mix(0, extinction * (segment.to - from) * pitch, is_finite(segment.voxel));
+        bool is_stopped = is_inside && is_infinite(segment.voxel);
+        float alpha = hit.color.a;
+        for (float place = pitch / 2; place < 1; place += pitch) {
+            vec4 entry = palette_entry(mix(0, place_in_palette(values_at(segment.cubic, vec4(place)).x), is_finite(segment.voxel)));
+            entry = mix(vec4(entry.rgb, 1 - exp(-entry.a * thickness)), vec4(infinity_color, 1), bvec4(is_stopped));
+            hit.color += (1 - hit.color.a) * entry.a * vec4(entry.rgb, 1);
+        }
+        hit.distance = mix(hit.distance, (from + segment.to) / 2, hit.color.a - alpha > hit.weight || is_stopped);
+        hit.weight = max(hit.weight, mix(hit.color.a - alpha, 1, is_stopped));
+        from = segment.to;
+    }
+    return hit;
+}
+
+// Light and opacity from the sums of optical depth, and of colour times that.
+vec4 light_of(vec4 sum) {
+    return vec4(sum.rgb / max(sum.a, 1e-30), 1) * (1 - exp(-sum.a));
+}
+
+// Adds a hit to the pixel's mixture, so that the order of a stretch's dispatches does not matter.
+// Returns the pixel's colour so far. `is_chosen` says that the hit's id is now the pixel's.
+vec4 mix_in(ivec2 at, Hit hit, float depth, out bool is_chosen) {
+    Mixture mixture = mixture_at(at);
+    vec4 sum = vec4(0);
+    vec4 in_front = vec4(0);
+    float most = unimportant;
+    if (trace.starts_picture == 0) {
+        sum = mixture.sum;
+        in_front = vec4(unpackUnorm2x16(mixture.in_front.x), unpackUnorm2x16(mixture.in_front.y));
+        most = mixture.weight;
+    }
+    bool is_hit = hit.distance >= 0;
+    vec4 color;
+    if (mode == ray_march) {
+        if (trace.starts_stretch != 0) {
+            in_front += (1 - in_front.a) * light_of(sum);
+            sum = vec4(0);
+        }
+        sum -= trace.share * log(1 - min(hit.color.a, nearly_opaque)) * hit.color / max(hit.color.a, 1e-30);
+        hit.weight *= 1 - in_front.a;
+        is_chosen = is_hit && hit.weight > most;
+        color = in_front + (1 - in_front.a) * light_of(sum);
+    } else if (mode == maximum) {
+        is_chosen = is_hit && (hit.weight > most || (hit.weight == most && packUnorm4x8(hit.color) > packUnorm4x8(sum)));
+        color = sum = mix(sum, hit.color, bvec4(is_chosen));
+    } else {
+        hit.weight = depth;
+        is_chosen = is_hit && depth > most;
+        sum += mix(vec4(0), hit.color, bvec4(is_hit));
+        color = sum / max(sum.a, 1);
+    }
+    mixture.sum = sum;
+    mixture.in_front = uvec2(packUnorm2x16(in_front.xy), packUnorm2x16(in_front.zw));
+    mixture.weight = mix(most, hit.weight, is_chosen);
+    return color;
+}
+
+vec3 unproject(vec2 ndc, float depth) {
+    vec4 place = draw.clip_to_local * vec4(ndc, depth, 1);
+    return place.xyz / place.w;
+}
+
+// The distances at which a line enters and leaves a box.
+vec2 crossing_of(vec3 start, vec3 along, vec3 low, vec3 high) {
+    vec3 heading = mix(along, vec3(1e-10), lessThan(abs(along), vec3(1e-10)));
+    vec3 first = min((low - start) / heading, (high - start) / heading);
+    vec3 last = max((low - start) / heading, (high - start) / heading);
+    return vec2(max(max(first.x, first.y), max(first.z, 0)), min(min(last.x, last.y), last.z));
+}
+
+void main() {
+    ivec2 at = ivec2(gl_GlobalInvocationID.xy) + ivec2(0, trace.first_row);
+    if (any(greaterThanEqual(at, trace.part.zw))) {
+        return;
+    }
+    begin_voxels();
+    ivec2 in_target = at + trace.part.xy;
+    vec2 ndc = 2 * (in_target - draw.viewport.xy + trace.within_pixel) / draw.viewport.zw - 1;
+    // In the local frame, as is `span`.
+    vec3 start = unproject(ndc, 1);
+    vec3 along = direction_of(unproject(ndc, 0.01) - start);
+    vec2 span = crossing_of(start, along, parameters.origin, parameters.origin + grid / parameters.voxels_per_unit);
+    if ((variant & is_mixed) != 0 && mode == ray_march) {
+        vec2 through_all = crossing_of(start, along, trace.box_low, trace.box_high);
+        vec2 stretch = through_all.x + (through_all.y - through_all.x) * trace.stretch;
+        span = vec2(max(span.x, stretch.x), min(span.y, stretch.y));
+    }
+    float drawn_depth = 0;
+    if (parameters.depths_in_row > 0) {
+        drawn_depth = uintBitsToFloat(Word(advance(parameters.depths_address, in_target.y * parameters.depths_in_row + in_target.x, 4)).bits);
+        span.y = drawn_depth > 0 ? min(span.y, length_of(unproject(ndc, drawn_depth) - start)) : span.y;
+    }
+    float voxels_per_unit = length_of(along * parameters.voxels_per_unit);
+    start += span.x * along;
+    begin_ray(Ray((start - parameters.origin) * parameters.voxels_per_unit - 0.5, along * parameters.voxels_per_unit / voxels_per_unit,
+                  span.y > span.x ? min((span.y - span.x) * voxels_per_unit, length(vec3(grid))) : -1));
+
+    Hit hit = mode == slices ? cut() : mode == isosurface ? find_surface() : mode == maximum ? find_maximum(drawn_depth > 0) : gather(parameters.extinction / voxels_per_unit);
+
+    vec3 seen = (draw.view * vec4(start + hit.distance / voxels_per_unit * along, 1)).xyz;
+    float depth = depth_at(seen.z);
+    bool is_chosen = hit.distance >= 0;
+    vec4 color = (variant & is_mixed) != 0 ? mix_in(at, hit, depth, is_chosen) : hit.color;
+    Drawn drawn = drawn_at(at);
+    drawn.color = packUnorm4x8(color);
+    if (is_chosen || trace.starts_picture != 0) {
+        drawn.id = element_id(is_chosen ? index_of(ivec3(floor(ray.start + hit.distance * ray.along + 0.5))) : no_element, depth);
+        // Translucent rays have stopped at the geometry, and so lie in front of it.
+        drawn.depth = mode == slices || mode == isosurface ? behind_strokes(depth, seen, mat3(draw.view) * direction_of(hit.normal)) : 1;
+    }
+}

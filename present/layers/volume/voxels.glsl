@@ -1,0 +1,74 @@
+// A volume's voxels as floats. Each is its offset in the colormap's scale, or for an isosurface
+// from the level.
+#include "parameters.h"
+#include "../common/colors.glsl"
+
+const uint mode = variant & mode_bits;
+// What a brick holds if no ray has to enter it, and if every ray has to.
+const float unimportant = -3e38, all_important = 3e38;
+
+// The first two are copies, as a CPU driver would read the uniform block again for each voxel.
+Source voxels;
+ivec3 grid;
+ColorScale scale;
+// The offsets are from `base`, less `level`.
+Split base;
+float level;
+// That of the isosurface, in the colormap.
+float level_fraction;
+// On a logarithmic scale, what is not positive has this offset: just below the scale, and the level.
+// A lower one would eat into its neighbours.
+float lowest_offset;
+
+void begin_voxels() {
+    voxels = draw.colors;
+    grid = ivec3(draw.grid);
+    scale = find_scale();
+    base = scale.start;
+    level = 0;
+    if (mode == isosurface) {
+        Split given = Split(parameters.level_parts, parameters.level_exponent);
+        level = parameters.has_level != 0 ? offsets_in(scale.start, numbers_of(given)).x : scale.span / 2;
+        level_fraction = fraction_in(scale, level);
+        // Offsets from the low end have no digits left for the surface if that is a fill value such as
+        // -1e30. So they are from the level, in a unit that has room for both it and the range.
+        if (parameters.has_level != 0 && (range_flags & is_logarithmic) == 0) {
+            int exponent = max(scale.start.exponent - farthest_exponent, min(scale.start.exponent, -farthest_exponent));
+            exponent = given.parts == vec3(0) ? exponent : min(exponent, given.exponent + farthest_exponent);
+            base = with_exponent(given, max(exponent, given.exponent));
+            level = 0;
+        }
+    }
+    lowest_offset = min(level, 0) - 0.01 * max(scale.span, 1e-30);
+}
+
+vec4 offsets_of(Bits item) {
+    vec4 above = offsets_in(base, values_of(color_format, item));
+    above = (range_flags & is_logarithmic) != 0 ? mix(above, vec4(lowest_offset), equal(above, vec4(offset_of_zero))) : above;
+    return mode == isosurface ? above - level : above;
+}
+
+uint index_of(ivec3 voxel) {
+    uvec3 at = uvec3(clamp(voxel, ivec3(0), grid - 1));
+    return (at.z * grid.y + at.y) * grid.x + at.x;
+}
+
+// A voxel that is not live reads as NaN, which every mode treats as empty.
+float voxel_at(uint index) {
+    return mix(uintBitsToFloat(0x7fc00000u), offsets_of(read(voxels, color_format, index)).x, (variant & has_gaps) == 0 || index < voxels.count);
+}
+
+bool is_infinite(float value) {
+    return (floatBitsToUint(value) & ~sign_bit) == infinite_bits;
+}
+
+ivec3 count_bricks() {
+    return (grid - 1) / int(brick_side) + 1;
+}
+
+// The place in the palette that has a value's colour and opacity. A field that is all zero is empty,
+// though a range of one value is the middle.
+float place_in_palette(float value) {
+    bool is_empty = (range_flags & is_symmetric) == 0 && scale.start.parts == vec3(0) && scale.span == 0 && value == 0;
+    return mix(fraction_in(scale, value), 0, is_empty);
+}
