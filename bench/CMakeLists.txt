@@ -1,8 +1,8 @@
 include(Shaders)
 
 add_library(transom_benchmarks STATIC
-    bare.cpp bare_image.cpp benchmarks.cpp drawing.cpp full_load.cpp handoff.cpp points.cpp reload.cpp
-    rounds.cpp simulation.cpp watching.cpp)
+    bare.cpp bare_image.cpp bare_read.cpp benchmarks.cpp drawing.cpp full_load.cpp handoff.cpp points.cpp
+    redrawn.cpp reload.cpp rounds.cpp scaling.cpp simulation.cpp watching.cpp)
 target_link_libraries(transom_benchmarks PUBLIC transom_probe transom::transom Threads::Threads)
 target_link_libraries(transom_benchmarks PRIVATE transom_deps::glm)
 # The baseline draws with the very shaders that it is compared with.
@@ -10,7 +10,8 @@ transom_embed_shader(transom_benchmarks image_vert ../present/layers/image/image
 transom_embed_shader(transom_benchmarks image_frag ../present/layers/image/image.frag)
 transom_embed_shader(transom_benchmarks full_screen_vert ../present/layers/shader/full_screen.vert)
 transom_embed_shader(transom_benchmarks point_list_vert point_list.vert)
-transom_embed_shader(transom_benchmarks point_list_frag ../present/layers/common/plain.frag)
+transom_embed_shader(transom_benchmarks point_list_frag point_list.frag)
+transom_embed_shader(transom_benchmarks bare_read_comp bare_read.comp)
 
 find_package(benchmark QUIET)
 if(benchmark_FOUND AND TRANSOM_BUILD_PROGRAMS)

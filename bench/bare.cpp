@@ -9,6 +9,41 @@ constexpr VkFormat format = VK_FORMAT_B8G8R8A8_UNORM;
 
 } // namespace
 
+BarePipeline lay_out_bare_pipeline(const probe::Context& context,
+                                   std::span<const VkDescriptorSetLayoutBinding> bindings) {
+    auto set_layout = context.create(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+                                     {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                      .bindingCount = static_cast<std::uint32_t>(bindings.size()),
+                                      .pBindings = bindings.data()});
+    VkDescriptorSetLayout sets = set_layout.get();
+    const VkPushConstantRange pushed = {VK_SHADER_STAGE_ALL, 0, 128};
+    auto layout = context.create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                                 {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                  .setLayoutCount = 1,
+                                  .pSetLayouts = &sets,
+                                  .pushConstantRangeCount = 1,
+                                  .pPushConstantRanges = &pushed});
+    return {std::move(set_layout), std::move(layout), nullptr};
+}
+
+probe::Owned<VkShaderModule> load_module(const probe::Context& context,
+                                         std::span<const std::uint32_t> code) {
+    return context.create(vkCreateShaderModule, vkDestroyShaderModule,
+                          {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                           .codeSize = code.size_bytes(),
+                           .pCode = code.data()});
+}
+
+VkDescriptorSet allocate_set(const probe::Context& context, VkDescriptorPool pool,
+                             const BarePipeline& pipeline) {
+    VkDescriptorSetLayout layout = pipeline.set_layout.get();
+    const VkDescriptorSetAllocateInfo wanted = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                                nullptr, pool, 1, &layout};
+    VkDescriptorSet set = VK_NULL_HANDLE;
+    probe::check(vkAllocateDescriptorSets(context.device, &wanted, &set), "allocating a set");
+    return set;
+}
+
 BarePipeline build_bare_pipeline(const probe::Context& context,
                                  std::span<const std::uint32_t> vertex,
                                  std::span<const std::uint32_t> fragment, VkExtent2D picture,
@@ -19,24 +54,10 @@ BarePipeline build_bare_pipeline(const probe::Context& context,
         bindings.push_back({first_bare_view + view, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, 1,
                             VK_SHADER_STAGE_ALL});
     }
-    auto set_layout = context.create(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
-                                     {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                      .bindingCount = 1 + bare_views,
-                                      .pBindings = bindings.data()});
-    VkDescriptorSetLayout sets = set_layout.get();
-    const VkPushConstantRange pushed = {VK_SHADER_STAGE_ALL, 0, 128};
-    auto layout = context.create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
-                                 {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                  .setLayoutCount = 1,
-                                  .pSetLayouts = &sets,
-                                  .pushConstantRangeCount = 1,
-                                  .pPushConstantRanges = &pushed});
+    BarePipeline pipeline = lay_out_bare_pipeline(context, bindings);
     std::vector<probe::Owned<VkShaderModule>> modules;
     const auto stage = [&](VkShaderStageFlagBits kind, std::span<const std::uint32_t> code) {
-        modules.push_back(context.create(vkCreateShaderModule, vkDestroyShaderModule,
-                                         {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                          .codeSize = code.size_bytes(),
-                                          .pCode = code.data()}));
+        modules.push_back(load_module(context, code));
         return VkPipelineShaderStageCreateInfo{
             .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
             .stage = kind,
@@ -102,12 +123,13 @@ BarePipeline build_bare_pipeline(const probe::Context& context,
         .pMultisampleState = &samples,
         .pDepthStencilState = draws_points ? &depth : nullptr,
         .pColorBlendState = &blend,
-        .layout = layout.get()};
+        .layout = pipeline.layout.get()};
     VkPipeline made = VK_NULL_HANDLE;
     probe::check(
         vkCreateGraphicsPipelines(context.device, VK_NULL_HANDLE, 1, &info, nullptr, &made),
         "building a pipeline");
-    return {std::move(set_layout), std::move(layout), context.adopt(made, vkDestroyPipeline)};
+    pipeline.handle = context.adopt(made, vkDestroyPipeline);
+    return pipeline;
 }
 
 BareTarget::BareTarget(const probe::Context& context, VkExtent2D size, bool has_depth)

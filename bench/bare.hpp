@@ -13,6 +13,14 @@ struct BarePipeline {
     probe::Owned<VkPipeline> handle;
 };
 
+/// With one descriptor set and 128 bytes of push constants, and no `handle` yet.
+BarePipeline lay_out_bare_pipeline(const probe::Context& context,
+                                   std::span<const VkDescriptorSetLayoutBinding> bindings);
+probe::Owned<VkShaderModule> load_module(const probe::Context& context,
+                                         std::span<const std::uint32_t> code);
+VkDescriptorSet allocate_set(const probe::Context& context, VkDescriptorPool pool,
+                             const BarePipeline& pipeline);
+
 /// The layers' texel buffers.
 constexpr std::uint32_t first_bare_view = 2;
 constexpr std::uint32_t bare_views = 9;

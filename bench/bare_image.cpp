@@ -42,8 +42,9 @@ BareImage::BareImage(const probe::Context& context, const Spec& spec)
     reads_views_ = is_cpu && cells_.bytes / 4 < device.limits.maxTexelBufferElements;
     const glsl::Format format = {.scalar = glsl::f32,
                                  .components = spec.channels,
+                                 .packed_words = spec.channels > 1 ? spec.channels : 0,
                                  .is_plain = true,
-                                 .texel_buffer = reads_views_ ? glsl::color_attribute + 1 : 0};
+                                 .has_view = reads_views_};
     const std::uint32_t values[] = {
         glsl::pack_format(format), spec.columns > spec.picture.width ? glsl::image::is_filtered : 0,
         is_cpu ? glsl::palette_has_view : 0};
@@ -69,15 +70,16 @@ void BareImage::fill_block() {
     const ImageUniforms block = {
         .draw = {.colors = {.first_two = {split_address(first), split_address(first + 4)},
                             .last_two = {split_address(first + 8), split_address(first + 12)},
-                            .stride = 4 * spec_.channels,
+                            .stride = reads_views_ && spec_.channels > 1 ? 1 : 4 * spec_.channels,
                             .count = spec_.columns * spec_.rows},
                  .grid = {spec_.columns, spec_.rows, 1},
                  .row_pitch = spec_.columns,
                  .stats_address = split_address(stats_.address)},
-        .parameters = {.cells_per_pixel = {step, step},
+        .parameters = {.samples_per_pixel = {step, step},
+                       .sample_size = {1, 1},
+                       .samples = {spec_.columns, spec_.rows},
                        .exposure_factor = 1,
-                       .inverse_gamma = 1,
-                       .samples_per_side = static_cast<int>(std::ceil(step))}};
+                       .inverse_gamma = 1}};
     upload_to(context_, block_, &block);
 
     const VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
@@ -85,10 +87,7 @@ void BareImage::fill_block() {
     pool_ =
         context_.create(vkCreateDescriptorPool, vkDestroyDescriptorPool,
                         {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 2, sizes});
-    VkDescriptorSetLayout layout = pipeline_.set_layout.get();
-    const VkDescriptorSetAllocateInfo wanted = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                                nullptr, pool_.get(), 1, &layout};
-    probe::check(vkAllocateDescriptorSets(context_.device, &wanted, &set_), "allocating a set");
+    set_ = allocate_set(context_, pool_.get(), pipeline_);
     const VkDescriptorBufferInfo whole = {block_.handle.get(), 0, sizeof(ImageUniforms)};
     const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                         .dstSet = set_,
@@ -104,7 +103,7 @@ void BareImage::point_views() {
             context_.create(vkCreateBufferView, vkDestroyBufferView,
                             {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
                              .buffer = (which == 1 && reads_views_ ? cells_ : stats_).handle.get(),
-                             .format = which == 2 ? VK_FORMAT_R8G8B8A8_UNORM : VK_FORMAT_R32_UINT,
+                             .format = which == 2 ? VK_FORMAT_R8G8B8A8_UNORM : which == 1 && reads_views_ && spec_.channels == 4 ? VK_FORMAT_R32G32B32A32_UINT : VK_FORMAT_R32_UINT,
                              .range = VK_WHOLE_SIZE});
     }
     // Only the colours and the palette are read. The first view stands in for the other slots.

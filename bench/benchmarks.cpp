@@ -4,7 +4,7 @@
 namespace bench {
 namespace {
 
-template <Figure (*Measure)(const Settings&, Scene), Scene Shown>
+template <auto Measure, auto Shown>
 Figure of(const Settings& settings) {
     return Measure(settings, Shown);
 }
@@ -31,6 +31,15 @@ const std::vector<cli::Benchmark>& cli::benchmarks() {
         {"latency", latency, true, 1.25, 1.25},
         {"reload", reload, true, 1, 1},
         {"points", points, false, 4, 4},
-        {"points_scaling", points_scaling, true, 10, 10}};
+        {"points_scaling", points_scaling, true, 10, 10},
+        {"points_4k", points_4k, true, 3, 3},
+        {"hovering", hovering, true, 1.05, 1.05},
+        {"large_image", large_image, true, 1.5, 1.5},
+        {"image_scaling", of<scaling, Layer::image>, true, 10, 10},
+        {"surface_scaling", of<scaling, Layer::surface>, true, 10, 10},
+        {"lines_scaling", of<scaling, Layer::lines>, true, 10, 10},
+        {"mesh_scaling", of<scaling, Layer::mesh>, true, 10, 10},
+        {"arrows_scaling", of<scaling, Layer::arrows>, true, 10, 10},
+        {"volume_scaling", of<scaling, Layer::volume>, true, 10, 10}};
     return all;
 }

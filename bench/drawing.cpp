@@ -1,8 +1,7 @@
 // How fast an unpaced viewer draws.
 #include "bench/bare_image.hpp"
-#include "bench/rounds.hpp"
-#include "probe/queue.hpp"
-#include "probe/watched_viewer.hpp"
+#include "bench/bare_read.hpp"
+#include "bench/redrawn.hpp"
 
 #include <transom/transom.hpp>
 
@@ -119,6 +118,20 @@ Figure frame(const Settings& settings) {
         });
     bare.expect(ours.capture());
     return figure;
+}
+
+Figure large_image(const Settings& settings) {
+    const std::size_t side = settings.quick ? 1536 : 8192;
+    const auto queue = probe::Queue::open(settings.backend, settings.ordinal);
+    const std::vector<float> field = ripples(side, side);
+    Redrawn ours(*queue);
+    ours.show(transom::Image{ours.array({side, side}, field)});
+    const probe::Device device(queue->stream());
+    BareRead bare(device.context(), field);
+    return compare(
+        settings, {"ms", "a bare pass that reads it once"},
+        [&] { return ours.milliseconds(settings); },
+        [&] { return 1e3 / rate(settings, [&] { bare.run(); }, [] {}); });
 }
 
 Figure vs_host_copy(const Settings& settings) {

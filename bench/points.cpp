@@ -1,7 +1,6 @@
 // How fast small points are drawn.
 #include "bench/bare.hpp"
-#include "bench/rounds.hpp"
-#include "probe/queue.hpp"
+#include "bench/redrawn.hpp"
 
 #include <transom/transom.hpp>
 
@@ -34,43 +33,17 @@ std::vector<Dot> scatter(std::size_t count) {
     return dots;
 }
 
-/// Under lockstep, a frame that writes nothing is drawn anew, with no simulation to share a core.
-class Cloud {
-public:
-    Cloud(probe::Queue& queue, const std::vector<Dot>& dots)
-        : bridge_(queue.stream(), {.pacing = transom::Pacing::lockstep}),
-          viewer_(bridge_, {.width = screen.width,
-                            .height = screen.height,
-                            .headless = true,
-                            .ui = false,
-                            .max_fps = 0}) {
-        const auto array = bridge_.array<Dot>("dots", {dots.size()});
-        auto frame = bridge_.begin_frame();
-        frame.copy(array, dots.data(), dots.size());
-        frame.publish();
-        queue.synchronize();
-        viewer_.set_camera({.position = {{0, 0, 3.5F}}, .target = {{0, 0, 0}}});
-        viewer_.add(transom::Points{.positions = array.member(&Dot::position),
-                                    .color = array.member(&Dot::colour),
-                                    .pixels = 1});
-    }
+void show_dots(Redrawn& drawn, const std::vector<Dot>& dots) {
+    const auto array = drawn.array({dots.size()}, dots, false);
+    drawn.viewer().set_camera({.position = {{0, 0, 3.5F}}, .target = {{0, 0, 0}}});
+    drawn.show(transom::Points{.positions = array.member(&Dot::position),
+                               .color = array.member(&Dot::colour),
+                               .pixels = 1});
+}
 
-    double pictures_a_second(const Settings& settings) {
-        // Both ends of the timing find one picture just begun.
-        const auto step = [&] { bridge_.begin_frame().publish(); };
-        step();
-        step();
-        const double pictures = rate(settings, step, [] {});
-        std::ignore = viewer_.capture();
-        return pictures;
-    }
-
-    [[nodiscard]] transom::Viewer& viewer() noexcept { return viewer_; }
-
-private:
-    transom::Bridge bridge_;
-    transom::Viewer viewer_;
-};
+std::vector<Dot> million(const Settings& settings) {
+    return scatter(settings.quick ? 20000 : 1000000);
+}
 
 std::array<float, 16> view_projection(const transom::Camera& camera) {
     std::array<float, 16> both = {};
@@ -99,8 +72,9 @@ double bytes_a_second(const Settings& settings, probe::Queue& queue) {
 
 Figure points(const Settings& settings) {
     const auto queue = probe::Queue::open(settings.backend, settings.ordinal);
-    const std::vector<Dot> dots = scatter(settings.quick ? 20000 : 1000000);
-    Cloud ours(*queue, dots);
+    const std::vector<Dot> dots = million(settings);
+    Redrawn ours(*queue);
+    show_dots(ours, dots);
 
     const probe::Device device(queue->stream());
     const probe::Buffer vertices = device.context().make_buffer(sizeof(Dot) * dots.size(), false);
@@ -146,22 +120,53 @@ Figure points(const Settings& settings) {
             "the baseline and the viewer draw different points; run `transom selftest`");
     }
     const double a_second = figure.value * static_cast<double>(dots.size());
-    figure.details = {
-        {"points_per_second", a_second},
-        {"bandwidth_share", a_second * sizeof(Dot) / bytes_a_second(settings, *queue)}};
+    const double share = a_second * sizeof(Dot) / bytes_a_second(settings, *queue);
+    figure.details = {{"points_per_second", a_second}};
+    if (settings.backend == transom::Backend::host) {
+        figure.details.emplace_back("bandwidth_share", share);
+    } else {
+        figure.conditions = {{"bandwidth_share", share, false, 0.5}};
+    }
     return figure;
 }
 
 Figure points_scaling(const Settings& settings) {
     const auto queue = probe::Queue::open(settings.backend, settings.ordinal);
     const std::size_t fewer = settings.quick ? 2000 : 1000000;
-    Cloud many(*queue, scatter(10 * fewer));
-    Cloud few(*queue, scatter(fewer));
-    Figure figure = compare(
-        settings, {"ms", "a tenth as many points"},
-        [&] { return 1e3 / many.pictures_a_second(settings); },
-        [&] { return 1e3 / few.pictures_a_second(settings); });
+    Redrawn many(*queue);
+    Redrawn few(*queue);
+    show_dots(many, scatter(10 * fewer));
+    show_dots(few, scatter(fewer));
+    Figure figure = compare_sizes(settings, many, few);
     figure.details = {{"points_per_second", 1e4 * static_cast<double>(fewer) / figure.value}};
+    return figure;
+}
+
+Figure points_4k(const Settings& settings) {
+    const auto queue = probe::Queue::open(settings.backend, settings.ordinal);
+    const std::vector<Dot> dots = million(settings);
+    Redrawn large(*queue, settings.quick ? 1920 : 3840, settings.quick ? 1080 : 2160);
+    Redrawn small(*queue);
+    show_dots(large, dots);
+    show_dots(small, dots);
+    return compare(
+        settings, {"ms", "the same points at 1280 x 720"},
+        [&] { return large.milliseconds(settings); }, [&] { return small.milliseconds(settings); });
+}
+
+Figure hovering(const Settings& settings) {
+    const auto queue = probe::Queue::open(settings.backend, settings.ordinal);
+    const std::vector<Dot> dots = million(settings);
+    Redrawn hovered(*queue, screen.width, screen.height, probe::Onlooker::hovers);
+    Redrawn alone(*queue, screen.width, screen.height, probe::Onlooker::has_mouse);
+    show_dots(hovered, dots);
+    show_dots(alone, dots);
+    Figure figure = compare(
+        settings, {"ms", "the same viewer with the cursor outside"},
+        [&] { return hovered.milliseconds(settings); }, [&] { return alone.milliseconds(settings); });
+    if (!settings.quick && !hovered.viewer().mouse().hovered) {
+        throw transom::Error("the cursor has found no point; run `transom selftest`");
+    }
     return figure;
 }
 

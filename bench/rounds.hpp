@@ -39,6 +39,8 @@ double rate(const Settings& settings, const std::function<void()>& step,
 
 /// A 1280 x 720 field, a million points, or 64 x 64 x 64 voxels.
 enum class Scene { field, points, volume };
+/// Points have a benchmark of their own.
+enum class Layer { image, surface, lines, mesh, arrows, volume };
 
 Figure watched(const Settings& settings, Scene scene);
 Figure unwatched(const Settings& settings, Scene scene);
@@ -51,6 +53,10 @@ Figure vs_lockstep(const Settings& settings);
 Figure latency(const Settings& settings);
 Figure points(const Settings& settings);
 Figure points_scaling(const Settings& settings);
+Figure points_4k(const Settings& settings);
+Figure hovering(const Settings& settings);
+Figure large_image(const Settings& settings);
+Figure scaling(const Settings& settings, Layer layer);
 Figure reload(const Settings& settings);
 
 } // namespace bench

@@ -6,10 +6,12 @@
 
 namespace probe {
 
+using transom::interop::Onlooker;
+
 /// A headless viewer that draws as if someone were looking.
 inline transom::Viewer watched_viewer(const transom::Bridge& bridge,
-                                      transom::ViewerOptions options) {
-    transom::interop::count_headless_as_watched(bridge);
+                                      transom::ViewerOptions options, Onlooker onlooker = Onlooker::watches) {
+    transom::interop::set_onlooker(bridge, onlooker);
     options.headless = true;
     return transom::Viewer(bridge, options);
 }

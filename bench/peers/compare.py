@@ -29,7 +29,10 @@ FIGURES = {
     "handoff": "Milliseconds that a frame takes from the simulation's thread",
 }
 TIMES_POLYSCOPE: dict[Job, int] = {"field": 4, "points": 5}
+TIMES_BEST: dict[Job, float] = {"field": 2.5, "points": 10, "mesh": 2, "volume": 2}
 HANDOFF_TIMES_BEST = 10
+# These have no maximum projection.
+UNABLE: dict[Job, set[str]] = {"volume": {"polyscope", "taichi", "datoviz"}}
 PATIENCE_SECONDS = 120
 
 
@@ -94,6 +97,8 @@ def run_job(job: Job, options: argparse.Namespace, results: Results) -> None:
     with ExitStack() as stack:
         workers = []
         for name in options.libraries:
+            if name in UNABLE.get(job, ()):
+                continue
             print(f"{job}: starting {name}", file=sys.stderr)
             for latest in (False, True) if name == "transom" else (False,):
                 workers.append(Worker(name, job, latest, options.pictures))
@@ -170,13 +175,14 @@ def print_targets(options: argparse.Namespace, results: Results) -> None:
         beside = number(theirs[best] / other) if other else ""
         print(f"| {job}: {text} | {number(ratio)} ({LIBRARIES[best]}) | {verdict} | {beside} |")
 
-    peers = [name for name in LIBRARIES if name not in ("transom", "swapchain")]
     print("\n| Target | The peer's time over Transom's | Verdict | Through a swapchain |")
     print("|---|---|---|---|")
     for job in options.jobs:
+        others = {"transom", "swapchain", *UNABLE.get(job, ())}
+        peers = [name for name in LIBRARIES if name not in others]
         if times := TIMES_POLYSCOPE.get(job):
             target(f"at least {times} times Polyscope", "frame", job, ["polyscope"], times)
-        target("ahead of every peer", "frame", job, peers, 1)
+        target(f"at least {TIMES_BEST[job]} times the best peer", "frame", job, peers, TIMES_BEST[job])
         text = f"at most 1/{HANDOFF_TIMES_BEST} of the best peer's time on the simulation's thread"
         target(text, "handoff", job, peers, HANDOFF_TIMES_BEST)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from work import EYE, FOCAL_PIXELS, HEIGHT, WIDTH, Floats, Work, viridis
+from work import EYE, FOCAL_PIXELS, HEIGHT, SHELL_RADIUS, WIDTH, Floats, Work, phase_of, shell_centre, viridis
 
 _BLOCK = 4  # Outlines are compared in squares of this many pixels, which a mesh's vertices fill.
 
@@ -15,6 +15,11 @@ def fault(work: Work, index: int, picture: NDArray[np.uint8]) -> str | None:
         # By correlation, as Polyscope's tone map lightens the colours.
         match = np.corrcoef(picture[::3, ::3].ravel(), expected[::3, ::3].ravel())[0, 1]
         return None if match > 0.85 else f"it correlates with the field in viridis by {match:.2f}"
+    if work.job == "volume":
+        # Viridis is green only at its high end.
+        bright, disc = picture[..., 1] > 150, _shell_outline(index)
+        overlap = (bright & disc).sum() / (bright | disc).sum()
+        return None if overlap > 0.93 else f"its shell overlaps the expected one by {overlap:.0%}"
 
     drawn = np.abs(picture.astype(int) - picture[HEIGHT // 2, 20]).max(axis=-1) > 12
     wanted = _projected(frame)
@@ -27,6 +32,15 @@ def fault(work: Work, index: int, picture: NDArray[np.uint8]) -> str | None:
     if work.job == "mesh" and picture[drawn].mean(axis=-1).std() < 2:
         return "it is not lit"
     return None
+
+
+def _shell_outline(index: int) -> NDArray[np.bool_]:
+    """The pixels whose rays meet the shell."""
+    y, x = np.mgrid[:HEIGHT, :WIDTH] + 0.5
+    rays = np.stack([x - WIDTH / 2, HEIGHT / 2 - y, np.full_like(x, -FOCAL_PIXELS)], axis=-1)
+    to_centre = np.subtract((*shell_centre(phase_of(index)), 0), EYE)
+    aside = np.linalg.norm(np.cross(rays, to_centre), axis=-1) / np.linalg.norm(rays, axis=-1)
+    return np.asarray(aside < SHELL_RADIUS)
 
 
 def _projected(positions: Floats) -> NDArray[np.bool_]:

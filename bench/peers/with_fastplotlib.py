@@ -7,6 +7,7 @@ which took two fifths of the field's time.
   only with the texture's usage spelled out, and through `set_value`.
 - Points: a scatter in its `simple` mode. pygfx's `set_data` takes the array without a copy.
 - Mesh: Phong, its only lit mode, shaded flat. Smooth shading with given normals was no faster.
+- Volume: its `mip` mode, with linear interpolation, which takes a sample each 0.8 voxels.
 """
 
 import fastplotlib as fpl
@@ -14,7 +15,7 @@ import glfw
 import pygfx
 import wgpu
 from rendercanvas.glfw import RenderCanvas
-from work import COLOR, EYE, FIELD_OF_VIEW, HEIGHT, WIDTH, Show, Work
+from work import COLOR, EYE, FIELD_OF_VIEW, HALF_BOX, HEIGHT, VOXELS, WIDTH, Show, Work
 
 
 def open_window(work: Work) -> Show:
@@ -33,6 +34,12 @@ def open_window(work: Work) -> Show:
         graphic = plot.add_scatter(first, colors=COLOR, sizes=1, mode="simple")
         material = graphic.world_object.material
         material.aa = False
+    elif work.job == "volume":
+        graphic = plot.add_image_volume(first, mode="mip", vmin=0, vmax=1, cmap="viridis")
+        voxel = 2 * HALF_BOX / VOXELS
+        graphic.world_object.local.scale = voxel
+        graphic.world_object.local.position = (voxel / 2 - HALF_BOX,) * 3
+        material = graphic.world_object.children[0].material
     else:
         graphic = plot.add_mesh(first, work.triangles.astype("int32"), colors=COLOR, mode="phong")
         material = graphic.world_object.material
@@ -57,6 +64,8 @@ def open_window(work: Work) -> Show:
     def show(index: int) -> None:
         if work.job == "field":
             graphic.data.set_value(graphic, work.frames[index])
+        elif work.job == "volume":
+            graphic.world_object.children[0].geometry.grid.set_data(work.frames[index])
         else:
             graphic.world_object.geometry.positions.set_data(work.frames[index])
         glfw.poll_events()

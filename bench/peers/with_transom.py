@@ -3,7 +3,7 @@
 from typing import Literal
 
 import numpy as np
-from work import COLOR, EYE, FIELD_OF_VIEW, HEIGHT, WIDTH, Show, Work
+from work import COLOR, EYE, FIELD_OF_VIEW, HALF_BOX, HEIGHT, WIDTH, Show, Work
 
 import transom
 
@@ -25,6 +25,9 @@ def open_window(work: Work, pacing: Literal["lockstep", "latest"] = "lockstep") 
             viewer.image("field", data, colormap="viridis", range=(0, 1))
         elif work.job == "points":
             viewer.points("points", data, COLOR, pixels=1, style="flat")
+        elif work.job == "volume":
+            box = ((-HALF_BOX,) * 3, (HALF_BOX,) * 3)
+            viewer.volume("volume", data, mode="maximum", colormap="viridis", range=(0, 1), box=box)
         else:
             viewer.mesh("mesh", data, triangles, COLOR, smooth=False)
 

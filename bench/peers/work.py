@@ -1,4 +1,4 @@
-"""The three jobs, the camera that sees them, and the interface that each library's file has."""
+"""The jobs, the camera that sees them, and the interface that each library's file has."""
 
 import math
 from collections.abc import Callable
@@ -10,13 +10,16 @@ from cmap import Colormap
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
-Job = Literal["field", "points", "mesh"]
-JOBS: tuple[Job, ...] = ("field", "points", "mesh")
+Job = Literal["field", "points", "mesh", "volume"]
+JOBS: tuple[Job, ...] = ("field", "points", "mesh", "volume")
 
 WIDTH, HEIGHT = 1280, 720
 RING = 4  # Frames that are computed beforehand, and shown in turn.
 POINTS = 1_000_000
 GRID = 512
+VOXELS = 256
+HALF_BOX = 0.8  # The volume reaches so far from the origin.
+SHELL_RADIUS = 0.6
 COLOR = (1.0, 0.6, 0.2)
 
 # The camera looks at the origin with y up. A ball of radius 1 is 600 pixels across from here.
@@ -28,7 +31,7 @@ PIXEL = EYE[2] / FOCAL_PIXELS  # A pixel's side at the origin.
 
 @dataclass(frozen=True)
 class Work:
-    """A ring of frames: fields from 0 to 1 with row 0 on top, or (n, 3) positions."""
+    """A ring of frames: fields from 0 to 1 with row 0 on top, (n, 3) positions, or volumes."""
 
     job: Job
     frames: list[Floats]
@@ -53,8 +56,16 @@ def viridis() -> NDArray[np.uint8]:
 
 
 def make_work(job: Job) -> Work:
-    phases = [2 * math.pi * index / RING for index in range(RING)]
-    return {"field": _field, "points": _points, "mesh": _mesh}[job](phases)
+    phases = [phase_of(index) for index in range(RING)]
+    return {"field": _field, "points": _points, "mesh": _mesh, "volume": _volume}[job](phases)
+
+
+def phase_of(index: int) -> float:
+    return 2 * math.pi * index / RING
+
+
+def shell_centre(phase: float) -> tuple[float, float]:
+    return math.cos(phase) / 8, math.sin(phase) / 8
 
 
 def _field(phases: list[float]) -> Work:
@@ -85,4 +96,17 @@ def _mesh(phases: list[float]) -> Work:
         normals /= np.linalg.norm(normals, axis=-1, keepdims=True)
         work.frames.append(sheet.reshape(-1, 3).astype(np.float32))
         work.normals.append(normals.reshape(-1, 3).astype(np.float32))
+    return work
+
+
+def _volume(phases: list[float]) -> Work:
+    """A shell of ones, three voxels thick, that fades to zero within one more on each side."""
+    voxel = 2 * HALF_BOX / VOXELS
+    centres = (np.arange(VOXELS, dtype=np.float32) + 0.5) * voxel - HALF_BOX
+    z, y, x = np.meshgrid(centres, centres, centres, indexing="ij", sparse=True)
+    work = Work("volume", [])
+    for across, up in map(shell_centre, phases):
+        radius = np.sqrt((x - across) ** 2 + (y - up) ** 2 + z**2)
+        shell = np.clip(2.5 - np.abs(radius - SHELL_RADIUS) / voxel, 0, 1)
+        work.frames.append(shell.astype(np.float32))
     return work

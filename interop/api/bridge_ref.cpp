@@ -39,8 +39,8 @@ bool BridgeRef::shares_device() const noexcept {
     return !is_off() && interop::shares_device(gpu(), bridge_->device().info());
 }
 
-bool BridgeRef::headless_is_watched() const noexcept {
-    return bridge_->headless_is_watched();
+Onlooker BridgeRef::onlooker() const noexcept {
+    return bridge_->onlooker();
 }
 
 std::uint64_t BridgeRef::last_published() const {

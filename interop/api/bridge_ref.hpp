@@ -1,5 +1,6 @@
 #pragma once
 
+#include "interop/bridge/onlooker.hpp"
 #include "interop/vulkan/device.hpp"
 
 #include <transom/bridge.hpp>
@@ -28,8 +29,8 @@ public:
     [[nodiscard]] bool computes_on_cpu() const noexcept;
     /// Whether drawing takes its time from the device that computes.
     [[nodiscard]] bool shares_device() const noexcept;
-    /// See `count_headless_as_watched`.
-    [[nodiscard]] bool headless_is_watched() const noexcept;
+    /// See `set_onlooker`.
+    [[nodiscard]] Onlooker onlooker() const noexcept;
 
     [[nodiscard]] std::uint64_t last_published() const;
     [[nodiscard]] Stats stats() const;

@@ -18,8 +18,8 @@ const std::shared_ptr<Producer>& producer_for_viewer(const Bridge& bridge) {
 
 } // namespace
 
-void count_headless_as_watched(const Bridge& bridge) {
-    Access::state(bridge).bridge->count_headless_as_watched();
+void set_onlooker(const Bridge& bridge, Onlooker onlooker) {
+    Access::state(bridge).bridge->set_onlooker(onlooker);
 }
 
 Subscription::Subscription(const Bridge& bridge, bool rereads)

@@ -14,8 +14,8 @@
 namespace transom::interop {
 
 /// For benchmarks and tests: the headless viewers that are made of this bridge from now on draw as
-/// if someone were looking.
-TRANSOM_API void count_headless_as_watched(const Bridge& bridge);
+/// if that one were in front of them.
+TRANSOM_API void set_onlooker(const Bridge& bridge, Onlooker onlooker);
 
 /// A viewer's consumer of a bridge's frames. Each base class is another of the viewer's dealings
 /// with the bridge, so code that needs only one can take that class.

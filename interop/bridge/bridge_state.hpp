@@ -18,6 +18,7 @@
 // mutex; then the deletion queue's.
 #pragma once
 
+#include "interop/bridge/onlooker.hpp"
 #include "base/fork_safety.hpp"
 #include "compute/device.hpp"
 #include "interop/bridge/attached_consumer.hpp"
@@ -94,9 +95,9 @@ public:
         return consumers_;
     }
 
-    /// See `count_headless_as_watched` in api/subscription.hpp.
-    void count_headless_as_watched() noexcept { headless_is_watched_ = true; }
-    [[nodiscard]] bool headless_is_watched() const noexcept { return headless_is_watched_; }
+    /// See `set_onlooker` in api/subscription.hpp.
+    void set_onlooker(Onlooker onlooker) noexcept { onlooker_ = onlooker; }
+    [[nodiscard]] Onlooker onlooker() const noexcept { return onlooker_; }
 
     // ---- Counters ----
 
@@ -251,7 +252,7 @@ private:
     const std::uint64_t forks_ = base::fork_count();
 
     std::atomic<std::uint64_t> bytes_copied_ = 0;
-    std::atomic<bool> headless_is_watched_ = false;
+    std::atomic<Onlooker> onlooker_ = Onlooker::nobody;
     std::atomic<bool> close_asked_ = false;
     /// Lets one thread at a time `release`.
     std::mutex closing_;

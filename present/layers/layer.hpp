@@ -71,6 +71,9 @@ public:
     /// For the first of some translucent layers that overlap, once all are prepared: works out
     /// what they look like together, which its `draw` then shows. `all` starts with itself.
     virtual void mix(const DrawContext&, std::span<LayerRenderer* const> /*all*/) {}
+    /// After `prepare`: whether it has sorted out by itself which of its elements hide which, so
+    /// that it needs a depth buffer only for other layers' sake.
+    [[nodiscard]] virtual bool is_sorted() const { return false; }
     virtual void draw(const DrawContext& context) = 0;
     /// Once a picture that it was drawn in has finished. True if what that has measured changes how
     /// the layer is drawn.

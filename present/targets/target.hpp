@@ -1,11 +1,13 @@
 #pragma once
 
+#include "interop/bridge/onlooker.hpp"
 #include "present/camera/input.hpp"
 
 #include <vulkan/vulkan.h>
 
 #include <chrono>
 #include <optional>
+#include <utility>
 
 namespace transom::present {
 
@@ -63,17 +65,25 @@ public:
 /// For a viewer with no window and no page.
 class HeadlessTarget final : public Target {
 public:
-    /// Only benchmarks and tests have one that counts as watched.
-    explicit HeadlessTarget(bool is_watched) : is_watched_(is_watched) {}
+    explicit HeadlessTarget(interop::Onlooker onlooker) : onlooker_(onlooker) {}
 
-    Status poll(VkExtent2D) override {
-        return {.is_watched = is_watched_, .paces_lockstep = true, .wants_picture = is_watched_};
+    Status poll(VkExtent2D picture) override {
+        const bool is_watched = onlooker_ != interop::Onlooker::nobody;
+        Status status = {.is_watched = is_watched,
+                         .has_user = onlooker_ >= interop::Onlooker::has_mouse,
+                         .paces_lockstep = true,
+                         .wants_picture = is_watched};
+        if (onlooker_ == interop::Onlooker::hovers && !std::exchange(has_moved_, true)) {
+            status.events = {{Event::Kind::move, picture.width / 2.0, picture.height / 2.0}};
+        }
+        return status;
     }
     void record(VkCommandBuffer, VkImage, VkExtent2D) override {}
     void present() override {}
 
 private:
-    bool is_watched_;
+    interop::Onlooker onlooker_;
+    bool has_moved_ = false;
 };
 
 } // namespace transom::present

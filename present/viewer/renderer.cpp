@@ -345,6 +345,9 @@ void Renderer::record_opaque_layers(const std::vector<DrawContext>& contexts,
             target.set_covered();
         }
     }
+    if (layers_.size() == 1 && is_drawn(0) && layer_renderers_[0]->is_sorted()) {
+        opaque.at(0).second.has_depth = false;
+    }
     // A very large picture is drawn in bands, each in a submission of its own.
     const auto [columns, rows] = target.extent();
     const std::uint32_t band = commands_.rows_at_once(rows, work_per_pixel * columns);

@@ -71,7 +71,7 @@ void ViewerCore::open_targets() {
         if (browser_) {
             targets.add(std::make_shared<PageTarget>(*browser_, !has_window_));
         } else if (!has_window_ && !original_) {
-            targets.add(std::make_shared<HeadlessTarget>(subscription.headless_is_watched()));
+            targets.add(std::make_shared<HeadlessTarget>(subscription.onlooker()));
         }
         auto recorder = std::make_shared<LiveRecorder>(subscription.gpu(), shared_.costs,
                                                        [this] { shared_.widgets_changed.raise(); });

@@ -121,10 +121,6 @@ struct DrawBlock {
     int unit_exponent;
     // The layer's number, where an id has it.
     uint layer_bits;
-    // How far, in pixels, what lies on a surface may be drawn from there and still be in front.
-    float surface_margin;
-    uint padding;
-    uvec2 more_padding;
 };
 
 // What shaders have found out about a layer's data. Numbers are kept as the keys of numbers.glsl.

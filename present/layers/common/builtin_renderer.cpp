@@ -75,8 +75,7 @@ void BuiltinRenderer::bind_frame(const DrawContext& context) {
                .focal = static_cast<float>(std::abs(projection[1][1]) * size.height / 2),
                .pixel_scale = context.pixel_scale,
                .unit_exponent = local_.exponent(),
-               .layer_bits = context.layer_number << glsl::id_depth_bits,
-               .surface_margin = context.has_strokes ? 1.5F * context.pixel_scale : 0};
+               .layer_bits = context.layer_number << glsl::id_depth_bits};
     variant = 0;
     own_measuring.reset();
 }
@@ -121,7 +120,7 @@ std::uint32_t BuiltinRenderer::choose_views(TexelViews::Ranges& views) {
     const auto suits = [&](VkDeviceSize bytes, std::uint32_t words) {
         return !coloring_ && TexelViews::suits(gpu, bytes, words);
     };
-    std::uint32_t flags = suits(sizeof(Palette), 1) ? glsl::palette_has_view : 0U;
+    std::uint32_t flags = (gpu.is_cpu() ? glsl::on_cpu : 0U) | (suits(sizeof(Palette), 1) ? glsl::palette_has_view : 0U);
     if (has_quads()) {
         const AttributeBinding& colors = bindings[color_attribute];
         flags |= glsl::has_quads;
@@ -171,7 +170,7 @@ void BuiltinRenderer::upload(const DrawContext& context) {
     constants[glsl::range_flags_id] = spec_.color_range().flags();
     constants[glsl::variant_id] = variant;
     constants[glsl::pass_flags_id] = (context.has_depth ? glsl::pass_has_depth : 0U) |
-                                     (context.has_ids ? glsl::pass_has_ids : 0U);
+                                     (context.has_ids ? glsl::pass_has_ids : 0U) | (context.has_strokes && spec_.has_faces ? glsl::pass_has_strokes : 0U);
     constants[glsl::view_flags_id] = view_flags;
     inputs_.update(context, uniforms_, constants, views, texture_);
 }

@@ -49,6 +49,8 @@ public:
     bool bytes_are_grey = false;
     /// Whether the shaders need the greatest length in the auxiliary attribute.
     bool needs_longest = false;
+    /// Whether it draws surfaces that strokes can lie on.
+    bool has_faces = false;
 
 protected:
     /// Puts an attribute at its index, and its arrays among those that leases cover.

@@ -159,6 +159,12 @@ vec3 color_of(ColorScale scale, uint index) {
 vec3 lit(vec3 color, vec3 normal) {
     vec3 facing = normal * inversesqrt(max(dot(normal, normal), 1e-20));
     const vec3 light = normalize(vec3(-0.3, 0.6, 1));
-    float shine = pow(abs(dot(facing, normalize(light + vec3(0, 0, 1)))), 48);
+    // The 48th power, which `pow` would take a logarithm for.
+    float shine = dot(facing, normalize(light + vec3(0, 0, 1)));
+    shine *= shine * shine;
+    shine *= shine;
+    shine *= shine;
+    shine *= shine;
+    shine *= shine;
     return color * (0.3 + 0.7 * abs(dot(facing, light))) + 0.12 * shine;
 }

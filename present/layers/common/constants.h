@@ -28,12 +28,13 @@ const uint range_flags_id = 4, variant_id = 5, pass_flags_id = 6, view_flags_id 
 const uint measures_low = 1, measures_high = 2, is_logarithmic = 4, is_symmetric = 8;
 const uint low_is_percentile = 16, high_is_percentile = 32;
 
-// `pass_flags`: which images the render pass has besides the colours.
-const uint pass_has_depth = 1, pass_has_ids = 2;
+// `pass_flags`: which images the render pass has besides the colours, and whether the panel has
+// elements that are flat on the screen.
+const uint pass_has_depth = 1, pass_has_ids = 2, pass_has_strokes = 4;
 
 // `view_flags`. With `has_quads`, the colours are floats that can be read four at a time. The last
 // flag is that of the first scratch buffer, and those of the others follow it.
-const uint palette_has_view = 1, has_quads = 2, scratch_has_view = 4;
+const uint on_cpu = 1, palette_has_view = 2, has_quads = 4, scratch_has_view = 8;
 
 // An element's id is its index, and then its layer's number above so many bits of its depth.
 const uint id_depth_bits = 22;

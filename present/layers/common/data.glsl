@@ -291,9 +291,13 @@ float nearer_by(float depth, float pixels) {
 }
 
 // A line is flat on the screen, so half of it would sink into a slanted surface that it lies on.
-// Such a surface takes this depth in place of its own. `seen` and `normal` are in the camera's space.
+// Such a surface takes this depth in place of its own, which is that of a pixel and a half away.
+// `seen` and `normal` are in the camera's space.
 float behind_strokes(float depth, vec3 seen, vec3 normal) {
+    if ((pass_flags & pass_has_strokes) == 0) {
+        return depth;
+    }
     vec3 ray = mix(seen / max(-seen.z, 1e-30), vec3(0, 0, -1), bvec3(is_orthographic()));
     float slope = length(normal.xy) / max(abs(dot(normal, ray)), 1e-30);
-    return nearer_by(depth, -draw.surface_margin * min(slope, 16));
+    return nearer_by(depth, -1.5 * draw.pixel_scale * min(slope, 16));
 }

@@ -69,14 +69,14 @@ bool takes_quads() {
 }
 
 uint element_after(uint element) {
-    return element + (takes_quads() ? mix(1u, 4 * measuring_threads - 3, element % 4 == 3) : measuring_threads);
+    return element + (takes_quads() ? mix(1u, 4 * team_size() - 3, element % 4 == 3) : team_size());
 }
 
 // True if that was all that the thread's elements need.
 bool measure_quads(uvec2 share) {
     FloatRun run = empty_run;
     uint element = share.x;
-    for (; element + 3 < share.y; element += 4 * measuring_threads) {
+    for (; element + 3 < share.y; element += 4 * team_size()) {
         run = with_floats(run, read_quad(color_source, element));
     }
     return measure_run(run) && element >= share.y;
@@ -94,7 +94,7 @@ void main() {
     }
     barrier();
 
-    uvec2 share = my_share(takes_quads() ? 4 : 1);
+    uvec2 share = my_share(draw.measuring.elements, takes_quads() ? 4 : 1);
     if (takes_quads() && measure_quads(share)) {
         share.y = 0;
     }

@@ -2,6 +2,7 @@
 #include "colors.glsl"
 
 layout(local_size_x = measuring_threads) in;
+#include "teams.glsl"
 
 // What one work group of measure.comp has found.
 layout(buffer_reference, buffer_reference_align = 8) buffer Partial {
@@ -10,15 +11,6 @@ layout(buffer_reference, buffer_reference_align = 8) buffer Partial {
 
 Partial partial_of(uint group) {
     return Partial(advance(draw.measuring.partials_address, group, 8 * extreme_count));
-}
-
-// A thread's first element, and where its group's elements end. A group reads one stretch of
-// memory, and its threads read neighbours, so many each.
-uvec2 my_share(uint neighbours) {
-    uint count = draw.measuring.elements;
-    uint share = (count / gl_NumWorkGroups.x / neighbours + 1) * neighbours;
-    uint first = min(gl_WorkGroupID.x * share, count);
-    return uvec2(first + neighbours * gl_LocalInvocationID.x, first + min(share, count - first));
 }
 
 // An element's index. Of an image only the region that is shown is measured, which has `columns`

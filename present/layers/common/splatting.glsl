@@ -3,6 +3,7 @@
 #include "splats.glsl"
 
 layout(local_size_x = splatting_threads) in;
+#include "teams.glsl"
 
 layout(buffer_reference, buffer_reference_align = 8) buffer Splat {
     uint64_t nearest;
@@ -47,7 +48,8 @@ void list_large(uint chunk, uint mine) {
     uint thread = gl_LocalInvocationID.x;
     atomicAdd(large_count, bitCount(mine));
     for (; mine != 0; mine &= mine - 1) {
-        atomicOr(large_bits[findLSB(mine) * splatting_threads / 32 + thread / 32], 1u << thread % 32);
+        uint place = first_in_group(draw.splatting.share) + findLSB(mine) * team_size();
+        atomicOr(large_bits[place / 32], 1u << place % 32);
     }
     barrier();
     uint all_large = large_count;
@@ -79,11 +81,12 @@ void main() {
     epoch = draw.splatting.epoch;
     begin_splatting();
 
-    uint chunk_size = draw.splatting.share * splatting_threads;
-    uint end = min((chunk + 1) * chunk_size, draw.splatting.primitives);
+    uint share = draw.splatting.share;
+    uint first = chunk * share * splatting_threads + first_in_group(share);
+    uint end = min(first + share * team_size(), draw.splatting.primitives);
     uint mine = 0;
     uint bit = 1;
-    for (uint primitive = chunk * chunk_size + thread; primitive < end; primitive += splatting_threads) {
+    for (uint primitive = first; primitive < end; primitive += team_size()) {
         mine |= mix(0u, bit, splat(primitive));
         bit <<= 1;
     }

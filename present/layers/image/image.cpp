@@ -317,8 +317,14 @@ private:
                                (tiles.tiling.size.x | block().grid.x) % 4 == 0;
         reducing_variant_ = variant | (are_quads ? glsl::image::tiles_have_quads : 0U);
         if (tiles.have_values && tiles != made_) {
-            own_measuring = {spirv::measure_tiles_comp, reducing_variant_, tiles.count()};
+            own_measuring = {spirv::measure_tiles_comp, reducing_variant_, threads_for(tiles)};
         }
+    }
+
+    /// A thread takes several small tiles, so that what it does once hardly counts.
+    [[nodiscard]] std::size_t threads_for(const Tiles& tiles) const noexcept {
+        const std::size_t cells = std::size_t{tiles.tiling.size.x} * tiles.tiling.size.y;
+        return tiles.count() / std::clamp<std::size_t>((gpu.is_cpu() ? 4096 : 64) / cells, 1, 32);
     }
 
     /// Whether a mean of values, taken before the range is known, is the mean of their fractions of
@@ -339,7 +345,7 @@ private:
         if (wanted_->have_values) {
             barrier(context.commands, accesses::computing, accesses::drawing);
         } else {
-            const std::size_t groups = wanted_->count() / glsl::measuring_threads + 1;
+            const std::size_t groups = threads_for(*wanted_) / glsl::measuring_threads + 1;
             inputs().dispatch(
                 context, reads_texture() ? Code(spirv::reduce_texture_comp) : Code(spirv::reduce_comp),
                 accesses::drawing, {static_cast<std::uint32_t>(std::min<std::size_t>(groups, 65535)), 1},

@@ -65,13 +65,23 @@ void main() {
     pitch = draw.row_pitch;
     begin_measuring();
     barrier();
-    for (uint which = gl_GlobalInvocationID.x; which < count_tiles(); which += gl_NumWorkGroups.x * measuring_threads) {
-        Walk walk = walk_through(which, pitch);
-        uvec4 tile;
-        if (!has_plain_floats() || !reduce_floats(walk, tile)) {
-            tile = reduce_any(walk);
+    uvec2 share = my_share(count_tiles(), 1);
+    for (uint first = share.x; first < share.y; first += 32 * team_size()) {
+        // The tiles that need more are put off, since a CPU driver runs code that no thread takes.
+        uint put_off = 0;
+        uint bit = 1;
+        for (uint which = first; which < share.y && bit != 0; which += team_size(), bit <<= 1) {
+            uvec4 tile;
+            if (has_plain_floats() && reduce_floats(walk_through(which, pitch), tile)) {
+                FourWords(scratch_address(own_scratch, which, 4)).bits = tile;
+            } else {
+                put_off |= bit;
+            }
         }
-        FourWords(scratch_address(own_scratch, which, 4)).bits = tile;
+        for (; put_off != 0; put_off &= put_off - 1) {
+            uint which = first + findLSB(put_off) * team_size();
+            FourWords(scratch_address(own_scratch, which, 4)).bits = reduce_any(walk_through(which, pitch));
+        }
     }
     end_measuring();
 }

@@ -7,12 +7,14 @@
 #include "tiles.glsl"
 
 layout(local_size_x = measuring_threads) in;
+#include "../common/teams.glsl"
 
 void main() {
     ColorScale scale = find_scale();
     Source source = draw.colors;
     uint pitch = draw.row_pitch;
-    for (uint tile = gl_GlobalInvocationID.x; tile < count_tiles(); tile += gl_NumWorkGroups.x * measuring_threads) {
+    uvec2 share = my_share(count_tiles(), 1);
+    for (uint tile = share.x; tile < share.y; tile += team_size()) {
         Walk walk = walk_through(tile, pitch);
         vec4 sum = vec4(0);
         float cells = walk.columns * walk.rows;

@@ -37,6 +37,7 @@ public:
         add_positions(mesh.positions);
         add_colors(mesh.color, attributes[position_attribute].items());
         add_indices(mesh.indices, 3);
+        has_faces = true;
         if (mesh.indices) {
             return;
         }

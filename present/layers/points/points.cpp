@@ -79,6 +79,10 @@ public:
         return found;
     }
 
+    [[nodiscard]] bool is_sorted() const override {
+        return (variant & (glsl::is_splatted | glsl::lists_large)) == glsl::is_splatted;
+    }
+
     void draw_elements(const DrawContext& context) override {
         if (spec_.is_density()) {
             bind(context, spirv::cover_vert, spirv::density_frag, {.blend = Blend::additive});

@@ -22,6 +22,7 @@ public:
         add_field("height", surface.height, 2, expected());
         std::ignore = spans(surface.height.array().shape());
         space = Space::solid;
+        has_faces = true;
         shaders = coloring_spec(*this, surface.coloring, spirv::surface_coloring_vert,
                                 text::surface_frag, {.topology = Topology::triangles, .has_depth = true});
     }

@@ -64,6 +64,7 @@ public:
         translucency = volume.mode == VolumeMode::ray_march ? Translucency::medium
                        : volume.mode == VolumeMode::maximum ? Translucency::projection
                                                             : Translucency::none;
+        has_faces = translucency == Translucency::none;
     }
 
     /// Columns, rows and slabs.
