@@ -103,7 +103,10 @@ void BareImage::point_views() {
             context_.create(vkCreateBufferView, vkDestroyBufferView,
                             {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
                              .buffer = (which == 1 && reads_views_ ? cells_ : stats_).handle.get(),
-                             .format = which == 2 ? VK_FORMAT_R8G8B8A8_UNORM : which == 1 && reads_views_ && spec_.channels == 4 ? VK_FORMAT_R32G32B32A32_UINT : VK_FORMAT_R32_UINT,
+                             .format = which == 2 ? VK_FORMAT_R8G8B8A8_UNORM
+                                       : which == 1 && reads_views_ && spec_.channels == 4
+                                           ? VK_FORMAT_R32G32B32A32_UINT
+                                           : VK_FORMAT_R32_UINT,
                              .range = VK_WHOLE_SIZE});
     }
     // Only the colours and the palette are read. The first view stands in for the other slots.

@@ -34,8 +34,9 @@ void BareRead::build_pipeline(bool is_cpu) {
                   .pSpecializationInfo = &constants},
         .layout = pipeline_.layout.get()};
     VkPipeline made = VK_NULL_HANDLE;
-    probe::check(vkCreateComputePipelines(context_.device, VK_NULL_HANDLE, 1, &info, nullptr, &made),
-                 "building a pipeline");
+    probe::check(
+        vkCreateComputePipelines(context_.device, VK_NULL_HANDLE, 1, &info, nullptr, &made),
+        "building a pipeline");
     pipeline_.handle = context_.adopt(made, vkDestroyPipeline);
 }
 
@@ -47,8 +48,9 @@ void BareRead::point_view(bool is_cpu) {
                              .format = VK_FORMAT_R32G32B32A32_UINT,
                              .range = is_cpu ? floats_.bytes : 16});
     const VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, 1};
-    pool_ = context_.create(vkCreateDescriptorPool, vkDestroyDescriptorPool,
-                            {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 1, &size});
+    pool_ =
+        context_.create(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+                        {VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, 1, 1, &size});
     set_ = allocate_set(context_, pool_.get(), pipeline_);
     VkBufferView view = view_.get();
     const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,

@@ -131,7 +131,10 @@ Figure large_image(const Settings& settings) {
     return compare(
         settings, {"ms", "a bare pass that reads it once"},
         [&] { return ours.milliseconds(settings); },
-        [&] { return 1e3 / rate(settings, [&] { bare.run(); }, [] {}); });
+        [&] {
+            return 1e3 / rate(
+                             settings, [&] { bare.run(); }, [] {});
+        });
 }
 
 Figure vs_host_copy(const Settings& settings) {

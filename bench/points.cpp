@@ -163,7 +163,8 @@ Figure hovering(const Settings& settings) {
     show_dots(alone, dots);
     Figure figure = compare(
         settings, {"ms", "the same viewer with the cursor outside"},
-        [&] { return hovered.milliseconds(settings); }, [&] { return alone.milliseconds(settings); });
+        [&] { return hovered.milliseconds(settings); },
+        [&] { return alone.milliseconds(settings); });
     if (!settings.quick && !hovered.viewer().mouse().hovered) {
         throw transom::Error("the cursor has found no point; run `transom selftest`");
     }

@@ -42,7 +42,8 @@ Figure compare_sizes(const Settings& settings, Redrawn& large, Redrawn& small) {
         settings, {"ms", "a tenth of the data"}, [&] { return large.milliseconds(settings); },
         [&] { return small.milliseconds(settings); });
     figure.conditions = {{"scratch_pictures",
-                          std::max(large.pictures_of_scratch(), small.pictures_of_scratch()), true, 6}};
+                          std::max(large.pictures_of_scratch(), small.pictures_of_scratch()), true,
+                          6}};
     return figure;
 }
 

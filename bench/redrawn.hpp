@@ -18,8 +18,8 @@ public:
     explicit Redrawn(probe::Queue& queue, int width = 1280, int height = 720,
                      probe::Onlooker onlooker = probe::Onlooker::nobody);
 
-    /// With `changes`, each frame says that it has written the array, so that nothing which was made
-    /// from it is kept.
+    /// With `changes`, each frame says that it has written the array, so that nothing which was
+    /// made from it is kept.
     template <class T>
     transom::Array<T> array(const transom::Shape& shape, const std::vector<T>& values,
                             bool changes = true) {
@@ -45,7 +45,8 @@ public:
 
     double pictures_a_second(const Settings& settings);
     double milliseconds(const Settings& settings) { return 1e3 / pictures_a_second(settings); }
-    /// The memory that drawing has taken, less the size of the data, in pictures of 4 bytes a pixel.
+    /// The memory that drawing has taken, less the size of the data, in pictures of 4 bytes a
+    /// pixel.
     [[nodiscard]] double pictures_of_scratch() const;
 
     [[nodiscard]] transom::Viewer& viewer() noexcept { return viewer_; }

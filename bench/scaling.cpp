@@ -33,8 +33,8 @@ std::vector<std::uint32_t> triangles_of_sheet(std::uint32_t side) {
 }
 
 void show_layer(Redrawn& drawn, Layer layer, double elements) {
-    const auto side = static_cast<std::uint32_t>(layer == Layer::volume ? std::cbrt(elements) + 0.5
-                                                                        : std::sqrt(elements) + 0.5);
+    const auto side = static_cast<std::uint32_t>(
+        layer == Layer::volume ? std::cbrt(elements) + 0.5 : std::sqrt(elements) + 0.5);
     switch (layer) {
     case Layer::image:
         return drawn.show(transom::Image{drawn.array({side, side}, ripples(side, side))});

@@ -182,7 +182,9 @@ def print_targets(options: argparse.Namespace, results: Results) -> None:
         peers = [name for name in LIBRARIES if name not in others]
         if times := TIMES_POLYSCOPE.get(job):
             target(f"at least {times} times Polyscope", "frame", job, ["polyscope"], times)
-        target(f"at least {TIMES_BEST[job]} times the best peer", "frame", job, peers, TIMES_BEST[job])
+        target(
+            f"at least {TIMES_BEST[job]} times the best peer", "frame", job, peers, TIMES_BEST[job]
+        )
         text = f"at most 1/{HANDOFF_TIMES_BEST} of the best peer's time on the simulation's thread"
         target(text, "handoff", job, peers, HANDOFF_TIMES_BEST)
 

@@ -2,7 +2,18 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from work import EYE, FOCAL_PIXELS, HEIGHT, SHELL_RADIUS, WIDTH, Floats, Work, phase_of, shell_centre, viridis
+from work import (
+    EYE,
+    FOCAL_PIXELS,
+    HEIGHT,
+    SHELL_RADIUS,
+    WIDTH,
+    Floats,
+    Work,
+    phase_of,
+    shell_centre,
+    viridis,
+)
 
 _BLOCK = 4  # Outlines are compared in squares of this many pixels, which a mesh's vertices fill.
 

@@ -193,7 +193,7 @@ struct Mesh {
     /// Whether normals, found on the GPU, are blended across edges that are no creases.
     bool smooth = true;
     Wireframe wireframe = Wireframe::none;
-    /// In degrees. An edge is a crease if its triangles' planes differ by more.
+    /// In degrees, from 0 to 180. An edge is a crease if its triangles' planes differ by more.
     float crease_angle = 40;
 };
 

@@ -18,7 +18,6 @@
 // mutex; then the deletion queue's.
 #pragma once
 
-#include "interop/bridge/onlooker.hpp"
 #include "base/fork_safety.hpp"
 #include "compute/device.hpp"
 #include "interop/bridge/attached_consumer.hpp"
@@ -27,6 +26,7 @@
 #include "interop/bridge/deletion_queue.hpp"
 #include "interop/bridge/draw_counter.hpp"
 #include "interop/bridge/error_state.hpp"
+#include "interop/bridge/onlooker.hpp"
 #include "interop/bridge/open_frames.hpp"
 #include "interop/bridge/scalar_readback.hpp"
 #include "interop/bridge/shortage.hpp"

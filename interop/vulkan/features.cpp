@@ -35,7 +35,8 @@ Features choose_features(VkPhysicalDevice device) {
     Features chosen = {.subgroup_operations = subgroups.supportedOperations};
     // Robust access keeps a shader's wild index from costing the device, and the simulation too.
     take(chosen.v10, all.features,
-         {&V10::robustBufferAccess, &V10::fullDrawIndexUint32, &V10::independentBlend, &V10::multiDrawIndirect, &V10::drawIndirectFirstInstance, &V10::geometryShader,
+         {&V10::robustBufferAccess, &V10::fullDrawIndexUint32, &V10::independentBlend,
+          &V10::multiDrawIndirect, &V10::drawIndirectFirstInstance, &V10::geometryShader,
           &V10::sampleRateShading, &V10::largePoints, &V10::vertexPipelineStoresAndAtomics,
           &V10::fragmentStoresAndAtomics, &V10::shaderImageGatherExtended, &V10::shaderClipDistance,
           &V10::shaderCullDistance, &V10::shaderFloat64, &V10::shaderInt64, &V10::shaderInt16});

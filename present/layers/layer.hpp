@@ -102,7 +102,8 @@ public:
     [[nodiscard]] virtual bool has_skipped_measuring(bool /*has_legends*/) const { return false; }
 
     /// Looks for its element under the cursor, and reads that one's numbers. `is_prepared` says
-    /// that it has been drawn in this submission, and not only in the last one that drew this frame.
+    /// that it has been drawn in this submission, and not only in the last one that drew this
+    /// frame.
     virtual void probe(const DrawContext&, const IdWindow&, bool /*is_prepared*/) {}
     /// Once the picture has finished.
     [[nodiscard]] virtual std::optional<Pick> pick() const { return std::nullopt; }

@@ -8,7 +8,8 @@
 namespace transom::present {
 
 LayerInstance::LayerInstance(interop::Subscription& subscription,
-                             std::shared_ptr<const LayerSpec> spec, std::function<void()> changed, const Program* earlier)
+                             std::shared_ptr<const LayerSpec> spec, std::function<void()> changed,
+                             const Program* earlier)
     : subscription_(subscription), spec_(std::move(spec)) {
     start([&] {
         return std::make_shared<Program>(subscription_.is_off() ? nullptr : &subscription_.gpu(),

@@ -163,7 +163,8 @@ Seconds Commands::wait() {
                                     static_cast<double>(ticks[1] - ticks[0])));
 }
 
-void draw_within(VkCommandBuffer commands, const VkRect2D& area, const VkRect2D& scissor, bool reverses_depth) {
+void draw_within(VkCommandBuffer commands, const VkRect2D& area, const VkRect2D& scissor,
+                 bool reverses_depth) {
     const VkViewport viewport = {static_cast<float>(area.offset.x),
                                  static_cast<float>(area.offset.y),
                                  static_cast<float>(area.extent.width),

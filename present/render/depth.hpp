@@ -2,8 +2,8 @@
 // finest steps near zero, so surfaces are told apart to a millionth of their distance, however near
 // the near plane is.
 //
-// Users' shaders and cameras have the usual depth, from 0 at the near plane to 1 at a far one. Their
-// viewport turns it round, so that both kinds of layer hide each other.
+// Users' shaders and cameras have the usual depth, from 0 at the near plane to 1 at a far one.
+// Their viewport turns it round, so that both kinds of layer hide each other.
 #pragma once
 
 namespace transom::present {

@@ -18,7 +18,12 @@ constexpr auto shared_bindings = [] {
 } // namespace
 
 Pipelines::Pipelines(const VulkanDevice& gpu)
-    : gpu_(gpu), layout_(gpu.device(), shared_bindings, push_bytes) {}
+    : gpu_(gpu), layout_(gpu.device(), shared_bindings, push_bytes) {
+    if (gpu.features().v10.independentBlend == VK_FALSE) {
+        throw Error("the Vulkan device lacks independentBlend, which a viewer needs; update its "
+                    "driver, or set vulkan_device to another");
+    }
+}
 
 VkPipeline Pipelines::graphics(const Graphics& spec) {
     Pipeline& pipeline =

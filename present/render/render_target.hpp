@@ -16,10 +16,10 @@ struct Attachments {
     bool operator==(const Attachments&) const = default;
 };
 
-/// The images of colours, depths and element ids that layers are drawn into. It keeps the last picture, and draws the
-/// widgets onto a copy of it, so that a widget can change without the layers being drawn again. One
-/// submission may `compose` the last picture and then `begin` the next. The submission before it
-/// must have finished.
+/// The images of colours, depths and element ids that layers are drawn into. It keeps the last
+/// picture, and draws the widgets onto a copy of it, so that a widget can change without the layers
+/// being drawn again. One submission may `compose` the last picture and then `begin` the next. The
+/// submission before it must have finished.
 class RenderTarget {
 public:
     explicit RenderTarget(const VulkanDevice& gpu) : gpu_(gpu), overlay_(gpu) {}
@@ -67,7 +67,8 @@ private:
         interop::Image composite;
     };
 
-    [[nodiscard]] interop::Image make_color_image(const char* label, VkFormat format = color_format) const;
+    [[nodiscard]] interop::Image make_color_image(const char* label,
+                                                  VkFormat format = color_format) const;
     void begin_rendering(VkCommandBuffer commands, const interop::Image& target,
                          VkAttachmentLoadOp load, Attachments attachments) const;
     void transition_depths(VkCommandBuffer commands, VkImageLayout to);

@@ -31,9 +31,11 @@ void arrange(Viewports& viewports, const Layers& layers) {
 } // namespace
 
 std::shared_ptr<const LayerInstance>
-LayerList::instantiate(const std::shared_ptr<const LayerSpec>& spec, const std::shared_ptr<const LayerInstance>& earlier) {
-    auto layer = std::make_shared<const LayerInstance>(subscription_, spec,
-                                                       [this] { parameters_changed_.raise(); }, earlier ? earlier->program().get() : nullptr);
+LayerList::instantiate(const std::shared_ptr<const LayerSpec>& spec,
+                       const std::shared_ptr<const LayerInstance>& earlier) {
+    auto layer = std::make_shared<const LayerInstance>(
+        subscription_, spec, [this] { parameters_changed_.raise(); },
+        earlier ? earlier->program().get() : nullptr);
     if (layer->program()) {
         reloader_.add(layer->program());
     }

@@ -38,7 +38,9 @@ public:
     std::optional<Layers> take_changes();
 
 private:
-    std::shared_ptr<const LayerInstance> instantiate(const std::shared_ptr<const LayerSpec>& spec, const std::shared_ptr<const LayerInstance>& earlier);
+    std::shared_ptr<const LayerInstance>
+    instantiate(const std::shared_ptr<const LayerSpec>& spec,
+                const std::shared_ptr<const LayerInstance>& earlier);
     void notify_changed(std::unique_lock<std::mutex>& lock);
 
     interop::Subscription& subscription_;

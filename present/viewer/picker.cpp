@@ -32,21 +32,26 @@ IdWindow Picker::copy_ids(const RenderTarget& target, const DrawContext& context
     if (!ids_.handle) {
         constexpr VkDeviceSize side = 2 * longest_reach + 1;
         ids_ = interop::make_buffer(gpu_, 8 * side * side,
-                                    VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                    VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                        VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                                         VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
                                     interop::Placement::device);
         gpu_.labels().name(ids_.handle.get(), "ids round the cursor");
     }
     const int pixels = std::min(static_cast<int>(reach * context.pixel_scale), longest_reach);
     const auto side = static_cast<std::uint32_t>(2 * pixels + 1);
-    const glm::ivec2 cursor = glm::ivec2(context.cursor) + glm::ivec2(context.area.offset.x, context.area.offset.y);
-    const VkRect2D part = overlap({{cursor.x - pixels, cursor.y - pixels}, {side, side}}, context.area);
+    const glm::ivec2 cursor =
+        glm::ivec2(context.cursor) + glm::ivec2(context.area.offset.x, context.area.offset.y);
+    const VkRect2D part =
+        overlap({{cursor.x - pixels, cursor.y - pixels}, {side, side}}, context.area);
     if (!target.copy_ids(context.commands, part, ids_.handle.get())) {
         return {};
     }
     barrier(context.commands, accesses::copying, accesses::computing);
-    return {ids_.address, {part.extent.width, part.extent.height},
-            cursor - glm::ivec2(part.offset.x, part.offset.y), pixels};
+    return {ids_.address,
+            {part.extent.width, part.extent.height},
+            cursor - glm::ivec2(part.offset.x, part.offset.y),
+            pixels};
 }
 
 bool Picker::record(const RenderTarget& target, std::vector<Candidate> candidates,
@@ -80,8 +85,8 @@ void Picker::read(Viewports& viewports) {
         position.reset();
         if (context.has_depth && pick->depth > 0) {
             position = context.matrices.to_world(
-                glm::dvec2(glm::ivec2(context.cursor) + pick->shift) + 0.5, usual_depth(pick->depth),
-                size_of(context.area.extent));
+                glm::dvec2(glm::ivec2(context.cursor) + pick->shift) + 0.5,
+                usual_depth(pick->depth), size_of(context.area.extent));
         }
         best = spec;
         pick_ = std::move(pick);

@@ -45,7 +45,8 @@ public:
         bool wants_picture = false;
         bool is_behind = false;
         bool is_dragging = false;
-        /// The last picture did not measure its data. That is done later if no other picture follows.
+        /// The last picture did not measure its data. That is done later if no other picture
+        /// follows.
         bool skipped_measuring = false;
     };
 

@@ -179,8 +179,8 @@ DrawContext Renderer::context_of(std::size_t panel, const DrawContext& common, V
         glm::dvec2(context.area.offset.x, context.area.offset.y);
     context.buttons = pointer.buttons;
     for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-        context.has_strokes =
-            context.has_strokes || (is_drawn_in(layer, panel) && layers_[layer]->spec().has_strokes);
+        context.has_strokes = context.has_strokes ||
+                              (is_drawn_in(layer, panel) && layers_[layer]->spec().has_strokes);
     }
     has_frames_camera_[panel] = context.has_frames_camera;
     return context;
@@ -197,8 +197,9 @@ bool Renderer::draw(const vulkan::Lease& lease, const Job& job) {
     has_drawn_ = true;
     RenderTarget& target = targets_[job.output];
     const bool picks = job.picks && Clock::now() >= picks_again_at_;
-    const bool needs_ids =
-        picks && std::ranges::any_of(layers_, [](const auto& layer) { return layer->spec().writes_ids; });
+    const bool needs_ids = picks && std::ranges::any_of(layers_, [](const auto& layer) {
+                               return layer->spec().writes_ids;
+                           });
     const bool draws_layers =
         !job.only_picks || drawn_frame_ != lease.frame() || (needs_ids && !has_ids_);
     if (draws_layers) {
@@ -334,7 +335,8 @@ void Renderer::record_opaque_layers(const std::vector<DrawContext>& contexts,
                                     RenderTarget& target) {
     std::vector<std::pair<std::size_t, DrawContext>> opaque;
     for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-        if (is_drawn(layer) && layers_[layer]->spec().translucency == LayerSpec::Translucency::none) {
+        if (is_drawn(layer) &&
+            layers_[layer]->spec().translucency == LayerSpec::Translucency::none) {
             opaque.emplace_back(layer, layer_context(layer, contexts));
         }
     }
@@ -374,7 +376,8 @@ void Renderer::record_translucent_layers(std::vector<DrawContext> contexts, Rend
                     {layer, kind, layer_renderers_[layer]->bounds(nullptr).value_or(Bounds{})});
             }
         }
-        for (std::vector<std::size_t>& group : mixing_groups(translucent, contexts[panel].matrices)) {
+        for (std::vector<std::size_t>& group :
+             mixing_groups(translucent, contexts[panel].matrices)) {
             target.end_pass(commands_);
             depths = depths ? *depths : target.copy_depths(commands_);
             contexts[panel].depths = *depths;
@@ -388,7 +391,8 @@ void Renderer::record_translucent_layers(std::vector<DrawContext> contexts, Rend
             }
             std::erase_if(group, [&](std::size_t layer) { return !is_drawn(layer); });
             if (!group.empty()) {
-                attempt(group[0], [&] { prepared[0]->mix(layer_context(group[0], contexts), prepared); });
+                attempt(group[0],
+                        [&] { prepared[0]->mix(layer_context(group[0], contexts), prepared); });
             }
             for (const std::size_t layer : group) {
                 draw_layer(layer, layer_context(layer, contexts), target);

@@ -22,7 +22,8 @@ bool overlaps(const Bounds& one, const Bounds& other) {
 std::vector<std::vector<std::size_t>> mixing_groups(const std::vector<TranslucentLayer>& layers,
                                                     const ViewMatrices& matrices) {
     // By their distance, the first layer of those that overlap, and their kind.
-    std::map<std::tuple<double, std::size_t, LayerSpec::Translucency>, std::vector<std::size_t>> groups;
+    std::map<std::tuple<double, std::size_t, LayerSpec::Translucency>, std::vector<std::size_t>>
+        groups;
     std::vector<bool> is_taken(layers.size());
     for (std::size_t first = 0; first < layers.size(); ++first) {
         if (is_taken[first]) {
@@ -41,7 +42,8 @@ std::vector<std::vector<std::size_t>> mixing_groups(const std::vector<Translucen
                 }
             }
         }
-        const double nearness = (matrices.view * glm::dvec4(around.low / 2.0 + around.high / 2.0, 1)).z;
+        const double nearness =
+            (matrices.view * glm::dvec4(around.low / 2.0 + around.high / 2.0, 1)).z;
         for (const std::size_t member : cluster) {
             groups[{nearness, first, layers[member].kind}].push_back(layers[member].number);
         }

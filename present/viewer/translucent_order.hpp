@@ -1,5 +1,5 @@
-// Which translucent layers are mixed with each other, and in which order they are drawn. It is plain
-// logic.
+// Which translucent layers are mixed with each other, and in which order they are drawn. It is
+// plain logic.
 #pragma once
 
 #include "present/layers/layer.hpp"

@@ -86,7 +86,8 @@ TEST_F(Command, BenchGivesEveryFigureBesideItsBaseline) {
     EXPECT_EQ(names, "watched_field watched_points watched_volume unwatched_field unwatched_points "
                      "unwatched_volume handoff handoff_scaling frame producer_share vs_lockstep "
                      "vs_host_copy latency reload "
-                     "points points_scaling points_4k hovering large_image image_scaling surface_scaling lines_scaling mesh_scaling arrows_scaling volume_scaling ");
+                     "points points_scaling points_4k hovering large_image image_scaling "
+                     "surface_scaling lines_scaling mesh_scaling arrows_scaling volume_scaling ");
 }
 
 /// The stand-in hangs or crashes in the command's processes, as tests/README.md describes.

@@ -197,8 +197,8 @@ struct Counters {
     /// Submitted barriers from and to VK_QUEUE_FAMILY_EXTERNAL on exported buffers and images.
     std::uint64_t ownership_acquires = 0;
     std::uint64_t ownership_releases = 0;
-    /// Recorded copies of depths to buffers, and pipelines that were built with no pipeline cache.
-    std::uint64_t depth_copies = 0;
+    /// Recorded render passes, and pipelines that were built with no pipeline cache.
+    std::uint64_t render_passes = 0;
     std::uint64_t uncached_pipelines = 0;
     /// Swapchains that were made in immediate mode.
     std::uint64_t tearing_swapchains = 0;

@@ -57,6 +57,9 @@ public:
             draw(Volume{.values = cube, .mode = mode});
         }
         draw(Volume{.values = array<double>({16, 16, 16}), .mode = VolumeMode::isosurface});
+        const Layer overlapped = viewer_.add(Volume{.values = cube});
+        draw(Volume{.values = cube});
+        overlapped.remove();
     }
 
     void images() {
@@ -86,6 +89,19 @@ public:
         draw(Mesh{.positions = flat, .indices = array<std::int64_t>({100, 3})});
         draw(Arrows{.vectors = array<vec2>({64, 64})});
         draw(Arrows{.vectors = array<vec3>({16, 16, 16})});
+    }
+
+    /// Enough elements for the viewer to splat them, or to reduce them to tiles.
+    void crowds() {
+        const auto positions = array<vec3>({30000});
+        const auto field = array<float>({2000, 2000});
+        draw(Points{.positions = positions, .color = array<float>({30000}), .pixels = 1.0F});
+        draw(Points{.positions = positions, .radius = 0.1F});
+        draw(Mesh{.positions = positions, .indices = array<int>({10000, 3})});
+        draw(Surface{.height = array<float>({128, 128})});
+        draw(Image{.pixels = field});
+        draw(Image{.pixels = field, .range = {0, 1}});
+        draw(Image{.pixels = array<double>({1024, 1024})});
     }
 
     /// Transposed arrays, which the shaders read by their strides.
@@ -161,6 +177,7 @@ int main() {
         variants.volumes();
         variants.images();
         variants.geometry();
+        variants.crowds();
         variants.strides();
         variants.user_shaders();
         return 0;

@@ -233,7 +233,8 @@ typedef struct transom_volume {
     const double* range_max;
     transom_scale range_scale;
     transom_volume_mode mode;
-    /// From 0 to 1, evenly spread over the range. None: 0 and 1, or on a symmetric scale 1, 0 and 1.
+    /// From 0 to 1, evenly spread over the range. None: 0 and 1, or on a symmetric scale 1, 0
+    /// and 1.
     const float* opacities;
     uint64_t opacity_count;
     /// At an opacity of 1, light falls by e this many times along the longest side. Null: 20.

@@ -160,8 +160,12 @@ private:
             room = counts[axis] > 1 ? std::min(room, gaps[axis]) : room;
         }
         // The arrows are centred in the grid.
-        Thinning thinning = {glm::floor(glm::mod(cells_ - 1.0, steps) / 2.0), counts, steps,
-                             0.9 * room, box.low, cell};
+        Thinning thinning = {glm::floor(glm::mod(cells_ - 1.0, steps) / 2.0),
+                             counts,
+                             steps,
+                             0.9 * room,
+                             box.low,
+                             cell};
         const glm::dvec2 panel(context.area.extent.width, context.area.extent.height);
         for (int axis = 0; axis < 2 && context.matrices.is_face_on() && !spec_.options.scale;
              ++axis) {
@@ -206,23 +210,24 @@ private:
             static_cast<std::size_t>(thinning.counts.x * thinning.counts.y * thinning.counts.z);
         int scale_exponent = 0;
         const double scale = std::frexp(spec_.options.scale.value_or(0), &scale_exponent);
-        set_parameters(glsl::arrows::Parameters{
-            .origin = local().point(thinning.origin),
-            .unit_length = static_cast<float>(scale),
-            .cell_size = local().vector(thinning.cell_size),
-            .longest_length = local().length(thinning.reach),
-            .first_cell = thinning.first,
-            .shaft_width = 2 * context.pixel_scale,
-            .cell_steps = thinning.steps,
-            .vector_exponent = local().exponent() - scale_exponent,
-            .counts = glm::dvec2(thinning.counts)});
+        set_parameters(
+            glsl::arrows::Parameters{.origin = local().point(thinning.origin),
+                                     .unit_length = static_cast<float>(scale),
+                                     .cell_size = local().vector(thinning.cell_size),
+                                     .longest_length = local().length(thinning.reach),
+                                     .first_cell = thinning.first,
+                                     .shaft_width = 2 * context.pixel_scale,
+                                     .cell_steps = thinning.steps,
+                                     .vector_exponent = local().exponent() - scale_exponent,
+                                     .counts = glm::dvec2(thinning.counts)});
         variant = spec_.options.scale ? 0 : glsl::arrows::is_fitted;
         return false;
     }
 
     bool compute(const DrawContext& context) override {
         if (!spec_.options.scale) {
-            inputs().dispatch(context, spirv::outliers_comp, accesses::drawing | accesses::copying, {1, 1});
+            inputs().dispatch(context, spirv::outliers_comp, accesses::drawing | accesses::copying,
+                              {1, 1});
         }
         return false;
     }

@@ -103,7 +103,7 @@ void BuiltinRenderer::plan_measuring(const DrawContext& context) {
             : std::min(items / pitch * grid.x + std::min(items % pitch, grid.x), grid.x * grid.y);
     // Any attribute's count can change how many items are live in the others.
     block().measuring = measurer_.plan(context, last_change(bindings), elements, pitch > grid.x,
-                                marks_variant == glsl::marks_voxels ? 42 : 6, own_measuring);
+                                       marks_variant == glsl::marks_voxels ? 42 : 6, own_measuring);
 }
 
 bool BuiltinRenderer::has_quads() const noexcept {
@@ -120,7 +120,8 @@ std::uint32_t BuiltinRenderer::choose_views(TexelViews::Ranges& views) {
     const auto suits = [&](VkDeviceSize bytes, std::uint32_t words) {
         return !coloring_ && TexelViews::suits(gpu, bytes, words);
     };
-    std::uint32_t flags = (gpu.is_cpu() ? glsl::on_cpu : 0U) | (suits(sizeof(Palette), 1) ? glsl::palette_has_view : 0U);
+    std::uint32_t flags = (gpu.is_cpu() ? glsl::on_cpu : 0U) |
+                          (suits(sizeof(Palette), 1) ? glsl::palette_has_view : 0U);
     if (has_quads()) {
         const AttributeBinding& colors = bindings[color_attribute];
         flags |= glsl::has_quads;
@@ -169,8 +170,10 @@ void BuiltinRenderer::upload(const DrawContext& context) {
     }
     constants[glsl::range_flags_id] = spec_.color_range().flags();
     constants[glsl::variant_id] = variant;
-    constants[glsl::pass_flags_id] = (context.has_depth ? glsl::pass_has_depth : 0U) |
-                                     (context.has_ids ? glsl::pass_has_ids : 0U) | (context.has_strokes && spec_.has_faces ? glsl::pass_has_strokes : 0U);
+    constants[glsl::pass_flags_id] =
+        (context.has_depth ? glsl::pass_has_depth : 0U) |
+        (context.has_ids ? glsl::pass_has_ids : 0U) |
+        (context.has_strokes && spec_.has_faces ? glsl::pass_has_strokes : 0U);
     constants[glsl::view_flags_id] = view_flags;
     inputs_.update(context, uniforms_, constants, views, texture_);
 }

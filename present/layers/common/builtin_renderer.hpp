@@ -10,9 +10,9 @@
 // 6. `draw_elements`, which is the layer's own, inside the viewer's render pass.
 // 7. Mark. marks.vert draws rare NaNs and infinities, and arrowheads for strays, on top.
 //
-// Steps 1 to 5 are `prepare`. While the cursor hovers, steps 6 and 7 also write each pixel's element
-// id, and ElementProbe reads the element that it names. If only the cursor has moved, just the first
-// three steps come before that, so `configure` must not count on `compute` following it.
+// Steps 1 to 5 are `prepare`. While the cursor hovers, steps 6 and 7 also write each pixel's
+// element id, and ElementProbe reads the element that it names. If only the cursor has moved, just
+// the first three steps come before that, so `configure` must not count on `compute` following it.
 //
 // A user's coloring replaces the pipeline of step 6. It reads the same uniform block.
 #pragma once

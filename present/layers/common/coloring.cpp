@@ -21,7 +21,8 @@
 namespace transom::present {
 namespace {
 
-static_assert(pass_flags_constant == glsl::pass_flags_id && pass_has_ids_flag == glsl::pass_has_ids);
+static_assert(pass_flags_constant == glsl::pass_flags_id &&
+              pass_has_ids_flag == glsl::pass_has_ids);
 
 bool is_word(std::string_view token) {
     return token[0] == '_' || std::isalnum(static_cast<unsigned char>(token[0])) != 0;
@@ -46,7 +47,8 @@ std::vector<std::string_view> tokens_of(std::string_view text) {
 /// Whether the middle one of three tokens is being declared.
 bool is_declared(std::string_view before, std::string_view word, std::string_view after,
                  bool in_parentheses) {
-    if (!is_word(word) || word == "main" || word.starts_with("gl_") || word.starts_with(builtin_prefix)) {
+    if (!is_word(word) || word == "main" || word.starts_with("gl_") ||
+        word.starts_with(builtin_prefix)) {
         return false;
     }
     if (before == ",") {

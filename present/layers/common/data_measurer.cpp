@@ -59,7 +59,8 @@ DataMeasurer::DataMeasurer(const VulkanDevice& gpu, const BuiltinSpec& spec,
 
 glsl::Measuring DataMeasurer::plan(const DrawContext& context, std::uint64_t frame,
                                    std::uint32_t elements, bool is_cropped,
-                                   std::uint32_t vertices_per_mark, const std::optional<OwnPass>& own_pass) {
+                                   std::uint32_t vertices_per_mark,
+                                   const std::optional<OwnPass>& own_pass) {
     // Marks must be of the picture's own data.
     const bool needs_values = measured_frame_ != frame && (spec_.color_range().is_measured() ||
                                                            spec_.needs_longest || has_marks_);
@@ -77,7 +78,7 @@ glsl::Measuring DataMeasurer::plan(const DrawContext& context, std::uint64_t fra
                 .elements = elements,
                 .groups = static_cast<std::uint32_t>(std::min(groups + 1, most_groups)),
                 .is_complete = is_complete || (needs_values && !spec_.is_measured),
-.own_pass = own_pass};
+                .own_pass = own_pass};
     if (is_complete || needs_values) {
         planned_.variant = (spec_.needs_longest ? glsl::measures_auxiliary : 0U) |
                            (is_complete && spec_.is_measured ? glsl::measures_positions : 0U) |

@@ -43,8 +43,8 @@ std::string decode(Scalar scalar, std::span<const glm::uvec2> all_bits, std::vec
 void ElementProbe::record(const DrawContext& context, const ShaderInputs& inputs,
                           const IdWindow& ids, std::uint32_t known_index) const {
     push(context.commands, context.pipelines.layout(),
-         ProbeQuery{probe_.address, ids.address, spec_.writes_ids ? ids.size : glm::ivec2(), ids.cursor,
-                    spec_.is_picked_nearby ? ids.reach : 0, known_index});
+         ProbeQuery{probe_.address, ids.address, spec_.writes_ids ? ids.size : glm::ivec2(),
+                    ids.cursor, spec_.is_picked_nearby ? ids.reach : 0, known_index});
     inputs.dispatch(
         context, inputs.has_texture() ? Code(spirv::probe_texture_comp) : Code(spirv::probe_comp),
         accesses::host, {1, 1}, 0);
@@ -57,8 +57,10 @@ std::optional<std::size_t> ElementProbe::index() const noexcept {
 
 Pick ElementProbe::describe(std::vector<std::size_t> along_axes, bool from_texture) const {
     const glsl::Probe& probe = *probe_.mapped;
-    Pick pick = {
-        {.layer = spec_.name, .index = std::move(along_axes)}, spec_.name + " [", probe.depth, probe.shift};
+    Pick pick = {{.layer = spec_.name, .index = std::move(along_axes)},
+                 spec_.name + " [",
+                 probe.depth,
+                 probe.shift};
     for (const std::size_t along : pick.picked.index) {
         pick.text += fmt::format("{}, ", along);
     }

@@ -50,7 +50,8 @@ Format unpack_format(uint word, uint attribute_index) {
     return Format(word & 15u, word >> components_bit & 7u, (word & 1u << is_magnitude_bit) != 0,
                   word >> zero_components_bit & 15u, (word & 1u << is_one_word_bit) != 0,
                   word >> packed_words_bit & 7u, word >> strided_axes_bit & 7u,
-                  (word & 1u << is_plain_bit) != 0, (word & 1u << has_view_bit) != 0, attribute_index);
+                  (word & 1u << is_plain_bit) != 0, (word & 1u << has_view_bit) != 0,
+                  attribute_index);
 }
 #endif
 
@@ -60,8 +61,8 @@ constexpr uint pack_format(const Format& format) noexcept {
            uint{format.is_magnitude} << is_magnitude_bit |
            format.zero_components << zero_components_bit |
            uint{format.is_one_word} << is_one_word_bit | format.packed_words << packed_words_bit |
-           format.strided_axes << strided_axes_bit |
-           uint{format.is_plain} << is_plain_bit | uint{format.has_view} << has_view_bit;
+           format.strided_axes << strided_axes_bit | uint{format.is_plain} << is_plain_bit |
+           uint{format.has_view} << has_view_bit;
 }
 
 } // namespace transom::present::glsl

@@ -48,7 +48,8 @@ LocalFrame::LocalFrame(const ViewMatrices& matrices, Scalar positions)
         projection_[3] /= unit;
     }
     for (int column = 0; column < 4; ++column) {
-        projection_[column].z = projection_[column].w - (1 - far_plane_depth) * projection_[column].z;
+        projection_[column].z =
+            projection_[column].w - (1 - far_plane_depth) * projection_[column].z;
     }
     if (!matrices.is_flat) {
         // That is all that rounding has left of it.

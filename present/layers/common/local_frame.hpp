@@ -11,7 +11,8 @@ namespace transom::present {
 /// The coordinates that a built-in layer's shaders draw in: the world's, less an origin near the
 /// camera's target, over a power of two near its distance. Floats then have all their digits for
 /// what is in view, wherever that lies and whatever its size. Depths come out as those of the
-/// world's matrices do once they are reversed (depth.hpp), so users' shaders compose with these layers.
+/// world's matrices do once they are reversed (depth.hpp), so users' shaders compose with these
+/// layers.
 class LocalFrame {
 public:
     LocalFrame() = default;

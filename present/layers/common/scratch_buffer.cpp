@@ -1,6 +1,11 @@
 #include "present/layers/common/scratch_buffer.hpp"
 
+#include "interop/vulkan/adapter.hpp"
 #include "present/layers/common/shader_inputs.hpp"
+
+#include <transom/error.hpp>
+
+#include <fmt/format.h>
 
 namespace transom::present {
 
@@ -14,6 +19,11 @@ bool ScratchBuffer::reserve(std::size_t bytes, std::uint32_t record_words) {
     // A buffer that is far too large is given back.
     const bool is_new = bytes_ < bytes || bytes_ / 16 > bytes + 4096;
     if (is_new) {
+        if (const VkDeviceSize limit = gpu_.adapter().max_allocation; bytes + 16 > limit) {
+            throw Error(fmt::format("drawing it takes a buffer of {} MiB, and the Vulkan driver's "
+                                    "limit is {} MiB; split it among several layers",
+                                    bytes >> 20U, limit >> 20U));
+        }
         // The old one goes first, so that both never need memory at once.
         release();
         buffer_ = interop::make_buffer(gpu_, bytes + 16,

@@ -68,7 +68,8 @@ void ShaderInputs::bind_set(const DrawContext& context, VkPipelineBindPoint poin
 
 VkExtent2D in_rows(std::size_t groups) noexcept {
     const std::size_t rows = (std::max<std::size_t>(groups, 1) - 1) / 65535 + 1;
-    return {static_cast<std::uint32_t>((groups + rows - 1) / rows), static_cast<std::uint32_t>(rows)};
+    return {static_cast<std::uint32_t>((groups + rows - 1) / rows),
+            static_cast<std::uint32_t>(rows)};
 }
 
 } // namespace transom::present

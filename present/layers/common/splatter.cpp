@@ -39,11 +39,13 @@ glsl::Splatting Splatter::plan(const DrawContext& context, std::uint32_t primiti
     chunks_ = in_rows((std::size_t{primitives} + chunk_size - 1) / chunk_size);
     chunk_bytes_ = sizeof(VkDrawIndirectCommand) + chunk_size / 32 * 8;
     // A count that grows a little in each frame should not allocate in each.
-    large_.reserve(std::bit_ceil(box_bytes + std::size_t{chunk_bytes_} * chunks_.width * chunks_.height), 2);
+    large_.reserve(
+        std::bit_ceil(box_bytes + std::size_t{chunk_bytes_} * chunks_.width * chunks_.height), 2);
     return {.primitives = primitives,
             .share = share,
             .epoch = pictures_ << 30U,
-            .subpixels = static_cast<float>(1U << std::min(gpu_.limits().subPixelPrecisionBits, 8U))};
+            .subpixels =
+                static_cast<float>(1U << std::min(gpu_.limits().subPixelPrecisionBits, 8U))};
 }
 
 void Splatter::splat(const DrawContext& context, const ShaderInputs& inputs, Code code) {

@@ -32,12 +32,12 @@ void TexelViews::update(const VulkanDevice& gpu, VkDescriptorSet set, const Rang
         const auto [buffer, bytes, words] =
             ranges[ranges[index].bytes > 0 ? index : glsl::palette_view];
         const VkDeviceSize texel = VkDeviceSize{4} * words;
-        const VkBufferViewCreateInfo info = {
-            .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
-            .buffer = buffer,
-            .format = index == glsl::palette_view ? VK_FORMAT_R8G8B8A8_UNORM
-                                                  : formats_by_words[words - 1],
-            .range = (bytes + texel - 1) / texel * texel};
+        const VkBufferViewCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                                             .buffer = buffer,
+                                             .format = index == glsl::palette_view
+                                                           ? VK_FORMAT_R8G8B8A8_UNORM
+                                                           : formats_by_words[words - 1],
+                                             .range = (bytes + texel - 1) / texel * texel};
         views_[index] = View(gpu.device(), vkCreateBufferView, info, "view a buffer");
         VkBufferView view = views_[index].get();
         const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,

@@ -1,7 +1,5 @@
-#include "base/fork_safety.hpp"
-#include "base/wording.hpp"
 #include "present/layers/common/builtin_renderer.hpp"
-#include "present/layers/common/coloring.hpp"
+#include "present/layers/image/image_spec.hpp"
 #include "present/layers/image/parameters.h"
 #include "present/layers/image/tiling.hpp"
 #include "present/render/commands.hpp"
@@ -14,136 +12,12 @@
 #include <spirv/measure_tiles_comp.hpp>
 #include <spirv/reduce_comp.hpp>
 #include <spirv/reduce_texture_comp.hpp>
-#include <text/image_frag.hpp>
-
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 namespace transom::present {
 namespace {
-
-/// The shader finds a cell with float arithmetic.
-constexpr std::size_t longest_side = std::size_t{1} << 24U;
-
-Attribute::Axis channel_axis(const Image& image) {
-    const Shape shape = image.pixels ? image.pixels.array().shape() : Shape{1};
-    if (shape.rank() != 3 || image.pixels.element().components != 1) {
-        return Attribute::Axis::none;
-    }
-    const bool is_first = image.channels == Channels::first ||
-                          (image.channels == Channels::automatic && shape[2] > 4 && shape[0] <= 4);
-    return is_first ? Attribute::Axis::first : Attribute::Axis::last;
-}
-
-class ImageLayerSpec final : public BuiltinSpec {
-public:
-    explicit ImageLayerSpec(const Image& image)
-        : BuiltinSpec(base::worded("Image", "image"), image, image.pixels), options(image) {
-        check_choice("channels", image.channels, Channels::first);
-        check_choice("tone_map", image.tone_map, ToneMap::aces);
-        check_number("exposure", image.exposure, -100, false);
-        check_number("gamma", image.gamma, 0, true);
-        check_box(image.box, 2);
-        const Attribute& pixels =
-            add(color_attribute, "pixels", image.pixels, channel_axis(image), true);
-        std::ignore = region_in(pixels.view().array().shape());
-        if (image.box) {
-            check_flat(*image.box, pixels.channels() == 1);
-        }
-        if (image.depth) {
-            add_scalars(auxiliary_attribute, "depth", image.depth, pixels.items());
-            if (attributes[auxiliary_attribute].shape() != pixels.shape()) {
-                throw attributes[auxiliary_attribute].mismatch(
-                    "it must have the height and the width of the pixels");
-            }
-        }
-        space = image.depth ? Space::solid : Space::backdrop;
-        // The cursor's place alone tells which pixel of a backdrop it is on.
-        writes_ids = space == Space::solid;
-        rows_run_down = bytes_are_grey = true;
-        shaders = coloring_spec(*this, image.coloring, spirv::image_vert, text::image_frag,
-                                {.has_depth = static_cast<bool>(image.depth),
-                                 .blend = Blend::alpha,
-                                 .blends_with_depth = true});
-    }
-
-    void check_flat(const Box& box, bool has_scalars) const {
-        const double low = box.min.doubles()[2];
-        const double high = box.max.doubles()[2];
-        if (low == 0 && high == 0) {
-            return;
-        }
-        // A volume would take the channels of colours for one more axis.
-        const auto in_3d =
-            has_scalars
-                ? base::worded("draw a Volume of {1, height, width} as slices, in a box that has "
-                               "some thickness along z",
-                               "draw volume(name, pixels[None], mode=\"slices\", box=box), with a "
-                               "box that has some thickness along z")
-                : base::worded("draw a Mesh that has a vertex with its colour for each pixel",
-                               "draw a mesh that has a vertex with its colour for each pixel");
-        throw error(fmt::format(
-            "its box runs from {} to {} along z, and an image has no place in 3D; {}, or {}", low,
-            high, base::worded("leave z at 0", "give corners of (x, y)"), in_3d));
-    }
-
-    /// Throws unless an array of this shape can be shown.
-    [[nodiscard]] Region region_in(const Shape& whole) const {
-        const Attribute& pixels = attributes[color_attribute];
-        const std::vector<std::size_t> shape = pixels.shape(whole);
-        if (shape.size() != 2 || pixels.channels() == 2) {
-            throw pixels.mismatch(
-                whole,
-                base::worded(
-                    "it must be {height, width}, with 1, 3 or 4 channels in its elements or on "
-                    "an axis of their own (or take the magnitude() of up to 4)",
-                    "it must be (height, width), with or without a first or last axis of 1, 3 or 4 "
-                    "channels "
-                    "(or pass transom.magnitude(array), of up to 4)"));
-        }
-        if (std::max(shape[0], shape[1]) > longest_side) {
-            throw pixels.mismatch(
-                whole, fmt::format("that is past the limits of {} along a side", longest_side));
-        }
-        const Region all = {0, 0, static_cast<int>(shape[1]), static_cast<int>(shape[0])};
-        const Region part = options.region.value_or(all);
-        if (std::min(part.x, part.y) < 0 || std::min(part.width, part.height) < 1 ||
-            part.width > all.width - part.x || part.height > all.height - part.y) {
-            throw pixels.mismatch(
-                whole, fmt::format("a region of {} x {} from column {}, row {} must lie inside it",
-                                   part.width, part.height, part.x, part.y));
-        }
-        return part;
-    }
-
-    [[nodiscard]] std::optional<Legend> legend(Ends ends) const override {
-        // Grey levels explain themselves, and a curve or a coloring would make the bar untrue.
-        const bool is_photograph = attributes[color_attribute].scalar() == Scalar::u8 &&
-                                   colormap == Colormap::automatic && color_range().flags() == 0;
-        return is_photograph || curve() != 0 || shaders ? std::nullopt : BuiltinSpec::legend(ends);
-    }
-
-    [[nodiscard]] double gain() const noexcept override {
-        return options.tone_map == ToneMap::none ? std::exp2(double{options.exposure}) : 0;
-    }
-
-    /// The flags of the variant for exposure, tone map and gamma.
-    [[nodiscard]] std::uint32_t curve() const noexcept {
-        const ToneMap map = options.tone_map;
-        return map == ToneMap::none && options.exposure == 0 && options.gamma == 1
-                   ? 0
-                   : glsl::image::has_curve |
-                         (map == ToneMap::reinhard ? glsl::image::by_reinhard : 0U) |
-                         (map == ToneMap::aces ? glsl::image::by_aces : 0U);
-    }
-
-    [[nodiscard]] std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
-                                                               Program* program) const override;
-
-    Image options;
-};
 
 class ImageLayerRenderer final : public BuiltinRenderer {
 public:
@@ -303,7 +177,8 @@ private:
         const Tiles& tiles = wanted_.emplace(
             made_ && made_->frame == frame && serves(made_->tiling, view)
                 ? *made_
-                : Tiles{tiling, frame, can_measure_with(tiling) && !measurer().has_measured(frame)});
+                : Tiles{tiling, frame,
+                        can_measure_with(tiling) && !measurer().has_measured(frame)});
         const std::uint32_t words = tiles.have_values ? 4 : 2;
         if (tiles != made_) {
             made_.reset();
@@ -312,7 +187,8 @@ private:
         parameters.first_cell = tiles.tiling.first;
         parameters.sample_size = tiles.tiling.size;
         parameters.samples = tiles.tiling.count;
-        variant |= glsl::image::has_tiles | (tiles.have_values ? glsl::image::tiles_have_values : 0U);
+        variant |=
+            glsl::image::has_tiles | (tiles.have_values ? glsl::image::tiles_have_values : 0U);
         const bool are_quads = has_quads() && (variant & glsl::image::has_gaps) == 0 &&
                                (tiles.tiling.size.x | block().grid.x) % 4 == 0;
         reducing_variant_ = variant | (are_quads ? glsl::image::tiles_have_quads : 0U);
@@ -335,7 +211,8 @@ private:
                spec_.attributes[color_attribute].channels() == 1 && !reads_texture() &&
                (variant & (glsl::image::has_curve | glsl::image::has_gaps)) == 0 &&
                tiling.first == glm::uvec2(0) &&
-               glm::all(glm::greaterThanEqual(tiling.size * tiling.count, glm::uvec2(block().grid)));
+               glm::all(
+                   glm::greaterThanEqual(tiling.size * tiling.count, glm::uvec2(block().grid)));
     }
 
     bool compute(const DrawContext& context) override {
@@ -346,10 +223,12 @@ private:
             barrier(context.commands, accesses::computing, accesses::drawing);
         } else {
             const std::size_t groups = threads_for(*wanted_) / glsl::measuring_threads + 1;
-            inputs().dispatch(
-                context, reads_texture() ? Code(spirv::reduce_texture_comp) : Code(spirv::reduce_comp),
-                accesses::drawing, {static_cast<std::uint32_t>(std::min<std::size_t>(groups, 65535)), 1},
-                reducing_variant_);
+            inputs().dispatch(context,
+                              reads_texture() ? Code(spirv::reduce_texture_comp)
+                                              : Code(spirv::reduce_comp),
+                              accesses::drawing,
+                              {static_cast<std::uint32_t>(std::min<std::size_t>(groups, 65535)), 1},
+                              reducing_variant_);
         }
         return false;
     }
@@ -360,7 +239,8 @@ private:
         const double index = cell.y * block().row_pitch + cell.x;
         const bool is_inside = std::min(cell.x, cell.y) >= 0 && cell.x < region_.width &&
                                cell.y < region_.height && index < bindings[color_attribute].count;
-        return is_inside && !spec_.writes_ids ? static_cast<std::uint32_t>(index) : glsl::no_element;
+        return is_inside && !spec_.writes_ids ? static_cast<std::uint32_t>(index)
+                                              : glsl::no_element;
     }
 
     [[nodiscard]] std::vector<std::size_t> unravel(std::size_t index) const override {
@@ -382,14 +262,11 @@ private:
     std::uint32_t reducing_variant_ = 0;
 };
 
+} // namespace
+
 std::unique_ptr<LayerRenderer> ImageLayerSpec::make_renderer(const VulkanDevice& gpu,
                                                              Program* program) const {
     return std::make_unique<ImageLayerRenderer>(gpu, *this, program);
 }
 
-} // namespace
 } // namespace transom::present
-
-std::shared_ptr<const transom::present::LayerSpec> transom::detail::make_spec(const Image& image) {
-    return base::make_owned<present::ImageLayerSpec>(image);
-}

@@ -50,6 +50,18 @@ vec4 term_of_sample(uvec2 at, uvec2 first_cell, uvec2 sample_size, uint samples_
     return mix(vec4(0), term_of(scale, read_cell(cell), (cell + 0.5) / grid.xy), bvec4(is_live));
 }
 
+// A coloring has no tiles, so a pixel can have more samples than it may take. It then takes one of each
+// few at random, since a regular leap would turn stripes into one colour.
+ivec2 within_leap(ivec2 at, ivec2 leap) {
+#ifdef TRANSOM_COLORING
+    uint hash = uint(at.x) * 0x9e3779b1u + uint(at.y) * 0x85ebca6bu;
+    hash = (hash ^ hash >> 15) * 0x7feb352du;
+    return ivec2(uvec2(hash >> 20, hash >> 8 & 0xfffu) * uvec2(leap) >> 12);
+#else
+    return ivec2(0);
+#endif
+}
+
 // Along an axis that is not shrunk, the pixel takes the nearest cell.
 vec4 mean_around(vec2 centre) {
     uvec2 first_cell = parameters.first_cell;
@@ -62,16 +74,18 @@ vec4 mean_around(vec2 centre) {
     vec2 high = clamp(mix(floor(centre) + 1, centre + reach, is_shrunk), low + 0.01, end);
     ivec2 first = ivec2(low + 1e-3);
     ivec2 last = clamp(ivec2(ceil(high - 1e-3)) - 1, first, ivec2(samples) - 1);
-    ivec2 leap = (last - first) / int(most_along_a_side) + 1;
+    vec2 counts = last - first + 1;
+    vec2 allowed = max(floor(most_along_a_side * most_along_a_side / counts.yx), most_along_a_side);
+    ivec2 leap = ivec2((counts - 0.5) / allowed) + 1;
     vec4 sum = vec4(0);
     float area = 0;
-    ivec2 at = first;
-    do {
-        vec2 covered = min(vec2(at + 1), high) - max(vec2(at), low);
-        sum += covered.x * covered.y * term_of_sample(uvec2(at), first_cell, sample_size, samples.x);
+    // In a do-while, lavapipe 22 loses the last load by address of a pixel that ends before its neighbours.
+    for (ivec2 at = first; at.y <= last.y;) {
+        vec2 covered = min(vec2(at + leap), high) - max(vec2(at), low);
+        sum += covered.x * covered.y * term_of_sample(uvec2(min(at + within_leap(at, leap), last)), first_cell, sample_size, samples.x);
         area += covered.x * covered.y;
         at = mix(at + ivec2(leap.x, 0), ivec2(first.x, at.y + leap.y), bvec2(at.x + leap.x > last.x));
-    } while (at.y <= last.y);
+    }
     return sum / area;
 }
 

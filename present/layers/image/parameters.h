@@ -5,7 +5,8 @@
 namespace transom::present::glsl::image {
 #endif
 
-// Pixels are made from samples: the image's cells, the texels of a mip level, or reduce.comp's tiles.
+// Pixels are made from samples: the image's cells, the texels of a mip level, or reduce.comp's
+// tiles.
 struct Parameters {
     // The sample at the panel's top left corner, and the samples from one pixel to the next.
     vec2 corner_sample;
@@ -21,14 +22,14 @@ struct Parameters {
 };
 
 // The flags of `variant`, above those of the shaders that measure. With `is_filtered`, a pixel is
-// the mean of the samples that it covers. With `has_curve`, exposure and gamma apply, and one of the
-// tone maps if its flag is set. With `has_gaps`, only some of the array's cells are live.
+// the mean of the samples that it covers. With `has_curve`, exposure and gamma apply, and one of
+// the tone maps if its flag is set. With `has_gaps`, only some of the array's cells are live.
 const uint is_filtered = 32, has_curve = 64, by_reinhard = 128, by_aces = 256, has_gaps = 512;
 // The samples are tiles. Those hold values that know nothing of the range, and are made while that
 // is measured. Their rows are whole quads.
 const uint has_tiles = 1024, tiles_have_values = 2048, tiles_have_quads = 4096;
 
-// A pixel takes at most so many samples along each axis, and a tile so many cells.
+// A tile has at most so many cells along a side, and a pixel takes at most its square of samples.
 const uint most_along_a_side = 128;
 
 #ifdef __cplusplus

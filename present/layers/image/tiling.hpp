@@ -1,6 +1,6 @@
-// A shrunk image is drawn from tiles: means of its cells, each about as large as a pixel or a little
-// smaller. One compute pass makes them from each new frame, and panning and zooming reuse them.
-// This is the plain logic of which tiles to make.
+// A shrunk image is drawn from tiles: means of its cells, each about as large as a pixel or a
+// little smaller. One compute pass makes them from each new frame, and panning and zooming reuse
+// them. This is the plain logic of which tiles to make.
 #pragma once
 
 #include <glm/vec2.hpp>

@@ -45,7 +45,7 @@ private:
         const std::size_t count = trim_to_live_items();
         const std::size_t in_line = spec_.pairs ? 2 : bindings[position_attribute].shape.back();
         segments_ = spec_.attributes[index_attribute] ? bindings[index_attribute].count
-                            : count - (count + in_line - 1) / in_line;
+                                                      : count - (count + in_line - 1) / in_line;
         set_parameters(glsl::lines::Parameters{
             .half_width = spec_.width * context.pixel_scale / 2,
             .positions_per_line = static_cast<std::uint32_t>(std::max<std::size_t>(in_line, 2))});

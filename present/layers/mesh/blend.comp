@@ -45,7 +45,7 @@ Wedge wedge_at(uint corner, vec3 centre) {
 uint packed_normal(vec3 sum) {
     vec3 sizes = abs(sum);
     uvec3 digits = uvec3(ivec3(roundEven(sum * (511 / max(max(max(sizes.x, sizes.y), sizes.z), 1e-30))))) & 1023u;
-    return digits.x | digits.y << 10 | digits.z << 20;
+    return has_normal | digits.x | digits.y << 10 | digits.z << 20;
 }
 
 void give_normal(uint corner, uint normal) {

@@ -32,7 +32,8 @@ class MeshLayerSpec final : public BuiltinSpec {
 public:
     explicit MeshLayerSpec(const Mesh& mesh)
         : BuiltinSpec(base::worded("Mesh", "mesh"), mesh, mesh.positions),
-          smooth(mesh.smooth && mesh.crease_angle > 0), crease_cosine(check_crease_angle(mesh.crease_angle)), wireframe(mesh.wireframe) {
+          smooth(mesh.smooth && mesh.crease_angle > 0),
+          crease_cosine(check_crease_angle(mesh.crease_angle)), wireframe(mesh.wireframe) {
         check_choice("wireframe", wireframe, Wireframe::only);
         add_positions(mesh.positions);
         add_colors(mesh.color, attributes[position_attribute].items());
@@ -93,22 +94,28 @@ private:
                   (spec_.wireframe == Wireframe::over ? glsl::wires_over : 0U) |
                   (spec_.wireframe == Wireframe::only ? glsl::wires_only : 0U);
         set_triangles(context, triangles, capacity);
-        geometry_ = {std::max(positions.frame, indices.frame), triangles, count, local().origin(), local().exponent(),
-                  std::ldexp(1.0F, std::ilogb(std::clamp(block().focal, 1.0F, 1e9F)) + 10)};
+        geometry_ = {std::max(positions.frame, indices.frame),
+                     triangles,
+                     count,
+                     local().origin(),
+                     local().exponent(),
+                     std::ldexp(1.0F, std::ilogb(std::clamp(block().focal, 1.0F, 1e9F)) + 10)};
 
         // As normals.glsl lays them out.
         std::size_t first_head = 0;
         if ((variant & glsl::is_smooth) != 0) {
-            first_head = std::max<std::size_t>(vertices(capacity, 3), table_size(vertices(positions.capacity(), 1)));
+            first_head = std::max<std::size_t>(vertices(capacity, 3),
+                                               table_size(vertices(positions.capacity(), 1)));
             if (scratch.reserve(4 * (first_head + positions.capacity()), 3)) {
                 blended_.reset();
             }
         }
-        set_parameters(glsl::mesh::Parameters{.triangles = triangles,
-                                              .crease_cosine = spec_.crease_cosine,
-                                              .weld_scale = geometry_.weld_scale,
-                                              .table_size = table_size(count),
-                                              .first_head = static_cast<std::uint32_t>(first_head)});
+        set_parameters(
+            glsl::mesh::Parameters{.triangles = triangles,
+                                   .crease_cosine = spec_.crease_cosine,
+                                   .weld_scale = geometry_.weld_scale,
+                                   .table_size = table_size(count),
+                                   .first_head = static_cast<std::uint32_t>(first_head)});
         return false;
     }
 
@@ -125,9 +132,12 @@ private:
             vkCmdFillBuffer(context.commands, scratch.handle(), 0,
                             VkDeviceSize{4} * table_size(geometry_.vertices), UINT32_MAX);
             barrier(context.commands, accesses::copying, accesses::computing);
-            inputs().dispatch(context, spirv::weld_comp, accesses::computing, groups(geometry_.vertices), 0);
-            inputs().dispatch(context, spirv::link_comp, accesses::computing, groups(geometry_.triangles), 0);
-            inputs().dispatch(context, spirv::blend_comp, accesses::drawing, groups(geometry_.vertices), 0);
+            inputs().dispatch(context, spirv::weld_comp, accesses::computing,
+                              groups(geometry_.vertices), 0);
+            inputs().dispatch(context, spirv::link_comp, accesses::computing,
+                              groups(geometry_.triangles), 0);
+            inputs().dispatch(context, spirv::blend_comp, accesses::drawing,
+                              groups(geometry_.vertices), 0);
         }
         return TriangleRenderer::compute(context);
     }

@@ -3,6 +3,9 @@
 #include "../common/colors.glsl"
 #include "../common/triangles.glsl"
 
+// Tells a packed normal from a link that blend.comp has left, as it does if the driver ends its loops.
+const uint has_normal = 0x80000000u;
+
 Source positions;
 Origin origin;
 int exponent;
@@ -37,7 +40,8 @@ Corner corner_of(Face face, uint which) {
     Corner corner;
     corner.is_known = find_place(face, which, corner.position);
     corner.paint = color_of(find_scale(), one_of(face.elements, which));
-    corner.bend = vec4(ivec3(one_of(face.extra, which)) << ivec3(22, 12, 2) >> 22, 0);
+    uint digits = one_of(face.extra, which);
+    corner.bend = vec4(ivec3(mix(0u, digits, digits >= has_normal)) << ivec3(22, 12, 2) >> 22, 0);
     return corner;
 }
 

@@ -19,8 +19,8 @@ struct Parameters {
 // to the second it can be splatted.
 const float speck_radius = 1, largest_splat_radius = 4;
 
-// The flags of `variant`, besides Splatter's. Without `is_wide` each point is one pixel, and without
-// `is_round` a speck.
+// The flags of `variant`, besides Splatter's. Without `is_wide` each point is one pixel, and
+// without `is_round` a speck.
 const uint is_wide = 4, is_round = 8;
 // The radius is in the world.
 const uint with_radius = 16;

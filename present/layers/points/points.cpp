@@ -1,8 +1,9 @@
 // Points are drawn in up to three ways:
 //
 // - Splatted (splatter.hpp), if they are many and have up to a few pixels of radius.
-// - Rasterised. points.vert makes two triangles of each of the others. Points with a radius in the
-//   world may be of either size, so the splatter lists the large ones.
+// - Rasterised. points.vert makes two triangles of each of the others. A size in pixels is the same
+//   for all. Points with a radius in the world may be of either size, so the splatter lists the
+//   large ones.
 // - Counted, for a density plot. density.comp adds up the points in each pixel.
 #include "base/fork_safety.hpp"
 #include "base/wording.hpp"

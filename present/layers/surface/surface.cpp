@@ -23,8 +23,9 @@ public:
         std::ignore = spans(surface.height.array().shape());
         space = Space::solid;
         has_faces = true;
-        shaders = coloring_spec(*this, surface.coloring, spirv::surface_coloring_vert,
-                                text::surface_frag, {.topology = Topology::triangles, .has_depth = true});
+        shaders =
+            coloring_spec(*this, surface.coloring, spirv::surface_coloring_vert, text::surface_frag,
+                          {.topology = Topology::triangles, .has_depth = true});
     }
 
     /// How many gaps there are between the columns, and between the rows.
@@ -64,7 +65,10 @@ class SurfaceLayerRenderer final : public TriangleRenderer {
 public:
     SurfaceLayerRenderer(const VulkanDevice& device, const SurfaceLayerSpec& spec,
                          Program* coloring)
-        : TriangleRenderer(device, spec, {spirv::surface_splat_comp, spirv::surface_vert, spirv::surface_frag}, coloring), spec_(spec) {}
+        : TriangleRenderer(device, spec,
+                           {spirv::surface_splat_comp, spirv::surface_vert, spirv::surface_frag},
+                           coloring),
+          spec_(spec) {}
 
     std::optional<Bounds> bounds(const vulkan::Lease* lease) override {
         if (lease != nullptr) {

@@ -61,7 +61,7 @@ void main() {
     }
     float importance = ends.y;
     if (mode != maximum && ends.y > unimportant && ends.y < all_important) {
-        importance = (mode == isosurface ? ends.x <= 0 && ends.y >= 0 : has_opacity(ends)) ? all_important : unimportant;
+        importance = (mode == isosurface ? min(ends.x, ends.y) <= 0 && max(ends.x, ends.y) >= 0 : has_opacity(ends)) ? all_important : unimportant;
     }
     Word(scratch_address(own_scratch, brick, 1)).bits = floatBitsToUint(importance);
 }

@@ -131,7 +131,13 @@ Segment segment_from(float from) {
         corners = filled(corners);
     }
     vec3 entry = clamp(start + from * ray.along, 0, 1);
-    return Segment(to, cubic_along(corners, entry, clamp(start + to * ray.along, 0, 1) - entry), voxel);
+    vec4 cubic = cubic_along(corners, entry, clamp(start + to * ray.along, 0, 1) - entry);
+    if (mode == isosurface) {
+        // Beside a plateau at the very level, rounding must not make a crossing.
+        vec4 sizes = max(abs(corners.lower), abs(corners.upper));
+        cubic.x += 1e-6 * max(max(sizes.x, sizes.y), max(sizes.z, sizes.w));
+    }
+    return Segment(to, cubic, voxel);
 }
 
 // Of the interpolated values, for each voxel. Not finite if all voxels near one side are not.

@@ -115,13 +115,15 @@ Hit find_maximum(bool meets_geometry) {
 Hit gather(float extinction) {
     Hit hit = Hit(vec4(0), -1, 0, vec3(0));
     float detail = parameters.opacity_detail / max(scale.span, 1e-30);
+    // Lavapipe ends an invocation's loops after 65,535 turns in all.
+    float most_samples = (view_flags & on_cpu) != 0 ? clamp(45000 / (grid.x + grid.y + grid.z) - 4, 1, 32) : 32;
     for (float from = 0; from < ray.end && hit.color.a < nearly_opaque;) {
         from = pass_over_bricks(from, 0);
         Segment segment = segment_from(from);
         bool is_inside = from < ray.end;
         // The faster the values change, the more samples the transfer function needs.
         float change = mix(0, dot(abs(segment.cubic.yzw), vec3(1)), is_finite(segment.voxel));
-        float pitch = 1 / clamp(ceil(min(change, 1e8 * scale.span) * detail), 1, 32);
+        float pitch = 1 / clamp(ceil(min(change, 1e8 * scale.span) * detail), 1, most_samples);
         float thickness = mix(0, extinction * (segment.to - from) * pitch, is_finite(segment.voxel));
         bool is_stopped = is_inside && is_infinite(segment.voxel);
         float alpha = hit.color.a;

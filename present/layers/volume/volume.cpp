@@ -8,6 +8,7 @@
 #include "base/wording.hpp"
 #include "present/layers/common/builtin_renderer.hpp"
 #include "present/layers/common/numbers.hpp"
+#include "present/layers/volume/footprint.hpp"
 #include "present/layers/volume/parameters.h"
 
 #include <spirv/bricks_comp.hpp>
@@ -16,8 +17,6 @@
 #include <spirv/volume_frag.hpp>
 
 #include <fmt/format.h>
-#include <glm/geometric.hpp>
-#include <glm/matrix.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -32,9 +31,9 @@ static_assert(VolumeMode{glsl::volume::ray_march} == VolumeMode::ray_march &&
               VolumeMode{glsl::volume::isosurface} == VolumeMode::isosurface &&
               VolumeMode{glsl::volume::slices} == VolumeMode::slices);
 
-/// Lavapipe ends an invocation's loops after 65,535 turns in all, and a ray takes several for a cell.
+/// Lavapipe ends an invocation's loops after 65,535 turns in all, and a ray takes several for a
+/// cell.
 constexpr std::size_t longest_traced_side = 8192;
-constexpr int most_rays_a_side = 8;
 constexpr int stretches_of_a_mixture = 32;
 
 class VolumeLayerSpec final : public BuiltinSpec {
@@ -76,7 +75,8 @@ public:
         if (options.mode != VolumeMode::slices && std::ranges::max(shape) > longest_traced_side) {
             throw attributes[color_attribute].mismatch(
                 whole, fmt::format("that is past the limit of {} along a side; show a part of it, "
-                                   "or its slices", longest_traced_side));
+                                   "or its slices",
+                                   longest_traced_side));
         }
         return {shape[2], shape[1], shape[0]};
     }
@@ -112,59 +112,6 @@ private:
     }
 };
 
-std::array<glm::dvec3, 8> corners_of(const Bounds& box) {
-    std::array<glm::dvec3, 8> corners = {};
-    for (unsigned which = 0; which < corners.size(); ++which) {
-        corners[which] = glm::mix(box.low, box.high, glm::bvec3(which & 1U, which & 2U, which & 4U));
-    }
-    return corners;
-}
-
-/// The part of the scissor that a box can show in.
-VkRect2D part_covered(const DrawContext& context, const LocalFrame& local, const Bounds& box) {
-    const glm::dvec2 panel = size_of(context.area.extent);
-    glm::dvec2 low = panel;
-    glm::dvec2 high = {};
-    for (const glm::dvec3& corner : corners_of(box)) {
-        const glm::dvec4 clip = local.projection() * local.view() * glm::dvec4(local.point(corner), 1);
-        if (!(clip.w > 0)) {
-            return context.scissor;
-        }
-        const glm::dvec2 pixel = (glm::dvec2(clip) / clip.w + 1.0) * panel / 2.0;
-        low = glm::min(low, glm::clamp(pixel - 1.0, glm::dvec2(0), panel));
-        high = glm::max(high, glm::clamp(pixel + 2.0, glm::dvec2(0), panel));
-    }
-    const glm::ivec2 first = low;
-    const glm::uvec2 size = glm::max(glm::ivec2(high) - first, 0);
-    return overlap({{context.area.offset.x + first.x, context.area.offset.y + first.y}, {size.x, size.y}},
-                   context.scissor);
-}
-
-/// The rays that a pixel needs along x and y for each voxel to have one. In perspective the
-/// farthest voxels may have a little less, as each also shapes the space up to its neighbours.
-glm::ivec2 rays_per_pixel(const DrawContext& context, const LocalFrame& local, const Bounds& box,
-                          glm::dvec3 cells) {
-    const glm::dmat4 to_clip = local.projection() * local.view();
-    const auto divisor_at = [&](glm::dvec3 world) {
-        return (to_clip * glm::dvec4(local.point(world), 1)).w;
-    };
-    double divisor = divisor_at(box.low / 2.0 + box.high / 2.0);
-    for (const glm::dvec3& corner : corners_of(box)) {
-        divisor = std::max(divisor, divisor_at(corner) / 1.5);
-    }
-    const glm::dmat3 axes = glm::transpose(glm::dmat3(local.view()));
-    const glm::dvec3 voxel = local.vector(box.high - box.low) / cells;
-    glm::ivec2 rays = {};
-    for (int axis = 0; axis < 2; ++axis) {
-        const double pixels = glm::dot(glm::abs(axes[axis]), voxel) *
-                              std::abs(local.projection()[axis][axis]) *
-                              size_of(context.area.extent)[axis] / 2;
-        rays[axis] = static_cast<int>(std::clamp(std::ceil(divisor / std::max(pixels, DBL_MIN) - 1e-3), 1.0,
-                                                 double{most_rays_a_side}));
-    }
-    return rays;
-}
-
 class VolumeLayerRenderer final : public BuiltinRenderer {
 public:
     VolumeLayerRenderer(const VulkanDevice& device, const VolumeLayerSpec& spec)
@@ -181,7 +128,8 @@ public:
         std::vector<const VolumeLayerRenderer*> volumes;
         Bounds around = box();
         for (const LayerRenderer* layer : all) {
-            const Bounds one = volumes.emplace_back(&dynamic_cast<const VolumeLayerRenderer&>(*layer))->box();
+            const Bounds one =
+                volumes.emplace_back(&dynamic_cast<const VolumeLayerRenderer&>(*layer))->box();
             around = {glm::min(around.low, one.low), glm::max(around.high, one.high)};
         }
         const bool is_mixed = volumes.size() > 1 || rays_ != glm::ivec2(1);
@@ -267,13 +215,15 @@ private:
             .slice_positions = slice_positions(),
             .depths_in_row = context.depths_in_row,
             .depths_address = glsl::split_address(context.depths),
-.opacity_detail = static_cast<float>(std::max<std::size_t>(4, 2 * (options.opacity.size() - 1)))});
+            .opacity_detail =
+                static_cast<float>(std::max<std::size_t>(4, 2 * (options.opacity.size() - 1)))});
         return false;
     }
 
     bool compute(const DrawContext& context) override {
         const std::uint64_t frame = last_change(bindings);
-        if (spec_.options.mode != VolumeMode::slices && std::exchange(bricks_frame_, frame) != frame) {
+        if (spec_.options.mode != VolumeMode::slices &&
+            std::exchange(bricks_frame_, frame) != frame) {
             context.commands.make_room(cells_.x * cells_.y * cells_.z / 8);
             inputs().dispatch(context, spirv::bricks_comp, accesses::computing,
                               in_rows(count_bricks() / glsl::volume::brick_threads + 1));
@@ -293,11 +243,15 @@ private:
             return false;
         }
         // A camera that moves should not allocate for each picture.
-        const std::size_t room = std::min(std::bit_ceil(pixels), std::size_t{context.scissor.extent.width} * context.scissor.extent.height);
-        pixels_.reserve(4 * room * (glsl::volume::drawn_words + (is_mixed ? glsl::volume::mixture_words : 0)));
+        const std::size_t room =
+            std::min(std::bit_ceil(pixels),
+                     std::size_t{context.scissor.extent.width} * context.scissor.extent.height);
+        pixels_.reserve(4 * room *
+                        (glsl::volume::drawn_words + (is_mixed ? glsl::volume::mixture_words : 0)));
         trace_ = {.part = {part_.offset.x, part_.offset.y, part_.extent.width, part_.extent.height},
                   .drawn_address = glsl::split_address(pixels_.address()),
-                  .mixtures_address = glsl::split_address(pixels_.address() + 4 * room * glsl::volume::drawn_words),
+                  .mixtures_address =
+                      glsl::split_address(pixels_.address() + 4 * room * glsl::volume::drawn_words),
                   .box_low = local().point(around.low),
                   .box_high = local().point(around.high)};
         return true;
@@ -306,7 +260,8 @@ private:
     /// Records all of this volume's rays through one stretch, and clears the pass's two flags.
     void trace(const DrawContext& context, glsl::volume::Trace& pass, bool is_mixed,
                int stretches) const {
-        const double longest = spec_.options.mode == VolumeMode::slices ? 0 : cells_.x + cells_.y + cells_.z;
+        const double longest =
+            spec_.options.mode == VolumeMode::slices ? 0 : cells_.x + cells_.y + cells_.z;
         const glm::uvec2 size = {pass.part.z, pass.part.w};
         const double work_per_row = (longest / stretches + 3) * size.x;
         const std::uint32_t band = context.commands.rows_at_once(size.y, work_per_row);
@@ -318,7 +273,8 @@ private:
                 context.commands.make_room(work_per_row * rows);
                 pass.first_row = static_cast<int>(first_row);
                 push(context.commands, context.pipelines.layout(), pass);
-                inputs().dispatch(context, spirv::trace_comp, accesses::computing | accesses::drawing,
+                inputs().dispatch(context, spirv::trace_comp,
+                                  accesses::computing | accesses::drawing,
                                   {(size.x + 7) / 8, (rows + 7) / 8},
                                   variant | (is_mixed ? glsl::volume::is_mixed : 0U));
             }

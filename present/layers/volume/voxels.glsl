@@ -45,7 +45,8 @@ void begin_voxels() {
 vec4 offsets_of(Bits item) {
     vec4 above = offsets_in(base, values_of(color_format, item));
     above = (range_flags & is_logarithmic) != 0 ? mix(above, vec4(lowest_offset), equal(above, vec4(offset_of_zero))) : above;
-    return mode == isosurface ? above - level : above;
+    // The level itself counts as above it, unless it is the low end of the range: a mask has a surface at zero.
+    return mode == isosurface ? (above - level) * (level_fraction == 0 ? -1 : 1) : above;
 }
 
 uint index_of(ivec3 voxel) {

@@ -206,7 +206,8 @@ void link_stages(const interop::VulkanDevice* gpu, const ProgramSpec& spec, Inte
     // A layer that a coloring is compiled into may also write ids.
     std::vector<Varying> outputs = fragment.outputs;
     std::erase_if(outputs, [&](const Varying& output) {
-        return !spec.prologue.empty() && output.layout.name.starts_with(builtin_prefix) && output.location == 1;
+        return !spec.prologue.empty() && output.layout.name.starts_with(builtin_prefix) &&
+               output.location == 1;
     });
     if (outputs.size() != 1 || outputs[0].location != 0 || outputs[0].layout.rows != 4 ||
         outputs[0].layout.scalar != Scalar::f32) {

@@ -133,8 +133,8 @@ std::array<std::uint32_t, 3> group_of(const VkPhysicalDeviceLimits& limits, cons
 
 } // namespace
 
-ProgramBuild::ProgramBuild(const interop::VulkanDevice* gpu, std::shared_ptr<const ProgramSpec> spec,
-                           Interface linked)
+ProgramBuild::ProgramBuild(const interop::VulkanDevice* gpu,
+                           std::shared_ptr<const ProgramSpec> spec, Interface linked)
     : interface(std::move(linked)),
       layout(gpu != nullptr
                  ? std::optional<PipelineLayout>(std::in_place, gpu->device(),

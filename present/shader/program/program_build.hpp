@@ -22,7 +22,8 @@ struct SpecialisedPipelines {
 /// a layer those of the one that it replaces.
 class ProgramBuild {
 public:
-    ProgramBuild(const interop::VulkanDevice* gpu, std::shared_ptr<const ProgramSpec> spec, Interface linked);
+    ProgramBuild(const interop::VulkanDevice* gpu, std::shared_ptr<const ProgramSpec> spec,
+                 Interface linked);
 
     /// The pipelines for the constants' values in the parameter memory and, for a coloring, for the
     /// built-in layer's constants. Recent results are cached, so returning to a value builds

@@ -76,12 +76,15 @@ bool same_binding(const Binding& one, const Binding& other) {
 bool ProgramSpec::builds_like(const ProgramSpec& other) const {
     const Shader& theirs = other.shader;
     return same_source(shader.fragment, theirs.fragment) &&
-           same_source(shader.vertex, theirs.vertex) && same_source(shader.compute, theirs.compute) &&
+           same_source(shader.vertex, theirs.vertex) &&
+           same_source(shader.compute, theirs.compute) &&
            shader.glsl.include_folders == theirs.glsl.include_folders &&
            shader.glsl.definitions == theirs.glsl.definitions &&
            std::ranges::equal(shader.arrays, theirs.arrays, same_binding) &&
-           std::ranges::equal(shader.scratch, theirs.scratch, same_place, &Scratch::place, &Scratch::place) &&
-           std::ranges::equal(shader.parameters, theirs.parameters, {}, &Parameter::name, &Parameter::name) &&
+           std::ranges::equal(shader.scratch, theirs.scratch, same_place, &Scratch::place,
+                              &Scratch::place) &&
+           std::ranges::equal(shader.parameters, theirs.parameters, {}, &Parameter::name,
+                              &Parameter::name) &&
            raster == other.raster && builtin_vertex.data() == other.builtin_vertex.data() &&
            prologue == other.prologue;
 }

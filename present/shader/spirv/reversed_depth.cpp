@@ -23,7 +23,8 @@ public:
         return editor_.assemble([](spv::Op opcode, Words& operands) {
             if (opcode == spv::OpExecutionMode && operands[1] == spv::ExecutionModeDepthGreater) {
                 operands[1] = spv::ExecutionModeDepthLess;
-            } else if (opcode == spv::OpExecutionMode && operands[1] == spv::ExecutionModeDepthLess) {
+            } else if (opcode == spv::OpExecutionMode &&
+                       operands[1] == spv::ExecutionModeDepthLess) {
                 operands[1] = spv::ExecutionModeDepthGreater;
             }
             return true;
@@ -53,8 +54,8 @@ private:
     std::uint32_t float_type() { return editor_.declare(spv::OpTypeFloat, {32}); }
 
     std::uint32_t constant(double number) {
-        return editor_.declare(spv::OpConstant,
-                               {float_type(), std::bit_cast<std::uint32_t>(static_cast<float>(number))});
+        return editor_.declare(spv::OpConstant, {float_type(), std::bit_cast<std::uint32_t>(
+                                                                   static_cast<float>(number))});
     }
 
     std::uint32_t to_reversed(std::uint32_t depth) {
@@ -69,7 +70,8 @@ private:
     }
 
     std::uint32_t with_usual_z(std::uint32_t type, std::uint32_t coordinates) {
-        const std::uint32_t z = editor_.emit(spv::OpCompositeExtract, float_type(), {coordinates, 2});
+        const std::uint32_t z =
+            editor_.emit(spv::OpCompositeExtract, float_type(), {coordinates, 2});
         return editor_.emit(spv::OpCompositeInsert, type, {to_usual(z), coordinates, 2});
     }
 
@@ -95,13 +97,15 @@ private:
         } else if (opcode == spv::OpLoad && targets_.contains(operands[2])) {
             const std::uint32_t loaded =
                 editor_.emit(opcode, operands[0], Words(operands.begin() + 2, operands.end()));
-            operands = {operands[0], operands[1], converted(targets_[operands[2]], operands[0], loaded)};
+            operands = {operands[0], operands[1],
+                        converted(targets_[operands[2]], operands[0], loaded)};
             opcode = spv::OpCopyObject;
         } else if ((opcode == spv::OpAccessChain || opcode == spv::OpInBoundsAccessChain ||
                     opcode == spv::OpCopyObject) &&
                    targets_.contains(operands[2])) {
-            targets_[operands[1]] = operands.size() > 3 ? Target{Target::Kind::component, operands[3]}
-                                                        : targets_[operands[2]];
+            targets_[operands[1]] = operands.size() > 3
+                                        ? Target{Target::Kind::component, operands[3]}
+                                        : targets_[operands[2]];
         }
         editor_.append(opcode, operands);
     }

@@ -181,6 +181,24 @@ def test_a_long_ray_through_noise_reaches_its_end(show):
     assert (picture[HEIGHT // 2, WIDTH // 2, 1:3] > 250).all()
 
 
+def test_a_mask_has_a_whole_surface_at_its_least_value(show):
+    mask = np.zeros(SHAPE)
+    mask[5:12, 6:12, 4:15] = 1
+    at_zero, just_above = (
+        is_drawn(show(Eye((2, 1, 3)), (mask, GREY | {"mode": "isosurface", "level": level})))
+        for level in (0, 1e-4)
+    )
+    assert just_above.sum() > 50 and (at_zero != just_above).sum() <= 2
+
+
+def test_a_wall_far_thinner_than_a_pixel_shows_from_its_edge(show):
+    for column in range(1000, 1030, 7):
+        values = np.zeros((2, 2, 2048))
+        values[..., column] = 1
+        picture = show(Eye((0, 0, 3.5)), (values, GREY | {"mode": "maximum"}))
+        assert picture[HEIGHT // 2, :, 1].max() > 120
+
+
 def test_zero_is_clear_on_a_symmetric_scale(show):
     eye = Eye((0, 0, 3.5))
     values = np.zeros(SHAPE)

@@ -45,13 +45,9 @@ namespace rig::layer {
 
 namespace {
 
-void copy_image(VkCommandBuffer commands, VkImage image, VkImageLayout layout, VkBuffer buffer,
-                std::uint32_t count, const VkBufferImageCopy* regions) {
-    if (regions->imageSubresource.aspectMask == VK_IMAGE_ASPECT_DEPTH_BIT) {
-        core::count(&Counters::depth_copies);
-    }
-    RIG_NEXT(device_of(commands), vkCmdCopyImageToBuffer)
-    (commands, image, layout, buffer, count, regions);
+void begin_rendering(VkCommandBuffer commands, const VkRenderingInfo* info) {
+    core::count(&Counters::render_passes);
+    RIG_NEXT(device_of(commands), vkCmdBeginRendering)(commands, info);
 }
 
 VkResult name_object(VkDevice device, const VkDebugUtilsObjectNameInfoEXT* info) {
@@ -78,7 +74,7 @@ void end_label(VkCommandBuffer commands) {
 } // namespace
 
 void hook_objects(Hooks& hooks) {
-    RIG_HOOK(vkCmdCopyImageToBuffer, copy_image);
+    RIG_HOOK(vkCmdBeginRendering, begin_rendering);
     RIG_HOOK(vkSetDebugUtilsObjectNameEXT, name_object);
     RIG_HOOK(vkCmdBeginDebugUtilsLabelEXT, begin_label);
     RIG_HOOK(vkCmdEndDebugUtilsLabelEXT, end_label);

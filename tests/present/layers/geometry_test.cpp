@@ -98,6 +98,10 @@ TEST_F(Geometry, NormalsAreBlendedOnTheGpuAndFollowTheMeshAsItDeforms) {
         const Rgba pixel = at(pixels_of(viewer.capture()), x, 16);
         return pixel[0] - pixel[1];
     };
+    // Its sides meet at 44 degrees, which is a crease by default.
+    EXPECT_NEAR(lit_at(16), shade({0.4F, 0, 1}), 2);
+    mesh.crease_angle = 60;
+    layer.set(mesh);
     EXPECT_NEAR(lit_at(16), shade({0.02F, 0, 1}), 3);
     mesh.smooth = false;
     layer.set(mesh);
@@ -188,7 +192,7 @@ TEST_F(Geometry, WhatCannotBeDrawnIsRefused) {
     EXPECT_REFUSED(viewer.add(transom::Volume{bridge.array<float>("a", {8, 8})}),
                    "{slabs, rows, columns}");
     EXPECT_REFUSED(
-        viewer.add(transom::Volume{.values = bridge.array<float>("a", {8, 8, 8}), .opacity = {}}),
+        viewer.add(transom::Volume{.values = bridge.array<float>("a", {8, 8, 8}), .opacity = {2}}),
         "opacity");
 }
 

@@ -94,14 +94,16 @@ TEST_F(Dots, SpheresAreShadedAndCutEachOtherByDepth) {
         return Points{.positions = list<vec3>({centre}), .color = std::move(colour), .radius = 2};
     };
     const Pixels alone = shown_in(space(), ball({0, 0, 0}, {0, 1, 0}));
-    EXPECT_NEAR(static_cast<double>(covered(alone)), 3.1416 * 8 * 8, 10);
+    // From twice its radius away its outline is a cone of 30 degrees, wider than a disc's.
+    EXPECT_NEAR(static_cast<double>(covered(alone)), 3.1416 * 16 * 16 / 3, 10);
     // The light is above the camera's left shoulder.
     EXPECT_GT(at(alone, 14, 12)[1], at(alone, 20, 21)[1] + 80);
     // The farther ball's top pokes through the nearer one's edge.
     const Pixels both =
         shown_in(space(), ball({0, 0, 0}, {0, 1, 0}), ball({2, 0, -0.3F}, {1, 0, 0}));
     EXPECT_GT(at(both, 17, 16)[1], 100);
-    EXPECT_GT(at(both, 23, 16)[0], 100);
+    EXPECT_GT(at(both, 24, 16)[0], 100);
+    EXPECT_GT(at(alone, 24, 16)[1], at(alone, 24, 16)[0]);
 }
 
 TEST_F(Dots, DensityIsTheLogarithmOfEachPixelsCount) {

@@ -1,4 +1,5 @@
 // How a picture is shaped for a real GPU.
+#include "probe/watched_viewer.hpp"
 #include "support/pictures.hpp"
 
 namespace support {
@@ -106,6 +107,28 @@ TEST_F(Submissions, AnArrayThatTheDeviceHasNoRoomForIsDrawnWhereItIs) {
     const rig::Fault fault = rig::fail_every_call("vkAllocateMemory");
     EXPECT_EQ(number_in(viewer.capture()), 7);
     EXPECT_TRUE(fault.fired());
+}
+
+TEST_F(Submissions, HoveringTakesNoSecondPassOverTheGeometry) {
+    const auto corners = array_of<float>({3, 3}, {-9, -9, 0, 9, -9, 0, 0, 9, 0});
+    const auto passes_for_a_frame = [&](probe::Onlooker onlooker) {
+        Viewer viewer = probe::watched_viewer(bridge, {.width = 640, .height = 200}, onlooker);
+        viewer.add(transom::Mesh{corners});
+        viewer.set_camera({.position = {{0, 0, 4}}, .target = {{0, 0, 0}}});
+        std::uint64_t fewest = UINT64_MAX;
+        // The first ones also count what was recorded before a pipeline turned out to be missing.
+        for (int frame = 0; frame < 5; ++frame) {
+            const std::uint64_t before = rig::counters().render_passes;
+            bridge.begin_frame().publish();
+            std::ignore = viewer.capture();
+            fewest = std::min(fewest, rig::counters().render_passes - before);
+        }
+        EXPECT_EQ(viewer.mouse().hovered.has_value(), onlooker == probe::Onlooker::hovers);
+        return fewest;
+    };
+    const std::uint64_t alone = passes_for_a_frame(probe::Onlooker::has_mouse);
+    EXPECT_GT(alone, 0U);
+    EXPECT_EQ(passes_for_a_frame(probe::Onlooker::hovers), alone);
 }
 
 TEST_F(Submissions, ALongVolumeIsSplitAndLooksTheSame) {

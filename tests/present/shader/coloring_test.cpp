@@ -45,6 +45,24 @@ TEST_F(Colorings, ItsParametersCanHaveTheNamesThatTheLayerUses) {
     EXPECT_EQ(number_in(viewer.capture()), 113);
 }
 
+TEST_F(Colorings, ChangingANumberBuildsNothing) {
+    NEEDS_RIG();
+    transom::Image image = {.pixels = array_of<float>({1, 1}, {30}),
+                            .range = {0, 100},
+                            .coloring = {spelt("", "round(100 * cell.place)")}};
+    const transom::Layer layer = viewer.add(image);
+    EXPECT_EQ(number_in(viewer.capture()), 30);
+    const auto built = [] {
+        return rig::calls("vkCreateShaderModule") + rig::calls("vkCreateGraphicsPipelines") +
+               rig::calls("vkCreateComputePipelines");
+    };
+    const std::uint64_t before = built();
+    image.range = {10, 50};
+    layer.set(image);
+    EXPECT_EQ(number_in(viewer.capture()), 50);
+    EXPECT_EQ(built(), before);
+}
+
 TEST_F(Colorings, ASurfaceIsStillLit) {
     const auto heights = array_of<float>({2, 2}, {0, 1, 2, 3});
     const Pixels usual = draw(transom::Surface{heights}, 32, 32);

@@ -1,0 +1,136 @@
+#include "present/layers/image/image_spec.hpp"
+
+#include "base/fork_safety.hpp"
+#include "base/wording.hpp"
+#include "present/layers/common/coloring.hpp"
+#include "present/layers/image/parameters.h"
+
+#include <spirv/image_vert.hpp>
+#include <text/image_frag.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace transom::present {
+namespace {
+
+/// The shader finds a cell with float arithmetic.
+constexpr std::size_t longest_side = std::size_t{1} << 24U;
+
+Attribute::Axis channel_axis(const Image& image) {
+    const Shape shape = image.pixels ? image.pixels.array().shape() : Shape{1};
+    if (shape.rank() != 3 || image.pixels.element().components != 1) {
+        return Attribute::Axis::none;
+    }
+    const bool is_first = image.channels == Channels::first ||
+                          (image.channels == Channels::automatic && shape[2] > 4 && shape[0] <= 4);
+    return is_first ? Attribute::Axis::first : Attribute::Axis::last;
+}
+
+} // namespace
+
+ImageLayerSpec::ImageLayerSpec(const Image& image)
+    : BuiltinSpec(base::worded("Image", "image"), image, image.pixels), options(image) {
+    check_choice("channels", image.channels, Channels::first);
+    check_choice("tone_map", image.tone_map, ToneMap::aces);
+    check_number("exposure", image.exposure, -100, false);
+    check_number("gamma", image.gamma, 0, true);
+    check_box(image.box, 2);
+    const Attribute& pixels =
+        add(color_attribute, "pixels", image.pixels, channel_axis(image), true);
+    std::ignore = region_in(pixels.view().array().shape());
+    if (image.box) {
+        check_flat(*image.box, pixels.channels() == 1);
+    }
+    if (image.depth) {
+        add_scalars(auxiliary_attribute, "depth", image.depth, pixels.items());
+        if (attributes[auxiliary_attribute].shape() != pixels.shape()) {
+            throw attributes[auxiliary_attribute].mismatch(
+                "it must have the height and the width of the pixels");
+        }
+    }
+    space = image.depth ? Space::solid : Space::backdrop;
+    // The cursor's place alone tells which pixel of a backdrop it is on.
+    writes_ids = space == Space::solid;
+    rows_run_down = bytes_are_grey = true;
+    shaders = coloring_spec(*this, image.coloring, spirv::image_vert, text::image_frag,
+                            {.has_depth = static_cast<bool>(image.depth),
+                             .blend = Blend::alpha,
+                             .blends_with_depth = true});
+}
+
+void ImageLayerSpec::check_flat(const Box& box, bool has_scalars) const {
+    const double low = box.min.doubles()[2];
+    const double high = box.max.doubles()[2];
+    if (low == 0 && high == 0) {
+        return;
+    }
+    // A volume would take the channels of colours for one more axis.
+    const auto in_3d =
+        has_scalars
+            ? base::worded("draw a Volume of {1, height, width} as slices, in a box that has "
+                           "some thickness along z",
+                           "draw volume(name, pixels[None], mode=\"slices\", box=box), with a "
+                           "box that has some thickness along z")
+            : base::worded("draw a Mesh that has a vertex with its colour for each pixel",
+                           "draw a mesh that has a vertex with its colour for each pixel");
+    throw error(fmt::format(
+        "its box runs from {} to {} along z, and an image has no place in 3D; {}, or {}", low, high,
+        base::worded("leave z at 0", "give corners of (x, y)"), in_3d));
+}
+
+Region ImageLayerSpec::region_in(const Shape& whole) const {
+    const Attribute& pixels = attributes[color_attribute];
+    const std::vector<std::size_t> shape = pixels.shape(whole);
+    if (shape.size() != 2 || pixels.channels() == 2) {
+        throw pixels.mismatch(
+            whole,
+            base::worded(
+                "it must be {height, width}, with 1, 3 or 4 channels in its elements or on "
+                "an axis of their own (or take the magnitude() of up to 4)",
+                "it must be (height, width), with or without a first or last axis of 1, 3 or 4 "
+                "channels "
+                "(or pass transom.magnitude(array), of up to 4)"));
+    }
+    if (std::max(shape[0], shape[1]) > longest_side) {
+        throw pixels.mismatch(
+            whole, fmt::format("that is past the limits of {} along a side", longest_side));
+    }
+    const Region all = {0, 0, static_cast<int>(shape[1]), static_cast<int>(shape[0])};
+    const Region part = options.region.value_or(all);
+    if (std::min(part.x, part.y) < 0 || std::min(part.width, part.height) < 1 ||
+        part.width > all.width - part.x || part.height > all.height - part.y) {
+        throw pixels.mismatch(
+            whole, fmt::format("a region of {} x {} from column {}, row {} must lie inside it",
+                               part.width, part.height, part.x, part.y));
+    }
+    return part;
+}
+
+std::optional<Legend> ImageLayerSpec::legend(Ends ends) const {
+    // Grey levels explain themselves, and a curve or a coloring would make the bar untrue.
+    const bool is_photograph = attributes[color_attribute].scalar() == Scalar::u8 &&
+                               colormap == Colormap::automatic && color_range().flags() == 0;
+    return is_photograph || curve() != 0 || shaders ? std::nullopt : BuiltinSpec::legend(ends);
+}
+
+double ImageLayerSpec::gain() const noexcept {
+    return options.tone_map == ToneMap::none ? std::exp2(double{options.exposure}) : 0;
+}
+
+std::uint32_t ImageLayerSpec::curve() const noexcept {
+    const ToneMap map = options.tone_map;
+    return map == ToneMap::none && options.exposure == 0 && options.gamma == 1
+               ? 0
+               : glsl::image::has_curve |
+                     (map == ToneMap::reinhard ? glsl::image::by_reinhard : 0U) |
+                     (map == ToneMap::aces ? glsl::image::by_aces : 0U);
+}
+
+} // namespace transom::present
+
+std::shared_ptr<const transom::present::LayerSpec> transom::detail::make_spec(const Image& image) {
+    return base::make_owned<present::ImageLayerSpec>(image);
+}

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "present/layers/common/builtin_spec.hpp"
+
+namespace transom::present {
+
+/// An Image's options, checked.
+class ImageLayerSpec final : public BuiltinSpec {
+public:
+    explicit ImageLayerSpec(const Image& image);
+
+    /// Throws unless an array of this shape can be shown.
+    [[nodiscard]] Region region_in(const Shape& whole) const;
+    /// The flags of the variant for exposure, tone map and gamma.
+    [[nodiscard]] std::uint32_t curve() const noexcept;
+
+    [[nodiscard]] std::optional<Legend> legend(Ends ends) const override;
+    [[nodiscard]] double gain() const noexcept override;
+    [[nodiscard]] std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
+                                                               Program* program) const override;
+
+    Image options;
+
+private:
+    void check_flat(const Box& box, bool has_scalars) const;
+};
+
+} // namespace transom::present
