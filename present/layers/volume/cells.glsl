@@ -133,9 +133,11 @@ Segment segment_from(float from) {
     vec3 entry = clamp(start + from * ray.along, 0, 1);
     vec4 cubic = cubic_along(corners, entry, clamp(start + to * ray.along, 0, 1) - entry);
     if (mode == isosurface) {
-        // Beside a plateau at the very level, rounding must not make a crossing.
-        vec4 sizes = max(abs(corners.lower), abs(corners.upper));
-        cubic.x += 1e-6 * max(max(sizes.x, sizes.y), max(sizes.z, sizes.w));
+        // Values lie between their corners'. Rounding must not say otherwise, beside a plateau at the very
+        // level or a huge fill value.
+        bool is_above = all(greaterThanEqual(min(corners.lower, corners.upper), vec4(0)));
+        bool is_below = all(lessThan(max(corners.lower, corners.upper), vec4(0)));
+        cubic = mix(cubic, vec4(mix(-1, 1, is_above), 0, 0, 0), bvec4(is_above || is_below));
     }
     return Segment(to, cubic, voxel);
 }
