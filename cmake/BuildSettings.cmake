@@ -40,10 +40,8 @@ endif()
 
 set(TRANSOM_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 if(TRANSOM_SANITIZE)
-    # Instrumented code is slow to optimise. The bridge's tests check every element of many frames,
-    # which repays -O1. The viewer's spend their time in the Vulkan driver.
-    set(unoptimised transom present_tests window_tests recording_tests)
-    set(level "$<IF:$<IN_LIST:$<TARGET_PROPERTY:NAME>,${unoptimised}>,0,1>")
+    # Instrumented code is slow to optimise, and the viewer spends its time in the Vulkan driver.
+    set(level "$<IF:$<STREQUAL:$<TARGET_PROPERTY:NAME>,transom>,0,1>")
     add_compile_options(
         "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${TRANSOM_SANITIZE};-fno-sanitize-recover=all>"
         "$<$<COMPILE_LANGUAGE:CXX>:-fno-omit-frame-pointer;-g1;-O${level}>")

@@ -2,6 +2,10 @@ include(Toolchains)
 find_package(GTest REQUIRED)
 find_package(Vulkan 1.3 REQUIRED)
 
+# Optimising the tests would take longer than running them. The bridge's check every element of
+# many frames, which repays -O1.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)
+
 add_subdirectory(drivers)
 
 add_library(transom_test_support STATIC support/fixture.cpp support/machine.cpp support/screen.cpp)
@@ -69,10 +73,13 @@ endfunction()
 
 add_subdirectory(compute)
 add_subdirectory(interop)
+add_subdirectory(kernels)
+
+# The others spend their time in the Vulkan driver.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
 add_subdirectory(present)
 add_subdirectory(present/shader)
 add_subdirectory(gpu_drivers)
-add_subdirectory(kernels)
 add_subdirectory(cli)
 add_subdirectory(examples)
 add_subdirectory(headers)

@@ -70,7 +70,22 @@ TEST_F(Command, SelftestFailsOnADriverWhoseEventsLie) {
 }
 
 TEST_F(Command, BenchGivesEveryFigureBesideItsBaseline) {
-    const Outcome outcome = transom({"bench", "--json", "--quick", "--backend", backend()});
+    std::string expected = "watched_field watched_points watched_volume unwatched_field "
+                           "unwatched_points unwatched_volume handoff handoff_scaling frame "
+                           "producer_share vs_lockstep vs_host_copy latency reload points "
+                           "points_scaling ";
+    std::vector<std::string> arguments = {"bench", "--json", "--quick", "--backend", backend()};
+    // These reach the compute device just as `points_scaling` does, so one machine is enough.
+    for (const std::string name :
+         {"points_4k", "hovering", "large_image", "image_scaling", "surface_scaling",
+          "lines_scaling", "mesh_scaling", "arrows_scaling", "volume_scaling"}) {
+        if (machine().name == "host") {
+            expected += name + " ";
+        } else {
+            arguments.push_back("--skip=" + name);
+        }
+    }
+    const Outcome outcome = transom(arguments);
     ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
     std::string names;
     const json report = json::parse(outcome.out);
@@ -83,11 +98,7 @@ TEST_F(Command, BenchGivesEveryFigureBesideItsBaseline) {
         EXPECT_EQ(row["vulkan_device"], "Stand-in GPU (lavapipe)");
         EXPECT_TRUE(row["met"].is_null());
     }
-    EXPECT_EQ(names, "watched_field watched_points watched_volume unwatched_field unwatched_points "
-                     "unwatched_volume handoff handoff_scaling frame producer_share vs_lockstep "
-                     "vs_host_copy latency reload "
-                     "points points_scaling points_4k hovering large_image image_scaling "
-                     "surface_scaling lines_scaling mesh_scaling arrows_scaling volume_scaling ");
+    EXPECT_EQ(names, expected);
 }
 
 /// The stand-in hangs or crashes in the command's processes, as tests/README.md describes.

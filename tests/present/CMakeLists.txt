@@ -54,6 +54,8 @@ transom_add_machine_tests(layer_tests layers ${stand_ins} real-host real-cuda re
 transom_add_test(layers.swiftshader layers ${PROJECT_SOURCE_DIR}/tests/support/on-swiftshader
     "^machine real-host: .* to SwiftShader" $<TARGET_FILE:layer_tests> --machine=real-host
     --gtest_brief=1)
+# This is for a second compiler's pictures. The other machines validate the same calls.
+set_property(TEST layers.swiftshader APPEND PROPERTY ENVIRONMENT TRANSOM_TEST_UNVALIDATED=1)
 
 add_executable(job_tests
     targets/attach/attach_test.cpp viewer/harm_test.cpp save/save_test.cpp)
