@@ -12,12 +12,16 @@ uint chunk_start(uint chunk) {
     return 2 + chunk * (2 + draw.splatting.share * splatting_threads / 32);
 }
 
+// The scissor, in the target's pixels.
+ivec4 splatted_part() {
+    return draw.scissor + ivec4(draw.viewport.xy, 0, 0);
+}
+
 // `pixel` is in the target. False if nothing has been splatted there.
-bool find_splat(vec2 pixel, out uint primitive, out float depth) {
-    ivec4 part = draw.scissor;
-    ivec2 at = clamp(ivec2(pixel - draw.viewport.xy) - part.xy, ivec2(0), part.zw - 1);
+bool find_splat(ivec4 part, uint epoch, vec2 pixel, out uint primitive, out float depth) {
+    ivec2 at = clamp(ivec2(pixel) - part.xy, ivec2(0), part.zw - 1);
     uvec2 splat = read_scratch(splats_scratch, at.y * part.z + at.x, 2).xy;
-    uint depth_bits = splat.y ^ draw.splatting.epoch;
+    uint depth_bits = splat.y ^ epoch;
     primitive = splat.x - 1;
     depth = uintBitsToFloat(depth_bits);
     return splat.x != 0 && depth_bits >> 30 == 0;

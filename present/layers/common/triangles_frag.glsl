@@ -60,7 +60,7 @@ void main() {
     } else {
         uint splatted;
         float splats_depth;
-        bool has_splat = find_splat(gl_FragCoord.xy, splatted, splats_depth);
+        bool has_splat = find_splat(splatted_part(), draw.splatting.epoch, gl_FragCoord.xy, splatted, splats_depth);
         bool is_cover = indices.w == no_element;
         bool lies_under = (pass_flags & pass_has_depth) != 0 ? splats_depth > depth : splatted > indices.w;
         if (is_cover ? !has_splat : has_splat && lies_under) {

@@ -20,7 +20,7 @@ void main() {
     if ((variant & is_splatted) != 0 && (pass_flags & pass_has_depth) == 0) {
         uint splatted;
         float unused;
-        is_covered = is_covered && !(find_splat(gl_FragCoord.xy, splatted, unused) && splatted > index);
+        is_covered = is_covered && !(find_splat(splatted_part(), draw.splatting.epoch, gl_FragCoord.xy, splatted, unused) && splatted > index);
     }
     if (!is_covered) {
         discard;

@@ -113,8 +113,8 @@ ivec4 pixels_in(vec4 box) {
     return ivec4(ceil(clamp(box - 0.5, -8.0, 1e5))) - ivec4(0, 0, 1, 1);
 }
 
-vec3 color_of_point(uint index) {
-    return (variant & keeps_bytes) != 0 ? unpackUnorm4x8(read_bits(draw.colors, color_format, min(index, draw.colors.count - 1), 0).x).rgb : color_of(find_scale(), index);
+vec3 color_of_point(Source colors, uint index) {
+    return (variant & keeps_bytes) != 0 ? unpackUnorm4x8(read_bits(colors, color_format, min(index, colors.count - 1), 0).x).rgb : color_of(find_scale(), index);
 }
 
 vec4 shaded(Point point, vec3 paint, vec3 normal) {

@@ -20,7 +20,7 @@ void main() {
     bool is_drawn = find_point(projector, index, point);
     on_screen = vec4(point.centre, point.radius, point.depth);
     ball = point.ball;
-    paint = color_of_point(index);
+    paint = color_of_point(draw.colors, index);
     // Whole pixels, so that it covers what splat.comp would, however coarsely the rasteriser rounds.
     ivec4 pixels = pixels_in(point.box);
     vec2 edge = mix(vec2(pixels.xy), vec2(max(pixels.xy, pixels.zw) + 1), square_corner(uint(gl_VertexIndex) % 6));

@@ -1,9 +1,13 @@
-// Colours the point that has won each pixel.
+// Colours the point that has won each pixel. splats.vert says what the inputs are copies of.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "points.glsl"
 #include "../common/splats.glsl"
 
+layout(location = 0) flat in ivec4 part;
+layout(location = 1, component = 0) flat in uvec2 color_address;
+layout(location = 1, component = 2) flat in uvec2 stride_and_count;
+layout(location = 2) flat in uint epoch;
 layout(location = 0) out vec4 color;
 layout(location = 1) out uvec2 id;
 layout(depth_less) out float gl_FragDepth;
@@ -11,10 +15,14 @@ layout(depth_less) out float gl_FragDepth;
 void main() {
     uint index;
     float depth;
-    if (!find_splat(gl_FragCoord.xy, index, depth)) {
+    if (!find_splat(part, epoch, gl_FragCoord.xy, index, depth)) {
         discard;
     }
-    color = vec4(color_of_point(index), 1);
+    Source colors = draw.colors;
+    colors.first_two.xy = color_address;
+    colors.stride = stride_and_count.x;
+    colors.count = stride_and_count.y;
+    color = vec4(color_of_point(colors, index), 1);
     if ((~variant & (is_round | as_spheres)) == 0) {
         Projector projector = panel_projector();
         Point point;
