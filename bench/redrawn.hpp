@@ -23,7 +23,7 @@ public:
     template <class T>
     transom::Array<T> array(const transom::Shape& shape, const std::vector<T>& values,
                             bool changes = true) {
-        const auto made = bridge_.array<T>("data", shape);
+        auto made = bridge_.array<T>("data", shape);
         auto frame = bridge_.begin_frame();
         frame.copy(made, values.data(), values.size());
         frame.publish();

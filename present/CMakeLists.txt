@@ -34,7 +34,9 @@ transom_embed_text(transom math_h ../include/transom/math.h)
 # These have macros that suit nobody else, and Beast is slow to optimise.
 set_source_files_properties(targets/browser/jpeg.cpp targets/browser/server.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-set_source_files_properties(targets/browser/server.cpp PROPERTIES COMPILE_OPTIONS -O1)
+if(NOT TRANSOM_SANITIZE)
+    set_source_files_properties(targets/browser/server.cpp PROPERTIES COMPILE_OPTIONS -O1)
+endif()
 transom_embed_text(transom page_html targets/browser/page.html)
 
 transom_embed_shader(transom overlay_vert render/overlay.vert)

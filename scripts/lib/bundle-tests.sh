@@ -24,6 +24,15 @@ start_gtest() {
         "--gtest_filter=$(paste -sd: "$2")"
 }
 
+# The first test of each fixture.
+list_sample() {
+    list_gtest "$@" | awk -F. '!seen[$1]++'
+}
+
+start_sample() {
+    start_gtest "$@"
+}
+
 # run_pytest SECONDS ARGUMENT...
 run_pytest() {
     bounded "$1" "${in_python[@]}" -m pytest -p bundle_pytest "$top/python/tests/bindings/python" \

@@ -25,6 +25,8 @@ add_executable(present_tests
     viewer/short_memory_test.cpp viewer/budget_test.cpp ui/controls_test.cpp
     render/submissions_test.cpp viewer/viewer_test.cpp viewer/waiting_test.cpp)
 target_link_libraries(present_tests PRIVATE transom_test_support transom::transom transom_test_png)
+# HIP 5 differs from HIP 6 only inside the bridge.
+list(REMOVE_ITEM stand_ins hip5)
 transom_add_machine_tests(present_tests present ${stand_ins} real-host real-cuda real-hip)
 
 # What is drawn does not depend on how it got there, so these need fewer machines.
