@@ -1,5 +1,6 @@
 #include "present/render/build_pipeline.hpp"
 
+#include "present/render/id_output.hpp"
 #include "present/render/spirv_passes.hpp"
 
 namespace transom::present {
@@ -71,7 +72,10 @@ Pipeline build_graphics(const interop::VulkanDevice& gpu, VkPipelineLayout layou
                         std::span<const VkVertexInputAttributeDescription> attributes) {
     VkDevice device = gpu.device();
     const ShaderStage first(gpu, VK_SHADER_STAGE_VERTEX_BIT, vertex);
-    const ShaderStage second(gpu, VK_SHADER_STAGE_FRAGMENT_BIT, fragment);
+    const std::vector<std::uint32_t> color_only = without_id_output(fragment.code);
+    const ShaderStage second(
+        gpu, VK_SHADER_STAGE_FRAGMENT_BIT,
+        {raster.has_ids ? fragment.code : Code(color_only), fragment.entry, fragment.constants});
     const VkPipelineShaderStageCreateInfo stages[] = {first.info(), second.info()};
     const VkPipelineVertexInputStateCreateInfo input = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,

@@ -11,7 +11,7 @@ layout(location = 1) out uvec2 id;
 void main() {
     Drawn drawn = drawn_at(clamp(ivec2(gl_FragCoord.xy) - trace.part.xy, ivec2(0), trace.part.zw - 1));
     id = drawn.id;
-    if (id.x == no_element) {
+    if (drawn.id.x == no_element) {
         discard;
     }
     color = unpackUnorm4x8(drawn.color);
