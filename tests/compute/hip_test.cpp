@@ -5,7 +5,7 @@
 #include <gtest/gtest.h>
 
 // Without the template overloads, each name is one function.
-#define __HIP_DISABLE_CPP_FUNCTIONS__ // NOLINT(bugprone-reserved-identifier)
+#define __HIP_DISABLE_CPP_FUNCTIONS__
 #include <hip/hip_runtime_api.h>
 
 #include <vector>

@@ -150,6 +150,9 @@ TEST_F(Resources, FailedImportsLeaveNoDescriptorOpen) {
 }
 
 TEST_F(Resources, ThousandsOfArraysAndHundredsOfBridgesLeaveNothing) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    GTEST_SKIP() << "it is slow under a sanitizer, whose heap it cannot measure";
+#endif
     const auto quick = without_validation();
     const auto queue = open_queue();
     const auto churn = [&](int bridges, int arrays) {

@@ -4,7 +4,7 @@
 #include <glm/glm.hpp>
 
 // As CUDA has it.
-// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
 struct __nv_bfloat16 {
     std::uint16_t bits;
 };
