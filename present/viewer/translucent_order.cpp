@@ -49,6 +49,7 @@ std::vector<std::vector<std::size_t>> mixing_groups(const std::vector<Translucen
         }
     }
     std::vector<std::vector<std::size_t>> in_order;
+    in_order.reserve(groups.size());
     for (auto& [place, group] : groups) {
         in_order.push_back(std::move(group));
     }

@@ -37,7 +37,7 @@ glsl::Splatting Splatter::plan(const DrawContext& context, std::uint32_t primiti
                                    glsl::most_for_a_thread);
     const std::uint32_t chunk_size = share * glsl::splatting_threads;
     chunks_ = in_rows((std::size_t{primitives} + chunk_size - 1) / chunk_size);
-    chunk_bytes_ = sizeof(VkDrawIndirectCommand) + chunk_size / 32 * 8;
+    chunk_bytes_ = std::uint32_t{sizeof(VkDrawIndirectCommand)} + chunk_size / 32 * 8;
     // A count that grows a little in each frame should not allocate in each.
     large_.reserve(
         std::bit_ceil(box_bytes + std::size_t{chunk_bytes_} * chunks_.width * chunks_.height), 2);

@@ -182,7 +182,7 @@ private:
         const std::uint32_t words = tiles.have_values ? 4 : 2;
         if (tiles != made_) {
             made_.reset();
-            scratch.reserve(4 * words * tiles.count(), words);
+            scratch.reserve(tiles.count() * words * 4, words);
         }
         parameters.first_cell = tiles.tiling.first;
         parameters.sample_size = tiles.tiling.size;
