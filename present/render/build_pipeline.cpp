@@ -72,7 +72,7 @@ Pipeline build_graphics(const interop::VulkanDevice& gpu, VkPipelineLayout layou
                         std::span<const VkVertexInputAttributeDescription> attributes) {
     VkDevice device = gpu.device();
     const ShaderStage first(gpu, VK_SHADER_STAGE_VERTEX_BIT, vertex);
-    const std::vector<std::uint32_t> color_only = without_id_output(fragment.code);
+    const Words color_only = raster.has_ids ? Words() : without_id_output(fragment.code);
     const ShaderStage second(
         gpu, VK_SHADER_STAGE_FRAGMENT_BIT,
         {raster.has_ids ? fragment.code : Code(color_only), fragment.entry, fragment.constants});

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
-#include <vector>
+#include "present/render/spirv_words.hpp"
 
 namespace transom::present {
 
 /// A layer's fragment shader without its output for element ids, for a pass that has no such
 /// attachment. Vulkan would discard the writes, but its validation layer warns of them. The shader
 /// may only store to that output, and only whole.
-std::vector<std::uint32_t> without_id_output(std::span<const std::uint32_t> code);
+Words without_id_output(std::span<const std::uint32_t> code);
 
 } // namespace transom::present

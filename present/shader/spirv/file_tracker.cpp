@@ -1,6 +1,6 @@
 #include "present/shader/spirv/file_tracker.hpp"
 
-#include "present/shader/spirv/words.hpp"
+#include "present/render/spirv_words.hpp"
 
 #include <transom/error.hpp>
 

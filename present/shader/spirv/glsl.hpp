@@ -1,8 +1,8 @@
 // Compiles GLSL to SPIR-V with glslang, and makes its errors name the file and quote the line.
 #pragma once
 
+#include "present/render/spirv_words.hpp"
 #include "present/shader/spirv/translation_unit.hpp"
-#include "present/shader/spirv/words.hpp"
 
 namespace transom::present {
 

@@ -3,7 +3,7 @@
 //  1. Read the file, through a FileTracker, so that a later edit is noticed.
 //  2. For GLSL, check that it is not too large to compile (macros.hpp, glsl_limits.hpp), and
 //     compile it (glsl.hpp).
-//  3. Check the SPIR-V's framing (words.hpp) and size (module_limits.hpp), and validate it
+//  3. Check the SPIR-V's framing (spirv_words.hpp) and size (module_limits.hpp), and validate it
 //     (validate.hpp). Drivers may crash on an invalid module, and hang on a huge one.
 //  4. Optimise it (optimise.hpp), and validate the result.
 //  5. Reflect its interface (reflect.hpp).

@@ -16,6 +16,15 @@ ModuleEditor::ModuleEditor(const Words& words) : words_(words), next_id_(words[i
     });
 }
 
+void ModuleEditor::visit(const std::function<void(spv::Op, const Words&)>& note,
+                         const std::function<void(spv::Op, const Words&)>& rewrite) const {
+    bool is_in_code = false;
+    for_each_instruction(words_, [&](spv::Op opcode, std::span<const std::uint32_t> given) {
+        is_in_code = is_in_code || opcode == spv::OpFunction;
+        (is_in_code ? rewrite : note)(opcode, Words(given.begin(), given.end()));
+    });
+}
+
 std::uint32_t ModuleEditor::add_global(spv::Op opcode, Words operands) {
     // A type's id is its first operand. A constant's or a variable's comes after its type.
     operands.insert(operands.begin() + (opcode > spv::OpTypePointer ? 1 : 0), next_id_);
@@ -65,11 +74,6 @@ Words ModuleEditor::assemble(const std::function<bool(spv::Op, Words&)>& edit) c
     result.insert(result.end(), globals_.begin(), globals_.end());
     result.insert(result.end(), code_.begin(), code_.end());
     return result;
-}
-
-std::ptrdiff_t interface_start(std::span<const std::uint32_t> operands) {
-    // The stage and the function come first, and then the name with its terminating zero.
-    return static_cast<std::ptrdiff_t>(2 + literal_string(operands.subspan(2)).size() / 4 + 1);
 }
 
 } // namespace transom::present

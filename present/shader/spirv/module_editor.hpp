@@ -1,7 +1,7 @@
 // What the passes that rewrite SPIR-V share: new ids, new declarations, and reassembly.
 #pragma once
 
-#include "present/shader/spirv/words.hpp"
+#include "present/render/spirv_words.hpp"
 
 #include <functional>
 #include <map>
@@ -16,6 +16,11 @@ class ModuleEditor {
 public:
     /// `words` must outlive it.
     explicit ModuleEditor(const Words& words);
+
+    /// Goes through the original: `note` gets each instruction before the first function, and
+    /// `rewrite` each from there on.
+    void visit(const std::function<void(spv::Op, const Words&)>& note,
+               const std::function<void(spv::Op, const Words&)>& rewrite) const;
 
     /// Adds a type, a constant or a global variable, and returns its id. `operands` leaves out the
     /// result id.
@@ -42,8 +47,5 @@ private:
     Words globals_;
     Words code_;
 };
-
-/// Where the list of global variables starts among an OpEntryPoint's operands.
-std::ptrdiff_t interface_start(std::span<const std::uint32_t> operands);
 
 } // namespace transom::present

@@ -3,7 +3,7 @@
 // time, memory or stack. These checks work out the expanded size without expanding anything.
 #pragma once
 
-#include "present/shader/spirv/words.hpp"
+#include "present/render/spirv_words.hpp"
 
 namespace transom::present {
 

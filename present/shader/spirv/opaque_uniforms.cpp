@@ -21,12 +21,8 @@ public:
                                                               : spv::BuiltInWorkgroupId) {}
 
     Words run() {
-        bool is_in_code = false;
-        for_each_instruction(words_, [&](spv::Op opcode, std::span<const std::uint32_t> given) {
-            const Words operands(given.begin(), given.end());
-            is_in_code = is_in_code || opcode == spv::OpFunction;
-            is_in_code ? rewrite(opcode, operands) : note(opcode, operands);
-        });
+        editor_.visit(std::bind_front(&UniformHider::note, this),
+                      std::bind_front(&UniformHider::rewrite, this));
         return input_type_ == 0 ? words_ : assemble();
     }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "present/render/spirv_passes.hpp"
-#include "present/shader/spirv/words.hpp"
+#include "present/render/spirv_words.hpp"
 
 namespace transom::present {
 

@@ -11,15 +11,11 @@ namespace {
 
 class DepthReverser {
 public:
-    explicit DepthReverser(const Words& words) : words_(words), editor_(words) {}
+    explicit DepthReverser(const Words& words) : editor_(words) {}
 
     Words run() {
-        bool is_in_code = false;
-        for_each_instruction(words_, [&](spv::Op opcode, std::span<const std::uint32_t> given) {
-            const Words operands(given.begin(), given.end());
-            is_in_code = is_in_code || opcode == spv::OpFunction;
-            is_in_code ? rewrite(opcode, operands) : note(opcode, operands);
-        });
+        editor_.visit(std::bind_front(&DepthReverser::note, this),
+                      std::bind_front(&DepthReverser::rewrite, this));
         return editor_.assemble([](spv::Op opcode, Words& operands) {
             if (opcode == spv::OpExecutionMode && operands[1] == spv::ExecutionModeDepthGreater) {
                 operands[1] = spv::ExecutionModeDepthLess;
@@ -110,7 +106,6 @@ private:
         editor_.append(opcode, operands);
     }
 
-    const Words& words_;
     ModuleEditor editor_;
     std::map<std::uint32_t, Target> targets_;
     /// The first word of each.

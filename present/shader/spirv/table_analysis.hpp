@@ -1,7 +1,7 @@
 // The first half of `move_tables`: finds a module's tables, and packs their values.
 #pragma once
 
-#include "present/shader/spirv/words.hpp"
+#include "present/render/spirv_words.hpp"
 
 #include <map>
 #include <optional>

@@ -9,7 +9,7 @@
 // chain into arithmetic on an offset in it, and each load into loads of words and bit casts.
 #pragma once
 
-#include "present/shader/spirv/words.hpp"
+#include "present/render/spirv_words.hpp"
 
 #include <optional>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "present/shader/spirv/words.hpp"
+#include "present/render/spirv_words.hpp"
 
 namespace transom::present {
 

@@ -1,8 +1,8 @@
 // Each struct that the layers share between C++ and GLSL must lie alike in both. This compares the
 // compiler's layout with that in the SPIR-V of every shader that the library embeds.
+#include "present/render/spirv_words.hpp"
 #include "present/shader/spirv/layout_check.hpp"
 #include "present/shader/spirv/shader_types.hpp"
-#include "present/shader/spirv/words.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "present/shader/spirv/words.hpp"
+#include "present/render/spirv_words.hpp"
 
 #include <transom/error.hpp>
 
@@ -87,6 +87,11 @@ std::string literal_string(std::span<const std::uint32_t> operands) {
     const std::string_view bytes(reinterpret_cast<const char*>(operands.data()),
                                  operands.size_bytes());
     return std::string(bytes.substr(0, bytes.find('\0')));
+}
+
+std::ptrdiff_t interface_start(std::span<const std::uint32_t> operands) {
+    // The stage and the function come first, and then the name with its terminating zero.
+    return static_cast<std::ptrdiff_t>(2 + literal_string(operands.subspan(2)).size() / 4 + 1);
 }
 
 void append_instruction(Words& to, spv::Op opcode, const Words& operands) {

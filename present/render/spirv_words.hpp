@@ -37,6 +37,9 @@ void check_framing(const Words& words);
 /// Decodes the zero-terminated string that starts at the first of these operands.
 std::string literal_string(std::span<const std::uint32_t> operands);
 
+/// Where the list of global variables starts among an OpEntryPoint's operands.
+std::ptrdiff_t interface_start(std::span<const std::uint32_t> operands);
+
 void append_instruction(Words& to, spv::Op opcode, const Words& operands);
 
 std::size_t count_instructions(const Words& words);
