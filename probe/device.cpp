@@ -1,5 +1,7 @@
 #include "probe/device.hpp"
 
+#include "base/address_space.hpp"
+
 #include <fmt/format.h>
 
 #include <vector>
@@ -24,6 +26,18 @@ std::uint32_t graphics_family(VkPhysicalDevice physical) {
     return family;
 }
 
+/// As the library does on a CPU driver, so that a baseline's memory is as fast as a viewer's.
+void prefer_huge_pages(const Context& context, VkDeviceMemory memory, std::size_t bytes) {
+    VkPhysicalDeviceProperties properties = {};
+    vkGetPhysicalDeviceProperties(context.physical, &properties);
+    if (void* start = nullptr;
+        properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU &&
+        vkMapMemory(context.device, memory, 0, VK_WHOLE_SIZE, 0, &start) == VK_SUCCESS) {
+        transom::base::prefer_huge_pages(start, bytes);
+        vkUnmapMemory(context.device, memory);
+    }
+}
+
 } // namespace
 
 void check(VkResult result, const char* what) {
@@ -45,8 +59,13 @@ Owned<VkDeviceMemory> Context::allocate(const VkMemoryRequirements& needs, bool 
         for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
             if ((needs.memoryTypeBits >> type & 1U) != 0 &&
                 (memory.memoryTypes[type].propertyFlags & wanted) == wanted) {
-                return create(vkAllocateMemory, vkFreeMemory,
-                              {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, needs.size, type});
+                Owned<VkDeviceMemory> made =
+                    create(vkAllocateMemory, vkFreeMemory,
+                           {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &flags, needs.size, type});
+                if ((memory.memoryTypes[type].propertyFlags & mapped) == mapped) {
+                    prefer_huge_pages(*this, made.get(), needs.size);
+                }
+                return made;
             }
         }
     }

@@ -112,6 +112,7 @@
     X(vkGetSemaphoreCounterValue)                                                                  \
     X(vkGetSwapchainImagesKHR)                                                                     \
     X(vkMapMemory)                                                                                 \
+    X(vkUnmapMemory)                                                                               \
     X(vkQueuePresentKHR)                                                                           \
     X(vkQueueSubmit2)                                                                              \
     X(vkQueueWaitIdle)                                                                             \

@@ -86,6 +86,15 @@ Allocation allocate(const VulkanDevice& gpu, const Request& request) {
     chain(flags, request.addressable);
     Owned<VkDeviceMemory, vkFreeMemory> made(gpu.device(), vkAllocateMemory, info,
                                              "allocate memory");
+    // On a CPU, splatting and other scattered access would miss the TLB nearly every time.
+    if (void* start = nullptr;
+        gpu.is_cpu() && info.allocationSize >= base::huge_page_bytes &&
+        (memory.memoryTypes[info.memoryTypeIndex].propertyFlags &
+         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT) != 0 &&
+        vkMapMemory(gpu.device(), made.get(), 0, VK_WHOLE_SIZE, 0, &start) == VK_SUCCESS) {
+        base::prefer_huge_pages(start, info.allocationSize);
+        vkUnmapMemory(gpu.device(), made.get());
+    }
     return {.counted = {gpu.bytes_allocated(), info.allocationSize},
             .memory = std::move(made),
             .bytes = info.allocationSize,
