@@ -151,7 +151,8 @@ Figure points_4k(const Settings& settings) {
     show_dots(small, dots);
     return compare(
         settings, {"ms", "the same points at 1280 x 720"},
-        [&] { return large.milliseconds(settings); }, [&] { return small.milliseconds(settings); });
+        [&] { return large.milliseconds(settings); }, [&] { return small.milliseconds(settings); },
+        21);
 }
 
 Figure hovering(const Settings& settings) {
@@ -164,7 +165,7 @@ Figure hovering(const Settings& settings) {
     Figure figure = compare(
         settings, {"ms", "the same viewer with the cursor outside"},
         [&] { return hovered.milliseconds(settings); },
-        [&] { return alone.milliseconds(settings); });
+        [&] { return alone.milliseconds(settings); }, 41);
     if (!settings.quick && !hovered.viewer().mouse().hovered) {
         throw transom::Error("the cursor has found no point; run `transom selftest`");
     }

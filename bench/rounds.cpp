@@ -12,13 +12,13 @@ double percentile(std::vector<double> samples, double fraction) {
 }
 
 Figure compare(const Settings& settings, Figure labels, const std::function<double()>& ours,
-               const std::function<double()>& baseline) {
+               const std::function<double()>& baseline, int rounds) {
     ours();
     baseline();
     std::vector<double> values;
     std::vector<double> baselines;
     std::vector<double> ratios;
-    for (int round = 0; round < (settings.quick ? 1 : 7); ++round) {
+    for (int round = 0; round < (settings.quick ? 1 : rounds); ++round) {
         values.push_back(ours());
         baselines.push_back(baseline());
         ratios.push_back(values.back() / baselines.back());

@@ -29,9 +29,10 @@ inline Seconds round_length(const Settings& settings) {
 
 double percentile(std::vector<double> samples, double fraction);
 
-/// Alternates the two, so that a machine that drifts treats them alike.
+/// Alternates the two, so that a machine that drifts treats them alike. A target with a narrow
+/// margin needs more `rounds`.
 Figure compare(const Settings& settings, Figure labels, const std::function<double()>& ours,
-               const std::function<double()>& baseline);
+               const std::function<double()>& baseline, int rounds = 7);
 
 /// Repeats `step` for a round, at least twice, then calls `finish`. Returns steps a second.
 double rate(const Settings& settings, const std::function<void()>& step,
