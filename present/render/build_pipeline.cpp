@@ -113,21 +113,22 @@ Pipeline build_graphics(const interop::VulkanDevice& gpu, VkPipelineLayout layou
         .srcAlphaBlendFactor = VK_BLEND_FACTOR_ZERO,
         .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
         .colorWriteMask = 0xf};
-    const VkPipelineColorBlendAttachmentState attachments[] = {
-        over, {.colorWriteMask = raster.has_ids ? 0xfU : 0U}};
+    const VkPipelineColorBlendAttachmentState attachments[] = {over, {.colorWriteMask = 0xf}};
+    // With an unused second attachment, Mesa's CPU driver would read each pixel before writing it.
+    const std::uint32_t outputs = raster.has_ids ? 2 : 1;
     const VkPipelineColorBlendStateCreateInfo blend = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-        .attachmentCount = 2,
+        .attachmentCount = outputs,
         .pAttachments = attachments};
     const VkDynamicState states[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR};
     const VkPipelineDynamicStateCreateInfo dynamic = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
         .dynamicStateCount = 2,
         .pDynamicStates = states};
-    const VkFormat formats[] = {color_format, raster.has_ids ? id_format : VK_FORMAT_UNDEFINED};
+    const VkFormat formats[] = {color_format, id_format};
     const VkPipelineRenderingCreateInfo targets = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-        .colorAttachmentCount = 2,
+        .colorAttachmentCount = outputs,
         .pColorAttachmentFormats = formats,
         .depthAttachmentFormat = raster.has_depth ? depth_format : VK_FORMAT_UNDEFINED};
     const VkGraphicsPipelineCreateInfo info = {.sType =

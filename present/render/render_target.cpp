@@ -126,14 +126,14 @@ void RenderTarget::begin_rendering(VkCommandBuffer commands, const interop::Imag
     };
     const VkRenderingAttachmentInfo colors[] = {
         attachment(target.view.get(), for_drawing, load, {.color = background}),
-        attachment(attachments.ids ? images_.ids.view.get() : VK_NULL_HANDLE, for_drawing,
-                   kept_if(has_ids_), {.color = {.uint32 = {UINT32_MAX, UINT32_MAX}}})};
+        attachment(images_.ids.view.get(), for_drawing, kept_if(has_ids_),
+                   {.color = {.uint32 = {UINT32_MAX, UINT32_MAX}}})};
     const VkRenderingAttachmentInfo depth = attachment(
         images_.depths.view.get(), for_testing, kept_if(has_depths_), {.depthStencil = {0, 0}});
     const VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                                   .renderArea = {{}, images_.extent},
                                   .layerCount = 1,
-                                  .colorAttachmentCount = 2,
+                                  .colorAttachmentCount = attachments.ids ? 2U : 1U,
                                   .pColorAttachments = colors,
                                   .pDepthAttachment = attachments.depth ? &depth : nullptr};
     vkCmdBeginRendering(commands, &info);

@@ -97,7 +97,7 @@ public:
         const auto field = array<float>({2000, 2000});
         draw(Points{.positions = positions, .color = array<float>({30000}), .pixels = 1.0F});
         draw(Points{.positions = positions, .radius = 0.1F});
-        draw(Mesh{.positions = positions, .indices = array<int>({10000, 3})});
+        draw(Mesh{.positions = positions, .indices = array<int>({20000, 3})});
         draw(Surface{.height = array<float>({128, 128})});
         draw(Image{.pixels = field});
         draw(Image{.pixels = field, .range = {0, 1}});

@@ -123,15 +123,19 @@ float value_at(ColorScale scale, float fraction) {
     return narrowed(Numbers(mantissas_of(value) + above, vec4(0), vec4(0), value.exponent, true)).x;
 }
 
-// Its alpha is a volume's opacity.
-vec4 palette_entry(float fraction) {
-    int entry = min(int(clamp(fraction, 0, 1) * 255 + 0.5), 255);
+// Entry n runs from n to n + 1. Its alpha is a volume's opacity.
+vec4 palette_entry_at(float place) {
+    int entry = int(clamp(place, 0, 255)) & 255;
 #ifndef TRANSOM_COLORING
     if ((view_flags & palette_has_view) != 0) {
         return texelFetch(palette_texels, entry);
     }
 #endif
-    return unpackUnorm4x8(StatsBuffer(draw.stats_address).palette[max(entry, 0)]);
+    return color_of_bytes(StatsBuffer(draw.stats_address).palette[entry]);
+}
+
+vec4 palette_entry(float fraction) {
+    return palette_entry_at(fraction * 255 + 0.5);
 }
 
 vec3 color_at(float fraction) {

@@ -263,6 +263,11 @@ float read_length(uint index) {
     return mix(size, sign(mantissas_of(given).x) * 1e-30, size == 0);
 }
 
+// `unpackUnorm4x8` divides, which is slow on a CPU.
+vec4 color_of_bytes(uint word) {
+    return vec4(ivec4(word.xxxx >> uvec4(0, 8, 16, 24) & 0xffu)) * (1.0 / 255);
+}
+
 // A position that no triangle is drawn at.
 const vec4 nowhere = vec4(2, 2, 2, 1);
 
@@ -272,8 +277,12 @@ vec2 square_corner(uint which) {
 }
 
 // The image of ids holds this for an element that is seen at this depth.
+uvec2 element_id(uint index, float depth, uint layer_bits) {
+    return uvec2(index, layer_bits | floatBitsToUint(clamp(depth, 0, 1)) + 128 >> 8 & (1u << id_depth_bits) - 1);
+}
+
 uvec2 element_id(uint index, float depth) {
-    return uvec2(index, draw.layer_bits | floatBitsToUint(clamp(depth, 0, 1)) + 128 >> 8 & (1u << id_depth_bits) - 1);
+    return element_id(index, depth, draw.layer_bits);
 }
 
 bool is_orthographic() {

@@ -19,7 +19,7 @@ ivec4 splatted_part() {
 
 // `pixel` is in the target. False if nothing has been splatted there.
 bool find_splat(ivec4 part, uint epoch, vec2 pixel, out uint primitive, out float depth) {
-    ivec2 at = clamp(ivec2(pixel) - part.xy, ivec2(0), part.zw - 1);
+    uvec2 at = min(uvec2(ivec2(pixel) - part.xy), uvec2(part.zw - 1));
     uvec2 splat = read_scratch(splats_scratch, at.y * part.z + at.x, 2).xy;
     uint depth_bits = splat.y ^ epoch;
     primitive = splat.x - 1;

@@ -5,7 +5,7 @@ namespace transom::present {
 void TriangleRenderer::set_triangles(const DrawContext& context, std::uint32_t live,
                                      std::size_t capacity) {
     triangles_ = live;
-    if (splatter.repays(context, capacity, 64)) {
+    if (splatter.repays(context, capacity, 32)) {
         variant |= glsl::is_splatted | glsl::lists_large;
         block().splatting = splatter.plan(context, live);
     }

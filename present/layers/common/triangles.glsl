@@ -1,8 +1,8 @@
 // What meshes and surfaces share. The layer's own file includes this, and defines the functions
 // that are declared here. Its three shaders then include one each of triangles_*.glsl.
 //
-// A layer with few triangles is rasterised: the vertex shader reads a triangle, and hands its
-// corners on. One with many is splatted (splatter.hpp), and the fragment shader reads the triangle
+// A layer with few triangles is rasterised: the vertex shader reads its corner, and hands
+// that on. One with many is splatted (splatter.hpp), and the fragment shader reads the triangle
 // that has won its pixel. It does that for the large triangles too, so one pipeline draws both.
 //
 // Colorings are compiled with this, so no name here may be a swizzle or a built-in function.

@@ -15,18 +15,26 @@ void main() {
     begin_triangles();
     uint which = uint(gl_VertexIndex) % 3;
     uint index = uint(gl_VertexIndex) / 3;
-    vec3 chosen = vec3(equal(uvec3(which), uvec3(0, 1, 2)));
     vec3 position;
     if ((variant & is_splatted) == 0) {
-        Triangle triangle = read_triangle(index);
-        position = mix(mix(triangle.positions[0], triangle.positions[1], bvec3(which == 1)), triangle.positions[2], bvec3(which == 2));
-        seen = (draw.view * vec4(position, 1)).xyz;
-        blended_normal = mat3(draw.view) * (triangle.normals * chosen);
-        face_normal = mat3(draw.view) * triangle.flat_normal;
-        blended_paint = triangle.paints * chosen;
-        two_weights = chosen.xy;
-        indices = uvec4(triangle.elements, index);
-        gl_Position = triangle.is_known ? clip_of(draw.view_projection, position) : nowhere;
+        // The other corners are only needed for the triangle's normal.
+        Face face = face_of(index);
+        mat3 places = mat3(0);
+        bool is_known = true;
+        for (uint other = 0; other < 3; ++other) {
+            bool has_place = find_place(face, other, position);
+            places = mat3(places[1], places[2], position);
+            is_known = is_known && has_place;
+        }
+        Corner corner = corner_of(face, which);
+        vec3 flat_normal = normal_between(places[1] - places[0], places[2] - places[0]);
+        seen = (draw.view * vec4(corner.position, 1)).xyz;
+        blended_normal = mat3(draw.view) * ((variant & is_smooth) != 0 ? normal_at(corner.bend, flat_normal) : flat_normal);
+        face_normal = mat3(draw.view) * flat_normal;
+        blended_paint = corner.paint;
+        two_weights = vec2(which == 0, which == 1);
+        indices = uvec4(face.elements, index);
+        gl_Position = is_known ? clip_of(draw.view_projection, corner.position) : nowhere;
     } else if (gl_InstanceIndex == 0) {
         indices = uvec4(no_element);
         gl_Position = cover_corner(gl_VertexIndex);

@@ -15,7 +15,8 @@ layout(location = 3) flat in uvec4 first_addresses;
 layout(location = 4) flat in uvec4 last_addresses;
 layout(location = 5, component = 0) flat in uvec2 stride_and_count;
 layout(location = 5, component = 2) flat in uint start_exponent;
-layout(location = 6) flat in vec2 panel_corner;
+layout(location = 6, component = 0) flat in vec2 panel_corner;
+layout(location = 6, component = 2) flat in vec2 to_palette;
 layout(location = 0) out vec4 color;
 #ifdef WITH_DEPTH
 layout(location = 1) out uvec2 id;
@@ -89,15 +90,27 @@ vec4 mean_around(vec2 centre) {
     return sum / area;
 }
 
+// As `color_of_cell`. A CPU driver's time goes by the longest chain of operations, so the commonest
+// case has a short one.
+vec4 color_of_whole(uvec2 at) {
+    Bits cell = read_cell(at);
+    if (!mixes_values() || (variant & has_curve) != 0) {
+        return color_of_cell(scale, cell, (at + 0.5) / grid.xy);
+    }
+    Numbers values = values_of(stored_format, cell);
+    float place = fma(offsets_in(scale.start, values).x, to_palette.x, to_palette.y);
+    return with_mark(vec4(palette_entry_at(place).rgb, 1), tally_of(value_scalar(), values.high));
+}
+
 void main() {
     scale = ColorScale(Split(start_and_span.xyz, int(start_exponent)), start_and_span.w);
-    vec2 centre = corner_sample + (gl_FragCoord.xy - panel_corner) * samples_per_pixel;
+    vec2 centre = fma(gl_FragCoord.xy - panel_corner, samples_per_pixel, corner_sample);
     uvec2 at = cell_at(centre);
     uint index = at.y * row_pitch + at.x;
     if ((variant & has_gaps) != 0 && index >= stride_and_count.y) {
         discard;
     }
-    color = (variant & is_filtered) != 0 ? color_of_mean(mean_around(centre)) : color_of_cell(scale, read_cell(at), (at + 0.5) / grid.xy);
+    color = (variant & is_filtered) != 0 ? color_of_mean(mean_around(centre)) : color_of_whole(at);
 #ifdef WITH_DEPTH
     float away = abs(read_length(index));
     float depth = away > 0 && is_finite(away) ? clamp(depth_at(-away), 0, 1) : 0;

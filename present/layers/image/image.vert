@@ -14,12 +14,15 @@ layout(location = 3) flat out uvec4 first_addresses;
 layout(location = 4) flat out uvec4 last_addresses;
 layout(location = 5, component = 0) flat out uvec2 stride_and_count;
 layout(location = 5, component = 2) flat out uint start_exponent;
-layout(location = 6) flat out vec2 panel_corner;
+layout(location = 6, component = 0) flat out vec2 panel_corner;
+// The factor and the summand that turn an offset in the scale into a place in the palette.
+layout(location = 6, component = 2) flat out vec2 to_palette;
 
 void main() {
     ColorScale scale = find_scale();
     start_and_span = vec4(scale.start.parts, scale.span);
     start_exponent = uint(scale.start.exponent);
+    to_palette = scale.span > 0 ? vec2(255 / scale.span, 0.5) : vec2(1e30, 128);
     panel_corner = draw.viewport.xy;
     corner_sample = parameters.corner_sample;
     samples_per_pixel = parameters.samples_per_pixel;

@@ -114,7 +114,7 @@ ivec4 pixels_in(vec4 box) {
 }
 
 vec3 color_of_point(Source colors, uint index) {
-    return (variant & keeps_bytes) != 0 ? unpackUnorm4x8(read_bits(colors, color_format, min(index, colors.count - 1), 0).x).rgb : color_of(find_scale(), index);
+    return (variant & keeps_bytes) != 0 ? color_of_bytes(read_bits(colors, color_format, min(index, colors.count - 1), 0).x).rgb : color_of(find_scale(), index);
 }
 
 vec4 shaded(Point point, vec3 paint, vec3 normal) {

@@ -7,7 +7,8 @@
 layout(location = 0) flat in ivec4 part;
 layout(location = 1, component = 0) flat in uvec2 color_address;
 layout(location = 1, component = 2) flat in uvec2 stride_and_count;
-layout(location = 2) flat in uint epoch;
+layout(location = 2, component = 0) flat in uint epoch;
+layout(location = 2, component = 1) flat in uint layer_bits;
 layout(location = 0) out vec4 color;
 layout(location = 1) out uvec2 id;
 layout(depth_less) out float gl_FragDepth;
@@ -34,6 +35,6 @@ void main() {
     }
     gl_FragDepth = depth;
     if ((pass_flags & pass_has_ids) != 0) {
-        id = element_id(index, depth);
+        id = element_id(index, depth, layer_bits);
     }
 }

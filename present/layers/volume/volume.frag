@@ -14,6 +14,6 @@ void main() {
     if (drawn.id.x == no_element) {
         discard;
     }
-    color = unpackUnorm4x8(drawn.color);
+    color = color_of_bytes(drawn.color);
     gl_FragDepth = drawn.depth;
 }

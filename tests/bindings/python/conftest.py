@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import transom
+from pictures import headless
 
 
 def pytest_addoption(parser):
@@ -57,6 +58,13 @@ def no_validation_messages(capfd):
     yield
     gc.collect(0)
     assert "Validation" not in "".join(capfd.readouterr())
+
+
+@pytest.fixture(scope="module")
+def viewer(request):
+    """One of the module's WIDTH and HEIGHT, so that its tests share their pipelines."""
+    with headless(request.module.WIDTH, request.module.HEIGHT) as viewer:
+        yield viewer
 
 
 @pytest.fixture

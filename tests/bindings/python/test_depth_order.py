@@ -3,24 +3,18 @@
 import numpy as np
 import pytest
 
-from pictures import BACKGROUND, headless
+from pictures import BACKGROUND
 from ray_casting import HEIGHT, WIDTH, Eye, assert_shows
 
 RED, GREEN = (1, 0, 0), (0, 1, 0)
 SQUARE = np.array([[-1, -1], [1, -1], [-1, 1], [1, 1], [-1, 1], [1, -1]])
 
 
-@pytest.fixture(scope="module")
-def shared_viewer():
-    with headless(WIDTH, HEIGHT) as viewer:
-        yield viewer
-
-
 @pytest.fixture
-def viewer(shared_viewer):
-    yield shared_viewer
+def viewer(viewer):
+    yield viewer
     for name in ("sheet", "other"):
-        shared_viewer.mesh(name, np.zeros((3, 3), "f4")).remove()
+        viewer.mesh(name, np.zeros((3, 3), "f4")).remove()
 
 
 def draw_sheet(viewer, name, corners, color):

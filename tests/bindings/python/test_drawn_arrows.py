@@ -3,15 +3,9 @@
 import numpy as np
 import pytest
 
-from pictures import BACKGROUND, headless
+from pictures import BACKGROUND
 
 WIDTH, HEIGHT, SPACING = 160, 120, 20
-
-
-@pytest.fixture(scope="module")
-def viewer():
-    with headless(WIDTH, HEIGHT) as viewer:
-        yield viewer
 
 
 def find_arrows(viewer, field):

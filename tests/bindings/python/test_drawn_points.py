@@ -3,17 +3,11 @@
 import numpy as np
 import pytest
 
-from pictures import BACKGROUND, headless
+from pictures import BACKGROUND
 from ray_casting import HEIGHT, WIDTH, Eye, assert_shows, cast_at_spheres, nearest
 
 #: Enough for several of the splatter's work groups.
 CROWD = 10_000
-
-
-@pytest.fixture(scope="module")
-def viewer():
-    with headless(WIDTH, HEIGHT) as viewer:
-        yield viewer
 
 
 def scatter(rng, eye, count):

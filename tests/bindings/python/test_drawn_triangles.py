@@ -1,30 +1,23 @@
-"""Meshes and surfaces against a ray caster. Over 48 triangles in this picture are splatted."""
+"""Meshes and surfaces against a ray caster. Over 96 triangles in this picture are splatted."""
 
 import itertools
 
 import numpy as np
 import pytest
 
-from pictures import headless
 from ray_casting import HEIGHT, WIDTH, Eye, assert_shows, cast_at_triangles, unit
 
 INK = np.array([204, 153, 102], np.uint8)
 
 
-@pytest.fixture(scope="module")
-def shared_viewer():
-    with headless(WIDTH, HEIGHT) as viewer:
-        yield viewer
-
-
 @pytest.fixture
-def show(shared_viewer):
+def show(viewer):
     """Draws one layer, and gives its picture."""
 
     def show(eye, kind, *arrays, **options):
-        layer = getattr(shared_viewer, kind)(kind, *arrays, **options)
-        eye.place(shared_viewer)
-        picture = shared_viewer.capture()
+        layer = getattr(viewer, kind)(kind, *arrays, **options)
+        eye.place(viewer)
+        picture = viewer.capture()
         layer.remove()
         return picture
 
@@ -161,6 +154,18 @@ def test_a_fold_is_sharp_if_it_exceeds_the_crease_angle(show, fold):
         sharp = show_mesh(show, eye, *form, crease_angle=fold - 2)
         assert_shows_flat_faces(sharp, eye, vertices[faces])
         assert_shows(show_mesh(show, eye, *form, crease_angle=fold + 2), rounded, hits.is_sure, 1.5)
+
+
+def test_a_fan_of_very_many_triangles_is_flat(show):
+    eye = Eye((0.3, 3.5, 1))
+    turn = np.linspace(0, 2 * np.pi, 100_000, endpoint=False)
+    rim = np.stack([np.cos(turn), 0 * turn, np.sin(turn)], -1)
+    each = np.arange(len(rim))
+    faces = np.stack([0 * each, each + 1, (each + 1) % len(rim) + 1], -1)
+    picture = show_mesh(show, eye, np.vstack([(0, 0, 0), rim]), faces)
+    rays = eye.rays()
+    is_inside = np.linalg.norm(eye.position - rays * 3.5 / rays[..., 1:2], axis=-1) < 0.95
+    assert abs(picture[is_inside, :3] - eye.lit(INK, np.array([[0, 1.0, 0]]))).max() <= 1.5
 
 
 def show_surface(show, eye, heights, **options):

@@ -5,19 +5,13 @@ import itertools
 import numpy as np
 import pytest
 
-from pictures import BACKGROUND, headless
+from pictures import BACKGROUND
 from ray_casting import HEIGHT, WIDTH, Eye, assert_shows
 
 BOX = np.array([(-1, -1, -1), (1, 1, 1)], float)
 #: Over two bricks along each axis, with voxels that are larger than pixels.
 SHAPE = (17, 19, 20)
 GREY = {"colormap": "grey", "range": (0, 1)}
-
-
-@pytest.fixture(scope="module")
-def viewer():
-    with headless(WIDTH, HEIGHT) as viewer:
-        yield viewer
 
 
 @pytest.fixture

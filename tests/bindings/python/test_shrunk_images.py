@@ -3,18 +3,12 @@
 import numpy as np
 import pytest
 
-from pictures import BACKGROUND, headless
+from pictures import BACKGROUND
 from ray_casting import assert_shows
 
 WIDTH, HEIGHT = 32, 24
 MAGENTA = np.array([255, 0, 255])
 SQUARED = "vec4 color(Cell cell) { return vec4(cell.place * cell.place, cell.place, 0, 1); }"
-
-
-@pytest.fixture(scope="module")
-def viewer():
-    with headless(WIDTH, HEIGHT) as viewer:
-        yield viewer
 
 
 def look(viewer, x, y, per_pixel):
