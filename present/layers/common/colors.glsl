@@ -134,8 +134,11 @@ vec4 palette_entry_at(float place) {
     return color_of_bytes(StatsBuffer(draw.stats_address).palette[entry]);
 }
 
+// The middle of a range lies just between two entries, and rounding must not toss it from one to the other.
+const float place_of_low_end = 0.5 + 1.0 / 4096;
+
 vec4 palette_entry(float fraction) {
-    return palette_entry_at(fraction * 255 + 0.5);
+    return palette_entry_at(fraction * 255 + place_of_low_end);
 }
 
 vec3 color_at(float fraction) {

@@ -22,7 +22,7 @@ void main() {
     ColorScale scale = find_scale();
     start_and_span = vec4(scale.start.parts, scale.span);
     start_exponent = uint(scale.start.exponent);
-    to_palette = scale.span > 0 ? vec2(255 / scale.span, 0.5) : vec2(1e30, 128);
+    to_palette = scale.span > 0 ? vec2(255 / scale.span, place_of_low_end) : vec2(1e30, 128);
     panel_corner = draw.viewport.xy;
     corner_sample = parameters.corner_sample;
     samples_per_pixel = parameters.samples_per_pixel;

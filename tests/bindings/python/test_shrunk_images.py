@@ -107,3 +107,13 @@ def test_stripes_are_grey_however_many_a_pixel_has(viewer, has_coloring, side):
         cells = (np.arange(WIDTH * side) // run % period == 0).astype("f4")[None].repeat(2, 0)
         viewer.image("image", cells, coloring=SQUARED if has_coloring else None, **options)
         assert abs(look(viewer, 0, 0, 1)[..., 1] - 255 / period).max() < 3
+
+
+@pytest.mark.parametrize("shrink", [1, 2])
+def test_zero_has_one_colour_on_every_symmetric_scale(viewer, shrink):
+    field = np.zeros((shrink * HEIGHT, shrink * WIDTH), "f4")
+    for field[0, 0] in (7, 14, 41, *np.random.default_rng(0).uniform(0.1, 10, 30)):
+        layer = viewer.image("zeros", field, scale="symmetric", colormap="grey")
+        look(viewer, 0, 0, shrink)
+        assert viewer.capture()[-1, -1, 0] == 128
+    layer.remove()
