@@ -12,7 +12,9 @@ namespace {
 
 constexpr std::array colormaps = {Colormap::automatic, Colormap::viridis, Colormap::magma,
                                   Colormap::inferno,   Colormap::turbo,   Colormap::coolwarm,
-                                  Colormap::grey};
+                                  Colormap::grey,      Colormap::cyclic,  Colormap::categorical};
+constexpr std::array colormap_kinds = {ColormapKind::continuous, ColormapKind::cyclic,
+                                       ColormapKind::categorical};
 constexpr std::array scales = {Scale::linear, Scale::logarithmic, Scale::symmetric};
 constexpr std::array channel_orders = {Channels::automatic, Channels::last, Channels::first};
 constexpr std::array tone_maps = {ToneMap::none, ToneMap::reinhard, ToneMap::aces};
@@ -22,6 +24,19 @@ constexpr std::array wireframes = {Wireframe::none, Wireframe::over, Wireframe::
 constexpr std::array volume_modes = {VolumeMode::ray_march, VolumeMode::maximum,
                                      VolumeMode::isosurface, VolumeMode::slices};
 
+std::optional<std::vector<std::array<float, 3>>> table_of(const float* numbers,
+                                                          std::uint64_t colors) {
+    check_list(numbers, colors, "colormap_table");
+    if (numbers == nullptr) {
+        return std::nullopt;
+    }
+    std::vector<std::array<float, 3>> table(colors);
+    for (std::size_t row = 0; row < table.size(); ++row) {
+        std::copy_n(numbers + 3 * row, 3, table[row].begin());
+    }
+    return table;
+}
+
 /// A layer with the options that all built-in kinds have, and the defaults for the rest.
 template <class Options, class Given>
 Options layer_with_shared_options(const Given& given) {
@@ -29,11 +44,16 @@ Options layer_with_shared_options(const Given& given) {
     layer.name = text_or_empty(given.name);
     layer.panel = given.panel;
     layer.colormap = from_constant(colormaps, given.colormap, "colormap");
+    layer.colormap.table = table_of(given.colormap_table, given.colormap_count);
+    layer.colormap.kind = from_constant(colormap_kinds, given.colormap_kind, "colormap_kind");
+    layer.colormap.reversed = given.colormap_reversed != 0;
+    layer.label = text_or_empty(given.label);
     layer.range = {.min = optional_from<double>(given.range_min),
                    .max = optional_from<double>(given.range_max),
                    .scale = from_constant(scales, given.range_scale, "range_scale"),
                    .min_percentile = optional_from<double>(given.range_min_percentile),
-                   .max_percentile = optional_from<double>(given.range_max_percentile)};
+                   .max_percentile = optional_from<double>(given.range_max_percentile),
+                   .group = text_or_empty(given.range_group)};
     return layer;
 }
 
@@ -71,6 +91,7 @@ Image convert(const transom_image& image) {
     layer.exposure = image.exposure;
     layer.tone_map = from_constant(tone_maps, image.tone_map, "tone_map");
     layer.gamma = nonzero_or(image.gamma, layer.gamma);
+    layer.srgb = image.srgb != 0;
     layer.depth = view_or_none(image.depth);
     layer.box = box_of(image.box, image.box64);
     layer.coloring = coloring_of(image.coloring);
@@ -83,6 +104,7 @@ Surface convert(const transom_surface& surface) {
     layer.box = box_of(surface.box, surface.box64);
     layer.coloring = coloring_of(surface.coloring);
     layer.crease_angle = optional_from<float>(surface.crease_angle).value_or(layer.crease_angle);
+    layer.opacity = optional_from<float>(surface.opacity).value_or(layer.opacity);
     return layer;
 }
 
@@ -97,6 +119,7 @@ Points convert(const transom_points& points) {
         points.radius != nullptr ? Length(*points.radius) : Length(view_or_none(points.radii));
     layer.style = from_constant(point_styles, points.style, "style");
     layer.pixels = optional_from<float>(points.pixels);
+    layer.opacity = optional_from<float>(points.opacity).value_or(layer.opacity);
     return layer;
 }
 
@@ -107,6 +130,7 @@ Lines convert(const transom_lines& lines) {
     layer.indices = view_or_none(lines.indices);
     layer.width = nonzero_or(lines.width, layer.width);
     layer.pairs = lines.pairs != 0;
+    layer.opacity = optional_from<float>(lines.opacity).value_or(layer.opacity);
     return layer;
 }
 
@@ -118,6 +142,7 @@ Mesh convert(const transom_mesh& mesh) {
     layer.smooth = mesh.flat == 0;
     layer.wireframe = from_constant(wireframes, mesh.wireframe, "wireframe");
     layer.crease_angle = optional_from<float>(mesh.crease_angle).value_or(layer.crease_angle);
+    layer.opacity = optional_from<float>(mesh.opacity).value_or(layer.opacity);
     return layer;
 }
 
@@ -129,6 +154,7 @@ Arrows convert(const transom_arrows& arrows) {
     layer.scale = optional_from<double>(arrows.scale);
     layer.spacing = optional_from<float>(arrows.spacing).value_or(layer.spacing);
     layer.box = box_of(arrows.box, arrows.box64);
+    layer.opacity = optional_from<float>(arrows.opacity).value_or(layer.opacity);
     return layer;
 }
 

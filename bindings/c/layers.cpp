@@ -24,6 +24,14 @@ transom_status transom_layer_is_shown(const transom_layer* layer, transom_bool* 
     return store_value(__func__, shown, [&] { return static_cast<bool>(layer_of(layer)); });
 }
 
+transom_status transom_layer_set_visible(transom_layer* layer, transom_bool visible) {
+    return guard(__func__, [&] { layer_of(layer).set_visible(visible != 0); });
+}
+
+transom_status transom_layer_is_visible(const transom_layer* layer, transom_bool* visible) {
+    return store_value(__func__, visible, [&] { return layer_of(layer).visible(); });
+}
+
 transom_status transom_layer_set_parameter(transom_layer* layer, const char* name,
                                            const double* numbers, uint64_t count) {
     return guard(__func__, [&] {

@@ -16,7 +16,14 @@ ViewerOptions viewer_options_of(const transom_viewer_options& given) {
             .serve = optional_from<int>(given.serve),
             .manual_events = given.manual_events != 0,
             .serve_address = given.serve_address != nullptr ? given.serve_address : "",
-            .budget = optional_from<double>(given.budget)};
+            .budget = optional_from<double>(given.budget),
+            .antialias = given.no_antialias == 0,
+            .background = given.background != nullptr ? vec3_from(given.background, "background")
+                                                      : defaults.background,
+            .axes = given.axes != 0,
+            .axis_labels = {text_or_empty(given.axis_labels[0]),
+                            text_or_empty(given.axis_labels[1]),
+                            text_or_empty(given.axis_labels[2])}};
 }
 
 RecordOptions record_options_of(const transom_record_options& given) {
@@ -80,6 +87,17 @@ transom_status transom_viewer_screenshot(transom_viewer* viewer, const char* pat
                                          int32_t height) {
     return guard(__func__,
                  [&] { viewer_of(viewer).screenshot(required_text(path, "path"), width, height); });
+}
+
+transom_status transom_viewer_screenshot_transparent(transom_viewer* viewer, const char* path,
+                                                     int32_t width, int32_t height) {
+    return guard(__func__, [&] {
+        viewer_of(viewer).screenshot(required_text(path, "path"), width, height, true);
+    });
+}
+
+transom_status transom_viewer_set_caption(transom_viewer* viewer, const char* text) {
+    return guard(__func__, [&] { viewer_of(viewer).set_caption(text_or_empty(text)); });
 }
 
 transom_status transom_viewer_save(transom_viewer* viewer, const char* folder) {

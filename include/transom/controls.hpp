@@ -93,7 +93,7 @@ struct Picked {
 };
 
 struct Mouse {
-    /// In pixels from the picture's top left corner.
+    /// In pixels from the top left corner of the data's area. Margins between panels do not count.
     float x = 0;
     float y = 0;
     int panel = 0;

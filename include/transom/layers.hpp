@@ -2,7 +2,8 @@
 // draws an array that no frame has written as zeros. All take integers and floats of any width.
 //
 // Each has a `name`, for labels and errors, which is by default its first array's, and a `panel`:
-// from 0 to 15, side by side, each with a camera of its own.
+// from 0 to 15, side by side, each with a camera of its own. Its `label` is the title of its colour
+// bar, in place of the name.
 #pragma once
 
 #include <transom/array.hpp>
@@ -29,7 +30,45 @@ enum class Colormap {
     turbo,
     coolwarm,
     grey,
+    /// A circle of hues, for angles and phases.
+    cyclic,
+    /// Ten distinct colours, for labels.
+    categorical,
 };
+
+enum class ColormapKind {
+    /// The colours are spread evenly over the range, and blended.
+    continuous,
+    /// The same, but the last colour leads back to the first, and values past the range wrap round.
+    cyclic,
+    /// The range is cut into one step for each colour. Integers with no range are labels instead:
+    /// label k has colour k, and past the last the colours repeat.
+    categorical,
+};
+
+/// A built-in colormap, or a table of your own.
+struct Colors {
+    Colors() = default;
+    Colors(Colormap map) : builtin(map) {}
+    /// From 2 to 65,536 colours, or 256 if they are categorical. Each is red, green and blue from 0
+    /// to 1.
+    Colors(std::vector<std::array<float, 3>> colors, ColormapKind use = ColormapKind::continuous)
+        : table(std::move(colors)), kind(use) {}
+
+    operator Colormap() const noexcept { return builtin; }
+
+    Colormap builtin = Colormap::automatic;
+    std::optional<std::vector<std::array<float, 3>>> table = std::nullopt;
+    /// Of the table.
+    ColormapKind kind = ColormapKind::continuous;
+    bool reversed = false;
+};
+
+/// The same colours from the high end to the low one.
+inline Colors reversed(Colors colors) {
+    colors.reversed = !colors.reversed;
+    return colors;
+}
 
 enum class Scale {
     linear,
@@ -51,6 +90,9 @@ struct Range {
     /// lie below. On a logarithmic scale only positive values count.
     std::optional<double> min_percentile = std::nullopt;
     std::optional<double> max_percentile = std::nullopt;
+    /// Layers that give the same name share one scale and one colour bar. They take the colormap,
+    /// range and label of the first of them, and its unset ends are fitted to all of their data.
+    std::string group = {};
 };
 
 /// Where a grid lies in the world: columns along x, rows along y, and slabs along z.
@@ -59,8 +101,8 @@ struct Box {
     Coordinates max = {};
 };
 
-/// One colour as `{r, g, b}` from 0 to 1; or for each element an RGB colour, or a scalar for the
-/// colormap.
+/// One colour as `{r, g, b}` from 0 to 1; or for each element an RGB colour, an RGBA one with
+/// straight alpha, or a scalar for the colormap.
 struct Paint {
     Paint() = default;
     Paint(View each) : view(std::move(each)) {}
@@ -102,7 +144,7 @@ struct Image {
     /// channels; or a texture. A fourth channel is straight alpha.
     View pixels = {};
     /// Applies to one channel only.
-    Colormap colormap = Colormap::automatic;
+    Colors colormap = {};
     Range range = {};
     std::string name = {};
     int panel = 0;
@@ -120,13 +162,16 @@ struct Image {
     /// Unset: an element is one unit wide, from the origin.
     std::optional<Box> box = std::nullopt;
     Coloring coloring = {};
+    /// For linear light: the sRGB curve, in place of a gamma.
+    bool srgb = false;
+    std::string label = {};
 };
 
 /// A lit height field. Cells that touch a NaN or an infinity are left out.
 struct Surface {
     /// Scalars of shape `{rows, columns}`, at least two of each.
     View height = {};
-    Colormap colormap = Colormap::automatic;
+    Colors colormap = {};
     /// Scales the relief as well as the colours.
     Range range = {};
     std::string name = {};
@@ -136,6 +181,9 @@ struct Surface {
     Coloring coloring = {};
     /// As a Mesh's.
     float crease_angle = 40;
+    /// Here and below: from 0, which is clear, to 1.
+    float opacity = 1;
+    std::string label = {};
 };
 
 enum class PointStyle {
@@ -153,13 +201,15 @@ struct Points {
     View positions = {};
     Paint color = {};
     Length radius = {};
-    Colormap colormap = Colormap::automatic;
+    Colors colormap = {};
     Range range = {};
     std::string name = {};
     int panel = 0;
     PointStyle style = PointStyle::automatic;
     /// Without a radius, the diameter in pixels. Unset: smaller, the more points there are.
     std::optional<float> pixels = std::nullopt;
+    float opacity = 1;
+    std::string label = {};
 };
 
 /// One line through the positions, or one for each row where they have two axes.
@@ -168,7 +218,7 @@ struct Lines {
     Paint color = {};
     /// Pairs of integers: one segment each.
     View indices = {};
-    Colormap colormap = Colormap::automatic;
+    Colors colormap = {};
     Range range = {};
     std::string name = {};
     int panel = 0;
@@ -176,6 +226,8 @@ struct Lines {
     float width = 2;
     /// Without indices: a segment from each even position to the next.
     bool pairs = false;
+    float opacity = 1;
+    std::string label = {};
 };
 
 enum class Wireframe { none, over, only };
@@ -186,7 +238,7 @@ struct Mesh {
     /// Three integers for each triangle. Without them, each three positions are one.
     View indices = {};
     Paint color = {};
-    Colormap colormap = Colormap::automatic;
+    Colors colormap = {};
     Range range = {};
     std::string name = {};
     int panel = 0;
@@ -195,6 +247,8 @@ struct Mesh {
     Wireframe wireframe = Wireframe::none;
     /// In degrees, from 0 to 180. An edge is a crease if its triangles' planes differ by more.
     float crease_angle = 40;
+    float opacity = 1;
+    std::string label = {};
 };
 
 /// A vector field, thinned to stay readable.
@@ -204,7 +258,7 @@ struct Arrows {
     View positions = {};
     /// Unset: by magnitude.
     Paint color = {};
-    Colormap colormap = Colormap::automatic;
+    Colors colormap = {};
     Range range = {};
     std::string name = {};
     int panel = 0;
@@ -215,6 +269,8 @@ struct Arrows {
     float spacing = 28;
     /// A grid's place. Unset: an Image's in 2D, and a Volume's in 3D.
     std::optional<Box> box = std::nullopt;
+    float opacity = 1;
+    std::string label = {};
 };
 
 enum class VolumeMode { ray_march, maximum, isosurface, slices };
@@ -223,7 +279,7 @@ struct Volume {
     /// Scalars of shape `{slabs, rows, columns}`.
     View values = {};
     VolumeMode mode = VolumeMode::ray_march;
-    Colormap colormap = Colormap::automatic;
+    Colors colormap = {};
     Range range = {};
     std::string name = {};
     int panel = 0;
@@ -238,6 +294,7 @@ struct Volume {
     std::array<std::optional<float>, 3> slices = {0.5F, 0.5F, 0.5F};
     /// Unset: cubic voxels, 2 along the longest side, about the origin.
     std::optional<Box> box = std::nullopt;
+    std::string label = {};
 };
 
 namespace detail {

@@ -28,8 +28,8 @@ struct ViewerOptions {
     int height = 720;
     /// Unset: a window, or headless where there is no display, which is logged once.
     std::optional<bool> headless = std::nullopt;
-    /// Whether colour bars, plots and errors are drawn over the layers, and in a window the control
-    /// panel.
+    /// Whether colour bars, plots, the caption and errors are drawn in margins beside the layers,
+    /// and in a window the control panel.
     bool ui = true;
     /// The most pictures drawn in a second; zero draws as fast as the device can.
     double max_fps = 60;
@@ -45,6 +45,15 @@ struct ViewerOptions {
     /// 0.001 to 1, which is no limit. Unset: as TRANSOM_BUDGET says, or else 0.1. It does not limit
     /// `lockstep`, captures or the frames added to a recording.
     std::optional<double> budget = std::nullopt;
+    /// Whether the edges of geometry are smoothed: in captures, in recordings, and once the picture
+    /// has stood still for 0.2 seconds.
+    bool antialias = true;
+    /// Red, green and blue from 0 to 1. Text is dark on a light one.
+    std::array<float, 3> background = {24 / 255.0F, 26 / 255.0F, 31 / 255.0F};
+    /// Ticks round 2D panels, and a box and a triad in 3D ones. They need `ui`.
+    bool axes = false;
+    /// The titles of the axes, such as "x (m)". Empty: x, y and z.
+    std::array<std::string, 3> axis_labels = {};
 };
 
 struct Picture {
@@ -70,6 +79,11 @@ public:
     }
 
     void remove() const noexcept;
+
+    /// Whether it is drawn. If the user has ticked or cleared its checkbox in the control panel,
+    /// that counts instead of `set_visible` until they reset it. False once the layer is gone.
+    [[nodiscard]] bool visible() const;
+    void set_visible(bool visible) const;
 
     /// Sets a parameter of the layer's own shader, from the next picture on. That builds nothing,
     /// but for a new value of a specialisation constant, whose pipeline it waits for. Throws for an
@@ -150,8 +164,9 @@ public:
     [[nodiscard]] Picture capture(int width, int height);
 
     /// Saves a capture, without the control panel, to a ".png" file, which appears whole or not at
-    /// all.
-    void screenshot(const std::string& path, int width = 0, int height = 0);
+    /// all. With `transparent` it has alpha in place of the background.
+    void screenshot(const std::string& path, int width = 0, int height = 0,
+                    bool transparent = false);
 
     /// Writes all of the bridge's arrays, as they are in the frame that `capture` would draw, to
     /// ".npy" files in a folder, which is made if need be. They appear once all are whole, or not
@@ -183,6 +198,10 @@ public:
     Widget<bool> checkbox(const std::string& name, bool value = false);
     ColorWidget color(const std::string& name, const std::array<float, 3>& value);
     Button button(const std::string& name);
+
+    /// A line above the picture, such as the time. It goes with the last frame that was published,
+    /// and with later ones until it is set again. At most 256 bytes; empty removes it.
+    void set_caption(const std::string& text);
 
     /// Appends to a live curve. However long it grows, all of it is shown, spikes included.
     void plot(const std::string& name, double value);

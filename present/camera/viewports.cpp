@@ -41,6 +41,7 @@ void Viewports::arrange(std::span<const CameraController::Contents> panels) {
             panel < count_ ? panels[panel] : CameraController::Contents{};
     }
     in_use_ = std::min(in_use_, count_ - 1);
+    update_layout();
 }
 
 void Viewports::copy_cameras(const Viewports& other) {
@@ -53,9 +54,37 @@ void Viewports::copy_cameras(const Viewports& other) {
     }
 }
 
-void Viewports::resize(VkExtent2D extent) {
+void Viewports::resize(VkExtent2D extent, float scale) {
     const std::scoped_lock lock(mutex_);
     extent_ = extent;
+    scale_ = scale;
+    update_layout();
+}
+
+void Viewports::update_layout() {
+    layout_ = lay_out(furnishing_, count_, extent_, scale_);
+}
+
+void Viewports::furnish(const std::function<void(Furnishing&)>& change) {
+    const std::scoped_lock lock(mutex_);
+    const Furnishing before = furnishing_;
+    change(furnishing_);
+    if (furnishing_ != before) {
+        update_layout();
+    }
+}
+
+PictureLayout Viewports::layout() const {
+    const std::scoped_lock lock(mutex_);
+    return layout_;
+}
+
+PictureLayout Viewports::layout_for(VkExtent2D extent, float scale, bool has_controls,
+                                    std::size_t panels) const {
+    const std::scoped_lock lock(mutex_);
+    Furnishing wanted = furnishing_;
+    wanted.controls = has_controls ? wanted.controls : Furnishing::Controls::none;
+    return lay_out(wanted, std::max(count_, panels), extent, scale);
 }
 
 VkExtent2D Viewports::extent() const {
@@ -69,7 +98,9 @@ std::size_t Viewports::panels() const {
 }
 
 VkRect2D Viewports::area(std::size_t panel) const {
-    return panel_area(panel, std::max(count_, panel + 1), extent_);
+    return rectangle_of(panel < count_
+                            ? layout_.panels[panel].data
+                            : lay_out(furnishing_, panel + 1, extent_, scale_).panels[panel].data);
 }
 
 glm::dvec2 Viewports::cursor_in_panel() const {
@@ -106,6 +137,12 @@ Pointer Viewports::pointer() const {
     return pointer_;
 }
 
+glm::dvec2 Viewports::cursor_in(std::size_t panel, VkExtent2D size) const {
+    const std::scoped_lock lock(mutex_);
+    const auto [corner, own] = area(panel);
+    return glm::dvec2(pointer_.x - corner.x, pointer_.y - corner.y) * size_of(size) / size_of(own);
+}
+
 std::size_t Viewports::panel_in_use() const {
     const std::scoped_lock lock(mutex_);
     return in_use_;
@@ -138,8 +175,8 @@ bool Viewports::handle_event(const Event& event) {
     const glm::dvec2 move = glm::dvec2(event.x, event.y) - glm::dvec2(pointer_.x, pointer_.y);
     pointer_.follow(event);
     for (std::size_t panel = 0; panel < count_ && pointer_.buttons == 0; ++panel) {
-        const auto [corner, size] = area(panel);
-        in_use_ = pointer_.x >= corner.x && pointer_.y >= corner.y ? panel : in_use_;
+        const Area& cell = layout_.panels[panel].cell;
+        in_use_ = pointer_.x >= cell.left && pointer_.y >= cell.top ? panel : in_use_;
     }
     CameraController& controller = panels_[in_use_].controller;
     const glm::dvec2 size = size_of(area(in_use_).extent);
@@ -225,8 +262,15 @@ Mouse Viewports::mouse() const {
     const glm::dvec3 place = hovered_place_.value_or(
         matrices.to_world(glm::floor(cursor_in_panel()) + 0.5, std::nullopt, size));
     const auto is_pressed = [&](unsigned button) { return (pointer_.buttons >> button & 1U) != 0; };
-    return {static_cast<float>(pointer_.x),
-            static_cast<float>(pointer_.y),
+    glm::vec2 cursor = cursor_in_panel();
+    const Area& own = layout_.panels[in_use_].cell;
+    for (std::size_t panel = 0; panel < in_use_; ++panel) {
+        const PictureLayout::Panel& other = layout_.panels[panel];
+        cursor += glm::vec2(other.cell.top == own.top ? other.data.width() : 0,
+                            other.cell.left == own.left ? other.data.height() : 0);
+    }
+    return {cursor.x,
+            cursor.y,
             static_cast<int>(in_use_),
             {place.x, place.y, place.z},
             is_pressed(0),

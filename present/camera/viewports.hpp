@@ -2,9 +2,11 @@
 
 #include "present/camera/controller.hpp"
 #include "present/camera/input.hpp"
+#include "present/camera/picture_layout.hpp"
 
 #include <transom/controls.hpp>
 
+#include <functional>
 #include <mutex>
 #include <span>
 
@@ -14,13 +16,20 @@ namespace transom::present {
 /// loop and the program both use it. Thread-safe, and its lock is held only for arithmetic.
 class Viewports {
 public:
-    explicit Viewports(VkExtent2D extent) : extent_(extent) {}
+    explicit Viewports(VkExtent2D extent) : extent_(extent) { update_layout(); }
 
     /// Says what each panel shows. There is at least one panel, and at most `most_panels`.
     void arrange(std::span<const CameraController::Contents> panels);
     /// Copies another viewer's cameras. Call it before any other thread uses this object.
     void copy_cameras(const Viewports& other);
-    void resize(VkExtent2D extent);
+    void resize(VkExtent2D extent, float scale = 1);
+    /// Changes what needs a margin. `change` runs under the lock.
+    void furnish(const std::function<void(Furnishing&)>& change);
+    /// That of the viewer's own picture.
+    [[nodiscard]] PictureLayout layout() const;
+    /// That of a picture of any size.
+    [[nodiscard]] PictureLayout layout_for(VkExtent2D extent, float scale, bool has_controls,
+                                           std::size_t panels) const;
     [[nodiscard]] VkExtent2D extent() const;
     [[nodiscard]] std::size_t panels() const;
 
@@ -37,6 +46,8 @@ public:
     [[nodiscard]] bool follows_data(std::size_t panel) const;
     [[nodiscard]] ViewMatrices matrices(std::size_t panel, VkExtent2D size) const;
     [[nodiscard]] Pointer pointer() const;
+    /// From the corner of the panel's data, in a picture where that has this size.
+    [[nodiscard]] glm::dvec2 cursor_in(std::size_t panel, VkExtent2D size) const;
     /// The panel that the cursor is in, or where its drag began.
     [[nodiscard]] std::size_t panel_in_use() const;
     /// Sets the element under the cursor, and its position in the world if it has a depth.
@@ -70,6 +81,8 @@ private:
     };
 
     // With the mutex.
+    void update_layout();
+    /// The data's.
     [[nodiscard]] VkRect2D area(std::size_t panel) const;
     [[nodiscard]] glm::dvec2 cursor_in_panel() const;
     [[nodiscard]] bool is_down(std::string_view key) const { return down_[key_named(key)] > 0; }
@@ -79,6 +92,9 @@ private:
     VkExtent2D extent_;
     std::array<Panel, most_panels> panels_ = {};
     std::size_t count_ = 1;
+    float scale_ = 1;
+    Furnishing furnishing_;
+    PictureLayout layout_;
 
     Pointer pointer_;
     std::size_t in_use_ = 0;

@@ -3,9 +3,20 @@
 // viridis, magma, inferno: Nathaniel J. Smith, Stefan van der Walt, and Eric Firing (viridis); CC0.
 // turbo: Anton Mikhailov; copyright 2019 Google LLC, Apache-2.0.
 // coolwarm: Kenneth Moreland, "Diverging Color Maps for Scientific Visualization", 2009.
+// categorical: the Tableau 10 colours, as Matplotlib has them.
+// cyclic: a circle in Björn Ottosson's Oklab, "A perceptual color space for image processing",
+// 2020.
 #include "present/layers/colormaps.hpp"
 
+#include <fmt/format.h>
+#include <glm/common.hpp>
+#include <glm/exponential.hpp>
+#include <glm/mat3x3.hpp>
+
+#include <algorithm>
 #include <charconv>
+#include <cmath>
+#include <numbers>
 
 namespace transom::present {
 namespace {
@@ -110,23 +121,129 @@ constexpr const char* coolwarm =
     "ca3b37c83836c73635c53334c43032c32e31c12b30c0282fbe242ebd1f2dbb1b2cba162bb8122ab70d28b50927"
     "b40426";
 
-/// In the order of `Colormap`. Grey has no table.
-constexpr const char* tables[] = {viridis, viridis, magma, inferno, turbo, coolwarm, nullptr};
+constexpr std::string_view categorical =
+    "1f77b4ff7f0e2ca02cd627289467bd8c564be377c27f7f7fbcbd2217becf";
+
+using Table = std::vector<std::array<float, 3>>;
+
+Table from_digits(std::string_view digits) {
+    Table table(digits.size() / 6);
+    for (std::size_t at = 0; at < 3 * table.size(); ++at) {
+        unsigned level = 0;
+        std::from_chars(digits.data() + 2 * at, digits.data() + 2 * at + 2, level, 16);
+        table[at / 3][at % 3] = static_cast<float>(level) / 255;
+    }
+    return table;
+}
+
+/// All are equally light, so that no angle stands out.
+Table hue_circle() {
+    const glm::dmat3 to_cones = {1,
+                                 1,
+                                 1,
+                                 0.3963377774,
+                                 -0.1055613458,
+                                 -0.0894841775,
+                                 0.2158037573,
+                                 -0.0638541728,
+                                 -1.2914855480};
+    const glm::dmat3 to_light = {4.0767416621,  -1.2684380046, -0.0041960863,
+                                 -3.3077115913, 2.6097574011,  -0.7034186147,
+                                 0.2309699292,  -0.3413193965, 1.7076147010};
+    Table table;
+    for (int degrees = 0; degrees < 360; degrees += 5) {
+        const double hue = degrees * std::numbers::pi / 180;
+        const glm::dvec3 cones =
+            to_cones * glm::dvec3(0.72, 0.12 * std::cos(hue), 0.12 * std::sin(hue));
+        const glm::dvec3 light = glm::clamp(to_light * (cones * cones * cones), 0.0031308, 1.0);
+        const glm::vec3 encoded = 1.055 * glm::pow(light, glm::dvec3(1 / 2.4)) - 0.055;
+        table.push_back({encoded.r, encoded.g, encoded.b});
+    }
+    return table;
+}
+
+Table table_of(Colormap colormap) {
+    switch (colormap) {
+    case Colormap::magma:
+        return from_digits(magma);
+    case Colormap::inferno:
+        return from_digits(inferno);
+    case Colormap::turbo:
+        return from_digits(turbo);
+    case Colormap::coolwarm:
+        return from_digits(coolwarm);
+    case Colormap::grey:
+        return {{0, 0, 0}, {1, 1, 1}};
+    case Colormap::cyclic:
+        return hue_circle();
+    case Colormap::categorical:
+        return from_digits(categorical);
+    default:
+        return from_digits(viridis);
+    }
+}
 
 } // namespace
 
-Palette palette(Colormap colormap) {
-    const char* digits = tables[static_cast<std::size_t>(colormap)];
-    Palette colours = {};
-    for (std::uint32_t entry = 0; entry < colours.size(); ++entry) {
-        std::uint32_t rgb = entry * 0x010101;
-        if (digits != nullptr) {
-            std::from_chars(digits, digits + 6, rgb, 16);
-            digits += 6;
-        }
-        colours[entry] = __builtin_bswap32(rgb << 8U | 0xffU);
+ColormapKind kind_of(const Colors& colors) noexcept {
+    return colors.table                              ? colors.kind
+           : colors.builtin == Colormap::cyclic      ? ColormapKind::cyclic
+           : colors.builtin == Colormap::categorical ? ColormapKind::categorical
+                                                     : ColormapKind::continuous;
+}
+
+std::uint32_t count_categories(const Colors& colors) noexcept {
+    const std::size_t count = colors.table ? colors.table->size() : categorical.size() / 6;
+    return kind_of(colors) == ColormapKind::categorical ? static_cast<std::uint32_t>(count) : 0;
+}
+
+std::string find_table_fault(const Colors& colors) {
+    if (!colors.table) {
+        return "";
     }
-    return colours;
+    const Table& table = *colors.table;
+    const bool is_categorical = colors.kind == ColormapKind::categorical;
+    if (const std::size_t most = is_categorical ? 256 : 65536;
+        table.size() < 2 || table.size() > most) {
+        return fmt::format("its {}colormap has {} colour{}; give from 2 to {}",
+                           is_categorical ? "categorical " : "", table.size(),
+                           table.size() == 1 ? "" : "s", most);
+    }
+    for (std::size_t row = 0; row < table.size(); ++row) {
+        const auto [red, green, blue] = table[row];
+        if (!std::ranges::all_of(table[row],
+                                 [](float level) { return level >= 0 && level <= 1; })) {
+            return fmt::format(
+                "colour {} of its colormap is ({}, {}, {}); each channel must be from 0 to 1", row,
+                red, green, blue);
+        }
+    }
+    return "";
+}
+
+Palette palette(const Colors& colors) {
+    Table table = colors.table ? *colors.table : table_of(colors.builtin);
+    const ColormapKind kind = kind_of(colors);
+    if (kind == ColormapKind::cyclic && table.front() != table.back()) {
+        table.push_back(table.front());
+    }
+    if (colors.reversed) {
+        std::ranges::reverse(table);
+    }
+    const std::size_t last = table.size() - 1;
+    Palette entries = {};
+    for (std::size_t entry = 0; entry < entries.size(); ++entry) {
+        const bool is_stepped = kind == ColormapKind::categorical;
+        const std::size_t below = std::min(entry * (is_stepped ? table.size() : last) / 255, last);
+        const float share = is_stepped ? 0 : static_cast<float>(entry * last % 255) / 255;
+        entries[entry] = 0xff000000U;
+        for (std::size_t channel = 0; channel < 3; ++channel) {
+            const float level =
+                std::lerp(table[below][channel], table[std::min(below + 1, last)][channel], share);
+            entries[entry] |= static_cast<std::uint32_t>(std::lround(255 * level)) << 8 * channel;
+        }
+    }
+    return entries;
 }
 
 } // namespace transom::present

@@ -3,6 +3,7 @@
 #include "present/camera/view_matrices.hpp"
 #include "present/render/barriers.hpp"
 #include "present/render/commands.hpp"
+#include "present/render/fragments.h"
 #include "present/render/pipelines.hpp"
 
 #include <transom/controls.hpp>
@@ -39,9 +40,24 @@ struct DrawContext {
     bool measures_all = false;
     /// Whether the camera leaves out strays of the layer.
     bool marks_strays = false;
-    /// For a translucent layer: the target's depths so far, and how many make a row.
+    /// Whether to count its values for the control panel.
+    bool wants_histogram = false;
+    /// Whether the picture has alpha in place of its background, and whether it has a dark one.
+    bool is_transparent = false;
+    bool is_on_dark = true;
+
+    /// How far the geometry is shifted in this pass, in pixels.
+    glm::dvec2 jitter = {};
+    /// Whether its elements are drawn with their alpha. With a depth buffer that takes two passes:
+    /// see fragment_buffer.hpp.
+    bool is_translucent = false;
+    std::uint32_t fragment_step = glsl::sorts_fragments;
+    /// For what is drawn after the opaque layers: a copy of their depths, and FragmentBuffer's two
+    /// parts. Each is zero if the picture has none. All have `target_width` pixels in a row.
     VkDeviceAddress depths = 0;
-    std::uint32_t depths_in_row = 0;
+    VkDeviceAddress fragments = 0;
+    VkDeviceAddress shadows = 0;
+    std::uint32_t target_width = 0;
 };
 
 } // namespace transom::present

@@ -6,6 +6,7 @@
 #include "present/layers/colormaps.hpp"
 #include "present/layers/draw_context.hpp"
 #include "present/layers/findings.hpp"
+#include "present/layers/style.hpp"
 
 #include <transom/layers.hpp>
 
@@ -18,21 +19,45 @@ namespace transom::present {
 class Program;
 struct ProgramSpec;
 
+/// The values at the low and the high end of a colormap. A double cannot hold every 64-bit integer.
+using Ends = glm::vec<2, long double>;
+
 /// What a colour bar shows.
 struct Legend {
     std::string label;
-    long double low;
-    long double high;
+    Ends ends;
     bool is_logarithmic;
     Palette palette;
+    /// Whether its steps are the colours of whole numbers.
+    bool has_labels = false;
 
     bool operator==(const Legend&) const = default;
+};
+
+/// How a layer's values are spread, in bins that are equally wide on its scale.
+struct Histogram {
+    double low;
+    double high;
+    bool is_logarithmic;
+    std::vector<std::uint32_t> counts;
+};
+
+/// What the corners of a layer's bounds stand for, where that is not their place in the world.
+struct Units {
+    Bounds corners;
+    bool has_logarithmic_y = false;
+
+    bool operator==(const Units&) const = default;
 };
 
 /// What the last picture showed of a layer.
 struct Report {
     std::optional<Legend> legend = std::nullopt;
     Findings findings = {};
+    /// If the picture's context asked for one.
+    std::optional<Histogram> histogram = std::nullopt;
+    /// Those of the colormap, even if it has no bar. They count in place of the legend's.
+    std::optional<Ends> ends = std::nullopt;
     /// Why the layer was left out.
     std::string error = {};
 };
@@ -66,18 +91,33 @@ public:
     LayerRenderer& operator=(const LayerRenderer&) = delete;
     virtual ~LayerRenderer() = default;
 
-    /// Records what goes before the render pass. True if `draw` will cover the scissor.
+    // Outside a render pass, and in this order. All layers take one step before any takes the next.
+    /// Binds the frame, and measures it. True if `draw` will cover the scissor.
     virtual bool prepare(const DrawContext& context) = 0;
-    /// For the first of some translucent layers that overlap, once all are prepared: works out
+    /// For the first layer of a range's group: gives all of them one scale. `all` starts with
+    /// itself.
+    virtual void share_scale(const DrawContext&, std::span<LayerRenderer* const> /*all*/) {}
+    /// Records the work that all of the picture's passes share.
+    virtual void compute(const DrawContext&) {}
+
+    /// Before each pass over the layer. A picture can have several, which differ in the context's
+    /// `jitter` and `fragment_step`.
+    virtual void begin_pass(const DrawContext&) {}
+    /// For the first of some translucent layers that overlap, once all have begun: works out
     /// what they look like together, which its `draw` then shows. `all` starts with itself.
     virtual void mix(const DrawContext&, std::span<LayerRenderer* const> /*all*/) {}
     /// After `prepare`: whether it has sorted out by itself which of its elements hide which, so
     /// that it needs a depth buffer only for other layers' sake.
     [[nodiscard]] virtual bool is_sorted() const { return false; }
     virtual void draw(const DrawContext& context) = 0;
+    /// Draws what must show on top of everything, such as rare NaNs.
+    virtual void draw_marks(const DrawContext&) {}
     /// Once a picture that it was drawn in has finished. True if what that has measured changes how
     /// the layer is drawn.
     virtual bool finish() { return false; }
+
+    /// Once a picture that drew it as opaque has finished: whether a colour had an alpha below 1.
+    [[nodiscard]] virtual bool has_met_alpha() const { return false; }
 
     /// From the leased shapes, or else as it was last measured.
     [[nodiscard]] virtual std::optional<Bounds> bounds(const vulkan::Lease*) {
@@ -85,6 +125,10 @@ public:
     }
     /// Those of all but its strays, if it has any.
     [[nodiscard]] virtual std::optional<Bounds> bounds_without_strays() const {
+        return std::nullopt;
+    }
+    /// `ends` are those of its report.
+    [[nodiscard]] virtual std::optional<Units> units(const std::optional<Ends>& /*ends*/) const {
         return std::nullopt;
     }
     /// Whether it has to be drawn again before its bounds are known.
@@ -115,9 +159,15 @@ public:
     /// A `flat` layer alone makes a 2D panel, and a `solid` one a 3D panel. A `backdrop` is flat,
     /// and in 3D has no place in the world.
     enum class Space { none, backdrop, flat, solid };
-    /// Translucent layers are drawn after all others, so as to see their depths. Those of one kind
-    /// are mixed where they overlap, and the kinds lie over each other in this order.
+    /// Translucent volumes are drawn after all other layers, so as to see their depths. Those of
+    /// one kind are mixed where they overlap, and the kinds lie over each other in this order.
     enum class Translucency { none, projection, medium };
+    /// Whether its elements let others show through: never, if a colour turns out to have alpha, or
+    /// always.
+    enum class Alpha { none, possible, certain };
+    /// How it takes part in antialiasing. A `fixed` layer is only ever sampled at pixels' centres.
+    /// A `soft` one has no edges of its own, and follows the samples of the layers that have.
+    enum class Sampling { fixed, soft, edges };
 
     LayerSpec(const char* layer_kind, std::string label, int in_panel);
     LayerSpec(const LayerSpec&) = delete;
@@ -127,6 +177,21 @@ public:
     /// `program` is made from `shaders`, and is null without them.
     [[nodiscard]] virtual std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
                                                                        Program* program) const = 0;
+
+    /// Its values of the options that apply to it.
+    [[nodiscard]] virtual Style style() const { return {}; }
+    /// The same layer in another style. Null if it has none.
+    [[nodiscard]] virtual std::shared_ptr<const LayerSpec> restyled(const Style&) const {
+        return nullptr;
+    }
+    /// Its colour bar, if it has one, as far as that is known without its data.
+    struct Bar {
+        /// Unset if an end is measured.
+        std::optional<Legend> fixed;
+    };
+    [[nodiscard]] virtual std::optional<Bar> bar() const { return std::nullopt; }
+    /// Whether its scale is fitted together with those of its `group`.
+    [[nodiscard]] virtual bool shares_scale() const { return false; }
 
     /// An error that starts with the layer's kind and name.
     [[nodiscard]] Error error(std::string_view what) const;
@@ -144,6 +209,12 @@ public:
     bool rows_run_down = false;
     bool is_measured = false;
     Translucency translucency = Translucency::none;
+    Alpha alpha = Alpha::none;
+    Sampling sampling = Sampling::fixed;
+    /// Whether it blends with what has been drawn before it, in the order of the layers.
+    bool blends = false;
+    /// The group whose scale it shares, if any.
+    std::string group;
     /// Whether it has elements that are flat on the screen, and that a surface must not swallow.
     bool has_strokes = false;
     /// Whether its passes write ids while the cursor hovers, and whether its elements are too small

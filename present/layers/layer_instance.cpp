@@ -20,8 +20,7 @@ LayerInstance::LayerInstance(interop::Subscription& subscription,
 LayerInstance::LayerInstance(interop::Subscription& subscription,
                              const std::shared_ptr<const LayerInstance>& original,
                              std::function<void()> changed)
-    : is_visible(original->is_visible.load()), subscription_(subscription), spec_(original->spec_),
-      is_mirror_(true) {
+    : subscription_(subscription), spec_(original->spec_), is_mirror_(true) {
     start([&] { return std::make_shared<Program>(original->program_, std::move(changed)); });
 }
 
@@ -74,7 +73,6 @@ void LayerInstance::set_findings(const Findings& findings) const {
 }
 
 void LayerInstance::succeed(const LayerInstance& earlier) const {
-    is_visible = earlier.is_visible.load();
     findings_ = earlier.findings_;
 }
 
@@ -82,16 +80,6 @@ void LayerInstance::unwatch(std::size_t count) noexcept {
     for (std::size_t index = 0; index < count; ++index) {
         subscription_.unwatch(spec_->arrays[index]);
     }
-}
-
-ViewUsage view_usage_of(const Layers& layers) {
-    ViewUsage all;
-    for (const std::shared_ptr<const LayerInstance>& layer : layers) {
-        const ViewUsage usage = layer->program() ? layer->program()->view_usage() : ViewUsage{};
-        all = {all.camera || usage.camera || layer->spec().space != LayerSpec::Space::none,
-               all.time || usage.time, all.mouse || usage.mouse};
-    }
-    return all;
 }
 
 } // namespace transom::present

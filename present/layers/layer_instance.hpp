@@ -5,7 +5,6 @@
 #include "present/layers/layer.hpp"
 #include "present/shader/program/program.hpp"
 
-#include <atomic>
 #include <mutex>
 
 namespace transom::present {
@@ -25,7 +24,8 @@ public:
     LayerInstance& operator=(const LayerInstance&) = delete;
     ~LayerInstance();
 
-    [[nodiscard]] const LayerSpec& spec() const noexcept { return *spec_; }
+    /// As the program gave it.
+    [[nodiscard]] const std::shared_ptr<const LayerSpec>& spec() const noexcept { return spec_; }
     [[nodiscard]] const std::shared_ptr<Program>& program() const noexcept { return program_; }
 
     [[nodiscard]] bool is_mirror() const noexcept { return is_mirror_; }
@@ -44,9 +44,6 @@ public:
     /// layer.
     void succeed(const LayerInstance& earlier) const;
 
-    /// The panel's checkbox.
-    mutable std::atomic<bool> is_visible = true;
-
 private:
     /// Watches the arrays, and then makes the program if there are shaders.
     void start(const std::function<std::shared_ptr<Program>()>& make_program);
@@ -60,10 +57,5 @@ private:
     mutable std::mutex mutex_;
     mutable std::string drawing_error_;
 };
-
-/// From back to front.
-using Layers = std::vector<std::shared_ptr<const LayerInstance>>;
-
-ViewUsage view_usage_of(const Layers& layers);
 
 } // namespace transom::present

@@ -9,6 +9,8 @@ Access users_of(VkImageLayout layout) {
         return accesses::colors;
     case VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL:
         return accesses::depths;
+    case VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL:
+        return {VK_PIPELINE_STAGE_2_FRAGMENT_SHADER_BIT, VK_ACCESS_2_SHADER_READ_BIT};
     case VK_IMAGE_LAYOUT_PRESENT_SRC_KHR:
         return {};
     // An image whose contents are discarded may just have been the source of a copy.

@@ -22,7 +22,8 @@ namespace accesses {
 /// Copies, fills and clears.
 constexpr Access copying = {VK_PIPELINE_STAGE_2_ALL_TRANSFER_BIT, VK_ACCESS_2_TRANSFER_READ_BIT,
                             VK_ACCESS_2_TRANSFER_WRITE_BIT};
-constexpr Access computing = {VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT, VK_ACCESS_2_SHADER_READ_BIT,
+constexpr Access computing = {VK_PIPELINE_STAGE_2_COMPUTE_SHADER_BIT,
+                              VK_ACCESS_2_UNIFORM_READ_BIT | VK_ACCESS_2_SHADER_READ_BIT,
                               VK_ACCESS_2_SHADER_WRITE_BIT};
 /// What a draw reads.
 constexpr Access drawing = {
@@ -31,6 +32,8 @@ constexpr Access drawing = {
     VK_ACCESS_2_INDIRECT_COMMAND_READ_BIT | VK_ACCESS_2_INDEX_READ_BIT |
         VK_ACCESS_2_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_2_UNIFORM_READ_BIT |
         VK_ACCESS_2_SHADER_READ_BIT};
+/// All that shaders do to buffers, which fragment shaders may write too.
+constexpr Access shading = computing | drawing;
 constexpr Access colors = {VK_PIPELINE_STAGE_2_COLOR_ATTACHMENT_OUTPUT_BIT,
                            VK_ACCESS_2_COLOR_ATTACHMENT_READ_BIT,
                            VK_ACCESS_2_COLOR_ATTACHMENT_WRITE_BIT};

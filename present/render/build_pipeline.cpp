@@ -103,15 +103,17 @@ Pipeline build_graphics(const interop::VulkanDevice& gpu, VkPipelineLayout layou
                 ? VK_TRUE
                 : VK_FALSE,
         .depthCompareOp = VK_COMPARE_OP_GREATER_OR_EQUAL};
-    const VkPipelineColorBlendAttachmentState over = {
-        .blendEnable = raster.blend != Blend::none ? VK_TRUE : VK_FALSE,
-        .srcColorBlendFactor =
-            raster.blend == Blend::premultiplied ? VK_BLEND_FACTOR_ONE : VK_BLEND_FACTOR_SRC_ALPHA,
-        .dstColorBlendFactor = raster.blend == Blend::additive
+    const VkBlendFactor kept = raster.blend == Blend::none ? VK_BLEND_FACTOR_ZERO
+                               : raster.blend == Blend::additive
                                    ? VK_BLEND_FACTOR_ONE
-                                   : VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+                                   : VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA;
+    const bool has_straight_alpha = raster.blend == Blend::alpha || raster.blend == Blend::additive;
+    const VkPipelineColorBlendAttachmentState over = {
+        .blendEnable = raster.blend != Blend::none || raster.is_transparent ? VK_TRUE : VK_FALSE,
+        .srcColorBlendFactor = has_straight_alpha ? VK_BLEND_FACTOR_SRC_ALPHA : VK_BLEND_FACTOR_ONE,
+        .dstColorBlendFactor = kept,
         .srcAlphaBlendFactor = VK_BLEND_FACTOR_ZERO,
-        .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+        .dstAlphaBlendFactor = raster.is_transparent ? kept : VK_BLEND_FACTOR_ONE,
         .colorWriteMask = 0xf};
     const VkPipelineColorBlendAttachmentState attachments[] = {over, {.colorWriteMask = 0xf}};
     // With an unused second attachment, Mesa's CPU driver would read each pixel before writing it.

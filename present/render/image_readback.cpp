@@ -2,6 +2,7 @@
 
 #include "present/render/barriers.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace transom::present {
@@ -31,13 +32,22 @@ std::span<const std::uint8_t> ImageReadback::bytes() const noexcept {
             std::size_t{4} * extent_.width * extent_.height};
 }
 
-Picture ImageReadback::picture() const {
+Picture ImageReadback::picture(bool is_transparent) const {
     const std::span<const std::uint8_t> bgra = bytes();
     Picture picture = {static_cast<int>(extent_.width), static_cast<int>(extent_.height),
                        std::vector<std::uint8_t>(bgra.size())};
     for (std::size_t at = 0; at < bgra.size(); at += 4) {
         const std::uint8_t rgba[4] = {bgra[at + 2], bgra[at + 1], bgra[at], 255};
         std::memcpy(&picture.rgba[at], rgba, 4);
+    }
+    for (std::size_t at = 0; is_transparent && at < bgra.size(); at += 4) {
+        const std::span<std::uint8_t> pixel(&picture.rgba[at], 4);
+        // Light that was added without covering anything needs an alpha to carry it.
+        const int alpha = std::max<int>(255 - bgra[at + 3], std::ranges::max(pixel.first(3)));
+        for (std::uint8_t& level : pixel.first(3)) {
+            level = static_cast<std::uint8_t>((255 * level + alpha / 2) / std::max(alpha, 1));
+        }
+        pixel[3] = static_cast<std::uint8_t>(alpha);
     }
     return picture;
 }

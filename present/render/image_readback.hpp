@@ -22,7 +22,8 @@ public:
 
     /// Blue, green, red and one byte of no meaning for each pixel.
     [[nodiscard]] std::span<const std::uint8_t> bytes() const noexcept;
-    [[nodiscard]] Picture picture() const;
+    /// `is_transparent` is `Raster`'s. The result then has straight alpha.
+    [[nodiscard]] Picture picture(bool is_transparent = false) const;
 
 private:
     const interop::VulkanDevice& gpu_;

@@ -35,7 +35,7 @@ VkRect2D scissor_of(const UiMesh::Batch& batch, VkExtent2D extent) {
 } // namespace
 
 void Overlay::draw(VkCommandBuffer commands, Pipelines& pipelines, const UiMesh& mesh,
-                   VkExtent2D extent) {
+                   VkExtent2D extent, bool is_transparent) {
     const std::vector<std::uint8_t>& coverage = mesh.atlas->coverage;
     const std::size_t start = base::round_up(coverage.size(), 16);
     const std::size_t bytes = sizeof(UiMesh::Vertex) * mesh.vertices.size();
@@ -56,7 +56,9 @@ void Overlay::draw(VkCommandBuffer commands, Pipelines& pipelines, const UiMesh&
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
                       pipelines.graphics({.vertex = spirv::overlay_vert,
                                           .fragment = spirv::overlay_frag,
-                                          .raster = {Topology::triangles, false, Blend::alpha}}));
+                                          .raster = {.topology = Topology::triangles,
+                                                     .blend = Blend::alpha,
+                                                     .is_transparent = is_transparent}}));
     draw_within(commands, {{}, extent}, {{}, extent});
     push(commands, pipelines.layout(),
          OverlayConstants{buffer_.address + start,

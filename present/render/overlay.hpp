@@ -12,8 +12,8 @@ public:
     explicit Overlay(const VulkanDevice& gpu) : gpu_(gpu) {}
 
     /// Inside a render pass with no depth buffer.
-    void draw(VkCommandBuffer commands, Pipelines& pipelines, const UiMesh& mesh,
-              VkExtent2D extent);
+    void draw(VkCommandBuffer commands, Pipelines& pipelines, const UiMesh& mesh, VkExtent2D extent,
+              bool is_transparent);
 
 private:
     const VulkanDevice& gpu_;

@@ -19,9 +19,12 @@ constexpr auto shared_bindings = [] {
 
 Pipelines::Pipelines(const VulkanDevice& gpu)
     : gpu_(gpu), layout_(gpu.device(), shared_bindings, push_bytes) {
-    if (gpu.features().v10.independentBlend == VK_FALSE) {
-        throw Error("the Vulkan device lacks independentBlend, which a viewer needs; update its "
-                    "driver, or set vulkan_device to another");
+    const VkPhysicalDeviceFeatures& has = gpu.features().v10;
+    if (has.independentBlend == VK_FALSE || has.fragmentStoresAndAtomics == VK_FALSE) {
+        throw Error(
+            std::string("the Vulkan device lacks ") +
+            (has.independentBlend == VK_FALSE ? "independentBlend" : "fragmentStoresAndAtomics") +
+            ", which a viewer needs; update its driver, or set vulkan_device to another");
     }
 }
 

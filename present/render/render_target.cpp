@@ -6,21 +6,51 @@ namespace {
 constexpr VkImageLayout for_drawing = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
 constexpr VkImageLayout for_testing = VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL;
 constexpr VkImageLayout for_copying = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+constexpr VkImageLayout for_filling = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
+constexpr VkImageLayout for_sampling = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
 
 } // namespace
 
 interop::Image RenderTarget::make_color_image(const char* label, VkFormat format) const {
-    interop::Image image = interop::make_image(gpu_, {.format = format,
-                                                      .extent = images_.extent,
-                                                      .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
-                                                               VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                                                               VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+    interop::Image image = interop::make_image(
+        gpu_, {.format = format,
+               .extent = images_.extent,
+               .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
+                        VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
     gpu_.labels().name(image.handle.get(), label);
     return image;
 }
 
+interop::Image RenderTarget::make_depth_image() const {
+    interop::Image image = interop::make_image(
+        gpu_, {.format = depth_format,
+               .extent = images_.extent,
+               .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT |
+                        VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+               .aspect = VK_IMAGE_ASPECT_DEPTH_BIT});
+    gpu_.labels().name(image.handle.get(), "picture: depths");
+    return image;
+}
+
+// It discards what `to` held, and leaves it in the layout for being filled.
+void RenderTarget::copy_image(VkCommandBuffer commands, const interop::Image& from,
+                              const interop::Image& to, VkImageAspectFlags aspect) const {
+    transition(commands, to.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED, for_filling, aspect);
+    const VkImageSubresourceLayers all = {aspect, 0, 0, 1};
+    const VkImageCopy whole = {all, {}, all, {}, {images_.extent.width, images_.extent.height, 1}};
+    vkCmdCopyImage(commands, from.handle.get(), for_copying, to.handle.get(), for_filling, 1,
+                   &whole);
+}
+
+void RenderTarget::trim() noexcept {
+    images_.samples = {};
+    images_.shared_depths = {};
+    fragments_.release();
+}
+
 void RenderTarget::release() noexcept {
     images_ = {};
+    fragments_.release();
     replaced_.reset();
     pass_.reset();
 }
@@ -33,7 +63,8 @@ void RenderTarget::roll_back() noexcept {
     is_composed_ = false;
 }
 
-void RenderTarget::begin(VkCommandBuffer commands, VkExtent2D extent) {
+void RenderTarget::begin(VkCommandBuffer commands, VkExtent2D extent,
+                         std::optional<std::array<float, 3>> background) {
     if (extent.width != images_.extent.width || extent.height != images_.extent.height) {
         replaced_ = std::exchange(images_, {.extent = extent});
         images_.colors = make_color_image("picture: colors");
@@ -42,6 +73,75 @@ void RenderTarget::begin(VkCommandBuffer commands, VkExtent2D extent) {
     color_load_op_ = VK_ATTACHMENT_LOAD_OP_CLEAR;
     depth_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;
     has_depths_ = has_ids_ = is_composed_ = false;
+    const auto [red, green, blue] = background.value_or(std::array<float, 3>{});
+    background_ = {{red, green, blue, 1}};
+    is_transparent_ = !background;
+    sample_.reset();
+}
+
+void RenderTarget::draw_underlay(VkCommandBuffer commands, Pipelines& pipelines,
+                                 const UiMesh& mesh) {
+    if (!mesh.vertices.empty()) {
+        ensure_pass(commands, {});
+        underlay_.draw(commands, pipelines, mesh, images_.extent, is_transparent_);
+    }
+}
+
+void RenderTarget::add_samples(bool shares_depths) {
+    for (interop::Image& sample : images_.samples) {
+        if (!sample.handle) {
+            sample = make_color_image("picture: sample");
+        }
+    }
+    if (shares_depths && !images_.shared_depths.handle) {
+        images_.shared_depths = make_depth_image();
+    }
+}
+
+void RenderTarget::begin_sample(VkCommandBuffer commands, std::size_t sample) {
+    constexpr VkImageAspectFlags of_depths = VK_IMAGE_ASPECT_DEPTH_BIT;
+    if (sample_) {
+        finish_passes(commands);
+        barrier(commands, accesses::colors | accesses::depths, accesses::colors | accesses::depths);
+        has_depths_ = shares_depths_;
+        if (shares_depths_) {
+            transition_depths(commands, for_copying);
+            copy_image(commands, images_.shared_depths, images_.depths, of_depths);
+            depth_layout_ = for_filling;
+        }
+    } else {
+        end_pass(commands);
+        shares_colors_ = color_load_op_ == VK_ATTACHMENT_LOAD_OP_LOAD;
+        shares_depths_ = has_depths_;
+        transition(commands, images_.colors.handle.get(), for_drawing, for_copying);
+        barrier(commands, accesses::colors, accesses::colors);
+        if (shares_depths_) {
+            transition_depths(commands, for_copying);
+            copy_image(commands, images_.depths, images_.shared_depths, of_depths);
+            transition(commands, images_.shared_depths.handle.get(), for_filling, for_copying,
+                       of_depths);
+        }
+    }
+    sample_ = sample;
+    const interop::Image& image = images_.samples[sample];
+    if (shares_colors_) {
+        copy_image(commands, images_.colors, image, VK_IMAGE_ASPECT_COLOR_BIT);
+    }
+    transition(commands, image.handle.get(),
+               shares_colors_ ? for_filling : VK_IMAGE_LAYOUT_UNDEFINED, for_drawing);
+    color_load_op_ = shares_colors_ ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_CLEAR;
+}
+
+void RenderTarget::resolve(VkCommandBuffer commands) {
+    finish_passes(commands);
+    for (const interop::Image& sample : images_.samples) {
+        transition(commands, sample.handle.get(), for_drawing, for_sampling);
+    }
+    sample_.reset();
+    transition(commands, images_.colors.handle.get(), for_copying, for_drawing);
+    set_covered();
+    ensure_pass(commands, {});
+    resolver_.draw(commands, images_.samples, images_.extent);
 }
 
 void RenderTarget::add_ids() {
@@ -65,13 +165,7 @@ void RenderTarget::ensure_pass(VkCommandBuffer commands, Attachments attachments
     }
     end_pass(commands);
     if (attachments.depth && !images_.depths.handle) {
-        images_.depths =
-            interop::make_image(gpu_, {.format = depth_format,
-                                       .extent = images_.extent,
-                                       .usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT |
-                                                VK_IMAGE_USAGE_TRANSFER_SRC_BIT,
-                                       .aspect = VK_IMAGE_ASPECT_DEPTH_BIT});
-        gpu_.labels().name(images_.depths.handle.get(), "picture: depths");
+        images_.depths = make_depth_image();
     }
     if (color_load_op_ == VK_ATTACHMENT_LOAD_OP_LOAD) {
         barrier(commands, accesses::colors | accesses::depths, accesses::colors | accesses::depths);
@@ -82,7 +176,7 @@ void RenderTarget::ensure_pass(VkCommandBuffer commands, Attachments attachments
     if (attachments.ids && !has_ids_) {
         transition(commands, images_.ids.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED, for_drawing);
     }
-    begin_rendering(commands, images_.colors,
+    begin_rendering(commands, sample_ ? images_.samples[*sample_] : images_.colors,
                     std::exchange(color_load_op_, VK_ATTACHMENT_LOAD_OP_LOAD), attachments);
     has_depths_ = has_depths_ || attachments.depth;
     has_ids_ = has_ids_ || attachments.ids;
@@ -95,11 +189,16 @@ void RenderTarget::end_pass(VkCommandBuffer commands) {
     }
 }
 
-void RenderTarget::end(VkCommandBuffer commands) {
+// If there has been no pass, it takes one to clear the colours.
+void RenderTarget::finish_passes(VkCommandBuffer commands) {
     if (color_load_op_ != VK_ATTACHMENT_LOAD_OP_LOAD) {
         ensure_pass(commands, {});
     }
     end_pass(commands);
+}
+
+void RenderTarget::end(VkCommandBuffer commands) {
+    finish_passes(commands);
     transition(commands, images_.colors.handle.get(), for_drawing, for_copying);
     if (has_ids_) {
         transition(commands, images_.ids.handle.get(), for_drawing, for_copying);
@@ -125,7 +224,7 @@ void RenderTarget::begin_rendering(VkCommandBuffer commands, const interop::Imag
         return is_drawn ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_CLEAR;
     };
     const VkRenderingAttachmentInfo colors[] = {
-        attachment(target.view.get(), for_drawing, load, {.color = background}),
+        attachment(target.view.get(), for_drawing, load, {.color = background_}),
         attachment(images_.ids.view.get(), for_drawing, kept_if(has_ids_),
                    {.color = {.uint32 = {UINT32_MAX, UINT32_MAX}}})};
     const VkRenderingAttachmentInfo depth = attachment(
@@ -139,10 +238,7 @@ void RenderTarget::begin_rendering(VkCommandBuffer commands, const interop::Imag
     vkCmdBeginRendering(commands, &info);
 }
 
-VkDeviceAddress RenderTarget::copy_depths(VkCommandBuffer commands) {
-    if (!has_depths_) {
-        return 0;
-    }
+VkDeviceAddress RenderTarget::reserve_depths() {
     if (!images_.copied_depths.handle) {
         images_.copied_depths = interop::make_buffer(
             gpu_, VkDeviceSize{4} * images_.extent.width * images_.extent.height,
@@ -151,13 +247,21 @@ VkDeviceAddress RenderTarget::copy_depths(VkCommandBuffer commands) {
             interop::Placement::device);
         gpu_.labels().name(images_.copied_depths.handle.get(), "picture: copy of depths");
     }
+    return images_.copied_depths.address;
+}
+
+void RenderTarget::copy_depths(VkCommandBuffer commands) {
+    if (!has_depths_) {
+        ensure_pass(commands, {.depth = true});
+    }
+    end_pass(commands);
+    barrier(commands, accesses::shading | accesses::copying, accesses::copying);
     transition_depths(commands, for_copying);
     const VkBufferImageCopy all = {.imageSubresource = {VK_IMAGE_ASPECT_DEPTH_BIT, 0, 0, 1},
                                    .imageExtent = {images_.extent.width, images_.extent.height, 1}};
     vkCmdCopyImageToBuffer(commands, images_.depths.handle.get(), for_copying,
                            images_.copied_depths.handle.get(), 1, &all);
-    barrier(commands, accesses::copying, accesses::computing);
-    return images_.copied_depths.address;
+    barrier(commands, accesses::copying, accesses::shading);
 }
 
 bool RenderTarget::copy_ids(VkCommandBuffer commands, const VkRect2D& part, VkBuffer to) const {
@@ -187,14 +291,10 @@ VkImage RenderTarget::compose(VkCommandBuffer commands, Pipelines& pipelines) {
         images_.composite = make_color_image("picture: with widgets");
     }
     VkImage target = images_.composite.handle.get();
-    transition(commands, target, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
-    const VkImageSubresourceLayers all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
-    const VkImageCopy whole = {all, {}, all, {}, {images_.extent.width, images_.extent.height, 1}};
-    vkCmdCopyImage(commands, images_.colors.handle.get(), for_copying, target,
-                   VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, 1, &whole);
-    transition(commands, target, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, for_drawing);
+    copy_image(commands, images_.colors, images_.composite, VK_IMAGE_ASPECT_COLOR_BIT);
+    transition(commands, target, for_filling, for_drawing);
     begin_rendering(commands, images_.composite, VK_ATTACHMENT_LOAD_OP_LOAD, {});
-    overlay_.draw(commands, pipelines, widgets_, images_.extent);
+    overlay_.draw(commands, pipelines, widgets_, images_.extent, is_transparent_);
     vkCmdEndRendering(commands);
     transition(commands, target, for_drawing, for_copying);
     is_composed_ = true;

@@ -2,11 +2,11 @@
 
 #include "interop/vulkan/memory.hpp"
 #include "present/render/barriers.hpp"
+#include "present/render/fragment_buffer.hpp"
 #include "present/render/overlay.hpp"
+#include "present/render/sample_resolver.hpp"
 
 namespace transom::present {
-
-constexpr VkClearColorValue background = {{24 / 255.0F, 26 / 255.0F, 31 / 255.0F, 1}};
 
 /// Which images a render pass has besides the colours.
 struct Attachments {
@@ -22,20 +22,26 @@ struct Attachments {
 /// submission before it must have finished.
 class RenderTarget {
 public:
-    explicit RenderTarget(const VulkanDevice& gpu) : gpu_(gpu), overlay_(gpu) {}
+    explicit RenderTarget(const VulkanDevice& gpu)
+        : gpu_(gpu), fragments_(gpu), resolver_(gpu), underlay_(gpu), overlay_(gpu) {}
 
     [[nodiscard]] VkExtent2D extent() const noexcept { return images_.extent; }
 
     /// Frees the picture, and forgets one that was begun.
     void release() noexcept;
+    /// Frees what only antialiasing and translucency need. The picture stays.
+    void trim() noexcept;
     /// `commit` says that the commands recorded since the last of these two calls have finished.
     /// `roll_back` says that they will never be submitted, and restores the last picture.
     void commit() noexcept { replaced_.reset(); }
     void roll_back() noexcept;
 
     /// Starts a picture. Its first pass clears it, unless `set_covered` says that a layer will fill
-    /// it.
-    void begin(VkCommandBuffer commands, VkExtent2D extent);
+    /// it. With no background the picture is transparent: see `Raster`.
+    void begin(VkCommandBuffer commands, VkExtent2D extent,
+               std::optional<std::array<float, 3>> background);
+    /// Before any pass: draws lines that all layers are to hide.
+    void draw_underlay(VkCommandBuffer commands, Pipelines& pipelines, const UiMesh& mesh);
     /// After `begin`: lets the picture's passes have ids. Throws if there is no memory for them.
     void add_ids();
     void set_covered() noexcept { color_load_op_ = VK_ATTACHMENT_LOAD_OP_DONT_CARE; }
@@ -45,9 +51,20 @@ public:
     /// Leaves the colours and the ids ready to be copied.
     void end(VkCommandBuffer commands);
 
-    /// Outside a pass: copies the depths so far to a buffer, and returns its address. Zero if no
-    /// pass has had any.
-    VkDeviceAddress copy_depths(VkCommandBuffer commands);
+    /// After `begin`: lets the picture have samples. Throws if there is no memory for them.
+    /// `shares_depths` says that a pass before the first sample will have depths.
+    void add_samples(bool shares_depths);
+    /// Later passes draw this sample, which starts as the picture was before the first.
+    void begin_sample(VkCommandBuffer commands, std::size_t sample);
+    /// After the last sample: makes the picture their mean. Later passes draw over that.
+    void resolve(VkCommandBuffer commands);
+
+    /// After `begin`: the address of the buffer that `copy_depths` fills.
+    VkDeviceAddress reserve_depths();
+    /// Ends any pass, and copies the depths so far.
+    void copy_depths(VkCommandBuffer commands);
+    [[nodiscard]] FragmentBuffer& fragments() noexcept { return fragments_; }
+
     /// After `end`: copies the ids in a part of the picture. False if no pass has had any.
     bool copy_ids(VkCommandBuffer commands, const VkRect2D& part, VkBuffer to) const;
 
@@ -65,10 +82,17 @@ private:
         interop::Buffer copied_depths;
         interop::Image ids;
         interop::Image composite;
+        SampleImages samples;
+        /// The depths that each sample starts with.
+        interop::Image shared_depths;
     };
 
     [[nodiscard]] interop::Image make_color_image(const char* label,
                                                   VkFormat format = color_format) const;
+    [[nodiscard]] interop::Image make_depth_image() const;
+    void copy_image(VkCommandBuffer commands, const interop::Image& from, const interop::Image& to,
+                    VkImageAspectFlags aspect) const;
+    void finish_passes(VkCommandBuffer commands);
     void begin_rendering(VkCommandBuffer commands, const interop::Image& target,
                          VkAttachmentLoadOp load, Attachments attachments) const;
     void transition_depths(VkCommandBuffer commands, VkImageLayout to);
@@ -78,6 +102,16 @@ private:
     /// After a resize, the last picture's images. They are kept until the new picture has finished.
     std::optional<Images> replaced_;
 
+    FragmentBuffer fragments_;
+    SampleResolver resolver_;
+    Overlay underlay_;
+
+    VkClearColorValue background_ = {};
+    bool is_transparent_ = false;
+    /// The sample that is being drawn, and whether those start with colours and with depths.
+    std::optional<std::size_t> sample_;
+    bool shares_colors_ = false;
+    bool shares_depths_ = false;
     VkAttachmentLoadOp color_load_op_ = VK_ATTACHMENT_LOAD_OP_CLEAR;
     /// Undefined until a pass of this picture has cleared them.
     VkImageLayout depth_layout_ = VK_IMAGE_LAYOUT_UNDEFINED;

@@ -74,7 +74,15 @@ public:
     }
 
     [[nodiscard]] std::string label(std::int64_t units) const {
-        return decimal(units - offset_, exponent_, largest_);
+        return decimal(units - offset_, exponent_ - power_, largest_);
+    }
+    /// Takes a power of a thousand out of labels that would be long, and returns its exponent.
+    int take_factor() {
+        const int magnitude = exponent_ + count_digits(largest_) - 1;
+        if (magnitude >= 5 || (magnitude < -1 && exponent_ < -3) || exponent_ < -4) {
+            power_ = 3 * static_cast<int>(std::floor(magnitude / 3.0));
+        }
+        return power_;
     }
     [[nodiscard]] std::string offset() const {
         std::int64_t units = offset_;
@@ -87,15 +95,16 @@ public:
 
 private:
     int exponent_;
+    int power_ = 0;
     std::int64_t offset_ = 0;
     std::int64_t largest_ = 0;
 };
 
 /// For a logarithmic range of a decade or more: powers of ten, and under two decades also their
 /// doubles and halves.
-Ticks decade_ticks(long double low, long double high) {
+Ticks decade_ticks(long double low, long double high, int steps) {
     const long double decades = std::log10(high / low);
-    const auto step = static_cast<int>(std::ceil(decades / 6));
+    const auto step = static_cast<int>(std::ceil(decades / steps));
     Ticks result;
     for (int power = exponent_of(low); power <= exponent_of(high) + 1; ++power) {
         for (const int digit : {1, 2, 5}) {
@@ -110,9 +119,9 @@ Ticks decade_ticks(long double low, long double high) {
     return result;
 }
 
-Ticks even_ticks(long double low, long double high, bool is_logarithmic) {
-    int exponent = exponent_of((high - low) / 6);
-    const long double rough = (high - low) / 6 / power_of_ten(exponent);
+Ticks even_ticks(long double low, long double high, bool is_logarithmic, int steps) {
+    int exponent = exponent_of((high - low) / steps);
+    const long double rough = (high - low) / steps / power_of_ten(exponent);
     exponent += rough > 5 ? 1 : 0;
     const std::int64_t step = rough <= 1 || rough > 5 ? 1 : rough <= 2 ? 2 : 5;
     const long double unit = power_of_ten(exponent);
@@ -121,8 +130,8 @@ Ticks even_ticks(long double low, long double high, bool is_logarithmic) {
     const auto first = step * static_cast<std::int64_t>(std::ceil(start / step - tick_tolerance));
     const auto last =
         step * static_cast<std::int64_t>(std::floor(high / unit / step + tick_tolerance));
-    const Labeller labeller(first, last, exponent, 9);
-    Ticks result = {{}, labeller.offset()};
+    Labeller labeller(first, last, exponent, 5);
+    Ticks result = {{}, labeller.offset(), labeller.take_factor()};
     for (std::int64_t units = first; units <= last; units += step) {
         const long double along = static_cast<long double>(units) - start;
         const long double position = is_logarithmic
@@ -141,29 +150,64 @@ int shared_digits(long double low, long double high) {
 
 /// For a narrow range of 64-bit integers, whose ticks have too many digits to count in one. A
 /// logarithmic scale is as good as linear over it.
-Ticks wide_integer_ticks(long double low, long double high) {
+Ticks wide_integer_ticks(long double low, long double high, int steps) {
     const long double unit = power_of_ten(std::max(exponent_of(high - low) + 1, 1));
     const long double offset = low - std::fmod(low, unit);
-    return {even_ticks(low - offset, high - offset, false).ticks, exact_label(offset)};
+    Ticks result = even_ticks(low - offset, high - offset, false, steps);
+    result.offset = exact_label(offset);
+    return result;
+}
+
+Ticks one_tick(long double value) {
+    const std::string label = exact_label(value);
+    return label.size() <= 7 ? Ticks{{{0.5, label}}} : Ticks{{{0.5, "0"}}, label};
+}
+
+std::string raised(int exponent) {
+    constexpr const char* digits[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    std::string text = "10";
+    for (const char letter : std::to_string(exponent)) {
+        text += letter == '-' ? "⁻" : digits[letter - '0'];
+    }
+    return text;
 }
 
 } // namespace
 
-Ticks ticks_of(long double low, long double high, bool is_logarithmic) {
+std::string typeset(const std::string& label) {
+    const bool is_negative = label.starts_with('-');
+    const std::string size = label.substr(is_negative ? 1 : 0);
+    const std::size_t mark = size.find('e');
+    const std::string digits = size.substr(0, mark);
+    return (is_negative ? "−" : "") +
+           (mark == std::string::npos
+                ? digits
+                : (digits == "1" ? "" : digits + "×") + raised(std::stoi(size.substr(mark + 1))));
+}
+
+std::string note_of(const Ticks& ticks) {
+    const bool is_negative = ticks.offset.starts_with('-');
+    return (ticks.power != 0 ? "  ×" + raised(ticks.power) : "") +
+           (ticks.offset.empty() ? ""
+                                 : (is_negative ? "  − " : "  + ") +
+                                       typeset(ticks.offset.substr(is_negative ? 1 : 0)));
+}
+
+Ticks ticks_of(long double low, long double high, bool is_logarithmic, int steps) {
     if (!(high > low) || !std::isfinite(low) || !std::isfinite(high)) {
-        return {{{0.5, exact_label(low)}}};
+        return one_tick(low);
     }
     const int shared = shared_digits(low, high);
     if (shared >= 15 && std::abs(low) >= 1e15L && std::abs(low) < 0x1p64L) {
-        return wide_integer_ticks(low, high);
+        return wide_integer_ticks(low, high, steps);
     }
     if (shared > 16) {
         // No two doubles are this close.
-        return {{{0.5, exact_label(low)}}};
+        return one_tick(low);
     }
     is_logarithmic = is_logarithmic && low > 0;
-    return is_logarithmic && high >= 10.0L * low ? decade_ticks(low, high)
-                                                 : even_ticks(low, high, is_logarithmic);
+    return is_logarithmic && high >= 10.0L * low ? decade_ticks(low, high, steps)
+                                                 : even_ticks(low, high, is_logarithmic, steps);
 }
 
 EndLabels end_labels_of(double low, double high) {

@@ -1,5 +1,6 @@
-// The numbers beside colour bars and plots. They are true and distinct for any finite range. Where
-// that would take many digits, they are differences from a common offset.
+// The numbers beside colour bars, axes and plots. They are true and distinct for any finite range.
+// Where that would take many digits, they have a common factor, or are differences from a common
+// offset.
 #pragma once
 
 #include <string>
@@ -16,12 +17,19 @@ struct Ticks {
 
     /// From low to high.
     std::vector<Tick> ticks;
-    /// What to add to each label. Empty if nothing.
+    /// Each label is to be multiplied by ten to this power, and then the offset added, unless that
+    /// is empty.
     std::string offset = {};
+    int power = 0;
 };
 
-/// About five ticks at round values in a range, whose ends are doubles or 64-bit integers.
-Ticks ticks_of(long double low, long double high, bool is_logarithmic);
+/// Ticks at round values in a range, whose ends are doubles or 64-bit integers. They divide it into
+/// at most `steps`, which must be 3 or more. No label has over seven characters.
+Ticks ticks_of(long double low, long double high, bool is_logarithmic, int steps = 6);
+/// The factor and the offset, to follow a title: "  ×10⁻³ + 101325". Empty if there are neither.
+std::string note_of(const Ticks& ticks);
+/// A label with a true minus sign, and with its power of ten raised.
+std::string typeset(const std::string& label);
 
 struct EndLabels {
     std::string low;

@@ -1,5 +1,7 @@
 #include "present/ui/control_panel.hpp"
 
+#include "present/ui/drawing.hpp"
+#include "present/ui/layer_controls.hpp"
 #include "present/ui/parameters.hpp"
 
 #include <imgui.h>
@@ -9,33 +11,45 @@
 
 namespace transom::present {
 
-Area ControlPanel::show() {
-    const float margin = ImGui::GetFontSize() * 2 / 3;
-    const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    ImGui::SetNextWindowPos({margin, margin}, ImGuiCond_Once);
-    ImGui::SetNextWindowSizeConstraints({0, 0}, {screen.x, std::max(screen.y - 2 * margin, 1.0F)});
-    if (ImGui::Begin("Transom", nullptr,
-                     ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoNav)) {
+void ControlPanel::show(const Area& area) {
+    if (!hovered.empty()) {
+        ImGui::BeginTooltip();
+        ImGui::TextUnformatted(legible(hovered).c_str());
+        ImGui::EndTooltip();
+    }
+    if (area.is_empty()) {
+        return;
+    }
+    ImGui::SetNextWindowPos({area.left, area.top});
+    ImGui::SetNextWindowSize({area.width(), area.height()});
+    const ImVec2 padding = ImGui::GetStyle().WindowPadding;
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding,
+                        {is_folded ? padding.x / 2 : padding.x, padding.y});
+    ImGui::Begin("Transom", nullptr,
+                 ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoNav);
+    ImGui::PopStyleVar(2);
+    if (is_folded) {
+        is_folded = !ImGui::ArrowButton("unfold", ImGuiDir_Right);
+    } else {
         show_buttons();
         for (const std::shared_ptr<Control>& control : controls) {
             show_control(*control);
         }
-        show_layers();
+        ImGui::Separator();
+        for (std::size_t index = 0; index < layers.size(); ++index) {
+            show_layer(layers[index], reports[index]);
+        }
         show_figures();
     }
-    const ImVec2 corner = ImGui::GetWindowPos();
-    const ImVec2 size = ImGui::GetWindowSize();
     ImGui::End();
-    if (!hovered.empty()) {
-        ImGui::BeginTooltip();
-        ImGui::TextUnformatted(hovered.c_str());
-        ImGui::EndTooltip();
-    }
-    return {corner.x, corner.y, corner.x + size.x, corner.y + size.y};
 }
 
 void ControlPanel::show_buttons() {
-    const ImVec2 size = {4.2F * ImGui::GetFontSize(), 0};
+    const ImVec2 size = {(ImGui::GetContentRegionAvail().x - ImGui::GetFrameHeight()) / 3 -
+                             ImGui::GetStyle().ItemSpacing.x,
+                         0};
     const auto button = [&](const char* label, bool is_enabled, bool& was_pressed) {
         ImGui::BeginDisabled(!is_enabled);
         was_pressed = ImGui::Button(label, size) || was_pressed;
@@ -49,6 +63,8 @@ void ControlPanel::show_buttons() {
         ImGui::SameLine();
         button(is_recording ? "Stop###record" : "Record###record", true, actions.toggles_recording);
     }
+    ImGui::SameLine();
+    is_folded = ImGui::ArrowButton("fold", ImGuiDir_Left);
     button("Fit", true, actions.resets_cameras);
     ImGui::SameLine();
     button(is_flying == true ? "Orbit###mode" : "Fly###mode", is_flying.has_value(),
@@ -59,30 +75,41 @@ void ControlPanel::show_buttons() {
     }
 }
 
-void ControlPanel::show_layers() {
-    ImGui::Separator();
-    for (const std::shared_ptr<const LayerInstance>& layer : layers) {
-        const LayerSpec& spec = layer->spec();
-        ImGui::PushID(static_cast<int>(&layer - layers.data()));
-        bool is_visible = layer->is_visible;
-        if (show_named(spec.name, [&] { return ImGui::Checkbox("", &is_visible); })) {
-            layer->is_visible = is_visible;
-            actions.shows_other_layers = true;
-        }
-        ImGui::SameLine();
-        ImGui::TextDisabled("%s", spec.kind);
-        if (layer->program() && is_visible) {
-            ImGui::PushID("parameters");
-            actions.needs_building = show_parameters(*layer->program()) || actions.needs_building;
-            ImGui::PopID();
-        }
+void ControlPanel::show_layer(ListedLayer& layer, const Report& report) {
+    ImGui::PushID(static_cast<int>(layer.id));
+    if (bool is_visible = layer.is_visible(); ImGui::Checkbox("##visible", &is_visible)) {
+        layer.choices.is_visible = is_visible;
+    }
+    ImGui::SameLine();
+    const bool is_unfolded = unfolded.contains(layer.id);
+    if (ImGui::ArrowButton("controls", is_unfolded ? ImGuiDir_Down : ImGuiDir_Right) &&
+        unfolded.erase(layer.id) == 0) {
+        unfolded.insert(layer.id);
+    }
+    ImGui::SameLine();
+    // The mark says that the user's choices stand in for some of the program's.
+    const std::string kind = layer.spec->kind + std::string(layer.choices == Choices{} ? "" : " *");
+    ImGui::TextUnformatted(
+        legible(fitted(layer.spec->name, ImGui::GetContentRegionAvail().x - width_of(kind + "  ")))
+            .c_str());
+    ImGui::SameLine();
+    ImGui::TextDisabled("%s", kind.c_str());
+    if (const std::shared_ptr<Program>& program = layer.instance->program();
+        program && layer.is_visible()) {
+        ImGui::PushID("parameters");
+        actions.needs_building = show_parameters(*program) || actions.needs_building;
         ImGui::PopID();
     }
+    if (is_unfolded) {
+        show_layer_controls(layer, report);
+        ImGui::Separator();
+    }
+    ImGui::PopID();
 }
 
 void ControlPanel::show_budget() {
     auto percent = static_cast<float>(100 * *budget);
-    ImGui::SetNextItemWidth(8.5F * ImGui::GetFontSize());
+    ImGui::SetNextItemWidth(control_width());
     const char* format = percent >= 100 ? "no limit" : percent < 1 ? "%.1f%%" : "%.0f%%";
     if (ImGui::SliderFloat("Budget", &percent, 1, 100, format,
                            ImGuiSliderFlags_NoInput | ImGuiSliderFlags_Logarithmic |
@@ -94,20 +121,24 @@ void ControlPanel::show_budget() {
 void ControlPanel::show_figures() {
     ImGui::Separator();
     const auto digits = [](double rate) { return rate > 0 && rate < 10 ? 1 : 0; };
-    ImGui::Text("%.*f steps/s, %.*f frames/s", digits(rates.steps_a_second), rates.steps_a_second,
-                digits(rates.pictures_a_second), rates.pictures_a_second);
+    ImGui::Text("%.*f updates/s, %.*f pictures/s", digits(rates.steps_a_second),
+                rates.steps_a_second, digits(rates.pictures_a_second), rates.pictures_a_second);
     ImGui::TextDisabled("Transport: %s", to_string(transport));
-    ImGui::TextDisabled("Simulation held up: %.0f%%", std::min(100 * rates.waiting, 100.0));
+    if (is_held) {
+        ImGui::TextDisabled("Simulation paused");
+    } else {
+        ImGui::TextDisabled("Simulation held up: %.0f%%", std::min(100 * rates.waiting, 100.0));
+    }
     ImGui::TextDisabled("Watching takes: %.0f%%", 100 * rates.watching);
     if (budget) {
         show_budget();
     }
     ImGui::TextDisabled("Memory: %.0f MiB",
                         std::ceil(static_cast<double>(bytes_allocated) / (1 << 20)));
-    ImGui::PushTextWrapPos(20 * ImGui::GetFontSize());
+    ImGui::PushTextWrapPos();
     for (const std::string* status : {&hold_up, &recording_status, &saving_status}) {
         if (!status->empty()) {
-            ImGui::TextUnformatted(status->c_str());
+            ImGui::TextUnformatted(legible(*status).c_str());
         }
     }
     ImGui::PopTextWrapPos();

@@ -1,14 +1,18 @@
 #pragma once
 
-#include "present/layers/layer_instance.hpp"
-#include "present/ui/area.hpp"
+#include "present/camera/area.hpp"
+#include "present/layers/listed_layer.hpp"
 #include "present/ui/controls.hpp"
 #include "present/ui/rate_meter.hpp"
+
+#include <set>
 
 namespace transom::present {
 
 /// The control panel of a window or a page: buttons, the program's widgets, the layers and some
 /// statistics. The viewer fills one in for each update, shows it, and then carries out `actions`.
+/// It also takes back the layers' choices, `unfolded` and `is_folded`, which the user edits in
+/// place.
 struct ControlPanel {
     /// What the user asked for. Widgets are not here, as they set their values directly.
     struct UiActions {
@@ -18,16 +22,21 @@ struct ControlPanel {
         bool saves = false;
         bool resets_cameras = false;
         bool toggles_flying = false;
-        bool shows_other_layers = false;
         /// A widget changed a specialisation constant, so the reloader has a pipeline to build.
         bool needs_building = false;
         std::optional<double> budget = std::nullopt;
     };
 
-    /// Call it inside an ImGui frame. Returns what the panel covers.
-    Area show();
+    /// Call it inside a frame of a Ui. With an empty area it shows only the tooltip.
+    void show(const Area& area);
 
-    const Layers& layers;
+    Layers layers;
+    /// One for each layer.
+    const std::vector<Report>& reports;
+    /// The ids of the layers whose controls are shown.
+    std::set<std::uint64_t> unfolded;
+    /// Whether it is only a strip, with the button that opens it.
+    bool is_folded;
     std::vector<std::shared_ptr<Control>> controls;
     RateMeter::Rates rates;
     std::uint64_t bytes_allocated;
@@ -36,6 +45,8 @@ struct ControlPanel {
     std::optional<double> budget;
     /// Unset if pausing is unavailable, as it would block the thread that handles window events.
     std::optional<bool> is_paused;
+    /// Whether anyone has paused the simulation.
+    bool is_held;
     /// Why no new pictures are coming, unless the Pause button already shows the reason.
     std::string hold_up;
     /// Unset in 2D.
@@ -53,7 +64,7 @@ struct ControlPanel {
 
 private:
     void show_buttons();
-    void show_layers();
+    void show_layer(ListedLayer& layer, const Report& report);
     void show_figures();
     void show_budget();
 };

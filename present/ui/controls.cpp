@@ -17,6 +17,7 @@ constexpr std::size_t most_controls = 256;
 constexpr std::size_t most_curves = 32;
 constexpr std::size_t most_buckets = 512;
 constexpr std::size_t longest_name = 256;
+constexpr std::size_t most_captions = 4096;
 
 void check_new(const char* what, const std::string& name, std::size_t count, std::size_t most) {
     if (name.size() > longest_name) {
@@ -148,6 +149,44 @@ void Controls::plot(const std::string& name, double value) {
         curve_named(name).add(value);
     }
     callback_->notify();
+}
+
+void Controls::set_caption(std::uint64_t frame, const std::string& text) {
+    if (text.size() > longest_name) {
+        throw Error(
+            fmt::format("the caption has {} bytes; shorten it to {}", text.size(), longest_name));
+    }
+    {
+        const std::scoped_lock lock(mutex_);
+        if (!captions_.empty() && captions_.back().second == text) {
+            return;
+        }
+        if (captions_.empty() || captions_.back().first < frame) {
+            captions_.emplace_back(frame, "");
+        }
+        captions_.back().second = text;
+        if (captions_.size() > most_captions) {
+            captions_.pop_front();
+        }
+    }
+    callback_->notify();
+}
+
+std::string Controls::caption_of(std::uint64_t frame) const {
+    const std::scoped_lock lock(mutex_);
+    const auto later =
+        std::ranges::upper_bound(captions_, frame, {}, [](const auto& each) { return each.first; });
+    return later == captions_.begin() ? "" : std::prev(later)->second;
+}
+
+bool Controls::has_caption() const {
+    const std::scoped_lock lock(mutex_);
+    return !captions_.empty() && !captions_.back().second.empty();
+}
+
+std::size_t Controls::count_curves() const {
+    const std::scoped_lock lock(mutex_);
+    return curves_.size();
 }
 
 std::vector<std::shared_ptr<Control>> Controls::controls() const {

@@ -1,9 +1,10 @@
-// The values of the widgets and plots that the user's program adds. Control and Controls are
-// thread-safe: the program uses them on its threads, and the viewer on its render thread.
+// The values of the widgets, plots and captions that the user's program adds. Control and Controls
+// are thread-safe: the program uses them on its threads, and the viewer on its render thread.
 #pragma once
 
 #include <array>
 #include <atomic>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -89,7 +90,13 @@ public:
     /// Adds an empty curve, so that a bad name or one too many throws now, and not in `plot`.
     void add_curve(const std::string& name);
     void plot(const std::string& name, double value);
+    /// The caption of this frame and of later ones.
+    void set_caption(std::uint64_t frame, const std::string& text);
 
+    /// Empty for a frame that is older than the last few thousand captions.
+    [[nodiscard]] std::string caption_of(std::uint64_t frame) const;
+    [[nodiscard]] bool has_caption() const;
+    [[nodiscard]] std::size_t count_curves() const;
     [[nodiscard]] std::vector<std::shared_ptr<Control>> controls() const;
     [[nodiscard]] std::vector<Curve> curves() const;
 
@@ -108,6 +115,8 @@ private:
     mutable std::mutex mutex_;
     std::vector<std::shared_ptr<Control>> controls_;
     std::vector<Curve> curves_;
+    /// By the frames that they start at. A picture can be of a much older frame than the last.
+    std::deque<std::pair<std::uint64_t, std::string>> captions_;
 };
 
 } // namespace transom::present

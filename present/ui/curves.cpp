@@ -1,6 +1,6 @@
 #include "present/ui/axis_labels.hpp"
+#include "present/ui/drawing.hpp"
 #include "present/ui/legends.hpp"
-#include "present/ui/theme.hpp"
 
 #include <fmt/format.h>
 
@@ -14,12 +14,7 @@ class Plot {
 public:
     explicit Plot(const Curve& curve);
 
-    [[nodiscard]] static float width() { return 17 * ImGui::GetFontSize(); }
-    [[nodiscard]] float height() const {
-        const int notes = (ends_.offset.empty() ? 0 : 1) + (curve_.first_non_finite ? 1 : 0);
-        return (7.5F + 1.1F * static_cast<float>(notes)) * ImGui::GetFontSize();
-    }
-    void show(ImVec2 corner) const;
+    void show(const Area& area) const;
 
 private:
     /// From 0 at the low end to 1 at the high one.
@@ -55,24 +50,28 @@ float Plot::share_of(double value) const {
                                               (scaled(high_) - scaled(low_)));
 }
 
-void Plot::show(ImVec2 corner) const {
+void Plot::show(const Area& area) const {
     const float em = ImGui::GetFontSize();
     const float pad = 0.6F * em;
-    draw_backdrop(corner, {corner.x + width(), corner.y + height()});
-    show_title({corner.x + pad, corner.y + 0.4F * em}, width() - 2 * pad);
+    const ImVec2 corner = {area.left + pad, area.top + pad / 2};
+    const float width = area.width() - 2 * pad;
+    fill({corner.x, corner.y, corner.x + width, area.bottom - pad / 2}, theme().tint, em / 3);
+    show_title({corner.x + pad, corner.y + 0.3F * em}, width - 2 * pad);
+    const int notes = (ends_.offset.empty() ? 0 : 1) + (curve_.first_non_finite ? 1 : 0);
     const float left = corner.x + 1.6F * pad + std::max(width_of(ends_.low), width_of(ends_.high));
-    const float top = corner.y + 2.2F * em;
-    const float bottom = top + 4.4F * em;
-    draw_text({left - 0.6F * pad, top}, {1, 0.5F}, ends_.high, dim_text_color);
-    draw_text({left - 0.6F * pad, bottom}, {1, 0.5F}, ends_.low, dim_text_color);
-    show_chart({left, top}, {corner.x + width() - pad - left, bottom - top});
+    const float top = corner.y + 1.9F * em;
+    const float bottom =
+        std::max(area.bottom - (1 + 1.05F * static_cast<float>(notes)) * em, top + 0.9F * em);
+    draw_text({left - 0.6F * pad, top}, {1, 0.5F}, ends_.high, theme().dim_text);
+    draw_text({left - 0.6F * pad, bottom}, {1, 0.5F}, ends_.low, theme().dim_text);
+    show_chart({left, top}, {corner.x + width - pad - left, bottom - top});
     ImVec2 note = {corner.x + pad, bottom + 0.6F * em};
     if (!ends_.offset.empty()) {
-        draw_text(note, {0, 0}, "relative to " + ends_.offset, dim_text_color);
+        draw_text(note, {0, 0}, "relative to " + ends_.offset, theme().dim_text);
         note.y += 1.1F * em;
     }
     if (curve_.first_non_finite) {
-        show_counts(note, width() - 2 * pad);
+        show_counts(note, width - 2 * pad);
     }
 }
 
@@ -81,13 +80,8 @@ void Plot::show_title(ImVec2 at, float room) const {
                              : std::isinf(curve_.last) ? fmt::format("{:+}", curve_.last)
                                                        : label_within(curve_.last, low_, high_);
     draw_text({at.x + room, at.y}, {1, 0}, last);
-    // A long name is cut off before the number.
-    ImDrawList& list = *ImGui::GetBackgroundDrawList();
-    const float em = ImGui::GetFontSize();
-    list.PushClipRect({at.x - em, at.y - em}, {at.x + room - width_of(last + " "), at.y + 2 * em},
-                      true);
-    draw_text(at, {0, 0}, curve_.name + (is_logarithmic_ ? " (log)" : ""));
-    list.PopClipRect();
+    const std::string note = is_logarithmic_ ? " (log)" : "";
+    draw_text(at, {0, 0}, fitted(curve_.name, room - width_of(note + " " + last)) + note);
 }
 
 void Plot::show_chart(ImVec2 corner, ImVec2 size) const {
@@ -111,10 +105,10 @@ void Plot::show_chart(ImVec2 corner, ImVec2 size) const {
         }
     };
     mark(&Curve::NonFinite::nans, 0, 1, nan_color);
-    mark(&Curve::NonFinite::positive_infinities, 0.67F, 1, infinity_color);
-    mark(&Curve::NonFinite::negative_infinities, 0, 0.33F, infinity_color);
+    mark(&Curve::NonFinite::positive_infinities, 0.67F, 1, theme().infinity_text);
+    mark(&Curve::NonFinite::negative_infinities, 0, 0.33F, theme().infinity_text);
 
-    constexpr ImU32 color = IM_COL32(110, 175, 255, 255);
+    const ImU32 color = theme().curve;
     ImVec2 last;
     bool has_last = false;
     for (std::size_t index = 0; index < curve_.buckets.size(); ++index) {
@@ -142,13 +136,13 @@ void Plot::show_counts(ImVec2 at, float room) const {
             at.x += width_of(text);
         }
     };
-    show_count(non_finite_.nans, "NaN", IM_COL32(255, 110, 255, 255));
-    show_count(non_finite_.positive_infinities, "+inf", infinity_color);
-    show_count(non_finite_.negative_infinities, "-inf", infinity_color);
+    show_count(non_finite_.nans, "NaN", theme().nan_text);
+    show_count(non_finite_.positive_infinities, "+inf", theme().infinity_text);
+    show_count(non_finite_.negative_infinities, "-inf", theme().infinity_text);
     for (const char* words : {"first at step", "from"}) {
         const std::string first = fmt::format("{} {}", words, curve_.first_non_finite.value_or(0));
         if (at.x + width_of(first) <= end) {
-            draw_text(at, {0, 0}, first, dim_text_color);
+            draw_text(at, {0, 0}, first, theme().dim_text);
             break;
         }
     }
@@ -156,20 +150,8 @@ void Plot::show_counts(ImVec2 at, float room) const {
 
 } // namespace
 
-void show_curves(const std::vector<Curve>& curves) {
-    const float margin = std::round(0.66F * ImGui::GetFontSize());
-    const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    ImVec2 bottom_left = {margin, screen.y - margin};
-    float tallest = 0;
-    for (const Curve& curve : curves) {
-        if (tallest > 0 && bottom_left.x + Plot::width() + margin > screen.x) {
-            bottom_left = {margin, bottom_left.y - std::exchange(tallest, 0) - margin};
-        }
-        const Plot plot(curve);
-        plot.show({bottom_left.x, bottom_left.y - plot.height()});
-        bottom_left.x += Plot::width() + margin;
-        tallest = std::max(tallest, plot.height());
-    }
+void show_curve(const Curve& curve, const Area& area) {
+    Plot(curve).show(area);
 }
 
 } // namespace transom::present

@@ -1,14 +1,16 @@
-// The overlays that also appear in screenshots and recordings.
+// What stands in a picture's margins, in screenshots and recordings too.
 #pragma once
 
-#include "present/layers/layer_instance.hpp"
-#include "present/ui/area.hpp"
+#include "present/layers/listed_layer.hpp"
 #include "present/ui/controls.hpp"
+#include "present/ui/panel_view.hpp"
 #include "present/ui/tags.hpp"
+
+#include <transom/viewer.hpp>
 
 namespace transom::present {
 
-/// A snapshot of the colour bars, tags, panel titles, plots and errors to draw.
+/// A snapshot of the colour bars, axes, tags, titles, plots and errors to draw.
 class Legends {
 public:
     /// A tag on the screen, and where a click on it takes its panel's camera.
@@ -18,31 +20,45 @@ public:
         Bounds place;
     };
 
-    /// `reports` has one entry for each layer.
-    Legends(const Layers& layers, const std::vector<Report>& reports, std::size_t panels,
-            std::vector<Curve> curves);
+    Legends(const Layers& layers, const PictureFacts& picture, const Controls& controls,
+            const ViewerOptions& options);
 
     [[nodiscard]] bool is_empty() const noexcept;
-    /// Call it inside an ImGui frame. Tags are shortened to stay clear of what is `covered`.
+    /// Call it inside a frame of a Ui.
     // NOLINTNEXTLINE(modernize-use-nodiscard): nobody can click on a capture
-    std::vector<Link> show(const Area& covered = {}) const;
+    std::vector<Link> show(const PictureLayout& layout) const;
 
 private:
+    /// Unset while its layers have no value to show.
+    struct Bar {
+        std::optional<Legend> legend = std::nullopt;
+        bool wraps = false;
+    };
     struct Panel {
         std::string title;
-        std::vector<Legend> bars;
+        std::vector<Bar> bars;
         std::vector<Tag> tags;
+        std::optional<PanelView> view;
     };
 
-    void show_panel(std::size_t index, const Area& covered, std::vector<Link>& links) const;
-    void show_errors() const;
+    void add_bars(const Layers& layers, const std::vector<Report>& reports);
+    static void show_bars(const std::vector<Bar>& bars, const std::vector<Area>& areas,
+                          const Area& data, const Area& frame);
+    void show_errors(const Area& area) const;
 
     std::vector<Panel> panels_;
+    std::vector<Bar> shared_bars_;
     std::vector<Curve> curves_;
     std::vector<std::string> errors_;
+    std::string caption_;
+    /// Unset with no axes.
+    std::optional<std::array<std::string, 3>> axis_titles_;
 };
 
-/// Draws the plots in rows from the bottom left corner. Call it inside an ImGui frame.
-void show_curves(const std::vector<Curve>& curves);
+/// Why layers were left out or their shaders did not reload, a line at a time.
+std::vector<std::string> error_lines_of(const Layers& layers, const std::vector<Report>& reports);
+
+/// Call it inside a frame of a Ui.
+void show_curve(const Curve& curve, const Area& area);
 
 } // namespace transom::present

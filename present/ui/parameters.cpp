@@ -1,6 +1,7 @@
 #include "present/ui/parameters.hpp"
 
 #include "present/shader/spirv/layouts.hpp"
+#include "present/ui/drawing.hpp"
 
 #include <imgui.h>
 
@@ -42,7 +43,7 @@ bool edit_row(const Program::Widget& widget, std::span<double> row) {
     const double high = widget.max.value_or(1e30);
     // Keys are not passed to ImGui, so its text entry is turned off.
     const ImGuiSliderFlags flags = ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat;
-    ImGui::SetNextItemWidth(11 * ImGui::GetFontSize());
+    ImGui::SetNextItemWidth(control_width());
     const double step = std::max(0.005 * std::abs(row[0]), is_whole ? 0.1 : 0.002);
     const bool changed = widget.min && widget.max
                              ? ImGui::SliderScalarN("", ImGuiDataType_Double, row.data(), count,
@@ -78,6 +79,10 @@ bool edit(Program::Widget& widget) {
 
 } // namespace
 
+float control_width() {
+    return 0.6F * ImGui::GetWindowWidth();
+}
+
 // ImGui gives "##" in a label a special meaning, so the user's names are drawn as plain text.
 bool show_named(const std::string& name, const std::function<bool()>& widget) {
     ImGui::PushID(static_cast<int>(std::hash<std::string>()(name)));
@@ -85,7 +90,11 @@ bool show_named(const std::string& name, const std::function<bool()>& widget) {
     const bool changed = widget();
     ImGui::EndGroup();
     ImGui::SameLine();
-    ImGui::TextUnformatted(name.c_str());
+    if (width_of(name) > ImGui::GetContentRegionAvail().x &&
+        ImGui::GetContentRegionAvail().x < control_width()) {
+        ImGui::NewLine();
+    }
+    ImGui::TextWrapped("%s", legible(name).c_str());
     ImGui::PopID();
     return changed;
 }
@@ -108,13 +117,13 @@ void show_control(Control& control) {
         const ImVec2 corner = ImGui::GetCursorScreenPos();
         const ImVec2 padding = ImGui::GetStyle().FramePadding;
         ImGui::PushID(&control);
-        if (ImGui::Button("", {ImGui::CalcTextSize(control.name.c_str()).x + 2 * padding.x, 0})) {
+        if (ImGui::Button("", {width_of(control.name) + 2 * padding.x, 0})) {
             control.press();
         }
         ImGui::PopID();
         ImGui::GetWindowDrawList()->AddText({corner.x + padding.x, corner.y + padding.y},
                                             ImGui::GetColorU32(ImGuiCol_Text),
-                                            control.name.c_str());
+                                            legible(control.name).c_str());
         return;
     }
     const Control::Components now = control.get();

@@ -7,6 +7,8 @@
 
 namespace transom::present {
 
+/// That of a slider, which leaves room for its name.
+float control_width();
 /// Shows `widget` with its name beside it. Returns its result: whether the user changed it.
 bool show_named(const std::string& name, const std::function<bool()>& widget);
 

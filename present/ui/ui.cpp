@@ -1,6 +1,6 @@
 #include "present/ui/ui.hpp"
 
-#include <text/ui_font.hpp>
+#include "present/camera/picture_layout.hpp"
 
 #include <imgui.h>
 
@@ -15,9 +15,10 @@ namespace {
 /// ImGui's current context is a global variable, so viewers take turns to use ImGui.
 std::mutex imgui_mutex;
 
-void set_style(ImGuiStyle& style, float scale) {
+void set_style(ImGuiStyle& style, float scale, bool is_light) {
     style = {};
-    style.WindowRounding = 6;
+    is_light ? ImGui::StyleColorsLight(&style) : ImGui::StyleColorsDark(&style);
+    style.FrameBorderSize = is_light ? 1 : 0;
     style.FrameRounding = style.GrabRounding = style.PopupRounding = 3;
     style.WindowPadding = {10, 8};
     style.ItemSpacing = {8, 5};
@@ -25,11 +26,10 @@ void set_style(ImGuiStyle& style, float scale) {
     // Textured lines need bilinear filtering, and the overlay's shader does none.
     style.AntiAliasedLinesUseTex = false;
     style.ScaleAllSizes(scale);
-    style.Colors[ImGuiCol_WindowBg] = {0.07F, 0.075F, 0.09F, 0.9F};
-    for (const ImGuiCol part :
-         {ImGuiCol_TitleBg, ImGuiCol_TitleBgActive, ImGuiCol_TitleBgCollapsed, ImGuiCol_Header}) {
-        style.Colors[part] = {0.16F, 0.18F, 0.23F, 0.95F};
-    }
+    style.Colors[ImGuiCol_WindowBg] =
+        is_light ? ImVec4(0.93F, 0.93F, 0.94F, 1) : ImVec4(0.06F, 0.065F, 0.08F, 1);
+    style.Colors[ImGuiCol_TextDisabled] =
+        is_light ? ImVec4(0.36F, 0.36F, 0.38F, 1) : ImVec4(0.6F, 0.61F, 0.64F, 1);
 }
 
 } // namespace
@@ -52,26 +52,8 @@ void Ui::start(float scale) {
     ImGuiIO& io = ImGui::GetIO();
     io.IniFilename = io.LogFilename = nullptr;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
-    set_style(ImGui::GetStyle(), scale);
-
-    // Latin, Greek and Cyrillic.
-    static constexpr ImWchar letters[] = {0x20, 0x17f, 0x370, 0x45f, 0};
-    ImFontConfig font;
-    font.FontDataOwnedByAtlas = false;
-    font.OversampleH = font.OversampleV = 1;
-    font.PixelSnapH = true;
-    io.Fonts->Clear();
-    io.Fonts->AddFontFromMemoryTTF(const_cast<char*>(text::ui_font.data()),
-                                   static_cast<int>(text::ui_font.size()), std::round(15 * scale),
-                                   &font, letters);
-    unsigned char* coverage = nullptr;
-    int width = 0;
-    int height = 0;
-    io.Fonts->GetTexDataAsAlpha8(&coverage, &width, &height);
-    atlas_ = std::make_shared<UiMesh::Atlas>(
-        UiMesh::Atlas{static_cast<std::uint32_t>(width),
-                      static_cast<std::uint32_t>(height),
-                      {coverage, coverage + std::ptrdiff_t{width} * height}});
+    io.UserData = &look_;
+    set_style(ImGui::GetStyle(), scale, look_.theme.is_light);
 }
 
 void Ui::run_frame(const std::function<void()>& contents, double scroll) {
@@ -86,6 +68,7 @@ void Ui::run_frame(const std::function<void()>& contents, double scroll) {
         io.MouseDown[button] = (pointer_.buttons >> button & 1U) != 0;
     }
     io.MouseWheel = static_cast<float>(scroll);
+    look_.glyphs.update(font_size(scale_));
     ImGui::NewFrame();
     contents();
     ImGui::Render();
@@ -93,7 +76,7 @@ void Ui::run_frame(const std::function<void()>& contents, double scroll) {
 }
 
 UiMesh Ui::take_mesh() const {
-    UiMesh mesh = {.atlas = atlas_};
+    UiMesh mesh = {.atlas = look_.glyphs.atlas()};
     const ImDrawData& data = *ImGui::GetDrawData();
     for (int list = 0; list < data.CmdListsCount; ++list) {
         const ImDrawList& drawn = *data.CmdLists[list];
@@ -114,7 +97,7 @@ UiMesh Ui::update(const Screen& screen, std::span<const Event> events,
                   const std::function<void()>& contents,
                   const std::function<void(const Event&)>& unclaimed) {
     const std::scoped_lock lock(imgui_mutex);
-    start(std::clamp(screen.scale, 0.7F, 8.0F));
+    start(screen.scale);
     ImGui::GetIO().DisplaySize = {screen.width, screen.height};
     // ImGui samples the buttons' state once a frame. Each event gets an ImGui frame of its own, or
     // a press and a release in one batch would cancel out.

@@ -2,12 +2,11 @@
 
 #include "present/camera/input.hpp"
 #include "present/render/ui_mesh.hpp"
+#include "present/ui/drawing.hpp"
 
 #include <chrono>
 #include <functional>
 #include <span>
-
-struct ImGuiContext;
 
 namespace transom::present {
 
@@ -18,11 +17,11 @@ public:
         /// In pixels.
         float width;
         float height;
-        /// The window's content scale.
+        /// As `PictureLayout::scale`.
         float scale;
     };
 
-    Ui() = default;
+    explicit Ui(const std::array<float, 3>& background) : look_{theme_for(background)} {}
     Ui(const Ui&) = delete;
     Ui& operator=(const Ui&) = delete;
     ~Ui();
@@ -49,7 +48,7 @@ private:
     float scale_ = 0;
     Pointer pointer_;
     bool has_cursor_ = false;
-    std::shared_ptr<const UiMesh::Atlas> atlas_;
+    UiLook look_;
     std::chrono::steady_clock::time_point last_frame_ = std::chrono::steady_clock::now();
 };
 

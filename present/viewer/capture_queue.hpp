@@ -22,6 +22,8 @@ struct Capture {
     std::shared_ptr<ImageReadback> into = nullptr;
     /// Whether the last picture drawn is acceptable if `lockstep` is overwriting the frame.
     bool may_be_old = true;
+    /// Whether it has alpha in place of the background. It then needs a `size`.
+    bool is_transparent = false;
     std::chrono::steady_clock::time_point asked = std::chrono::steady_clock::now();
 
     /// The picture, or why there is none.

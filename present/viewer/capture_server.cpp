@@ -31,8 +31,8 @@ void CaptureServer::take_requests() {
 }
 
 bool CaptureServer::is_offscreen(const Capture& capture) const noexcept {
-    return capture.size &&
-           (size_of(*capture.size) != size_of(compositor_.extent()) || input_.has_panel());
+    return capture.size && (size_of(*capture.size) != size_of(compositor_.extent()) ||
+                            input_.has_panel() || capture.is_transparent);
 }
 
 bool CaptureServer::is_lockstep() const noexcept {
@@ -65,7 +65,7 @@ std::optional<Error> CaptureServer::refuse_old(const Capture& capture, bool has_
     }
     if (has_other_size) {
         return Error("under lockstep the last frame is being overwritten, so it cannot be drawn at "
-                     "another size; publish the open frame first");
+                     "another size or without its background; publish the open frame first");
     }
     return std::nullopt;
 }
@@ -79,19 +79,22 @@ bool CaptureServer::is_shown_current(const Capture& capture) const noexcept {
 
 bool CaptureServer::needs_frames() const {
     return std::ranges::any_of(requests_, [&](const CaptureQueue::Request& request) {
-        return is_offscreen(*request) || policy_.is_stale() || !is_shown_current(*request);
+        return is_offscreen(*request) || policy_.is_stale() || compositor_.renderer().is_rough() ||
+               !is_shown_current(*request);
     });
 }
 
 std::optional<Renderer::Output> CaptureServer::prepare_shown(const Capture& capture, bool is_late) {
-    if (policy_.is_stale()) {
+    if (policy_.is_stale() || compositor_.renderer().is_rough()) {
         Renderer::Job job = compositor_.job_for(Renderer::shown, compositor_.extent());
-        job.is_thorough = true;
+        job.is_thorough = job.antialiases = true;
         job.picks = input_.wants_pick();
         const Compositor::Result result = compositor_.draw({job, capture.frame});
         if (result.has_drawn_layers) {
             has_changed_shown_ = true;
             input_.count_picture();
+        } else if (result.outcome == Compositor::Result::Outcome::retry) {
+            return std::nullopt;
         }
     }
     if (!is_shown_current(capture) && !(compositor_.overwritten() >= capture.frame && is_late)) {
@@ -105,7 +108,8 @@ std::optional<Renderer::Output> CaptureServer::prepare_offscreen(const Capture& 
                                                                  bool is_late) {
     using Outcome = Compositor::Result::Outcome;
     Renderer::Job job = compositor_.job_for(Renderer::offscreen, *capture.size);
-    job.is_thorough = true;
+    job.is_thorough = job.antialiases = true;
+    job.is_transparent = capture.is_transparent;
     const Outcome outcome = compositor_.draw({job, capture.frame}).outcome;
     if (outcome == Outcome::overwritten && is_late) {
         return Renderer::shown;
@@ -121,13 +125,13 @@ std::optional<Renderer::Output> CaptureServer::prepare_offscreen(const Capture& 
 void CaptureServer::show_legends_alone(Renderer::Output output) {
     Renderer& renderer = compositor_.renderer();
     RenderTarget& target = renderer.target(output);
-    const Legends legends(renderer.layers(), renderer.reports(output), shared_.viewports.panels(),
-                          shared_.controls->curves());
+    const PictureFacts& facts = renderer.facts(output);
     UiMesh widgets;
-    if (shared_.options.ui && !legends.is_empty()) {
+    if (shared_.options.ui && !facts.panels.empty()) {
+        const Legends legends(renderer.layers(), facts, *shared_.controls, shared_.options);
         const glm::vec2 size = size_of(target.extent());
-        const float scale = compositor_.job_for(output, target.extent()).pixel_scale;
-        widgets = ui_.update({size.x, size.y, scale}, {}, [&] { legends.show(); }, {});
+        widgets = ui_.update({size.x, size.y, facts.layout.scale}, {},
+                             [&] { legends.show(facts.layout); }, {});
     }
     target.set_widgets(std::move(widgets));
 }
@@ -141,7 +145,8 @@ std::optional<Capture::Answer> CaptureServer::answer(const Capture& capture) {
         return std::nullopt;
     }
     const glm::dvec2 size = size_of(compositor_.renderer().target(*output).extent());
-    const bool has_other_size = capture.size && size_of(*capture.size) != size;
+    const bool has_other_size =
+        (capture.size && size_of(*capture.size) != size) || capture.is_transparent;
     if (*output == Renderer::shown &&
         (is_offscreen(capture) || has_other_size || !is_shown_current(capture))) {
         if (std::optional<Error> refusal = refuse_old(capture, has_other_size)) {
@@ -161,10 +166,11 @@ std::optional<Capture::Answer> CaptureServer::answer(const Capture& capture) {
     if (capture.into) {
         return Picture{};
     }
-    Picture picture = readback.picture();
+    Picture picture = readback.picture(capture.is_transparent);
     if (*output == Renderer::offscreen && size.x * size.y > most_pixels_kept) {
         free_offscreen();
     }
+    compositor_.renderer().target(Renderer::offscreen).trim();
     return picture;
 }
 

@@ -54,7 +54,7 @@ private:
     std::vector<CaptureQueue::Request> requests_;
     std::optional<ImageReadback> readback_;
     /// For `show_legends_alone`.
-    Ui ui_;
+    Ui ui_{shared_.options.background};
     /// The last published frame, and when a capture first found it so.
     std::uint64_t published_ = 0;
     Time published_at_;

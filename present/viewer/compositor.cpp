@@ -5,8 +5,8 @@
 namespace transom::present {
 
 Compositor::Compositor(SharedState& shared, RedrawPolicy& policy)
-    : shared_(shared), policy_(policy),
-      renderer_(shared.subscription.gpu(), shared.viewports, shared.costs.times_device()),
+    : shared_(shared), policy_(policy), renderer_(shared.subscription.gpu(), shared.viewports,
+                                                  shared.options, shared.costs.times_device()),
       extent_(shared.viewports.extent()) {}
 
 void Compositor::update_layers() {
@@ -26,6 +26,13 @@ void Compositor::poll_changes() {
     if (has_new_parameters) {
         shown_.reset();
     }
+    // A plot or a caption can need a new margin.
+    if (PictureLayout layout = shared_.viewports.layout(); layout != layout_) {
+        layout_ = std::move(layout);
+        if (layout_ != renderer_.facts(Renderer::shown).layout) {
+            policy_.note(RedrawPolicy::Change::layers);
+        }
+    }
     if (shared_.subscription.poll() || has_new_parameters) {
         policy_.note(RedrawPolicy::Change::layers);
     }
@@ -35,7 +42,7 @@ void Compositor::resize(VkExtent2D extent, float scale) {
     if (size_of(extent) != size_of(extent_) || scale != scale_) {
         extent_ = extent;
         scale_ = scale;
-        shared_.viewports.resize(extent);
+        shared_.viewports.resize(extent, scale);
         policy_.note(RedrawPolicy::Change::view);
     }
 }
@@ -45,8 +52,7 @@ Renderer::Job Compositor::job_for(Renderer::Output output, VkExtent2D extent) co
     return {.output = output,
             .extent = extent,
             .pixel_scale = scale_ * static_cast<float>(std::min(larger.x, larger.y)),
-            .seconds = std::chrono::duration<float>(Time::clock::now() - opened_).count(),
-            .has_legends = shared_.options.ui};
+            .seconds = std::chrono::duration<float>(Time::clock::now() - opened_).count()};
 }
 
 // The queue is locked before the lease is acquired. Another viewer can hold it for as long as its
@@ -119,7 +125,11 @@ Compositor::Result Compositor::submit(const Request& request) {
     if (request.copy_last) {
         renderer_.compose(request.job.output, request.copy_last);
     }
-    result.copy_is_current = renderer_.draw(lease, request.job) && request.copy_next;
+    const bool has_same_caption =
+        shared_.controls->caption_of(result.frame) ==
+        shared_.controls->caption_of(renderer_.facts(request.job.output).frame);
+    result.copy_is_current =
+        renderer_.draw(lease, request.job) && has_same_caption && request.copy_next;
     if (result.copy_is_current) {
         renderer_.compose(request.job.output, request.copy_next);
     }
@@ -134,9 +144,11 @@ Compositor::Result Compositor::draw(Request request) {
     Result best;
     // Two rounds at most. If the data's bounds keep growing, the next picture catches up. A search
     // for strays takes a few more before the camera moves at all. Building a pipeline starts that
-    // search again, since the layers then get new renderers.
+    // search again, since the layers then get new renderers. A picture that has taken alpha for
+    // opaque, or has no room for its tags, must not be the last.
     constexpr int rounds_of_a_search = 5;
     int rounds = 2;
+    int surprises = 0;
     int most_rounds = rounds_of_a_search;
     for (int round = 0; round < rounds; ++round) {
         int tries = 0;
@@ -157,6 +169,7 @@ Compositor::Result Compositor::draw(Request request) {
             break;
         }
         rounds = finished.is_searching ? std::min(round + 3, most_rounds) : rounds;
+        rounds = finished.was_surprised && ++surprises <= 2 ? std::max(rounds, round + 2) : rounds;
         policy_.note(RedrawPolicy::Change::layers);
         request.job.only_picks = false;
         request.copy_last = request.copy_next = nullptr;

@@ -53,6 +53,8 @@ public:
 
     /// Applies the program's changes to layers and parameters, and looks for a new frame.
     void poll_changes();
+    /// The same for the layers alone.
+    void update_layers();
     void resize(VkExtent2D extent, float scale);
     [[nodiscard]] VkExtent2D extent() const noexcept { return extent_; }
     [[nodiscard]] float scale() const noexcept { return scale_; }
@@ -72,7 +74,6 @@ public:
     bool take_has_built_pipeline() noexcept { return std::exchange(has_built_pipeline_, false); }
 
 private:
-    void update_layers();
     /// The result owns no lock if the viewer is stopping.
     [[nodiscard]] std::unique_lock<VulkanDevice::QueueMutex> hold_queue();
     /// Runs `submit`. Each time that throws PipelineMissing, builds the pipeline and runs it again.
@@ -87,6 +88,8 @@ private:
     Renderer renderer_;
     VkExtent2D extent_;
     float scale_ = 1;
+    /// The viewports' layout, as of the last `poll_changes`.
+    PictureLayout layout_;
     const Time opened_ = Time::clock::now();
     std::optional<std::uint64_t> shown_;
     std::optional<std::uint64_t> overwritten_;

@@ -1,5 +1,6 @@
 #include "present/viewer/input_router.hpp"
 
+#include "present/ui/axes.hpp"
 #include "present/ui/legends.hpp"
 
 #include <algorithm>
@@ -26,6 +27,7 @@ Time InputRouter::update_users(bool has_user) {
     if (std::exchange(has_user_, has_user) && !has_user) {
         recorder_->stop();
     }
+    make_room_for_panel();
     saver_.poll();
     const Time now = Time::clock::now();
     const Time due = pause_timer_.update(now, shared_.lifetime.is_paused_by_user(), has_user);
@@ -33,6 +35,17 @@ Time InputRouter::update_users(bool has_user) {
         shared_.lifetime.end_users_pause("nobody has had a page or a window open for a minute");
     }
     return due;
+}
+
+void InputRouter::make_room_for_panel() {
+    using Controls = Furnishing::Controls;
+    const Controls wanted = !has_panel() || !shows_panel_ ? Controls::none
+                            : is_folded_                  ? Controls::folded
+                                                          : Controls::open;
+    if (std::exchange(furnished_, wanted) != wanted) {
+        shared_.viewports.furnish([&](Furnishing& furnishing) { furnishing.controls = wanted; });
+        policy_.note(Change::view);
+    }
 }
 
 bool InputRouter::wants_pick() const {
@@ -76,12 +89,32 @@ std::string InputRouter::describe_hold_up() const {
                : "";
 }
 
+std::string InputRouter::describe_hovered() const {
+    const Renderer& renderer = compositor_.renderer();
+    const std::optional<Pick>& pick = renderer.pick();
+    if (!pick || !wants_pick() || shared_.viewports.pointer().buttons != 0) {
+        return "";
+    }
+    const Mouse mouse = shared_.viewports.mouse();
+    const std::vector<PanelView>& views = renderer.facts(Renderer::shown).panels;
+    const auto panel = static_cast<std::size_t>(mouse.panel);
+    const bool has_place =
+        panel < views.size() && (pick->depth > 0 || views[panel].matrices.is_face_on());
+    return pick->picked.position.empty() && has_place
+               ? pick->text + "\nat " +
+                     describe_place(views[panel],
+                                    {mouse.position[0], mouse.position[1], mouse.position[2]})
+               : pick->text;
+}
+
 ControlPanel InputRouter::make_panel() const {
     const Viewports& viewports = shared_.viewports;
     const CameraMode mode = viewports.mode(viewports.panel_in_use());
-    const std::optional<Pick>& pick = compositor_.renderer().pick();
     const bool can_pause = !shared_.options.manual_events;
     return {.layers = compositor_.renderer().layers(),
+            .reports = compositor_.renderer().facts(Renderer::shown).reports,
+            .unfolded = unfolded_,
+            .is_folded = is_folded_,
             .controls = shared_.controls->controls(),
             .rates = meter_.rates(),
             .bytes_allocated = shared_.subscription.stats().bytes_allocated,
@@ -91,6 +124,7 @@ ControlPanel InputRouter::make_panel() const {
                           : std::nullopt,
             .is_paused =
                 can_pause ? std::optional(pause_owner().subscription.is_paused()) : std::nullopt,
+            .is_held = shared_.subscription.activity().is_paused,
             .hold_up = describe_hold_up(),
             .is_flying = mode == CameraMode::pan_zoom ? std::nullopt
                                                       : std::optional(mode == CameraMode::fly),
@@ -99,7 +133,7 @@ ControlPanel InputRouter::make_panel() const {
             .recording_status = recorder_->status(),
             .is_saving = saver_.is_saving(),
             .saving_status = saver_.status(),
-            .hovered = pick && wants_pick() && viewports.pointer().buttons == 0 ? pick->text : ""};
+            .hovered = describe_hovered()};
 }
 
 void InputRouter::apply(const ControlPanel::UiActions& actions) {
@@ -140,9 +174,27 @@ void InputRouter::apply(const ControlPanel::UiActions& actions) {
     if (actions.needs_building) {
         shared_.reloader.wake();
     }
-    if (actions.resets_cameras || actions.toggles_flying || actions.shows_other_layers) {
+    if (actions.resets_cameras || actions.toggles_flying) {
         policy_.note(Change::view);
     }
+}
+
+void InputRouter::take_choices(const ControlPanel& panel) {
+    const Layers& before = compositor_.renderer().layers();
+    for (std::size_t index = 0; index < panel.layers.size(); ++index) {
+        if (const ListedLayer& layer = panel.layers[index];
+            layer.choices != before[index].choices) {
+            shared_.layers.choose(layer.id, layer.choices);
+            policy_.note(Change::view);
+        }
+    }
+    is_folded_ = panel.is_folded;
+    make_room_for_panel();
+    if (std::exchange(unfolded_, panel.unfolded) != panel.unfolded) {
+        policy_.note(Change::view);
+    }
+    compositor_.renderer().set_histograms(
+        furnished_ == Furnishing::Controls::open ? unfolded_ : std::set<std::uint64_t>());
 }
 
 bool InputRouter::handle_events(std::span<const Event> events) {
@@ -176,18 +228,26 @@ bool InputRouter::handle_events(std::span<const Event> events) {
             }
         }
     };
-    const Legends legends = shared_.options.ui
-                                ? Legends(renderer.layers(), renderer.reports(Renderer::shown),
-                                          viewports.panels(), shared_.controls->curves())
-                                : Legends({}, {}, 1, {});
+    const PictureFacts& facts = renderer.facts(Renderer::shown);
+    const PictureLayout now = viewports.layout();
+    // Legends stand beside the picture as it was drawn. The control panel does not wait for a new
+    // one.
+    const PictureLayout& layout = facts.panels.empty() ? now : facts.layout;
+    const std::optional<Legends> legends =
+        shared_.options.ui
+            ? std::optional(Legends(renderer.layers(), facts, *shared_.controls, shared_.options))
+            : std::nullopt;
     RenderTarget& target = renderer.target(Renderer::shown);
     UiMesh widgets;
-    if (has_panel() || !legends.is_empty()) {
+    if (legends && (has_panel() || !legends->is_empty())) {
         const glm::vec2 size = size_of(target.extent());
         const auto contents = [&] {
-            links = legends.show(has_panel() && shows_panel_ ? panel.show() : Area{});
+            links = legends->show(layout);
+            if (has_panel()) {
+                panel.show(now.controls);
+            }
         };
-        widgets = ui_.update({size.x, size.y, compositor_.scale()}, events, contents, pass_on);
+        widgets = ui_.update({size.x, size.y, layout.scale}, events, contents, pass_on);
     } else {
         for (const Event& event : events) {
             ui_.note(event);
@@ -195,6 +255,7 @@ bool InputRouter::handle_events(std::span<const Event> events) {
         }
     }
     apply(panel.actions);
+    take_choices(panel);
     if (viewports.pointer() != before) {
         if (view_usage.mouse) {
             policy_.note(Change::layers);

@@ -41,7 +41,12 @@ private:
     [[nodiscard]] SharedState& pause_owner() const noexcept;
     [[nodiscard]] std::string describe_hold_up() const;
     [[nodiscard]] ControlPanel make_panel() const;
+    /// The tooltip for the element under the cursor, or empty.
+    [[nodiscard]] std::string describe_hovered() const;
     void apply(const ControlPanel::UiActions& actions);
+    /// Takes the changes that the user has made to the panel itself and to its layers.
+    void take_choices(const ControlPanel& panel);
+    void make_room_for_panel();
 
     SharedState& shared_;
     Compositor& compositor_;
@@ -52,10 +57,14 @@ private:
                           shared_.subscription.wake();
                       }};
     PauseTimer pause_timer_;
-    Ui ui_;
+    Ui ui_{shared_.options.background};
     RateMeter meter_{shared_.subscription.stats(), shared_.subscription.activity().steps};
     bool has_user_ = false;
     bool shows_panel_ = true;
+    bool is_folded_ = false;
+    /// The ids of the layers whose controls are unfolded.
+    std::set<std::uint64_t> unfolded_;
+    std::optional<Furnishing::Controls> furnished_;
     /// When a flying camera last moved.
     std::optional<Time> flown_at_;
 };

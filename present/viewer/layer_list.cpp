@@ -10,12 +10,13 @@ namespace {
 
 constexpr std::size_t most_layers = 1024;
 
-/// Tells each panel's camera what kinds of layer it has to frame.
+/// Tells each panel's camera what kinds of layer it has to frame, and the layout which bars there
+/// are.
 void arrange(Viewports& viewports, const Layers& layers) {
     std::array<CameraController::Contents, most_panels> panels = {};
     std::size_t count = 1;
-    for (const std::shared_ptr<const LayerInstance>& layer : layers) {
-        const LayerSpec& spec = layer->spec();
+    for (const ListedLayer& layer : layers) {
+        const LayerSpec& spec = *layer.spec;
         const auto panel = static_cast<std::size_t>(spec.panel);
         CameraController::Contents& has = panels[panel];
         has.has_solid = has.has_solid || spec.space == LayerSpec::Space::solid;
@@ -26,6 +27,24 @@ void arrange(Viewports& viewports, const Layers& layers) {
         count = std::max(count, panel + 1);
     }
     viewports.arrange({panels.data(), count});
+
+    const std::vector<BarPlace> bars = bars_of(layers);
+    const auto bars_in = [&](std::optional<int> panel) {
+        return static_cast<std::size_t>(std::ranges::count(bars, panel, &BarPlace::panel));
+    };
+    viewports.furnish([&](Furnishing& furnishing) {
+        furnishing.shared_bars = bars_in(std::nullopt);
+        for (int panel = 0; panel < most_panels; ++panel) {
+            furnishing.panels.begin()[panel].bars = bars_in(panel);
+        }
+    });
+}
+
+/// Null if there is none.
+template <class List>
+auto* with_id(List& layers, std::uint64_t id) {
+    const auto found = std::ranges::find(layers, id, &ListedLayer::id);
+    return found != layers.end() ? &*found : nullptr;
 }
 
 } // namespace
@@ -44,6 +63,8 @@ LayerList::instantiate(const std::shared_ptr<const LayerSpec>& spec,
 
 void LayerList::notify_changed(std::unique_lock<std::mutex>& lock) {
     has_changed_ = true;
+    ++changes_;
+    apply_styles(layers_);
     arrange(viewports_, layers_);
     lock.unlock();
     subscription_.wake();
@@ -57,44 +78,66 @@ std::uint64_t LayerList::add(const std::shared_ptr<const LayerSpec>& spec) {
                                 "change one with Layer::set",
                                 most_layers));
     }
-    layers_.push_back(std::move(layer));
-    const std::uint64_t id = ids_.emplace_back(++last_id_);
+    const std::uint64_t id = ++last_id_;
+    layers_.push_back({id, std::move(layer)});
     notify_changed(lock);
     return id;
 }
 
 void LayerList::replace(std::uint64_t id, const std::shared_ptr<const LayerSpec>& spec) {
     auto layer = spec ? instantiate(spec, find(id)) : nullptr;
+    // Like the old instance, the old spec is destroyed after the lock is released.
+    std::shared_ptr<const LayerSpec> styled;
     std::unique_lock lock(mutex_);
-    const auto at = std::ranges::find(ids_, id) - ids_.begin();
-    if (at == std::ssize(ids_)) {
+    ListedLayer* listed = with_id(layers_, id);
+    if (listed == nullptr) {
         return;
     }
     if (layer) {
-        layer->succeed(*layers_.begin()[at]);
+        layer->succeed(*listed->instance);
     }
-    layers_.begin()[at].swap(layer);
+    listed->instance.swap(layer);
+    listed->spec.swap(styled);
     std::erase_if(replaced_, [](const auto& each) { return each.expired(); });
     replaced_.emplace_back(layer);
-    if (!spec) {
-        layers_.erase(layers_.begin() + at);
-        ids_.erase(ids_.begin() + at);
-    }
+    std::erase_if(layers_, [](const ListedLayer& each) { return !each.instance; });
     notify_changed(lock);
 }
 
 std::shared_ptr<const LayerInstance> LayerList::find(std::uint64_t id) const {
     const std::scoped_lock lock(mutex_);
-    const auto at = std::ranges::find(ids_, id) - ids_.begin();
-    return at == std::ssize(ids_) ? nullptr : layers_.begin()[at];
+    const ListedLayer* listed = with_id(layers_, id);
+    return listed != nullptr ? listed->instance : nullptr;
+}
+
+void LayerList::set_visible(std::uint64_t id, bool is_visible) {
+    std::unique_lock lock(mutex_);
+    if (ListedLayer* listed = with_id(layers_, id);
+        listed != nullptr && std::exchange(listed->is_wanted, is_visible) != is_visible) {
+        notify_changed(lock);
+    }
+}
+
+bool LayerList::is_visible(std::uint64_t id) const {
+    const std::scoped_lock lock(mutex_);
+    const ListedLayer* listed = with_id(layers_, id);
+    return listed != nullptr && listed->is_visible();
+}
+
+void LayerList::choose(std::uint64_t id, const Choices& choices) {
+    std::unique_lock lock(mutex_);
+    if (ListedLayer* listed = with_id(layers_, id);
+        listed != nullptr && std::exchange(listed->choices, choices) != choices) {
+        notify_changed(lock);
+    }
 }
 
 std::vector<std::string> LayerList::names() const {
     const std::scoped_lock lock(mutex_);
     std::vector<std::string> names;
     names.reserve(layers_.size());
-    for (const std::shared_ptr<const LayerInstance>& layer : layers_) {
-        names.push_back(layer->spec().name);
+    for (const ListedLayer& layer : layers_) {
+        names.push_back(layer.spec->name);
     }
     return names;
 }
@@ -110,35 +153,33 @@ void LayerList::await_replaced() {
     }
 }
 
-// Only this thread changes a guest's list, so it needs no lock to read that.
+// Only this thread changes a guest's list, so it needs no lock to read that. A guest starts with
+// the choices that were made in the original, and from then on has its own.
 void LayerList::mirror(const LayerList& originals) {
     std::unique_lock theirs(originals.mutex_);
-    Layers wanted = originals.layers_;
-    std::vector<std::uint64_t> ids = originals.ids_;
+    const bool has_changed =
+        std::exchange(mirrored_changes_, originals.changes_) != originals.changes_;
+    Layers wanted = has_changed ? originals.layers_ : Layers();
     theirs.unlock();
-    if (wanted != originals_) {
+    if (has_changed) {
         Layers mirrors;
-        for (std::size_t index = 0; index < wanted.size(); ++index) {
-            const auto was =
-                static_cast<std::size_t>(std::ranges::find(ids_, ids[index]) - ids_.begin());
-            if (was < ids_.size() && originals_[was] == wanted[index]) {
-                mirrors.push_back(layers_[was]);
-                continue;
-            }
-            mirrors.push_back(std::make_shared<const LayerInstance>(
-                subscription_, wanted[index], [this] { parameters_changed_.raise(); }));
-            if (was < ids_.size()) {
-                mirrors.back()->is_visible = layers_[was]->is_visible.load();
+        for (const ListedLayer& original : wanted) {
+            const ListedLayer* was = with_id(layers_, original.id);
+            ListedLayer& layer = mirrors.emplace_back(was != nullptr ? *was : original);
+            layer.is_wanted = original.is_wanted;
+            if (was == nullptr || with_id(originals_, original.id)->instance != original.instance) {
+                layer.instance = std::make_shared<const LayerInstance>(
+                    subscription_, original.instance, [this] { parameters_changed_.raise(); });
+                layer.spec = nullptr;
             }
         }
         std::unique_lock lock(mutex_);
         layers_.swap(mirrors);
         originals_.swap(wanted);
-        ids_.swap(ids);
         notify_changed(lock);
     }
-    for (const std::shared_ptr<const LayerInstance>& layer : layers_) {
-        layer->follow();
+    for (const ListedLayer& layer : layers_) {
+        layer.instance->follow();
     }
 }
 
@@ -149,7 +190,7 @@ void LayerList::clear() noexcept {
     const std::scoped_lock lock(mutex_);
     gone.swap(layers_);
     mirrored.swap(originals_);
-    ids_.clear();
+    ++changes_;
 }
 
 bool LayerList::has_changed() const {

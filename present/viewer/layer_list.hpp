@@ -1,7 +1,7 @@
 #pragma once
 
 #include "present/camera/viewports.hpp"
-#include "present/layers/layer_instance.hpp"
+#include "present/layers/listed_layer.hpp"
 #include "present/shader/program/reloader.hpp"
 #include "present/viewer/change_flag.hpp"
 
@@ -24,6 +24,10 @@ public:
     void replace(std::uint64_t id, const std::shared_ptr<const LayerSpec>& spec);
     /// Null if the layer has been removed. Drop the result before the viewer is destroyed.
     [[nodiscard]] std::shared_ptr<const LayerInstance> find(std::uint64_t id) const;
+    // For a layer that has been removed, these change nothing and give false.
+    void set_visible(std::uint64_t id, bool is_visible);
+    [[nodiscard]] bool is_visible(std::uint64_t id) const;
+    void choose(std::uint64_t id, const Choices& choices);
     [[nodiscard]] std::vector<std::string> names() const;
     void clear() noexcept;
     /// Waits up to five seconds for the render loops to drop the layers that were replaced or
@@ -49,10 +53,11 @@ private:
     ChangeFlag& parameters_changed_;
 
     mutable std::mutex mutex_;
-    std::vector<std::uint64_t> ids_;
     Layers layers_;
-    /// In a guest's list, what each layer mirrors.
+    /// In a guest's list, the layers that it mirrors, and the original's `changes_` as of those.
     Layers originals_;
+    std::uint64_t mirrored_changes_ = 0;
+    std::uint64_t changes_ = 0;
     std::vector<std::weak_ptr<const LayerInstance>> replaced_;
     std::uint64_t last_id_ = 0;
     bool has_changed_ = false;

@@ -10,6 +10,7 @@ namespace transom::present {
 namespace {
 
 constexpr std::size_t longest_title = 4096;
+constexpr std::size_t longest_label = 256;
 constexpr std::uint32_t longest_side = 16384;
 constexpr double default_budget = 0.1;
 constexpr const char* budget_remedy =
@@ -40,6 +41,21 @@ ViewerOptions checked_options(ViewerOptions options) {
     if (options.title.size() > longest_title) {
         throw Error(fmt::format("the title has {} bytes; shorten it to {}", options.title.size(),
                                 longest_title));
+    }
+    if (const auto [red, green, blue] = options.background; !std::ranges::all_of(
+            options.background, [](float level) { return level >= 0 && level <= 1; })) {
+        throw Error(
+            fmt::format("the background is ({}, {}, {}); give red, green and blue from 0 to 1", red,
+                        green, blue));
+    }
+    if (options.axes && !options.ui) {
+        throw Error("axes are drawn only with ui, which is off; turn that on, or the axes off");
+    }
+    for (const std::string& label : options.axis_labels) {
+        if (label.size() > longest_label) {
+            throw Error(fmt::format("an axis label has {} bytes; shorten it to {}", label.size(),
+                                    longest_label));
+        }
     }
     if (!options.budget) {
         options.budget = budget_from_environment();

@@ -32,6 +32,14 @@ std::optional<Bounds> PanelBounds::all() const noexcept {
     return box;
 }
 
+bool PanelBounds::lies_on_backdrops() const noexcept {
+    std::optional<Bounds> both = backdrops_;
+    if (all_) {
+        widen(both, *all_);
+    }
+    return both == backdrops_;
+}
+
 std::optional<Bounds> PanelBounds::rest() const noexcept {
     const std::optional<Bounds>& framed = fits_backdrops() ? backdrops_ : rest_;
     return has_strays_ && all_ && framed && dwarfs(*all_, *framed) ? framed : std::nullopt;

@@ -20,6 +20,8 @@ public:
     [[nodiscard]] std::optional<Bounds> all() const noexcept;
     /// Without the strays. Unset if there are none, or if other layers reach about as far.
     [[nodiscard]] std::optional<Bounds> rest() const noexcept;
+    /// Whether no other layer reaches past the backdrops.
+    [[nodiscard]] bool lies_on_backdrops() const noexcept;
 
 private:
     [[nodiscard]] bool fits_backdrops() const noexcept { return is_flat_ && backdrops_; }

@@ -11,6 +11,9 @@ using namespace std::chrono_literals;
 constexpr auto between_loads = 110ms;
 /// With no picture for this long, the frames have stopped.
 constexpr auto settling_time = 260ms;
+/// A picture that has stood still for this long is antialiased, at about so many times its cost.
+constexpr auto stillness = 200ms;
+constexpr double cost_of_refining = 4;
 /// When the buckets come out of debt, a new frame is asked for. A change of widgets waits this long
 /// for it, so that both share one picture.
 constexpr auto frame_patience = 50ms;
@@ -25,18 +28,30 @@ RedrawPolicy::RedrawPolicy(double max_fps, bool merges_submissions) noexcept
 
 void RedrawPolicy::note(Change change) noexcept {
     is_stale_ = is_stale_ || change == Change::layers || change == Change::view;
+    is_refining_ = is_refining_ && change != Change::layers && change != Change::view;
     is_interactive_ = is_interactive_ || change == Change::view;
     cursor_moved_ = cursor_moved_ || change == Change::cursor;
     widgets_changed_ = widgets_changed_ || change == Change::widgets;
 }
 
 Time RedrawPolicy::schedule_skipped_work(const Inputs& inputs) noexcept {
-    if (!inputs.is_watched || !inputs.skipped_measuring) {
+    if (!inputs.is_watched || (!inputs.skipped_measuring && !inputs.is_rough)) {
         return Time::max();
     }
-    if (const Time settled = std::max(drawn_at_, debt_free_at_) + settling_time;
+    // Under a budget, antialiasing first saves up its cost. A debt would hold back the next frames
+    // of a simulation whose steps are merely slow.
+    const Seconds saved =
+        inputs.is_rough && share_ < 1 ? cost_of_refining * drawing_cost_ : Seconds{};
+    const Seconds patience =
+        std::max<Seconds>(inputs.is_rough ? stillness : settling_time, saved / share_);
+    if (const Time settled =
+            std::max(drawn_at_, debt_free_at_) + std::chrono::ceil<Time::duration>(patience);
         inputs.now < settled) {
         return settled;
+    }
+    if (!is_stale_) {
+        is_refining_ = inputs.is_rough;
+        saved_ = saved;
     }
     is_stale_ = true;
     return Time::max();
@@ -54,6 +69,7 @@ void RedrawPolicy::refill(const Inputs& inputs) noexcept {
     const double share =
         own_part(allowed_share(inputs.budget, inputs.load, inputs.is_dragging || is_interactive_));
     copy_bucket_.advance(now, own_part(allowed_share(inputs.budget, inputs.producer_load, false)));
+    share_ = share;
     main_bucket_.advance(now, share);
     input_bucket_.advance(now, share < 1 ? share / 2 : 1);
     // While a frame waits to be drawn, its copy is not charged yet. The debt would delay the
@@ -95,6 +111,7 @@ RedrawPolicy::Plan RedrawPolicy::plan(const Inputs& inputs) noexcept {
             std::max(next, all_paid > paid ? next : debt_free_at_ + frame_patience));
 
     plan.draws = drawing <= now;
+    plan.refines = plan.draws && is_refining_;
     plan.picks = picking <= now || (plan.draws && cursor_moved_);
     const bool uses_tick = plan.draws || plan.picks || std::min(repainting, updating) <= now;
     plan.presents = can_present && (uses_tick || flushing <= now);
@@ -114,6 +131,13 @@ RedrawPolicy::Plan RedrawPolicy::plan(const Inputs& inputs) noexcept {
 
 void RedrawPolicy::finish(const Plan& plan, const Outcome& outcome) noexcept {
     is_unpresented_ = outcome.is_unpresented;
+    if (plan.refines) {
+        main_bucket_.charge(outcome.built_pipeline
+                                ? Seconds{}
+                                : std::max(refining_costs_.pass(outcome.cost) - saved_, Seconds{}));
+        drawn_at_ = outcome.end;
+        return;
+    }
     SpikeFilter& filter = plan.draws   ? drawing_costs_
                           : plan.picks ? picking_costs_
                                        : presenting_costs_;

@@ -48,10 +48,14 @@ public:
         /// The last picture did not measure its data. That is done later if no other picture
         /// follows.
         bool skipped_measuring = false;
+        /// The same for its antialiasing.
+        bool is_rough = false;
     };
 
     struct Plan {
         bool draws = false;
+        /// Whether the picture has stood still, and is now to be drawn antialiased.
+        bool refines = false;
         bool picks = false;
         bool presents = false;
         /// Whether the budget allows a new frame now, and whether the one that is about to be drawn
@@ -79,7 +83,7 @@ public:
 
     void note(Change change) noexcept;
     /// Call when the layers are being drawn, or cannot be until a new frame arrives.
-    void note_drawn() noexcept { is_stale_ = is_interactive_ = false; }
+    void note_drawn() noexcept { is_stale_ = is_interactive_ = is_refining_ = false; }
     [[nodiscard]] bool is_stale() const noexcept { return is_stale_; }
     [[nodiscard]] bool is_unpresented() const noexcept { return is_unpresented_; }
 
@@ -103,10 +107,15 @@ private:
 
     bool is_stale_ = true;
     bool is_interactive_ = false;
+    /// Whether it is stale only for want of antialiasing, and what waiting for that has saved.
+    bool is_refining_ = false;
+    Seconds saved_ = {};
     bool cursor_moved_ = false;
     bool widgets_changed_ = false;
     bool is_unpresented_ = false;
 
+    /// The main bucket's rate.
+    double share_ = 1;
     TokenBucket main_bucket_;
     TokenBucket input_bucket_;
     TokenBucket copy_bucket_;
@@ -114,6 +123,7 @@ private:
     /// Copying and encoding costs that the main bucket has not been charged yet.
     Seconds unpaid_ = {};
     SpikeFilter drawing_costs_;
+    SpikeFilter refining_costs_;
     SpikeFilter picking_costs_;
     SpikeFilter presenting_costs_;
     SpikeFilter copying_costs_;

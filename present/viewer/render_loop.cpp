@@ -77,7 +77,7 @@ Time RenderLoop::mirror_original() {
     const std::pair now(shared_.original->control_changes.load(),
                         shared_.subscription.activity().is_paused);
     if (std::exchange(originals_widgets_, now) != now) {
-        shared_.widgets_changed.raise();
+        shared_.note_controls();
     }
     return Time::clock::now() + between_mirrorings;
 }
@@ -147,6 +147,7 @@ Target::Status RenderLoop::poll_targets() {
     }
     if (!status.events.empty()) {
         lay_out_widgets(status.events);
+        compositor_.update_layers();
     }
     return status;
 }
@@ -175,7 +176,8 @@ RedrawPolicy::Plan RenderLoop::make_plan(const Target::Status& status, bool pace
          .wants_picture = status.wants_picture,
          .is_behind = targets_.is_behind(),
          .is_dragging = input_.is_dragging(),
-         .skipped_measuring = renderer.skipped_measuring() && !compositor_.overwritten()});
+         .skipped_measuring = renderer.skipped_measuring() && !compositor_.overwritten(),
+         .is_rough = renderer.is_rough() && !compositor_.overwritten()});
     shared_.costs.set_paid_up_at(plan.paid_up_at);
     return plan;
 }
@@ -208,6 +210,7 @@ bool RenderLoop::execute(const RedrawPolicy::Plan& plan, bool paces_lockstep) {
     Compositor::Request request = {compositor_.job_for(Renderer::shown, compositor_.extent())};
     request.then_holds = plan.then_holds;
     request.job.only_picks = !plan.draws;
+    request.job.antialiases = request.job.is_thorough = plan.refines;
     request.job.picks = input_.wants_pick();
     if (can_present && policy_.is_unpresented() && targets_.is_behind()) {
         request.copy_last = std::bind_front(&TargetList::record, &targets_);

@@ -1,10 +1,10 @@
 #include "present/viewer/renderer.hpp"
 
-#include "present/viewer/panel_bounds.hpp"
-#include "present/viewer/translucent_order.hpp"
-
-#include <fmt/format.h>
-#include <glm/geometric.hpp>
+#include "base/log.hpp"
+#include "present/render/out_of_memory.hpp"
+#include "present/ui/axes_box.hpp"
+#include "present/ui/legends.hpp"
+#include "present/viewer/pass_recorder.hpp"
 
 #include <algorithm>
 
@@ -13,43 +13,42 @@ namespace {
 
 constexpr std::chrono::milliseconds between_measurements{250};
 constexpr std::chrono::seconds after_failed_pick{5};
-/// The work of one pixel, in `Commands`' unit. At this value a 4K picture is one submission.
-constexpr double work_per_pixel = 32;
+/// Up to this level a background counts as black, which light can be added to.
+constexpr float darkest_grey = 0.15F;
 
 } // namespace
 
-Renderer::Renderer(VulkanDevice& gpu, Viewports& viewports, bool is_timed)
-    : gpu_(gpu), viewports_(viewports), pipelines_(gpu),
+Renderer::Renderer(VulkanDevice& gpu, Viewports& viewports, const ViewerOptions& options,
+                   bool is_timed)
+    : gpu_(gpu), viewports_(viewports), options_(options), pipelines_(gpu),
       targets_{RenderTarget(gpu), RenderTarget(gpu)}, picker_(gpu), commands_(gpu, is_timed) {
     begin();
-    targets_[shown].begin(commands_, viewports.extent());
+    targets_[shown].begin(commands_, viewports.extent(), options.background);
     targets_[shown].end(commands_);
     submit(nullptr);
 }
 
 void Renderer::set_layers(const Layers& layers) {
-    std::vector<std::unique_ptr<LayerRenderer>> renderers(layers.size());
-    std::vector<LayerFault> faults(layers.size());
-    std::vector<PassLabels> labels;
-    std::array<std::vector<Report>, 2> reports;
-    reports.fill(std::vector<Report>(layers.size()));
-    for (std::size_t layer = 0; layer < layers.size(); ++layer) {
-        const LayerSpec& spec = layers[layer]->spec();
-        const std::string layer_label = fmt::format("{} \"{}\"", spec.kind, spec.name);
-        labels.push_back({"prepare " + layer_label, "draw " + layer_label});
-        if (const auto was = std::ranges::find(layers_, layers[layer]); was != layers_.end()) {
-            renderers[layer] = std::move(layer_renderers_.begin()[was - layers_.begin()]);
-            faults[layer] = std::move(faults_.begin()[was - layers_.begin()]);
-            reports[shown][layer] = reports_[shown].begin()[was - layers_.begin()];
+    std::vector<DrawnLayer> drawn(layers.begin(), layers.end());
+    std::vector<Report> reports(layers.size());
+    for (std::size_t index = 0; index < layers.size(); ++index) {
+        DrawnLayer& layer = drawn[index];
+        const auto was = std::ranges::find(layers_, layer.instance, &DrawnLayer::instance);
+        if (was == layers_.end()) {
+            continue;
         }
+        layer.renderer = was->spec == layer.spec ? std::move(was->renderer) : nullptr;
+        layer.fault = std::move(was->fault);
+        layer.has_met_alpha = was->has_met_alpha;
+        layer.has_had_tags = was->has_had_tags;
+        reports[index] = facts_[shown].reports.begin()[was - layers_.begin()];
     }
-    layer_renderers_ = std::move(renderers);
-    faults_ = std::move(faults);
-    pass_labels_ = std::move(labels);
-    reports_ = std::move(reports);
-    layers_ = layers;
-    visible_.assign(layers_.size(), false);
-    has_strays_outside_.assign(layers_.size(), false);
+    layers_ = std::move(drawn);
+    listed_ = layers;
+    facts_[shown].reports = std::move(reports);
+    facts_[offscreen].reports.assign(layers.size(), {});
+    is_rearranged_ = true;
+    make_room_for_reports(shown);
     forget_pictures();
 }
 
@@ -59,136 +58,25 @@ void Renderer::forget_pictures() noexcept {
     picker_.forget();
 }
 
-template <class Step>
-void Renderer::attempt(std::size_t layer, const Step& step) {
-    LayerFault& fault = faults_[layer];
-    if (fault.has_failed()) {
-        return;
-    }
-    const LayerSpec& spec = layers_[layer]->spec();
-    pipelines_.set_label(spec.kind);
-    try {
-        step();
-    } catch (const PipelineMissing& missing) {
-        if (!fault.fails_unbuilt()) {
-            throw PipelineMissing{[&fault, &spec, missing] { fault.build(spec, missing); }};
-        }
-    } catch (...) {
-        if (!commands_.is_recording()) {
-            throw;
-        }
-        // The commands that the layer has recorded are harmless, as long as its renderer stays
-        // alive until they have run.
-        fault.take_exception(spec);
-    }
-}
-
 bool Renderer::take_retry() noexcept {
-    return std::ranges::count_if(faults_, &LayerFault::take_retry) > 0;
+    return std::ranges::count_if(layers_,
+                                 [](DrawnLayer& layer) { return layer.fault.take_retry(); }) > 0;
 }
 
-bool Renderer::update_layer_renderers() {
-    bool has_changed = false;
-    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-        const LayerInstance& instance = *layers_[layer];
-        const bool is_visible = instance.is_visible;
-        has_changed = has_changed || visible_[layer] != is_visible ||
-                      (!layer_renderers_[layer] && !faults_[layer].had_failed());
-        visible_[layer] = is_visible;
-        if (!layer_renderers_[layer]) {
-            attempt(layer, [&] {
-                layer_renderers_[layer] =
-                    instance.spec().make_renderer(gpu_, instance.program().get());
+void Renderer::update_layer_renderers() {
+    for (DrawnLayer& layer : layers_) {
+        if (!layer.renderer) {
+            is_rearranged_ = is_rearranged_ || !layer.fault.had_failed();
+            layer.attempt(commands_, pipelines_, [&] {
+                layer.renderer = layer.spec->make_renderer(gpu_, layer.instance->program().get());
             });
         }
     }
-    return has_changed;
-}
-
-bool Renderer::is_drawn(std::size_t layer) const {
-    return visible_[layer] && !faults_[layer].has_failed();
-}
-
-bool Renderer::is_drawn_in(std::size_t layer, std::size_t panel) const {
-    return is_drawn(layer) && static_cast<std::size_t>(layers_[layer]->spec().panel) == panel;
-}
-
-bool Renderer::frame_panel(std::size_t panel, const vulkan::Lease* lease) {
-    PanelBounds bounds(viewports_.mode(panel) == CameraMode::pan_zoom);
-    std::vector<std::size_t> with_strays;
-    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-        std::optional<Bounds> box;
-        if (is_drawn_in(layer, panel)) {
-            attempt(layer, [&] { box = layer_renderers_[layer]->bounds(lease); });
-        }
-        // A layer that keeps failing would move the camera to and fro, and each move is a picture.
-        if (!is_drawn_in(layer, panel) || faults_[layer].had_failed()) {
-            continue;
-        }
-        if (layer_renderers_[layer]->is_searching()) {
-            return false;
-        }
-        const std::optional<Bounds> rest = layer_renderers_[layer]->bounds_without_strays();
-        if (rest) {
-            with_strays.push_back(layer);
-        }
-        if (box && layers_[layer]->spec().space == LayerSpec::Space::backdrop) {
-            bounds.add_backdrop(*box);
-        } else if (box) {
-            bounds.add(*box, rest);
-        }
-    }
-    const std::optional<Bounds> all = bounds.all();
-    bool has_changed = all && viewports_.frame(panel, *all, bounds.rest());
-    const bool leaves_out = viewports_.leaves_out_strays(panel) && !has_frames_camera_[panel];
-    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-        if (is_drawn_in(layer, panel)) {
-            const bool is_outside = leaves_out && std::ranges::count(with_strays, layer) > 0;
-            has_changed = has_changed || has_strays_outside_[layer] != is_outside;
-            has_strays_outside_[layer] = is_outside;
-        }
-    }
-    return has_changed;
-}
-
-DrawContext Renderer::context_of(std::size_t panel, const DrawContext& common, VkExtent2D extent) {
-    DrawContext context = common;
-    context.area = panel_area(panel, std::max(viewports_.panels(), panel + 1), extent);
-    context.matrices = viewports_.matrices(panel, context.area.extent);
-    const bool is_flat = viewports_.mode(panel) == CameraMode::pan_zoom;
-    for (std::size_t layer = 0; layer < layers_.size() && !is_flat; ++layer) {
-        std::optional<Camera> camera;
-        if (is_drawn_in(layer, panel)) {
-            attempt(layer, [&] { camera = layer_renderers_[layer]->camera(context.lease); });
-        }
-        if (camera) {
-            // Orthographic depth ends at twice the distance, which must reach the data.
-            const double detour = camera->orthographic ? glm::distance(to_matrices(*camera, 1).eye,
-                                                                       context.matrices.eye)
-                                                       : 0;
-            context.matrices = to_matrices(*camera, context.matrices.distance + detour);
-            context.has_frames_camera = true;
-            context.area = fit_into(context.area, {camera->width, camera->height});
-            break;
-        }
-    }
-    context.scissor = context.area;
-    const Pointer pointer = viewports_.pointer();
-    context.cursor =
-        glm::dvec2(pointer.x, pointer.y) * size_of(extent) / size_of(viewports_.extent()) -
-        glm::dvec2(context.area.offset.x, context.area.offset.y);
-    context.buttons = pointer.buttons;
-    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-        context.has_strokes = context.has_strokes ||
-                              (is_drawn_in(layer, panel) && layers_[layer]->spec().has_strokes);
-    }
-    has_frames_camera_[panel] = context.has_frames_camera;
-    return context;
 }
 
 bool Renderer::can_draw(const vulkan::Lease& lease) const {
-    return std::ranges::none_of(layers_, [&](const std::shared_ptr<const LayerInstance>& layer) {
-        return std::ranges::any_of(layer->spec().arrays,
+    return std::ranges::none_of(layers_, [&](const DrawnLayer& layer) {
+        return std::ranges::any_of(layer.spec->arrays,
                                    [&](const AnyArray& array) { return lease.get(array).busy; });
     });
 }
@@ -197,46 +85,50 @@ bool Renderer::draw(const vulkan::Lease& lease, const Job& job) {
     has_drawn_ = true;
     RenderTarget& target = targets_[job.output];
     const bool picks = job.picks && Clock::now() >= picks_again_at_;
-    const bool needs_ids = picks && std::ranges::any_of(layers_, [](const auto& layer) {
-                               return layer->spec().writes_ids;
+    const bool needs_ids = picks && std::ranges::any_of(layers_, [](const DrawnLayer& layer) {
+                               return layer.spec->writes_ids;
                            });
-    const bool draws_layers =
-        !job.only_picks || drawn_frame_ != lease.frame() || (needs_ids && !has_ids_);
+    std::size_t panels = 1;
+    for (const DrawnLayer& layer : layers_) {
+        panels = std::max(panels, static_cast<std::size_t>(layer.spec->panel) + 1);
+    }
+    PictureFacts facts = {
+        .frame = lease.frame(),
+        .layout = viewports_.layout_for(job.extent, job.pixel_scale, job.output == shown, panels)};
+    const bool draws_layers = !job.only_picks || drawn_frame_ != lease.frame() ||
+                              (needs_ids && !has_ids_) || facts.layout != facts_[shown].layout;
     if (draws_layers) {
-        for (LayerFault& fault : faults_) {
-            fault.begin(job.output == offscreen);
+        for (DrawnLayer& layer : layers_) {
+            layer.fault.begin(job.output == offscreen);
         }
     }
-    const bool is_rearranged =
-        update_layer_renderers() || size_of(job.extent) != size_of(target.extent());
-    std::size_t panels = 1;
-    bool follows_data = false;
-    for (const std::shared_ptr<const LayerInstance>& layer : layers_) {
-        const auto panel = static_cast<std::size_t>(layer->spec().panel);
-        panels = std::max(panels, panel + 1);
-        follows_data =
-            follows_data || (layer->spec().is_measured && viewports_.follows_data(panel));
-    }
+    update_layer_renderers();
     const Clock::time_point now = Clock::now();
     const bool measures = job.is_thorough || measured_frame_ == lease.frame() ||
                           now - measured_at_ >= between_measurements;
-    const DrawContext common = {.commands = commands_,
-                                .lease = lease,
-                                .pipelines = pipelines_,
-                                .pixel_scale = job.pixel_scale,
-                                .seconds = job.seconds,
-                                .has_ids = needs_ids,
-                                .measures_all = measures};
+    const DrawContext common = {
+        .commands = commands_,
+        .lease = lease,
+        .pipelines = pipelines_,
+        .pixel_scale = job.pixel_scale,
+        .seconds = job.seconds,
+        .has_ids = needs_ids,
+        .measures_all = measures,
+        .is_transparent = job.is_transparent,
+        .is_on_dark = !job.is_transparent && std::ranges::max(options_.background) <= darkest_grey};
     std::vector<DrawContext> contexts;
     for (std::size_t panel = 0; panel < panels; ++panel) {
-        frame_panel(panel, &lease);
-        contexts.push_back(context_of(panel, common, job.extent));
+        panels_.frame(panel, layers_, &lease);
+        const DrawContext& context =
+            contexts.emplace_back(panels_.context_of(panel, layers_, common, facts.layout));
+        facts.panels.push_back({area_of(context.area), context.matrices, panels_.box(panel)});
     }
     commands_.label("acquire arrays");
     lease.record_acquire(commands_);
-    bool is_final = !(is_rearranged && (job.has_legends || follows_data));
+    bool is_final = true;
     if (draws_layers) {
-        target.begin(commands_, job.extent);
+        target.begin(commands_, job.extent,
+                     job.is_transparent ? std::nullopt : std::optional(options_.background));
         if (needs_ids) {
             try {
                 target.add_ids();
@@ -244,22 +136,19 @@ bool Renderer::draw(const vulkan::Lease& lease, const Job& job) {
                 throw PipelineMissing{[this] { give_up_picking(); }};
             }
         }
-        record_opaque_layers(contexts, target);
-        record_translucent_layers(contexts, target);
+        const bool is_rough =
+            record_layers(contexts, job, edges_behind(facts, theme_for(options_.background)));
         target.end(commands_);
+        if (std::ranges::any_of(layers_, &DrawnLayer::may_meet_alpha)) {
+            barrier(commands_, accesses::shading, accesses::host);
+        }
+        unfinished_ = {job, std::move(facts), is_rough};
         has_ids_ = job.output == shown ? needs_ids : has_ids_;
-        unreported_ = job.output;
         drawn_frame_ = job.output == shown ? lease.frame() : drawn_frame_;
-        has_legends_ = job.has_legends;
         if (measures && std::exchange(measured_frame_, lease.frame()) != lease.frame()) {
             measured_at_ = now;
         }
-        for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-            const LayerFault& fault = faults_[layer];
-            is_final = is_final && fault.error() == reports_[job.output][layer].error &&
-                       !(is_drawn(layer) && layer_renderers_[layer]->is_measuring() &&
-                         (job.has_legends || (follows_data && measures)));
-        }
+        is_final = is_foreseen(*unfinished_, measures);
     }
     if (job.output == shown) {
         is_final = !record_pick(contexts, picks, draws_layers) && is_final;
@@ -267,6 +156,55 @@ bool Renderer::draw(const vulkan::Lease& lease, const Job& job) {
     commands_.label("release arrays");
     lease.record_release(commands_);
     return is_final;
+}
+
+bool Renderer::record_layers(const std::vector<DrawContext>& contexts, const Job& job,
+                             const UiMesh& underlay) {
+    std::vector<PassRecorder::Item> items;
+    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+        if (layers_[layer].is_drawn()) {
+            items.push_back({&layers_[layer], layer_context(layer, contexts)});
+        }
+    }
+    PassRecorder passes(commands_, pipelines_, targets_[job.output], std::move(items));
+    const bool has_edges = options_.antialias && passes.has_edges();
+    // A picture that is drawn again only for its ids must look as it did.
+    const bool antialiases = job.antialiases || (job.only_picks && !is_rough_ &&
+                                                 drawn_frame_ == contexts[0].lease.frame());
+    try {
+        if (has_edges && antialiases) {
+            passes.add_samples();
+        }
+    } catch (const std::exception& error) {
+        if (!is_out_of_memory(error)) {
+            throw;
+        }
+        targets_[job.output].trim();
+        has_lacked_samples_ = true;
+    }
+    passes.record(underlay);
+    return has_edges && !antialiases;
+}
+
+bool Renderer::is_foreseen(const Unfinished& picture, bool measures) const {
+    const PictureFacts& last = facts_[picture.job.output];
+    const auto is_same_view = [](const PanelView& one, const PanelView& other) {
+        return one.area == other.area && one.matrices == other.matrices && one.box == other.box;
+    };
+    bool is_foreseen = picture.facts.layout == last.layout &&
+                       (!last.layout.has_axes ||
+                        std::ranges::equal(picture.facts.panels, last.panels, is_same_view));
+    for (std::size_t index = 0; index < layers_.size(); ++index) {
+        const DrawnLayer& layer = layers_[index];
+        const bool moves_camera =
+            layer.spec->is_measured &&
+            viewports_.follows_data(static_cast<std::size_t>(layer.spec->panel));
+        const bool is_measuring = layer.is_drawn() && layer.renderer->is_measuring();
+        is_foreseen = is_foreseen && layer.fault.error() == last.reports[index].error &&
+                      !layer.may_meet_alpha() && !(is_rearranged_ && moves_camera) &&
+                      !(is_measuring && (options_.ui || (moves_camera && measures)));
+    }
+    return is_foreseen && !(is_rearranged_ && options_.ui);
 }
 
 void Renderer::give_up_picking() noexcept {
@@ -277,8 +215,8 @@ bool Renderer::record_pick(const std::vector<DrawContext>& contexts, bool picks,
     const std::size_t panel = std::min(viewports_.panel_in_use(), contexts.size() - 1);
     std::vector<Picker::Candidate> candidates;
     for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-        if (picks && is_drawn_in(layer, panel)) {
-            candidates.push_back({&layers_[layer]->spec(), layer_renderers_[layer].get(),
+        if (picks && layers_[layer].is_drawn_in(panel)) {
+            candidates.push_back({layers_[layer].spec.get(), layers_[layer].renderer.get(),
                                   layer_context(layer, contexts)});
         }
     }
@@ -305,100 +243,16 @@ bool Renderer::record_pick(const std::vector<DrawContext>& contexts, bool picks,
 
 DrawContext Renderer::layer_context(std::size_t layer,
                                     const std::vector<DrawContext>& contexts) const {
-    const LayerSpec& spec = layers_[layer]->spec();
+    const LayerSpec& spec = *layers_[layer].spec;
     DrawContext context = contexts[static_cast<std::size_t>(spec.panel)];
     context.has_depth = spec.has_depth(context.matrices);
     context.has_ids = context.has_ids && spec.writes_ids;
     context.layer_number = static_cast<std::uint32_t>(layer);
-    context.measures_all = context.measures_all || layers_[layer]->findings().is_asked_for();
-    context.marks_strays = has_strays_outside_[layer];
+    context.wants_histogram = histograms_.contains(listed_[layer].id);
+    context.measures_all =
+        context.measures_all || layers_[layer].instance->findings().is_asked_for();
+    context.marks_strays = layers_[layer].has_strays_outside;
     return context;
-}
-
-bool Renderer::prepare_layer(std::size_t layer, const DrawContext& context) {
-    bool covers = false;
-    commands_.label(pass_labels_[layer].prepare.c_str());
-    attempt(layer, [&] { covers = layer_renderers_[layer]->prepare(context); });
-    return covers;
-}
-
-// Calls of the render target stay outside `attempt`, since their failures are no layer's.
-void Renderer::draw_layer(std::size_t layer, const DrawContext& context, RenderTarget& target) {
-    if (is_drawn(layer)) {
-        commands_.label(pass_labels_[layer].draw.c_str());
-        target.ensure_pass(commands_, {context.has_depth, context.has_ids});
-        attempt(layer, [&] { layer_renderers_[layer]->draw(context); });
-    }
-}
-
-void Renderer::record_opaque_layers(const std::vector<DrawContext>& contexts,
-                                    RenderTarget& target) {
-    std::vector<std::pair<std::size_t, DrawContext>> opaque;
-    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-        if (is_drawn(layer) &&
-            layers_[layer]->spec().translucency == LayerSpec::Translucency::none) {
-            opaque.emplace_back(layer, layer_context(layer, contexts));
-        }
-    }
-    for (const auto& [layer, context] : opaque) {
-        if (prepare_layer(layer, context) &&
-            size_of(context.scissor.extent) == size_of(target.extent()) &&
-            !faults_[layer].may_fail_unbuilt()) {
-            target.set_covered();
-        }
-    }
-    if (layers_.size() == 1 && is_drawn(0) && layer_renderers_[0]->is_sorted()) {
-        opaque.at(0).second.has_depth = false;
-    }
-    // A very large picture is drawn in bands, each in a submission of its own.
-    const auto [columns, rows] = target.extent();
-    const std::uint32_t band = commands_.rows_at_once(rows, work_per_pixel * columns);
-    for (std::uint32_t top = 0; top < rows; top += band) {
-        const VkRect2D strip = {{0, static_cast<std::int32_t>(top)},
-                                {target.extent().width, std::min(band, rows - top)}};
-        target.end_pass(commands_);
-        commands_.make_room(work_per_pixel * columns * strip.extent.height);
-        for (auto [layer, context] : opaque) {
-            context.scissor = overlap(context.scissor, strip);
-            draw_layer(layer, context, target);
-        }
-    }
-}
-
-void Renderer::record_translucent_layers(std::vector<DrawContext> contexts, RenderTarget& target) {
-    std::optional<VkDeviceAddress> depths;
-    for (std::size_t panel = 0; panel < contexts.size(); ++panel) {
-        std::vector<TranslucentLayer> translucent;
-        for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-            const LayerSpec::Translucency kind = layers_[layer]->spec().translucency;
-            if (kind != LayerSpec::Translucency::none && is_drawn_in(layer, panel)) {
-                translucent.push_back(
-                    {layer, kind, layer_renderers_[layer]->bounds(nullptr).value_or(Bounds{})});
-            }
-        }
-        for (std::vector<std::size_t>& group :
-             mixing_groups(translucent, contexts[panel].matrices)) {
-            target.end_pass(commands_);
-            depths = depths ? *depths : target.copy_depths(commands_);
-            contexts[panel].depths = *depths;
-            contexts[panel].depths_in_row = *depths != 0 ? target.extent().width : 0;
-            std::vector<LayerRenderer*> prepared;
-            for (const std::size_t layer : group) {
-                prepare_layer(layer, layer_context(layer, contexts));
-                if (is_drawn(layer)) {
-                    prepared.push_back(layer_renderers_[layer].get());
-                }
-            }
-            std::erase_if(group, [&](std::size_t layer) { return !is_drawn(layer); });
-            if (!group.empty()) {
-                attempt(group[0],
-                        [&] { prepared[0]->mix(layer_context(group[0], contexts), prepared); });
-            }
-            for (const std::size_t layer : group) {
-                draw_layer(layer, layer_context(layer, contexts), target);
-            }
-        }
-    }
 }
 
 void Renderer::compose(Output output, const PictureCopy& copy) {
@@ -421,7 +275,7 @@ void Renderer::submit(vulkan::Lease* lease) {
 
 void Renderer::abandon() noexcept {
     std::ranges::for_each(targets_, &RenderTarget::roll_back);
-    unreported_.reset();
+    unfinished_.reset();
     // The layer renderers assume that the commands which they recorded will run.
     if (std::exchange(has_drawn_, false)) {
         drop_layer_renderers();
@@ -434,53 +288,100 @@ void Renderer::release(Output output) noexcept {
 }
 
 void Renderer::drop_layer_renderers() noexcept {
-    std::ranges::fill(layer_renderers_, nullptr);
+    for (DrawnLayer& layer : layers_) {
+        layer.renderer.reset();
+    }
     forget_pictures();
 }
 
 Renderer::Finished Renderer::finish() {
-    Finished finished = {commands_.wait(), unreported_.has_value(), true};
+    Finished finished = {commands_.wait(), unfinished_.has_value(), true};
     std::ranges::for_each(targets_, &RenderTarget::commit);
     if (!std::exchange(has_drawn_, false)) {
         return finished;
     }
-    const std::optional<Output> output = std::exchange(unreported_, std::nullopt);
-    for (std::size_t layer = 0; output && layer < layers_.size(); ++layer) {
-        if (is_drawn(layer)) {
-            finished.is_settled = !layer_renderers_[layer]->finish() && finished.is_settled;
-            finished.is_searching =
-                finished.is_searching || layer_renderers_[layer]->is_searching();
+    if (has_lacked_samples_ && !std::exchange(has_logged_lack_, true)) {
+        base::log(LogLevel::warning, "a picture is not antialiased, as there is no memory for "
+                                     "that; free some, or make it smaller");
+    }
+    std::optional<Unfinished> picture = std::exchange(unfinished_, std::nullopt);
+    for (std::size_t index = 0; picture && index < layers_.size(); ++index) {
+        DrawnLayer& layer = layers_[index];
+        if (layer.is_drawn()) {
+            finished.is_settled = !layer.renderer->finish() && finished.is_settled;
+            finished.is_searching = finished.is_searching || layer.renderer->is_searching();
         }
-        faults_[layer].finish(*layers_[layer], *output);
+        if (layer.may_meet_alpha() && layer.renderer->has_met_alpha()) {
+            layer.has_met_alpha = finished.was_surprised = true;
+        }
+        layer.fault.finish(*layer.instance, picture->job.output);
     }
     picker_.read(viewports_);
     for (std::size_t panel = 0; panel < viewports_.panels(); ++panel) {
-        finished.is_settled = !frame_panel(panel, nullptr) && finished.is_settled;
+        finished.is_settled = !panels_.frame(panel, layers_, nullptr) && finished.is_settled;
     }
-    if (output) {
-        take_reports(*output);
+    if (!picture) {
+        return finished;
     }
+    const Job& job = picture->job;
+    PictureFacts& facts = facts_[job.output] = std::move(picture->facts);
+    take_reports(job.output);
+    make_room_for_reports(job.output);
+    for (std::size_t panel = 0; panel < facts.panels.size(); ++panel) {
+        facts.panels[panel].units = units_of(panel, layers_, facts.reports);
+        finished.is_settled =
+            finished.is_settled &&
+            (!facts.layout.has_axes || facts.panels[panel].box == panels_.box(panel));
+    }
+    finished.was_surprised =
+        finished.was_surprised ||
+        facts.layout != viewports_.layout_for(job.extent, job.pixel_scale, job.output == shown,
+                                              facts.panels.size());
+    finished.is_settled = finished.is_settled && !finished.was_surprised;
+    is_rough_ = job.output == shown ? picture->is_rough : is_rough_;
+    is_rearranged_ = is_rearranged_ && job.output != shown;
     return finished;
 }
 
 void Renderer::take_reports(Output output) {
     skipped_measuring_ = false;
-    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
-        Report& report = reports_[output][layer];
-        std::unique_ptr<LayerRenderer>& renderer = layer_renderers_[layer];
-        report = is_drawn(layer) ? renderer->report() : Report{.error = faults_[layer].error()};
-        if (faults_[layer].has_failed()) {
+    std::vector<Report>& reports = facts_[output].reports;
+    reports.clear();
+    for (DrawnLayer& layer : layers_) {
+        Report& report = reports.emplace_back(
+            layer.is_drawn() ? layer.renderer->report() : Report{.error = layer.fault.error()});
+        if (layer.fault.has_failed()) {
             // A renderer that threw may be half updated, so the next try makes a new one.
-            renderer.reset();
-        } else if (is_drawn(layer)) {
+            layer.renderer.reset();
+        } else if (layer.is_drawn()) {
             skipped_measuring_ =
-                skipped_measuring_ || renderer->has_skipped_measuring(has_legends_);
-            if (!has_strays_outside_[layer] || renderer->is_searching()) {
+                skipped_measuring_ || layer.renderer->has_skipped_measuring(options_.ui);
+            if (!layer.has_strays_outside || layer.renderer->is_searching()) {
                 report.findings.outside = {};
             }
-            layers_[layer]->set_findings(report.findings);
+            layer.instance->set_findings(report.findings);
+            layer.has_had_tags = layer.has_had_tags || !tags_of("", report.findings, false).empty();
         }
     }
+    merge_groups(listed_, reports);
+}
+
+void Renderer::make_room_for_reports(Output output) {
+    if (!options_.ui) {
+        return;
+    }
+    const std::vector<std::string> errors = error_lines_of(listed_, facts_[output].reports);
+    viewports_.furnish([&](Furnishing& furnishing) {
+        furnishing.error_lines.resize(errors.size());
+        std::ranges::transform(errors, furnishing.error_lines.begin(),
+                               [](const std::string& line) { return line.size(); });
+        for (std::size_t panel = 0; panel < furnishing.panels.size(); ++panel) {
+            furnishing.panels[panel].has_tags =
+                std::ranges::any_of(layers_, [&](const DrawnLayer& layer) {
+                    return layer.has_had_tags && layer.is_drawn_in(panel);
+                });
+        }
+    });
 }
 
 } // namespace transom::present

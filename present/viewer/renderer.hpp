@@ -1,22 +1,19 @@
-// Records the commands of one picture. For each panel it frames the camera, and then, in order:
-//
-// 1. Each ordinary layer's `prepare`, outside any render pass: measuring, and compute work.
-// 2. Their `draw`, in render passes. A very large picture is drawn in bands of rows.
-// 3. The translucent layers (volumes), from back to front. They get a copy of the depths so far.
-// 4. The pick of the element under the cursor, from the ids that the draws have written.
+// Records the commands of one picture. It lays the picture out and frames each panel's camera, has
+// PassRecorder record the layers, and then picks the element under the cursor, from the ids that
+// the draws have written. Once the picture has finished, it takes in what the layers have measured.
 //
 // A layer that throws is left out of the picture, and the others are drawn. A missing pipeline
 // throws PipelineMissing out of here, as it must be built with no lease open.
 #pragma once
 
 #include "present/camera/viewports.hpp"
-#include "present/layers/layer_fault.hpp"
 #include "present/render/render_target.hpp"
+#include "present/viewer/panel_views.hpp"
 #include "present/viewer/picker.hpp"
 
 #include <chrono>
 #include <functional>
-#include <memory>
+#include <set>
 #include <vector>
 
 namespace transom::present {
@@ -40,8 +37,10 @@ public:
         /// Whether to measure the bounds and all findings for certain. Otherwise that is done at
         /// most four times a second, unless the program reads a layer's stats.
         bool is_thorough = false;
-        /// Whether colour bars and the findings will be drawn over it.
-        bool has_legends = false;
+        /// Whether to smooth its edges, if the viewer's options allow.
+        bool antialiases = false;
+        /// Whether it has alpha in place of the background.
+        bool is_transparent = false;
         /// Whether to find the element under the cursor.
         bool picks = false;
         /// Whether the cursor is all that has changed.
@@ -49,10 +48,12 @@ public:
     };
 
     /// The shown picture starts out blank. With `is_timed`, `finish` gives the device's time.
-    Renderer(VulkanDevice& gpu, Viewports& viewports, bool is_timed);
+    Renderer(VulkanDevice& gpu, Viewports& viewports, const ViewerOptions& options, bool is_timed);
 
     void set_layers(const Layers& layers);
-    [[nodiscard]] const Layers& layers() const noexcept { return layers_; }
+    [[nodiscard]] const Layers& layers() const noexcept { return listed_; }
+    /// The ids of the layers whose reports are to have histograms.
+    void set_histograms(std::set<std::uint64_t> ids) { histograms_ = std::move(ids); }
 
     /// Whether none of the layers' arrays is busy, which `draw` needs.
     [[nodiscard]] bool can_draw(const vulkan::Lease& lease) const;
@@ -76,6 +77,8 @@ public:
         bool is_settled;
         /// Whether a layer's bounds are only known after another picture.
         bool is_searching = false;
+        /// Whether it has found alpha, or a need for other margins.
+        bool was_surprised = false;
     };
     Finished finish();
 
@@ -83,10 +86,10 @@ public:
     [[nodiscard]] bool skipped_measuring() const noexcept { return skipped_measuring_; }
     /// True once, when a layer that was short of memory or of a pipeline should be tried again.
     bool take_retry() noexcept;
-    /// One for each layer, of the output's last finished picture.
-    [[nodiscard]] const std::vector<Report>& reports(Output output) const noexcept {
-        return reports_[output];
-    }
+    /// Whether antialiasing would improve the shown picture.
+    [[nodiscard]] bool is_rough() const noexcept { return is_rough_; }
+    /// Of the output's last finished picture. It has a report for each of the present layers.
+    [[nodiscard]] const PictureFacts& facts(Output output) const noexcept { return facts_[output]; }
     [[nodiscard]] const std::optional<Pick>& pick() const noexcept { return picker_.pick(); }
 
     [[nodiscard]] RenderTarget& target(Output output) noexcept { return targets_[output]; }
@@ -96,73 +99,66 @@ public:
 private:
     using Clock = std::chrono::steady_clock;
 
-    /// Calls into a layer's renderer, unless that layer has failed in this picture. What the call
-    /// throws becomes the layer's failure.
-    template <class Step>
-    void attempt(std::size_t layer, const Step& step);
+    /// The picture in the making, if it draws the layers.
+    struct Unfinished {
+        Job job;
+        PictureFacts facts;
+        bool is_rough = false;
+    };
+
     /// Stops picking for a while, after it has failed.
     void give_up_picking() noexcept;
     /// True if the pick may change.
     bool record_pick(const std::vector<DrawContext>& contexts, bool picks, bool has_drawn);
-    [[nodiscard]] bool is_drawn(std::size_t layer) const;
-    [[nodiscard]] bool is_drawn_in(std::size_t layer, std::size_t panel) const;
-    /// Fits the panel's camera to its layers' bounds. True if the camera has moved, or which
-    /// strays it leaves out has changed.
-    bool frame_panel(std::size_t panel, const vulkan::Lease* lease);
     /// Takes each layer's report of the output's picture.
     void take_reports(Output output);
-    [[nodiscard]] DrawContext context_of(std::size_t panel, const DrawContext& common,
-                                         VkExtent2D extent);
+    /// Tells the layout of the tags and the errors in those.
+    void make_room_for_reports(Output output);
     /// Its panel's context, made its own.
     [[nodiscard]] DrawContext layer_context(std::size_t layer,
                                             const std::vector<DrawContext>& contexts) const;
-    /// True if the layer will cover its scissor.
-    bool prepare_layer(std::size_t layer, const DrawContext& context);
-    void draw_layer(std::size_t layer, const DrawContext& context, RenderTarget& target);
-    void record_opaque_layers(const std::vector<DrawContext>& contexts, RenderTarget& target);
-    void record_translucent_layers(std::vector<DrawContext> contexts, RenderTarget& target);
-    /// Makes the missing layer renderers, and notes which layers are visible. True if either has
-    /// changed.
-    bool update_layer_renderers();
+    /// Returns whether the picture is rough.
+    bool record_layers(const std::vector<DrawContext>& contexts, const Job& job,
+                       const UiMesh& underlay);
+    /// Whether the widgets and the cameras will be right for the picture that has just been
+    /// recorded.
+    [[nodiscard]] bool is_foreseen(const Unfinished& picture, bool measures) const;
+    /// Makes the missing layer renderers.
+    void update_layer_renderers();
     void drop_layer_renderers() noexcept;
     void forget_pictures() noexcept;
 
     VulkanDevice& gpu_;
     Viewports& viewports_;
+    const ViewerOptions& options_;
     Pipelines pipelines_;
-    Layers layers_;
-    /// Null until a layer is drawn.
-    std::vector<std::unique_ptr<LayerRenderer>> layer_renderers_;
-    std::vector<LayerFault> faults_;
-    /// The debug labels of each layer's two passes.
-    struct PassLabels {
-        std::string prepare;
-        std::string draw;
-    };
-    std::vector<PassLabels> pass_labels_;
-    /// Each layer's checkbox, as it was when the picture was begun.
-    std::vector<bool> visible_;
-    /// For each layer, whether the camera leaves out strays of it.
-    std::vector<bool> has_strays_outside_;
-    /// For each panel, whether the last picture had a frame's camera in place of the panel's own.
-    std::array<bool, most_panels> has_frames_camera_ = {};
+    Layers listed_;
+    std::vector<DrawnLayer> layers_;
+    std::set<std::uint64_t> histograms_;
+    /// Whether the layers have changed, or have had new renderers, since the last picture.
+    bool is_rearranged_ = false;
     std::array<RenderTarget, 2> targets_;
-    std::array<std::vector<Report>, 2> reports_;
-    std::optional<Output> unreported_;
+    std::array<PictureFacts, 2> facts_;
+
+    std::optional<Unfinished> unfinished_;
     bool has_drawn_ = false;
 
     /// The shown picture's frame, and whether it has ids.
     std::optional<std::uint64_t> drawn_frame_;
     bool has_ids_ = false;
+    bool is_rough_ = false;
+    /// Whether memory has ever been too short for antialiasing, and whether that has been logged.
+    bool has_lacked_samples_ = false;
+    bool has_logged_lack_ = false;
     std::optional<std::uint64_t> measured_frame_;
     Clock::time_point measured_at_;
     bool skipped_measuring_ = false;
-    bool has_legends_ = false;
 
     /// Picking is off until then, after it has failed.
     Clock::time_point picks_again_at_;
     Picker picker_;
     Commands commands_;
+    PanelViews panels_{viewports_, commands_, pipelines_};
 };
 
 } // namespace transom::present

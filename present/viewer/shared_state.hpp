@@ -14,13 +14,27 @@ namespace transom::present {
 struct SharedState {
     SharedState(const Bridge& bridge, ViewerOptions given)
         : options(checked_options(std::move(given))), subscription(bridge, true),
-          viewports(checked_size("viewer", options.width, options.height, subscription)) {}
+          viewports(checked_size("viewer", options.width, options.height, subscription)) {
+        furnish();
+    }
     /// For a guest, the second viewer that `transom attach` opens on a job's bridge (attached.hpp).
     /// The job's own state must outlive it.
     SharedState(SharedState& job, ViewerOptions given)
         : original(&job), options(std::move(given)), subscription(job.subscription, true),
           viewports(job.viewports.extent()), controls(job.controls) {
         viewports.copy_cameras(job.viewports);
+        furnish();
+    }
+
+    /// Makes room for the plots and the caption as they are now, and has them drawn.
+    void note_controls() {
+        if (const std::size_t extras =
+                2 * controls->count_curves() + (controls->has_caption() ? 1 : 0);
+            furnished_extras_.exchange(extras) != extras) {
+            furnish();
+            subscription.wake();
+        }
+        widgets_changed.raise();
     }
 
     /// In a guest, the viewer whose layers and widgets it mirrors. Null otherwise.
@@ -42,11 +56,27 @@ struct SharedState {
     Viewports viewports;
     const std::shared_ptr<Controls> controls = std::make_shared<Controls>([this] {
         ++control_changes;
-        widgets_changed.raise();
+        note_controls();
     });
     Reloader reloader;
     LayerList layers{subscription, viewports, reloader, parameters_changed};
     CaptureQueue captures;
+
+private:
+    void furnish() {
+        const std::size_t plots = controls->count_curves();
+        const bool has_caption = controls->has_caption();
+        viewports.furnish([&](Furnishing& furnishing) {
+            furnishing.has_ui = options.ui;
+            furnishing.has_axes = options.axes;
+            furnishing.plots = plots;
+            furnishing.has_caption = has_caption;
+        });
+    }
+
+    /// Changes with the number of plots and with having a caption, so that plotting takes no other
+    /// lock.
+    std::atomic<std::size_t> furnished_extras_ = 0;
 };
 
 } // namespace transom::present

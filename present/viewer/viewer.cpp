@@ -82,7 +82,7 @@ Picture Viewer::capture(int width, int height) {
     return core.capture(core.capture_size(width, height));
 }
 
-void Viewer::screenshot(const std::string& path, int width, int height) {
+void Viewer::screenshot(const std::string& path, int width, int height, bool transparent) {
     const base::FloatGuard guard;
     present::check_png_path(path);
     present::ViewerCore& core = State::core_of(state_);
@@ -90,7 +90,7 @@ void Viewer::screenshot(const std::string& path, int width, int height) {
     if (core.shared().subscription.is_off()) {
         core.note_skipped("screenshot", path, path);
     } else {
-        present::save_png(core.capture(size), path);
+        present::save_png(core.capture(size, nullptr, transparent), path);
     }
 }
 
@@ -149,6 +149,12 @@ ColorWidget Viewer::color(const std::string& name, const std::array<float, 3>& v
 Button Viewer::button(const std::string& name) {
     return Button(State::shared_of(state_).controls->find_or_add(present::Control::Kind::button,
                                                                  name, {}, 0, 1));
+}
+
+void Viewer::set_caption(const std::string& text) {
+    const base::FloatGuard guard;
+    present::SharedState& shared = State::shared_of(state_);
+    shared.controls->set_caption(shared.subscription.last_published(), text);
 }
 
 void Viewer::plot(const std::string& name, double value) {
@@ -214,6 +220,18 @@ void Layer::set_spec(const std::shared_ptr<const present::LayerSpec>& spec) cons
 
 void Layer::remove() const noexcept {
     set_spec(nullptr);
+}
+
+bool Layer::visible() const {
+    const Found found(core_, id_);
+    return found.layer && found.core->shared().layers.is_visible(id_);
+}
+
+void Layer::set_visible(bool visible) const {
+    const base::FloatGuard guard;
+    if (const Found found(core_, id_); found.layer) {
+        found.core->shared().layers.set_visible(id_, visible);
+    }
 }
 
 void Layer::set(const std::string& parameter, const Value& value) const {

@@ -101,6 +101,9 @@ void ViewerCore::open_window(TargetList& targets) {
         if (const VkExtent2D size = window->extent(); size.width > 0 && size.height > 0) {
             shared_.viewports.resize(size);
         }
+        // The render loop would say so too, but the program may ask for the camera before that.
+        shared_.viewports.furnish(
+            [](Furnishing& furnishing) { furnishing.controls = Furnishing::Controls::open; });
         const std::scoped_lock lock(window_mutex_);
         window_ = std::move(window);
         has_window_ = true;
@@ -158,7 +161,11 @@ std::shared_ptr<ViewerCore> ViewerCore::start_guest(const std::shared_ptr<Viewer
                                 .ui = job.ui || port,
                                 .max_fps = job.max_fps,
                                 .serve = port,
-                                .budget = original->shared_.budget.load()});
+                                .budget = original->shared_.budget.load(),
+                                .antialias = job.antialias,
+                                .background = job.background,
+                                .axes = job.axes,
+                                .axis_labels = job.axis_labels});
     start_loop(core);
     return core;
 }
@@ -267,7 +274,8 @@ VkExtent2D ViewerCore::capture_size(int width, int height) const {
                         shared_.subscription);
 }
 
-Picture ViewerCore::capture(std::optional<VkExtent2D> size, std::shared_ptr<ImageReadback> into) {
+Picture ViewerCore::capture(std::optional<VkExtent2D> size, std::shared_ptr<ImageReadback> into,
+                            bool is_transparent) {
     interop::Subscription& subscription = shared_.subscription;
     if (subscription.is_off()) {
         throw Error(fmt::format("there is no picture, as viewing is off ({}); turn it on, or "
@@ -277,7 +285,10 @@ Picture ViewerCore::capture(std::optional<VkExtent2D> size, std::shared_ptr<Imag
     if (!subscription.has_ended()) {
         subscription.await_fetches();
     }
-    return capture({subscription.last_published(), size, std::move(into)},
+    return capture({.frame = subscription.last_published(),
+                    .size = size,
+                    .into = std::move(into),
+                    .is_transparent = is_transparent},
                    [&] { subscription.keep_waiting(); });
 }
 

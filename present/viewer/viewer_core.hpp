@@ -51,7 +51,8 @@ public:
 
     /// With a size, the picture has no control panel. With `into`, the pixels go there and the
     /// result is empty.
-    Picture capture(std::optional<VkExtent2D> size, std::shared_ptr<ImageReadback> into = nullptr);
+    Picture capture(std::optional<VkExtent2D> size, std::shared_ptr<ImageReadback> into = nullptr,
+                    bool is_transparent = false);
     Picture capture(Capture request, const std::function<void()>& keep_waiting);
     void save(const std::string& folder);
     /// With viewing off, logs that a screenshot or a recording (`what`) is not written to `path`.

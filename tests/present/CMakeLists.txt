@@ -9,8 +9,8 @@ target_link_libraries(redraw_tests PRIVATE
 transom_add_test(redraw present redraw_tests --gtest_brief=1)
 
 # Nor have the cameras' arithmetic and the labels' wording.
-set(logic camera/controller.cpp camera/view_matrices.cpp camera/viewports.cpp ui/axis_labels.cpp
-    ui/controls.cpp ui/tags.cpp)
+set(logic camera/controller.cpp camera/picture_layout.cpp camera/view_matrices.cpp
+    camera/viewports.cpp ui/axis_labels.cpp ui/controls.cpp ui/tags.cpp)
 list(TRANSFORM logic PREPEND ${PROJECT_SOURCE_DIR}/present/)
 add_executable(view_tests camera/viewports_test.cpp ui/labels_test.cpp ${logic})
 set_target_properties(view_tests PROPERTIES UNITY_BUILD OFF)

@@ -27,7 +27,12 @@ inline Pixels pixels_of(const transom::Picture& picture) {
 }
 
 inline transom::ViewerOptions headless(int width, int height) {
-    return {.width = width, .height = height, .headless = true, .ui = false, .max_fps = 0};
+    return {.width = width,
+            .height = height,
+            .headless = true,
+            .ui = false,
+            .max_fps = 0,
+            .antialias = false};
 }
 
 /// An opaque colour that encodes a number below 2^24. Tests say that such a pixel "spells" it.

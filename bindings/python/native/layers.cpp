@@ -35,6 +35,8 @@ Options shared_options_from(OptionReader& read) {
     read("range", layer.range.min_percentile, range_percentile<0>);
     read("range", layer.range.max_percentile, range_percentile<1>);
     read("scale", layer.range.scale);
+    read("range_group", layer.range.group);
+    read("label", layer.label);
     return layer;
 }
 
@@ -46,6 +48,7 @@ Image image_from(OptionReader& read) {
     read("exposure", image.exposure);
     read("tone_map", image.tone_map);
     read("gamma", image.gamma);
+    read("srgb", image.srgb);
     read("depth", image.depth);
     read("box", image.box);
     read("coloring", image.coloring.source, parse<source_from>);
@@ -60,6 +63,7 @@ Surface surface_from(OptionReader& read) {
     read("coloring", surface.coloring.source, parse<source_from>);
     read.list("parameters", surface.coloring.parameters, parse<parameter_from>);
     read("crease_angle", surface.crease_angle);
+    read("opacity", surface.opacity);
     return surface;
 }
 
@@ -70,6 +74,7 @@ Points points_from(OptionReader& read) {
     read("radius", points.radius);
     read("style", points.style);
     read("pixels", points.pixels);
+    read("opacity", points.opacity);
     return points;
 }
 
@@ -80,6 +85,7 @@ Lines lines_from(OptionReader& read) {
     read("indices", lines.indices);
     read("width", lines.width);
     read("pairs", lines.pairs);
+    read("opacity", lines.opacity);
     return lines;
 }
 
@@ -91,6 +97,7 @@ Mesh mesh_from(OptionReader& read) {
     read("smooth", mesh.smooth);
     read("wireframe", mesh.wireframe);
     read("crease_angle", mesh.crease_angle);
+    read("opacity", mesh.opacity);
     return mesh;
 }
 
@@ -102,6 +109,7 @@ Arrows arrows_from(OptionReader& read) {
     read("length", arrows.scale);
     read("spacing", arrows.spacing);
     read("box", arrows.box);
+    read("opacity", arrows.opacity);
     return arrows;
 }
 
@@ -181,6 +189,8 @@ void bind_layers(nb::module_& module) {
                  const GilRelease released;
                  layer->set(name, value);
              })
+        .def("visible", method(&Layer::visible))
+        .def("set_visible", method(&Layer::set_visible), WithoutGil())
         .def("get", method(&Layer::get))
         .def("error", method(&Layer::error))
         .def("stats",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <string>
 
 namespace transom::python {
@@ -25,6 +26,18 @@ bool load(nb::handle value, AnyArray& array) {
 
 bool load(nb::handle value, Paint& paint) {
     return load(value, paint.view) || load(value, paint.rgb);
+}
+
+// From `colors_of` in _colormaps.py, whose table is the bytes of floats.
+bool load(nb::handle value, Colors& colors) {
+    if (const nb::object table = value[1]; !table.is_none()) {
+        const auto bytes = nb::cast<nb::bytes>(table);
+        auto& rows = colors.table.emplace(bytes.size() / sizeof(std::array<float, 3>));
+        std::ranges::copy(std::span(static_cast<const std::byte*>(bytes.data()), bytes.size()),
+                          std::as_writable_bytes(std::span(rows)).begin());
+    }
+    return load(value[0], colors.builtin) && load(value[2], colors.kind) &&
+           load(value[3], colors.reversed);
 }
 
 bool load(nb::handle value, Length& length) {

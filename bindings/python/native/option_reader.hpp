@@ -36,6 +36,7 @@ namespace transom::python {
 bool load(nb::handle value, View& view);
 bool load(nb::handle value, AnyArray& array);
 bool load(nb::handle value, Paint& paint);
+bool load(nb::handle value, Colors& colors);
 bool load(nb::handle value, Length& length);
 bool load(nb::handle value, Count& count);
 bool load(nb::handle value, Coordinates& coordinates);

@@ -89,10 +89,10 @@ void bind_viewer(nb::module_& module) {
         .def("poll", method(&Viewer::poll))
         .def("capture", capture)
         .def("screenshot",
-             [](ViewerHandle& viewer, nb::handle given, int width, int height) {
+             [](ViewerHandle& viewer, nb::handle given, int width, int height, bool transparent) {
                  const std::string path = path_from(given);
                  const GilRelease released;
-                 viewer->screenshot(path, width, height);
+                 viewer->screenshot(path, width, height, transparent);
              })
         .def("record",
              [](ViewerHandle& viewer, nb::handle given, const nb::dict& options) {
@@ -136,6 +136,7 @@ void bind_viewer(nb::module_& module) {
                              stream_from(stream));
             },
             WithoutGil())
+        .def("set_caption", method(&Viewer::set_caption))
         .def("mouse", mouse_fields)
         .def("key_down", method(&Viewer::key_down))
         .def("key_pressed", method(&Viewer::key_pressed))

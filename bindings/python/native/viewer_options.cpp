@@ -27,6 +27,10 @@ ViewerOptions viewer_options_from(OptionReader& read) {
     read("serve", options.serve);
     read("serve_address", options.serve_address);
     read("manual_events", options.manual_events);
+    read("antialias", options.antialias);
+    read("background", options.background);
+    read("axes", options.axes);
+    read("axis_labels", options.axis_labels);
     return options;
 }
 

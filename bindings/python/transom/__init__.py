@@ -8,6 +8,7 @@ for step in range(steps):
 
 from ._arrays import Array, View, components, magnitude
 from ._camera import Camera
+from ._colormaps import Colors
 from ._core import Error
 from ._device_context import Stats
 from ._frames import Frame
@@ -24,6 +25,7 @@ __all__ = [
     "Binding",
     "Button",
     "Camera",
+    "Colors",
     "Error",
     "Frame",
     "Layer",

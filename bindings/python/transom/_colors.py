@@ -4,23 +4,27 @@ from typing import Any
 
 import numpy as np
 
+from ._colormaps import colors_of
 from ._devices import HOST
-from ._enums import Colormap, Scale, number_of
+from ._enums import ColormapKind, Scale, number_of
 from ._layer_call import LayerCall
 from ._tensor import Tensor
 
-_AUTOMATIC, _GREY = (number_of("colormap", name, Colormap) for name in ("automatic", "grey"))
+_AUTOMATIC, _GREY = map(colors_of, ("automatic", "grey"))
+_CATEGORICAL = colors_of("categorical").builtin
+_STEPS = number_of("kind", "categorical", ColormapKind)
 _LINEAR = number_of("scale", "linear", Scale)
 
 
-def is_triple(given: Any) -> bool:
-    """Whether it is three numbers and no array: a tuple, a list, or a vector of Warp or Taichi."""
+def is_one_color(given: Any) -> bool:
+    """Whether it is three or four numbers and no array: a tuple, a list, or a vector of Warp or
+    Taichi."""
     is_sequence = hasattr(given, "__len__") and hasattr(given, "__getitem__")
     if not is_sequence or hasattr(given, "shape") or hasattr(given, "keys"):
         return False
-    return len(given) == 3 and all(
+    return len(given) in (3, 4) and all(
         hasattr(each, "__float__") and getattr(each, "ndim", 0) == 0
-        for each in (given[index] for index in range(3))
+        for each in (given[index] for index in range(len(given)))
     )
 
 
@@ -48,13 +52,22 @@ def keep_scale(call: LayerCall, key: str, channels: int) -> None:
         full = 65535.0 if kind == "uint16" else 255.0
         is_image = call.kind == "image"
         is_grey = is_image and kind in ("uint8", "bool") and channels == 1
-        if is_grey and options["scale"] == _LINEAR:
+        colormap = options["colormap"]
+        steps = (
+            len(colormap.table or "") // 12
+            if colormap.kind == _STEPS
+            else 10 * (colormap.builtin == _CATEGORICAL)
+        )
+        if steps and channels == 1 and options["range"] is None and options["scale"] == _LINEAR:
+            # They are labels, though as floats they cannot repeat their colours.
+            low, high = -0.5, steps - 0.5
+        elif is_grey and options["scale"] == _LINEAR:
             low, high = 0.0 if low is None else low, full if high is None else high
             if options["colormap"] == _AUTOMATIC:
                 options["colormap"] = _GREY
         elif channels >= 3 and high is None and options["scale"] == _LINEAR:
             high = full
-        if is_image and channels == 4:
+        if channels == 4:
             # No range applies to alpha. The floats are this call's own copy.
             alpha = values[-1].as_array()
             if len(values) == 1:

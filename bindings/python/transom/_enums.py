@@ -10,7 +10,10 @@ from typing import Any, Literal, get_args
 
 Pacing = Literal["latest", "lockstep"]
 Transport = Literal["shared", "relayed", "staged", "none"]
-Colormap = Literal["automatic", "viridis", "magma", "inferno", "turbo", "coolwarm", "grey"]
+Colormap = Literal[
+    "automatic", "viridis", "magma", "inferno", "turbo", "coolwarm", "grey", "cyclic", "categorical"
+]
+ColormapKind = Literal["continuous", "cyclic", "categorical"]
 Scale = Literal["linear", "logarithmic", "symmetric"]
 Channels = Literal["automatic", "last", "first"]
 ToneMap = Literal["none", "reinhard", "aces"]

@@ -10,7 +10,7 @@ import numpy as np
 
 from ._arrays import Array, View
 from ._axes import note_first, one_for_each, vectors, was_first
-from ._colors import is_triple, keep_scale, numbers_of
+from ._colors import is_one_color, keep_scale, numbers_of
 from ._enums import Channels, number_of
 from ._layer_call import LayerCall
 from ._lookalikes import check_concrete
@@ -60,7 +60,14 @@ def take_color(call: LayerCall, items: tuple[int, ...] | None) -> None:
         )
     if color is not None and not isinstance(color, Array | View):
         call.options["color"] = color = _one_color_or_array(call, color, items)
-    if not isinstance(color, tuple):
+    if isinstance(color, tuple) and len(color) == 4:
+        if not 0 <= color[3] <= 1:
+            raise call.error(
+                f"`color` has an alpha of {color[3]}; give one from 0 to 1", ValueError
+            )
+        call.options["color"] = color[:3]
+        call.options["opacity"] *= color[3]
+    elif not isinstance(color, tuple):
         call.take_array("color", one_for_each(call, "color", items))
     values = call.values_of("color")
     keep_scale(call, "color", sum(each.count for each in values) // (math.prod(items or ()) or 1))
@@ -184,10 +191,16 @@ def _one_color_or_array(
     last = call.last_readings.get("color.numbers")
     was_one, was_each = last == (type(color), "one colour"), last == (type(color), "scalars")
     found: tuple[float, ...] | Tensor
-    if is_triple(color) and not (has_three and was_each and isinstance(color, list)):
-        for index in range(3):
+    # Four numbers for four items are a scalar for each, unless they were one colour before.
+    has_four = (
+        items is not None and math.prod(items) == 4 and not (was_one and isinstance(color, tuple))
+    )
+    if is_one_color(color) and not (
+        has_four if len(color) == 4 else has_three and was_each and isinstance(color, list)
+    ):
+        for index in range(len(color)):
             check_concrete(color[index])
-        found = tuple(float(color[index]) for index in range(3))
+        found = tuple(float(color[index]) for index in range(len(color)))
     else:
         found = call.describe("color", color)
         # Dr.Jit's one colour is an array of one vector.

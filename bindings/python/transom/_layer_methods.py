@@ -10,7 +10,8 @@ from typing import Any
 
 from . import _enums as enums
 from ._arrays import Array
-from ._enums import Colormap, Scale
+from ._colormaps import AnyColormap
+from ._enums import Scale
 from ._layer_arrays import (
     take_color,
     take_field,
@@ -38,7 +39,7 @@ class LayerMethods:
         name: str,
         pixels: Any,
         *,
-        colormap: Colormap = "automatic",
+        colormap: AnyColormap = "automatic",
         range: Range | None = None,
         scale: Scale = "linear",
         panel: int = 0,
@@ -51,6 +52,9 @@ class LayerMethods:
         box: Box | None = None,
         coloring: Source | None = None,
         parameters: Mapping[str, Any] | None = None,
+        srgb: bool = False,
+        label: str = "",
+        range_group: str = "",
     ) -> Layer:
         """(height, width), with or without an axis of 1, 3 or 4 channels, first or last.
 
@@ -66,7 +70,7 @@ class LayerMethods:
         name: str,
         height: Any,
         *,
-        colormap: Colormap = "automatic",
+        colormap: AnyColormap = "automatic",
         range: Range | None = None,
         scale: Scale = "linear",
         panel: int = 0,
@@ -74,6 +78,9 @@ class LayerMethods:
         coloring: Source | None = None,
         parameters: Mapping[str, Any] | None = None,
         crease_angle: float = 40,
+        opacity: float = 1,
+        label: str = "",
+        range_group: str = "",
     ) -> Layer:
         """A lit height field of shape (rows, columns)."""
         call = self._begin_layer_call(LayerMethods.surface, locals())
@@ -87,17 +94,20 @@ class LayerMethods:
         color: Any = None,
         radius: Any = None,
         *,
-        colormap: Colormap = "automatic",
+        colormap: AnyColormap = "automatic",
         range: Range | None = None,
         scale: Scale = "linear",
         panel: int = 0,
         style: enums.PointStyle = "automatic",
         pixels: float | None = None,
+        opacity: float = 1,
+        label: str = "",
+        range_group: str = "",
     ) -> Layer:
         """Points at (n, 2) or (n, 3) positions.
 
-        `color` is one (r, g, b), or (n, 3) colours, or n scalars for the colormap. `radius` is one
-        length or n. Without it, `pixels` is the diameter on the screen.
+        `color` is one colour, or (n, 3) or with alpha (n, 4) colours, or n scalars for the colormap.
+        `radius` is one length or n. Without it, `pixels` is the diameter on the screen.
         """
         call = self._begin_layer_call(LayerMethods.points, locals())
         items = take_positions(call)
@@ -112,12 +122,15 @@ class LayerMethods:
         color: Any = None,
         *,
         indices: Any = None,
-        colormap: Colormap = "automatic",
+        colormap: AnyColormap = "automatic",
         range: Range | None = None,
         scale: Scale = "linear",
         panel: int = 0,
         width: float = 2,
         pairs: bool = False,
+        opacity: float = 1,
+        label: str = "",
+        range_group: str = "",
     ) -> Layer:
         """One line through (n, 2 or 3) positions, or one for each row of (lines, n, 2 or 3).
 
@@ -135,13 +148,16 @@ class LayerMethods:
         indices: Any = None,
         color: Any = None,
         *,
-        colormap: Colormap = "automatic",
+        colormap: AnyColormap = "automatic",
         range: Range | None = None,
         scale: Scale = "linear",
         panel: int = 0,
         smooth: bool = True,
         wireframe: enums.Wireframe = "none",
         crease_angle: float = 40,
+        opacity: float = 1,
+        label: str = "",
+        range_group: str = "",
     ) -> Layer:
         """Triangles, from (m, 3) integer `indices`, or else from each three positions.
 
@@ -159,13 +175,16 @@ class LayerMethods:
         positions: Any = None,
         color: Any = None,
         *,
-        colormap: Colormap = "automatic",
+        colormap: AnyColormap = "automatic",
         range: Range | None = None,
         scale: Scale = "linear",
         panel: int = 0,
         length: float | None = None,
         spacing: float = 28,
         box: Box | None = None,
+        opacity: float = 1,
+        label: str = "",
+        range_group: str = "",
     ) -> Layer:
         """A `field` of vectors on a 2D or 3D grid, or one for each position.
 
@@ -181,7 +200,7 @@ class LayerMethods:
         values: Any,
         *,
         mode: enums.VolumeMode = "ray_march",
-        colormap: Colormap = "automatic",
+        colormap: AnyColormap = "automatic",
         range: Range | None = None,
         scale: Scale = "linear",
         panel: int = 0,
@@ -190,6 +209,8 @@ class LayerMethods:
         level: float | None = None,
         slices: Sequence[float | None] = (0.5, 0.5, 0.5),
         box: Box | None = None,
+        label: str = "",
+        range_group: str = "",
     ) -> Layer:
         """Scalars of shape (slabs, rows, columns)."""
         call = self._begin_layer_call(LayerMethods.volume, locals())

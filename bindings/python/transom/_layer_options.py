@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
+from ._colormaps import AnyColormap, colors_of
 from ._lookalikes import check_concrete
 from ._options import OptionForwarder, floats, unless_none
 from ._shaders import Source, parameters_of, source_of
@@ -44,6 +45,7 @@ def _box_of(box: Box) -> tuple[tuple[float, ...], ...]:
 LAYER_OPTIONS = OptionForwarder(
     {
         bool: bool,
+        AnyColormap: colors_of,
         Range | None: unless_none(_range_of),
         Box | None: unless_none(_box_of),
         tuple[int, int, int, int] | None: unless_none(lambda region: tuple(map(int, region))),

@@ -54,6 +54,7 @@ class LayerState:
         self._native: _core.Layer | None = None
         self._config = _NO_CONFIG
         self._removals = 0
+        self._is_visible = True
         # What `set_parameter` has set since the native layer was made, to set again on migration.
         self._parameters: dict[str, Any] = {}
 
@@ -70,6 +71,16 @@ class LayerState:
     def set_parameter(self, parameter: str, value: Any) -> None:
         self.native.set(parameter, value_of(value))
         self._parameters[parameter] = value
+
+    @property
+    def is_visible(self) -> bool:
+        return self._native.visible() if self._native else self._is_visible and not self._removals
+
+    def set_visible(self, visible: bool) -> None:
+        """It may come before the layer's first frame is published."""
+        self._is_visible = visible
+        if self._native:
+            self._native.set_visible(visible)
 
     def remove(self) -> None:
         self._removals += 1
@@ -137,6 +148,7 @@ class LayerState:
         has_new_copies = config.copies is not self._config.copies
         if self._native is None:
             self._native = _core.add_layer(context.viewer, config.kind, resolve(new, config.copies))
+            self._native.set_visible(self._is_visible)
         elif has_new_copies or _without_values(new) != _without_values(old):
             self._native.replace(config.kind, resolve(new, config.copies))
             self._parameters.clear()

@@ -62,6 +62,15 @@ class Layer:
         return LayerStats(frame, low, high, nans, infinities, tuple(first) or None, *past)
 
     @property
+    def visible(self) -> bool:
+        """Whether it is drawn. A user's choice in the control panel counts until they reset it."""
+        return self._state.is_visible
+
+    @visible.setter
+    def visible(self, visible: bool) -> None:
+        self._state.set_visible(bool(visible))
+
+    @property
     def error(self) -> str:
         """Why it cannot be drawn, or its shader's files do not load; empty if all is well."""
         return self._state.native.error()

@@ -15,6 +15,7 @@ from . import _core, _log
 from . import _enums as enums
 from ._arrays import Array
 from ._camera import Camera, camera_from_native, camera_to_native, coordinates_of
+from ._colormaps import Color, color_of
 from ._device_context import Stats
 from ._devices import HOST, parse_device, stream_handle
 from ._dtypes import type_of
@@ -29,7 +30,14 @@ from ._widgets import Button, MakeControl, Mouse, Widget, mouse_from_native
 
 Vector = Sequence[float] | NDArray[Any]
 
-_OPTIONS = OptionForwarder({})
+
+def _axis_labels_of(given: Sequence[str]) -> tuple[str, ...]:
+    if isinstance(given, str) or len(given) > 3:
+        raise ValueError('give a text for each axis, such as ("x (m)", "y (m)")')
+    return (*given, "", "", "")[:3]
+
+
+_OPTIONS = OptionForwarder({Color: color_of, Sequence[str]: _axis_labels_of})
 
 
 class Viewer(LayerMethods):
@@ -56,6 +64,10 @@ class Viewer(LayerMethods):
         manual_events: bool = False,
         serve_address: str = "",
         optional: bool = False,
+        antialias: bool = True,
+        background: Color = "#181a1f",
+        axes: bool = False,
+        axis_labels: Sequence[str] = (),
     ) -> None:
         """`headless=None` opens a window where there is a display. Under "lockstep" every frame is
         drawn, and the program waits for that. `device` is needed only for `array`. `budget` is the
@@ -112,6 +124,12 @@ class Viewer(LayerMethods):
             self._viewer_state.plot(name, (number.as_numpy().astype("u4") << 16).view("f4").item())
         else:
             self._viewer_state.plot(name, float(number.as_numpy().item()))
+
+    def set_caption(self, text: str) -> None:
+        """A line above the picture, such as the time. Set it after the updates that it describes."""
+        if not isinstance(text, str):
+            raise TypeError(f"the caption is a {type(text).__name__}; give a str")
+        self._viewer_state.set_caption(text)
 
     @overload
     def slider(self, name: str, value: int, min: int, max: int) -> Widget[int]: ...
@@ -187,9 +205,14 @@ class Viewer(LayerMethods):
         rows, columns, rgba = self._native.capture(width, height)
         return np.frombuffer(rgba, np.uint8).reshape(rows, columns, 4)
 
-    def screenshot(self, path: AnyPath, width: int = 0, height: int = 0) -> None:
-        """Saves the last frame, without the control panel, as a PNG."""
-        self._native.screenshot(path, width, height)
+    def screenshot(
+        self, path: AnyPath, width: int = 0, height: int = 0, *, transparent: bool = False
+    ) -> None:
+        """Saves the last frame as a PNG, without the control panel.
+
+        With `transparent`, it has alpha in place of the background.
+        """
+        self._native.screenshot(path, width, height, bool(transparent))
         _log.flush()
 
     def save(self, folder: AnyPath) -> None:

@@ -39,6 +39,7 @@ class ViewerState:
         self._lock = threading.RLock()
         self._is_closed = False
         self._is_paused_by_program = False
+        self._caption = ""
         # Why the device is fixed, as the end of an error's sentence. Empty while it is not.
         self._fixed_because = ""
         self._per_thread = threading.local()
@@ -122,6 +123,18 @@ class ViewerState:
         if not self._fixed_because:
             self._plot_calls.append((name, value))
 
+    def set_caption(self, text: str) -> None:
+        """Inside a frame it is that frame's, and so waits until that is published."""
+
+        def apply() -> None:
+            self.context.viewer.set_caption(text)
+            self._caption = text
+
+        if transaction := self.open_transaction():
+            transaction.after_publish(apply)
+        else:
+            apply()
+
     def pause(self, paused: bool) -> None:
         self.context.viewer.pause(paused)
         self._is_paused_by_program = paused
@@ -193,5 +206,6 @@ class ViewerState:
             self._camera_calls.popleft()(context.viewer)
         while self._plot_calls:
             context.viewer.plot(*self._plot_calls.popleft())
+        context.viewer.set_caption(self._caption)
         context.viewer.pause(was_paused)
         return context

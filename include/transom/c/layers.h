@@ -15,10 +15,17 @@ extern "C" {
 // - `colormap`, and `range_min` and `range_max` for the values at its ends. A null end is found on
 //   the GPU for each frame, but on a linear scale colours and u8 images have their full one.
 // - `range_min_percentile` and `range_max_percentile`, from 0 to 100, in place of those values.
+// - `range_group`: layers that give the same name share one scale and one colour bar. They take the
+//   colormap, range and label of the first of them, and its null ends are fitted to all of their
+//   data.
+// - `colormap_table`, in place of `colormap`: `colormap_count` colours, each three numbers from 0
+// to 1,
+//   which are used as `colormap_kind` says. `colormap_reversed` turns either round.
+// - `label`, the title of its colour bar. Null: its name.
 //
 // Where it has them, `color` is three numbers from 0 to 1 for all elements, and `colors` gives each
-// an RGB colour or a scalar for the colormap. Positions are 2-, 3- or 4-vectors, or scalars with
-// such a last axis.
+// an RGB colour, an RGBA one or a scalar for the colormap. `opacity` is from 0, which is clear, to
+// 1, which null means. Positions are 2-, 3- or 4-vectors, or scalars with such a last axis.
 
 typedef int32_t transom_colormap;
 enum {
@@ -29,7 +36,23 @@ enum {
     TRANSOM_COLORMAP_INFERNO = 3,
     TRANSOM_COLORMAP_TURBO = 4,
     TRANSOM_COLORMAP_COOLWARM = 5,
-    TRANSOM_COLORMAP_GREY = 6
+    TRANSOM_COLORMAP_GREY = 6,
+    /// A circle of hues, for angles and phases.
+    TRANSOM_COLORMAP_CYCLIC = 7,
+    /// Ten distinct colours, for labels.
+    TRANSOM_COLORMAP_CATEGORICAL = 8
+};
+
+typedef int32_t transom_colormap_kind;
+enum {
+    /// From 2 to 65,536 colours, which are spread evenly over the range, and blended.
+    TRANSOM_COLORMAP_KIND_CONTINUOUS = 0,
+    /// The same, but the last colour leads back to the first, and values past the range wrap round.
+    TRANSOM_COLORMAP_KIND_CYCLIC = 1,
+    /// The range is cut into one step for each of up to 256 colours. Integers with no range are
+    /// labels
+    /// instead: label k has colour k, and past the last the colours repeat.
+    TRANSOM_COLORMAP_KIND_CATEGORICAL = 2
 };
 
 typedef int32_t transom_scale;
@@ -88,6 +111,14 @@ typedef struct transom_image {
     const transom_box64* box64;
     const double* range_min_percentile;
     const double* range_max_percentile;
+    const char* range_group;
+    const float* colormap_table;
+    uint64_t colormap_count;
+    transom_colormap_kind colormap_kind;
+    transom_bool colormap_reversed;
+    const char* label;
+    /// Not zero for linear light: the sRGB curve, in place of a gamma.
+    uint64_t srgb;
 } transom_image;
 
 /// A lit height field. The range scales the relief as well as the colours.
@@ -109,6 +140,13 @@ typedef struct transom_surface {
     const double* range_max_percentile;
     /// As a mesh's.
     const double* crease_angle;
+    const char* range_group;
+    const float* colormap_table;
+    uint64_t colormap_count;
+    transom_colormap_kind colormap_kind;
+    transom_bool colormap_reversed;
+    const char* label;
+    const double* opacity;
 } transom_surface;
 
 typedef int32_t transom_point_style;
@@ -140,6 +178,13 @@ typedef struct transom_points {
     const double* pixels;
     const double* range_min_percentile;
     const double* range_max_percentile;
+    const char* range_group;
+    const float* colormap_table;
+    uint64_t colormap_count;
+    transom_colormap_kind colormap_kind;
+    transom_bool colormap_reversed;
+    const char* label;
+    const double* opacity;
 } transom_points;
 
 /// One line through the positions, or one for each row where they have two axes.
@@ -162,6 +207,13 @@ typedef struct transom_lines {
     const transom_array* colors;
     const double* range_min_percentile;
     const double* range_max_percentile;
+    const char* range_group;
+    const float* colormap_table;
+    uint64_t colormap_count;
+    transom_colormap_kind colormap_kind;
+    transom_bool colormap_reversed;
+    const char* label;
+    const double* opacity;
 } transom_lines;
 
 typedef int32_t transom_wireframe;
@@ -187,6 +239,13 @@ typedef struct transom_mesh {
     const double* range_max_percentile;
     /// In degrees. An edge is a crease if its triangles' planes differ by more. Null: 40.
     const double* crease_angle;
+    const char* range_group;
+    const float* colormap_table;
+    uint64_t colormap_count;
+    transom_colormap_kind colormap_kind;
+    transom_bool colormap_reversed;
+    const char* label;
+    const double* opacity;
 } transom_mesh;
 
 /// A vector field, thinned to stay readable, and by default coloured by magnitude.
@@ -212,6 +271,13 @@ typedef struct transom_arrows {
     const transom_box64* box64;
     const double* range_min_percentile;
     const double* range_max_percentile;
+    const char* range_group;
+    const float* colormap_table;
+    uint64_t colormap_count;
+    transom_colormap_kind colormap_kind;
+    transom_bool colormap_reversed;
+    const char* label;
+    const double* opacity;
 } transom_arrows;
 
 typedef int32_t transom_volume_mode;
@@ -249,6 +315,12 @@ typedef struct transom_volume {
     const transom_box64* box64;
     const double* range_min_percentile;
     const double* range_max_percentile;
+    const char* range_group;
+    const float* colormap_table;
+    uint64_t colormap_count;
+    transom_colormap_kind colormap_kind;
+    transom_bool colormap_reversed;
+    const char* label;
 } transom_volume;
 
 /// Each adds a layer, in front of earlier ones where depth does not decide, and waits for its
@@ -303,6 +375,12 @@ TRANSOM_C_API transom_status transom_layer_set_shader(transom_layer* layer,
 TRANSOM_C_API transom_status transom_layer_remove(transom_layer* layer);
 TRANSOM_C_API transom_status transom_layer_is_shown(const transom_layer* layer,
                                                     transom_bool* shown);
+
+/// Whether the layer is drawn. If the user has ticked or cleared its checkbox in the control panel,
+/// that counts instead of what the program sets, until they reset it.
+TRANSOM_C_API transom_status transom_layer_set_visible(transom_layer* layer, transom_bool visible);
+TRANSOM_C_API transom_status transom_layer_is_visible(const transom_layer* layer,
+                                                      transom_bool* visible);
 
 /// Sets a parameter of a shader or a colouring, from the next picture on. It waits only for the
 /// pipeline of a specialisation constant's new value.

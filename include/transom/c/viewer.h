@@ -17,7 +17,7 @@ typedef struct transom_viewer_options {
     int32_t height;
     /// By default a window, unless there is no display or the viewer is a web page.
     transom_choice headless;
-    /// Leaves out colour bars, plots, errors and the control panel.
+    /// Leaves out colour bars, plots, the caption, errors and the control panel.
     transom_bool no_ui;
     /// For an application that uses GLFW itself: make, poll and destroy the viewer on the thread
     /// that makes the GLFW calls.
@@ -32,6 +32,14 @@ typedef struct transom_viewer_options {
     /// The share of the compute device that watching may take while the simulation wants it, from
     /// 0.001 to 1, which is no limit. Null: as TRANSOM_BUDGET says, or else 0.1.
     const double* budget;
+    /// Leaves the edges of geometry jagged.
+    transom_bool no_antialias;
+    /// Ticks round 2D panels, and a box and a triad in 3D ones.
+    transom_bool axes;
+    /// Red, green and blue from 0 to 1. Null: nearly black.
+    const float* background;
+    /// The titles of the axes, such as "x (m)". Null: x, y and z.
+    const char* axis_labels[3];
 } transom_viewer_options;
 
 /// A window or a headless target, drawn by a thread of its own. `options` may be null.
@@ -73,6 +81,14 @@ TRANSOM_C_API transom_status transom_viewer_capture_at(transom_viewer* viewer, i
 /// Saves such a capture to a ".png" file, which appears whole or not at all.
 TRANSOM_C_API transom_status transom_viewer_screenshot(transom_viewer* viewer, const char* path,
                                                        int32_t width, int32_t height);
+/// The same with alpha in place of the background.
+TRANSOM_C_API transom_status transom_viewer_screenshot_transparent(transom_viewer* viewer,
+                                                                   const char* path, int32_t width,
+                                                                   int32_t height);
+
+/// A line above the picture, such as the time. It goes with the last frame that was published, and
+/// with later ones until it is set again. At most 256 bytes; null or empty removes it.
+TRANSOM_C_API transom_status transom_viewer_set_caption(transom_viewer* viewer, const char* text);
 
 /// Writes all of the bridge's arrays, as they are in one frame, to ".npy" files in that folder.
 /// They appear once all are whole, or not at all.

@@ -3,9 +3,9 @@
 #include "present/layers/arrows/parameters.h"
 #include "present/layers/common/builtin_renderer.hpp"
 
+#include <spirv/arrows_frag.hpp>
 #include <spirv/arrows_vert.hpp>
 #include <spirv/outliers_comp.hpp>
-#include <spirv/plain_frag.hpp>
 
 #include <algorithm>
 #include <cfloat>
@@ -59,6 +59,9 @@ public:
         return {shape.back(), shape[shape.size() - 2], shape.size() == 3 ? shape[0] : 1};
     }
 
+    [[nodiscard]] std::shared_ptr<const LayerSpec> restyled(const Style& style) const override {
+        return restyle(*this, style);
+    }
     [[nodiscard]] std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
                                                                Program* program) const override;
 
@@ -93,7 +96,7 @@ public:
     }
 
     void draw_elements(const DrawContext& context) override {
-        bind(context, spirv::arrows_vert, spirv::plain_frag, {.topology = Topology::triangles});
+        bind(context, spirv::arrows_vert, spirv::arrows_frag, {.topology = Topology::triangles});
         vkCmdDraw(context.commands, vertices(arrows_, 12), 1, 0, 0);
     }
 
@@ -224,7 +227,7 @@ private:
         return false;
     }
 
-    bool compute(const DrawContext& context) override {
+    bool compute_once(const DrawContext& context) override {
         if (!spec_.options.scale) {
             inputs().dispatch(context, spirv::outliers_comp, accesses::drawing | accesses::copying,
                               {1, 1});

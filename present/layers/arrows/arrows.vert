@@ -56,7 +56,7 @@ void main() {
     float across = corner == 8 ? 0 : ((0xacu >> corner & 1u) != 0 ? 1 : -1) * (corner >= 6 ? max(0.42 * head, width / 2) : width / 2);
     vec2 pixel = start + (along * run + across * vec2(-run.y, run.x)) / span;
     float depth = mix(a.z / a.w, b.z / b.w, along / span);
-    vertex_color = vec4(color_of(find_scale(), index), 1);
+    vertex_color = color_of(find_scale(), index);
     vertex_id = element_id(index, (a.z + b.z) / (a.w + b.w));
     // It stands out from a surface that it lies on by about its head's width.
     gl_Position = is_drawn ? vec4(2 * pixel / draw.viewport.zw, depth < 0 ? depth : nearer_by(depth, head), 1) : nowhere;

@@ -101,7 +101,7 @@ struct DrawBlock {
     Source indices;
     // For a volume's slices: the column, row and slab that are shown, or -1.
     ivec4 slices;
-    // For a layer with no colour attribute.
+    // The colour of a layer with no colour attribute, and then any layer's opacity.
     vec4 solid_color;
     // For a layer whose items form a grid: its columns, rows and slabs.
     uvec3 grid;
@@ -121,12 +121,24 @@ struct DrawBlock {
     int unit_exponent;
     // The layer's number, where an id has it.
     uint layer_bits;
+    // How far the matrices shift this pass's geometry, in clip space.
+    vec2 jitter;
+    // Where to note that an element which is drawn as opaque has alpha.
+    uvec2 met_alpha_address;
+    // As in `DrawContext`.
+    uvec2 depths_address;
+    uvec2 fragments_address;
+    uvec2 shadows_address;
+    uint target_width;
+    uint fragment_step;
 };
 
 // What shaders have found out about a layer's data. Numbers are kept as the keys of numbers.glsl.
 struct DataStats {
     // The colormap's scale, as `ColorScale` in colors.glsl.
     Split scale_start;
+    // The values at the ends of the layer's own range, from which a group's scale is made.
+    Split own_ends[2];
     float scale_span;
     // How many elements of each list are to be marked.
     uint marked[list_count];
@@ -145,6 +157,10 @@ struct DataStats {
     // The positions of the first element of each tally, and of a sample of all elements.
     uvec2 places[tally_count][3];
     uvec2 samples[measuring_threads][3];
+
+    // Whether any value counts for the range.
+    uint has_values;
+    uint histogram[histogram_bins];
 
     // The rest is cleared before each measurement.
     uint counts[tally_count];

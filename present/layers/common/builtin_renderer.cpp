@@ -2,8 +2,8 @@
 
 #include "present/layers/common/numbers.hpp"
 
+#include <spirv/marks_frag.hpp>
 #include <spirv/marks_vert.hpp>
-#include <spirv/plain_frag.hpp>
 
 #include <fmt/format.h>
 #include <glm/matrix.hpp>
@@ -22,6 +22,7 @@ BuiltinRenderer::BuiltinRenderer(const VulkanDevice& device, const BuiltinSpec& 
       measurer_(gpu, spec, {host_memory_, offsetof(HostMemory, stats)}),
       probe_(spec, {host_memory_, offsetof(HostMemory, probe)}) {
     gpu.labels().name(host_memory_.handle.get(), "layer: uniforms");
+    memory().met_alpha = 0;
     if (coloring != nullptr) {
         coloring_.emplace(gpu, *coloring);
     }
@@ -32,16 +33,57 @@ bool BuiltinRenderer::prepare(const DrawContext& context) {
     const bool covers = configure(context);
     plan_measuring(context);
     upload(context);
-    const bool has_measured = measurer_.measure(context, inputs_);
-    is_measuring_ = compute(context) || has_measured;
+    is_measuring_ = measurer_.measure(context, inputs_);
+    // A coloring may be translucent.
+    return covers && !coloring_;
+}
+
+void BuiltinRenderer::share_scale(const DrawContext& context, std::span<LayerRenderer* const> all) {
+    std::vector<const DataMeasurer*> measurers(all.size());
+    std::ranges::transform(all, measurers.begin(), [](const LayerRenderer* layer) {
+        return &dynamic_cast<const BuiltinRenderer&>(*layer).measurer_;
+    });
+    measurer_.share_scale(context, inputs_, measurers);
+}
+
+void BuiltinRenderer::compute(const DrawContext& context) {
+    is_measuring_ = measurer_.count_values(context, inputs_) || is_measuring_;
+    is_measuring_ = compute_once(context) || is_measuring_;
     if (is_measuring_) {
         measurer_.copy_to_host(context);
     }
     if (coloring_) {
         coloring_->prepare(context, inputs_.constants(), inputs_.block());
     }
-    // A coloring may be translucent.
-    return covers && !coloring_;
+}
+
+void BuiltinRenderer::begin_pass(const DrawContext& context) {
+    const auto state = [&] {
+        return std::tuple(block().jitter, block().fragment_step, block().splatting.epoch);
+    };
+    const auto before = state();
+    if (spec_.sampling != LayerSpec::Sampling::fixed) {
+        set_matrices(context.jitter);
+    }
+    block().fragment_step = context.fragment_step;
+    block().splatting.epoch = splatter.next_epoch();
+    if (state() != before) {
+        inputs_.patch(context, block());
+    }
+    compute_pass(context);
+}
+
+void BuiltinRenderer::set_matrices(glm::dvec2 jitter) {
+    const glm::dvec2 shift = 2.0 * jitter / glm::dvec2(block().viewport.z, block().viewport.w);
+    glm::dmat4 shifting(1);
+    shifting[3] = {shift, 0, 1};
+    const glm::dmat4 projection = shifting * local_.projection();
+    block().jitter = shift;
+    block().view = local_.view();
+    block().projection = projection;
+    block().view_projection = projection * local_.view();
+    block().clip_to_local = glm::inverse(local_.view()) * glm::inverse(projection);
+    block().grid_to_clip = projection * local_.view() * grid_to_local_;
 }
 
 void BuiltinRenderer::bind_frame(const DrawContext& context) {
@@ -62,11 +104,7 @@ void BuiltinRenderer::bind_frame(const DrawContext& context) {
     local_ = LocalFrame(context.matrices, position_scalar);
     const glm::dmat4& projection = local_.projection();
     const auto [corner, size] = context.area;
-    block() = {.view = local_.view(),
-               .projection = projection,
-               .view_projection = projection * local_.view(),
-               .clip_to_local = glm::inverse(local_.view()) * glm::inverse(projection),
-               .local_origin = origin_of(position_scalar, local_.origin(), local_.exponent()),
+    block() = {.local_origin = origin_of(position_scalar, local_.origin(), local_.exponent()),
                .viewport = {corner.x, corner.y, size.width, size.height},
                .scissor = {context.scissor.offset.x - corner.x, context.scissor.offset.y - corner.y,
                            context.scissor.extent.width, context.scissor.extent.height},
@@ -75,7 +113,14 @@ void BuiltinRenderer::bind_frame(const DrawContext& context) {
                .focal = static_cast<float>(std::abs(projection[1][1]) * size.height / 2),
                .pixel_scale = context.pixel_scale,
                .unit_exponent = local_.exponent(),
-               .layer_bits = context.layer_number << glsl::id_depth_bits};
+               .layer_bits = context.layer_number << glsl::id_depth_bits,
+               .met_alpha_address =
+                   glsl::split_address(host_memory_.address + offsetof(HostMemory, met_alpha)),
+               .depths_address = glsl::split_address(context.depths),
+               .fragments_address = glsl::split_address(context.fragments),
+               .shadows_address = glsl::split_address(context.shadows),
+               .target_width = context.target_width};
+    set_matrices({});
     variant = 0;
     own_measuring.reset();
 }
@@ -83,11 +128,11 @@ void BuiltinRenderer::bind_frame(const DrawContext& context) {
 void BuiltinRenderer::set_grid(glm::dvec3 cells, glm::dvec3 corner, const glm::dmat3& axes) {
     grid_to_world_ = axes;
     grid_to_world_[3] = {corner, 1};
-    glm::dmat4 to_local =
+    grid_to_local_ =
         glm::dmat3(local_.vector(axes[0]), local_.vector(axes[1]), local_.vector(axes[2]));
-    to_local[3] = {local_.point(corner), 1};
+    grid_to_local_[3] = {local_.point(corner), 1};
     block().grid = cells;
-    block().grid_to_clip = local_.projection() * local_.view() * to_local;
+    set_matrices({});
 }
 
 void BuiltinRenderer::plan_measuring(const DrawContext& context) {
@@ -173,16 +218,17 @@ void BuiltinRenderer::upload(const DrawContext& context) {
     constants[glsl::pass_flags_id] =
         (context.has_depth ? glsl::pass_has_depth : 0U) |
         (context.has_ids ? glsl::pass_has_ids : 0U) |
-        (context.has_strokes && spec_.has_faces ? glsl::pass_has_strokes : 0U);
+        (context.has_strokes && spec_.has_faces ? glsl::pass_has_strokes : 0U) |
+        (context.is_translucent ? glsl::pass_is_translucent : 0U) |
+        (context.is_transparent ? glsl::pass_is_transparent : 0U);
     constants[glsl::view_flags_id] = view_flags;
     inputs_.update(context, uniforms_, constants, views, texture_);
 }
 
-void BuiltinRenderer::draw(const DrawContext& context) {
-    draw_elements(context);
+void BuiltinRenderer::draw_marks(const DrawContext& context) {
     if (marks_variant && measurer_.may_mark(context)) {
         draw_within(context.commands, context.area, context.scissor);
-        inputs_.bind_graphics(context, spirv::marks_vert, spirv::plain_frag,
+        inputs_.bind_graphics(context, spirv::marks_vert, spirv::marks_frag,
                               {.topology = Topology::triangles}, marks_variant);
         vkCmdDrawIndirect(context.commands, measurer_.buffer(),
                           DataMeasurer::stats_offset + offsetof(glsl::DataStats, marks_draw), 1, 0);
@@ -242,7 +288,7 @@ std::optional<Bounds> BuiltinRenderer::bounds_without_strays() const {
 
 Report BuiltinRenderer::report() const {
     const std::optional<Ends>& ends = measurer_.ends();
-    return {ends ? spec_.legend(*ends) : std::nullopt, findings_};
+    return {ends ? spec_.legend(*ends) : std::nullopt, findings_, measurer_.histogram(), ends};
 }
 
 void BuiltinRenderer::probe(const DrawContext& context, const IdWindow& ids, bool is_prepared) {
@@ -288,6 +334,8 @@ void BuiltinRenderer::bind(const DrawContext& context, Code vertex, Code fragmen
     if (coloring_) {
         coloring_->bind(context, VK_PIPELINE_BIND_POINT_GRAPHICS);
     } else {
+        raster.blend =
+            context.is_translucent && raster.blend == Blend::none ? Blend::alpha : raster.blend;
         inputs_.bind_graphics(context, vertex, fragment, raster);
     }
 }

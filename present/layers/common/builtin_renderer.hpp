@@ -6,13 +6,16 @@
 //    narrow the bindings or ask for scratch memory.
 // 3. Upload. ShaderInputs turns all of that into a uniform block, descriptors and constants.
 // 4. Measure. If the data has changed, DataMeasurer finds its range and its bounds on the device.
-// 5. `compute`, which is the layer's own: any dispatches that its draws depend on.
-// 6. `draw_elements`, which is the layer's own, inside the viewer's render pass.
+// 5. `compute_once`, which is the layer's own: the dispatches that all of its passes depend on.
+// 6. A pass, of which an antialiased or translucent picture has several. The uniform block is
+// patched
+//    for it. Then come `compute_pass` and, inside the viewer's render pass, `draw_elements`, which
+//    are the layer's own.
 // 7. Mark. marks.vert draws rare NaNs and infinities, and arrowheads for strays, on top.
 //
-// Steps 1 to 5 are `prepare`. While the cursor hovers, steps 6 and 7 also write each pixel's
+// Steps 1 to 4 are `prepare`. While the cursor hovers, steps 6 and 7 also write each pixel's
 // element id, and ElementProbe reads the element that it names. If only the cursor has moved, just
-// the first three steps come before that, so `configure` must not count on `compute` following it.
+// the first three steps come before that, so `configure` must not count on the others following it.
 //
 // A user's coloring replaces the pipeline of step 6. It reads the same uniform block.
 #pragma once
@@ -38,8 +41,13 @@ public:
                     Program* coloring = nullptr);
 
     bool prepare(const DrawContext& context) final;
-    void draw(const DrawContext& context) final;
+    void share_scale(const DrawContext& context, std::span<LayerRenderer* const> all) final;
+    void compute(const DrawContext& context) final;
+    void begin_pass(const DrawContext& context) final;
+    void draw(const DrawContext& context) final { draw_elements(context); }
+    void draw_marks(const DrawContext& context) final;
     bool finish() override;
+    [[nodiscard]] bool has_met_alpha() const final { return memory().met_alpha != 0; }
 
     [[nodiscard]] std::optional<Bounds> bounds(const vulkan::Lease* lease) override;
     [[nodiscard]] std::optional<Bounds> bounds_without_strays() const final;
@@ -55,8 +63,9 @@ protected:
     /// Step 2. True if step 6 will cover the scissor with opaque pixels.
     virtual bool configure(const DrawContext& context) = 0;
     /// Step 5. True if it changes the stats, which the host then needs a new copy of.
-    virtual bool compute(const DrawContext&) { return false; }
-    /// Step 6.
+    virtual bool compute_once(const DrawContext&) { return false; }
+    // Step 6.
+    virtual void compute_pass(const DrawContext&) {}
     virtual void draw_elements(const DrawContext& context) = 0;
     /// How far the elements reach beyond a box round their positions, given the greatest length of
     /// their auxiliary attribute.
@@ -90,7 +99,7 @@ protected:
         return texture_.imageView != VK_NULL_HANDLE;
     }
 
-    // For `compute`.
+    // For the steps that compute.
     [[nodiscard]] const ShaderInputs& inputs() const noexcept { return inputs_; }
     [[nodiscard]] const DataMeasurer& measurer() const noexcept { return measurer_; }
 
@@ -120,8 +129,14 @@ private:
         Uniforms uniforms;
         glsl::DataStats stats;
         alignas(8) glsl::Probe probe;
+        std::uint32_t met_alpha;
     };
 
+    [[nodiscard]] HostMemory& memory() const noexcept {
+        return *static_cast<HostMemory*>(host_memory_.mapped);
+    }
+    /// Sets the block's matrices, for geometry that is shifted by so many pixels.
+    void set_matrices(glm::dvec2 jitter);
     void bind_frame(const DrawContext& context);
     void plan_measuring(const DrawContext& context);
     /// Returns the `view_flags`.
@@ -140,8 +155,9 @@ private:
     std::optional<DescriptorBinder> coloring_;
     Uniforms uniforms_ = {};
     LocalFrame local_;
-    /// From a grid's cells to the world.
+    /// From a grid's cells to the world, and to the local frame.
     glm::dmat4 grid_to_world_ = glm::dmat4(1);
+    glm::dmat4 grid_to_local_ = glm::dmat4(1);
     /// The measurer's, with the shapes and the places of the picture that they were found in.
     Findings findings_;
     VkDescriptorImageInfo texture_ = {};

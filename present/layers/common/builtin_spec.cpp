@@ -4,12 +4,38 @@
 #include "present/shader/spirv/layouts.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <glm/trigonometric.hpp>
 
 #include <cfloat>
 #include <cmath>
 
 namespace transom::present {
+
+void BuiltinSpec::check_colors() const {
+    check_choice("colormap", colormap.builtin, Colormap::categorical);
+    check_choice("colormap's kind", colormap.kind, ColormapKind::categorical);
+    if (const std::string fault = find_table_fault(colormap); !fault.empty()) {
+        throw error(fault);
+    }
+    check_choice("scale", range.scale, Scale::symmetric);
+    check_range(*this, range);
+    if (const std::size_t bytes = std::max(label.size(), range.group.size()); bytes > 256) {
+        throw error(fmt::format("its {} has {} bytes; shorten it to 256",
+                                bytes == label.size() ? "label" : "range's group", bytes));
+    }
+}
+
+void BuiltinSpec::set_opacity(float opacity) {
+    if (!(opacity >= 0 && opacity <= 1)) {
+        throw error(
+            fmt::format("its opacity is {}; give a number from 0, which is clear, to 1", opacity));
+    }
+    has_opacity_ = true;
+    solid_color.a = opacity;
+    alpha = opacity < 1 ? Alpha::certain : Alpha::none;
+    sampling = Sampling::edges;
+}
 
 Scalar BuiltinSpec::value_scalar() const noexcept {
     const Attribute& colors = attributes[color_attribute];
@@ -28,13 +54,51 @@ glm::dvec2 BuiltinSpec::limits() const {
     return has_none ? glm::dvec2(-HUGE_VAL, HUGE_VAL) : color_range().limits(gain());
 }
 
+Palette BuiltinSpec::palette_or(Colormap usual) const {
+    Colors chosen = colormap;
+    chosen.builtin = has_automatic_colormap() ? usual : chosen.builtin;
+    return palette(chosen);
+}
+
 Palette BuiltinSpec::make_palette() const {
-    const bool is_rgb = attributes[color_attribute].channels() > 1;
-    return palette(is_rgb                            ? Colormap::grey
-                   : colormap != Colormap::automatic ? colormap
-                   : range.scale == Scale::symmetric ? Colormap::coolwarm
-                   : color_range().is_intensity()    ? Colormap::grey
-                                                     : Colormap::viridis);
+    return attributes[color_attribute].channels() > 1
+               ? palette(Colormap::grey)
+               : palette_or(range.scale == Scale::symmetric ? Colormap::coolwarm
+                            : color_range().is_intensity()  ? Colormap::grey
+                                                            : Colormap::viridis);
+}
+
+std::string BuiltinSpec::bar_title() const {
+    if (!label.empty() || !group.empty() || is_named_) {
+        return !label.empty() ? label : !group.empty() ? group : name;
+    }
+    const View& view = attributes[color_attribute].view();
+    std::vector<std::string> names = {view.array().name()};
+    for (const View& part : view.parts()) {
+        if (part.array().name() != names.back()) {
+            names.push_back(part.array().name());
+        }
+    }
+    const std::string joined =
+        names.size() > 1 ? fmt::format("({})", fmt::join(names, ", ")) : names[0];
+    return view.is_magnitude() ? "|" + joined + "|" : joined;
+}
+
+std::optional<LayerSpec::Bar> BuiltinSpec::bar() const {
+    const ColorRange own = color_range();
+    const std::optional<Legend> fixed = legend(own.ends({}));
+    return fixed ? std::optional(Bar{own.is_measured() ? std::nullopt : fixed}) : std::nullopt;
+}
+
+Style BuiltinSpec::style() const {
+    Style own = {.opacity = has_opacity_ ? std::optional(solid_color.a) : std::nullopt};
+    if (const Attribute& colors = attributes[color_attribute]) {
+        own.ends = range;
+        own.scale = range.scale;
+        own.label = label;
+        own.colormap = colors.channels() == 1 ? std::optional(colormap) : std::nullopt;
+    }
+    return own;
 }
 
 std::optional<Legend> BuiltinSpec::legend(Ends ends) const {
@@ -43,8 +107,8 @@ std::optional<Legend> BuiltinSpec::legend(Ends ends) const {
     if (!colors || (colors.channels() > 1 && !color_range().is_measured())) {
         return std::nullopt;
     }
-    return Legend{is_named_ ? name : colors.view().array().name(), ends.x, ends.y,
-                  range.scale == Scale::logarithmic, make_palette()};
+    return Legend{bar_title(), ends, range.scale == Scale::logarithmic, make_palette(),
+                  color_range().has_labels()};
 }
 
 const Attribute& BuiltinSpec::add(AttributeIndex which, const char* option, const View& view,
@@ -58,6 +122,9 @@ const Attribute& BuiltinSpec::add(AttributeIndex which, const char* option, cons
         if (view.element().size != whole.size || view.element().scalar != whole.scalar) {
             throw error("a texture is read whole; pass it, or its magnitude()");
         }
+    }
+    if (which == color_attribute && attribute.channels() == 1) {
+        group = range.group;
     }
     std::ranges::copy(attribute.arrays(), std::back_inserter(arrays));
     return attribute;
@@ -115,9 +182,12 @@ void BuiltinSpec::add_colors(const Paint& paint, std::size_t items) {
     if (attribute.items() != items || attribute.channels() == 2) {
         throw attribute.mismatch(fmt::format(
             "it must {} for each of the {} elements",
-            base::worded("have a scalar, a magnitude() or an RGB colour",
-                         "be one (red, green, blue), or have a scalar or an RGB colour"),
+            base::worded("have a scalar, a magnitude(), or an RGB or RGBA colour",
+                         "be one (red, green, blue), or have a scalar, or an RGB or RGBA colour,"),
             items));
+    }
+    if (attribute.channels() == 4 && alpha == Alpha::none) {
+        alpha = Alpha::possible;
     }
     if (attributes[position_attribute]) {
         attributes[color_attribute].follow(attributes[position_attribute]);

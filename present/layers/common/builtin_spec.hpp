@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/fork_safety.hpp"
 #include "present/layers/common/attribute.hpp"
 #include "present/layers/common/color_range.hpp"
 
@@ -17,15 +18,20 @@ public:
     BuiltinSpec(const char* layer_kind, const Options& options, const View& main)
         : LayerSpec(layer_kind, options.name.empty() && main ? main.array().name() : options.name,
                     options.panel),
-          colormap(options.colormap), range(options.range), is_named_(!options.name.empty()) {
+          colormap(options.colormap), range(options.range), label(options.label),
+          is_named_(!options.name.empty()) {
         writes_ids = true;
-        check_choice("colormap", colormap, Colormap::grey);
-        check_choice("scale", range.scale, Scale::symmetric);
-        check_range(*this, range);
+        check_colors();
+        if constexpr (requires { float{options.opacity}; }) {
+            set_opacity(options.opacity);
+        }
     }
 
     [[nodiscard]] ColorRange color_range() const {
-        return {range, attributes[color_attribute], bytes_are_grey};
+        return {range,
+                colormap,
+                attributes[color_attribute],
+                {bytes_are_grey && range.group.empty(), takes_each_value}};
     }
     /// The type of the values that give the colours, as `value_scalar` in colors.glsl.
     [[nodiscard]] Scalar value_scalar() const noexcept;
@@ -38,15 +44,24 @@ public:
     [[nodiscard]] glm::dvec2 limits() const;
     [[nodiscard]] virtual Palette make_palette() const;
     [[nodiscard]] virtual std::optional<Legend> legend(Ends ends) const;
+    [[nodiscard]] std::optional<Bar> bar() const override;
+    [[nodiscard]] Style style() const override;
+    [[nodiscard]] bool shares_scale() const final {
+        return !group.empty() && color_range().is_measured();
+    }
 
     /// By their indices. Those that the layer lacks are empty.
     std::array<Attribute, glsl::attribute_count> attributes;
     std::uint32_t indices_per_element = 0;
-    Colormap colormap;
+    Colors colormap;
     Range range;
+    std::string label;
+    /// Its alpha is the layer's opacity.
     glm::vec4 solid_color = {0.36F, 0.62F, 0.96F, 1};
     /// Whether one channel of u8 is brightness, from 0 to 255.
     bool bytes_are_grey = false;
+    /// As `ColorRange::Use` has it.
+    bool takes_each_value = true;
     /// Whether the shaders need the greatest length in the auxiliary attribute.
     bool needs_longest = false;
     /// Whether it draws surfaces that strokes can lie on.
@@ -80,9 +95,27 @@ protected:
         }
     }
 
+    /// Whether no colormap was chosen.
+    [[nodiscard]] bool has_automatic_colormap() const noexcept {
+        return !colormap.table && colormap.builtin == Colormap::automatic;
+    }
+    /// The chosen colormap, or this one.
+    [[nodiscard]] Palette palette_or(Colormap usual) const;
+
 private:
+    void check_colors() const;
+    void set_opacity(float opacity);
+    [[nodiscard]] std::string bar_title() const;
+
     bool is_named_;
+    bool has_opacity_ = false;
 };
+
+/// For a spec that is made from its `options` alone.
+template <class Spec>
+std::shared_ptr<const LayerSpec> restyle(const Spec& spec, const Style& style) {
+    return base::make_owned<Spec>(style.applied_to(spec.options));
+}
 
 Bounds bounds_of(const Box& box);
 /// A box about the origin whose longest side is 2, and in which a grid of so many cells has cubes.

@@ -55,10 +55,11 @@ void check_range(const LayerSpec& layer, const Range& range) {
     }
 }
 
-ColorRange::ColorRange(const Range& range, const Attribute& colors, bool bytes_are_grey)
+ColorRange::ColorRange(const Range& range, const Colors& colormap, const Attribute& colors, Use use)
     : is_intensity_(colors && range.scale == Scale::linear &&
-                    (colors.channels() > 1 || (bytes_are_grey && colors.scalar() == Scalar::u8 &&
-                                               !colors.view().is_magnitude()))),
+                    (colors.channels() > 1 ||
+                     (use.bytes_are_grey && kind_of(colormap) != ColormapKind::categorical &&
+                      colors.scalar() == Scalar::u8 && !colors.view().is_magnitude()))),
       is_open_(!range.min && !range.max && !range.min_percentile && !range.max_percentile),
       shares_(share_of(range.min_percentile), share_of(range.max_percentile)) {
     const bool is_logarithmic = range.scale == Scale::logarithmic;
@@ -79,6 +80,18 @@ ColorRange::ColorRange(const Range& range, const Attribute& colors, bool bytes_a
                         : colors.scalar() == Scalar::u16 ? 65535
                                                          : 255;
     fixed_ = {range.min.value_or(unset), range.max.value_or(full)};
+
+    const std::uint32_t categories = count_categories(colormap);
+    if (!colors || colors.channels() != 1 || !use.takes_each) {
+        return;
+    }
+    if (categories > 0 && is_open_ && range.scale == Scale::linear &&
+        !is_floating(colors.scalar()) && !colors.view().is_magnitude()) {
+        flags_ = categories << glsl::labels_shift;
+        fixed_ = {-0.5, categories - 0.5};
+    }
+    flags_ |= (categories > 0 ? glsl::has_steps : 0U) |
+              (kind_of(colormap) == ColormapKind::cyclic ? glsl::wraps : 0U);
 }
 
 std::optional<int> ColorRange::fixed_exponent() const noexcept {
@@ -98,6 +111,9 @@ Ends ColorRange::ends(Ends measured) const noexcept {
 
 glm::dvec2 ColorRange::limits(double gain) const noexcept {
     constexpr double none = std::numeric_limits<double>::infinity();
+    if (has_labels() || (flags_ & glsl::wraps) != 0) {
+        return {-none, none};
+    }
     const bool is_symmetric = (flags_ & glsl::is_symmetric) != 0;
     const bool has_floor = is_symmetric ? !is_measured() : (flags_ & glsl::measures_low) == 0;
     const bool has_ceiling = is_symmetric ? !is_measured() : (flags_ & glsl::measures_high) == 0;

@@ -6,9 +6,6 @@
 
 namespace transom::present {
 
-/// The values at the low and the high end of a colormap. A double cannot hold every 64-bit integer.
-using Ends = glm::vec<2, long double>;
-
 /// Throws the layer's error unless the range makes sense.
 void check_range(const LayerSpec& layer, const Range& range);
 
@@ -16,8 +13,17 @@ void check_range(const LayerSpec& layer, const Range& range);
 /// others are. Each pair is of the low end and the high end.
 class ColorRange {
 public:
-    /// With `bytes_are_grey`, one channel of u8 is brightness.
-    ColorRange(const Range& range, const Attribute& colors, bool bytes_are_grey);
+    /// What a layer does with its values.
+    struct Use {
+        /// Whether one channel of u8 is brightness.
+        bool bytes_are_grey;
+        /// Whether each is only looked up, and neither interpolated nor a height.
+        bool takes_each;
+    };
+    ColorRange(const Range& range, const Colors& colormap, const Attribute& colors, Use use);
+
+    /// Whether the values are labels, of which each has a step of the colormap.
+    [[nodiscard]] bool has_labels() const noexcept { return flags_ >> glsl::labels_shift != 0; }
 
     /// Whether an unset end is the type's: 0, or what is fully on. Otherwise it is the data's.
     [[nodiscard]] bool is_intensity() const noexcept { return is_intensity_; }

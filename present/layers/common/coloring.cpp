@@ -22,7 +22,8 @@ namespace transom::present {
 namespace {
 
 static_assert(pass_flags_constant == glsl::pass_flags_id &&
-              pass_has_ids_flag == glsl::pass_has_ids);
+              pass_has_ids_flag == glsl::pass_has_ids &&
+              pass_is_transparent_flag == glsl::pass_is_transparent);
 
 bool is_word(std::string_view token) {
     return token[0] == '_' || std::isalnum(static_cast<unsigned char>(token[0])) != 0;

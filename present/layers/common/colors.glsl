@@ -142,7 +142,26 @@ vec4 palette_entry(float fraction) {
 }
 
 vec3 color_at(float fraction) {
-    return palette_entry(fraction).rgb;
+    return palette_entry((range_flags & wraps) != 0 ? fract(fraction) : fraction).rgb;
+}
+
+// An element's values as the colormap takes them. A label counts by its remainder.
+Numbers values_to_map(Bits item) {
+    const uint labels = range_flags >> labels_shift;
+    if (labels == 0) {
+        return values_of(stored_format, item);
+    }
+    uint scalar = stored_format.scalar;
+    const uint count = max(labels, 1);
+    uint lower = fits_a_float(scalar) ? uint(int(floats_of(scalar, item.lower).x)) : item.lower.x;
+    uint upper = has_64_bits(scalar) ? item.upper.x : scalar == u32 ? 0 : uint(int(lower) >> 31);
+    const uint of_a_word = (0xffffffffu % count + 1) % count;
+    uint of_sign = scalar != u64 && int(upper) < 0 ? count - of_a_word * of_a_word % count : 0;
+    return unsplit(vec4((lower % count + upper % count * of_a_word + of_sign) % count));
+}
+
+float alpha_of(Numbers values) {
+    return color_channels() == 4 ? clamp(narrowed(values).a / full_intensity(), 0, 1) : 1;
 }
 
 // The colour of an element whose `tally_of` is this.
@@ -150,15 +169,15 @@ vec4 with_mark(vec4 usual, uint tally) {
     return mix(vec4(mix(infinity_color, nan_color, bvec3(tally == nan_tally)), 1), usual, bvec4(tally == no_tally));
 }
 
-// An element's colour, from the layer's one colour, its scalar or its RGB.
-vec3 color_of(ColorScale scale, uint index) {
+// An element's colour and its own alpha, from the layer's one colour, its scalar or its channels.
+vec4 color_of(ColorScale scale, uint index) {
     if (color_channels() == 0) {
-        return draw.solid_color.rgb;
+        return vec4(draw.solid_color.rgb, 1);
     }
-    Numbers values = read_values(index);
+    Numbers values = values_to_map(read_color(draw.colors, index));
     vec4 fractions = fractions_in(scale, offsets_in(scale.start, values));
     vec3 usual = color_channels() == 1 ? color_at(fractions.x) : clamp(fractions.rgb, 0, 1);
-    return with_mark(vec4(usual, 1), tally_of(value_scalar(), values.high)).rgb;
+    return with_mark(vec4(usual, alpha_of(values)), tally_of(value_scalar(), values.high));
 }
 
 // The normal is in the camera's space. The light is above the camera's shoulder, and lights both

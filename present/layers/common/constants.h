@@ -27,10 +27,16 @@ const uint range_flags_id = 4, variant_id = 5, pass_flags_id = 6, view_flags_id 
 // measured end is an extreme, or with its second flag a percentile.
 const uint measures_low = 1, measures_high = 2, is_logarithmic = 4, is_symmetric = 8;
 const uint low_is_percentile = 16, high_is_percentile = 32;
+// With `wraps`, the colormap repeats past the range. With `has_steps`, it is categorical. If the
+// values are labels, the bits from `labels_shift` on have the number of its colours.
+const uint wraps = 64, has_steps = 128, labels_shift = 8;
 
 // `pass_flags`: which images the render pass has besides the colours, and whether the panel has
 // elements that are flat on the screen.
 const uint pass_has_depth = 1, pass_has_ids = 2, pass_has_strokes = 4;
+// Whether the layer's alpha counts, and whether the picture has no background. For a volume the
+// first says that there are translucent fragments to mingle with.
+const uint pass_is_translucent = 8, pass_is_transparent = 16;
 
 // `view_flags`. With `has_quads`, the colours are floats that can be read four at a time. The last
 // flag is that of the first scratch buffer, and those of the others follow it.
@@ -40,7 +46,7 @@ const uint on_cpu = 1, palette_has_view = 2, has_quads = 4, scratch_has_view = 8
 const uint id_depth_bits = 22;
 const uint no_element = 0xffffffffu;
 
-const uint palette_entries = 256;
+const uint palette_entries = 256, histogram_bins = 64;
 
 // `relative` in numbers.glsl scales no number by more than 2 to this power.
 const int farthest_exponent = 60;

@@ -2,10 +2,13 @@
 
 #include "present/layers/common/measurement.hpp"
 
+#include <spirv/histogram_comp.hpp>
+#include <spirv/histogram_texture_comp.hpp>
 #include <spirv/measure_comp.hpp>
 #include <spirv/measure_texture_comp.hpp>
 #include <spirv/percentile_comp.hpp>
 #include <spirv/percentile_texture_comp.hpp>
+#include <spirv/share_scale_comp.hpp>
 #include <spirv/summarise_comp.hpp>
 
 #include <algorithm>
@@ -52,7 +55,7 @@ DataMeasurer::DataMeasurer(const VulkanDevice& gpu, const BuiltinSpec& spec,
                                    layer_buffer_usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                                        VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
                                    interop::Placement::device)),
-      work_(gpu), copy_(copy) {
+      work_(gpu), group_(gpu), copy_(copy) {
     gpu.labels().name(buffer_.handle.get(), "layer: data stats");
     *copy_.mapped = {};
 }
@@ -62,8 +65,9 @@ glsl::Measuring DataMeasurer::plan(const DrawContext& context, std::uint64_t fra
                                    std::uint32_t vertices_per_mark,
                                    const std::optional<OwnPass>& own_pass) {
     // Marks must be of the picture's own data.
-    const bool needs_values = measured_frame_ != frame && (spec_.color_range().is_measured() ||
-                                                           spec_.needs_longest || has_marks_);
+    const bool needs_values =
+        measured_frame_ != frame && (spec_.color_range().is_measured() || spec_.needs_longest ||
+                                     has_marks_ || context.wants_histogram);
     // The list of strays stays from one complete measurement to the next, unless it has to move.
     // But which is the longest vector of the rest can only be told with the positions.
     const bool needs_strays =
@@ -78,7 +82,8 @@ glsl::Measuring DataMeasurer::plan(const DrawContext& context, std::uint64_t fra
                 .elements = elements,
                 .groups = static_cast<std::uint32_t>(std::min(groups + 1, most_groups)),
                 .is_complete = is_complete || (needs_values && !spec_.is_measured),
-                .own_pass = own_pass};
+                .own_pass = own_pass,
+                .is_cropped = is_cropped};
     if (is_complete || needs_values) {
         planned_.variant = (spec_.needs_longest ? glsl::measures_auxiliary : 0U) |
                            (is_complete && spec_.is_measured ? glsl::measures_positions : 0U) |
@@ -156,6 +161,36 @@ void DataMeasurer::find_percentiles(const DrawContext& context, const ShaderInpu
     }
 }
 
+void DataMeasurer::share_scale(const DrawContext& context, const ShaderInputs& inputs,
+                               std::span<const DataMeasurer* const> all) {
+    std::vector<VkDeviceAddress> addresses(all.size());
+    std::ranges::transform(all, addresses.begin(), &DataMeasurer::address);
+    const std::size_t bytes = std::span(addresses).size_bytes();
+    group_.reserve(bytes);
+    vkCmdUpdateBuffer(context.commands, group_.handle(), 0, bytes, addresses.data());
+    barrier(context.commands, accesses::copying, accesses::computing);
+    push(context.commands, context.pipelines.layout(),
+         glm::uvec3(glsl::split_address(group_.address()), all.size()));
+    inputs.dispatch(context, spirv::share_scale_comp, users_of_stats, {1, 1}, 0);
+}
+
+bool DataMeasurer::count_values(const DrawContext& context, const ShaderInputs& inputs) {
+    const bool has_extremes = planned_.variant || measured_frame_ == planned_.frame;
+    if (!context.wants_histogram || !has_extremes || counted_frame_ == planned_.frame ||
+        spec_.attributes[color_attribute].channels() != 1) {
+        return false;
+    }
+    barrier(context.commands, accesses::copying, accesses::copying);
+    vkCmdFillBuffer(context.commands, buffer(), stats_offset + offsetof(DataStats, histogram),
+                    sizeof(DataStats::histogram), 0);
+    barrier(context.commands, accesses::copying, users_of_stats);
+    inputs.dispatch(
+        context,
+        inputs.has_texture() ? Code(spirv::histogram_texture_comp) : Code(spirv::histogram_comp),
+        users_of_stats, {planned_.groups, 1}, planned_.is_cropped ? glsl::is_cropped : 0);
+    return planned_.counts_values = true;
+}
+
 void DataMeasurer::copy_to_host(const DrawContext& context) const {
     const VkBufferCopy all = {stats_offset, copy_.offset, sizeof(DataStats)};
     vkCmdCopyBuffer(context.commands, buffer(), copy_.buffer, 1, &all);
@@ -169,6 +204,10 @@ bool DataMeasurer::may_mark(const DrawContext& context) const noexcept {
 }
 
 void DataMeasurer::finish() {
+    if (std::exchange(planned_.counts_values, false)) {
+        counted_frame_ = planned_.frame;
+        histogram_ = Measurement(spec_, *copy_.mapped).histogram();
+    }
     if (std::exchange(planned_.variant, std::nullopt)) {
         // Memory that the device writes can be slow to read, so it is read once.
         const DataStats stats = *copy_.mapped;

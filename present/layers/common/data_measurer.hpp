@@ -19,6 +19,7 @@
 #include "present/layers/common/stray_finder.hpp"
 
 #include <optional>
+#include <span>
 
 namespace transom::present {
 
@@ -53,6 +54,11 @@ public:
                          const std::optional<OwnPass>& own_pass);
     /// Records what was planned. True if that was anything.
     bool measure(const DrawContext& context, const ShaderInputs& inputs);
+    /// Gives all of them one scale, which spans their own. `all` starts with itself.
+    void share_scale(const DrawContext& context, const ShaderInputs& inputs,
+                     std::span<const DataMeasurer* const> all);
+    /// Counts the values if the context asks for that, and they are new. True if it does.
+    bool count_values(const DrawContext& context, const ShaderInputs& inputs);
     void copy_to_host(const DrawContext& context) const;
     /// Whether the picture's `marks_draw` may draw anything.
     [[nodiscard]] bool may_mark(const DrawContext& context) const noexcept;
@@ -68,6 +74,7 @@ public:
     }
     [[nodiscard]] const Findings& findings() const noexcept { return findings_; }
     [[nodiscard]] const std::optional<Ends>& ends() const noexcept { return ends_; }
+    [[nodiscard]] const std::optional<Histogram>& histogram() const noexcept { return histogram_; }
     [[nodiscard]] std::uint32_t densest() const noexcept { return copy_.mapped->densest; }
     /// The auxiliary attribute's greatest length, or zero. The second leaves out the strays.
     [[nodiscard]] double longest() const noexcept { return longest_; }
@@ -88,6 +95,8 @@ private:
         std::optional<std::uint32_t> variant;
         bool is_complete;
         std::optional<OwnPass> own_pass;
+        bool is_cropped;
+        bool counts_values = false;
     };
 
     /// Makes room for the groups' results and the lists, and says where they lie.
@@ -97,6 +106,8 @@ private:
     const BuiltinSpec& spec_;
     interop::Buffer buffer_;
     ScratchBuffer work_;
+    /// The addresses of the stats in a range's group.
+    ScratchBuffer group_;
     HostSlice<glsl::DataStats> copy_;
     bool is_initialised_ = false;
 
@@ -109,6 +120,8 @@ private:
 
     Findings findings_;
     std::optional<Ends> ends_;
+    std::optional<std::uint64_t> counted_frame_;
+    std::optional<Histogram> histogram_;
     double longest_ = 0;
     double longest_of_rest_ = 0;
     std::optional<Bounds> bounds_;

@@ -94,12 +94,19 @@ void DescriptorBinder::prepare(const DrawContext& context, const Constants& laye
                                             .pBufferInfo = &as_buffer};
         vkUpdateDescriptorSets(gpu_.device(), 1, &write, 0, nullptr);
     }
+    clear_scratch(context);
+}
+
+bool DescriptorBinder::clear_scratch(const DrawContext& context) const {
+    if (scratch_.empty()) {
+        return false;
+    }
+    barrier(context.commands, users_shaders | accesses::copying, accesses::copying);
     for (const auto& [index, scratch] : scratch_) {
         vkCmdFillBuffer(context.commands, scratch.second.handle.get(), 0, VK_WHOLE_SIZE, 0);
     }
-    if (!scratch_.empty()) {
-        barrier(context.commands, accesses::copying, users_shaders);
-    }
+    barrier(context.commands, accesses::copying, users_shaders);
+    return true;
 }
 
 void DescriptorBinder::upload_memory(const DrawContext& context) {

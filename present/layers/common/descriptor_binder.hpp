@@ -17,6 +17,8 @@ public:
     /// A coloring also gets its layer's specialisation constants and uniform block.
     void prepare(const DrawContext& context, const Constants& layer_constants = {},
                  const VkDescriptorBufferInfo& layer_block = {});
+    /// `prepare` ends with this. False if there is no scratch memory.
+    bool clear_scratch(const DrawContext& context) const; // NOLINT(modernize-use-nodiscard)
     /// Binds a pipeline, the descriptors and the push constants.
     void bind(const DrawContext& context, VkPipelineBindPoint point) const;
 

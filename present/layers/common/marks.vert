@@ -25,6 +25,11 @@ float height_near(uvec2 cell) {
     return height;
 }
 
+// A mark keeps to its own pixel in every sample, so that antialiasing does not fade it.
+vec4 unshifted(vec4 clip) {
+    return vec4(clip.xy - draw.jitter * clip.w, clip.zw);
+}
+
 // A point of an element, in clip space, or zero if it has none. `within` runs from 0 to 1 across a cell.
 vec4 place_of(uint index, vec3 within) {
     if (position_format.components > 0) {
@@ -52,7 +57,7 @@ vec4 mark_value(uint index, uint which) {
         vertex_id = element_id(index, clip.z / clip.w);
         return vec4(clip.xy, max(clip.z, clip.w), clip.w);
     }
-    vec4 clip = place_of(index, vec3(0.5));
+    vec4 clip = unshifted(place_of(index, vec3(0.5)));
     vertex_id = element_id(index, clip.z / clip.w);
     bool is_seen = clip.w > 0 && clip.z <= clip.w && max(abs(clip.x), abs(clip.y)) <= clip.w;
     return is_seen ? at_pixel(floor((clip.xy / clip.w + 1) * draw.viewport.zw / 2) + corner) : nowhere;
@@ -60,7 +65,7 @@ vec4 mark_value(uint index, uint which) {
 
 // The first triangle is a dark outline for the second.
 vec4 mark_stray(uint index, uint which) {
-    vec4 clip = place_of(index, vec3(0));
+    vec4 clip = unshifted(place_of(index, vec3(0)));
     float aside = max(abs(clip.x), abs(clip.y));
     // One that is straight ahead may lie beyond an orthographic far plane, and is marked where it would be.
     bool is_ahead = clip.w > 0 && aside <= clip.w;
@@ -74,7 +79,7 @@ vec4 mark_stray(uint index, uint which) {
     vec2 corner = (which % 3 == 0 ? vec2(shape.x, 0) : shape.yz * vec2(1, which % 3 == 1 ? 1 : -1)) * draw.pixel_scale;
     vertex_id = element_id(index, 0);
     vertex_color = vec4(which < 3 ? vec3(0) : stray_color, 1);
-    return at_pixel(draw.viewport.zw / 2 + tip - corner.x * outwards + corner.y * vec2(-outwards.y, outwards.x));
+    return at_pixel(draw.viewport.zw / 2 + tip - corner.x * outwards + corner.y * vec2(-outwards.y, outwards.x)) + vec4(draw.jitter, 0, 0);
 }
 
 void main() {

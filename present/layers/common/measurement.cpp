@@ -33,6 +33,20 @@ std::optional<Ends> Measurement::ends() const {
         {value_of(scalar, key_from(stats_.ends[0])), value_of(scalar, key_from(stats_.ends[1]))});
 }
 
+std::optional<Histogram> Measurement::histogram() const {
+    const bool is_logarithmic = spec_.range.scale == Scale::logarithmic;
+    const std::optional<glm::dvec2> values =
+        extent(spec_.value_scalar(), is_logarithmic ? glsl::least_positive : glsl::least_value,
+               glsl::greatest_value);
+    if (!values || (is_logarithmic && values->y <= 0)) {
+        return std::nullopt;
+    }
+    return Histogram{values->x,
+                     values->y,
+                     is_logarithmic,
+                     {std::begin(stats_.histogram), std::end(stats_.histogram)}};
+}
+
 double Measurement::longest(std::uint32_t which) const noexcept {
     const Key key = key_from(stats_.extremes[which]);
     return key == 0 ? 0 : static_cast<double>(value_of(Scalar::f64, key));
@@ -86,7 +100,7 @@ Tally Measurement::tally(std::uint32_t which) const {
 // widened to put zero in the middle.
 std::optional<double> Measurement::share_of_scale(glm::dvec2 values) const {
     const ColorRange range = spec_.color_range();
-    if (!range.is_open() || spec_.shaders || spec_.gain() != 1) {
+    if (!range.is_open() || spec_.shaders || spec_.gain() != 1 || !spec_.group.empty()) {
         return std::nullopt;
     }
     const glm::dvec2 scale = range.ends(Ends(values));

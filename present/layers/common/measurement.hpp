@@ -16,6 +16,8 @@ public:
 
     /// The values at the colormap's ends. Unset if one is measured, and no value counts.
     [[nodiscard]] std::optional<Ends> ends() const;
+    /// Unset if no value counts.
+    [[nodiscard]] std::optional<Histogram> histogram() const;
     /// `longest_vector` or `longest_inside`, or zero.
     [[nodiscard]] double longest(std::uint32_t which) const noexcept;
     /// `all_box` or `inner_box`, if any position was in it.

@@ -32,6 +32,13 @@ void ShaderInputs::update(const DrawContext& context, const Uniforms& uniforms,
     }
 }
 
+void ShaderInputs::patch(const DrawContext& context, const glsl::DrawBlock& draw) const {
+    constexpr Access any = accesses::shading | accesses::copying;
+    barrier(context.commands, any, any);
+    vkCmdUpdateBuffer(context.commands, block_.buffer, block_.offset, sizeof draw, &draw);
+    barrier(context.commands, accesses::copying, any);
+}
+
 Constants ShaderInputs::with_variant(std::optional<std::uint32_t> variant) const noexcept {
     Constants constants = constants_;
     constants[glsl::variant_id] = variant.value_or(constants[glsl::variant_id]);
@@ -40,9 +47,10 @@ Constants ShaderInputs::with_variant(std::optional<std::uint32_t> variant) const
 
 void ShaderInputs::dispatch(const DrawContext& context, Code code, const Access& after,
                             VkExtent2D groups, std::optional<std::uint32_t> variant) const {
-    // No compute shader writes the image of ids, so hovering must not make it a new pipeline.
+    // No compute shader writes the image of ids or blends, so those must not make it a new
+    // pipeline.
     Constants constants = with_variant(variant);
-    constants[glsl::pass_flags_id] &= ~glsl::pass_has_ids;
+    constants[glsl::pass_flags_id] &= ~(glsl::pass_has_ids | glsl::pass_is_transparent);
     vkCmdBindPipeline(context.commands, VK_PIPELINE_BIND_POINT_COMPUTE,
                       context.pipelines.compute(code, constants));
     bind_set(context, VK_PIPELINE_BIND_POINT_COMPUTE);
@@ -54,6 +62,7 @@ void ShaderInputs::bind_graphics(const DrawContext& context, Code vertex, Code f
                                  Raster raster, std::optional<std::uint32_t> variant) const {
     raster.has_depth = context.has_depth;
     raster.has_ids = context.has_ids;
+    raster.is_transparent = context.is_transparent;
     vkCmdBindPipeline(
         context.commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
         context.pipelines.graphics({vertex, fragment, with_variant(variant), raster}));

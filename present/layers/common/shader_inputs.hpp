@@ -34,6 +34,9 @@ public:
     void update(const DrawContext& context, const Uniforms& uniforms, const Constants& constants,
                 const TexelViews::Ranges& views, const VkDescriptorImageInfo& texture);
 
+    /// Outside a render pass: changes the block for the commands that follow.
+    void patch(const DrawContext& context, const glsl::DrawBlock& draw) const;
+
     /// Whether shaders have to be the variants that were built with FROM_TEXTURE.
     [[nodiscard]] bool has_texture() const noexcept { return has_texture_; }
     [[nodiscard]] const Constants& constants() const noexcept { return constants_; }

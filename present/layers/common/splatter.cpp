@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace transom::present {
 namespace {
@@ -28,7 +29,7 @@ bool Splatter::repays(const DrawContext& context, std::size_t primitives,
 
 glsl::Splatting Splatter::plan(const DrawContext& context, std::uint32_t primitives) {
     pixel_bytes_ = 8 * pixels_of(context);
-    if (splats_.reserve(pixel_bytes_, 2) || pixel_bytes_ > cleared_bytes_ || pictures_ == epochs) {
+    if (splats_.reserve(pixel_bytes_, 2) || pixel_bytes_ > cleared_bytes_) {
         cleared_bytes_ = pictures_ = 0;
     }
     const std::uint32_t share =
@@ -43,19 +44,19 @@ glsl::Splatting Splatter::plan(const DrawContext& context, std::uint32_t primiti
         std::bit_ceil(box_bytes + std::size_t{chunk_bytes_} * chunks_.width * chunks_.height), 2);
     return {.primitives = primitives,
             .share = share,
-            .epoch = pictures_ << 30U,
+            .epoch = next_epoch(),
             .subpixels =
                 static_cast<float>(1U << std::min(gpu_.limits().subPixelPrecisionBits, 8U))};
 }
 
 void Splatter::splat(const DrawContext& context, const ShaderInputs& inputs, Code code) {
-    if (pictures_++ == 0) {
+    if (std::exchange(pictures_, (pictures_ + 1) % epochs) == 0) {
         vkCmdFillBuffer(context.commands, splats_.handle(), 0, pixel_bytes_, 0);
         cleared_bytes_ = pixel_bytes_;
     }
     vkCmdFillBuffer(context.commands, large_.handle(), 0, box_bytes, 0);
     barrier(context.commands, accesses::copying, accesses::computing | accesses::drawing);
-    inputs.dispatch(context, code, accesses::drawing, chunks_);
+    inputs.dispatch(context, code, accesses::shading, chunks_);
 }
 
 void Splatter::draw_cover(const DrawContext& context) {

@@ -29,6 +29,8 @@ public:
 
     /// Makes room for a picture, and returns what its shaders are to be told.
     glsl::Splatting plan(const DrawContext& context, std::uint32_t primitives);
+    /// That of the next `splat`, for `Splatting::epoch`. A picture may have several.
+    [[nodiscard]] std::uint32_t next_epoch() const noexcept { return pictures_ << 30U; }
     void splat(const DrawContext& context, const ShaderInputs& inputs, Code code);
     // With the layer's pipeline bound.
     static void draw_cover(const DrawContext& context);

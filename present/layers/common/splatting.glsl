@@ -1,5 +1,5 @@
 // The compute side of Splatter: one work group takes one chunk of primitives. The shader that
-// includes this defines the two functions below, and needs the extensions for 64-bit atomics.
+// includes this defines the three functions below, and needs the extensions for 64-bit atomics.
 #include "splats.glsl"
 
 layout(local_size_x = splatting_threads) in;
@@ -13,6 +13,7 @@ layout(buffer_reference, buffer_reference_align = 8) buffer Splat {
 void begin_splatting();
 // Calls `claim` and `put` for a small primitive. True if it is large, and so is left to the rasteriser.
 bool splat(uint primitive);
+void end_splatting();
 
 ivec4 drawn_part;
 uvec2 splats_address;
@@ -90,6 +91,7 @@ void main() {
         mine |= mix(0u, bit, splat(primitive));
         bit <<= 1;
     }
+    end_splatting();
 
     uvec4 box = uvec4(~uvec2(least_pixel), greatest_pixel + 1);
     for (uint side = 0; side < 4; ++side) {

@@ -5,6 +5,7 @@
 #extension GL_EXT_control_flow_attributes : require
 #define TRANSOM_NO_PARAMETERS
 #include "extremes.glsl"
+#include "scale.glsl"
 
 Split fixed_end(uint end) {
     return Split(draw.measuring.fixed_ends[end].parts, draw.measuring.fixed_ends[end].exponent);
@@ -18,6 +19,7 @@ void find_ends(StatsBuffer found, uint percentiles, out Split low, out Split hig
     bool has_values = (greatest | group_extreme(least_value)) != uvec2(0) && (!is_log || is_positive(scalar, greatest));
     uvec2 first = (percentiles & low_is_percentile) != 0 ? found.stats.prefixes[0] : ~group_extreme(is_log ? least_positive : least_value);
     uvec2 last = (percentiles & high_is_percentile) != 0 ? found.stats.prefixes[1] : greatest;
+    found.stats.has_values = uint(has_values);
     found.stats.ends[0] = first;
     found.stats.ends[1] = last;
     low = (range_flags & measures_low) != 0 && has_values ? split_of_key(scalar, first) : fixed_end(0);
@@ -29,22 +31,11 @@ bool set_scale(StatsBuffer found, uint percentiles) {
     Split low;
     Split high;
     find_ends(found, percentiles, low, high);
-    if ((range_flags & is_logarithmic) == 0) {
-        int exponent = max(low.exponent, high.exponent);
-        low = with_exponent(low, exponent);
-        high = with_exponent(high, exponent);
-    }
-    if ((range_flags & is_symmetric) != 0) {
-        low.parts = abs(low.parts);
-        high.parts = abs(high.parts);
-        high.parts = offsets_in(low, numbers_of(high)).x < 0 ? low.parts : high.parts;
-        low.parts = -high.parts;
-    }
-    found.stats.scale_start.parts = low.parts;
-    found.stats.scale_start.exponent = low.exponent;
-    float span = offsets_in(low, numbers_of(high)).x;
-    found.stats.scale_span = span;
-    return span > 0;
+    found.stats.own_ends[0].parts = low.parts;
+    found.stats.own_ends[0].exponent = low.exponent;
+    found.stats.own_ends[1].parts = high.parts;
+    found.stats.own_ends[1].exponent = high.exponent;
+    return store_scale(found, low, high);
 }
 
 // A list that has overflowed is of elements that are too common to be marked.

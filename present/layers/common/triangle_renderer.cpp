@@ -5,17 +5,17 @@ namespace transom::present {
 void TriangleRenderer::set_triangles(const DrawContext& context, std::uint32_t live,
                                      std::size_t capacity) {
     triangles_ = live;
-    if (splatter.repays(context, capacity, 32)) {
+    // A splat keeps only the nearest triangle.
+    if (!context.is_translucent && splatter.repays(context, capacity, 32)) {
         variant |= glsl::is_splatted | glsl::lists_large;
         block().splatting = splatter.plan(context, live);
     }
 }
 
-bool TriangleRenderer::compute(const DrawContext& context) {
+void TriangleRenderer::compute_pass(const DrawContext& context) {
     if (triangles_ > 0 && (variant & glsl::is_splatted) != 0) {
         splatter.splat(context, inputs(), shaders_.splat);
     }
-    return false;
 }
 
 void TriangleRenderer::draw_elements(const DrawContext& context) {

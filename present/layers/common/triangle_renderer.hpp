@@ -20,7 +20,7 @@ protected:
     /// For `configure`, once it has set the variant. The way of drawing goes by `capacity`, so that
     /// a count that changes builds no pipeline.
     void set_triangles(const DrawContext& context, std::uint32_t live, std::size_t capacity);
-    bool compute(const DrawContext& context) override;
+    void compute_pass(const DrawContext& context) final;
     void draw_elements(const DrawContext& context) final;
 
 private:

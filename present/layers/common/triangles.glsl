@@ -18,7 +18,7 @@ struct Corner {
     // In the local frame.
     vec3 position;
     // It is interpolated across the triangle, and then `color_of_paint` takes it.
-    vec3 paint;
+    vec4 paint;
     // What `normal_at` needs.
     vec4 bend;
     bool is_known;
@@ -33,8 +33,8 @@ Corner corner_of(Face face, uint which);
 // With `is_smooth`. `flat_normal` is the triangle's, and the result has a length of 1. The three corners'
 // must point to the same side.
 vec3 normal_at(vec4 bend, vec3 flat_normal);
-// Before lighting.
-vec3 color_of_paint(vec3 paint);
+// Before lighting, and with its own alpha.
+vec4 color_of_paint(vec4 paint);
 
 // In pixels.
 float wire_half_width() {
@@ -53,7 +53,7 @@ struct Triangle {
     uvec3 elements;
     // A column for each corner, in the local frame.
     mat3 positions;
-    mat3 paints;
+    mat3x4 paints;
     mat3 normals;
     vec3 flat_normal;
     bool is_known;
@@ -61,14 +61,14 @@ struct Triangle {
 
 Triangle read_triangle(uint index) {
     Face face = face_of(index);
-    Triangle read_so_far = Triangle(face.elements, mat3(0), mat3(0), mat3(0), vec3(0), true);
+    Triangle read_so_far = Triangle(face.elements, mat3(0), mat3x4(0), mat3(0), vec3(0), true);
     mat3x4 bends = mat3x4(0);
     // The driver unrolls this once it has folded the formats. Three calls would each be compiled for
     // all formats, and an index into a matrix would put that into memory.
     for (uint which = 0; which < 3; ++which) {
         Corner corner = corner_of(face, which);
         read_so_far.positions = mat3(read_so_far.positions[1], read_so_far.positions[2], corner.position);
-        read_so_far.paints = mat3(read_so_far.paints[1], read_so_far.paints[2], corner.paint);
+        read_so_far.paints = mat3x4(read_so_far.paints[1], read_so_far.paints[2], corner.paint);
         bends = mat3x4(bends[1], bends[2], corner.bend);
         read_so_far.is_known = read_so_far.is_known && corner.is_known;
     }

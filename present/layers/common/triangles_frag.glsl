@@ -1,10 +1,11 @@
 // triangles_vert.glsl says what the inputs are.
 #include "splats.glsl"
+#include "translucency.glsl"
 
 layout(location = 0) in vec3 seen;
 layout(location = 1) in vec3 blended_normal;
 layout(location = 2) flat in vec3 face_normal;
-layout(location = 3) in vec3 blended_paint;
+layout(location = 3) in vec4 blended_paint;
 layout(location = 4) in vec2 two_weights;
 layout(location = 5) flat in uvec4 indices;
 layout(location = 0) out vec4 color;
@@ -16,7 +17,7 @@ struct Fragment {
     vec3 position;
     vec3 normal;
     vec3 flat_normal;
-    vec3 paint;
+    vec4 paint;
     // A component for each corner: its element, its weight, and the pixels to the opposite edge.
     uvec3 elements;
     vec3 weights;
@@ -71,13 +72,16 @@ void main() {
     }
     float from_edge = min(fragment.from_edges.x, min(fragment.from_edges.y, fragment.from_edges.z));
     // A splatted pixel has passed this test already.
-    if ((variant & wires_only) != 0 && from_edge > wire_half_width() && indices.w != no_element) {
+    bool is_covered = (variant & wires_only) == 0 || from_edge <= wire_half_width() || indices.w == no_element;
+    vec4 own = color_of_paint(fragment.paint);
+    own.rgb = (variant & is_lit) != 0 ? lit(own.rgb, fragment.normal) : own.rgb;
+    own.rgb = (variant & wires_over) != 0 ? mix(own.rgb, 0.25 * own.rgb, clamp(wire_half_width() + 0.5 - from_edge, 0, 1)) : own.rgb;
+    float drawn_depth = behind_strokes(depth, fragment.position, fragment.flat_normal);
+    if (!place_fragment(is_covered, gl_FragCoord.xy, drawn_depth, own)) {
         discard;
     }
-    vec3 shade = color_of_paint(fragment.paint);
-    shade = (variant & is_lit) != 0 ? lit(shade, fragment.normal) : shade;
-    color = vec4((variant & wires_over) != 0 ? mix(shade, 0.25 * shade, clamp(wire_half_width() + 0.5 - from_edge, 0, 1)) : shade, 1);
-    gl_FragDepth = behind_strokes(depth, fragment.position, fragment.flat_normal);
+    color = own;
+    gl_FragDepth = drawn_depth;
     if ((pass_flags & pass_has_ids) != 0) {
         vec3 weights = fragment.weights;
         uint nearer = mix(fragment.elements.y, fragment.elements.z, weights.z > weights.y);

@@ -20,6 +20,8 @@ void begin_splatting() {
     wire_reach = wire_half_width() * subpixels;
 }
 
+void end_splatting() {}
+
 bool splat(uint triangle) {
     Face face = face_of(triangle);
     // A component for each corner.

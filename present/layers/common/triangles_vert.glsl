@@ -4,7 +4,7 @@
 layout(location = 0) out vec3 seen;
 layout(location = 1) out vec3 blended_normal;
 layout(location = 2) flat out vec3 face_normal;
-layout(location = 3) out vec3 blended_paint;
+layout(location = 3) out vec4 blended_paint;
 // Two of the barycentric coordinates.
 layout(location = 4) out vec2 two_weights;
 // The corners' elements. With `is_splatted`, only the last is set: the triangle's index, or

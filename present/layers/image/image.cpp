@@ -174,6 +174,10 @@ private:
             return;
         }
         const std::uint64_t frame = last_change(bindings);
+        // A group's scale can change while this layer's data does not.
+        if (made_ && !made_->have_values && spec_.shares_scale()) {
+            made_.reset();
+        }
         const Tiles& tiles = wanted_.emplace(
             made_ && made_->frame == frame && serves(made_->tiling, view)
                 ? *made_
@@ -189,8 +193,10 @@ private:
         parameters.samples = tiles.tiling.count;
         variant |=
             glsl::image::has_tiles | (tiles.have_values ? glsl::image::tiles_have_values : 0U);
-        const bool are_quads = has_quads() && (variant & glsl::image::has_gaps) == 0 &&
-                               (tiles.tiling.size.x | block().grid.x) % 4 == 0;
+        const bool are_quads =
+            has_quads() && (variant & glsl::image::has_gaps) == 0 &&
+            (spec_.color_range().flags() & (glsl::wraps | glsl::has_steps)) == 0 &&
+            (tiles.tiling.size.x | block().grid.x) % 4 == 0;
         reducing_variant_ = variant | (are_quads ? glsl::image::tiles_have_quads : 0U);
         if (tiles.have_values && tiles != made_) {
             own_measuring = {spirv::measure_tiles_comp, reducing_variant_, threads_for(tiles)};
@@ -215,7 +221,7 @@ private:
                    glm::greaterThanEqual(tiling.size * tiling.count, glm::uvec2(block().grid)));
     }
 
-    bool compute(const DrawContext& context) override {
+    bool compute_once(const DrawContext& context) override {
         if (!wanted_ || std::exchange(made_, wanted_) == wanted_) {
             return false;
         }

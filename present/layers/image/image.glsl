@@ -2,14 +2,14 @@
 //
 // With one channel, a term is its fraction of the range, and then 1 in one of three places: for a
 // finite value, a NaN or an infinity. So a pixel has the colour of its mean value, which the colour
-// bar explains. Colours, and a coloring's results, are averaged themselves, with their alpha
-// multiplied in.
+// bar explains. Colours, a coloring's results, and the colours of a cyclic or categorical map are
+// averaged themselves, with their alpha multiplied in.
 
 bool mixes_values() {
 #ifdef TRANSOM_COLORING
     return false;
 #else
-    return color_channels() == 1;
+    return color_channels() == 1 && (range_flags & (wraps | has_steps)) == 0;
 #endif
 }
 
@@ -24,16 +24,19 @@ vec4 toned(vec4 light) {
         // Krzysztof Narkowicz's fit (CC0).
         light = light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14);
     }
+    if ((variant & by_srgb) != 0) {
+        return mix(1.055 * pow(light, vec4(1 / 2.4)) - 0.055, 12.92 * light, lessThan(light, vec4(0.0031308)));
+    }
     return pow(light, vec4(parameters.inverse_gamma));
 }
 
 // `uv` is for a coloring.
 vec4 color_of_cell(ColorScale scale, Bits cell, vec2 uv) {
-    Numbers values = values_of(stored_format, cell);
+    Numbers values = values_to_map(cell);
     vec4 fractions = fractions_in(scale, offsets_in(scale.start, values));
     vec4 usual = color_channels() == 1
         ? vec4(color_at(toned(fractions.xxxx).x), 1)
-        : clamp(vec4(toned(fractions).rgb, color_channels() == 4 ? narrowed(values).a / full_intensity() : 1), 0, 1);
+        : clamp(vec4(toned(fractions).rgb, alpha_of(values)), 0, 1);
     uint tally = tally_of(value_scalar(), values.high);
     usual = with_mark(usual, tally);
 #ifdef TRANSOM_COLORING

@@ -37,6 +37,9 @@ ImageLayerSpec::ImageLayerSpec(const Image& image)
     check_choice("tone_map", image.tone_map, ToneMap::aces);
     check_number("exposure", image.exposure, -100, false);
     check_number("gamma", image.gamma, 0, true);
+    if (image.srgb && image.gamma != 1) {
+        throw error("it has both srgb and a gamma, which would encode it twice; leave one out");
+    }
     check_box(image.box, 2);
     const Attribute& pixels =
         add(color_attribute, "pixels", image.pixels, channel_axis(image), true);
@@ -59,6 +62,7 @@ ImageLayerSpec::ImageLayerSpec(const Image& image)
                             {.has_depth = static_cast<bool>(image.depth),
                              .blend = Blend::alpha,
                              .blends_with_depth = true});
+    blends = shaders || pixels.channels() == 4;
 }
 
 void ImageLayerSpec::check_flat(const Box& box, bool has_scalars) const {
@@ -112,7 +116,8 @@ Region ImageLayerSpec::region_in(const Shape& whole) const {
 std::optional<Legend> ImageLayerSpec::legend(Ends ends) const {
     // Grey levels explain themselves, and a curve or a coloring would make the bar untrue.
     const bool is_photograph = attributes[color_attribute].scalar() == Scalar::u8 &&
-                               colormap == Colormap::automatic && color_range().flags() == 0;
+                               has_automatic_colormap() && !colormap.reversed && label.empty() &&
+                               color_range().flags() == 0;
     return is_photograph || curve() != 0 || shaders ? std::nullopt : BuiltinSpec::legend(ends);
 }
 
@@ -122,9 +127,9 @@ double ImageLayerSpec::gain() const noexcept {
 
 std::uint32_t ImageLayerSpec::curve() const noexcept {
     const ToneMap map = options.tone_map;
-    return map == ToneMap::none && options.exposure == 0 && options.gamma == 1
+    return map == ToneMap::none && options.exposure == 0 && options.gamma == 1 && !options.srgb
                ? 0
-               : glsl::image::has_curve |
+               : glsl::image::has_curve | (options.srgb ? glsl::image::by_srgb : 0U) |
                      (map == ToneMap::reinhard ? glsl::image::by_reinhard : 0U) |
                      (map == ToneMap::aces ? glsl::image::by_aces : 0U);
 }

@@ -16,6 +16,9 @@ public:
 
     [[nodiscard]] std::optional<Legend> legend(Ends ends) const override;
     [[nodiscard]] double gain() const noexcept override;
+    [[nodiscard]] std::shared_ptr<const LayerSpec> restyled(const Style& style) const override {
+        return restyle(*this, style);
+    }
     [[nodiscard]] std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
                                                                Program* program) const override;
 

@@ -28,6 +28,8 @@ const uint is_filtered = 32, has_curve = 64, by_reinhard = 128, by_aces = 256, h
 // The samples are tiles. Those hold values that know nothing of the range, and are made while that
 // is measured. Their rows are whole quads.
 const uint has_tiles = 1024, tiles_have_values = 2048, tiles_have_quads = 4096;
+// With `has_curve`: the sRGB curve takes the place of gamma.
+const uint by_srgb = 8192;
 
 // A tile has at most so many cells along a side, and a pixel takes at most its square of samples.
 const uint most_along_a_side = 128;

@@ -14,20 +14,21 @@ namespace {
 class LinesLayerSpec final : public BuiltinSpec {
 public:
     explicit LinesLayerSpec(const Lines& lines)
-        : BuiltinSpec(base::worded("Lines", "lines"), lines, lines.positions), width(lines.width),
-          pairs(lines.pairs) {
-        check_number("width", width, 0, true);
+        : BuiltinSpec(base::worded("Lines", "lines"), lines, lines.positions), options(lines) {
+        check_number("width", lines.width, 0, true);
         add_positions(lines.positions);
         add_colors(lines.color, attributes[position_attribute].items());
         add_indices(lines.indices, 2);
         has_strokes = is_picked_nearby = true;
     }
 
+    [[nodiscard]] std::shared_ptr<const LayerSpec> restyled(const Style& style) const override {
+        return restyle(*this, style);
+    }
     [[nodiscard]] std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
                                                                Program* program) const override;
 
-    float width;
-    bool pairs;
+    Lines options;
 };
 
 class LinesLayerRenderer final : public BuiltinRenderer {
@@ -43,11 +44,12 @@ public:
 private:
     bool configure(const DrawContext& context) override {
         const std::size_t count = trim_to_live_items();
-        const std::size_t in_line = spec_.pairs ? 2 : bindings[position_attribute].shape.back();
+        const std::size_t in_line =
+            spec_.options.pairs ? 2 : bindings[position_attribute].shape.back();
         segments_ = spec_.attributes[index_attribute] ? bindings[index_attribute].count
                                                       : count - (count + in_line - 1) / in_line;
         set_parameters(glsl::lines::Parameters{
-            .half_width = spec_.width * context.pixel_scale / 2,
+            .half_width = spec_.options.width * context.pixel_scale / 2,
             .positions_per_line = static_cast<std::uint32_t>(std::max<std::size_t>(in_line, 2))});
         return false;
     }

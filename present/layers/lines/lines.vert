@@ -6,8 +6,15 @@
 
 // In half widths: along the segment from its start, across it, and its length.
 layout(location = 0) out vec3 where;
-layout(location = 1) out vec3 vertex_color;
+layout(location = 1) out vec4 vertex_color;
 layout(location = 2) flat out uvec2 ends;
+// For a translucent segment that goes on from the one before: where that starts, in the same
+// coordinates, and then 1.
+layout(location = 3) flat out vec3 before;
+
+uvec2 ends_of(uint segment) {
+    return index_format.components > 0 ? read_indices(segment).xy : segment + segment / (parameters.positions_per_line - 1) + uvec2(0, 1);
+}
 
 // How far a point in clip space lies inside each side of a guard band round the panel. Beyond that,
 // a float could not place a pixel.
@@ -29,7 +36,7 @@ void main() {
     uint which = uint(gl_VertexIndex) % 6;
     uint end = uint(square_corner(which).x);
     float side = 2 * square_corner(which).y - 1;
-    ends = index_format.components > 0 ? read_indices(segment).xy : segment + segment / (parameters.positions_per_line - 1) + uvec2(0, 1);
+    ends = ends_of(segment);
     vec3 from = read_far_position(ends.x);
     vec3 to = read_far_position(ends.y);
     vec4 a = draw.view_projection * vec4(from, 1);
@@ -49,6 +56,15 @@ void main() {
     vec2 along = span > 1e-6 ? run / span : vec2(1, 0);
     float reach = max(parameters.half_width, 0.5);
     where = vec3(end == 0 ? -reach : span + reach, side * reach, span) / reach;
+    before = vec3(0);
+    if ((pass_flags & pass_is_translucent) != 0) {
+        uvec2 earlier = ends_of(max(segment, 1) - 1);
+        vec3 position = read_position(earlier.x);
+        vec4 clip = draw.view_projection * vec4(position, 1);
+        vec2 back = (clip.xy / clip.w * draw.viewport.zw / 2 - start) / reach;
+        bool is_joined = segment > 0 && earlier.y == ends.x && earlier.x < draw.positions.count && all_finite(position) && clip.z <= clip.w && kept.x >= 1;
+        before = is_joined ? vec3(dot(back, along), dot(back, vec2(-along.y, along.x)), 1) : before;
+    }
     ColorScale scale = find_scale();
     vertex_color = color_of(scale, ends[end]);
     if (kept[end] < 1) {

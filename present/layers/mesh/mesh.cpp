@@ -31,10 +31,10 @@ std::string refuse_grid(const std::vector<std::size_t>& positions) {
 class MeshLayerSpec final : public BuiltinSpec {
 public:
     explicit MeshLayerSpec(const Mesh& mesh)
-        : BuiltinSpec(base::worded("Mesh", "mesh"), mesh, mesh.positions),
+        : BuiltinSpec(base::worded("Mesh", "mesh"), mesh, mesh.positions), options(mesh),
           smooth(mesh.smooth && mesh.crease_angle > 0),
-          crease_cosine(check_crease_angle(mesh.crease_angle)), wireframe(mesh.wireframe) {
-        check_choice("wireframe", wireframe, Wireframe::only);
+          crease_cosine(check_crease_angle(mesh.crease_angle)) {
+        check_choice("wireframe", mesh.wireframe, Wireframe::only);
         add_positions(mesh.positions);
         add_colors(mesh.color, attributes[position_attribute].items());
         add_indices(mesh.indices, 3);
@@ -49,12 +49,15 @@ public:
         }
     }
 
+    [[nodiscard]] std::shared_ptr<const LayerSpec> restyled(const Style& style) const override {
+        return restyle(*this, style);
+    }
     [[nodiscard]] std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
                                                                Program* program) const override;
 
+    Mesh options;
     bool smooth;
     float crease_cosine;
-    Wireframe wireframe;
 };
 
 class MeshLayerRenderer final : public TriangleRenderer {
@@ -88,11 +91,11 @@ private:
             has_indices ? indices.capacity() * spec_.attributes[index_attribute].components() / 3
                         : positions.capacity() / 3;
         const bool takes_light =
-            spec_.space == LayerSpec::Space::solid && spec_.wireframe != Wireframe::only;
+            spec_.space == LayerSpec::Space::solid && spec_.options.wireframe != Wireframe::only;
         variant = (takes_light ? glsl::is_lit : 0U) |
                   (takes_light && spec_.smooth ? glsl::is_smooth : 0U) |
-                  (spec_.wireframe == Wireframe::over ? glsl::wires_over : 0U) |
-                  (spec_.wireframe == Wireframe::only ? glsl::wires_only : 0U);
+                  (spec_.options.wireframe == Wireframe::over ? glsl::wires_over : 0U) |
+                  (spec_.options.wireframe == Wireframe::only ? glsl::wires_only : 0U);
         set_triangles(context, triangles, capacity);
         geometry_ = {std::max(positions.frame, indices.frame),
                      triangles,
@@ -123,7 +126,7 @@ private:
         return vertices + vertices / 2 + 1;
     }
 
-    bool compute(const DrawContext& context) override {
+    bool compute_once(const DrawContext& context) override {
         if ((variant & glsl::is_smooth) != 0 && geometry_.triangles > 0 &&
             std::exchange(blended_, geometry_) != geometry_) {
             const auto groups = [](std::size_t items) {
@@ -139,7 +142,7 @@ private:
             inputs().dispatch(context, spirv::blend_comp, accesses::drawing,
                               groups(geometry_.vertices), 0);
         }
-        return TriangleRenderer::compute(context);
+        return false;
     }
 
     const MeshLayerSpec& spec_;

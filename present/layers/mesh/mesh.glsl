@@ -52,6 +52,6 @@ vec3 normal_at(vec4 bend, vec3 flat_normal) {
     return mix(flat_normal, normal * sign(cosine), bvec3(abs(cosine) > max(parameters.crease_cosine, 0)));
 }
 
-vec3 color_of_paint(vec3 paint) {
+vec4 color_of_paint(vec4 paint) {
     return paint;
 }

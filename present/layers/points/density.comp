@@ -20,8 +20,9 @@ void main() {
             if ((variant & keeps_index) != 0) {
                 atomicMax(tally.last, index);
             }
+            vec4 color = color_of(scale, index);
             for (int channel = 0; channel < 3 && color_channels() > 0; ++channel) {
-                atomicAdd(tally.sums[channel], uint(color_of(scale, index)[channel] * levels + 0.5));
+                atomicAdd(tally.sums[channel], uint(color[channel] * color.a * levels + 0.5));
             }
         }
     }

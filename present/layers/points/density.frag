@@ -13,7 +13,8 @@ void main() {
     }
     float level = log(1.0 + tally.count) / log(1.0 + StatsBuffer(draw.stats_address).stats.densest);
     vec3 mean = vec3(tally.sums[0], tally.sums[1], tally.sums[2]) / (levels * tally.count);
-    color = vec4(color_channels() > 0 ? level * mean : parameters.has_solid_color != 0 ? level * draw.solid_color.rgb : color_at(level), 1);
+    vec4 own = color_channels() > 0 ? level * vec4(mean, 1) : parameters.has_solid_color != 0 ? level * vec4(draw.solid_color.rgb, 1) : vec4(color_at(level), 1);
+    color = own * vec4(1, 1, 1, parameters.covering) * draw.solid_color.a;
     if ((pass_flags & pass_has_ids) != 0) {
         Point point;
         find_point(panel_projector(), tally.last, point);

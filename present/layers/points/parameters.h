@@ -6,13 +6,16 @@ namespace transom::present::glsl::points {
 #endif
 
 struct Parameters {
-    // The radius in the world that all points share, if they do, in the local unit.
+    // The radius in the world that all points share, in the local unit. If each has its own,
+    // what that is multiplied by.
     float world_radius;
     // The radius in pixels of points that have none in the world.
     float pixel_radius;
     // Not zero if the user gave one colour, which a density plot then uses in place of the
     // colormap.
     uint has_solid_color;
+    // 1 if a density plot covers what lies under it, and 0 if it adds its light to that.
+    float covering;
 };
 
 // Up to the first radius in pixels a point is a speck: a plain square of at most 2 x 2 pixels. Up

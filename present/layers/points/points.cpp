@@ -27,8 +27,9 @@ namespace {
 
 class PointsLayerSpec final : public BuiltinSpec {
 public:
-    explicit PointsLayerSpec(const Points& points)
-        : BuiltinSpec(base::worded("Points", "points"), points, points.positions), options(points) {
+    explicit PointsLayerSpec(const Points& points, float enlargement = 1)
+        : BuiltinSpec(base::worded("Points", "points"), points, points.positions), options(points),
+          size_factor(enlargement) {
         check_choice("style", points.style, PointStyle::density);
         check_number("radius", points.radius.number.value_or(1), 0, true);
         check_number(base::worded("size in pixels", "size in `pixels`"), points.pixels.value_or(1),
@@ -42,6 +43,11 @@ public:
         }
         has_strokes = !has_radius() || points.style == PointStyle::flat;
         is_picked_nearby = true;
+        if (is_density()) {
+            alpha = Alpha::none;
+            sampling = Sampling::fixed;
+            blends = true;
+        }
         if (points.pixels && has_radius()) {
             throw error(base::worded("it has both a radius and a size in pixels; leave one unset",
                                      "it has both `radius` and `pixels`; leave one out"));
@@ -53,16 +59,35 @@ public:
     }
     [[nodiscard]] bool is_density() const noexcept { return options.style == PointStyle::density; }
 
-    [[nodiscard]] Palette make_palette() const override {
-        return is_density() && !attributes[color_attribute] && colormap == Colormap::automatic
-                   ? palette(Colormap::inferno)
-                   : BuiltinSpec::make_palette();
+    /// Whether its colours stand for how many points a pixel has.
+    [[nodiscard]] bool maps_counts() const noexcept {
+        return is_density() && !attributes[color_attribute] && !options.color.rgb;
     }
 
+    [[nodiscard]] Palette make_palette() const override {
+        return maps_counts() ? palette_or(Colormap::inferno) : BuiltinSpec::make_palette();
+    }
+
+    [[nodiscard]] std::optional<Bar> bar() const override {
+        return maps_counts() ? Bar{} : BuiltinSpec::bar();
+    }
+
+    [[nodiscard]] Style style() const override {
+        Style own = BuiltinSpec::style();
+        own.colormap = maps_counts() ? colormap : own.colormap;
+        own.point_size = is_density() ? std::nullopt : std::optional(size_factor);
+        return own;
+    }
+
+    [[nodiscard]] std::shared_ptr<const LayerSpec> restyled(const Style& style) const override {
+        return base::make_owned<PointsLayerSpec>(style.applied_to(options),
+                                                 style.point_size.value_or(1));
+    }
     [[nodiscard]] std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
                                                                Program* program) const override;
 
     Points options;
+    float size_factor;
 };
 
 class PointsLayerRenderer final : public BuiltinRenderer {
@@ -72,9 +97,9 @@ public:
 
     [[nodiscard]] Report report() const override {
         Report found = BuiltinRenderer::report();
-        if (spec_.is_density() && !spec_.attributes[color_attribute] && !spec_.options.color.rgb &&
-            measurer().densest() > 0) {
-            found.legend = {"1 + count", 1, 1.0L + measurer().densest(), true,
+        if (spec_.maps_counts() && measurer().densest() > 0) {
+            found.ends = {1, 1.0L + measurer().densest()};
+            found.legend = {spec_.label.empty() ? "1 + count" : spec_.label, *found.ends, true,
                             spec_.make_palette()};
         }
         return found;
@@ -86,7 +111,7 @@ public:
 
     void draw_elements(const DrawContext& context) override {
         if (spec_.is_density()) {
-            bind(context, spirv::cover_vert, spirv::density_frag, {.blend = Blend::additive});
+            bind(context, spirv::cover_vert, spirv::density_frag, {.blend = Blend::premultiplied});
             vkCmdDraw(context.commands, 3, 1, 0, 0);
             return;
         }
@@ -99,8 +124,11 @@ public:
             vkCmdDraw(context.commands, vertices(count_, 6), 1, 0, 0);
             return;
         }
-        bind(context, spirv::splats_vert, spirv::splats_frag, triangles);
-        Splatter::draw_cover(context);
+        if (!context.is_translucent ||
+            (context.has_ids && context.fragment_step == glsl::blends_fragments)) {
+            bind(context, spirv::splats_vert, spirv::splats_frag, triangles);
+            Splatter::draw_cover(context);
+        }
         if ((variant & glsl::lists_large) != 0) {
             bind(context, spirv::points_vert, spirv::points_frag, triangles);
             splatter.draw_large(context);
@@ -118,8 +146,9 @@ private:
         const double area =
             static_cast<double>(context.area.extent.width) * context.area.extent.height;
         const double fitting = 0.3 * std::sqrt(area / std::max(count_, 1U)) / context.pixel_scale;
-        return context.pixel_scale * spec_.options.pixels.value_or(std::clamp(
-                                         std::round(static_cast<float>(fitting)), 1.0F, 12.0F));
+        return context.pixel_scale * spec_.size_factor *
+               spec_.options.pixels.value_or(
+                   std::clamp(std::round(static_cast<float>(fitting)), 1.0F, 12.0F));
     }
 
     [[nodiscard]] std::uint32_t shape_flags(const DrawContext& context, float radius) const {
@@ -136,9 +165,12 @@ private:
         count_ = trim_to_live_items();
         const float radius = diameter(context) / 2;
         set_parameters(glsl::points::Parameters{
-            .world_radius = local().length(spec_.options.radius.number.value_or(0)),
+            .world_radius =
+                spec_.size_factor *
+                (spec_.options.radius.number ? local().length(*spec_.options.radius.number) : 1),
             .pixel_radius = radius,
-            .has_solid_color = spec_.options.color.rgb.has_value()});
+            .has_solid_color = spec_.options.color.rgb.has_value(),
+            .covering = context.is_on_dark ? 0.0F : 1.0F});
         variant = spec_.has_radius() ? glsl::points::with_radius : 0U;
         if (spec_.is_density()) {
             variant |= context.has_ids ? glsl::points::keeps_index : 0U;
@@ -150,7 +182,9 @@ private:
                                   spec_.color_range().flags() == 0 &&
                                   spec_.color_range().fixed_ends() == glm::dvec2(0, 255);
         variant |= shape_flags(context, radius) | (is_plain_rgb ? glsl::points::keeps_bytes : 0U);
+        // With no depths, translucent points have to be blended in their order.
         if ((spec_.has_radius() || radius <= glsl::points::largest_splat_radius) &&
+            (context.has_depth || !context.is_translucent) &&
             splatter.repays(context, bindings[position_attribute].capacity(), 256)) {
             variant |= glsl::is_splatted | (spec_.has_radius() ? glsl::lists_large : 0U);
             block().splatting = splatter.plan(context, count_);
@@ -163,7 +197,7 @@ private:
                context.scissor.extent.height;
     }
 
-    bool compute(const DrawContext& context) override {
+    bool compute_once(const DrawContext& context) override {
         if (spec_.is_density()) {
             vkCmdFillBuffer(context.commands, measurer().buffer(),
                             DataMeasurer::stats_offset + offsetof(glsl::DataStats, densest), 4, 0);
@@ -171,10 +205,14 @@ private:
             barrier(context.commands, accesses::copying, accesses::computing | accesses::drawing);
             inputs().dispatch(context, spirv::density_comp, accesses::drawing | accesses::copying,
                               {std::min(count_ / 2048 + 1, 65535U), 1});
-        } else if (count_ > 0 && (variant & glsl::is_splatted) != 0) {
-            splatter.splat(context, inputs(), spirv::splat_comp);
         }
         return spec_.is_density();
+    }
+
+    void compute_pass(const DrawContext& context) override {
+        if (count_ > 0 && (variant & glsl::is_splatted) != 0) {
+            splatter.splat(context, inputs(), spirv::splat_comp);
+        }
     }
 
     const PointsLayerSpec& spec_;

@@ -5,7 +5,7 @@
 
 layout(location = 0) flat in vec4 on_screen;
 layout(location = 1) flat in vec4 ball;
-layout(location = 2) flat in vec3 paint;
+layout(location = 2) flat in vec4 paint;
 layout(location = 3) flat in uint index;
 layout(location = 0) out vec4 color;
 layout(location = 1) out uvec2 id;
@@ -22,10 +22,11 @@ void main() {
         float unused;
         is_covered = is_covered && !(find_splat(splatted_part(), draw.splatting.epoch, gl_FragCoord.xy, splatted, unused) && splatted > index);
     }
-    if (!is_covered) {
+    vec4 own = shaded(point, paint, normal);
+    if (!place_fragment(is_covered, gl_FragCoord.xy, depth, own)) {
         discard;
     }
-    color = shaded(point, paint, normal);
+    color = own;
     gl_FragDepth = depth;
     if ((pass_flags & pass_has_ids) != 0) {
         id = element_id(index, depth);

@@ -1,6 +1,7 @@
 // Which pixels a point covers, for each of the ways of drawing that points.cpp describes.
 #include "parameters.h"
 #include "../common/colors.glsl"
+#include "../common/translucency.glsl"
 
 // What projecting a point needs of the uniform block, so that a loop can read it once.
 struct Projector {
@@ -67,7 +68,7 @@ bool find_point(Projector projector, uint index, out Point point) {
     vec4 clip = projector.to_clip * vec4(position, 1);
     float nearness = 1 / clip.w;
     bool is_sized = (variant & with_radius) != 0;
-    float radius = auxiliary_format.components > 0 ? read_length(index) : projector.world_radius;
+    float radius = auxiliary_format.components > 0 ? read_length(index) * projector.world_radius : projector.world_radius;
     point.centre = (clip.xy * nearness + 1) * projector.half_size;
     point.radius = max(is_sized ? radius * abs(projector.focal.y * nearness) : projector.pixel_radius, 0.5);
     point.depth = clip.z * nearness;
@@ -113,10 +114,14 @@ ivec4 pixels_in(vec4 box) {
     return ivec4(ceil(clamp(box - 0.5, -8.0, 1e5))) - ivec4(0, 0, 1, 1);
 }
 
-vec3 color_of_point(Source colors, uint index) {
-    return (variant & keeps_bytes) != 0 ? color_of_bytes(read_bits(colors, color_format, min(index, colors.count - 1), 0).x).rgb : color_of(find_scale(), index);
+vec4 color_of_point(Source colors, uint index) {
+    if ((variant & keeps_bytes) == 0) {
+        return color_of(find_scale(), index);
+    }
+    vec4 bytes = color_of_bytes(read_bits(colors, color_format, min(index, colors.count - 1), 0).x);
+    return vec4(bytes.rgb, color_channels() == 4 ? bytes.a : 1);
 }
 
-vec4 shaded(Point point, vec3 paint, vec3 normal) {
-    return vec4((variant & as_spheres) != 0 ? mix(lit(paint, normal), paint, bvec3(is_speck(point))) : paint, 1);
+vec4 shaded(Point point, vec4 paint, vec3 normal) {
+    return vec4((variant & as_spheres) != 0 ? mix(lit(paint.rgb, normal), paint.rgb, bvec3(is_speck(point))) : paint.rgb, paint.a);
 }

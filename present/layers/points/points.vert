@@ -7,7 +7,7 @@
 // The `Point`, without its box.
 layout(location = 0) flat out vec4 on_screen;
 layout(location = 1) flat out vec4 ball;
-layout(location = 2) flat out vec3 paint;
+layout(location = 2) flat out vec4 paint;
 layout(location = 3) flat out uint index;
 
 void main() {

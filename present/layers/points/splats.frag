@@ -16,14 +16,15 @@ layout(depth_less) out float gl_FragDepth;
 void main() {
     uint index;
     float depth;
-    if (!find_splat(part, epoch, gl_FragCoord.xy, index, depth)) {
+    if (!find_splat(part, epoch, gl_FragCoord.xy, index, depth) || (is_deposited && !gives_id(ivec2(gl_FragCoord.xy), depth))) {
         discard;
     }
     Source colors = draw.colors;
     colors.first_two.xy = color_address;
     colors.stride = stride_and_count.x;
     colors.count = stride_and_count.y;
-    color = vec4(color_of_point(colors, index), 1);
+    // splat.comp has deposited translucent points, which leaves only their ids to be drawn.
+    vec4 own = is_deposited ? vec4(0) : vec4(color_of_point(colors, index).rgb, 1);
     if ((~variant & (is_round | as_spheres)) == 0) {
         Projector projector = panel_projector();
         Point point;
@@ -31,8 +32,9 @@ void main() {
         vec3 normal;
         find_point(projector, index, point);
         covers(projector, point, gl_FragCoord.xy - draw.viewport.xy, unused, normal);
-        color = shaded(point, color.rgb, normal);
+        own = shaded(point, own, normal);
     }
+    color = own;
     gl_FragDepth = depth;
     if ((pass_flags & pass_has_ids) != 0) {
         id = element_id(index, depth, layer_bits);

@@ -20,12 +20,20 @@ public:
         : spec_(program.spec()), binder_(gpu, program) {}
 
     bool prepare(const DrawContext& context) override {
-        binder_.prepare(context);
+        Constants constants = {};
+        constants[pass_flags_constant] = context.is_transparent ? pass_is_transparent_flag : 0;
+        binder_.prepare(context, constants);
         find_inputs(context);
-        if (binder_.specialised().compute) {
+        has_begun_ = false;
+        return false;
+    }
+
+    // Any of its stages may write the scratch memory, so with that each pass starts afresh.
+    void begin_pass(const DrawContext& context) override {
+        if ((!std::exchange(has_begun_, true) || binder_.clear_scratch(context)) &&
+            binder_.specialised().compute) {
             dispatch(context);
         }
-        return false;
     }
 
     void draw(const DrawContext& context) override {
@@ -106,6 +114,7 @@ private:
     VkBuffer index_buffer_ = VK_NULL_HANDLE;
     std::uint32_t vertices_ = 0;
     std::uint32_t instances_ = 0;
+    bool has_begun_ = false;
 };
 
 std::vector<const Count*> counts_of(const Shader& shader) {
@@ -180,6 +189,7 @@ public:
         arrays = arrays_of(shader);
         const bool in_3d = shader.depth.value_or(static_cast<bool>(shader.vertex));
         space = in_3d ? Space::solid : Space::none;
+        blends = shader.blend != Blend::none;
         spec->raster = {shader.topology, in_3d, shader.blend};
         spec->builtin_vertex = spirv::full_screen_vert;
         shaders = std::move(spec);

@@ -17,15 +17,19 @@ class SurfaceLayerSpec final : public BuiltinSpec {
 public:
     explicit SurfaceLayerSpec(const Surface& surface)
         : BuiltinSpec(base::worded("Surface", "surface"), surface, surface.height),
-          box(surface.box), crease_cosine(check_crease_angle(surface.crease_angle)) {
-        check_box(box, 3);
+          options(surface), crease_cosine(check_crease_angle(surface.crease_angle)) {
+        check_box(surface.box, 3);
         add_field("height", surface.height, 2, expected());
         std::ignore = spans(surface.height.array().shape());
         space = Space::solid;
         has_faces = true;
+        takes_each_value = false;
         shaders =
             coloring_spec(*this, surface.coloring, spirv::surface_coloring_vert, text::surface_frag,
-                          {.topology = Topology::triangles, .has_depth = true});
+                          {.topology = Topology::triangles,
+                           .has_depth = true,
+                           .blend = Blend::alpha,
+                           .blends_with_depth = true});
     }
 
     /// How many gaps there are between the columns, and between the rows.
@@ -46,10 +50,13 @@ public:
         return shaders ? std::nullopt : BuiltinSpec::legend(ends);
     }
 
+    [[nodiscard]] std::shared_ptr<const LayerSpec> restyled(const Style& style) const override {
+        return restyle(*this, style);
+    }
     [[nodiscard]] std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
                                                                Program* program) const override;
 
-    std::optional<Box> box;
+    Surface options;
     float crease_cosine;
 
 private:
@@ -76,7 +83,16 @@ public:
         }
         glm::dvec3 half = centred_box({spans_.x, 0, spans_.y}).high;
         half.y = 0.3;
-        return spec_.box ? bounds_of(*spec_.box) : Bounds{-half, half};
+        return spec_.options.box ? bounds_of(*spec_.options.box) : Bounds{-half, half};
+    }
+
+    [[nodiscard]] std::optional<Units> units(const std::optional<Ends>& range) const override {
+        Bounds corners =
+            spec_.options.box ? bounds_of(*spec_.options.box) : Bounds{{}, {spans_.x, 0, spans_.y}};
+        const Ends ends = range.value_or(Ends());
+        corners.low.y = static_cast<double>(ends.x);
+        corners.high.y = static_cast<double>(ends.y);
+        return Units{corners, spec_.range.scale == Scale::logarithmic};
     }
 
 private:

@@ -64,7 +64,7 @@ Corner corner_of(Face face, uint which) {
         is_known = find_height(cell + uvec2(int(side == 1) - int(side == 0), int(side == 3) - int(side == 2)), height);
     }
     vec4 slopes = clamp((around - height) * vec4(-1, 1, -1, 1) * (distances.y / distances.xxzz), -1e9, 1e9);
-    return Corner(low_corner + vec3(cell.x, height, cell.y) * distances, vec3(cell, height), mix(vec4(no_slope), slopes, are_known), is_known);
+    return Corner(low_corner + vec3(cell.x, height, cell.y) * distances, vec4(cell, height, 0), mix(vec4(no_slope), slopes, are_known), is_known);
 }
 
 // Along each axis it takes the mean of those slopes that make no crease with the triangle.
@@ -78,10 +78,10 @@ vec3 normal_at(vec4 bend, vec3 flat_normal) {
     return normalize(vec3(-slope.x, 1, -slope.y));
 }
 
-vec3 color_of_paint(vec3 paint) {
+vec4 color_of_paint(vec4 paint) {
     vec4 usual = vec4(color_at(paint.z), 1);
 #ifdef TRANSOM_COLORING
     usual = transom_recolor(vec4(value_at(heights_scale, paint.z), 0, 0, 0), paint.z, paint.xy / (grid_size - 1), usual);
 #endif
-    return usual.rgb;
+    return vec4(usual.rgb, 1);
 }

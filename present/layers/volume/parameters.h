@@ -17,10 +17,6 @@ struct Parameters {
     uint has_level;
     // Where the slice across each axis lies, in voxels. Negative for none.
     vec3 slice_positions;
-    // The depths that other layers have drawn: how many make a row, or zero if there are none, and
-    // their address.
-    uint depths_in_row;
-    uvec2 depths_address;
     // The samples that the transfer function needs from one end of the range to the other.
     float opacity_detail;
 };

@@ -7,11 +7,13 @@
 //   slices      `cut` reads one voxel of the nearest slice
 //
 // A ray ends at an infinite voxel, and passes through NaN. volume.cpp says when a pixel is mixed
-// from several dispatches.
+// from several dispatches. Where there is translucent geometry, the volume's light is dimmed by the
+// fragments in front of it, and it shadows those behind: see render/fragment_buffer.hpp.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "cells.glsl"
 #include "pixels.glsl"
+#include "../common/translucency.glsl"
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
@@ -53,7 +55,7 @@ Hit cut() {
             index = there;
         }
     }
-    hit.color = vec4(color_of(scale, index), 1);
+    hit.color = color_of(scale, index);
     return hit;
 }
 
@@ -111,13 +113,13 @@ Hit find_maximum(bool meets_geometry) {
     return most == all_important ? at_infinity(distance) : hit;
 }
 
-// `extinction` is for each unit of the ray's length.
-Hit gather(float extinction) {
-    Hit hit = Hit(vec4(0), -1, 0, vec3(0));
+// Goes on to the ray's end. `extinction` is for each unit of its length, and `clearness` the share of
+// this stretch's light that gets past the geometry in front of it.
+void gather(inout Hit hit, float from, float extinction, float clearness) {
     float detail = parameters.opacity_detail / max(scale.span, 1e-30);
     // Lavapipe ends an invocation's loops after 65,535 turns in all.
     float most_samples = (view_flags & on_cpu) != 0 ? clamp(45000 / (grid.x + grid.y + grid.z) - 4, 1, 32) : 32;
-    for (float from = 0; from < ray.end && hit.color.a < nearly_opaque;) {
+    while (from < ray.end && hit.color.a < nearly_opaque) {
         from = pass_over_bricks(from, 0);
         Segment segment = segment_from(from);
         bool is_inside = from < ray.end;
@@ -130,13 +132,12 @@ Hit gather(float extinction) {
         for (float place = pitch / 2; place < 1; place += pitch) {
             vec4 entry = palette_entry(mix(0, place_in_palette(values_at(segment.cubic, vec4(place)).x), is_finite(segment.voxel)));
             entry = mix(vec4(entry.rgb, 1 - exp(-entry.a * thickness)), vec4(infinity_color, 1), bvec4(is_stopped));
-            hit.color += (1 - hit.color.a) * entry.a * vec4(entry.rgb, 1);
+            hit.color += (1 - hit.color.a) * entry.a * vec4(entry.rgb * clearness, 1);
         }
         hit.distance = mix(hit.distance, (from + segment.to) / 2, hit.color.a - alpha > hit.weight || is_stopped);
         hit.weight = max(hit.weight, mix(hit.color.a - alpha, 1, is_stopped));
         from = segment.to;
     }
-    return hit;
 }
 
 // Light and opacity from the sums of optical depth, and of colour times that.
@@ -187,6 +188,67 @@ vec3 unproject(vec2 ndc, float depth) {
     return place.xyz / place.w;
 }
 
+// The ray's pixel, and its place in clip space. A fragment's distance on the ray counts from `entry`.
+uint pixel;
+vec2 ndc;
+vec3 entry;
+vec3 per_unit;
+
+// Zero past the last.
+uint key_in(uint slot) {
+    return is_translucent && slot < fragment_slots ? fragments_at(pixel).keys[slot] : 0;
+}
+
+float distance_of_key(uint key) {
+    return dot(unproject(ndc, depth_of_key(key)) - entry, per_unit);
+}
+
+// Of the fragments up to this one.
+uint thickness_after(uint before, uint slot, uint key) {
+    return slot + 1 == fragment_slots ? fragments_at(pixel).thickness : before + thickness_of_key(key);
+}
+
+Shadows shadows() {
+    return Shadows(advance(draw.shadows_address, pixel, 4 * fragment_slots));
+}
+
+Hit gather_between_fragments(float extinction) {
+    Hit hit = Hit(vec4(0), -1, 0, vec3(0));
+    float end = max(ray.end, 0);
+    float from = 0;
+    uint thickness = 0;
+    for (uint slot = 0; slot <= (is_translucent ? fragment_slots : 0); ++slot) {
+        uint key = key_in(slot);
+        ray.end = key != 0 ? clamp(distance_of_key(key), from, end) : end;
+        gather(hit, from, extinction, clearness_of(thickness));
+        if (key == 0) {
+            break;
+        }
+        shadows().optical_depths[slot] -= trace.share * log(1 - min(hit.color.a, nearly_opaque));
+        thickness = thickness_after(thickness, slot, key);
+        from = ray.end;
+    }
+    return hit;
+}
+
+// A maximum hides the fragments behind it as it does opaque geometry: as far as it is high.
+Hit among_fragments(Hit hit) {
+    if (!is_translucent || hit.distance < 0) {
+        return hit;
+    }
+    float height = clamp(hit.weight, 0, 1);
+    uint in_front = 0;
+    for (uint slot = 0; key_in(slot) != 0; ++slot) {
+        if (distance_of_key(key_in(slot)) < hit.distance) {
+            in_front = thickness_after(in_front, slot, key_in(slot));
+        } else {
+            shadows().optical_depths[slot] = max(shadows().optical_depths[slot], -log(1 - min(height, nearly_opaque)));
+        }
+    }
+    hit.color.rgb *= mix(clearness_of(fragments_at(pixel).thickness), clearness_of(in_front), height / max(hit.color.a, 1e-30));
+    return hit;
+}
+
 // The distances at which a line enters and leaves a box.
 vec2 crossing_of(vec3 start, vec3 along, vec3 low, vec3 high) {
     vec3 heading = mix(along, vec3(1e-10), lessThan(abs(along), vec3(1e-10)));
@@ -202,7 +264,8 @@ void main() {
     }
     begin_voxels();
     ivec2 in_target = at + trace.part.xy;
-    vec2 ndc = 2 * (in_target - draw.viewport.xy + trace.within_pixel) / draw.viewport.zw - 1;
+    pixel = pixel_in_target(in_target);
+    ndc = 2 * (in_target - draw.viewport.xy + trace.within_pixel) / draw.viewport.zw - 1;
     // In the local frame, as is `span`.
     vec3 start = unproject(ndc, 1);
     vec3 along = direction_of(unproject(ndc, 0.01) - start);
@@ -213,16 +276,18 @@ void main() {
         span = vec2(max(span.x, stretch.x), min(span.y, stretch.y));
     }
     float drawn_depth = 0;
-    if (parameters.depths_in_row > 0) {
-        drawn_depth = uintBitsToFloat(Word(advance(parameters.depths_address, in_target.y * parameters.depths_in_row + in_target.x, 4)).bits);
+    if ((mode == ray_march || mode == maximum) && draw.depths_address != uvec2(0)) {
+        drawn_depth = opaque_depth_at(pixel);
         span.y = drawn_depth > 0 ? min(span.y, length_of(unproject(ndc, drawn_depth) - start)) : span.y;
     }
     float voxels_per_unit = length_of(along * parameters.voxels_per_unit);
     start += span.x * along;
+    entry = start;
+    per_unit = along * voxels_per_unit;
     begin_ray(Ray((start - parameters.origin) * parameters.voxels_per_unit - 0.5, along * parameters.voxels_per_unit / voxels_per_unit,
                   span.y > span.x ? min((span.y - span.x) * voxels_per_unit, length(vec3(grid))) : -1));
 
-    Hit hit = mode == slices ? cut() : mode == isosurface ? find_surface() : mode == maximum ? find_maximum(drawn_depth > 0) : gather(parameters.extinction / voxels_per_unit);
+    Hit hit = mode == slices ? cut() : mode == isosurface ? find_surface() : mode == maximum ? among_fragments(find_maximum(drawn_depth > 0)) : gather_between_fragments(parameters.extinction / voxels_per_unit);
 
     vec3 seen = (draw.view * vec4(start + hit.distance / voxels_per_unit * along, 1)).xyz;
     float depth = depth_at(seen.z);

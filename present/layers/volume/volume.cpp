@@ -39,7 +39,8 @@ constexpr int stretches_of_a_mixture = 32;
 class VolumeLayerSpec final : public BuiltinSpec {
 public:
     explicit VolumeLayerSpec(const Volume& volume)
-        : BuiltinSpec(base::worded("Volume", "volume"), volume, volume.values), options(volume) {
+        : BuiltinSpec(base::worded("Volume", "volume"), volume, volume.values), options(volume),
+          opacity(volume.opacity) {
         check_choice("mode", volume.mode, VolumeMode::slices);
         check_number("density", volume.density, 0, true);
         check_number("level", volume.level.value_or(0), -DBL_MAX, false);
@@ -48,9 +49,9 @@ public:
         if (!std::ranges::all_of(volume.opacity, is_fraction)) {
             throw error("its opacity must be numbers from 0 to 1");
         }
-        if (volume.opacity.empty()) {
-            options.opacity = range.scale == Scale::symmetric ? std::vector<float>{1, 0, 1}
-                                                              : std::vector<float>{0, 1};
+        if (opacity.empty()) {
+            opacity = range.scale == Scale::symmetric ? std::vector<float>{1, 0, 1}
+                                                      : std::vector<float>{0, 1};
         }
         if (!std::ranges::all_of(volume.slices,
                                  [&](auto at) { return is_fraction(at.value_or(0)); })) {
@@ -64,6 +65,16 @@ public:
                        : volume.mode == VolumeMode::maximum ? Translucency::projection
                                                             : Translucency::none;
         has_faces = translucency == Translucency::none;
+        sampling = volume.mode == VolumeMode::ray_march ? Sampling::soft : Sampling::edges;
+        takes_each_value = volume.mode == VolumeMode::slices;
+    }
+
+    [[nodiscard]] Style style() const override {
+        Style own = BuiltinSpec::style();
+        own.mode = options.mode;
+        own.level = options.level;
+        own.slices = options.slices;
+        return own;
     }
 
     /// Columns, rows and slabs.
@@ -85,7 +96,6 @@ public:
     /// entries nearest to it to itself, so that a zero is clear and a narrow peak is there.
     [[nodiscard]] Palette make_palette() const override {
         Palette colors = BuiltinSpec::make_palette();
-        const std::vector<float>& opacity = options.opacity;
         for (std::size_t entry = 0; entry < colors.size(); ++entry) {
             const double per_entry = static_cast<double>(opacity.size() - 1) / 255;
             double at = static_cast<double>(entry) * per_entry;
@@ -100,10 +110,15 @@ public:
         return colors;
     }
 
+    [[nodiscard]] std::shared_ptr<const LayerSpec> restyled(const Style& style) const override {
+        return restyle(*this, style);
+    }
     [[nodiscard]] std::unique_ptr<LayerRenderer> make_renderer(const VulkanDevice& gpu,
                                                                Program* program) const override;
 
     Volume options;
+    /// That of the options, or the default.
+    std::vector<float> opacity;
 
 private:
     static const char* expected() noexcept {
@@ -122,6 +137,10 @@ public:
             cells_ = spec_.cells(lease->get(spec_.arrays[0]).shape);
         }
         return box();
+    }
+
+    [[nodiscard]] std::optional<Units> units(const std::optional<Ends>&) const override {
+        return spec_.options.box ? std::nullopt : std::optional(Units{{{}, cells_}});
     }
 
     void mix(const DrawContext& context, std::span<LayerRenderer* const> all) override {
@@ -213,26 +232,30 @@ private:
             .voxels_per_unit = cells_ / size,
             .has_level = options.level.has_value(),
             .slice_positions = slice_positions(),
-            .depths_in_row = context.depths_in_row,
-            .depths_address = glsl::split_address(context.depths),
             .opacity_detail =
-                static_cast<float>(std::max<std::size_t>(4, 2 * (options.opacity.size() - 1)))});
+                static_cast<float>(std::max<std::size_t>(4, 2 * (spec_.opacity.size() - 1)))});
         return false;
     }
 
-    bool compute(const DrawContext& context) override {
+    bool compute_once(const DrawContext& context) override {
         const std::uint64_t frame = last_change(bindings);
+        // A group's scale can change while this layer's data does not.
         if (spec_.options.mode != VolumeMode::slices &&
-            std::exchange(bricks_frame_, frame) != frame) {
+            (std::exchange(bricks_frame_, frame) != frame || spec_.shares_scale())) {
             context.commands.make_room(cells_.x * cells_.y * cells_.z / 8);
             inputs().dispatch(context, spirv::bricks_comp, accesses::computing,
                               in_rows(count_bricks() / glsl::volume::brick_threads + 1));
         }
+        return false;
+    }
+
+    void compute_pass(const DrawContext& context) override {
+        part_ = {};
+        barrier(context.commands, accesses::shading, accesses::computing);
         if (spec_.translucency == LayerSpec::Translucency::none) {
             LayerRenderer* const self = this;
             mix(context, {&self, 1});
         }
-        return false;
     }
 
     /// Sets `part_` and `trace_` for the rays through a box. False if there are none.

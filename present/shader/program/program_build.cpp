@@ -204,6 +204,7 @@ SpecialisedPipelines ProgramBuild::make(const Values& values, const Constants& b
     }
     Raster raster = spec_->raster;
     raster.has_ids = (builtin[pass_flags_constant] & pass_has_ids_flag) != 0;
+    raster.is_transparent = (builtin[pass_flags_constant] & pass_is_transparent_flag) != 0;
     made.graphics =
         build_graphics(*gpu_, layout->get(), code[Interface::vertex], code[Interface::fragment],
                        raster, interface.vertex_buffers, interface.attributes);

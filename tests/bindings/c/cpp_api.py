@@ -43,6 +43,7 @@ LAYERS = [name for name, members in STRUCTS.items() if {"name", "panel"} <= set(
 #: one changes, change both conversions and then this list.
 VALUES = {
     "Box": ["min", "max"],
+    "Colors": ["builtin", "table", "kind", "reversed"],
     "Count": ["number", "array"],
     "Length": ["view", "number"],
     "Paint": ["view", "rgb"],

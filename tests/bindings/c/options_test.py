@@ -22,6 +22,10 @@ NOT_IN_C = {
 #: The C members for a C++ member of this type, which C has no one type for.
 SPLIT = {
     "Paint": ["color", "colors"],
+    "Colors": [
+        "colormap",
+        *(f"colormap_{part}" for part in ("table", "count", "kind", "reversed")),
+    ],
     "Length": ["radius", "radii"],
     "std::optional<Box>": ["box", "box64"],
 }
@@ -29,6 +33,7 @@ SPLIT = {
 RENAMED = {
     # Zero must be the default.
     "Mesh.smooth": ["flat"],
+    "ViewerOptions.antialias": ["no_antialias"],
     "ViewerOptions.ui": ["no_ui"],
     "Binding.options.check_layout": ["no_layout_check"],
     # A list is a pointer and a count.
@@ -120,7 +125,7 @@ class Options(unittest.TestCase):
                 constants = {
                     name.removeprefix(prefix): value
                     for name, value in header.CONSTANTS.items()
-                    if name.startswith(prefix)
+                    if name.startswith(prefix) and (enum != "Colormap" or "_KIND_" not in name)
                 }
                 unset = [UNSET[enum]] if enum in UNSET else []
                 self.assertEqual(set(constants), {*unset, *map(str.upper, names)})

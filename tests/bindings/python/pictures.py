@@ -14,7 +14,7 @@ BACKGROUND = (24, 26, 31, 255)
 
 
 def headless(width=16, height=12, **options):
-    options = {"headless": True, "ui": False, "max_fps": 0} | options
+    options = {"headless": True, "ui": False, "max_fps": 0, "antialias": False} | options
     return transom.Viewer(width=width, height=height, **options)
 
 

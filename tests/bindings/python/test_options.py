@@ -8,6 +8,7 @@ by reading the tables' source. Each deliberate difference from C++ is listed her
 import inspect
 import re
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, get_args, get_origin
 from unittest import mock
@@ -188,11 +189,13 @@ ADDED = {
 #: Two different values for a keyword, where its annotation does not tell any.
 SAMPLES = {
     "arrays": ({}, {"a": GRID}),
+    "axis_labels": ((), ("a",)),
+    "background": ("white", (0, 0, 0)),
     "box": (None, ((0, 0), (1, 1))),
+    "colormap": ("magma", [(0, 0, 0), (1, 0, 0)]),
     "definitions": ([], ["A"]),
     "device": ("cpu", "cuda:1"),
     "include_folders": ([], ["a"]),
-    "opacity": ((0, 1), (1, 0)),
     "parameters": ({}, {"a": 1}),
     "range": (None, (1, 2)),
     "region": (None, (0, 0, 1, 1)),
@@ -202,7 +205,13 @@ SAMPLES = {
     **dict.fromkeys(["view", "projection"], (np.eye(4), np.diag([2, 2, 2, 1]))),
     **dict.fromkeys(["coloring", "fragment", "vertex", "compute"], ("a.glsl", "b.glsl")),
 }
-SAMPLES_BY_TYPE = {bool: (False, True), int: (1, 2), float: (1.0, 2.0), str: ("a", "b")}
+SAMPLES_BY_TYPE = {
+    Sequence[float]: ((0, 1), (1, 0)),
+    bool: (False, True),
+    int: (1, 2),
+    float: (1.0, 2.0),
+    str: ("a", "b"),
+}
 
 
 def samples(parameter):

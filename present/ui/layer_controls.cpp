@@ -1,0 +1,144 @@
+#include "present/ui/layer_controls.hpp"
+
+#include "present/ui/drawing.hpp"
+#include "present/ui/parameters.hpp"
+#include "present/ui/range_control.hpp"
+
+#include <span>
+
+namespace transom::present {
+namespace {
+
+// In the order of the enumerators.
+constexpr const char* colormap_names[] = {"automatic", "viridis", "magma",  "inferno",    "turbo",
+                                          "coolwarm",  "grey",    "cyclic", "categorical"};
+constexpr const char* scale_names[] = {"linear", "logarithmic", "symmetric"};
+constexpr const char* mode_names[] = {"ray march", "maximum", "isosurface", "slices"};
+
+constexpr ImGuiSliderFlags without_typing =
+    ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat;
+
+/// `shown` stands in for the current choice's name, if it is set.
+template <class Enum>
+std::optional<Enum> choose(const char* label, Enum current, std::span<const char* const> names,
+                           const char* shown = nullptr) {
+    std::optional<Enum> chosen;
+    if (ImGui::BeginCombo(label,
+                          shown != nullptr ? shown : names[static_cast<std::size_t>(current)],
+                          ImGuiComboFlags_HeightLarge)) {
+        for (std::size_t index = 0; index < names.size(); ++index) {
+            if (ImGui::Selectable(names[index],
+                                  shown == nullptr && static_cast<Enum>(index) == current)) {
+                chosen = static_cast<Enum>(index);
+            }
+        }
+        ImGui::EndCombo();
+    }
+    return chosen;
+}
+
+void edit_colormap(Colors colors, Style& chosen) {
+    if (const auto map = choose("Colours", colors.builtin, colormap_names,
+                                colors.table ? "the program's" : nullptr)) {
+        chosen.colormap = colors.reversed ? reversed(*map) : Colors(*map);
+    }
+    if (ImGui::Checkbox("Reversed", &colors.reversed)) {
+        chosen.colormap = colors;
+    }
+}
+
+void edit_scale(Scale scale, const Report& report, Style& chosen) {
+    if (const auto other = choose("Scale", scale, scale_names)) {
+        chosen.scale = other;
+    }
+    if (!report.ends) {
+        return;
+    }
+    const Range own = chosen.ends.value_or(Range());
+    if (const auto range = edit_range(own.min && own.max ? Ends(*own.min, *own.max) : *report.ends,
+                                      scale, report.histogram)) {
+        chosen.ends = range;
+    }
+    if (ImGui::Button("Fit the range")) {
+        chosen.ends = Range();
+    }
+}
+
+void edit_level(std::optional<double> level, Scale scale, const Report& report, Style& chosen) {
+    if (!report.ends) {
+        return;
+    }
+    const ValueSpan range = {report.ends->x, report.ends->y,
+                             scale == Scale::logarithmic && report.ends->x > 0};
+    const double now = level.value_or(range.value_at(0.5F));
+    if (float fraction = range.fraction_of(now);
+        ImGui::SliderFloat("Level", &fraction, 0, 1, range.label_of(now).c_str(), without_typing)) {
+        chosen.level = range.value_at(fraction);
+    }
+}
+
+void edit_slices(std::array<std::optional<float>, 3> slices, Style& chosen) {
+    for (std::size_t axis = 0; axis < slices.size(); ++axis) {
+        ImGui::PushID(static_cast<int>(axis));
+        bool is_shown = slices[axis].has_value();
+        float place = slices[axis].value_or(0.5F);
+        const bool is_moved = ImGui::SliderFloat("##slice", &place, 0, 1, "%.2f", without_typing);
+        ImGui::SameLine();
+        if (ImGui::Checkbox(std::string{"xyz"[axis]}.c_str(), &is_shown) || is_moved) {
+            slices[axis] = is_shown || is_moved ? std::optional(place) : std::nullopt;
+            chosen.slices = slices;
+        }
+        ImGui::PopID();
+    }
+}
+
+} // namespace
+
+// A choice shows at once, though the layer's spec follows it only after this update.
+void show_layer_controls(ListedLayer& layer, const Report& report) {
+    const Style own = layer.spec->style();
+    Style& chosen = layer.choices.style;
+    const Scale scale = chosen.scale.value_or(own.scale.value_or(Scale::linear));
+    ImGui::PushItemWidth(control_width());
+    if (layer.follows_group) {
+        ImGui::TextWrapped("Its colours are those of the first layer in \"%s\".",
+                           legible(layer.spec->group).c_str());
+    }
+    if (own.colormap && !layer.follows_group) {
+        edit_colormap(chosen.colormap.value_or(*own.colormap), chosen);
+    }
+    if (own.scale && !layer.follows_group) {
+        edit_scale(scale, report, chosen);
+    }
+    if (float opacity = chosen.opacity.value_or(own.opacity.value_or(1));
+        own.opacity && ImGui::SliderFloat("Opacity", &opacity, 0, 1, "%.2f", without_typing)) {
+        chosen.opacity = opacity;
+    }
+    if (float size = chosen.point_size.value_or(1);
+        own.point_size && ImGui::SliderFloat("Size", &size, 0.1F, 10, "× %.2f",
+                                             without_typing | ImGuiSliderFlags_Logarithmic)) {
+        chosen.point_size = size;
+    }
+    if (own.mode) {
+        const VolumeMode mode = chosen.mode.value_or(*own.mode);
+        if (const auto other = choose("Mode", mode, mode_names)) {
+            chosen.mode = other;
+        }
+        if (mode == VolumeMode::isosurface) {
+            edit_level(chosen.level ? chosen.level : own.level, scale, report, chosen);
+        } else if (mode == VolumeMode::slices && own.slices) {
+            edit_slices(chosen.slices.value_or(*own.slices), chosen);
+        }
+    }
+    if (!layer.refusal.empty()) {
+        ImGui::TextWrapped("%s", legible(layer.refusal).c_str());
+    }
+    ImGui::BeginDisabled(layer.choices == Choices{});
+    if (ImGui::Button("Reset to the program's")) {
+        layer.choices = {};
+    }
+    ImGui::EndDisabled();
+    ImGui::PopItemWidth();
+}
+
+} // namespace transom::present

@@ -1,0 +1,132 @@
+#include "present/viewer/panel_views.hpp"
+
+#include "present/viewer/panel_bounds.hpp"
+
+#include <glm/geometric.hpp>
+#include <glm/vector_relational.hpp>
+
+#include <algorithm>
+
+namespace transom::present {
+namespace {
+
+/// Measured bounds are known only after a picture, and a box that moves needs a second. So it
+/// follows them only once they are a fiftieth of its diagonal away.
+bool is_near(const Bounds& box, const Bounds& bounds) {
+    const glm::dvec3 apart =
+        glm::max(glm::abs(box.low - bounds.low), glm::abs(box.high - bounds.high));
+    return glm::all(glm::lessThanEqual(apart, glm::dvec3(length_of(box.high - box.low) / 50)));
+}
+
+} // namespace
+
+bool PanelViews::frame(std::size_t panel, std::span<DrawnLayer> layers,
+                       const vulkan::Lease* lease) {
+    const bool is_flat = viewports_.mode(panel) == CameraMode::pan_zoom;
+    PanelBounds bounds(is_flat);
+    std::vector<const DrawnLayer*> with_strays;
+    bool has_backdrop = false;
+    bool is_measured = false;
+    for (DrawnLayer& layer : layers) {
+        std::optional<Bounds> box;
+        if (layer.is_drawn_in(panel)) {
+            layer.attempt(commands_, pipelines_, [&] { box = layer.renderer->bounds(lease); });
+        }
+        // A layer that keeps failing would move the camera to and fro, and each move is a picture.
+        if (!layer.is_drawn_in(panel) || layer.fault.had_failed()) {
+            continue;
+        }
+        if (layer.renderer->is_searching()) {
+            return false;
+        }
+        const std::optional<Bounds> rest = layer.renderer->bounds_without_strays();
+        if (rest) {
+            with_strays.push_back(&layer);
+        }
+        is_measured = is_measured || layer.spec->is_measured;
+        if (box && layer.spec->space == LayerSpec::Space::backdrop) {
+            bounds.add_backdrop(*box);
+            has_backdrop = true;
+        } else if (box) {
+            bounds.add(*box, rest);
+        }
+    }
+    const std::optional<Bounds> all = bounds.all();
+    bool has_changed = all && viewports_.frame(panel, *all, bounds.rest());
+    const bool leaves_out = viewports_.leaves_out_strays(panel) && !has_frames_camera_[panel];
+    for (DrawnLayer& layer : layers) {
+        if (layer.is_drawn_in(panel)) {
+            const bool is_outside = leaves_out && std::ranges::count(with_strays, &layer) > 0;
+            has_changed =
+                std::exchange(layer.has_strays_outside, is_outside) != is_outside || has_changed;
+        }
+    }
+
+    const std::optional<Bounds> framed = leaves_out && bounds.rest() ? bounds.rest() : all;
+    std::optional<Bounds>& box = boxes_[panel];
+    if (is_flat) {
+        box = has_backdrop && viewports_.follows_data(panel) && bounds.lies_on_backdrops()
+                  ? framed
+                  : std::nullopt;
+    } else if (!box || !framed || !is_measured || !is_near(*box, *framed)) {
+        // A little room lets data that all but reaches a round number have that tick.
+        const glm::dvec3 room =
+            framed && is_measured ? (framed->high - framed->low) / 200.0 : glm::dvec3();
+        box =
+            framed ? std::optional(Bounds{framed->low - room, framed->high + room}) : std::nullopt;
+    }
+    return has_changed;
+}
+
+DrawContext PanelViews::context_of(std::size_t panel, std::span<DrawnLayer> layers,
+                                   const DrawContext& common, const PictureLayout& layout) {
+    const Area& data = layout.panels[panel].data;
+    DrawContext context = common;
+    context.area = rectangle_of(data);
+    context.matrices = viewports_.matrices(panel, context.area.extent);
+    const bool is_flat = viewports_.mode(panel) == CameraMode::pan_zoom;
+    for (DrawnLayer& layer : layers) {
+        context.has_strokes =
+            context.has_strokes || (layer.is_drawn_in(panel) && layer.spec->has_strokes);
+        std::optional<Camera> camera;
+        if (layer.is_drawn_in(panel) && !is_flat && !context.has_frames_camera) {
+            layer.attempt(commands_, pipelines_,
+                          [&] { camera = layer.renderer->camera(context.lease); });
+        }
+        if (camera) {
+            // Orthographic depth ends at twice the distance, which must reach the data.
+            const double detour = camera->orthographic ? glm::distance(to_matrices(*camera, 1).eye,
+                                                                       context.matrices.eye)
+                                                       : 0;
+            context.matrices = to_matrices(*camera, context.matrices.distance + detour);
+            context.has_frames_camera = true;
+            context.area = fit_into(context.area, {camera->width, camera->height});
+        }
+    }
+    context.scissor = context.area;
+    context.cursor = viewports_.cursor_in(panel, rectangle_of(data).extent) +
+                     glm::dvec2(data.left, data.top) -
+                     glm::dvec2(context.area.offset.x, context.area.offset.y);
+    context.buttons = viewports_.pointer().buttons;
+    has_frames_camera_[panel] = context.has_frames_camera;
+    return context;
+}
+
+std::optional<Units> units_of(std::size_t panel, std::span<const DrawnLayer> layers,
+                              const std::vector<Report>& reports) {
+    std::optional<std::pair<Units, std::optional<Bounds>>> agreed;
+    for (std::size_t index = 0; index < layers.size(); ++index) {
+        const DrawnLayer& layer = layers[index];
+        if (!layer.is_drawn_in(panel) || !layer.renderer) {
+            continue;
+        }
+        const std::optional<Units> units = layer.renderer->units(reports[index].ends);
+        if (!units || (agreed && *agreed != std::pair(*units, layer.renderer->bounds(nullptr)))) {
+            return std::nullopt;
+        }
+        agreed = {*units, layer.renderer->bounds(nullptr)};
+    }
+    return agreed ? std::optional(agreed->first) : std::nullopt;
+}
+
+} // namespace transom::present
