@@ -34,6 +34,7 @@ const std::vector<cli::Benchmark>& cli::benchmarks() {
         {"points_scaling", points_scaling, true, 10, 10},
         {"points_4k", points_4k, true, 3, 3},
         {"hovering", hovering, true, 1.05, 1.05},
+        {"antialiasing", antialiasing, true, 5, 5},
         {"large_image", large_image, true, 1.5, 1.5},
         {"image_scaling", of<scaling, Layer::image>, true, 10, 10},
         {"surface_scaling", of<scaling, Layer::surface>, true, 10, 10},

@@ -11,7 +11,8 @@ Redrawn::Redrawn(probe::Queue& queue, int width, int height, probe::Onlooker onl
                                     {.width = width,
                                      .height = height,
                                      .ui = onlooker >= probe::Onlooker::has_mouse,
-                                     .max_fps = 0},
+                                     .max_fps = 0,
+                                     .antialias = false},
                                     onlooker)),
       picture_bytes_(4.0 * width * height) {}
 

@@ -11,7 +11,7 @@
 namespace bench {
 
 /// A viewer that draws the same data again and again, as fast as it can. Under lockstep every frame
-/// is drawn, with no simulation to share a core.
+/// is drawn, with no simulation to share a core. Like any moving picture, it is not antialiased.
 class Redrawn {
 public:
     /// It has a control panel and colour bars only if the onlooker has a mouse.

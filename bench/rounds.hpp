@@ -54,6 +54,7 @@ Figure vs_lockstep(const Settings& settings);
 Figure latency(const Settings& settings);
 Figure points(const Settings& settings);
 Figure points_scaling(const Settings& settings);
+Figure antialiasing(const Settings& settings);
 Figure points_4k(const Settings& settings);
 Figure hovering(const Settings& settings);
 Figure large_image(const Settings& settings);

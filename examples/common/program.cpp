@@ -57,7 +57,7 @@ void declare(CLI::App& app, const Program& program, Flags& flags) {
     if (program.has_viewer) {
         app.add_flag("--headless", flags.headless, "Draw without a window");
         app.add_flag_callback(
-            "--no-ui", [&flags] { flags.ui = false; }, "Draw nothing over the picture");
+            "--no-ui", [&flags] { flags.ui = false; }, "Draw the bare picture");
         app.add_option("--record", flags.record, "Record every frame: .mp4, .gif or numbered .png")
             ->type_name("FILE");
         app.add_option_function<int>(

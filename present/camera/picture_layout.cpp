@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
+#include <span>
 #include <utility>
 
 namespace transom::present {
@@ -50,10 +52,10 @@ Area cut_bottom(Area& from, float height) {
 /// One of a grid's equal cells.
 Area cell_in(const Area& whole, glm::vec2 cell, glm::vec2 cells) {
     const auto x = [&](float column) {
-        return std::round(whole.left + whole.width() * column / cells.x);
+        return whole.left + std::floor(whole.width() * column / cells.x);
     };
     const auto y = [&](float row) {
-        return std::round(whole.top + whole.height() * row / cells.y);
+        return whole.top + std::floor(whole.height() * row / cells.y);
     };
     return {x(cell.x), y(cell.y), x(cell.x + 1), y(cell.y + 1)};
 }
@@ -71,8 +73,9 @@ public:
 private:
     void cut_errors(Area& room);
     void cut_plots(Area& room);
-    std::vector<Area> cut_bars(Area& room, std::size_t count);
-    void add_panel(const Area& cell, const Furnishing::Panel& wanted, bool has_header);
+    [[nodiscard]] float bar_columns(std::size_t count, float height) const;
+    std::vector<Area> cut_bars(Area& room, std::size_t count, float columns);
+    void add_panels(const Area& room, std::size_t panels, bool has_headers);
     void require_share(const Area& part, const Area& whole);
 
     const Furnishing& wanted_;
@@ -119,15 +122,17 @@ void Divider::cut_plots(Area& room) {
 }
 
 // They are stacked as far as each stays easy to read.
-std::vector<Area> Divider::cut_bars(Area& room, std::size_t count) {
+float Divider::bar_columns(std::size_t count, float height) const {
+    return std::ceil(static_cast<float>(count) /
+                     std::max(std::floor(height / (stacked_bar_height * em_)), 1.0F));
+}
+
+std::vector<Area> Divider::cut_bars(Area& room, std::size_t count, float columns) {
     std::vector<Area> bars;
     if (count == 0) {
         return bars;
     }
-    const auto all = static_cast<float>(count);
-    const float columns =
-        std::ceil(all / std::max(std::floor(room.height() / (stacked_bar_height * em_)), 1.0F));
-    const glm::vec2 cells(columns, std::ceil(all / columns));
+    const glm::vec2 cells(columns, std::ceil(static_cast<float>(count) / columns));
     const Area strip = cut_right(room, columns * bar_width * em_);
     fits_ = fits_ && strip.height() >= least_bar_height * em_;
     const auto rows = static_cast<std::size_t>(cells.y);
@@ -140,19 +145,55 @@ std::vector<Area> Divider::cut_bars(Area& room, std::size_t count) {
     return bars;
 }
 
-void Divider::add_panel(const Area& cell, const Furnishing::Panel& wanted, bool has_header) {
-    PictureLayout::Panel& panel = layout_.panels.emplace_back(PictureLayout::Panel{cell, cell});
-    Area& data = panel.data;
-    if (has_header) {
-        panel.header = cut_top(data, header_height * em_);
+// Up to three panels make a row, and more make a grid. They are there to be compared, so their data
+// gets the same size, whichever of them have bars.
+void Divider::add_panels(const Area& room, std::size_t panels, bool has_headers) {
+    const std::span wanted = std::span(wanted_.panels).first(panels);
+    const std::size_t columns =
+        panels <= 3 ? panels : static_cast<std::size_t>(std::ceil(std::sqrt(panels)));
+    const std::size_t rows = (panels + columns - 1) / columns;
+    const bool has_axes = wanted_.has_axes;
+    const bool has_bars = std::ranges::max(wanted, {}, &Furnishing::Panel::bars).bars > 0;
+    const float pad = has_bars || wanted_.shared_bars > 0 ? padding : 0;
+    const float left = std::round((has_axes ? axes_left : pad) * em_);
+    const float bottom = std::round((has_axes ? axes_bottom : pad) * em_);
+    // Tags come and go, so a panel that has margins anyway keeps room for them.
+    const bool has_header = has_headers && (panels > 1 || has_bars || wanted[0].has_tags ||
+                                            has_axes || wanted_.has_caption);
+    const float top = has_header ? std::round(header_height * em_) : 0;
+    const glm::vec2 cells(columns, rows);
+    const float height = room.height() / cells.y - top - bottom;
+    const auto width_of_bars = [&](const Furnishing::Panel& panel) {
+        return std::round(bar_columns(panel.bars, height) * bar_width * em_);
+    };
+    std::vector<float> rights(columns, has_axes ? std::round(axes_right * em_) : 0);
+    for (std::size_t index = 0; index < panels; ++index) {
+        rights[index % columns] = std::max(rights[index % columns], width_of_bars(wanted[index]));
     }
-    if (wanted.bars > 0 || wanted_.shared_bars > 0 || wanted_.has_axes) {
-        cut_left(data, (wanted_.has_axes ? axes_left : padding) * em_);
-        cut_bottom(data, (wanted_.has_axes ? axes_bottom : padding) * em_);
-        cut_right(data, wanted_.has_axes && wanted.bars == 0 ? axes_right * em_ : 0);
+    Area inner = room;
+    cut_right(inner, std::reduce(rights.begin(), rights.end()));
+    float shift = 0;
+    for (std::size_t index = 0; index < panels; ++index) {
+        const std::size_t column = index % columns;
+        const std::size_t row = index / columns;
+        Area cell = cell_in(inner, {column, row}, cells);
+        shift = column == 0 ? 0 : shift + rights[column - 1];
+        cell.left += shift;
+        cell.right += shift + rights[column];
+        PictureLayout::Panel& panel = layout_.panels.emplace_back(PictureLayout::Panel{cell, cell});
+        panel.header = has_header ? cut_top(panel.data, top) : Area{};
+        cut_left(panel.data, left);
+        cut_bottom(panel.data, bottom);
+        cut_right(panel.data, rights[column] - width_of_bars(wanted[index]));
+        panel.bars =
+            cut_bars(panel.data, wanted[index].bars, bar_columns(wanted[index].bars, height));
+        if (panel.data != cell) {
+            require_share(panel.data, cell_in(room, {column, row}, cells));
+        }
+        // A picture may have fewer pixels than panels.
+        panel.data.right = std::max(panel.data.right, panel.data.left + 1);
+        panel.data.bottom = std::max(panel.data.bottom, panel.data.top + 1);
     }
-    panel.bars = cut_bars(data, wanted.bars);
-    require_share(data, cell);
 }
 
 bool Divider::divide(Area room, std::size_t panels, bool has_headers) {
@@ -171,22 +212,11 @@ bool Divider::divide(Area room, std::size_t panels, bool has_headers) {
     Area beside = room;
     cut_top(beside, header_height * em_);
     cut_bottom(beside, (wanted_.has_axes ? axes_bottom : padding) * em_);
-    layout_.shared_bars = cut_bars(beside, wanted_.shared_bars);
+    layout_.shared_bars =
+        cut_bars(beside, wanted_.shared_bars, bar_columns(wanted_.shared_bars, beside.height()));
     room.right = beside.right;
     require_share(room, whole);
-    if (!fits_) {
-        return false;
-    }
-    for (std::size_t panel = 0; panel < panels; ++panel) {
-        VkRect2D cell = panel_area(panel, panels, rectangle_of(room).extent);
-        cell.offset = {cell.offset.x + static_cast<std::int32_t>(room.left),
-                       cell.offset.y + static_cast<std::int32_t>(room.top)};
-        // Tags come and go, so a panel that has margins anyway keeps room for them.
-        const Furnishing::Panel& own = wanted_.panels[panel];
-        add_panel(area_of(cell), own,
-                  has_headers && (panels > 1 || own.bars > 0 || own.has_tags || wanted_.has_axes ||
-                                  wanted_.has_caption));
-    }
+    add_panels(room, panels, has_headers);
     return fits_;
 }
 

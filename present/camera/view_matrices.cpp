@@ -139,21 +139,6 @@ glm::dvec3 up_of(const glm::dmat3& pose, glm::dvec3 usual) {
     return own;
 }
 
-VkRect2D panel_area(std::size_t panel, std::size_t panels, VkExtent2D picture) {
-    const std::size_t columns =
-        panels <= 3 ? panels : static_cast<std::size_t>(std::ceil(std::sqrt(panels)));
-    const std::size_t rows = (panels + columns - 1) / columns;
-    const auto span = [](std::size_t index, std::size_t count, std::uint32_t whole) {
-        const auto start = static_cast<std::uint32_t>(index * whole / count);
-        return std::pair(
-            static_cast<std::int32_t>(start),
-            std::max(static_cast<std::uint32_t>((index + 1) * whole / count) - start, 1U));
-    };
-    const auto [x, width] = span(panel % columns, columns, picture.width);
-    const auto [y, height] = span(panel / columns, rows, picture.height);
-    return {{x, y}, {width, height}};
-}
-
 VkRect2D fit_into(VkRect2D area, glm::dvec2 aspect) {
     const glm::dvec2 room = size_of(area.extent);
     const glm::dvec2 size =

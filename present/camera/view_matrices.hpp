@@ -71,8 +71,6 @@ inline glm::dvec2 size_of(VkExtent2D extent) noexcept {
     return {extent.width, extent.height};
 }
 
-/// Up to three panels make a row, and more make a grid.
-VkRect2D panel_area(std::size_t panel, std::size_t panels, VkExtent2D picture);
 /// The largest area of that aspect in the middle of another.
 VkRect2D fit_into(VkRect2D area, glm::dvec2 aspect);
 

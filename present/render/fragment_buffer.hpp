@@ -4,8 +4,8 @@
 // 1. Each fragment sorts its depth and its opacity into its pixel's slots, with a chain of atomic
 //    maxima. The nearest few stay, and all add to the pixel's total.
 // 2. Each fragment finds from the slots how much of it can be seen, and adds that much of its
-// colour to
-//    the pixel's sums. Those at one depth share their light, as do those past the last slot.
+//    colour to the pixel's sums. Those at one depth share their light, as do those past the last
+//    slot.
 //
 // Every step is an integer maximum or sum, so the result does not depend on any order. Translucent
 // volumes are traced between the two passes. The slots tell them how much of their light gets out,

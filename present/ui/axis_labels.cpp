@@ -130,6 +130,10 @@ Ticks even_ticks(long double low, long double high, bool is_logarithmic, int ste
     const auto first = step * static_cast<std::int64_t>(std::ceil(start / step - tick_tolerance));
     const auto last =
         step * static_cast<std::int64_t>(std::floor(high / unit / step + tick_tolerance));
+    if (last <= first) {
+        // One tick would give no scale.
+        return even_ticks(low, high, is_logarithmic, steps + 1);
+    }
     Labeller labeller(first, last, exponent, 5);
     Ticks result = {{}, labeller.offset(), labeller.take_factor()};
     for (std::int64_t units = first; units <= last; units += step) {
@@ -231,6 +235,20 @@ std::string label_within(double value, double low, double high) {
     return digits >= 17 && high > low ? fmt::format("{}", value)
            : digits >= 17             ? exact_label(value)
                                       : fmt::format("{:.{}g}", value, digits);
+}
+
+double round_within(double value, double low, double high, int direction) {
+    if (value == 0 || !(high > low) || shared_digits(low, high) > 10) {
+        return value;
+    }
+    const long double unit =
+        power_of_ten(exponent_of(std::abs(value)) - std::max(shared_digits(low, high) + 3, 3));
+    const long double units = std::round(value / unit);
+    const auto nearest = static_cast<double>(units * unit);
+    const double rounded = (nearest - value) * direction < 0
+                               ? static_cast<double>((units + direction) * unit)
+                               : nearest;
+    return std::isfinite(rounded) ? rounded : value;
 }
 
 std::string exact_label(long double value) {

@@ -24,7 +24,7 @@ struct Ticks {
 };
 
 /// Ticks at round values in a range, whose ends are doubles or 64-bit integers. They divide it into
-/// at most `steps`, which must be 3 or more. No label has over seven characters.
+/// at most `steps`, unless it takes more to have two ticks. No label has over seven characters.
 Ticks ticks_of(long double low, long double high, bool is_logarithmic, int steps = 6);
 /// The factor and the offset, to follow a title: "  ×10⁻³ + 101325". Empty if there are neither.
 std::string note_of(const Ticks& ticks);
@@ -43,6 +43,10 @@ EndLabels end_labels_of(double low, double high);
 
 /// A value with enough digits to place it in a range.
 std::string label_within(double value, double low, double high);
+
+/// The nearest value with a few digits more than it takes to place it in a range. With a
+/// `direction` of 1 or -1, the nearest that is not below or not above it.
+double round_within(double value, double low, double high, int direction);
 
 /// The shortest text that reads back as the value: as a float if it is one, and else as a double.
 /// A whole number that 64 bits can hold keeps all its digits.

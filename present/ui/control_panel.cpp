@@ -102,7 +102,9 @@ void ControlPanel::show_layer(ListedLayer& layer, const Report& report) {
     }
     if (is_unfolded) {
         show_layer_controls(layer, report);
-        ImGui::Separator();
+        if (&layer != &layers.back()) {
+            ImGui::Separator();
+        }
     }
     ImGui::PopID();
 }

@@ -60,7 +60,8 @@ std::vector<Area> show_header(const Area& header, float middle, const std::strin
                               const std::vector<Tag>& tags) {
     const float em = ImGui::GetFontSize();
     const float left = header.left + 0.4F * em;
-    const float level = (header.top + header.bottom) / 2;
+    // Above the middle, since a colour bar's top label reaches into the header.
+    const float level = (header.top + header.bottom) / 2 - std::round(0.2F * em);
     const float room = header.right - left;
     const auto [texts, shown] = word_tags(tags, room - std::min(width_of(title), room / 2), room);
     std::vector<Area> areas;

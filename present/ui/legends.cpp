@@ -73,8 +73,9 @@ bool Legends::is_empty() const noexcept {
 }
 
 // Bars stay beside the axes, and as high as those, where they are smaller than the data's area.
-void Legends::show_bars(const std::vector<Bar>& bars, const std::vector<Area>& areas,
-                        const Area& data, const Area& frame) {
+// Returns the top of the highest, or else that of the frame.
+float Legends::show_bars(const std::vector<Bar>& bars, const std::vector<Area>& areas,
+                         const Area& data, const Area& frame) {
     const float least =
         std::min(11 * ImGui::GetFontSize() * static_cast<float>(areas.size()), data.height());
     const float share = std::max(frame.height(), least) / data.height();
@@ -93,6 +94,7 @@ void Legends::show_bars(const std::vector<Bar>& bars, const std::vector<Area>& a
                      bars[at].wraps);
         }
     }
+    return areas.empty() ? frame.top : std::min(frame.top, std::round(y_of(data.top)));
 }
 
 std::vector<Legends::Link> Legends::show(const PictureLayout& layout) const {
@@ -111,7 +113,7 @@ std::vector<Legends::Link> Legends::show(const PictureLayout& layout) const {
                  place.bars.empty() ? place.cell.right : place.data.right + ImGui::GetFontSize(),
                  place.cell.bottom});
         }
-        show_bars(panel.bars, place.bars, place.data, frame);
+        const float top = show_bars(panel.bars, place.bars, place.data, frame);
         for (auto [all, one] : {std::pair(&all_data, place.data), {&all_frames, frame}}) {
             *all = {std::min(all->left, one.left), std::min(all->top, one.top),
                     std::max(all->right, one.right), std::max(all->bottom, one.bottom)};
@@ -120,8 +122,8 @@ std::vector<Legends::Link> Legends::show(const PictureLayout& layout) const {
             continue;
         }
         Area header = place.header;
-        header.top += frame.top - place.data.top;
-        header.bottom += frame.top - place.data.top;
+        header.top += top - place.data.top;
+        header.bottom += top - place.data.top;
         const std::vector<Area> tags =
             show_header(header, (frame.left + frame.right) / 2,
                         layout.panels.size() > 1 ? panel.title : caption_, panel.tags);

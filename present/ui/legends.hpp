@@ -42,8 +42,8 @@ private:
     };
 
     void add_bars(const Layers& layers, const std::vector<Report>& reports);
-    static void show_bars(const std::vector<Bar>& bars, const std::vector<Area>& areas,
-                          const Area& data, const Area& frame);
+    static float show_bars(const std::vector<Bar>& bars, const std::vector<Area>& areas,
+                           const Area& data, const Area& frame);
     void show_errors(const Area& area) const;
 
     std::vector<Panel> panels_;

@@ -106,8 +106,10 @@ std::optional<Range> edit_range(Ends ends, Scale scale, const std::optional<Hist
         if (!move) {
             return;
         }
-        Ends moved = {range.low, range.high};
-        moved[move->is_high ? 1 : 0] = move->value;
+        // Tags quote the ends in full, so they are made short. The other end only ever widens.
+        const glm::dvec2 old = {range.low, range.high};
+        Ends moved = {round_within(old.x, old.x, old.y, -1), round_within(old.y, old.x, old.y, 1)};
+        moved[move->is_high ? 1 : 0] = round_within(move->value, old.x, old.y, 0);
         moved = scale == Scale::symmetric ? Ends(-1, 1) * std::abs(moved[move->is_high ? 1 : 0])
                                           : moved;
         if (const glm::dvec2 rounded = moved; rounded.x < rounded.y) {

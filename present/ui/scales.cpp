@@ -29,7 +29,7 @@ Ticks ticks_of_labels(std::uint32_t count, float height) {
 
 int steps_along(const Area& area, Side side) {
     const float steps =
-        (side == Side::bottom ? area.width() / 5 : area.height() / 2.6F) / ImGui::GetFontSize();
+        (side == Side::bottom ? area.width() / 3.6F : area.height() / 2.6F) / ImGui::GetFontSize();
     return std::clamp(static_cast<int>(steps), 3, 9);
 }
 

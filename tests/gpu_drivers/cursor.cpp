@@ -30,29 +30,38 @@ bool open_websocket(int socket, const std::string& url) {
            recv(socket, status.data(), status.size(), MSG_WAITALL) > 0 && status == "HTTP/1.1 101";
 }
 
-/// A binary WebSocket frame with a mask of zeros, which holds what page.html sends for a move.
-std::string move_to_middle() {
+enum class Input : std::uint32_t { move = 0, press = 2, release = 3 };
+
+/// A binary WebSocket frame with a mask of zeros, which holds what page.html sends for an input.
+std::string message(Input input, double x = 0.5, double y = 0.5) {
     const struct {
-        std::uint32_t kind = 0;
-        std::uint32_t code = 0;
-        double x = 0.5;
-        double y = 0.5;
-    } move;
-    std::string frame = {'\x82', static_cast<char>(0x80 | sizeof move), 0, 0, 0, 0};
-    return frame.append(reinterpret_cast<const char*>(&move), sizeof move);
+        Input kind;
+        std::uint32_t code;
+        double x;
+        double y;
+    } report = {input, 0, x, y};
+    std::string frame = {'\x82', static_cast<char>(0x80 | sizeof report), 0, 0, 0, 0};
+    return frame.append(reinterpret_cast<const char*>(&report), sizeof report);
 }
 
 } // namespace
 
 Cursor::Cursor(const std::string& url) : socket_(socket(AF_INET, SOCK_STREAM, 0)) {
-    if (!open_websocket(socket_, url) || !send_all(socket_, move_to_middle())) {
+    if (!open_websocket(socket_, url) || !send_all(socket_, message(Input::move))) {
         close(socket_);
         throw std::runtime_error("the viewer's page did not take a cursor");
     }
 }
 
 void Cursor::move() const {
-    if (!send_all(socket_, move_to_middle())) {
+    if (!send_all(socket_, message(Input::move))) {
+        throw std::runtime_error("the viewer's page has dropped the cursor");
+    }
+}
+
+void Cursor::click(double x, double y) const {
+    if (!send_all(socket_,
+                  message(Input::move, x, y) + message(Input::press) + message(Input::release))) {
         throw std::runtime_error("the viewer's page has dropped the cursor");
     }
 }

@@ -16,6 +16,8 @@ public:
 
     /// Moves it there again. The server drops a visitor that is silent for a minute.
     void move() const;
+    /// At shares of the picture's width and height.
+    void click(double x, double y) const;
 
 private:
     int socket_;

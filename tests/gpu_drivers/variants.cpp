@@ -91,6 +91,36 @@ public:
         draw(Arrows{.vectors = array<vec3>({16, 16, 16})});
     }
 
+    void translucency() {
+        const auto solid = array<vec3>({300});
+        const Layer fog = viewer_.add(Volume{.values = array<float>({16, 16, 16})});
+        draw(Mesh{.positions = solid, .opacity = 0.5F});
+        fog.remove();
+        draw(Surface{.height = array<float>({64, 64}), .opacity = 0.5F});
+        draw(Points{.positions = solid, .radius = 0.1F, .opacity = 0.5F});
+        draw(Points{.positions = array<vec3>({30000}), .pixels = 1.0F, .opacity = 0.5F});
+        draw(Lines{.positions = solid, .opacity = 0.5F});
+        draw(Arrows{.vectors = solid, .positions = solid, .opacity = 0.5F});
+    }
+
+    /// A shared scale, and the histograms of the layers' controls.
+    void scales() {
+        const Layer first =
+            viewer_.add(Image{.pixels = array<float>({64, 64}), .range = {.group = "u"}});
+        draw(Image{.pixels = array<float>({64, 64}),
+                   .colormap = Colormap::cyclic,
+                   .range = {.group = "u"}});
+        first.remove();
+        for (const View& pixels : {View(array<float>({64, 64})), View(texture<float>({64, 64}))}) {
+            const Layer layer = viewer_.add(Image{.pixels = pixels});
+            (void)viewer_.capture();
+            cursor_.click(45.0 / 800, 75.0 / 500);
+            std::this_thread::sleep_for(std::chrono::seconds(1));
+            (void)viewer_.capture();
+            layer.remove();
+        }
+    }
+
     /// Enough elements for the viewer to splat them, or to reduce them to tiles.
     void crowds() {
         const auto positions = array<vec3>({30000});
@@ -177,6 +207,8 @@ int main() {
         variants.volumes();
         variants.images();
         variants.geometry();
+        variants.translucency();
+        variants.scales();
         variants.crowds();
         variants.strides();
         variants.user_shaders();

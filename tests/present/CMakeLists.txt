@@ -12,7 +12,8 @@ transom_add_test(redraw present redraw_tests --gtest_brief=1)
 set(logic camera/controller.cpp camera/picture_layout.cpp camera/view_matrices.cpp
     camera/viewports.cpp ui/axis_labels.cpp ui/controls.cpp ui/tags.cpp)
 list(TRANSFORM logic PREPEND ${PROJECT_SOURCE_DIR}/present/)
-add_executable(view_tests camera/viewports_test.cpp ui/labels_test.cpp ${logic})
+add_executable(view_tests
+    camera/picture_layout_test.cpp camera/viewports_test.cpp ui/labels_test.cpp ${logic})
 set_target_properties(view_tests PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(view_tests PRIVATE transom_private_headers transom::interop
     transom_deps::fmt transom_deps::glm transom_deps::vulkan GTest::gtest_main)

@@ -25,7 +25,7 @@ pid_t start_server(std::string& name, std::vector<std::string> flags) {
         throw std::runtime_error("no pipe");
     }
     flags.insert(flags.begin(), {"Xvfb", "-displayfd", std::to_string(ends[1]), "-screen", "0",
-                                 "800x600x24", "-nolisten", "tcp", "-noreset"});
+                                 "1024x600x24", "-nolisten", "tcp", "-noreset"});
     std::vector<char*> command(flags.size() + 1);
     std::ranges::transform(flags, command.begin(), [](std::string& flag) { return flag.data(); });
     const pid_t server = fork();

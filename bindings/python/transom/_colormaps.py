@@ -33,7 +33,7 @@ class MatplotlibColormap(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Colors:
-    """A table of colours, and how it is used. docs/layers.md explains each kind."""
+    """A table of colours, and how it is used. docs/colour.md explains each kind."""
 
     table: Table
     kind: ColormapKind = "continuous"

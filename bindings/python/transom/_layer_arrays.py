@@ -10,6 +10,7 @@ import numpy as np
 
 from ._arrays import Array, View
 from ._axes import note_first, one_for_each, vectors, was_first
+from ._colormaps import color_of
 from ._colors import is_one_color, keep_scale, numbers_of
 from ._enums import Channels, number_of
 from ._layer_call import LayerCall
@@ -55,9 +56,10 @@ def take_color(call: LayerCall, items: tuple[int, ...] | None) -> None:
     """`color` is one colour, or an array with a colour or a scalar for each of the items."""
     color = call.options["color"]
     if isinstance(color, str):
-        raise call.error(
-            f"`color` is {color!r}; give (red, green, blue) from 0 to 1, or an array", TypeError
-        )
+        try:
+            color = color_of(color)
+        except ValueError as error:
+            raise call.error(f"`color` is {color!r}; {error}, or an array", TypeError) from None
     if color is not None and not isinstance(color, Array | View):
         call.options["color"] = color = _one_color_or_array(call, color, items)
     if isinstance(color, tuple) and len(color) == 4:
@@ -191,10 +193,8 @@ def _one_color_or_array(
     last = call.last_readings.get("color.numbers")
     was_one, was_each = last == (type(color), "one colour"), last == (type(color), "scalars")
     found: tuple[float, ...] | Tensor
-    # Four numbers for four items are a scalar for each, unless they were one colour before.
-    has_four = (
-        items is not None and math.prod(items) == 4 and not (was_one and isinstance(color, tuple))
-    )
+    # Four numbers for four items are a scalar for each, except in a tuple.
+    has_four = items is not None and math.prod(items) == 4 and not isinstance(color, tuple)
     if is_one_color(color) and not (
         has_four if len(color) == 4 else has_three and was_each and isinstance(color, list)
     ):

@@ -18,9 +18,8 @@ extern "C" {
 // - `range_group`: layers that give the same name share one scale and one colour bar. They take the
 //   colormap, range and label of the first of them, and its null ends are fitted to all of their
 //   data.
-// - `colormap_table`, in place of `colormap`: `colormap_count` colours, each three numbers from 0
-// to 1,
-//   which are used as `colormap_kind` says. `colormap_reversed` turns either round.
+// - `colormap_table`, in place of `colormap`: `colormap_count` colours, each three numbers
+//   from 0 to 1, used as `colormap_kind` says. `colormap_reversed` turns either round.
 // - `label`, the title of its colour bar. Null: its name.
 //
 // Where it has them, `color` is three numbers from 0 to 1 for all elements, and `colors` gives each
@@ -50,8 +49,7 @@ enum {
     /// The same, but the last colour leads back to the first, and values past the range wrap round.
     TRANSOM_COLORMAP_KIND_CYCLIC = 1,
     /// The range is cut into one step for each of up to 256 colours. Integers with no range are
-    /// labels
-    /// instead: label k has colour k, and past the last the colours repeat.
+    /// labels instead: label k has colour k, and past the last the colours repeat.
     TRANSOM_COLORMAP_KIND_CATEGORICAL = 2
 };
 

@@ -8,9 +8,8 @@
 // 4. Measure. If the data has changed, DataMeasurer finds its range and its bounds on the device.
 // 5. `compute_once`, which is the layer's own: the dispatches that all of its passes depend on.
 // 6. A pass, of which an antialiased or translucent picture has several. The uniform block is
-// patched
-//    for it. Then come `compute_pass` and, inside the viewer's render pass, `draw_elements`, which
-//    are the layer's own.
+//    patched for it. Then come `compute_pass` and, inside the viewer's render pass,
+//    `draw_elements`, which are the layer's own.
 // 7. Mark. marks.vert draws rare NaNs and infinities, and arrowheads for strays, on top.
 //
 // Steps 1 to 4 are `prepare`. While the cursor hovers, steps 6 and 7 also write each pixel's

@@ -111,8 +111,9 @@ class Case(unittest.TestCase):
         self.addCleanup(call, kind + "_destroy", handle)
         return handle
 
-    def open_viewer(self, bridge):
-        options = struct("viewer_options", width=64, height=64, headless="CHOICE_YES", no_ui=1)
+    def open_viewer(self, bridge, **members):
+        members = {"width": 64, "height": 64, "headless": "CHOICE_YES", "no_ui": 1} | members
+        options = struct("viewer_options", **members)
         return self.own("viewer", "viewer_create", bridge, options)
 
     def begin(self, options=None):

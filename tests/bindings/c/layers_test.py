@@ -66,6 +66,29 @@ class Layers(Case):
         self.assertEqual((stats.nans, stats.infinities, stats.below, stats.above), (2, 1, 0, 1))
         self.assertEqual(stats.first_non_finite[: stats.first_non_finite_count], [0, 3])
 
+    def test_a_table_a_group_and_hiding(self):
+        table = {"colormap_table": floats(1, 0, 0, 0, 1, 0, 0, 0, 1), "colormap_count": 3}
+        self.add(
+            "image",
+            pixels=self.array([1, 2], floats(0, 1)),
+            colormap_kind="COLORMAP_KIND_CATEGORICAL",
+            colormap_reversed=1,
+            range_group="u",
+            **table,
+        )
+        other = self.add("image", pixels=self.array([1, 1], floats(2)), range_group="u", panel=1)
+        self.assertEqual([self.pixel(x) for x in (8, 24, 48)], [BLUE, GREEN, RED])
+        call("layer_set_visible", other, 0)
+        self.assertFalse(get("layer_is_visible", other))
+        self.assertEqual(self.pixel(24), RED)
+
+    def test_opacity_over_a_background(self):
+        self.viewer = self.open_viewer(self.bridge, background=floats(0, 0, 1))
+        corners = self.array([3, 2], floats(-1, -1, 1, -1, 0, 1))
+        self.add("mesh", positions=corners, color=floats(1, 0, 0), opacity=doubles(0.2))
+        self.assertEqual(self.pixel(), (51, 0, 204))
+        self.refused("FAILED", "opacity", self.add, "mesh", positions=corners, opacity=doubles(2))
+
     def test_image_exposure_and_gamma(self):
         array = self.array([1, 1], floats(0.02, 0, 0), components=3)
         self.add("image", pixels=array, exposure=1, gamma=2)

@@ -124,6 +124,21 @@ class Output(Case):
         call("viewer_close", self.viewer)
         self.assertFalse(get("viewer_is_open", self.viewer))
 
+    def test_a_caption_and_a_transparent_screenshot(self):
+        viewer = self.open_viewer(self.bridge, no_ui=0, width=200, height=100)
+
+        def saved(function):
+            with tempfile.TemporaryDirectory() as folder:
+                call(function, viewer, f"{folder}/shot.png", 0, 0)
+                return Path(f"{folder}/shot.png").read_bytes()
+
+        bare = saved("viewer_screenshot")
+        self.assertNotEqual(saved("viewer_screenshot_transparent"), bare)
+        call("viewer_set_caption", viewer, "t = 1")
+        self.assertNotEqual(saved("viewer_screenshot"), bare)
+        call("viewer_set_caption", viewer, None)
+        self.assertEqual(saved("viewer_screenshot"), bare)
+
     def test_captures_screenshots_and_recordings(self):
         info = get(
             "picture_get_info", self.own("picture", "viewer_capture_at", self.viewer, 20, 10)

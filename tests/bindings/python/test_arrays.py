@@ -85,7 +85,7 @@ def test_broadcast_bool_packed_and_masked_arrays(viewer):
         ("a picture", {}, TypeError, "<U9"),
         (np.zeros((2, 12, 16, 3)), {}, transom.Error, "(2, 12, 16, 3)"),
         (np.zeros(7), {}, transom.Error, "height, width"),
-        (RGB, {"colormap": "jet"}, ValueError, "viridis"),
+        (RGB, {"colormap": "jett"}, ValueError, "viridis"),
         (~RGB, {"range": (3, 1)}, transom.Error, "less than"),
         (RGB, {"gamma": "high"}, TypeError, "gamma"),
         (RGB, {"depth": np.zeros((16, 12))}, transom.Error, "depth"),

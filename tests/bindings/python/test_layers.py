@@ -101,7 +101,7 @@ def test_each_layer_draws_and_heeds_its_options(kind):
 )
 def test_show_picks_the_picture_from_the_shape(shape, kind):
     array = RNG.random(shape)
-    shown = transom.show(array, width=64, height=48, headless=True, ui=False)
+    shown = transom.show(array, width=64, height=48, headless=True, ui=False, antialias=False)
     np.testing.assert_array_equal(shown.capture(), picture(lambda v: getattr(v, kind)("x", array)))
 
 

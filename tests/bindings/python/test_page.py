@@ -110,11 +110,12 @@ def test_the_panel_hovering_and_keys_reach_the_program_at_twice_the_density(visi
     tab.until(lambda: tab.pixels().shape == (640, 960, 4))
     tab.until_it_shows(viewer)
 
-    tab.drag((40, 101), (400, 101))
+    tab.drag((40, 70), (400, 70))
     tab.until(lambda: speed.value == 4)
-    tab.mouse.move(400, 300)
+    tab.mouse.move(450, 200)
     tab.until(lambda: viewer.mouse().hovered and viewer.mouse().hovered.value == (5,))
-    assert (viewer.mouse().x, viewer.mouse().y) == (800, 600)
+    # The control panel takes 525 pixels, and the header for a tag 60.
+    assert (viewer.mouse().x, viewer.mouse().y) == (900 - 525, 400 - 60)
     tab.keyboard.press("Space")
     tab.until(viewer.is_paused)
     tab.keyboard.down("ArrowLeft")

@@ -19,11 +19,11 @@ long double number_in(const std::string& text) {
     return std::strtold(text.c_str(), nullptr);
 }
 
-/// The offset, and then the labels.
+/// The factor and the offset, and then the labels.
 Texts texts_of(long double low, long double high, bool is_logarithmic = false) {
-    const auto [ticks, offset] = ticks_of(low, high, is_logarithmic);
-    Texts texts = {offset};
-    for (const auto& [position, label] : ticks) {
+    const Ticks ticks = ticks_of(low, high, is_logarithmic);
+    Texts texts = {note_of(ticks)};
+    for (const auto& [position, label] : ticks.ticks) {
         texts.push_back(label);
     }
     return texts;
@@ -32,16 +32,17 @@ Texts texts_of(long double low, long double high, bool is_logarithmic = false) {
 void expect_true_labels(double low, double high, bool is_logarithmic) {
     SCOPED_TRACE(exact_label(low) + " to " + exact_label(high) + (is_logarithmic ? " log" : ""));
     const long double length = static_cast<long double>(high) - low;
-    const auto [ticks, offset] = ticks_of(low, high, is_logarithmic);
+    const auto [ticks, offset, power] = ticks_of(low, high, is_logarithmic);
     EXPECT_GE(ticks.size(), 2U);
     EXPECT_LE(ticks.size(), 8U);
     std::set<std::string> distinct;
     for (const auto& [position, label] : ticks) {
-        const long double along = number_in(offset) - low + number_in(label);
+        const long double along =
+            number_in(offset) - low + number_in(label) * std::pow(10.0L, power);
         const long double share =
             is_logarithmic ? std::log1p(along / low) / std::log1p(length / low) : along / length;
         EXPECT_NEAR(position, static_cast<double>(share), 2e-3) << offset << " + " << label;
-        EXPECT_LE(label.size(), 16U) << label;
+        EXPECT_LE(label.size(), 7U) << label;
         EXPECT_TRUE(distinct.insert(label).second) << label;
     }
     const EndLabels ends = end_labels_of(low, high);
@@ -54,14 +55,18 @@ void expect_true_labels(double low, double high, bool is_logarithmic) {
 TEST(AxisLabels, TheyAreRoundAndHaveAnOffsetOnlyWhereTheyWouldBeLong) {
     EXPECT_EQ(texts_of(-0.3, 0.3), (Texts{"", "-0.3", "-0.2", "-0.1", "0", "0.1", "0.2", "0.3"}));
     EXPECT_EQ(texts_of(0, 65535), (Texts{"", "0", "20000", "40000", "60000"}));
-    EXPECT_EQ(texts_of(101325, 101325.01), (Texts{"", "101325", "101325.002", "101325.004",
-                                                  "101325.006", "101325.008", "101325.01"}));
-    EXPECT_EQ(texts_of(1e12, 1e12 + 1), (Texts{"1e+12", "0", "0.2", "0.4", "0.6", "0.8", "1"}));
-    EXPECT_EQ(texts_of(-1e308, 1e308), (Texts{"", "-1e+308", "-5e+307", "0", "5e+307", "1e+308"}));
+    EXPECT_EQ(texts_of(101325, 101325.01),
+              (Texts{"  + 101325", "0", "0.002", "0.004", "0.006", "0.008", "0.01"}));
+    EXPECT_EQ(texts_of(1e12, 1e12 + 1), (Texts{"  + 10¹²", "0", "0.2", "0.4", "0.6", "0.8", "1"}));
+    EXPECT_EQ(texts_of(-1e308, 1e308), (Texts{"  ×10³⁰⁶", "-100", "-50", "0", "50", "100"}));
+    EXPECT_EQ(texts_of(0, 2e-5), (Texts{"  ×10⁻⁶", "0", "5", "10", "15", "20"}));
     EXPECT_EQ(texts_of(1, 60, true), (Texts{"", "1", "2", "5", "10", "20", "50"}));
     EXPECT_EQ(texts_of(1e-2, 10, true), (Texts{"", "0.01", "0.1", "1", "10"}));
-    EXPECT_EQ(texts_of(101325.001, 101325.001), (Texts{"", "101325.001"}));
+    EXPECT_EQ(texts_of(101325.001, 101325.001), (Texts{"  + 101325.001", "0"}));
     EXPECT_EQ(texts_of(0.1F, 0.1F), (Texts{"", "0.1"}));
+
+    EXPECT_EQ(ticks_of(0.1, 1.9, false, 3).ticks.size(), 3U);
+    EXPECT_EQ(typeset("-2.5e-07"), "−2.5×10⁻⁷");
 
     const EndLabels ends = end_labels_of(1 - 1e-9, 1 + 1e-9);
     EXPECT_EQ((Texts{ends.offset, ends.low, ends.high}), (Texts{"1", "-1e-09", "1e-09"}));
@@ -93,18 +98,29 @@ TEST(AxisLabels, TheyAreTrueAndDistinctForAnyRange) {
     }
 }
 
+TEST(AxisLabels, AnEndIsRoundedToFewDigitsInTheDirectionAsked) {
+    EXPECT_EQ(round_within(0.80694375, -1, 1, 0), 0.8069);
+    EXPECT_EQ(round_within(0.80694375, -1, 1, 1), 0.807);
+    EXPECT_EQ(round_within(-0.80694375, -1, 1, -1), -0.807);
+    EXPECT_EQ(round_within(0.3, 0, 0.3, 1), 0.3);
+    EXPECT_EQ(round_within(0.3, 0.3, 1, -1), 0.3);
+    EXPECT_EQ(round_within(101325.123456, 101325, 101326, 0), 101325.123);
+    EXPECT_EQ(round_within(DBL_MAX, 0, DBL_MAX, 1), DBL_MAX);
+}
+
 TEST(AxisLabels, WideIntegersKeepAllTheirDigits) {
     EXPECT_EQ(texts_of(0x1p62L, 0x1p62L + 100),
-              (Texts{"4611686018427387000", "920", "940", "960", "980", "1000"}));
-    EXPECT_EQ(texts_of(0x1p62L, 0x1p62L), (Texts{"", "4611686018427387904"}));
+              (Texts{"  + 4611686018427387000", "920", "940", "960", "980", "1000"}));
+    EXPECT_EQ(texts_of(0x1p62L, 0x1p62L), (Texts{"  + 4611686018427387904", "0"}));
     EXPECT_EQ(exact_label(1 - 0x1p63L), "-9223372036854775807");
     EXPECT_EQ(exact_label(1e18L), "1e+18");
     for (const long double low : {0x1p53L + 1, 1e18L - 1, -0x1p63L, 0x1p64L - 2e6L - 1}) {
         for (const long double length : {1.0L, 3.0L, 100.0L, 999.0L, 12345.0L, 2e6L}) {
-            const auto [ticks, offset] = ticks_of(low, low + length, false);
+            const auto [ticks, offset, power] = ticks_of(low, low + length, false);
             EXPECT_GE(ticks.size(), 2U);
             for (const auto& [position, label] : ticks) {
-                const long double along = number_in(offset) - low + number_in(label);
+                const long double along =
+                    number_in(offset) - low + number_in(label) * std::pow(10.0L, power);
                 EXPECT_NEAR(position, static_cast<double>(along / length), 2e-3)
                     << offset << " + " << label;
             }

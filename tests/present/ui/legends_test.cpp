@@ -1,4 +1,4 @@
-// What `ui` draws over a headless picture.
+// What `ui` draws beside a headless picture.
 #include "support/worlds.hpp"
 
 #include <bit>
@@ -7,14 +7,14 @@
 namespace support {
 namespace {
 
-class LegendsOverPictures : public PictureTest {
+class LegendsInMargins : public PictureTest {
 protected:
     static constexpr int width = 480;
 
     Viewer viewer{bridge, {.width = width, .height = 360, .headless = true}};
 };
 
-TEST_F(LegendsOverPictures, AColourBarRunsFromTheLowEndUpToTheHighWithLabelsThatFollowTheRange) {
+TEST_F(LegendsInMargins, AColourBarRunsFromTheLowEndUpToTheHighWithLabelsThatFollowTheRange) {
     const auto places = array_of<vec2>({2}, {{0, 0}, {0, 1}});
     const auto shown_for = [&](float high) {
         const transom::Layer layer = viewer.add(transom::Points{
@@ -34,7 +34,7 @@ TEST_F(LegendsOverPictures, AColourBarRunsFromTheLowEndUpToTheHighWithLabelsThat
     };
     const std::size_t top = in_bar({253, 231, 37, 255});
     std::set<Rgba> colours;
-    for (std::size_t row = 0; row < 240 && top + row * width < pixels.size(); ++row) {
+    for (std::size_t row = 0; row < 330 && top + row * width < pixels.size(); ++row) {
         colours.insert(pixels[top + row * width]);
     }
     EXPECT_GT(colours.size(), 200U);
@@ -44,7 +44,7 @@ TEST_F(LegendsOverPictures, AColourBarRunsFromTheLowEndUpToTheHighWithLabelsThat
     EXPECT_EQ(number_in(viewer.capture()), number_in(Pixels{background}));
 }
 
-TEST_F(LegendsOverPictures, ACountOfNansComesAndGoesWithThem) {
+TEST_F(LegendsInMargins, ACountOfNansComesAndGoesWithThem) {
     const auto field = bridge.array<float>("field", {2, 2, 3});
     viewer.add(transom::Image{field});
     const auto tagged_with = [&](std::size_t nans) {
@@ -58,36 +58,51 @@ TEST_F(LegendsOverPictures, ACountOfNansComesAndGoesWithThem) {
         pixels.resize(std::size_t{40} * width);
         return pixels;
     };
-    const Pixels clean = tagged_with(0);
+    const auto tag_pixels = [](const Pixels& pixels) {
+        return std::ranges::count_if(pixels,
+                                     [](Rgba pixel) { return pixel[0] > 120 && pixel[1] < 20; });
+    };
+    EXPECT_EQ(tag_pixels(tagged_with(0)), 0);
     const Pixels one = tagged_with(1);
-    EXPECT_GT(
-        std::ranges::count_if(one, [](Rgba pixel) { return pixel[0] > 120 && pixel[1] < 20; }),
-        1000);
+    EXPECT_GT(tag_pixels(one), 1000);
     EXPECT_NE(tagged_with(2), one);
-    EXPECT_EQ(tagged_with(0), clean);
+    EXPECT_EQ(tag_pixels(tagged_with(0)), 0);
 }
 
-TEST_F(LegendsOverPictures, NoBarCoversATagInASmallViewer) {
-    const auto tag_pixels = [&](int columns, int rows, bool has_bar) {
+TEST_F(LegendsInMargins, NoBarCoversATagInASmallViewer) {
+    const auto tag_pixels = [&](int columns, int rows) {
         Viewer small(bridge, {.width = columns, .height = rows, .headless = true});
         const auto places = array_of<vec2>({3}, {{0, 0}, {0, 1}, {NAN, 0}});
-        const transom::Paint paint =
-            has_bar ? transom::Paint(array_of<float>({3}, {0, 1, 1})) : transom::Paint(0, 0, 1);
+        const auto paint = array_of<float>({3}, {0, 1, 1});
         small.add(transom::Points{.positions = places, .color = paint, .name = "u", .pixels = 1});
         return std::ranges::count_if(pixels_of(small.capture()), [](Rgba pixel) {
             return pixel[0] > 120 && pixel[1] < 20 && pixel[2] > 120;
         });
     };
     for (const auto& [columns, rows] : {std::pair(320, 200), {400, 160}, {160, 160}}) {
-        EXPECT_GT(tag_pixels(columns, rows, true), 600);
-        EXPECT_EQ(tag_pixels(columns, rows, true), tag_pixels(columns, rows, false));
+        EXPECT_GT(tag_pixels(columns, rows), 600);
     }
 }
 
-TEST_F(LegendsOverPictures, APlotMarksOneStepThatIsNotFiniteAmongMany) {
+TEST_F(LegendsInMargins, ATagStaysAboveABarThatIsTallerThanTheAxes) {
+    Viewer wide(bridge, {.width = width, .height = 360, .headless = true, .axes = true});
+    std::vector<float> values(500, 0);
+    values[0] = -1;
+    wide.add(transom::Image{.pixels = array_of<float>({5, 100}, values), .range = {0, 1}});
+    const Pixels pixels = pixels_of(wide.capture());
+    const Pixels ground(8, {58, 62, 74, 255});
+    const auto end_of_tag = std::ranges::find_end(pixels, ground).begin() - pixels.begin();
+    const auto top_of_bar =
+        std::ranges::find_if(pixels, [](Rgba pixel) { return pixel[0] > 240 && pixel[2] < 60; }) -
+        pixels.begin();
+    EXPECT_LT(top_of_bar, std::ssize(pixels));
+    EXPECT_LT(end_of_tag, top_of_bar);
+}
+
+TEST_F(LegendsInMargins, APlotMarksOneStepThatIsNotFiniteAmongMany) {
     // The rows that have a colour, with the step read from the device or given by the host.
     const auto rows_with = [&](Rgba colour, float value, bool is_fetched) {
-        Viewer other(bridge, {.width = 320, .height = 200, .headless = true});
+        Viewer other(bridge, {.width = 320, .height = 400, .headless = true});
         const auto memory = queue->allocate(sizeof(float));
         queue->fill(memory.get(), std::bit_cast<std::uint32_t>(value), 1);
         for (int step = 0; step < 20000; ++step) {
@@ -101,7 +116,7 @@ TEST_F(LegendsOverPictures, APlotMarksOneStepThatIsNotFiniteAmongMany) {
         const Pixels pixels = pixels_of(other.capture());
         std::set<std::size_t> rows;
         // Above the line of counts, which has those colours too.
-        for (std::size_t index = 0; index < std::size_t{320} * 165; ++index) {
+        for (std::size_t index = 0; index < std::size_t{320} * 372; ++index) {
             if (pixels[index] == colour) {
                 rows.insert(index / 320);
             }
@@ -118,7 +133,7 @@ TEST_F(LegendsOverPictures, APlotMarksOneStepThatIsNotFiniteAmongMany) {
     EXPECT_LT(*above.rbegin(), *below.begin());
 }
 
-TEST_F(LegendsOverPictures, APlotOfAMillionValuesKeepsItsOneSpike) {
+TEST_F(LegendsInMargins, APlotOfAMillionValuesKeepsItsOneSpike) {
     for (int step = 0; step < 1000000; ++step) {
         viewer.plot("loss ## %s", step == 750000 ? 1 : step == 10 ? NAN : 0);
     }

@@ -41,10 +41,10 @@ TEST_F(Widgets, TheyTurnParametersAndKeepTheirDragsFromTheCamera) {
     ASSERT_TRUE(eventually([&] { return corner()[0] == 10; }));
     const std::uint8_t eye = corner()[2];
     // The slider and the checkbox are in the panel's rows under the layer's own.
-    desktop->drag(250, 0, 40, 134);
+    desktop->drag(250, 0, 40, 102);
     EXPECT_TRUE(eventually([&] { return corner() == Rgba{90, 0, eye, 255}; }));
     EXPECT_EQ(layer.get("gain"), std::vector<double>{90});
-    desktop->click(30, 160);
+    desktop->click(18, 128);
     EXPECT_TRUE(eventually([&] { return corner() == Rgba{90, 200, eye, 255}; }));
     desktop->drag(60, 0, 330, 250);
     EXPECT_TRUE(eventually([&] { return corner()[2] != eye; }));
@@ -57,19 +57,25 @@ TEST_F(Widgets, ACaptureOfAGivenSizeHasNoPanelEvenWhileItsFrameIsOverwritten) {
     viewer.emplace(bridge, transom::ViewerOptions{.width = 400, .height = 300, .headless = false});
     const auto field = array_of<float>({2, 2}, {1, 2, 3, 4});
     viewer->add(transom::Image{field});
-    const std::vector<std::uint8_t> clean = viewer->capture(400, 300).rgba;
-    ASSERT_TRUE(viewer->capture().rgba != clean);
+    const Pixels shown = pixels_of(viewer->capture());
+    const Pixels clean = pixels_of(viewer->capture(400, 300));
+    ASSERT_EQ(clean[100 * 400 + 50], (Rgba{68, 1, 84, 255}));
 
+    // The data cannot be drawn again, so the panel's margin stays, empty. Text is small here.
     auto frame = bridge.begin_frame();
     std::ignore = frame.write(field);
-    EXPECT_TRUE(viewer->capture(400, 300).rgba == clean);
-    EXPECT_TRUE(viewer->capture().rgba != clean);
+    const Pixels late = pixels_of(viewer->capture(400, 300));
+    for (std::size_t at = 0; at < late.size(); ++at) {
+        ASSERT_EQ(late[at], at % 400 < 228 ? background : shown[at]) << at;
+    }
+    EXPECT_NE(pixels_of(viewer->capture()), late);
 }
 
 TEST_F(Widgets, AShaderFollowsTheMouseAndTheClockWithNoNewFrame) {
-    const transom::Layer layer = show("", "transom.mouse - vec2(200, 0), transom.buttons");
+    // The panel takes the left 240 pixels, and the mouse is measured from the data's area.
+    const transom::Layer layer = show("", "transom.mouse, transom.buttons");
     desktop->drag(20, 30, 300, 50);
-    EXPECT_TRUE(eventually([&] { return corner() == Rgba{120, 80, 0, 255}; }));
+    EXPECT_TRUE(eventually([&] { return corner() == Rgba{80, 80, 0, 255}; }));
     layer.remove();
     show("", "mod(transom.time * 200, 256), 7, 7");
     ASSERT_TRUE(eventually([&] { return corner()[1] == 7; }));

@@ -50,12 +50,14 @@ struct Model {
         EXPECT_TRUE(world.wants_picture || (world.paces_lockstep && !plan.presents));
         const bool presents_last = policy.is_unpresented() && is_behind;
         const bool is_final = plan.draws && plan.presents && !presents_last && !measures;
-        const Seconds cost = (plan.draws ? drawing : Seconds{}) +
+        const Seconds cost = (plan.draws ? drawing * (plan.refines ? 4 : 1) : Seconds{}) +
                              (plan.picks ? picking : Seconds{}) +
                              (plan.presents ? presenting : Seconds{});
         if (plan.draws) {
             policy.note_drawn();
             ++draws;
+            refinements += plan.refines ? 1 : 0;
+            world.is_rough = has_edges && !plan.refines;
         }
         picks += plan.picks ? 1 : 0;
         ++submissions;
@@ -92,12 +94,14 @@ struct Model {
     Seconds presenting = 1ms;
     /// Whether a picture cannot be presented in its own submission.
     bool measures = false;
+    bool has_edges = false;
 
     bool is_behind = true;
     bool is_resting = false;
     Seconds spent = {};
     int plans = 0;
     int draws = 0;
+    int refinements = 0;
     int picks = 0;
     int submissions = 0;
 };
@@ -118,6 +122,37 @@ TEST(RedrawPolicy, APictureOfAnyCostTakesTheBudgetAndNoMore) {
                         1, 0.02)
                 << budget << " " << cost.count();
         }
+    }
+}
+
+TEST(RedrawPolicy, OnlyAPictureThatHasStoodStillIsAntialiasedAndOnlyOnce) {
+    Model model;
+    model.has_edges = true;
+    model.world.budget = 1;
+    model.drawing = 5ms;
+    model.run(3s, 190ms, [&] { model.policy.note(Change::layers); });
+    EXPECT_EQ(model.refinements, 0);
+    model.policy.note(Change::view);
+    model.run(190ms);
+    EXPECT_EQ(model.refinements, 0);
+    model.run(40ms);
+    EXPECT_EQ(model.refinements, 1);
+    model.run(10s, 50ms, [&] { model.policy.note(Change::cursor); });
+    EXPECT_EQ(model.refinements, 1);
+}
+
+TEST(RedrawPolicy, AntialiasingKeepsToTheBudgetAndCostsSlowStepsNoPicture) {
+    for (const Seconds step : {300ms, 700ms, 1100ms, 1500ms, 5000ms}) {
+        std::array<int, 2> frames = {};
+        for (const bool has_edges : {false, true}) {
+            Model model;
+            model.has_edges = has_edges;
+            model.run(100 * step, step, [&] { model.policy.note(Change::layers); });
+            frames[has_edges ? 1 : 0] = model.draws - model.refinements;
+            EXPECT_LE(model.spent / (100 * step), 0.102) << step.count();
+            EXPECT_TRUE(!has_edges || step < 1500ms || model.refinements >= 99) << step.count();
+        }
+        EXPECT_NEAR(frames[0], frames[1], 1) << step.count();
     }
 }
 

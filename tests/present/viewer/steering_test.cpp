@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <future>
+#include <set>
 #include <thread>
 
 namespace support {
@@ -14,14 +15,18 @@ class Steering : public PictureTest {
 protected:
     using Vector = std::array<float, 3>;
 
+    /// Of the control panel. The rest of the window is 600 by 400.
+    static constexpr int panel_width = 263;
+
     void SetUp() override {
         if (!Desktop::obstacle().empty() || !has_program("xdotool") || !has_program("ffmpeg")) {
             GTEST_SKIP() << "it needs Xvfb, xdotool and ffmpeg";
         }
         desktop.emplace();
-        viewer.emplace(bridge,
-                       transom::ViewerOptions{
-                           .title = "steered", .width = 600, .height = 400, .headless = false});
+        viewer.emplace(bridge, transom::ViewerOptions{.title = "steered",
+                                                      .width = panel_width + 600,
+                                                      .height = 400,
+                                                      .headless = false});
         // With no window manager it lies at the screen's corner, and has to be given the keys.
         hands("search --name steered windowfocus");
     }
@@ -31,6 +36,11 @@ protected:
     }
     static void click(int x, int y) {
         hands("mousemove " + std::to_string(x) + " " + std::to_string(y) + " click 1");
+    }
+
+    /// A move to a place that is measured from the control panel's edge.
+    static std::string to(int x, int y) {
+        return " mousemove " + std::to_string(panel_width + x) + " " + std::to_string(y) + " ";
     }
 
     /// Waits until the window has taken in all that was done before.
@@ -46,11 +56,18 @@ protected:
     }
 
     std::optional<transom::Picked> hover(int x, int y) {
-        hands("mousemove " + std::to_string(x) + " " + std::to_string(y));
+        hands(to(x, y));
         settle();
         viewer->set_camera(transom::CameraOptions{});
         std::ignore = viewer->capture();
         return viewer->mouse().hovered;
+    }
+
+    /// Over (2, 1, 0), for a camera that sees from -4 to 4 in y. The data's area is beside a bar.
+    std::optional<transom::Picked> hover_over_two_one() {
+        std::ignore = viewer->capture();
+        const transom::Camera camera = viewer->camera();
+        return hover(11 + camera.width / 2 + camera.height / 4, 30 + camera.height * 3 / 8);
     }
 
     static testing::AssertionResult is_at(Vector a, Vector b) {
@@ -70,26 +87,26 @@ TEST_F(Steering, DragWheelModifiersSliderResizeAndClose) {
     const auto speed = viewer->slider("speed", 1.0F, 0, 4);
     const auto on = viewer->checkbox("on");
     const auto reset = viewer->button("reset");
-    viewer->add(transom::Surface{array_of<float>({2, 2}, {0, 1, 2, 3})});
+    viewer->add(transom::Mesh{array_of<float>({3, 3}, {1, 0, 0, 0, 1, 0, 0, 0, 1})});
     viewer->set_camera({.position = {{0, 0, 4}}, .target = {{0, 0, 0}}, .field_of_view = 90});
     std::ignore = viewer->capture();
 
     // Half the window's height is a quarter of a turn.
-    hands("mousemove 500 300 mousedown 1 mousemove 300 300 mouseup 1");
+    hands("mousemove 800 300 mousedown 1 mousemove 600 300 mouseup 1");
     EXPECT_TRUE(is_at(eye(), {4, 0, 0}));
     hands("click 4");
     EXPECT_TRUE(is_at(eye(), {3.6F, 0, 0}));
-    hands("keydown shift mousedown 1 mousemove 300 350 mouseup 1");
+    hands("keydown shift mousedown 1 mousemove 600 350 mouseup 1");
     EXPECT_TRUE(is_at(eye(), {3.6F, 0.9F, 0}));
     EXPECT_TRUE(viewer->key_down("shift"));
-    hands("keyup shift keydown ctrl mousedown 1 mousemove 400 300");
+    hands("keyup shift keydown ctrl mousedown 1 mousemove 700 300");
     EXPECT_TRUE(is_at(eye(), {3.6F, 0.9F, 0}));
     EXPECT_TRUE(viewer->mouse().left && viewer->key_down("control") && !viewer->key_down("shift"));
     hands("mouseup 1 keyup ctrl");
 
-    hands("mousemove 60 102 mousedown 1 mousemove 400 102 mouseup 1");
-    click(30, 128);
-    click(30, 154);
+    hands("mousemove 60 70 mousedown 1 mousemove 400 70 mouseup 1");
+    click(18, 96);
+    click(30, 122);
     EXPECT_TRUE(is_at(eye(), {3.6F, 0.9F, 0}));
     EXPECT_EQ(speed.get(), 4);
     EXPECT_TRUE(on.get() && reset.pressed() && !reset.pressed());
@@ -109,22 +126,27 @@ TEST_F(Steering, TheCursorHasDataCoordinatesAndAnImagesExactValue) {
     viewer->add(
         transom::Image{.pixels = array_of<double>({2, 4}, {0, 0, 0, 0, 9, 0, 0, 0.1234567890123}),
                        .region = {{1, 0, 3, 2}}});
-    const auto picked = hover(450, 350);
+    // The header, the padding and the bar leave the data 481 by 359 pixels, from (11, 30) on.
+    const auto picked = hover(411, 330);
     ASSERT_TRUE(picked);
     EXPECT_EQ(std::tie(picked->layer, picked->index, picked->value),
               std::tuple("data", Indices{1, 3}, Doubles{0.1234567890123}));
+    EXPECT_EQ(std::pair(viewer->mouse().x, viewer->mouse().y), std::pair(400.0F, 300.0F));
+    EXPECT_EQ(std::pair(viewer->camera().width, viewer->camera().height), std::pair(481, 359));
+    constexpr float zoom = 481.0F / 3;
     // Zooming keeps what is under the cursor there, and a drag takes it along.
-    for (const char* move :
-         {"sleep 0", "click 4 click 4", "mousedown 1 mousemove 400 380 mouseup 1"}) {
+    for (const std::string& move : {std::string("sleep 0"), std::string("click 4 click 4"),
+                                    "mousedown 1" + to(360, 360) + "mouseup 1"}) {
         hands(move);
         settle();
-        EXPECT_NEAR(viewer->mouse().position[0], 3.2525, 1e-3);
-        EXPECT_NEAR(viewer->mouse().position[1], 1.7525, 1e-3);
+        EXPECT_NEAR(viewer->mouse().position[0], 1 + 400.5 / zoom, 1e-3);
+        EXPECT_NEAR(viewer->mouse().position[1], 1 + (300.5 - 179.5) / zoom, 1e-3);
     }
-    EXPECT_NEAR(viewer->camera().fx, 200 / 0.81, 0.01);
+    EXPECT_NEAR(viewer->camera().fx, zoom / 0.81, 0.01);
     hands("key f");
-    EXPECT_TRUE(eventually([&] { return viewer->camera().fx == 200; }));
-    EXPECT_FALSE(hover(30, 20));
+    EXPECT_TRUE(eventually([&] { return std::abs(viewer->camera().fx - zoom) < 0.01; }));
+    EXPECT_FALSE(hover(-230, 20));
+    EXPECT_FALSE(hover(510, 200));
 }
 
 TEST_F(Steering, AClickOnATagGoesToItsElementAndNowhereElse) {
@@ -137,19 +159,74 @@ TEST_F(Steering, AClickOnATagGoesToItsElementAndNowhereElse) {
         return is_at({now[0], now[1], 0}, {x, y, 0});
     };
     // The tag is in the top right corner. A drag that ends on it is still a drag.
-    hands("mousemove 470 222 mousedown 1 mousemove 570 22 mouseup 1");
-    EXPECT_TRUE(is_over(100, 200));
-    hands("mousedown 1 mousemove 400 300");
+    const float zoom = viewer->camera().fy;
+    hands(to(470, 215) + "mousedown 1" + to(570, 15) + "mouseup 1");
+    EXPECT_TRUE(is_over(150 - 100 / zoom, 100 + 200 / zoom));
+    hands("mousedown 1" + to(400, 300));
     EXPECT_TRUE(is_over(250.5F, 20.5F));
     EXPECT_FALSE(viewer->mouse().left);
-    EXPECT_FLOAT_EQ(viewer->camera().fy, 25);
+    EXPECT_FLOAT_EQ(viewer->camera().fy, 359.0F / 16);
     hands("mouseup 1 key f");
-    EXPECT_TRUE(eventually([&] { return viewer->camera().fy == 2; }));
+    EXPECT_TRUE(eventually([&] { return viewer->camera().fy == zoom; }));
+}
+
+TEST_F(Steering, APictureAtRestIsAntialiasedAsACaptureIs) {
+    hands("key h");
+    settle();
+    viewer->add(transom::Mesh{array_of<float>({3, 2}, {0, 0, 3, 1, 1, 2}), {}, {1, 1, 1}});
+    EXPECT_TRUE(eventually([&] {
+        const Pixels pixels = pixels_of(desktop->screenshot());
+        return std::set(pixels.begin(), pixels.end()).size() > 2;
+    }));
+    EXPECT_EQ(desktop->screenshot().rgba, viewer->capture().rgba);
+}
+
+TEST_F(Steering, TheUsersChoicesOutlastTheProgramsUntilTheyAreReset) {
+    transom::Image image = {.pixels = array_of<float>({1, 3}, {0, 1, 2}), .range = {0, 2}};
+    const transom::Layer layer = viewer->add(image);
+    const auto shows = [&](const auto& holds) {
+        return eventually([&] {
+            const Pixels pixels = pixels_of(viewer->capture(600, 400));
+            return holds(pixels[200 * 600 + 250]);
+        });
+    };
+    const auto press = [&](int x, int y) {
+        click(x, y);
+        settle();
+        std::ignore = viewer->capture();
+    };
+    ASSERT_TRUE(shows([](Rgba pixel) { return pixel[1] > pixel[0] + 50; }));
+    // Unfold its controls, and choose grey from the colormaps.
+    press(45, 75);
+    press(80, 101);
+    press(80, 244);
+    ASSERT_TRUE(shows([](Rgba pixel) { return pixel == grey(128); }));
+    // Drag the range's low end to a quarter of the histogram.
+    hands("mousemove 14 190 mousedown 1");
+    settle();
+    hands("mousemove 67 190");
+    const auto is_a_third = [](Rgba pixel) {
+        return pixel == grey(pixel[0]) && std::abs(pixel[0] - 85) < 4;
+    };
+    EXPECT_TRUE(shows(is_a_third));
+    hands("mouseup 1");
+    press(18, 75);
+    EXPECT_FALSE(layer.visible());
+
+    image.colormap = std::vector<std::array<float, 3>>{{0, 0, 0}, {1, 0, 0}};
+    image.range = {0, 5};
+    layer.set(image);
+    layer.set_visible(true);
+    EXPECT_TRUE(shows([](Rgba pixel) { return pixel == background; }));
+    press(18, 75);
+    EXPECT_TRUE(shows(is_a_third));
+    press(100, 281);
+    EXPECT_TRUE(shows([](Rgba pixel) { return pixel == Rgba{51, 0, 0, 255}; }));
 }
 
 TEST_F(Steering, HoveringFindsTheNearestElementOfEachLayer) {
     viewer->set_camera({.position = {{0, 0, 4}}, .target = {{0, 0, 0}}, .field_of_view = 90});
-    // At z = 0, (2, 1) is the pixel (400, 150). Each layer's element 1 is there.
+    // Each layer's element 1 is at (2, 1, 0).
     const auto near = array_of<float>({3, 3}, {2, -2, 0, 2.02F, 1.02F, 0, -1, 1, 0});
     const auto values = array_of<std::int32_t>({3}, {5, -2000000001, 7});
     viewer->add(transom::Surface{.height = array_of<float>({2, 2}, {0, 1, 1, 0}),
@@ -157,7 +234,7 @@ TEST_F(Steering, HoveringFindsTheNearestElementOfEachLayer) {
                                  .box = {{{-9, -9, -2}, {9, 9, -1.9F}}}});
     const auto expect_hit = [&](const auto& options, const Indices& index, const Doubles& value) {
         const transom::Layer layer = viewer->add(options);
-        const auto picked = hover(400, 150).value_or(transom::Picked{});
+        const auto picked = hover_over_two_one().value_or(transom::Picked{});
         EXPECT_EQ(std::tie(picked.layer, picked.index, picked.value),
                   std::tie("data", index, value));
         EXPECT_NEAR(viewer->mouse().position[2], 0, 0.05);
@@ -175,7 +252,7 @@ TEST_F(Steering, HoveringFindsTheNearestElementOfEachLayer) {
                                .slices = {std::nullopt, std::nullopt, 0},
                                .box = {{{-3, -3, -1}, {3, 3, 1}}}},
                {0, 1, 1}, {4});
-    EXPECT_EQ(hover(400, 150).value_or(transom::Picked{}).layer, "behind");
+    EXPECT_EQ(hover_over_two_one().value_or(transom::Picked{}).layer, "behind");
 }
 
 TEST_F(Steering, ARestingCursorShowsWhatLiesUnderItInEachFrame) {
@@ -183,7 +260,7 @@ TEST_F(Steering, ARestingCursorShowsWhatLiesUnderItInEachFrame) {
     const auto corners = array_of<float>({3, 3}, {2, -2, 0, 2.02F, 1.02F, 0, -1, 1, 0});
     const auto values = array_of<std::uint32_t>({3}, {0, 0, 0});
     viewer->add(transom::Mesh{corners, {}, values});
-    ASSERT_TRUE(hover(400, 150));
+    ASSERT_TRUE(hover_over_two_one());
     const auto hovered = [&] { return viewer->mouse().hovered.value_or(transom::Picked{}).value; };
     const auto show = [&](std::uint32_t value) {
         auto frame = bridge.begin_frame();
@@ -245,25 +322,25 @@ TEST_F(Steering, ThePanelPausesStepsHidesLayersAndRecords) {
     });
     const auto published = [&] { return bridge.stats().frames_published; };
     std::ignore = viewer->capture();
-    click(50, 48);
+    click(40, 18);
     EXPECT_TRUE(eventually([&] { return viewer->is_paused(); }));
     std::uint64_t paused_at = 0;
     EXPECT_TRUE(eventually([&] {
         std::this_thread::sleep_for(100ms);
         return std::exchange(paused_at, published()) == published();
     }));
-    click(120, 48);
+    click(115, 18);
     EXPECT_TRUE(eventually([&] { return published() == paused_at + 1; }));
     hands("key space");
     EXPECT_TRUE(eventually([&] { return published() > paused_at + 5; }));
 
-    click(190, 48);
+    click(190, 18);
     EXPECT_TRUE(eventually([&] { return !std::filesystem::is_empty(folder / ""); }));
     std::this_thread::sleep_for(300ms);
-    click(30, 107);
+    click(18, 75);
     EXPECT_TRUE(eventually([&] { return pixels_of(desktop->screenshot()).back() == background; }));
     std::this_thread::sleep_for(300ms);
-    click(190, 48);
+    click(190, 18);
     settle();
     viewer->close();
     producer.get();
@@ -271,7 +348,7 @@ TEST_F(Steering, ThePanelPausesStepsHidesLayersAndRecords) {
     std::filesystem::current_path(before);
     EXPECT_EQ(bridge.stats().display_wait_seconds, 0);
     const Pixels frames =
-        frames_of(std::filesystem::directory_iterator(folder / "")->path(), "2:2:590:390");
+        frames_of(std::filesystem::directory_iterator(folder / "")->path(), "2:2:500:200");
     ASSERT_GT(frames.size(), 15U);
     EXPECT_GT(frames.front()[1], 180);
     EXPECT_LT(frames.back()[1], 40);
@@ -285,7 +362,7 @@ TEST_F(Steering, ThePanelSavesTheFrameThatItShows) {
     viewer->add(transom::Image{array});
     paint(bridge, *queue, array, 0x030201);
     std::ignore = viewer->capture();
-    click(190, 74);
+    click(190, 44);
     std::string saved;
     EXPECT_TRUE(eventually([&] {
         for (const auto& entry : std::filesystem::directory_iterator(folder / "")) {
