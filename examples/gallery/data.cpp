@@ -93,6 +93,17 @@ void add_particles(transom::Bridge& bridge, Data& data) {
         tabulate<float>(bridge, "y", {orbit.size()}, [&](int at, vec3) { return orbit[at].y; });
 }
 
+/// Joins rings of vertices into a tube. With as many bands as rings, the last leads to the first.
+transom::Array<ivec3> triangles_round(transom::Bridge& bridge, int bands, int rings, int around) {
+    return tabulate<ivec3>(bridge, "triangles", {2 * bands * around}, [&](int index, vec3) {
+        const auto corner = [&](int down, int right) {
+            return (index / 2 / around + down) % rings * around + (index / 2 + right) % around;
+        };
+        return index % 2 == 0 ? ivec3(corner(0, 0), corner(1, 0), corner(0, 1))
+                              : ivec3(corner(1, 1), corner(0, 1), corner(1, 0));
+    });
+}
+
 void add_shapes(transom::Bridge& bridge, Data& data) {
     std::vector<vec3> steps(std::size_t{12} * 1500);
     for (std::size_t at = 0; at < steps.size(); ++at) {
@@ -115,14 +126,16 @@ void add_shapes(transom::Bridge& bridge, Data& data) {
         return knot(angle) + 0.5F * (math::cos(turn / 2 * at.x) * aside +
                                      math::sin(turn / 2 * at.x) * cross(aside, ahead));
     });
-    data.triangles =
-        tabulate<ivec3>(bridge, "triangles", {2 * along * around}, [](int index, vec3) {
-            const auto corner = [&](int down, int right) {
-                return (index / 2 / around + down) % along * around + (index / 2 + right) % around;
-            };
-            return index % 2 == 0 ? ivec3(corner(0, 0), corner(1, 0), corner(0, 1))
-                                  : ivec3(corner(1, 1), corner(0, 1), corner(1, 0));
-        });
+    data.triangles = triangles_round(bridge, along, along, around);
+    constexpr int rings = 48;
+    constexpr int around_shell = 96;
+    data.shell = tabulate<vec3>(bridge, "shell", {rings + 1, around_shell}, [](int index, vec3 at) {
+        const int ring = index / around_shell;
+        const float angle = turn / 2 * static_cast<float>(ring) / rings;
+        return vec3(4.2F * math::sin(angle) * math::cos(turn / 2 * at.x), 2.8F * math::cos(angle),
+                    4.2F * math::sin(angle) * math::sin(turn / 2 * at.x));
+    });
+    data.triangles_of_shell = triangles_round(bridge, rings, rings + 1, around_shell);
     data.ring = tabulate<vec3>(bridge, "ring", {40}, [](int, vec3 at) {
         return 1.35F * vec3(math::cos(turn / 2 * at.x), 0.3F * math::cos(turn / 2 * at.x),
                             math::sin(turn / 2 * at.x));

@@ -36,6 +36,9 @@ struct Data {
     /// A torus knot.
     transom::Array<vec3> vertices;
     transom::Array<ivec3> triangles;
+    /// An ellipsoid round it.
+    transom::Array<vec3> shell;
+    transom::Array<ivec3> triangles_of_shell;
     transom::Array<vec3> ring;
     /// {64, 64, 64}: the density of an electron, and a swirl round the same axis.
     transom::Array<float> orbital;

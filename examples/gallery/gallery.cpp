@@ -1,5 +1,5 @@
 // Draws the pictures of docs/gallery.md into a folder. scripts/gallery makes that page from the
-// text here: each `picture`'s name, the comment before it, and its body.
+// text here: each picture's name, the comment and any options before it, and its body.
 #include "examples/gallery/data.hpp"
 
 #include <cstdio>
@@ -13,20 +13,48 @@ using gallery::Particle;
 void draw_all(const std::string& folder) {
     Bridge bridge(host);
     const gallery::Data data(bridge);
-    const auto picture = [&](const std::string& name, const std::function<void(Viewer&)>& body) {
-        Viewer viewer(bridge, {.width = 800, .height = 500, .headless = true});
+    using Body = std::function<void(Viewer&)>;
+    const auto figure = [&](const std::string& name, ViewerOptions options, const Body& body) {
+        options.width = 800;
+        options.height = 500;
+        options.headless = true;
+        Viewer viewer(bridge, options);
         body(viewer);
         viewer.screenshot(folder + "/" + name + ".png");
     };
+    const auto picture = [&](const std::string& name, const Body& body) { figure(name, {}, body); };
 
-    // A field on a symmetric scale, under arrows that are thinned from 64,000 vectors.
-    picture("field", [&](Viewer& viewer) {
-        viewer.add(Image{.pixels = data.vorticity, .range = {.scale = Scale::symmetric}});
-        viewer.add(Arrows{.vectors = data.flow, .color = {0.1, 0.1, 0.1}});
+    // A field under arrows that are thinned from 64,000 vectors, with axes in metres.
+    const ViewerOptions paper = {
+        .background = {1, 1, 1}, .axes = true, .axis_labels = {"x (m)", "y (m)"}};
+    figure("figure", paper, [&](Viewer& viewer) {
+        const Box metres = {{0, 0}, {3.2, 2}};
+        viewer.add(Image{.pixels = data.vorticity,
+                         .range = {.scale = Scale::symmetric},
+                         .box = metres,
+                         .label = "vorticity (s⁻¹)"});
+        viewer.add(Arrows{.vectors = data.flow, .color = {0.1, 0.1, 0.1}, .box = metres});
+        viewer.set_camera({.up = {{0, 1, 0}}});
+        viewer.set_caption("t = 2.5 s");
     });
 
-    // A height field.
-    picture("surface", [&](Viewer& viewer) {
+    // A translucent mesh inside another.
+    const ViewerOptions white = {.background = {1, 1, 1}};
+    figure("translucent", white, [&](Viewer& viewer) {
+        viewer.add(Mesh{.positions = data.shell,
+                        .indices = data.triangles_of_shell,
+                        .color = {0.35, 0.6, 0.95},
+                        .opacity = 0.18});
+        viewer.add(Mesh{.positions = data.vertices,
+                        .indices = data.triangles,
+                        .color = {0.95, 0.5, 0.15},
+                        .opacity = 0.6});
+        viewer.set_camera({.position = {{4.5, 9, 9}}, .target = {{0, -0.4, 0}}});
+    });
+
+    // A height field, in a labelled box.
+    const ViewerOptions boxed = {.axes = true, .axis_labels = {"column", "height", "row"}};
+    figure("surface", boxed, [&](Viewer& viewer) {
         viewer.add(Surface{.height = data.height, .colormap = Colormap::magma, .name = "ripple"});
     });
 
@@ -75,12 +103,21 @@ void draw_all(const std::string& folder) {
         viewer.add(Volume{.values = data.orbital, .range = {0, 0.5}});
     });
 
-    // Its maximum along each ray, and an isosurface through two slices.
+    // Its maximum along each ray, and an isosurface through two slices, on one scale.
     picture("sections", [&](Viewer& viewer) {
-        viewer.add(Volume{.values = data.orbital, .mode = VolumeMode::maximum});
-        viewer.add(Volume{.values = data.orbital, .mode = VolumeMode::isosurface, .panel = 1});
+        const Range shared = {.group = "density"};
+        viewer.add(Volume{.values = data.orbital,
+                          .mode = VolumeMode::maximum,
+                          .range = shared,
+                          .name = "maximum"});
+        viewer.add(Volume{.values = data.orbital,
+                          .mode = VolumeMode::isosurface,
+                          .range = shared,
+                          .name = "isosurface and slices",
+                          .panel = 1});
         viewer.add(Volume{.values = data.orbital,
                           .mode = VolumeMode::slices,
+                          .range = shared,
                           .panel = 1,
                           .slices = {std::nullopt, 0.5F, 0.5F}});
     });
@@ -89,8 +126,8 @@ void draw_all(const std::string& folder) {
     picture("render", [&](Viewer& viewer) {
         viewer.add(Image{.pixels = data.radiance,
                          .tone_map = ToneMap::aces,
-                         .gamma = 2.2F,
-                         .depth = data.distances});
+                         .depth = data.distances,
+                         .srgb = true});
         viewer.add(Points{.positions = data.ring, .radius = 0.08});
         viewer.set_camera({.position = {{0, 1.5, 5}}, .target = {{0, -0.1F, 0}}});
         data.render(bridge, viewer.camera(Convention::opencv));
