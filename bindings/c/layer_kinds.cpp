@@ -52,8 +52,8 @@ Options layer_with_shared_options(const Given& given) {
                    .max = optional_from<double>(given.range_max),
                    .scale = from_constant(scales, given.range_scale, "range_scale"),
                    .min_percentile = optional_from<double>(given.range_min_percentile),
-                   .max_percentile = optional_from<double>(given.range_max_percentile),
-                   .group = text_or_empty(given.range_group)};
+                   .max_percentile = optional_from<double>(given.range_max_percentile)};
+    layer.range_group = text_or_empty(given.range_group);
     return layer;
 }
 

@@ -105,21 +105,18 @@ void draw_all(const std::string& folder) {
 
     // Its maximum along each ray, and an isosurface through two slices, on one scale.
     picture("sections", [&](Viewer& viewer) {
-        const Range shared = {.group = "density"};
-        viewer.add(Volume{.values = data.orbital,
-                          .mode = VolumeMode::maximum,
-                          .range = shared,
-                          .name = "maximum"});
-        viewer.add(Volume{.values = data.orbital,
-                          .mode = VolumeMode::isosurface,
-                          .range = shared,
-                          .name = "isosurface and slices",
-                          .panel = 1});
-        viewer.add(Volume{.values = data.orbital,
-                          .mode = VolumeMode::slices,
-                          .range = shared,
-                          .panel = 1,
-                          .slices = {std::nullopt, 0.5F, 0.5F}});
+        Volume volume = {.values = data.orbital,
+                         .mode = VolumeMode::maximum,
+                         .name = "maximum",
+                         .slices = {std::nullopt, 0.5F, 0.5F},
+                         .range_group = "density"};
+        viewer.add(volume);
+        volume.name = "isosurface and slices";
+        volume.panel = 1;
+        for (const VolumeMode mode : {VolumeMode::isosurface, VolumeMode::slices}) {
+            volume.mode = mode;
+            viewer.add(volume);
+        }
     });
 
     // A ray tracer's HDR picture, from the viewer's camera, composed by its depth with geometry.

@@ -3,7 +3,9 @@
 //
 // Each has a `name`, for labels and errors, which is by default its first array's, and a `panel`:
 // from 0 to 15, side by side, each with a camera of its own. Its `label` is the title of its colour
-// bar, in place of the name.
+// bar, in place of the name. Layers with the same `range_group` share one scale and one colour bar.
+// They take the colormap, range and label of the first, whose unset ends are fitted to all their
+// data.
 #pragma once
 
 #include <transom/array.hpp>
@@ -90,9 +92,6 @@ struct Range {
     /// lie below. On a logarithmic scale only positive values count.
     std::optional<double> min_percentile = std::nullopt;
     std::optional<double> max_percentile = std::nullopt;
-    /// Layers that give the same name share one scale and one colour bar. They take the colormap,
-    /// range and label of the first of them, and its unset ends are fitted to all of their data.
-    std::string group = {};
 };
 
 /// Where a grid lies in the world: columns along x, rows along y, and slabs along z.
@@ -165,6 +164,7 @@ struct Image {
     /// For linear light: the sRGB curve, in place of a gamma.
     bool srgb = false;
     std::string label = {};
+    std::string range_group = {};
 };
 
 /// A lit height field. Cells that touch a NaN or an infinity are left out.
@@ -184,6 +184,7 @@ struct Surface {
     /// Here and below: from 0, which is clear, to 1.
     float opacity = 1;
     std::string label = {};
+    std::string range_group = {};
 };
 
 enum class PointStyle {
@@ -210,6 +211,7 @@ struct Points {
     std::optional<float> pixels = std::nullopt;
     float opacity = 1;
     std::string label = {};
+    std::string range_group = {};
 };
 
 /// One line through the positions, or one for each row where they have two axes.
@@ -228,6 +230,7 @@ struct Lines {
     bool pairs = false;
     float opacity = 1;
     std::string label = {};
+    std::string range_group = {};
 };
 
 enum class Wireframe { none, over, only };
@@ -249,6 +252,7 @@ struct Mesh {
     float crease_angle = 40;
     float opacity = 1;
     std::string label = {};
+    std::string range_group = {};
 };
 
 /// A vector field, thinned to stay readable.
@@ -271,6 +275,7 @@ struct Arrows {
     std::optional<Box> box = std::nullopt;
     float opacity = 1;
     std::string label = {};
+    std::string range_group = {};
 };
 
 enum class VolumeMode { ray_march, maximum, isosurface, slices };
@@ -295,6 +300,7 @@ struct Volume {
     /// Unset: cubic voxels, 2 along the longest side, about the origin.
     std::optional<Box> box = std::nullopt;
     std::string label = {};
+    std::string range_group = {};
 };
 
 namespace detail {

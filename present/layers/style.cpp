@@ -19,7 +19,6 @@ bool Style::operator==(const Style& other) const {
 Range Style::applied_to(const Range& own) const {
     Range range = ends.value_or(own);
     range.scale = scale.value_or(own.scale);
-    range.group = own.group;
     // The ends and the scale may come from different hands, so an end that does not suit is fitted.
     for (std::optional<double>* end : {&range.min, &range.max}) {
         if (range.scale == Scale::logarithmic && *end && **end <= 0) {

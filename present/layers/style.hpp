@@ -10,7 +10,7 @@ namespace transom::present {
 /// panel, or the first layer of its range's group.
 struct Style {
     std::optional<Colors> colormap = std::nullopt;
-    /// Only the ends count, and not the scale or the group.
+    /// Only the ends count, and not the scale.
     std::optional<Range> ends = std::nullopt;
     std::optional<Scale> scale = std::nullopt;
     std::optional<std::string> label = std::nullopt;

@@ -106,10 +106,9 @@ public:
     /// A shared scale, and the histograms of the layers' controls.
     void scales() {
         const Layer first =
-            viewer_.add(Image{.pixels = array<float>({64, 64}), .range = {.group = "u"}});
-        draw(Image{.pixels = array<float>({64, 64}),
-                   .colormap = Colormap::cyclic,
-                   .range = {.group = "u"}});
+            viewer_.add(Image{.pixels = array<float>({64, 64}), .range_group = "u"});
+        draw(Image{
+            .pixels = array<float>({64, 64}), .colormap = Colormap::cyclic, .range_group = "u"});
         first.remove();
         for (const View& pixels : {View(array<float>({64, 64})), View(texture<float>({64, 64}))}) {
             const Layer layer = viewer_.add(Image{.pixels = pixels});

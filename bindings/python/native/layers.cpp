@@ -35,7 +35,7 @@ Options shared_options_from(OptionReader& read) {
     read("range", layer.range.min_percentile, range_percentile<0>);
     read("range", layer.range.max_percentile, range_percentile<1>);
     read("scale", layer.range.scale);
-    read("range_group", layer.range.group);
+    read("range_group", layer.range_group);
     read("label", layer.label);
     return layer;
 }

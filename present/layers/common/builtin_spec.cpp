@@ -20,9 +20,9 @@ void BuiltinSpec::check_colors() const {
     }
     check_choice("scale", range.scale, Scale::symmetric);
     check_range(*this, range);
-    if (const std::size_t bytes = std::max(label.size(), range.group.size()); bytes > 256) {
+    if (const std::size_t bytes = std::max(label.size(), range_group_.size()); bytes > 256) {
         throw error(fmt::format("its {} has {} bytes; shorten it to 256",
-                                bytes == label.size() ? "label" : "range's group", bytes));
+                                bytes == label.size() ? "label" : "range_group", bytes));
     }
 }
 
@@ -124,7 +124,7 @@ const Attribute& BuiltinSpec::add(AttributeIndex which, const char* option, cons
         }
     }
     if (which == color_attribute && attribute.channels() == 1) {
-        group = range.group;
+        group = range_group_;
     }
     std::ranges::copy(attribute.arrays(), std::back_inserter(arrays));
     return attribute;

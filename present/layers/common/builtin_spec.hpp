@@ -19,7 +19,7 @@ public:
         : LayerSpec(layer_kind, options.name.empty() && main ? main.array().name() : options.name,
                     options.panel),
           colormap(options.colormap), range(options.range), label(options.label),
-          is_named_(!options.name.empty()) {
+          range_group_(options.range_group), is_named_(!options.name.empty()) {
         writes_ids = true;
         check_colors();
         if constexpr (requires { float{options.opacity}; }) {
@@ -31,7 +31,7 @@ public:
         return {range,
                 colormap,
                 attributes[color_attribute],
-                {bytes_are_grey && range.group.empty(), takes_each_value}};
+                {bytes_are_grey && range_group_.empty(), takes_each_value}};
     }
     /// The type of the values that give the colours, as `value_scalar` in colors.glsl.
     [[nodiscard]] Scalar value_scalar() const noexcept;
@@ -107,6 +107,8 @@ private:
     void set_opacity(float opacity);
     [[nodiscard]] std::string bar_title() const;
 
+    /// It becomes the `group` if the layer is coloured by a scalar.
+    std::string range_group_;
     bool is_named_;
     bool has_opacity_ = false;
 };

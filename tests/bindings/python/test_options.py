@@ -56,7 +56,6 @@ RENAMED = {
     "range.max": "range",
     "range.min_percentile": "range",
     "range.max_percentile": "range",
-    "range.group": "range_group",
     # `scale` is the range's, so the arrows' own is `length`.
     "Arrows.scale": "length",
     # Arrows draw a field.
