@@ -199,8 +199,9 @@ public:
     ColorWidget color(const std::string& name, const std::array<float, 3>& value);
     Button button(const std::string& name);
 
-    /// A line above the picture, such as the time. It goes with the last frame that was published,
-    /// and with later ones until it is set again. At most 256 bytes; empty removes it.
+    /// A line above the picture, such as the time. It goes with this thread's open frame, or with
+    /// none the last that was published, and with later ones until it is set again. At most 256
+    /// bytes; empty removes it.
     void set_caption(const std::string& text);
 
     /// Appends to a live curve. However long it grows, all of it is shown, spikes included.

@@ -47,6 +47,10 @@ std::uint64_t BridgeRef::last_published() const {
     return bridge_->last_published();
 }
 
+std::uint64_t BridgeRef::current_frame() const {
+    return bridge_->current_frame();
+}
+
 Stats BridgeRef::stats() const {
     const base::FloatGuard floats;
     return bridge_->stats();

@@ -33,6 +33,8 @@ public:
     [[nodiscard]] Onlooker onlooker() const noexcept;
 
     [[nodiscard]] std::uint64_t last_published() const;
+    /// The number that this thread's open frame will get, or with none the last that was published.
+    [[nodiscard]] std::uint64_t current_frame() const;
     [[nodiscard]] Stats stats() const;
 
     /// Calls the bridge's `while_waiting`, if it has one.

@@ -85,6 +85,11 @@ std::uint64_t BridgeState::last_published() const noexcept {
     return slots_.published();
 }
 
+std::uint64_t BridgeState::current_frame() noexcept {
+    const BridgeLock lock(*this);
+    return slots_.published() + (open_frames(lock).has_one_on_this_thread() ? 1 : 0);
+}
+
 std::uint64_t BridgeState::bytes_allocated() const noexcept {
     return transport_->compute_bytes() + (gpu_ ? gpu_->bytes_allocated().load() : 0);
 }

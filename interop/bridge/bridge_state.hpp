@@ -103,6 +103,7 @@ public:
 
     [[nodiscard]] Stats stats() const noexcept;
     [[nodiscard]] std::uint64_t last_published() const noexcept;
+    [[nodiscard]] std::uint64_t current_frame() noexcept;
     /// As `Stats` has it.
     [[nodiscard]] std::uint64_t bytes_allocated() const noexcept;
     void count_copied(std::uint64_t bytes) noexcept { bytes_copied_ += bytes; }

@@ -51,6 +51,8 @@ struct DrawContext {
     /// Whether its elements are drawn with their alpha. With a depth buffer that takes two passes:
     /// see fragment_buffer.hpp.
     bool is_translucent = false;
+    /// As `Raster` has it. That goes for a translucent layer with no depth buffer.
+    bool is_precise = false;
     std::uint32_t fragment_step = glsl::sorts_fragments;
     /// For what is drawn after the opaque layers: a copy of their depths, and FragmentBuffer's two
     /// parts. Each is zero if the picture has none. All have `target_width` pixels in a row.

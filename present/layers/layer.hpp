@@ -215,6 +215,8 @@ public:
     bool blends = false;
     /// The group whose scale it shares, if any.
     std::string group;
+    /// Whether the values on that scale are integers.
+    bool groups_integers = false;
     /// Whether it has elements that are flat on the screen, and that a surface must not swallow.
     bool has_strokes = false;
     /// Whether its passes write ids while the cursor hovers, and whether its elements are too small

@@ -1,9 +1,32 @@
 #include "present/layers/listed_layer.hpp"
 
+#include "present/layers/colormaps.hpp"
+
 #include <algorithm>
 #include <map>
 
 namespace transom::present {
+namespace {
+
+/// Integers would be labels under a categorical colormap, and so leave a scale that floats are on.
+/// Ends at the least and the greatest value keep them there.
+void keep_on_scale(const Layers& layers, const LayerSpec& own, Style& style) {
+    if (own.group.empty() || !own.groups_integers) {
+        return;
+    }
+    const Style usual = own.style();
+    const Range ends = style.ends.value_or(usual.ends.value_or(Range()));
+    const bool has_floats = std::ranges::any_of(layers, [&](const ListedLayer& other) {
+        return other.instance->spec()->group == own.group &&
+               !other.instance->spec()->groups_integers;
+    });
+    if (has_floats && !ends.min && !ends.max && !ends.min_percentile && !ends.max_percentile &&
+        count_categories(style.colormap.value_or(usual.colormap.value_or(Colors()))) > 0) {
+        style.ends = Range{.min_percentile = 0, .max_percentile = 100};
+    }
+}
+
+} // namespace
 
 void apply_styles(Layers& layers) {
     std::map<std::string, const ListedLayer*> firsts;
@@ -16,10 +39,12 @@ void apply_styles(Layers& layers) {
         if (layer.follows_group) {
             const Style theirs = first->spec->style();
             style.colormap = theirs.colormap;
+            style.is_reversed.reset();
             style.ends = theirs.ends;
             style.scale = theirs.scale;
             style.label = theirs.label;
         }
+        keep_on_scale(layers, *own, style);
         if (layer.spec && style == layer.applied) {
             continue;
         }

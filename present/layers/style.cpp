@@ -9,9 +9,10 @@ bool Style::operator==(const Style& other) const {
         const Colors colors = style.colormap.value_or(Colors());
         const Range range = style.ends.value_or(Range());
         return std::tuple(style.colormap.has_value(), colors.builtin, colors.table, colors.kind,
-                          colors.reversed, style.ends.has_value(), range.min, range.max,
-                          range.min_percentile, range.max_percentile, style.scale, style.label,
-                          style.opacity, style.point_size, style.mode, style.level, style.slices);
+                          colors.reversed, style.is_reversed, style.ends.has_value(), range.min,
+                          range.max, range.min_percentile, range.max_percentile, style.scale,
+                          style.label, style.opacity, style.point_size, style.mode, style.level,
+                          style.slices);
     };
     return members(*this) == members(other);
 }

@@ -10,6 +10,8 @@ namespace transom::present {
 /// panel, or the first layer of its range's group.
 struct Style {
     std::optional<Colors> colormap = std::nullopt;
+    /// In place of the colormap's own `reversed`.
+    std::optional<bool> is_reversed = std::nullopt;
     /// Only the ends count, and not the scale.
     std::optional<Range> ends = std::nullopt;
     std::optional<Scale> scale = std::nullopt;
@@ -27,6 +29,7 @@ struct Style {
     template <class Options>
     [[nodiscard]] Options applied_to(Options options) const {
         options.colormap = colormap.value_or(options.colormap);
+        options.colormap.reversed = is_reversed.value_or(options.colormap.reversed);
         options.range = applied_to(options.range);
         options.label = label.value_or(options.label);
         if constexpr (std::is_same_v<Options, Volume>) {

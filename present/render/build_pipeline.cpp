@@ -127,7 +127,7 @@ Pipeline build_graphics(const interop::VulkanDevice& gpu, VkPipelineLayout layou
         .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
         .dynamicStateCount = 2,
         .pDynamicStates = states};
-    const VkFormat formats[] = {color_format, id_format};
+    const VkFormat formats[] = {raster.is_precise ? precise_format : color_format, id_format};
     const VkPipelineRenderingCreateInfo targets = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
         .colorAttachmentCount = outputs,

@@ -17,6 +17,9 @@ using interop::Owned;
 
 /// The formats of a RenderTarget. Shaders write sRGB-encoded bytes, so nothing converts them.
 constexpr VkFormat color_format = VK_FORMAT_B8G8R8A8_UNORM;
+/// For faint fragments that are blended one by one. Bytes would lose those, each channel
+/// differently.
+constexpr VkFormat precise_format = VK_FORMAT_R32G32B32A32_SFLOAT;
 constexpr VkFormat depth_format = VK_FORMAT_D32_SFLOAT;
 constexpr VkFormat id_format = VK_FORMAT_R32G32_UINT;
 
@@ -44,6 +47,8 @@ struct Raster {
     /// can clear a channel whatever a user's shader writes to it, but cannot set one, so that is
     /// not alpha.
     bool is_transparent = false;
+    /// Whether the pass's colours have the `precise_format`.
+    bool is_precise = false;
 
     auto operator<=>(const Raster&) const = default;
 };

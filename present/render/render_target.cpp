@@ -42,7 +42,22 @@ void RenderTarget::copy_image(VkCommandBuffer commands, const interop::Image& fr
                    &whole);
 }
 
+void RenderTarget::convert_colors(VkCommandBuffer commands, const interop::Image& from,
+                                  const interop::Image& to) const {
+    barrier(commands, accesses::colors, accesses::colors | accesses::copying);
+    transition(commands, from.handle.get(), for_drawing, for_copying);
+    transition(commands, to.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED, for_filling);
+    const VkImageSubresourceLayers all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+    const VkOffset3D corner = {static_cast<std::int32_t>(images_.extent.width),
+                               static_cast<std::int32_t>(images_.extent.height), 1};
+    const VkImageBlit whole = {all, {{}, corner}, all, {{}, corner}};
+    vkCmdBlitImage(commands, from.handle.get(), for_copying, to.handle.get(), for_filling, 1,
+                   &whole, VK_FILTER_NEAREST);
+    transition(commands, to.handle.get(), for_filling, for_drawing);
+}
+
 void RenderTarget::trim() noexcept {
+    images_.precise_colors = {};
     images_.samples = {};
     images_.shared_depths = {};
     fragments_.release();
@@ -150,6 +165,14 @@ void RenderTarget::add_ids() {
     }
 }
 
+void RenderTarget::allow_precise_colors(bool is_wanted) {
+    if (!is_wanted) {
+        images_.precise_colors = {};
+    } else if (!images_.precise_colors.handle) {
+        images_.precise_colors = make_color_image("picture: precise colors", precise_format);
+    }
+}
+
 void RenderTarget::transition_depths(VkCommandBuffer commands, VkImageLayout to) {
     if (depth_layout_ != to) {
         transition(commands, images_.depths.handle.get(), std::exchange(depth_layout_, to), to,
@@ -164,6 +187,10 @@ void RenderTarget::ensure_pass(VkCommandBuffer commands, Attachments attachments
         return;
     }
     end_pass(commands);
+    if (attachments.precise) {
+        finish_passes(commands);
+        convert_colors(commands, drawn_colors(), images_.precise_colors);
+    }
     if (attachments.depth && !images_.depths.handle) {
         images_.depths = make_depth_image();
     }
@@ -176,7 +203,7 @@ void RenderTarget::ensure_pass(VkCommandBuffer commands, Attachments attachments
     if (attachments.ids && !has_ids_) {
         transition(commands, images_.ids.handle.get(), VK_IMAGE_LAYOUT_UNDEFINED, for_drawing);
     }
-    begin_rendering(commands, sample_ ? images_.samples[*sample_] : images_.colors,
+    begin_rendering(commands, attachments.precise ? images_.precise_colors : drawn_colors(),
                     std::exchange(color_load_op_, VK_ATTACHMENT_LOAD_OP_LOAD), attachments);
     has_depths_ = has_depths_ || attachments.depth;
     has_ids_ = has_ids_ || attachments.ids;
@@ -184,8 +211,11 @@ void RenderTarget::ensure_pass(VkCommandBuffer commands, Attachments attachments
 }
 
 void RenderTarget::end_pass(VkCommandBuffer commands) {
-    if (std::exchange(pass_, std::nullopt)) {
+    if (const std::optional<Attachments> pass = std::exchange(pass_, std::nullopt)) {
         vkCmdEndRendering(commands);
+        if (pass->precise) {
+            convert_colors(commands, images_.precise_colors, drawn_colors());
+        }
     }
 }
 

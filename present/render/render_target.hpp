@@ -12,6 +12,8 @@ namespace transom::present {
 struct Attachments {
     bool depth = false;
     bool ids = false;
+    /// Whether the colours are converted to the `precise_format` for the pass, and back after it.
+    bool precise = false;
 
     bool operator==(const Attachments&) const = default;
 };
@@ -44,6 +46,8 @@ public:
     void draw_underlay(VkCommandBuffer commands, Pipelines& pipelines, const UiMesh& mesh);
     /// After `begin`: lets the picture's passes have ids. Throws if there is no memory for them.
     void add_ids();
+    /// The same for precise colours. If they are not wanted, their image is freed.
+    void allow_precise_colors(bool is_wanted);
     void set_covered() noexcept { color_load_op_ = VK_ATTACHMENT_LOAD_OP_DONT_CARE; }
     /// Begins a pass of this kind, unless one is open.
     void ensure_pass(VkCommandBuffer commands, Attachments attachments);
@@ -81,6 +85,7 @@ private:
         interop::Image depths;
         interop::Buffer copied_depths;
         interop::Image ids;
+        interop::Image precise_colors;
         interop::Image composite;
         SampleImages samples;
         /// The depths that each sample starts with.
@@ -92,6 +97,12 @@ private:
     [[nodiscard]] interop::Image make_depth_image() const;
     void copy_image(VkCommandBuffer commands, const interop::Image& from, const interop::Image& to,
                     VkImageAspectFlags aspect) const;
+    /// `from` is in the layout for drawing before, and `to` is afterwards.
+    void convert_colors(VkCommandBuffer commands, const interop::Image& from,
+                        const interop::Image& to) const;
+    [[nodiscard]] const interop::Image& drawn_colors() const noexcept {
+        return sample_ ? images_.samples[*sample_] : images_.colors;
+    }
     void finish_passes(VkCommandBuffer commands);
     void begin_rendering(VkCommandBuffer commands, const interop::Image& target,
                          VkAttachmentLoadOp load, Attachments attachments) const;

@@ -49,20 +49,25 @@ public:
         : view_(view), room_(room), units_(view.units.value_or(Units{box})),
           centre_(on_screen(view, box.low / 2.0 + box.high / 2.0)) {}
 
-    /// Along the lowest edge of the outline, or for an upright axis the one furthest left.
+    /// Along the lowest edge of the outline, or for an upright axis the one furthest left, unless
+    /// much more of another is in view.
     void show_axis(int axis, const std::string& title) {
-        std::optional<BoxEdge> best;
+        std::optional<Seen> best;
         float best_score = -FLT_MAX;
         for (const BoxEdge& edge : edges_of(view_)) {
-            const auto from = on_screen(view_, edge.from);
-            const auto to = on_screen(view_, edge.to);
-            if (edge.axis != axis || edge.faces_in_front != 1 || !from || !to ||
-                glm::distance(*from, *to) < 3 * em_) {
+            const auto part = edge.axis == axis && edge.faces_in_front == 1
+                                  ? visible_part(view_, edge)
+                                  : std::nullopt;
+            const auto from = part ? on_screen(view_, edge.at(part->x)) : std::nullopt;
+            const auto to = part ? on_screen(view_, edge.at(part->y)) : std::nullopt;
+            if (!part || !from || !to || glm::distance(*from, *to) < 2.2F * em_) {
                 continue;
             }
-            if (const glm::vec2 out = outwards(*from, *to); out.y - 0.4F * out.x > best_score) {
-                best_score = out.y - 0.4F * out.x;
-                best = edge;
+            const glm::vec2 out = outwards(*from, *to);
+            const auto shown = static_cast<float>(part->y - part->x);
+            if (const float score = out.y - 0.4F * out.x + 3 * shown; score > best_score) {
+                best_score = score;
+                best = {edge, *part, *from, *to};
             }
         }
         if (best) {
@@ -71,6 +76,14 @@ public:
     }
 
 private:
+    /// The part of an edge that is in view, and its ends on the screen.
+    struct Seen {
+        BoxEdge edge;
+        glm::dvec2 part;
+        glm::vec2 from;
+        glm::vec2 to;
+    };
+
     [[nodiscard]] glm::vec2 outwards(glm::vec2 from, glm::vec2 to) const {
         const glm::vec2 across = glm::normalize(glm::vec2(from.y - to.y, to.x - from.x));
         return glm::dot(across, from - centre_.value_or(from)) < 0 ? -across : across;
@@ -98,14 +111,19 @@ private:
         draw_text({place.left, place.top}, {0, 0}, text);
     }
 
-    void show_edge(const BoxEdge& edge, const std::string& title) {
-        const glm::vec2 from = on_screen(view_, edge.from).value_or(glm::vec2());
-        const glm::vec2 to = on_screen(view_, edge.to).value_or(glm::vec2());
+    void show_edge(const Seen& seen, const std::string& title) {
+        const auto& [edge, part, from, to] = seen;
         const glm::vec2 out = outwards(from, to);
         const int steps =
             std::clamp(static_cast<int>(glm::distance(from, to) / (3.5F * em_)), 3, 7);
-        const Ticks ticks = ticks_of(units_.corners.low[edge.axis], units_.corners.high[edge.axis],
-                                     edge.axis == 1 && units_.has_logarithmic_y, steps);
+        const bool is_logarithmic = edge.axis == 1 && units_.has_logarithmic_y;
+        const double low = units_.corners.low[edge.axis];
+        const double high = units_.corners.high[edge.axis];
+        const auto value_at = [&](double share) {
+            return is_logarithmic && share < 1 ? low * std::pow(high / low, share)
+                                               : std::lerp(low, high, share);
+        };
+        const Ticks ticks = ticks_of(value_at(part.x), value_at(part.y), is_logarithmic, steps);
         const float gap = 0.6F * em_;
         float furthest = 0;
         for (const Ticks::Tick& tick : ticks.ticks) {
@@ -125,9 +143,8 @@ private:
             return;
         }
         for (const auto& [position, number] : ticks.ticks) {
-            const std::optional<glm::vec2> at =
-                on_screen(view_, edge.from + (edge.to - edge.from) * position);
-            if (!at || !view_.area.contains(at->x, at->y)) {
+            const auto at = on_screen(view_, edge.at(std::lerp(part.x, part.y, position)));
+            if (!at) {
                 continue;
             }
             const glm::vec2 tip = *at + out * 0.35F * em_;

@@ -3,6 +3,7 @@
 #include <glm/geometric.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace transom::present {
 namespace {
@@ -14,23 +15,6 @@ glm::dvec4 clip_of(const ViewMatrices& matrices, glm::dvec3 world) {
 glm::vec2 pixel_of(const Area& area, glm::dvec4 clip) {
     return glm::dvec2(area.left, area.top) +
            (glm::dvec2(clip) / clip.w + 1.0) * glm::dvec2(area.width(), area.height()) / 2.0;
-}
-
-/// Cuts a segment to the sides of the view. False if nothing is left.
-bool cut_to_view(glm::dvec4& from, glm::dvec4& to) {
-    for (const glm::dvec4& side :
-         {glm::dvec4(1, 0, 0, 1), {-1, 0, 0, 1}, {0, 1, 0, 1}, {0, -1, 0, 1}}) {
-        const double first = glm::dot(side, from);
-        const double last = glm::dot(side, to);
-        if (!(first >= 0 || last >= 0)) {
-            return false;
-        }
-        if (first < 0 || last < 0) {
-            const glm::dvec4 crossing = from + (to - from) * (first / (first - last));
-            (first < 0 ? from : to) = crossing;
-        }
-    }
-    return from.w > 0 && to.w > 0;
 }
 
 /// Its alpha fades out over a pixel on either side.
@@ -90,6 +74,25 @@ std::optional<glm::vec2> on_screen(const PanelView& view, glm::dvec3 world) {
                : std::nullopt;
 }
 
+std::optional<glm::dvec2> visible_part(const PanelView& view, const BoxEdge& edge) {
+    const glm::dvec4 from = clip_of(view.matrices, edge.from);
+    const glm::dvec4 to = clip_of(view.matrices, edge.to);
+    glm::dvec2 part(0, 1);
+    for (const glm::dvec4& side :
+         {glm::dvec4(1, 0, 0, 1), {-1, 0, 0, 1}, {0, 1, 0, 1}, {0, -1, 0, 1}}) {
+        const double first = glm::dot(side, from);
+        const double last = glm::dot(side, to);
+        if (!(first >= 0 || last >= 0)) {
+            return std::nullopt;
+        }
+        part = {first < 0 ? std::max(part.x, first / (first - last)) : part.x,
+                last < 0 ? std::min(part.y, first / (first - last)) : part.y};
+    }
+    const bool is_ahead =
+        std::lerp(from.w, to.w, part.x) > 0 && std::lerp(from.w, to.w, part.y) > 0;
+    return part.x < part.y && is_ahead ? std::optional(part) : std::nullopt;
+}
+
 UiMesh edges_behind(const PictureFacts& picture, const Theme& theme) {
     if (!picture.layout.has_axes) {
         return {};
@@ -98,11 +101,11 @@ UiMesh edges_behind(const PictureFacts& picture, const Theme& theme) {
     for (const PanelView& view : picture.panels) {
         const std::size_t before = mesh.vertices.size();
         for (const BoxEdge& edge : edges_of(view)) {
-            glm::dvec4 from = clip_of(view.matrices, edge.from);
-            glm::dvec4 to = clip_of(view.matrices, edge.to);
-            if (edge.faces_in_front < 2 && cut_to_view(from, to)) {
-                add_line(mesh, pixel_of(view.area, from), pixel_of(view.area, to),
-                         picture.layout.scale,
+            const auto pixel_at = [&](double share) {
+                return pixel_of(view.area, clip_of(view.matrices, edge.at(share)));
+            };
+            if (const auto part = visible_part(view, edge); part && edge.faces_in_front < 2) {
+                add_line(mesh, pixel_at(part->x), pixel_at(part->y), picture.layout.scale,
                          edge.faces_in_front == 1 ? theme.dim_text : theme.faint);
             }
         }

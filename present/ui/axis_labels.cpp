@@ -63,11 +63,13 @@ public:
         const auto reach_from = [&](std::int64_t origin) {
             return std::max(std::abs(first - origin), std::abs(last - origin));
         };
-        // The offset is the roundest number that leaves labels of three digits.
+        // The offset is the roundest number that leaves labels of three digits, and under ten times
+        // their span. It lies among the values, or else between them and zero.
         if (count_digits(reach_from(0)) > most_digits) {
+            const std::int64_t most = 10 * std::clamp<std::int64_t>(last - first, 1, 100);
             for (std::int64_t unit = 1'000'000'000'000'000'000;
-                 unit > 0 && reach_from(offset_) >= 1000; unit /= 10) {
-                offset_ = (first + (first < 0 ? -unit : unit) / 2) / unit * unit;
+                 unit > 0 && reach_from(offset_) >= most; unit /= 10) {
+                offset_ = (first < 0 ? first : last) / unit * unit;
             }
         }
         largest_ = reach_from(offset_);
@@ -190,11 +192,8 @@ std::string typeset(const std::string& label) {
 }
 
 std::string note_of(const Ticks& ticks) {
-    const bool is_negative = ticks.offset.starts_with('-');
     return (ticks.power != 0 ? "  ×" + raised(ticks.power) : "") +
-           (ticks.offset.empty() ? ""
-                                 : (is_negative ? "  − " : "  + ") +
-                                       typeset(ticks.offset.substr(is_negative ? 1 : 0)));
+           (ticks.offset.empty() ? "" : ", relative to " + typeset(ticks.offset));
 }
 
 Ticks ticks_of(long double low, long double high, bool is_logarithmic, int steps) {

@@ -26,7 +26,8 @@ struct Ticks {
 /// Ticks at round values in a range, whose ends are doubles or 64-bit integers. They divide it into
 /// at most `steps`, unless it takes more to have two ticks. No label has over seven characters.
 Ticks ticks_of(long double low, long double high, bool is_logarithmic, int steps = 6);
-/// The factor and the offset, to follow a title: "  ×10⁻³ + 101325". Empty if there are neither.
+/// The factor and the offset, to follow a title: "  ×10⁻³, relative to 101325". Empty if there are
+/// neither.
 std::string note_of(const Ticks& ticks);
 /// A label with a true minus sign, and with its power of ten raised.
 std::string typeset(const std::string& label);

@@ -17,7 +17,6 @@ constexpr std::size_t most_controls = 256;
 constexpr std::size_t most_curves = 32;
 constexpr std::size_t most_buckets = 512;
 constexpr std::size_t longest_name = 256;
-constexpr std::size_t most_captions = 4096;
 
 void check_new(const char* what, const std::string& name, std::size_t count, std::size_t most) {
     if (name.size() > longest_name) {
@@ -158,15 +157,8 @@ void Controls::set_caption(std::uint64_t frame, const std::string& text) {
     }
     {
         const std::scoped_lock lock(mutex_);
-        if (!captions_.empty() && captions_.back().second == text) {
+        if (!captions_.set(frame, text)) {
             return;
-        }
-        if (captions_.empty() || captions_.back().first < frame) {
-            captions_.emplace_back(frame, "");
-        }
-        captions_.back().second = text;
-        if (captions_.size() > most_captions) {
-            captions_.pop_front();
         }
     }
     callback_->notify();
@@ -174,14 +166,12 @@ void Controls::set_caption(std::uint64_t frame, const std::string& text) {
 
 std::string Controls::caption_of(std::uint64_t frame) const {
     const std::scoped_lock lock(mutex_);
-    const auto later =
-        std::ranges::upper_bound(captions_, frame, {}, [](const auto& each) { return each.first; });
-    return later == captions_.begin() ? "" : std::prev(later)->second;
+    return captions_.of(frame);
 }
 
 bool Controls::has_caption() const {
     const std::scoped_lock lock(mutex_);
-    return !captions_.empty() && !captions_.back().second.empty();
+    return captions_.has_one();
 }
 
 std::size_t Controls::count_curves() const {

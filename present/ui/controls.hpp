@@ -2,9 +2,10 @@
 // are thread-safe: the program uses them on its threads, and the viewer on its render thread.
 #pragma once
 
+#include "present/ui/captions.hpp"
+
 #include <array>
 #include <atomic>
-#include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -93,7 +94,6 @@ public:
     /// The caption of this frame and of later ones.
     void set_caption(std::uint64_t frame, const std::string& text);
 
-    /// Empty for a frame that is older than the last few thousand captions.
     [[nodiscard]] std::string caption_of(std::uint64_t frame) const;
     [[nodiscard]] bool has_caption() const;
     [[nodiscard]] std::size_t count_curves() const;
@@ -115,8 +115,7 @@ private:
     mutable std::mutex mutex_;
     std::vector<std::shared_ptr<Control>> controls_;
     std::vector<Curve> curves_;
-    /// By the frames that they start at. A picture can be of a much older frame than the last.
-    std::deque<std::pair<std::uint64_t, std::string>> captions_;
+    mutable Captions captions_;
 };
 
 } // namespace transom::present

@@ -37,13 +37,14 @@ std::optional<Enum> choose(const char* label, Enum current, std::span<const char
     return chosen;
 }
 
-void edit_colormap(Colors colors, Style& chosen) {
+void edit_colormap(const Colors& colors, Style& chosen) {
     if (const auto map = choose("Colours", colors.builtin, colormap_names,
                                 colors.table ? "the program's" : nullptr)) {
-        chosen.colormap = colors.reversed ? reversed(*map) : Colors(*map);
+        chosen.colormap = *map;
     }
-    if (ImGui::Checkbox("Reversed", &colors.reversed)) {
-        chosen.colormap = colors;
+    if (bool is_reversed = chosen.is_reversed.value_or(colors.reversed);
+        ImGui::Checkbox("Reversed", &is_reversed)) {
+        chosen.is_reversed = is_reversed;
     }
 }
 

@@ -19,6 +19,10 @@ bool is_deposited(const PassRecorder::Item& item) {
     return item.layer->is_translucent() && item.context.has_depth;
 }
 
+bool is_precise(const PassRecorder::Item& item) {
+    return item.layer->is_translucent() && !item.context.has_depth && !is_volume(item);
+}
+
 /// Whether its depths alone decide what it hides, so that its place in the order does not matter.
 bool is_unordered(const PassRecorder::Item& item) {
     return item.context.has_depth && !item.layer->spec->blends;
@@ -100,6 +104,9 @@ void PassRecorder::give_addresses() {
     if (deposited_.empty()) {
         fragments.release();
     }
+    if (std::ranges::none_of(items_, is_precise)) {
+        target_.allow_precise_colors(false);
+    }
     const bool has_depths = std::ranges::any_of(
         items_, [](const Item& item) { return item.context.has_depth && !is_volume(item); });
     const VkDeviceAddress depths =
@@ -108,6 +115,10 @@ void PassRecorder::give_addresses() {
         DrawContext& context = item.context;
         context.is_translucent =
             is_volume(item) ? !deposited_.empty() : item.layer->is_translucent();
+        context.is_precise = is_precise(item);
+        if (context.is_precise) {
+            attempt(item, [&](LayerRenderer&) { target_.allow_precise_colors(true); });
+        }
         context.depths = depths;
         context.fragments = fragments.fragments();
         context.shadows = fragments.shadows();
@@ -176,7 +187,8 @@ void PassRecorder::draw_in_bands(const Items& items, bool deposits) {
             DrawContext context = item->context;
             context.scissor = overlap(context.scissor, strip);
             commands_.label(item->layer->draw_label.c_str());
-            target_.ensure_pass(commands_, {context.has_depth, context.has_ids});
+            target_.ensure_pass(commands_,
+                                {context.has_depth, context.has_ids, context.is_precise});
             attempt(*item, [&](LayerRenderer& renderer) {
                 if (deposits || !is_deposited(*item)) {
                     renderer.draw(context);

@@ -154,7 +154,7 @@ Button Viewer::button(const std::string& name) {
 void Viewer::set_caption(const std::string& text) {
     const base::FloatGuard guard;
     present::SharedState& shared = State::shared_of(state_);
-    shared.controls->set_caption(shared.subscription.last_published(), text);
+    shared.controls->set_caption(shared.subscription.current_frame(), text);
 }
 
 void Viewer::plot(const std::string& name, double value) {

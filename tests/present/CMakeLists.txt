@@ -10,7 +10,7 @@ transom_add_test(redraw present redraw_tests --gtest_brief=1)
 
 # Nor have the cameras' arithmetic and the labels' wording.
 set(logic camera/controller.cpp camera/picture_layout.cpp camera/view_matrices.cpp
-    camera/viewports.cpp ui/axis_labels.cpp ui/controls.cpp ui/tags.cpp)
+    camera/viewports.cpp ui/axis_labels.cpp ui/captions.cpp ui/controls.cpp ui/tags.cpp)
 list(TRANSFORM logic PREPEND ${PROJECT_SOURCE_DIR}/present/)
 add_executable(view_tests
     camera/picture_layout_test.cpp camera/viewports_test.cpp ui/labels_test.cpp ${logic})

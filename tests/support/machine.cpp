@@ -84,9 +84,6 @@ int load(const std::string& name) {
     setenv("VK_INSTANCE_LAYERS", instance_layers(is_validated(), is_rig).c_str(), 1);
     setenv("VK_LAYER_ENABLES", "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT", 1);
     if (is_rig) {
-        // Checking each shader takes most of a viewer's time. The real machines build the same
-        // ones.
-        setenv("VK_LAYER_DISABLES", "VK_VALIDATION_FEATURE_DISABLE_SHADERS_EXT", 1);
         setenv("NODEVICE_SELECT", "1", 1);
     }
     if (is_rig && name != "host") {

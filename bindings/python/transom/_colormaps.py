@@ -55,7 +55,7 @@ class NativeColors(NamedTuple):
 def color_of(given: Color) -> tuple[float, ...]:
     if not isinstance(given, str):
         levels = tuple(map(float, given))
-        if len(levels) == 3:
+        if len(levels) == 3 and all(0 <= level <= 1 for level in levels):
             return levels
     elif re.fullmatch("#[0-9a-fA-F]{6}", digits := _NAMED.get(given, given)):
         return tuple(level / 255 for level in bytes.fromhex(digits[1:]))

@@ -47,18 +47,23 @@ def keep_scale(call: LayerCall, key: str, channels: int) -> None:
     """
     options, values = call.options, call.values_of(key)
     kind = values[0].given_type.name if values else None
-    low, high = options["range"] or ((0.0, 1.0) if kind == "bool" else (None, None))
+    colormap = options["colormap"]
+    steps = (
+        len(colormap.table or "") // 12
+        if colormap.kind == _STEPS
+        else 10 * (colormap.builtin == _CATEGORICAL)
+    )
+    are_labels = (
+        steps and channels == 1 and options["range"] is None and options["scale"] == _LINEAR
+    )
+    low, high = options["range"] or (
+        (0.0, 1.0) if kind == "bool" and not are_labels else (None, None)
+    )
     if values and values[0].unmasked_type:
         full = 65535.0 if kind == "uint16" else 255.0
         is_image = call.kind == "image"
         is_grey = is_image and kind in ("uint8", "bool") and channels == 1
-        colormap = options["colormap"]
-        steps = (
-            len(colormap.table or "") // 12
-            if colormap.kind == _STEPS
-            else 10 * (colormap.builtin == _CATEGORICAL)
-        )
-        if steps and channels == 1 and options["range"] is None and options["scale"] == _LINEAR:
+        if are_labels:
             # They are labels, though as floats they cannot repeat their colours.
             low, high = -0.5, steps - 0.5
         elif is_grey and options["scale"] == _LINEAR:

@@ -213,6 +213,11 @@ class LayerMethods:
         range_group: str = "",
     ) -> Layer:
         """Scalars of shape (slabs, rows, columns)."""
+        if isinstance(opacity, int | float):
+            raise TypeError(
+                f"volume {name!r}: `opacity` is {opacity}; give a sequence with one for each of some "
+                "evenly spaced values, such as (0, 1), or scale them all with `density`"
+            )
         call = self._begin_layer_call(LayerMethods.volume, locals())
         take_grid(call, "values", 3)
         return self._viewer_state.update_layer(call)

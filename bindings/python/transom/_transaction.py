@@ -55,6 +55,7 @@ class Transaction:
         # Streams besides its own that were given its memory through DLPack.
         self._other_streams: set[int] = set()
         self._deferred: list[Callable[[Transaction], None]] = []
+        self._before_publish: list[Callable[[], None]] = []
         self._after_publish: list[Callable[[], None]] = []
 
     @property
@@ -128,14 +129,21 @@ class Transaction:
         self._check_open()
         self._defer(lambda transaction: transaction._native_frame().set_camera(camera))
 
+    def before_publish(self, work: Callable[[], None]) -> None:
+        """The work runs inside the native frame, unless that is dropped."""
+        self._before_publish.append(work)
+
     def after_publish(self, work: Callable[[], None]) -> None:
         self._after_publish.append(work)
 
     def flush(self) -> None:
         """Publishes the updates so far, and stays open for more."""
         self._join_streams()
-        if self._native or self._deferred:
-            self._provider.context.retain(self._native_frame().publish(), self._sources)
+        frame = self._native_frame() if self._native or self._deferred else None
+        for work in self._before_publish:
+            work()
+        if frame:
+            self._provider.context.retain(frame.publish(), self._sources)
         callbacks = self._after_publish
         self._reset()
         # One layer's failure must not keep the others from following their published arrays.

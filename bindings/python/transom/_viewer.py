@@ -126,9 +126,11 @@ class Viewer(LayerMethods):
             self._viewer_state.plot(name, float(number.as_numpy().item()))
 
     def set_caption(self, text: str) -> None:
-        """A line above the picture, such as the time. Set it after the updates that it describes."""
+        """A line above the picture, such as the time. Set it inside its `frame`, or after its updates."""
         if not isinstance(text, str):
             raise TypeError(f"the caption is a {type(text).__name__}; give a str")
+        if (size := len(text.encode())) > 256:
+            raise _core.Error(f"the caption has {size} bytes; shorten it to 256")
         self._viewer_state.set_caption(text)
 
     @overload

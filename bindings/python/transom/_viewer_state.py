@@ -124,14 +124,14 @@ class ViewerState:
             self._plot_calls.append((name, value))
 
     def set_caption(self, text: str) -> None:
-        """Inside a frame it is that frame's, and so waits until that is published."""
+        """Inside a frame it is that frame's, and so waits until that is about to be published."""
 
         def apply() -> None:
             self.context.viewer.set_caption(text)
             self._caption = text
 
         if transaction := self.open_transaction():
-            transaction.after_publish(apply)
+            transaction.before_publish(apply)
         else:
             apply()
 

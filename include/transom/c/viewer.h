@@ -86,8 +86,9 @@ TRANSOM_C_API transom_status transom_viewer_screenshot_transparent(transom_viewe
                                                                    const char* path, int32_t width,
                                                                    int32_t height);
 
-/// A line above the picture, such as the time. It goes with the last frame that was published, and
-/// with later ones until it is set again. At most 256 bytes; null or empty removes it.
+/// A line above the picture, such as the time. It goes with this thread's open frame, or with none
+/// the last that was published, and with later ones until it is set again. At most 256 bytes; null
+/// or empty removes it.
 TRANSOM_C_API transom_status transom_viewer_set_caption(transom_viewer* viewer, const char* text);
 
 /// Writes all of the bridge's arrays, as they are in one frame, to ".npy" files in that folder.

@@ -125,6 +125,7 @@ const Attribute& BuiltinSpec::add(AttributeIndex which, const char* option, cons
     }
     if (which == color_attribute && attribute.channels() == 1) {
         group = range_group_;
+        groups_integers = !is_floating(attribute.scalar()) && !view.is_magnitude();
     }
     std::ranges::copy(attribute.arrays(), std::back_inserter(arrays));
     return attribute;

@@ -63,6 +63,7 @@ void ShaderInputs::bind_graphics(const DrawContext& context, Code vertex, Code f
     raster.has_depth = context.has_depth;
     raster.has_ids = context.has_ids;
     raster.is_transparent = context.is_transparent;
+    raster.is_precise = context.is_precise;
     vkCmdBindPipeline(
         context.commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
         context.pipelines.graphics({vertex, fragment, with_variant(variant), raster}));

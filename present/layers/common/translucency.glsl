@@ -96,6 +96,6 @@ bool place_fragment(bool is_covered, vec2 at, float depth, inout vec4 color) {
         return is_covered && gives_id(ivec2(at), depth);
     }
     note_alpha(mix(1, color.a, is_covered));
-    color.a = is_translucent ? color.a * draw.solid_color.a : 1;
+    color = is_translucent ? clamp(color, 0, 1) * vec4(1, 1, 1, draw.solid_color.a) : vec4(color.rgb, 1);
     return is_covered && color.a > 0;
 }

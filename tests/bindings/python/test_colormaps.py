@@ -62,6 +62,7 @@ def test_integers_are_labels_and_floats_fall_into_steps(row):
     colormap = transom.Colors(THREE, "categorical")
     labels = np.arange(256) * 1_000_003 - 7
     np.testing.assert_array_equal(row(labels[None], colormap=colormap), THREE[labels % 3])
+    np.testing.assert_array_equal(row(RAMP > 9, colormap=colormap)[[0, -1]], THREE[:2])
     steps = row(colormap=colormap)
     np.testing.assert_array_equal(steps[[0, 83, 87, 168, 172, 255]], THREE.repeat(2, 0))
 
@@ -88,6 +89,17 @@ def test_a_group_has_one_scale_over_the_data_of_its_visible_layers():
         np.testing.assert_allclose(viewer.capture()[0, :, 0], [127.5, 153, 0, 255], atol=0.5)
         other.visible = False
         assert viewer.capture()[0, :2, 0].tolist() == [0, 255]
+
+
+@pytest.mark.parametrize("types", [("i4", "f4"), ("f4", "i4")])
+def test_integers_and_floats_in_a_group_have_the_same_categories(types):
+    with headless(8, 1) as viewer:
+        for panel, kind in enumerate(types):
+            values = np.arange(4, dtype=kind)[None]
+            viewer.image(kind, values, colormap="categorical", range_group="u", panel=panel)
+        picture = viewer.capture()[0]
+    np.testing.assert_array_equal(picture[:4], picture[4:])
+    assert len(np.unique(picture, axis=0)) == 4
 
 
 def test_one_colour_may_be_text_or_have_alpha_even_for_four_points():

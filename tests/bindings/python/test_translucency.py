@@ -133,6 +133,20 @@ def test_a_flat_panel_blends_in_the_order_of_its_layers(viewer, show):
         np.testing.assert_allclose(middle, ground + ink, atol=1.5)
 
 
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_many_faint_points_add_up_to_their_own_colour(viewer, show, dimensions):
+    viewer.set_camera(mode="automatic", target=(0, 0, 0))
+    ink = np.array([1, 0.4, 0.1])
+    options = {"color": tuple(ink), "opacity": 0.005, "pixels": 6, "style": "flat"}
+    for count in (100, 3000):
+        picture = show(
+            ("points", np.zeros((count, dimensions)), options), eye=EYE if dimensions == 3 else None
+        )
+        clear = 0.995**count
+        expected = 255 * ink * (1 - clear) + np.array(BACKGROUND[:3]) * clear
+        np.testing.assert_allclose(picture[HEIGHT // 2, WIDTH // 2, :3], expected, atol=3)
+
+
 @pytest.mark.parametrize("opacity", [-0.1, 1.5, np.nan])
 def test_an_opacity_out_of_range_is_refused(viewer, opacity):
     with pytest.raises(transom.Error, match=r"opacity.*0.* 1"):

@@ -56,16 +56,21 @@ TEST(AxisLabels, TheyAreRoundAndHaveAnOffsetOnlyWhereTheyWouldBeLong) {
     EXPECT_EQ(texts_of(-0.3, 0.3), (Texts{"", "-0.3", "-0.2", "-0.1", "0", "0.1", "0.2", "0.3"}));
     EXPECT_EQ(texts_of(0, 65535), (Texts{"", "0", "20000", "40000", "60000"}));
     EXPECT_EQ(texts_of(101325, 101325.01),
-              (Texts{"  + 101325", "0", "0.002", "0.004", "0.006", "0.008", "0.01"}));
-    EXPECT_EQ(texts_of(1e12, 1e12 + 1), (Texts{"  + 10¹²", "0", "0.2", "0.4", "0.6", "0.8", "1"}));
+              (Texts{", relative to 101325", "0", "0.002", "0.004", "0.006", "0.008", "0.01"}));
+    EXPECT_EQ(texts_of(1e12, 1e12 + 1),
+              (Texts{", relative to 10¹²", "0", "0.2", "0.4", "0.6", "0.8", "1"}));
     EXPECT_EQ(texts_of(-1e308, 1e308), (Texts{"  ×10³⁰⁶", "-100", "-50", "0", "50", "100"}));
     EXPECT_EQ(texts_of(0, 2e-5), (Texts{"  ×10⁻⁶", "0", "5", "10", "15", "20"}));
     EXPECT_EQ(texts_of(1, 60, true), (Texts{"", "1", "2", "5", "10", "20", "50"}));
     EXPECT_EQ(texts_of(1e-2, 10, true), (Texts{"", "0.01", "0.1", "1", "10"}));
-    EXPECT_EQ(texts_of(101325.001, 101325.001), (Texts{"  + 101325.001", "0"}));
+    EXPECT_EQ(texts_of(101325.001, 101325.001), (Texts{", relative to 101325.001", "0"}));
     EXPECT_EQ(texts_of(0.1F, 0.1F), (Texts{"", "0.1"}));
 
     EXPECT_EQ(ticks_of(0.1, 1.9, false, 3).ticks.size(), 3U);
+    EXPECT_EQ(texts_of(101325, 101325.39),
+              (Texts{", relative to 101325", "0", "0.1", "0.2", "0.3"}));
+    EXPECT_EQ(texts_of(-7e9, -7e9 + 2),
+              (Texts{", relative to −7×10⁹", "0", "0.5", "1", "1.5", "2"}));
     EXPECT_EQ(typeset("-2.5e-07"), "−2.5×10⁻⁷");
 
     const EndLabels ends = end_labels_of(1 - 1e-9, 1 + 1e-9);
@@ -110,8 +115,8 @@ TEST(AxisLabels, AnEndIsRoundedToFewDigitsInTheDirectionAsked) {
 
 TEST(AxisLabels, WideIntegersKeepAllTheirDigits) {
     EXPECT_EQ(texts_of(0x1p62L, 0x1p62L + 100),
-              (Texts{"  + 4611686018427387000", "920", "940", "960", "980", "1000"}));
-    EXPECT_EQ(texts_of(0x1p62L, 0x1p62L), (Texts{"  + 4611686018427387904", "0"}));
+              (Texts{", relative to 4611686018427387000", "920", "940", "960", "980", "1000"}));
+    EXPECT_EQ(texts_of(0x1p62L, 0x1p62L), (Texts{", relative to 4611686018427387904", "0"}));
     EXPECT_EQ(exact_label(1 - 0x1p63L), "-9223372036854775807");
     EXPECT_EQ(exact_label(1e18L), "1e+18");
     for (const long double low : {0x1p53L + 1, 1e18L - 1, -0x1p63L, 0x1p64L - 2e6L - 1}) {
@@ -126,6 +131,18 @@ TEST(AxisLabels, WideIntegersKeepAllTheirDigits) {
             }
         }
     }
+}
+
+TEST(Captions, AShownFrameKeepsItsOwnHoweverManyFollow) {
+    Captions captions;
+    EXPECT_EQ(captions.of(7), "");
+    for (std::uint64_t frame = 5; frame < 20000; frame += 2) {
+        EXPECT_TRUE(captions.set(frame, std::to_string(frame)));
+    }
+    EXPECT_FALSE(captions.set(20000, "19999"));
+    EXPECT_EQ(captions.of(7), "7");
+    EXPECT_EQ(captions.of(9), "");
+    EXPECT_EQ(captions.of(19000), "18999");
 }
 
 TEST(Curves, MergingKeepsTheCountAndThePlaceOfWhatIsNotFinite) {

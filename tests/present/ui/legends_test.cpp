@@ -69,6 +69,19 @@ TEST_F(LegendsInMargins, ACountOfNansComesAndGoesWithThem) {
     EXPECT_EQ(tag_pixels(tagged_with(0)), 0);
 }
 
+TEST_F(LegendsInMargins, ACaptionThatIsSetInsideAFrameAppearsWithIt) {
+    const auto field = array_of<float>({1, 2}, {0, 1});
+    viewer.add(transom::Image{field});
+    viewer.set_caption("first");
+    const Pixels first = pixels_of(viewer.capture());
+    auto frame = bridge.begin_frame();
+    std::ignore = frame.update(field);
+    viewer.set_caption("second");
+    EXPECT_TRUE(pixels_of(viewer.capture()) == first);
+    frame.publish();
+    EXPECT_FALSE(pixels_of(viewer.capture()) == first);
+}
+
 TEST_F(LegendsInMargins, NoBarCoversATagInASmallViewer) {
     const auto tag_pixels = [&](int columns, int rows) {
         Viewer small(bridge, {.width = columns, .height = rows, .headless = true});
