@@ -45,6 +45,10 @@ if(TRANSOM_SANITIZE)
     add_compile_options(
         "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${TRANSOM_SANITIZE};-fno-sanitize-recover=all>"
         "$<$<COMPILE_LANGUAGE:CXX>:-fno-omit-frame-pointer;-g1;-O${level}>")
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND TRANSOM_SANITIZE MATCHES address)
+        # Checks that are calls, and not inlined, compile sooner.
+        add_compile_options($<$<COMPILE_LANGUAGE:CXX>:--param=asan-instrumentation-with-call-threshold=0>)
+    endif()
     add_link_options(-fsanitize=${TRANSOM_SANITIZE})
 endif()
 # GCC warns of each of Asio's fences, which ThreadSanitizer ignores. Asio also takes locks.

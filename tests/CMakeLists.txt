@@ -62,6 +62,13 @@ UBSAN_OPTIONS=print_stacktrace=1;OMP_WAIT_POLICY=passive")
     if(TRANSOM_SANITIZE AND label MATCHES "present|window")
         set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT TRANSOM_TEST_UNVALIDATED=1)
     endif()
+    # These repeat tests that another machine validates in full. The layer's core checks optimise every
+    # pipeline's shaders, which takes half of a test's time.
+    if(name MATCHES "^(present|cli)\\.(host|hip6)$|^window\\.cuda$" OR
+       name MATCHES "^(present|layers|jobs|recording)\\.real-host$")
+        set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
+            VK_LAYER_DISABLES=VK_VALIDATION_FEATURE_DISABLE_CORE_CHECKS_EXT)
+    endif()
 endfunction()
 
 # transom_add_machine_tests(<program> <label> <machine>...)

@@ -111,6 +111,31 @@ private:
         draw_text({place.left, place.top}, {0, 0}, text);
     }
 
+    /// Beside a steep edge, a title that is too wide for the room reads upwards. False if it has no
+    /// place.
+    bool write_title(const std::string& title, glm::vec2 at, glm::vec2 out, float gap) {
+        Area place = place_of(title, at, out, gap);
+        const float shift =
+            std::max(room_.left - place.left, 0.0F) + std::min(room_.right - 1 - place.right, 0.0F);
+        if (shift != 0 && std::abs(out.x) > 0.7F) {
+            const glm::vec2 half(em_ / 2, width_of(title) / 2);
+            const glm::vec2 middle = at + out * (gap + glm::dot(glm::abs(out), half));
+            place = {middle.x - half.x, middle.y - half.y, middle.x + half.x, middle.y + half.y};
+            if (!is_free(place)) {
+                return false;
+            }
+            taken_.push_back(place);
+            draw_upright_text({place.left, middle.y}, title);
+            return true;
+        }
+        place = {place.left + shift, place.top, place.right + shift, place.bottom};
+        if (!is_free(place)) {
+            return false;
+        }
+        write(title, place);
+        return true;
+    }
+
     void show_edge(const Seen& seen, const std::string& title) {
         const auto& [edge, part, from, to] = seen;
         const glm::vec2 out = outwards(from, to);
@@ -132,13 +157,8 @@ private:
         }
         const std::string note = note_of(ticks);
         const std::string whole = fitted(title, 14 * em_) + note;
-        Area place = place_of(whole, (from + to) / 2.0F, out, gap + furthest + 0.4F * em_);
-        const float shift =
-            std::max(room_.left - place.left, 0.0F) + std::min(room_.right - 1 - place.right, 0.0F);
-        place = {place.left + shift, place.top, place.right + shift, place.bottom};
-        if (is_free(place)) {
-            write(whole, place);
-        } else if (!note.empty()) {
+        if (!write_title(whole, (from + to) / 2.0F, out, gap + furthest + 0.4F * em_) &&
+            !note.empty()) {
             // The numbers would be false without it.
             return;
         }

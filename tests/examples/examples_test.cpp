@@ -32,7 +32,9 @@ TEST_F(Examples, WaveDrawsTheSineFieldOfItsLastFrameUnderEitherPacing) {
                                                  std::cos((row - 16) / 4.0 + time) / 2));
         }
     }
-    const Pixels expected = draw(transom::Surface{array_of({grid, grid}, heights)}, 120, 90);
+    transom::Viewer viewer(bridge, {.width = 120, .height = 90, .headless = true, .ui = false});
+    viewer.add(transom::Surface{array_of({grid, grid}, heights)});
+    const Pixels expected = pixels_of(viewer.capture());
     ASSERT_GT(std::set(expected.begin(), expected.end()).size(), 500U);
     for (const char* pacing : {"latest", "lockstep"}) {
         const Pixels pixels = screenshot(
@@ -42,7 +44,7 @@ TEST_F(Examples, WaveDrawsTheSineFieldOfItsLastFrameUnderEitherPacing) {
         for (std::size_t index = 0; index < pixels.size(); ++index) {
             different += std::abs(pixels[index][1] - expected[index][1]) > 3 ? 1 : 0;
         }
-        // Rounding can move an edge across a pixel's centre.
+        // Rounding can move an edge across a pixel's sample.
         EXPECT_LE(different, 5) << pacing;
     }
 }

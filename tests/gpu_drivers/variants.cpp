@@ -100,6 +100,7 @@ public:
         draw(Points{.positions = solid, .radius = 0.1F, .opacity = 0.5F});
         draw(Points{.positions = array<vec3>({30000}), .pixels = 1.0F, .opacity = 0.5F});
         draw(Lines{.positions = solid, .opacity = 0.5F});
+        draw(Points{.positions = array<vec2>({300}), .opacity = 0.5F});
         draw(Arrows{.vectors = solid, .positions = solid, .opacity = 0.5F});
     }
 
@@ -114,8 +115,11 @@ public:
             const Layer layer = viewer_.add(Image{.pixels = pixels});
             (void)viewer_.capture();
             cursor_.click(45.0 / 800, 75.0 / 500);
-            std::this_thread::sleep_for(std::chrono::seconds(1));
-            (void)viewer_.capture();
+            // The control panel takes a few updates to unfold the layer's controls.
+            for (int update = 0; update < 15; ++update) {
+                std::this_thread::sleep_for(std::chrono::milliseconds(100));
+                (void)viewer_.capture();
+            }
             layer.remove();
         }
     }

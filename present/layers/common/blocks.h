@@ -160,6 +160,8 @@ struct DataStats {
 
     // Whether any value counts for the range.
     uint has_values;
+    // GLSL aligns `prefixes` to 8 bytes.
+    uint padding;
     uint histogram[histogram_bins];
 
     // The rest is cleared before each measurement.
