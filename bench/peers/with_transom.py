@@ -10,7 +10,13 @@ import transom
 
 def open_window(work: Work, pacing: Literal["lockstep", "latest"] = "lockstep") -> Show:
     viewer = transom.Viewer(
-        width=WIDTH, height=HEIGHT, headless=False, ui=False, max_fps=0, pacing=pacing
+        width=WIDTH,
+        height=HEIGHT,
+        headless=False,
+        ui=False,
+        antialias=False,
+        max_fps=0,
+        pacing=pacing,
     )
     if work.job != "field":
         viewer.set_camera(position=EYE, target=(0, 0, 0), up=(0, 1, 0), field_of_view=FIELD_OF_VIEW)
