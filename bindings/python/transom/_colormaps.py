@@ -117,7 +117,8 @@ def _table_of(given: Any) -> bytes:
     if table.ndim != 2 or table.shape[1] not in (3, 4):
         found = f"has the shape {table.shape}" if table.shape else f"is {reprlib.repr(given)}"
         raise ValueError(
-            f"colormap {found}; give a name, or a table with a row of red, green and blue for each colour"
+            f"colormap {found}; give a name, or a table with a row of red, green and blue "
+            "for each colour"
         )
     if "uint8" in str(getattr(given, "dtype", "")):
         table = table / 255

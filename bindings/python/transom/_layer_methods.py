@@ -106,7 +106,7 @@ class LayerMethods:
     ) -> Layer:
         """Points at (n, 2) or (n, 3) positions.
 
-        `color` is one colour, or (n, 3) or with alpha (n, 4) colours, or n scalars for the colormap.
+        `color` is one colour, (n, 3) colours, (n, 4) with alpha, or n scalars for the colormap.
         `radius` is one length or n. Without it, `pixels` is the diameter on the screen.
         """
         call = self._begin_layer_call(LayerMethods.points, locals())
@@ -215,8 +215,8 @@ class LayerMethods:
         """Scalars of shape (slabs, rows, columns)."""
         if isinstance(opacity, int | float):
             raise TypeError(
-                f"volume {name!r}: `opacity` is {opacity}; give a sequence with one for each of some "
-                "evenly spaced values, such as (0, 1), or scale them all with `density`"
+                f"volume {name!r}: `opacity` is {opacity}; give a sequence with one for each of "
+                "some evenly spaced values, such as (0, 1), or scale them all with `density`"
             )
         call = self._begin_layer_call(LayerMethods.volume, locals())
         take_grid(call, "values", 3)

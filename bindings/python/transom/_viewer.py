@@ -126,7 +126,7 @@ class Viewer(LayerMethods):
             self._viewer_state.plot(name, float(number.as_numpy().item()))
 
     def set_caption(self, text: str) -> None:
-        """A line above the picture, such as the time. Set it inside its `frame`, or after its updates."""
+        """A line above the picture. Set it inside its `frame`, or after its updates."""
         if not isinstance(text, str):
             raise TypeError(f"the caption is a {type(text).__name__}; give a str")
         if (size := len(text.encode())) > 256:

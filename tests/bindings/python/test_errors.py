@@ -103,7 +103,7 @@ CASES = {
     "both `radius` and `pixels`": lambda v: v.points("p", CLOUD, radius=1, pixels=2),
     "or be None": lambda v: v.volume("p", GRID[None], slices=(2, 0, 0)),
     r"transom\.magnitude\(array\)": lambda v: v.surface("p", np.zeros((5, 6, 3))),
-    "opacity cannot be 0.5": lambda v: v.volume("p", GRID[None], opacity=0.5),
+    "`opacity` is 0.5; give a sequence": lambda v: v.volume("p", GRID[None], opacity=0.5),
     "must lie inside": lambda v: v.image("p", GRID, region=(0, 0, 9, 9)),
     "align=True": lambda v: v.points("p", v.array("a", 7, STRUCT)["place"]),
     "one and an integer axis": lambda v: components(GRID),

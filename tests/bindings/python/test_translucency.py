@@ -151,5 +151,5 @@ def test_many_faint_points_add_up_to_their_own_colour(viewer, show, dimensions):
 def test_an_opacity_out_of_range_is_refused(viewer, opacity):
     with pytest.raises(transom.Error, match=r"opacity.*0.* 1"):
         viewer.points("refused", SPOTS, opacity=opacity)
-    with pytest.raises(ValueError, match="alpha of .*from 0 to 1"):
+    with pytest.raises(ValueError, match=r"alpha of .*from 0 to 1"):
         viewer.points("refused", SPOTS, (1, 1, 1, opacity))
