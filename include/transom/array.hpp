@@ -45,8 +45,25 @@ private:
     std::shared_ptr<interop::ArrayState> state_;
 };
 
+/// What a view keeps of one axis, by Python's rules: a negative index counts from the end, and an
+/// unset one is that end. `{}` is all of it, and `{2, -2}` all but two at each end.
+struct Slice {
+    Slice() = default;
+    /// One index, which takes the axis away.
+    Slice(std::ptrdiff_t index) : start(index), is_index(true) {}
+    Slice(std::optional<std::ptrdiff_t> from, std::optional<std::ptrdiff_t> before,
+          std::ptrdiff_t every = 1)
+        : start(from), stop(before), step(every) {}
+
+    std::optional<std::ptrdiff_t> start = std::nullopt;
+    std::optional<std::ptrdiff_t> stop = std::nullopt;
+    std::ptrdiff_t step = 1;
+    bool is_index = false;
+};
+
 /// What a layer reads of each element of an array: all of it, one member, or a vector's length.
-/// It can also put a vector together from separate arrays, or from along an axis.
+/// It can also put a vector together from separate arrays, or from along an axis, and it can leave
+/// out elements or reorder the axes. It copies nothing, and follows the array through resizes.
 class TRANSOM_API View {
 public:
     View() = default;
@@ -69,6 +86,21 @@ public:
     /// Each vector's Euclidean length, as a scalar.
     [[nodiscard]] View magnitude() const;
 
+    // These three throw for a texture, or for what does not suit the shape. They pass over an axis
+    // that has been named as that of the components.
+    /// A part of each axis, slowest first. Axes that have no slice stay whole.
+    [[nodiscard]] View slice(std::vector<Slice> slices) const;
+    /// Leaves out so many ghost layers at both ends of each axis. A last axis of up to four scalars
+    /// is taken for components, and stays whole.
+    [[nodiscard]] View interior(std::size_t ghosts) const;
+    /// Its axis k is axis `order[k]` of this one. Empty: all in reverse, for column-major data.
+    [[nodiscard]] View transposed(std::vector<int> order = {}) const;
+
+    /// The array's, as last published, after any slices and reordering.
+    [[nodiscard]] Shape shape() const;
+    /// Whether it has been sliced or reordered.
+    [[nodiscard]] bool is_rearranged() const noexcept { return !steps_.empty(); }
+
     explicit operator bool() const noexcept { return static_cast<bool>(array_); }
     [[nodiscard]] const AnyArray& array() const noexcept { return array_; }
     [[nodiscard]] std::size_t offset() const noexcept { return offset_; }
@@ -82,7 +114,18 @@ public:
     [[nodiscard]] std::optional<int> component_axis() const noexcept { return component_axis_; }
 
 private:
+    friend struct detail::Access;
+
+    /// One call of `slice` or of `transposed`.
+    struct Step {
+        std::vector<Slice> slices;
+        std::vector<int> order;
+    };
+
+    [[nodiscard]] View with(const Step& step) const;
+
     AnyArray array_;
+    std::vector<Step> steps_;
     std::vector<View> parts_;
     std::size_t offset_ = 0;
     Element element_;
@@ -119,7 +162,15 @@ public:
         return View(*this, static_cast<std::size_t>(offset), element_of<Member>());
     }
 
+    // As View's.
     [[nodiscard]] View magnitude() const { return View(*this).magnitude(); }
+    [[nodiscard]] View slice(std::vector<Slice> slices) const {
+        return View(*this).slice(std::move(slices));
+    }
+    [[nodiscard]] View interior(std::size_t ghosts) const { return View(*this).interior(ghosts); }
+    [[nodiscard]] View transposed(std::vector<int> order = {}) const {
+        return View(*this).transposed(std::move(order));
+    }
 
 private:
     friend class Bridge;

@@ -27,6 +27,9 @@ struct LayerStats {
     std::uint64_t above = 0;
     /// The few elements that the camera leaves out, because they lie so far from the rest.
     std::uint64_t outside = 0;
+    /// The segments, faces, cells or instances that are not drawn, because an index is out of
+    /// range, they are degenerate, or their pose is no affine map.
+    std::uint64_t left_out = 0;
 };
 
 } // namespace transom

@@ -5,14 +5,16 @@
 // from 0 to 15, side by side, each with a camera of its own. Its `label` is the title of its colour
 // bar, in place of the name. Layers with the same `range_group` share one scale and one colour bar.
 // They take the colormap, range and label of the first, whose unset ends are fitted to all their
-// data.
+// data. A layer's `transform` moves it, and then its `clip` cuts it.
 #pragma once
 
 #include <transom/array.hpp>
 #include <transom/coordinates.hpp>
 #include <transom/shader.hpp>
+#include <transom/transform.hpp>
 
 #include <array>
+#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -100,6 +102,28 @@ struct Box {
     Coordinates max = {};
 };
 
+/// In the world. As a layer's `clip`, it removes what lies on the side that the normal points to.
+struct Plane {
+    Coordinates point = {};
+    Coordinates normal = {};
+};
+
+/// What an array has one value for. `automatic` goes by the counts, and throws if several fit.
+enum class Location { automatic, nodes, cells, instances, vertices = nodes, faces = cells };
+
+/// Lines where the values cross some levels, at most 64: `10` or `{0.0, 0.5}`.
+struct Contours {
+    Contours() = default;
+    /// So many, which cut the range into equal steps.
+    Contours(int many) : count(many) {}
+    /// In the data's own units.
+    Contours(std::vector<double> values) : levels(std::move(values)) {}
+    Contours(std::initializer_list<double> values) : levels(values) {}
+
+    int count = 0;
+    std::vector<double> levels = {};
+};
+
 /// One colour as `{r, g, b}` from 0 to 1; or for each element an RGB colour, an RGBA one with
 /// straight alpha, or a scalar for the colormap.
 struct Paint {
@@ -165,6 +189,17 @@ struct Image {
     bool srgb = false;
     std::string label = {};
     std::string range_group = {};
+    /// For a stretched grid: scalars that rise or fall along the columns, and along the rows. One
+    /// for each value puts the values on nodes, and one more puts them in cells. An axis with an
+    /// empty view follows the box.
+    std::vector<View> coordinates = {};
+    /// Whether the box runs from the first value to the last, or round their cells. Values are
+    /// interpolated between nodes. `automatic` goes by the coordinates, and is otherwise `cells`.
+    Location values_on = Location::automatic;
+    /// For a curvilinear grid: a position for each value, or for each corner of their cells.
+    View positions = {};
+    Contours contours = {};
+    Transform transform = {};
 };
 
 /// A lit height field. Cells that touch a NaN or an infinity are left out.
@@ -185,6 +220,12 @@ struct Surface {
     float opacity = 1;
     std::string label = {};
     std::string range_group = {};
+    /// As an Image's, but with no coordinates `automatic` is `nodes`.
+    std::vector<View> coordinates = {};
+    Location values_on = Location::automatic;
+    Contours contours = {};
+    Transform transform = {};
+    std::optional<Plane> clip = std::nullopt;
 };
 
 enum class PointStyle {
@@ -212,6 +253,8 @@ struct Points {
     float opacity = 1;
     std::string label = {};
     std::string range_group = {};
+    Transform transform = {};
+    std::optional<Plane> clip = std::nullopt;
 };
 
 /// One line through the positions, or one for each row where they have two axes.
@@ -231,14 +274,28 @@ struct Lines {
     float opacity = 1;
     std::string label = {};
     std::string range_group = {};
+    Transform transform = {};
+    std::optional<Plane> clip = std::nullopt;
 };
 
 enum class Wireframe { none, over, only };
 
-/// Triangles with an index out of range are left out.
+enum class QuaternionOrder { xyzw, wxyz };
+
+/// Copies of a mesh, each in a pose of its own: `{matrices}` or `{positions, quaternions}`.
+struct Instances {
+    /// For each, a matrix or seven numbers as a Transform takes them, or only a position.
+    View poses = {};
+    /// With positions: rotations, of any length above zero.
+    View quaternions = {};
+    QuaternionOrder order = QuaternionOrder::xyzw;
+};
+
+/// Faces with an index out of range are left out.
 struct Mesh {
     View positions = {};
-    /// Three integers for each triangle. Without them, each three positions are one.
+    /// Three integers for each triangle, or four for each quad. Without them, `{3 * n}` and
+    /// `{n, 3}` positions are triangles, and any other `{rows, columns}` a sheet of quads.
     View indices = {};
     Paint color = {};
     Colors colormap = {};
@@ -253,6 +310,42 @@ struct Mesh {
     float opacity = 1;
     std::string label = {};
     std::string range_group = {};
+    /// Whether `color` has a value for each of the vertices, the faces or the instances.
+    Location color_on = Location::automatic;
+    /// One for each position, of any length, in place of those that are found on the GPU.
+    View normals = {};
+    /// In place of `color`: a picture with its channels last, and a place in it for each position.
+    /// (0, 0) is the start of row 0, and (1, 1) the end of the last row. Past those it repeats.
+    View texture = {};
+    View uvs = {};
+    Instances instances = {};
+    /// Of a scalar for each vertex.
+    Contours contours = {};
+    Transform transform = {};
+    std::optional<Plane> clip = std::nullopt;
+};
+
+/// Tetrahedra or hexahedra, of which the outer faces are drawn. A cell is left out if an index is
+/// out of range, or so many are repeated that it has no volume.
+struct Cells {
+    View positions = {};
+    /// Four or eight integers for each cell, in VTK's order.
+    View indices = {};
+    Paint color = {};
+    Colors colormap = {};
+    Range range = {};
+    std::string name = {};
+    int panel = 0;
+    /// Whether `color` has a value for each of the nodes or the cells.
+    Location color_on = Location::automatic;
+    /// Whether to outline each cell.
+    bool edges = false;
+    float opacity = 1;
+    std::string label = {};
+    std::string range_group = {};
+    Transform transform = {};
+    /// The cut shows the cells there.
+    std::optional<Plane> clip = std::nullopt;
 };
 
 /// A vector field, thinned to stay readable.
@@ -276,6 +369,11 @@ struct Arrows {
     float opacity = 1;
     std::string label = {};
     std::string range_group = {};
+    /// As an Image's, and along the slabs.
+    std::vector<View> coordinates = {};
+    Location values_on = Location::automatic;
+    Transform transform = {};
+    std::optional<Plane> clip = std::nullopt;
 };
 
 enum class VolumeMode { ray_march, maximum, isosurface, slices };
@@ -301,6 +399,15 @@ struct Volume {
     std::optional<Box> box = std::nullopt;
     std::string label = {};
     std::string range_group = {};
+    /// As an Image's, and along the slabs.
+    std::vector<View> coordinates = {};
+    Location values_on = Location::automatic;
+    /// Scalars in the shape of `values`, which colour the isosurface. The colormap and the range
+    /// are then theirs.
+    View color = {};
+    Transform transform = {};
+    /// The cut shows the values there: all of them, or for an isosurface those above the level.
+    std::optional<Plane> clip = std::nullopt;
 };
 
 namespace detail {
@@ -311,6 +418,7 @@ TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Surface& s
 TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Points& points);
 TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Lines& lines);
 TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Mesh& mesh);
+TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Cells& cells);
 TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Arrows& arrows);
 TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Volume& volume);
 

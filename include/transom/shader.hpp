@@ -4,6 +4,7 @@
 #include <transom/array.hpp>
 #include <transom/parameter.hpp>
 #include <transom/spirv.hpp>
+#include <transom/transform.hpp>
 
 #include <cstddef>
 #include <memory>
@@ -132,6 +133,8 @@ struct Shader {
     /// For errors and labels. Empty: the fragment shader's file.
     std::string name = {};
     int panel = 0;
+    /// It becomes part of the matrices of <transom/view.glsl>.
+    Transform transform = {};
 };
 
 /// A few lines of GLSL, as text or a file, that replace a built-in layer's colouring:

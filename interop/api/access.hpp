@@ -42,7 +42,14 @@ struct Access {
         return array;
     }
 
+    static const auto& steps(const View& view) noexcept { return view.steps_; }
+    static auto& steps(View& view) noexcept { return view.steps_; }
+
     static Frame frame(interop::Transaction& transaction) noexcept { return Frame(&transaction); }
+
+    static interop::Consumer& consumer(const vulkan::Lease& open) noexcept {
+        return *open.consumer_;
+    }
 
     static vulkan::Lease acquire(const std::shared_ptr<interop::Consumer>& consumer,
                                  bool then_holds = false) {

@@ -63,8 +63,7 @@ View::View(std::vector<View> components) {
                 base::worded("pick one with member()",
                              "give an array of numbers, or a field that is one number")));
         }
-        if (part.element_.scalar != first.element_.scalar ||
-            part.array_.shape() != first.array_.shape() ||
+        if (part.element_.scalar != first.element_.scalar || part.shape() != first.shape() ||
             state.element().size != first.array_.element().size) {
             throw state.error(fmt::format(
                 "one component is {}, with {}-byte elements, and the first, of \"{}\", is {}, with "
@@ -81,9 +80,9 @@ View::View(std::vector<View> components) {
 
 View::View(View scalars, int axis) : View(std::move(scalars)) {
     const interop::ArrayState& state = *Access::state(array_);
-    const Shape shape = state.shape();
+    const Shape shape = this->shape();
     const auto refuse = [&](std::string_view why) {
-        return state.error(fmt::format("it is {}; {}", interop::worded(*this, shape), why));
+        return state.error(fmt::format("it is {}; {}", interop::worded(*this, state.shape()), why));
     };
     if (element_.components != 1 || magnitude_ || component_axis_ || state.is_texture()) {
         throw refuse("only an array of scalars has its components along an axis");

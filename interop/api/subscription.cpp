@@ -56,6 +56,10 @@ vulkan::Lease Subscription::acquire(bool then_holds) {
     return Access::acquire(consumer_, then_holds);
 }
 
+void Subscription::note_early_acquire(const vulkan::Lease& lease) noexcept {
+    Access::consumer(lease).lease().note_copies_made();
+}
+
 void Subscription::ask_for_frame() {
     consumer_->ask_for_frame();
 }

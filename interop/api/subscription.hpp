@@ -46,12 +46,16 @@ public:
 
     /// As `vulkan::acquire`. Under `lockstep` producers wait until a lease of the last frame is
     /// submitted, unless it has an overwritten array, and their writes wait while a lease is open:
-    /// so never block with one open. Throws the bridge's fatal error.
+    /// so with one open, wait for nothing but short work on the device. Throws the bridge's fatal
+    /// error.
     ///
     /// With `then_holds`, under `latest`, a consumer that gets a new frame stays on it until
     /// `ask_for_frame`. Meanwhile it asks for none to show, and `staged` copies none for it.
     [[nodiscard]] vulkan::Lease acquire(bool then_holds = false);
     void ask_for_frame();
+    /// Says that the open lease's `record_acquire` has run on the device, in a submission ahead of
+    /// the lease's own. The next such call then leaves out the copies that this one has made.
+    static void note_early_acquire(const vulkan::Lease& lease) noexcept;
 
     /// Whether `lockstep`, or a producer that is short of memory, had overwritten an array of the
     /// last lease. Unlike other busy arrays, that one does not come back in the same frame.

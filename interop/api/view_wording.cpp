@@ -2,6 +2,7 @@
 
 #include "base/wording.hpp"
 #include "interop/api/access.hpp"
+#include "interop/api/view_window.hpp"
 
 #include <fmt/format.h>
 
@@ -9,11 +10,11 @@ namespace transom::interop {
 
 std::string worded(const View& view, const Shape& whole) {
     const Element element = view.element();
+    Shape shape = window_of(view, whole).shape();
     if (base::language() == base::Language::cpp) {
-        return fmt::format("{} of {}", base::worded(whole), base::worded(element));
+        return fmt::format("{} of {}", base::worded(shape), base::worded(element));
     }
     // NumPy has no vector types: the components are one more axis.
-    Shape shape = whole;
     if (element.components > 1 && shape.rank() < Shape::max_rank) {
         shape.append(element.components);
     }

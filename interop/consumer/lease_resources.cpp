@@ -119,7 +119,7 @@ void LeaseResources::end(const BridgeLock&) noexcept {
     signals_.clear();
     buffer_barriers_.clear();
     image_barriers_.clear();
-    has_recorded_copies_ = false;
+    has_recorded_copies_ = has_made_copies_ = false;
 }
 
 const LeaseResources::Entry* LeaseResources::find_entry(std::uint64_t array) const noexcept {
@@ -141,7 +141,7 @@ void LeaseResources::record_acquire(VkCommandBuffer commands) {
     record_ownership_transfer(commands, true);
     bool has_uploaded = false;
     for (const Entry& entry : entries_) {
-        if (!entry.has_stale_copy()) {
+        if (!entry.has_stale_copy() || has_made_copies_) {
             continue;
         }
         VkBuffer from = entry.storage->buffer.handle.get();

@@ -52,6 +52,8 @@ public:
     }
     void record_acquire(VkCommandBuffer commands);
     void record_release(VkCommandBuffer commands);
+    /// Makes `record_acquire` leave out the copies from now on, since they have run.
+    void note_copies_made() noexcept { has_made_copies_ = true; }
 
     // ---- Ending it ----
 
@@ -85,6 +87,7 @@ private:
     std::vector<VkSemaphoreSubmitInfo> waits_;
     std::vector<VkSemaphoreSubmitInfo> signals_;
     bool has_recorded_copies_ = false;
+    bool has_made_copies_ = false;
     std::uint32_t queue_family_ = 0;
     /// For the memory that is shared with the compute device.
     std::vector<VkBufferMemoryBarrier2> buffer_barriers_;

@@ -10,9 +10,8 @@
 
 namespace transom::present {
 
-/// One panel of one picture in the making. None of a layer's arrays is busy in the lease.
-struct DrawContext {
-    Commands& commands;
+/// All of a DrawContext but its commands.
+struct PanelContext {
     const vulkan::Lease& lease;
     Pipelines& pipelines;
     ViewMatrices matrices;
@@ -60,6 +59,11 @@ struct DrawContext {
     VkDeviceAddress fragments = 0;
     VkDeviceAddress shadows = 0;
     std::uint32_t target_width = 0;
+};
+
+/// One panel of one picture in the making. None of a layer's arrays is busy in the lease.
+struct DrawContext : PanelContext {
+    Commands& commands;
 };
 
 } // namespace transom::present

@@ -43,6 +43,8 @@ struct Findings {
 
     /// The few elements that lie so far from the rest that the camera leaves them out.
     Tally outside = {};
+    /// Segments, faces, cells or instances, as `LayerStats` has them.
+    Tally left_out = {};
 
     /// Set if the values span only a little of a scale that the user did not choose: that share.
     std::optional<double> share_of_scale = std::nullopt;

@@ -13,7 +13,8 @@ bool LatestFindings::set(const Findings& findings) {
                             findings.positive_infinities.count + findings.negative_infinities.count,
                         .below = findings.below.count,
                         .above = findings.above.count,
-                        .outside = findings.outside.count};
+                        .outside = findings.outside.count,
+                        .left_out = findings.left_out.count};
     for (const Tally* tally :
          {&findings.nans, &findings.positive_infinities, &findings.negative_infinities}) {
         if (tally->count > 0 &&

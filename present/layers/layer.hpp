@@ -6,6 +6,7 @@
 #include "present/layers/colormaps.hpp"
 #include "present/layers/draw_context.hpp"
 #include "present/layers/findings.hpp"
+#include "present/layers/placement.hpp"
 #include "present/layers/style.hpp"
 
 #include <transom/layers.hpp>
@@ -16,6 +17,8 @@
 
 namespace transom::present {
 
+class Inquiry;
+struct Placing;
 class Program;
 struct ProgramSpec;
 
@@ -58,6 +61,10 @@ struct Report {
     std::optional<Histogram> histogram = std::nullopt;
     /// Those of the colormap, even if it has no bar. They count in place of the legend's.
     std::optional<Ends> ends = std::nullopt;
+    /// In the world.
+    std::optional<Bounds> bounds = std::nullopt;
+    /// The least and the greatest value that an isosurface can have, if those are not `ends`.
+    std::optional<Ends> levels = std::nullopt;
     /// Why the layer was left out.
     std::string error = {};
 };
@@ -82,6 +89,16 @@ struct IdWindow {
     int reach = 0;
 };
 
+/// What a layer has worked out at great cost, and keeps when its options or its renderer change. It
+/// holds only what finished submissions have made.
+class LayerCache {
+public:
+    LayerCache() = default;
+    LayerCache(const LayerCache&) = delete;
+    LayerCache& operator=(const LayerCache&) = delete;
+    virtual ~LayerCache() = default;
+};
+
 /// A layer's state on the device. Only the render thread uses it, and the last picture has always
 /// finished before the next is recorded, so its buffers can be rewritten or freed.
 class LayerRenderer {
@@ -90,6 +107,19 @@ public:
     LayerRenderer(const LayerRenderer&) = delete;
     LayerRenderer& operator=(const LayerRenderer&) = delete;
     virtual ~LayerRenderer() = default;
+
+    // Before a picture is recorded, and in this order.
+    void set_placement(std::shared_ptr<const Placement> now) noexcept {
+        placement_ = std::move(now);
+    }
+    [[nodiscard]] const Placement& placement() const noexcept { return *placement_; }
+    /// For a layer that `is_block`: the box round all blocks of its group, in their own
+    /// coordinates.
+    virtual void join(const Bounds& /*whole*/) {}
+    /// For a layer that `inquires`. It takes the answers to its last questions, and opens the
+    /// inquiry if it has more, after which it is called again. The context's commands are the
+    /// inquiry's.
+    virtual void inquire(const DrawContext&, Inquiry&, std::unique_ptr<LayerCache>&) {}
 
     // Outside a render pass, and in this order. All layers take one step before any takes the next.
     /// Binds the frame, and measures it. True if `draw` will cover the scissor.
@@ -119,7 +149,7 @@ public:
     /// Once a picture that drew it as opaque has finished: whether a colour had an alpha below 1.
     [[nodiscard]] virtual bool has_met_alpha() const { return false; }
 
-    /// From the leased shapes, or else as it was last measured.
+    /// In its own coordinates: from the leased shapes, or else as it was last measured.
     [[nodiscard]] virtual std::optional<Bounds> bounds(const vulkan::Lease*) {
         return std::nullopt;
     }
@@ -151,6 +181,9 @@ public:
     virtual void probe(const DrawContext&, const IdWindow&, bool /*is_prepared*/) {}
     /// Once the picture has finished.
     [[nodiscard]] virtual std::optional<Pick> pick() const { return std::nullopt; }
+
+private:
+    std::shared_ptr<const Placement> placement_ = std::make_shared<const Placement>();
 };
 
 /// A layer's checked options. It never changes once it is made, and it outlives its renderers.
@@ -223,6 +256,13 @@ public:
     /// to be hit exactly.
     bool writes_ids = false;
     bool is_picked_nearby = false;
+    /// Whether a 2D panel is fitted to it with no room to spare, as to a backdrop.
+    bool fills_panel = false;
+    /// Whether it may be a part of a field, whose other parts are the layers of its `group`.
+    bool is_block = false;
+    bool inquires = false;
+    /// Its transform and its coordinates, if it has any. placement_reader.hpp reads them.
+    std::shared_ptr<Placing> placing;
     /// The user's shaders or coloring, if there are any.
     std::shared_ptr<const ProgramSpec> shaders;
 };

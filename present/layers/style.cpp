@@ -8,11 +8,13 @@ bool Style::operator==(const Style& other) const {
     const auto members = [](const Style& style) {
         const Colors colors = style.colormap.value_or(Colors());
         const Range range = style.ends.value_or(Range());
+        const Plane plane = style.clip.value_or(std::nullopt).value_or(Plane());
         return std::tuple(style.colormap.has_value(), colors.builtin, colors.table, colors.kind,
                           colors.reversed, style.is_reversed, style.ends.has_value(), range.min,
                           range.max, range.min_percentile, range.max_percentile, style.scale,
                           style.label, style.opacity, style.point_size, style.mode, style.level,
-                          style.slices);
+                          style.slices, style.clip.has_value(), plane.point.doubles(),
+                          plane.normal.doubles());
     };
     return members(*this) == members(other);
 }

@@ -22,6 +22,8 @@ struct Style {
     std::optional<VolumeMode> mode = std::nullopt;
     std::optional<double> level = std::nullopt;
     std::optional<std::array<std::optional<float>, 3>> slices = std::nullopt;
+    /// Set and empty for no clip.
+    std::optional<std::optional<Plane>> clip = std::nullopt;
 
     bool operator==(const Style& other) const;
 
@@ -32,6 +34,9 @@ struct Style {
         options.colormap.reversed = is_reversed.value_or(options.colormap.reversed);
         options.range = applied_to(options.range);
         options.label = label.value_or(options.label);
+        if constexpr (!std::is_same_v<Options, Image>) {
+            options.clip = clip.value_or(options.clip);
+        }
         if constexpr (std::is_same_v<Options, Volume>) {
             options.mode = mode.value_or(options.mode);
             options.level = level ? level : options.level;

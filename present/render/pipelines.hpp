@@ -24,7 +24,7 @@ class Pipelines {
 public:
     static constexpr std::uint32_t push_bytes = 128;
     static constexpr std::uint32_t first_texel_buffer = 2;
-    static constexpr std::uint32_t texel_buffers = 9;
+    static constexpr std::uint32_t texel_buffers = 11;
 
     explicit Pipelines(const VulkanDevice& gpu);
 

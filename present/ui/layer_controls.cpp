@@ -1,5 +1,6 @@
 #include "present/ui/layer_controls.hpp"
 
+#include "present/layers/common/builtin_spec.hpp"
 #include "present/ui/drawing.hpp"
 #include "present/ui/parameters.hpp"
 #include "present/ui/range_control.hpp"
@@ -14,6 +15,7 @@ constexpr const char* colormap_names[] = {"automatic", "viridis", "magma",  "inf
                                           "coolwarm",  "grey",    "cyclic", "categorical"};
 constexpr const char* scale_names[] = {"linear", "logarithmic", "symmetric"};
 constexpr const char* mode_names[] = {"ray march", "maximum", "isosurface", "slices"};
+constexpr const char* side_names[] = {"high x", "low x", "high y", "low y", "high z", "low z"};
 
 constexpr ImGuiSliderFlags without_typing =
     ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat;
@@ -66,11 +68,12 @@ void edit_scale(Scale scale, const Report& report, Style& chosen) {
 }
 
 void edit_level(std::optional<double> level, Scale scale, const Report& report, Style& chosen) {
-    if (!report.ends) {
+    const std::optional<Ends>& ends = report.levels ? report.levels : report.ends;
+    if (!ends) {
         return;
     }
-    const ValueSpan range = {report.ends->x, report.ends->y,
-                             scale == Scale::logarithmic && report.ends->x > 0};
+    const ValueSpan range = {ends->x, ends->y,
+                             !report.levels && scale == Scale::logarithmic && ends->x > 0};
     const double now = level.value_or(range.value_at(0.5F));
     if (float fraction = range.fraction_of(now);
         ImGui::SliderFloat("Level", &fraction, 0, 1, range.label_of(now).c_str(), without_typing)) {
@@ -90,6 +93,45 @@ void edit_slices(std::array<std::optional<float>, 3> slices, Style& chosen) {
             chosen.slices = slices;
         }
         ImGui::PopID();
+    }
+}
+
+/// The slider moves the plane along its normal, from one side of the layer's bounds to the other.
+void edit_clip(const std::optional<Plane>& clip, const Bounds& bounds, Style& chosen) {
+    const auto plane_of = [](glm::dvec3 point, glm::dvec3 normal) {
+        return Plane{{point.x, point.y, point.z}, {normal.x, normal.y, normal.z}};
+    };
+    const auto along_side = [](std::size_t side) {
+        glm::dvec3 normal = {};
+        normal[static_cast<int>(side / 2)] = side % 2 == 0 ? 1 : -1;
+        return normal;
+    };
+    const glm::dvec3 middle = bounds.low / 2.0 + bounds.high / 2.0;
+    if (bool is_cut = clip.has_value(); ImGui::Checkbox("Clip", &is_cut)) {
+        chosen.clip.emplace(is_cut ? std::optional(plane_of(middle, {0, 0, 1})) : std::nullopt);
+    }
+    if (!clip) {
+        return;
+    }
+    const glm::dvec3 point = vector_of(clip->point);
+    const glm::dvec3 normal = vector_of(clip->normal) / length_of(vector_of(clip->normal));
+    std::size_t side = 0;
+    while (side < std::size(side_names) && along_side(side) != normal) {
+        ++side;
+    }
+    if (const auto other = choose("Remove", side, side_names,
+                                  side == std::size(side_names) ? "the program's" : nullptr)) {
+        chosen.clip.emplace(plane_of(middle, along_side(*other)));
+    }
+    const double reach = glm::dot(glm::abs(normal), bounds.high / 2.0 - bounds.low / 2.0);
+    const double centre = glm::dot(normal, middle);
+    const ValueSpan span = {centre - reach, centre + reach, false};
+    const double now = glm::dot(normal, point);
+    if (float fraction = span.fraction_of(now); ImGui::SliderFloat(
+            "At", &fraction, 0, 1,
+            span.label_of(side < std::size(side_names) && side % 2 == 1 ? 0 - now : now).c_str(),
+            without_typing)) {
+        chosen.clip.emplace(plane_of(point + (span.value_at(fraction) - now) * normal, normal));
     }
 }
 
@@ -130,6 +172,9 @@ void show_layer_controls(ListedLayer& layer, const Report& report) {
         } else if (mode == VolumeMode::slices && own.slices) {
             edit_slices(chosen.slices.value_or(*own.slices), chosen);
         }
+    }
+    if (own.clip && report.bounds) {
+        edit_clip(chosen.clip.value_or(*own.clip), *report.bounds, chosen);
     }
     if (!layer.refusal.empty()) {
         ImGui::TextWrapped("%s", legible(layer.refusal).c_str());

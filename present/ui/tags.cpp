@@ -53,6 +53,7 @@ std::vector<Tag> tags_of(const std::string& layer, const Findings& findings, boo
     add_counted(Tag::Kind::infinity, findings.positive_infinities, "+inf", "");
     add_counted(Tag::Kind::infinity, findings.negative_infinities, "-inf", "");
     add_counted(Tag::Kind::outside, findings.outside, "outside", "; F shows all");
+    add_counted(Tag::Kind::outside, findings.left_out, "left out", "");
     add_clipped(findings.above, "above " + exact_label(findings.ceiling));
     add_clipped(findings.below, is_logarithmic && findings.floor == 0
                                     ? "not positive"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "present/layers/common/placement_reader.hpp"
 #include "present/layers/layer_fault.hpp"
 #include "present/layers/listed_layer.hpp"
 
@@ -22,6 +23,11 @@ struct DrawnLayer {
     /// Whether a picture of it may turn out to need drawing again, as translucent.
     [[nodiscard]] bool may_meet_alpha() const noexcept {
         return is_drawn() && spec->alpha == LayerSpec::Alpha::possible && !has_met_alpha;
+    }
+
+    /// In the world.
+    [[nodiscard]] std::optional<Bounds> bounds(const vulkan::Lease* lease) const {
+        return renderer->placement().in_world(renderer->bounds(lease));
     }
 
     /// Calls into the renderer, unless the layer has failed in this picture. What the call throws
@@ -52,6 +58,9 @@ struct DrawnLayer {
     std::shared_ptr<const LayerSpec> spec;
     /// Null until the layer is drawn.
     std::unique_ptr<LayerRenderer> renderer;
+    PlacementReader placement;
+    /// The renderer refers to it.
+    std::unique_ptr<LayerCache> cache;
     LayerFault fault;
     bool is_visible;
     /// Whether the camera leaves out strays of it.

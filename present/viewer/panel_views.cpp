@@ -30,7 +30,7 @@ bool PanelViews::frame(std::size_t panel, std::span<DrawnLayer> layers,
     for (DrawnLayer& layer : layers) {
         std::optional<Bounds> box;
         if (layer.is_drawn_in(panel)) {
-            layer.attempt(commands_, pipelines_, [&] { box = layer.renderer->bounds(lease); });
+            layer.attempt(commands_, pipelines_, [&] { box = layer.bounds(lease); });
         }
         // A layer that keeps failing would move the camera to and fro, and each move is a picture.
         if (!layer.is_drawn_in(panel) || layer.fault.had_failed()) {
@@ -39,12 +39,14 @@ bool PanelViews::frame(std::size_t panel, std::span<DrawnLayer> layers,
         if (layer.renderer->is_searching()) {
             return false;
         }
-        const std::optional<Bounds> rest = layer.renderer->bounds_without_strays();
+        const std::optional<Bounds> rest =
+            layer.renderer->placement().in_world(layer.renderer->bounds_without_strays());
         if (rest) {
             with_strays.push_back(&layer);
         }
         is_measured = is_measured || layer.spec->is_measured;
-        if (box && layer.spec->space == LayerSpec::Space::backdrop) {
+        if (box && (layer.spec->space == LayerSpec::Space::backdrop ||
+                    (is_flat && layer.spec->fills_panel))) {
             bounds.add_backdrop(*box);
             has_backdrop = true;
         } else if (box) {
@@ -121,7 +123,8 @@ std::optional<Units> units_of(std::size_t panel, std::span<const DrawnLayer> lay
             continue;
         }
         const std::optional<Units> units = layer.renderer->units(reports[index].ends);
-        if (!units || (agreed && *agreed != std::pair(*units, layer.renderer->bounds(nullptr)))) {
+        if (!units || layer.renderer->placement().transform ||
+            (agreed && *agreed != std::pair(*units, layer.renderer->bounds(nullptr)))) {
             return std::nullopt;
         }
         agreed = {*units, layer.renderer->bounds(nullptr)};

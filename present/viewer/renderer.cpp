@@ -4,6 +4,7 @@
 #include "present/render/out_of_memory.hpp"
 #include "present/ui/axes_box.hpp"
 #include "present/ui/legends.hpp"
+#include "present/viewer/layer_placer.hpp"
 #include "present/viewer/pass_recorder.hpp"
 
 #include <algorithm>
@@ -21,7 +22,8 @@ constexpr float darkest_grey = 0.15F;
 Renderer::Renderer(VulkanDevice& gpu, Viewports& viewports, const ViewerOptions& options,
                    bool is_timed)
     : gpu_(gpu), viewports_(viewports), options_(options), pipelines_(gpu),
-      targets_{RenderTarget(gpu), RenderTarget(gpu)}, picker_(gpu), commands_(gpu, is_timed) {
+      targets_{RenderTarget(gpu), RenderTarget(gpu)}, picker_(gpu), inquiry_(gpu, is_timed),
+      commands_(gpu, is_timed) {
     begin();
     targets_[shown].begin(commands_, viewports.extent(), options.background);
     targets_[shown].end(commands_);
@@ -33,11 +35,17 @@ void Renderer::set_layers(const Layers& layers) {
     std::vector<Report> reports(layers.size());
     for (std::size_t index = 0; index < layers.size(); ++index) {
         DrawnLayer& layer = drawn[index];
+        if (const auto same = std::ranges::find(listed_, layers[index].id, &ListedLayer::id);
+            same != listed_.end()) {
+            DrawnLayer& earlier = layers_.begin()[same - listed_.begin()];
+            layer.cache = layer.spec->inquires ? std::move(earlier.cache) : nullptr;
+        }
         const auto was = std::ranges::find(layers_, layer.instance, &DrawnLayer::instance);
         if (was == layers_.end()) {
             continue;
         }
         layer.renderer = was->spec == layer.spec ? std::move(was->renderer) : nullptr;
+        layer.placement = was->spec == layer.spec ? std::move(was->placement) : PlacementReader();
         layer.fault = std::move(was->fault);
         layer.has_met_alpha = was->has_met_alpha;
         layer.has_had_tags = was->has_had_tags;
@@ -103,11 +111,11 @@ bool Renderer::draw(const vulkan::Lease& lease, const Job& job) {
         }
     }
     update_layer_renderers();
+    place_layers(gpu_, layers_, lease, inquiry_, commands_, pipelines_);
     const Clock::time_point now = Clock::now();
     const bool measures = job.is_thorough || measured_frame_ == lease.frame() ||
                           now - measured_at_ >= between_measurements;
-    const DrawContext common = {
-        .commands = commands_,
+    const PanelContext common = {
         .lease = lease,
         .pipelines = pipelines_,
         .pixel_scale = job.pixel_scale,
@@ -119,9 +127,12 @@ bool Renderer::draw(const vulkan::Lease& lease, const Job& job) {
     std::vector<DrawContext> contexts;
     for (std::size_t panel = 0; panel < panels; ++panel) {
         panels_.frame(panel, layers_, &lease);
-        const DrawContext& context =
-            contexts.emplace_back(panels_.context_of(panel, layers_, common, facts.layout));
+        const DrawContext& context = contexts.emplace_back(
+            panels_.context_of(panel, layers_, {common, commands_}, facts.layout));
         facts.panels.push_back({area_of(context.area), context.matrices, panels_.box(panel)});
+    }
+    if (draws_layers) {
+        answer_layers(contexts);
     }
     commands_.label("acquire arrays");
     lease.record_acquire(commands_);
@@ -156,6 +167,20 @@ bool Renderer::draw(const vulkan::Lease& lease, const Job& job) {
     commands_.label("release arrays");
     lease.record_release(commands_);
     return is_final;
+}
+
+void Renderer::answer_layers(const std::vector<DrawContext>& contexts) {
+    do {
+        for (std::size_t index = 0; index < layers_.size(); ++index) {
+            DrawnLayer& layer = layers_[index];
+            if (layer.is_drawn() && layer.spec->inquires) {
+                layer.attempt(commands_, pipelines_, [&] {
+                    layer.renderer->inquire({layer_context(index, contexts), inquiry_.commands()},
+                                            inquiry_, layer.cache);
+                });
+            }
+        }
+    } while (inquiry_.run(contexts[0].lease));
 }
 
 bool Renderer::record_layers(const std::vector<DrawContext>& contexts, const Job& job,
@@ -276,6 +301,7 @@ void Renderer::submit(vulkan::Lease* lease) {
 void Renderer::abandon() noexcept {
     std::ranges::for_each(targets_, &RenderTarget::roll_back);
     unfinished_.reset();
+    inquiry_.abandon();
     // The layer renderers assume that the commands which they recorded will run.
     if (std::exchange(has_drawn_, false)) {
         drop_layer_renderers();
@@ -295,7 +321,7 @@ void Renderer::drop_layer_renderers() noexcept {
 }
 
 Renderer::Finished Renderer::finish() {
-    Finished finished = {commands_.wait(), unfinished_.has_value(), true};
+    Finished finished = {commands_.wait() + inquiry_.take_time(), unfinished_.has_value(), true};
     std::ranges::for_each(targets_, &RenderTarget::commit);
     if (!std::exchange(has_drawn_, false)) {
         return finished;
@@ -353,7 +379,9 @@ void Renderer::take_reports(Output output) {
         if (layer.fault.has_failed()) {
             // A renderer that threw may be half updated, so the next try makes a new one.
             layer.renderer.reset();
+            layer.cache.reset();
         } else if (layer.is_drawn()) {
+            report.bounds = layer.bounds(nullptr);
             skipped_measuring_ =
                 skipped_measuring_ || layer.renderer->has_skipped_measuring(options_.ui);
             if (!layer.has_strays_outside || layer.renderer->is_searching()) {

@@ -123,6 +123,8 @@ private:
     /// Whether the widgets and the cameras will be right for the picture that has just been
     /// recorded.
     [[nodiscard]] bool is_foreseen(const Unfinished& picture, bool measures) const;
+    /// Has the layers that inquire do so, until all have their answers.
+    void answer_layers(const std::vector<DrawContext>& contexts);
     /// Makes the missing layer renderers.
     void update_layer_renderers();
     void drop_layer_renderers() noexcept;
@@ -157,6 +159,7 @@ private:
     /// Picking is off until then, after it has failed.
     Clock::time_point picks_again_at_;
     Picker picker_;
+    Inquiry inquiry_;
     Commands commands_;
     PanelViews panels_{viewports_, commands_, pipelines_};
 };

@@ -1,5 +1,6 @@
 #include "base/fork_safety.hpp"
 #include "base/wording.hpp"
+#include "interop/api/view_window.hpp"
 #include "present/layers/arrows/parameters.h"
 #include "present/layers/common/builtin_renderer.hpp"
 
@@ -31,11 +32,17 @@ public:
             }
             attributes[auxiliary_attribute].follow(attributes[position_attribute]);
             space = vectors.components() > 2 ? Space::solid : space;
+            if (!arrows.coordinates.empty()) {
+                throw error("it has both positions and coordinates; leave one out");
+            }
         } else {
             std::ignore = cells(arrows.vectors.array().shape());
-            rows_run_down = vectors.shape().size() == 2;
-            space = rows_run_down ? Space::flat : Space::solid;
-            check_box(arrows.box, rows_run_down ? 2 : 3);
+            const std::size_t axes = vectors.shape().size();
+            space = axes == 2 ? Space::flat : Space::solid;
+            check_box(arrows.box, axes);
+            add_grid(vectors, axes, arrows.box, arrows.coordinates, arrows.values_on);
+            rows_run_down =
+                axes == 2 && std::ranges::none_of(arrows.coordinates, &View::operator bool);
         }
         add_colors(arrows.color, vectors.items());
         if (!arrows.color.view && !arrows.color.rgb) {
@@ -72,7 +79,7 @@ private:
     static View first_three(const View& vectors) {
         const Element element = vectors.element();
         return element.components == 4 && vectors.parts().empty()
-                   ? View(vectors.array(), vectors.offset(), {element.size, element.scalar, 3})
+                   ? interop::narrowed(vectors, 0, {element.size, element.scalar, 3})
                    : vectors;
     }
 };
@@ -88,11 +95,16 @@ public:
             return BuiltinRenderer::bounds(lease);
         }
         if (lease != nullptr) {
-            cells_ = spec_.cells(lease->get(options.vectors.array()).shape);
+            const glm::dvec3 counts = spec_.cells(lease->get(options.vectors.array()).shape);
+            const bool is_flat = spec_.space == LayerSpec::Space::flat;
+            const glm::dvec3 spans =
+                glm::max(counts - (options.values_on == Location::nodes ? 1.0 : 0.0), 1.0);
+            values_ = make_grid(spec_, spec_.grid, placement(), counts,
+                                is_flat || placement().has_coordinates()
+                                    ? Bounds{{}, {spans.x, spans.y, is_flat ? 0 : spans.z}}
+                                    : centred_box(spans));
         }
-        return options.box           ? bounds_of(*options.box)
-               : spec_.rows_run_down ? Bounds{{0, 0, 0}, {cells_.x, cells_.y, 0}}
-                                     : centred_box(cells_);
+        return values_.bounds();
     }
 
     void draw_elements(const DrawContext& context) override {
@@ -120,9 +132,10 @@ private:
         glm::dvec3 steps;
         /// The length in the world that an arrow has room for.
         double reach;
-        /// Of a grid, in the world.
+        /// Of a grid, in the layer's coordinates.
         glm::dvec3 origin = {};
         glm::dvec3 cell_size = {};
+        glm::dvec3 lattice_size = {};
     };
 
     [[nodiscard]] double spacing(const DrawContext& context) const {
@@ -131,8 +144,15 @@ private:
 
     /// The pixels that a unit covers at the camera's target.
     [[nodiscard]] double zoom(const DrawContext& context) const {
-        return context.matrices.is_flat ? std::ldexp(double{block().focal}, -local().exponent())
-                                        : block().focal / context.matrices.distance;
+        const double in_world =
+            block().focal /
+            (context.matrices.is_flat ? local().world_unit() : context.matrices.distance);
+        return in_world *
+               std::ldexp(local().placement_scale() * local().world_unit(), -local().exponent());
+    }
+
+    [[nodiscard]] bool shows_face_on(const DrawContext& context) const {
+        return context.matrices.is_face_on() && !placement().transform;
     }
 
     /// The cells from one arrow to the next along each axis, for arrows that are about equally far
@@ -140,7 +160,7 @@ private:
     [[nodiscard]] glm::dvec3 steps_for(const DrawContext& context, glm::dvec3 cell) const {
         // Arrows behind each other crowd a 3D field, and only in 2D is the unseen part left out.
         double apart = spacing(context) * (cells_.z > 1 ? 1.5 : 1) / zoom(context);
-        const bool is_limited = !context.matrices.is_face_on() && spacing(context) > 0;
+        const bool is_limited = !shows_face_on(context) && spacing(context) > 0;
         for (;; apart = std::max(1.05 * apart, DBL_MIN / DBL_EPSILON)) {
             const glm::dvec3 steps =
                 glm::clamp(glm::ceil(apart / glm::max(cell, DBL_MIN)), glm::dvec3(1), cells_);
@@ -152,8 +172,18 @@ private:
     }
 
     Thinning thin_grid(const DrawContext& context) {
-        const Bounds box = *bounds(&context.lease);
-        const glm::dvec3 cell = (box.high - box.low) / cells_;
+        bounds(&context.lease);
+        // A stretched grid is thinned as an even lattice that is as fine as its finest cells.
+        cells_ = values_.counts();
+        for (int axis = 0; axis < 3 && spacing(context) > 0; ++axis) {
+            cells_[axis] =
+                std::max(cells_[axis],
+                         std::min(std::round(cells_[axis] /
+                                             values_.axes[static_cast<std::size_t>(axis)].finest()),
+                                  0x1p20));
+        }
+        const glm::dvec3 lattice = values_.counts() / cells_;
+        const glm::dvec3 cell = glm::abs(values_.unit()) * lattice;
         const glm::dvec3 steps = steps_for(context, cell);
         const glm::dvec3 counts = glm::ceil(cells_ / steps);
         // An arrow has room up to its nearest neighbour.
@@ -167,14 +197,19 @@ private:
                              counts,
                              steps,
                              0.9 * room,
-                             box.low,
-                             cell};
+                             values_.corner(),
+                             values_.unit(),
+                             lattice};
         const glm::dvec2 panel(context.area.extent.width, context.area.extent.height);
-        for (int axis = 0; axis < 2 && context.matrices.is_face_on() && !spec_.options.scale;
+        for (int axis = 0; axis < 2 && shows_face_on(context) && !spec_.options.scale &&
+                           (spacing(context) > 0 || values_.has_uniform_cells());
              ++axis) {
-            const double start = context.matrices.to_pixels(box.low, panel)[axis];
+            const double start = context.matrices.to_pixels(values_.corner(), panel)[axis];
             const double per_cell =
-                (context.matrices.to_pixels(box.high, panel)[axis] - start) / cells_[axis];
+                (context.matrices.to_pixels(values_.corner() + values_.unit() * values_.counts(),
+                                            panel)[axis] -
+                 start) /
+                cells_[axis];
             const auto arrow_at = [&](double pixel) {
                 return ((pixel - start) / per_cell - thinning.first[axis]) / steps[axis];
             };
@@ -184,7 +219,7 @@ private:
                 std::clamp(std::ceil(high) + 1, skipped, thinning.counts[axis]) - skipped;
             thinning.first[axis] += skipped * steps[axis];
         }
-        set_grid(cells_, box.low, {cell.x, 0, 0, 0, cell.y, 0, 0, 0, cell.z});
+        set_grid(values_);
         return thinning;
     }
 
@@ -222,8 +257,10 @@ private:
                                      .shaft_width = 2 * context.pixel_scale,
                                      .cell_steps = thinning.steps,
                                      .vector_exponent = local().exponent() - scale_exponent,
+                                     .lattice_size = thinning.lattice_size,
                                      .counts = glm::dvec2(thinning.counts)});
-        variant = spec_.options.scale ? 0 : glsl::arrows::is_fitted;
+        variant = (spec_.options.scale ? 0 : glsl::arrows::is_fitted) |
+                  (spec_.options.spacing == 0 ? glsl::arrows::takes_all : 0);
         return false;
     }
 
@@ -236,6 +273,8 @@ private:
     }
 
     const ArrowsLayerSpec& spec_;
+    Grid values_;
+    /// Of the lattice that is thinned.
     glm::dvec3 cells_ = {1, 1, 1};
     std::size_t arrows_ = 0;
 };

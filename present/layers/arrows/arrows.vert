@@ -3,6 +3,7 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "arrows.glsl"
+#include "../common/grid.glsl"
 
 layout(location = 0) flat out vec4 vertex_color;
 layout(location = 1) flat out uvec2 vertex_id;
@@ -28,6 +29,18 @@ void main() {
     uvec2 counts = parameters.counts;
     bool on_grid = position_format.components == 0;
     uvec3 cell = parameters.first_cell + parameters.cell_steps * uvec3(arrow % counts.x, arrow / counts.x % counts.y, arrow / counts.x / counts.y);
+    vec3 centre = cell + 0.5;
+    bool is_chosen = true;
+    if (is_stretched) {
+        // `cell` is then of a fine, even lattice. The value there has an arrow if no other of the lattice's
+        // points that are taken is nearer to it.
+        begin_grid();
+        vec3 point = centre * parameters.lattice_size;
+        cell = (variant & takes_all) != 0 ? cell : uvec3(knots_before(point, ivec3(draw.grid)) / 2);
+        centre = knots_at(ivec3(2 * cell + 1));
+        vec3 gaps = (centre - point) / (parameters.cell_steps * parameters.lattice_size);
+        is_chosen = (variant & takes_all) != 0 || (all(greaterThanEqual(gaps, vec3(-0.5001))) && all(lessThanEqual(gaps, vec3(0.5001))));
+    }
     uint index = (cell.z * draw.grid.y + cell.y) * draw.grid.x + cell.x;
     if (!on_grid) {
         // Taking every nth vector would draw stripes where the positions lie on a lattice, so a hash
@@ -38,13 +51,15 @@ void main() {
     Numbers given = read_vector(index);
     bool is_cut;
     vec3 vector = arrow_of(given, is_cut);
-    vec3 tail = on_grid ? parameters.origin + (cell + 0.5) * parameters.cell_size - vector / 2 : read_position(index);
+    vector = (layer_flags & is_transformed) != 0 ? mat3(draw.placement) * vector : vector;
+    vec3 position = placed(on_grid ? parameters.origin + centre * parameters.cell_size : read_position(index));
+    vec3 tail = on_grid ? position - vector / 2 : position;
     vec4 a = draw.view_projection * vec4(tail, 1);
     vec4 b = draw.view_projection * vec4(tail + vector, 1);
     vec2 start = a.xy / a.w * draw.viewport.zw / 2;
     vec2 run = b.xy / b.w * draw.viewport.zw / 2 - start;
     float span = length(run);
-    bool is_drawn = index < draw.auxiliary.count && (on_grid || index < draw.positions.count) && all_finite(tail) && all_finite(given.high.xyz) &&
+    bool is_drawn = is_chosen && !is_cut_away(draw.clip_plane, position) && index < draw.auxiliary.count && (on_grid || index < draw.positions.count) && all_finite(tail) && all_finite(given.high.xyz) &&
                     a.z <= a.w && b.z <= b.w && span > 1e-3 && (which < 9 || is_cut);
 
     // A short arrow has a narrower shaft and a smaller head.

@@ -6,7 +6,7 @@ namespace transom::present::glsl::arrows {
 #endif
 
 struct Parameters {
-    // For vectors on a grid: its low corner, and the size of a cell.
+    // For vectors on a grid: its first corner, and a grid unit.
     vec3 origin;
     // The length of a vector of 2^vector_exponent, if the user has set a scale. Otherwise zero.
     float unit_length;
@@ -20,11 +20,16 @@ struct Parameters {
     float shaft_width;
     uvec3 cell_steps;
     int vector_exponent;
+    // On a stretched grid those cells are of an even lattice, and have this size in grid units.
+    vec3 lattice_size;
+    uint padding;
     uvec2 counts;
 };
 
-// The `variant` where arrows are fitted to their room, and outliers.comp says how.
+// The flag of `variant` where arrows are fitted to their room, and outliers.comp says how.
 const uint is_fitted = 1;
+// A stretched grid is not thinned, and has no lattice.
+const uint takes_all = 2;
 
 #ifdef __cplusplus
 } // namespace transom::present::glsl::arrows

@@ -1,6 +1,7 @@
 #include "present/layers/common/attribute.hpp"
 
 #include "base/wording.hpp"
+#include "interop/api/view_window.hpp"
 #include "interop/api/view_wording.hpp"
 #include "present/shader/spirv/layouts.hpp"
 
@@ -30,7 +31,53 @@ std::size_t product(const std::vector<std::size_t>& extents) {
     return std::reduce(extents.begin(), extents.end(), std::size_t{1}, std::multiplies());
 }
 
+/// Where a view's elements lie in its array.
+struct Spacing {
+    std::int64_t origin = 0;
+    /// For each of the view's axes.
+    std::vector<std::int64_t> strides = {};
+};
+
+/// With no `given` strides the array is row-major, and an element takes `element` units.
+Spacing spacing_of(const View& view, const Shape& whole, std::size_t element,
+                   const std::optional<Strides>& given = std::nullopt) {
+    std::array<std::int64_t, Shape::max_rank> along = {};
+    for (std::size_t axis = whole.rank(); axis-- > 0; element *= whole[axis]) {
+        along[axis] = given ? (*given)[axis] : static_cast<std::int64_t>(element);
+    }
+    const interop::Window window = interop::window_of(view, whole);
+    Spacing spacing;
+    for (std::size_t axis = 0; axis < whole.rank(); ++axis) {
+        spacing.origin += static_cast<std::int64_t>(window.first[axis]) * along[axis];
+    }
+    for (const interop::Window::Axis& axis : window.axes) {
+        spacing.strides.push_back(axis.step * along[axis.source]);
+    }
+    return spacing;
+}
+
+/// Takes the axis of the components out, and returns its stride.
+std::int64_t take_component_axis(Spacing& spacing, Attribute::Axis axis, std::size_t otherwise) {
+    if (axis == Attribute::Axis::none) {
+        return static_cast<std::int64_t>(otherwise);
+    }
+    const auto at =
+        axis == Attribute::Axis::last ? spacing.strides.end() - 1 : spacing.strides.begin();
+    const std::int64_t stride = *at;
+    spacing.strides.erase(at);
+    return stride;
+}
+
 } // namespace
+
+std::int64_t AttributeBinding::offset_of(std::size_t item) const noexcept {
+    auto offset = static_cast<std::int64_t>(item * stride);
+    item += skipped;
+    for (int axis = 0; axis < static_cast<int>(format.strided_axes); item /= extents[axis++]) {
+        offset += static_cast<std::int64_t>(item % extents[axis]) * strides[axis];
+    }
+    return offset;
+}
 
 std::size_t AttributeBinding::capacity() const noexcept {
     return product(shape);
@@ -62,8 +109,8 @@ void AttributeBinding::group(std::uint32_t scalars) noexcept {
 void AttributeBinding::pack() noexcept {
     const std::size_t size = size_of(static_cast<Scalar>(format.scalar));
     const std::size_t words = format.components * size / 4;
-    if (buffer == VK_NULL_HANDLE || format.zero_components != 0 || size < 4 || words < 2 ||
-        (format.components > 1 && addresses[1] != addresses[0] + size)) {
+    if (buffer == VK_NULL_HANDLE || format.zero_components != 0 || format.strided_axes > 0 ||
+        size < 4 || words < 2 || (format.components > 1 && addresses[1] != addresses[0] + size)) {
         return;
     }
     // A load of three words needs no alignment on a GPU, but a texel buffer counts in whole texels.
@@ -142,20 +189,20 @@ Attribute::Attribute(const LayerSpec& layer, const char* option, View view, Axis
                 base::worded("do not pack the struct", "make the dtype with align=True")));
         }
     }
-    const Shape all = view_.array().shape();
+    const Shape all = view_.shape();
     components_ = axis_ == Axis::none ? view_.element().components
                                       : all[axis_ == Axis::last ? all.rank() - 1 : 0];
     if (components_ > 4) {
         throw mismatch("an element can have at most 4 components");
     }
-    std::ignore = shape(all);
+    std::ignore = shape();
 }
 
 bool Attribute::ends_in_vectors(const View& view) {
     if (!view || view.element().components != 1) {
         return false;
     }
-    const Shape shape = view.array().shape();
+    const Shape shape = view.shape();
     return shape.rank() > 1 && shape[shape.rank() - 1] <= 4;
 }
 
@@ -173,7 +220,8 @@ std::vector<AnyArray> Attribute::arrays() const {
 }
 
 std::vector<std::size_t> Attribute::shape(const Shape& whole) const {
-    std::vector<std::size_t> extents(whole.begin(), whole.end());
+    const Shape seen = view_.is_rearranged() ? interop::window_of(view_, whole).shape() : whole;
+    std::vector<std::size_t> extents(seen.begin(), seen.end());
     if (axis_ != Axis::none) {
         const auto channels = axis_ == Axis::last ? extents.end() - 1 : extents.begin();
         if (extents.size() < 2 || *channels != components_) {
@@ -226,6 +274,40 @@ std::size_t Attribute::live_items(const vulkan::Leased& leased, std::size_t capa
     return leased.count - std::min(leased.count, earlier_planes);
 }
 
+std::size_t Attribute::live_items(const View& part, const vulkan::Leased& leased) const {
+    const std::vector<std::size_t> extents = shape(leased.shape);
+    if (leased.count == 0 || leased.count == leased.shape.size()) {
+        return leased.count == 0 ? 0 : product(extents);
+    }
+    Spacing spacing = spacing_of(part, leased.shape, 1);
+    const auto last_component = static_cast<std::int64_t>(components_ - 1);
+    spacing.origin +=
+        last_component * std::max<std::int64_t>(take_component_axis(spacing, axis_, 0), 0);
+    // Live items are a run from the first only if each lies after the one before.
+    std::int64_t reach = 0;
+    for (std::size_t axis = extents.size(); axis-- > 0;) {
+        if (extents[axis] > 1 && spacing.strides[axis] <= reach) {
+            throw mismatch(leased.shape,
+                           fmt::format("its array has a count of {}, and a view that reverses or "
+                                       "reorders it cannot follow that; slice off the rest instead",
+                                       leased.count));
+        }
+        reach += static_cast<std::int64_t>(extents[axis] - 1) * spacing.strides[axis];
+    }
+    std::size_t live = 0;
+    auto room = static_cast<std::int64_t>(leased.count) - 1 - spacing.origin;
+    const bool has_any = room >= 0;
+    for (std::size_t axis = 0; has_any && axis < extents.size(); ++axis) {
+        const std::int64_t along = extents[axis] > 1
+                                       ? std::min(room / spacing.strides[axis],
+                                                  static_cast<std::int64_t>(extents[axis]) - 1)
+                                       : 0;
+        room -= along * spacing.strides[axis];
+        live = live * extents[axis] + static_cast<std::size_t>(along);
+    }
+    return has_any ? live + 1 : 0;
+}
+
 void Attribute::check_in_step(const vulkan::Lease& lease, const vulkan::Leased& leased) const {
     const vulkan::Leased led = lease.get(leader_->view_.array());
     const std::vector<std::size_t> ours = shape(leased.shape);
@@ -241,7 +323,8 @@ void Attribute::check_in_step(const vulkan::Lease& lease, const vulkan::Leased& 
     }
     // Equal counts on {n, 3} and on {n} were both meant as counts of items.
     if (leader_->axis_ == Axis::last && leader_->components_ > 1 && axis_ == Axis::none &&
-        leased.count == led.count && leased.count > 0 && leased.count < product(ours)) {
+        !view_.is_rearranged() && !leader_->view_.is_rearranged() && leased.count == led.count &&
+        leased.count > 0 && leased.count < product(ours)) {
         throw leader_->mismatch(led.shape,
                                 fmt::format("its count is {0}, as is that of `{1}`. A count is of "
                                             "scalars, so for {0} vectors give {2}",
@@ -256,41 +339,52 @@ AttributeBinding Attribute::bind(const vulkan::Lease& lease) const {
     const vulkan::Leased first = lease.get(view_.array());
     const std::size_t element = view_.array().element().size;
     AttributeBinding binding = {.shape = shape(first.shape), .frame = first.frame};
-    const std::size_t plane = product(binding.shape);
-    std::size_t count = live_items(first, plane);
+    std::size_t count =
+        view_.is_rearranged() ? live_items(view_, first) : live_items(first, binding.capacity());
     if (leader_ != nullptr) {
         check_in_step(lease, first);
     }
-    const std::size_t step = axis_ == Axis::none   ? size_of(scalar())
-                             : axis_ == Axis::last ? element
-                                                   : element * plane;
+    Spacing spacing = spacing_of(view_, first.shape, element, first.strides);
+    const std::int64_t step = take_component_axis(spacing, axis_, size_of(scalar()));
     std::uint32_t zeros = 0;
     for (std::size_t component = 0; component < components_; ++component) {
         const bool is_separate = !view_.parts().empty();
         const View& part = is_separate ? view_.parts()[component] : view_;
         const vulkan::Leased leased = is_separate ? lease.get(part.array()) : first;
-        binding.addresses[component] =
-            leased.address + part.offset() + (is_separate ? 0 : component * step);
-        if (is_separate && (leased.strides != first.strides || leased.origin != first.origin)) {
-            throw mismatch("its components were copied with different strides; copy them alike");
+        std::int64_t from_start = spacing.origin + static_cast<std::int64_t>(component) * step;
+        if (is_separate && (part.is_rearranged() || view_.is_rearranged())) {
+            const Spacing own = spacing_of(part, leased.shape, element, leased.strides);
+            if (own.strides != spacing.strides ||
+                interop::window_of(part, leased.shape).shape() !=
+                    interop::window_of(view_, first.shape).shape()) {
+                throw mismatch("its components do not lie alike in memory; slice them with the "
+                               "same steps, from arrays of one shape");
+            }
+            from_start = own.origin;
+            count = std::min(count, part.is_rearranged() ? live_items(part, leased) : leased.count);
+        } else if (is_separate) {
+            if (leased.strides != first.strides || leased.origin != first.origin) {
+                throw mismatch(
+                    "its components were copied with different strides; copy them alike");
+            }
+            from_start = 0;
+            count = std::min(count, leased.count);
         }
+        binding.addresses[component] = leased.address + leased.origin + part.offset() +
+                                       static_cast<VkDeviceAddress>(from_start);
         // An array that no frame has written has no memory yet.
         zeros |= leased.address == 0 ? 1U << component : 0;
-        count = is_separate ? std::min(count, leased.count) : count;
         binding.frame = std::max(binding.frame, leased.frame);
     }
-    binding.stride =
-        static_cast<std::uint32_t>(axis_ == Axis::last ? element * components_ : element);
-    const bool in_one_word = scalar() == Scalar::u8 && view_.parts().empty() && step == 1 &&
-                             binding.stride % 4 == 0 && view_.offset() % 4 + components_ <= 4;
     binding.format = {.scalar = static_cast<std::uint32_t>(scalar()),
                       .components = static_cast<std::uint32_t>(components_),
                       .is_magnitude = view_.is_magnitude(),
-                      .zero_components = zeros,
-                      .is_one_word = in_one_word};
-    if (first.strides) {
-        follow_strides(first, binding);
-    } else if (view_.parts().empty() && count > 0) {
+                      .zero_components = zeros};
+    set_strides(spacing.strides, binding);
+    binding.format.is_one_word = scalar() == Scalar::u8 && view_.parts().empty() && step == 1 &&
+                                 binding.format.strided_axes == 0 && binding.stride % 4 == 0 &&
+                                 binding.addresses[0] % 4 + components_ <= 4;
+    if (!first.strides && view_.parts().empty() && count > 0) {
         binding.buffer = first.buffer;
         binding.start = first.address;
         binding.bytes = first.bytes;
@@ -299,26 +393,32 @@ AttributeBinding Attribute::bind(const vulkan::Lease& lease) const {
     return binding;
 }
 
-void Attribute::follow_strides(const vulkan::Leased& leased, AttributeBinding& binding) const {
-    const Strides& strides = *leased.strides;
-    const std::size_t axes = binding.shape.size();
-    const std::size_t slowest = axis_ == Axis::first ? 1 : 0;
-    for (std::size_t axis = 0; axis < axes; ++axis) {
-        const auto from_fastest = static_cast<int>(axes - 1 - axis);
-        binding.extents[from_fastest] = static_cast<std::uint32_t>(binding.shape[axis]);
-        binding.strides[from_fastest] = static_cast<std::int32_t>(strides[slowest + axis]);
-    }
-    const VkDeviceAddress start = binding.addresses[0];
-    for (std::size_t component = 0; component < components_; ++component) {
-        VkDeviceAddress& address = binding.addresses[component];
-        if (axis_ != Axis::none) {
-            address = start + component * strides[axis_ == Axis::first ? 0 : axes];
+// Axes that follow on from each other are joined, since each one costs shaders a division.
+void Attribute::set_strides(std::span<const std::int64_t> strides,
+                            AttributeBinding& binding) const {
+    // Each has an extent and a stride, fastest first.
+    std::vector<std::pair<std::int64_t, std::int64_t>> runs;
+    for (std::size_t axis = strides.size(); axis-- > 0;) {
+        const auto extent = static_cast<std::int64_t>(binding.shape[axis]);
+        if (!runs.empty() &&
+            (extent == 1 || runs.back().first * runs.back().second == strides[axis])) {
+            runs.back().first *= extent;
+        } else if (extent > 1 || axis == 0) {
+            runs.emplace_back(extent, strides[axis]);
         }
-        address += leased.origin;
     }
-    binding.stride = 0;
-    binding.format.is_one_word = false;
-    binding.format.strided_axes = static_cast<std::uint32_t>(axes);
+    if (runs.size() == 1 && runs[0].second >= 0 && runs[0].second <= UINT32_MAX) {
+        binding.stride = static_cast<std::uint32_t>(runs[0].second);
+        return;
+    }
+    for (const auto& [extent, stride] : runs) {
+        const auto axis = static_cast<int>(binding.format.strided_axes++);
+        if (axis == 4 || std::abs(stride) > INT32_MAX) {
+            throw mismatch("that is past the limits of four sliced axes, with steps under 2 GiB");
+        }
+        binding.extents[axis] = static_cast<std::uint32_t>(extent);
+        binding.strides[axis] = static_cast<std::int32_t>(stride);
+    }
 }
 
 } // namespace transom::present

@@ -18,7 +18,10 @@ enum AttributeIndex : std::size_t {
     position_attribute = glsl::position_attribute,
     color_attribute = glsl::color_attribute,
     auxiliary_attribute = glsl::auxiliary_attribute,
-    index_attribute = glsl::index_attribute
+    index_attribute = glsl::index_attribute,
+    extra_attribute = glsl::extra_attribute,
+    pose_attribute = glsl::pose_attribute,
+    rotation_attribute = glsl::rotation_attribute
 };
 
 struct AttributeBinding {
@@ -34,12 +37,15 @@ struct AttributeBinding {
     std::vector<std::size_t> shape = {};
     /// The last frame that changed any of its arrays.
     std::uint64_t frame = 0;
-    /// Set if all items lie in order in one buffer: that buffer, its address, and its live bytes.
+    /// Set if all items lie in the live part of one buffer: that buffer, its address, and its live
+    /// bytes.
     VkBuffer buffer = VK_NULL_HANDLE;
     VkDeviceAddress start = 0;
     VkDeviceSize bytes = 0;
 
     [[nodiscard]] glsl::Source source() const noexcept;
+    /// The bytes from the first item to that one.
+    [[nodiscard]] std::int64_t offset_of(std::size_t item) const noexcept;
     /// The items, live or not.
     [[nodiscard]] std::size_t capacity() const noexcept;
     /// Makes each so many scalars that follow each other one item.
@@ -110,7 +116,10 @@ private:
     /// How many items are live. Throws for a count of scalars that cannot have been meant.
     [[nodiscard]] std::size_t live_items(const vulkan::Leased& leased, std::size_t capacity) const;
     void check_in_step(const vulkan::Lease& lease, const vulkan::Leased& leased) const;
-    void follow_strides(const vulkan::Leased& leased, AttributeBinding& binding) const;
+    /// The same for a view that is sliced or reordered.
+    [[nodiscard]] std::size_t live_items(const View& part, const vulkan::Leased& leased) const;
+    /// Sets the binding's stride, or its strided axes.
+    void set_strides(std::span<const std::int64_t> strides, AttributeBinding& binding) const;
 
     const LayerSpec* layer_ = nullptr;
     const char* option_ = "";

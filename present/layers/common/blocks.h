@@ -73,6 +73,18 @@ struct Splatting {
     float subpixels;
 };
 
+// Where a grid's knots and buckets are, for each axis. See grid.glsl.
+struct Knots {
+    // The place of the first knot, which is set without `has_knots` too.
+    vec4 start;
+    vec4 buckets_per_unit;
+    // Records of `table_scratch`.
+    ivec4 first_knot;
+    ivec4 first_bucket;
+    // It counts from the first.
+    ivec4 last_bucket;
+};
+
 // What all layers' shaders are told. The layer's own `Parameters` follow it in one uniform block.
 struct DrawBlock {
     // Never read this. Lavapipe 22 mistakes a block's first word for one that decides a branch. If
@@ -85,9 +97,16 @@ struct DrawBlock {
     mat4 projection;
     mat4 view_projection;
     mat4 clip_to_local;
-    // For a layer whose items form a grid: from a column, a row and a slab.
+    // For a layer whose items form a grid: from a place among its knots.
     mat4 grid_to_clip;
-    // The local frame's origin, in its unit, which is 2^unit_exponent.
+    // With `is_transformed`: from positions as they are read to the local frame.
+    mat4 placement;
+    // With `is_clipped`: what has a positive product with this is removed. The second is in the
+    // camera's space.
+    vec4 clip_plane;
+    vec4 seen_clip_plane;
+    Knots knots;
+    // What is taken from positions as they are read, in their unit, which is 2^unit_exponent.
     Origin local_origin;
     Measuring measuring;
     Splatting splatting;
@@ -99,6 +118,9 @@ struct DrawBlock {
     Source colors;
     Source auxiliary;
     Source indices;
+    Source extra;
+    Source poses;
+    Source rotations;
     // For a volume's slices: the column, row and slab that are shown, or -1.
     ivec4 slices;
     // The colour of a layer with no colour attribute, and then any layer's opacity.
@@ -131,6 +153,18 @@ struct DrawBlock {
     uvec2 shadows_address;
     uint target_width;
     uint fragment_step;
+    // By how much the placement stretches a length, at most.
+    float placement_scale;
+    uint contour_count;
+    // With `has_own_colors`: the index of the first position. The second is 3 if each colour is of
+    // a face or a cell, and zero if it has no place. In a sheet, the third is the faces of a row.
+    uint first_position;
+    uint color_corners;
+    uint faces_in_row;
+    // With `has_instances`: the ids of each, and the element that the first one stands for.
+    uint ids_per_instance;
+    uint first_id;
+    uint padding;
 };
 
 // What shaders have found out about a layer's data. Numbers are kept as the keys of numbers.glsl.
@@ -139,6 +173,17 @@ struct DataStats {
     Split scale_start;
     // The values at the ends of the layer's own range, from which a group's scale is made.
     Split own_ends[2];
+    // Those of contour lines in rising order, and what contour_levels.comp makes of them.
+    Split contour_levels[most_contours];
+    float contour_fractions[most_contours];
+    // How many segments or faces are left out, and the first one's index with its bits inverted.
+    uint left_out[2];
+    // The same for instances.
+    uint instances_left_out[2];
+    // The box round all instances, as the keys of floats: the least inverted, and then the
+    // greatest.
+    uint instances_box[6];
+    uint unused[2];
     float scale_span;
     // How many elements of each list are to be marked.
     uint marked[list_count];

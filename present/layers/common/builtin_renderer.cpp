@@ -20,7 +20,8 @@ BuiltinRenderer::BuiltinRenderer(const VulkanDevice& device, const BuiltinSpec& 
                                         interop::Placement::host)),
       inputs_(gpu, {host_memory_, offsetof(HostMemory, uniforms)}),
       measurer_(gpu, spec, {host_memory_, offsetof(HostMemory, stats)}),
-      probe_(spec, {host_memory_, offsetof(HostMemory, probe)}) {
+      probe_(spec, {host_memory_, offsetof(HostMemory, probe)}), knots_(gpu) {
+    table_buffer = &knots_.buffer();
     gpu.labels().name(host_memory_.handle.get(), "layer: uniforms");
     memory().met_alpha = 0;
     if (coloring != nullptr) {
@@ -33,6 +34,7 @@ bool BuiltinRenderer::prepare(const DrawContext& context) {
     const bool covers = configure(context);
     plan_measuring(context);
     upload(context);
+    knots_.upload(context);
     is_measuring_ = measurer_.measure(context, inputs_);
     // A coloring may be translucent.
     return covers && !coloring_;
@@ -48,6 +50,10 @@ void BuiltinRenderer::share_scale(const DrawContext& context, std::span<LayerRen
 
 void BuiltinRenderer::compute(const DrawContext& context) {
     is_measuring_ = measurer_.count_values(context, inputs_) || is_measuring_;
+    measurer_.place_contours(context, inputs_);
+    if (spec_.attributes[index_attribute] && !left_out) {
+        measurer_.check_indices(context, inputs_, bindings[index_attribute].count);
+    }
     is_measuring_ = compute_once(context) || is_measuring_;
     if (is_measuring_) {
         measurer_.copy_to_host(context);
@@ -100,8 +106,14 @@ void BuiltinRenderer::bind_frame(const DrawContext& context) {
             texture_ = {.imageView = leased.view, .imageLayout = leased.layout};
         }
     }
-    const Scalar position_scalar = spec_.attributes[position_attribute].scalar();
-    local_ = LocalFrame(context.matrices, position_scalar);
+    // Instances' vertices are read about zero, and their poses about the origin.
+    const Scalar position_scalar =
+        spec_.attributes[spec_.attributes[pose_attribute] ? pose_attribute : position_attribute]
+            .scalar();
+    local_ = LocalFrame(context.matrices, position_scalar, placement().transform);
+    if (placement().transform && !context.has_depth) {
+        local_.flatten();
+    }
     const glm::dmat4& projection = local_.projection();
     const auto [corner, size] = context.area;
     block() = {.local_origin = origin_of(position_scalar, local_.origin(), local_.exponent()),
@@ -121,34 +133,82 @@ void BuiltinRenderer::bind_frame(const DrawContext& context) {
                .shadows_address = glsl::split_address(context.shadows),
                .target_width = context.target_width};
     set_matrices({});
+    set_shared_options();
     variant = 0;
     own_measuring.reset();
 }
 
-void BuiltinRenderer::set_grid(glm::dvec3 cells, glm::dvec3 corner, const glm::dmat3& axes) {
+void BuiltinRenderer::set_shared_options() {
+    const std::vector<double>& levels = spec_.contours.levels;
+    layer_flags_ = (placement().transform ? glsl::is_transformed : 0U) |
+                   (spec_.clip ? glsl::is_clipped : 0U) |
+                   (spec_.attributes[pose_attribute] ? glsl::has_instances : 0U) |
+                   (spec_.has_contours() ? glsl::has_contours : 0U) |
+                   (levels.empty() ? 0U : glsl::lists_contours) |
+                   (spec_.has_own_colors() ? glsl::has_own_colors : 0U) |
+                   (spec_.has_second_field ? glsl::has_second_field : 0U);
+    block().placement = local_.placement();
+    block().placement_scale = static_cast<float>(local_.placement_scale());
+    block().contour_count = static_cast<std::uint32_t>(spec_.contours.count + std::ssize(levels));
+    block().first_position = spec_.has_own_colors() ? bindings[color_attribute].count : 0;
+    block().color_corners = spec_.color_on == Location::faces ? 3 : 0;
+    if (!spec_.clip) {
+        return;
+    }
+    const glm::dvec3 point = vector_of(spec_.clip->point);
+    glm::dvec4 plane = local_.world_plane(point, vector_of(spec_.clip->normal));
+    // Planes are often put through nodes. Rounding must not decide their side, so the plane is
+    // moved by a fiftieth of a pixel or so, and by what the positions' own type can be off.
+    const bool has_floats = spec_.attributes[position_attribute].scalar() == Scalar::f32;
+    const double margin =
+        2e-5 + (has_floats ? 1.2e-7 * glm::dot(glm::abs(point), glm::abs(glm::dvec3(plane))) /
+                                 local_.world_unit()
+                           : 0);
+    plane.w += spec_.fills_cut ? margin : -margin;
+    block().clip_plane = plane;
+    block().seen_clip_plane = plane * glm::inverse(local_.view());
+}
+
+void BuiltinRenderer::set_grid(const Grid& grid, glm::dvec3 corner, const glm::dmat3& axes,
+                               bool needs_knots, glm::dvec3 shift) {
+    grid_ = grid;
     grid_to_world_ = axes;
     grid_to_world_[3] = {corner, 1};
     grid_to_local_ =
         glm::dmat3(local_.vector(axes[0]), local_.vector(axes[1]), local_.vector(axes[2]));
-    grid_to_local_[3] = {local_.point(corner), 1};
-    block().grid = cells;
+    grid_to_local_[3] = {local_.point(corner + axes * shift), 1};
+    grid_to_local_ = local_.placement() * grid_to_local_;
+    block().grid = grid.counts();
+    block().knots = needs_knots ? knots_.plan(grid, shift) : glsl::Knots{.start = {-shift, 0}};
+    layer_flags_ |= needs_knots ? glsl::has_knots : 0U;
     set_matrices({});
 }
 
+void BuiltinRenderer::set_grid(const Grid& grid, glm::dvec3 shift) {
+    const glm::dvec3 unit = grid.unit();
+    set_grid(grid, grid.corner(), {unit.x, 0, 0, 0, unit.y, 0, 0, 0, unit.z},
+             !grid.has_uniform_cells(), shift);
+}
+
 void BuiltinRenderer::plan_measuring(const DrawContext& context) {
-    const std::uint32_t items =
-        std::max({bindings[position_attribute].count, bindings[color_attribute].count,
-                  spec_.needs_longest ? bindings[auxiliary_attribute].count : 0});
+    const std::uint32_t first_position = block().first_position;
+    if (bindings[position_attribute].count > UINT32_MAX - (1U << 24U) - first_position) {
+        throw spec_.error("it has over 4 billion positions and colours; split it");
+    }
+    const std::uint32_t items = std::max(
+        {first_position + bindings[position_attribute].count, bindings[color_attribute].count,
+         spec_.needs_longest ? bindings[auxiliary_attribute].count : 0});
     // Of an image, only the region that is shown counts.
     const std::uint32_t pitch = block().row_pitch;
     const glm::uvec3 grid = block().grid;
     const std::uint32_t elements =
-        pitch == 0
+        pitch == 0 || spec_.has_own_colors()
             ? items
             : std::min(items / pitch * grid.x + std::min(items % pitch, grid.x), grid.x * grid.y);
     // Any attribute's count can change how many items are live in the others.
-    block().measuring = measurer_.plan(context, last_change(bindings), elements, pitch > grid.x,
-                                       marks_variant == glsl::marks_voxels ? 42 : 6, own_measuring);
+    block().measuring =
+        measurer_.plan(context, last_change(bindings), elements, first_position, pitch > grid.x,
+                       marks_variant == glsl::marks_voxels ? 42 : 6, own_measuring);
 }
 
 bool BuiltinRenderer::has_quads() const noexcept {
@@ -174,7 +234,7 @@ std::uint32_t BuiltinRenderer::choose_views(TexelViews::Ranges& views) {
             views[glsl::quads_view] = {colors.buffer, colors.bytes, 4};
         }
     }
-    for (std::size_t which = 0; which < bindings.size(); ++which) {
+    for (std::size_t which = 0; which < pose_attribute; ++which) {
         AttributeBinding& binding = bindings[which];
         binding.pack();
         if (binding.buffer != VK_NULL_HANDLE &&
@@ -183,7 +243,7 @@ std::uint32_t BuiltinRenderer::choose_views(TexelViews::Ranges& views) {
         }
     }
     const ScratchBuffer* buffers[glsl::scratch_count] = {&splatter.splats(), &splatter.large(),
-                                                         &scratch};
+                                                         own_buffer, table_buffer};
     for (std::uint32_t which = 0; which < glsl::scratch_count; ++which) {
         const ScratchBuffer& buffer = *buffers[which];
         block().scratch[which] = {glsl::split_address(buffer.address()), 0, 0};
@@ -203,6 +263,9 @@ void BuiltinRenderer::upload(const DrawContext& context) {
     block().colors = bindings[color_attribute].source();
     block().auxiliary = bindings[auxiliary_attribute].source();
     block().indices = bindings[index_attribute].source();
+    block().extra = bindings[extra_attribute].source();
+    block().poses = bindings[pose_attribute].source();
+    block().rotations = bindings[rotation_attribute].source();
 
     bindings[position_attribute].format.is_plain =
         is_plain(spec_.attributes[position_attribute].scalar(), local_.exponent());
@@ -222,6 +285,7 @@ void BuiltinRenderer::upload(const DrawContext& context) {
         (context.is_translucent ? glsl::pass_is_translucent : 0U) |
         (context.is_transparent ? glsl::pass_is_transparent : 0U);
     constants[glsl::view_flags_id] = view_flags;
+    constants[glsl::layer_flags_id] = layer_flags_;
     inputs_.update(context, uniforms_, constants, views, texture_);
 }
 
@@ -244,6 +308,7 @@ bool BuiltinRenderer::finish() {
               &findings_.below, &findings_.above, &findings_.outside}) {
             locate(*tally);
         }
+        findings_.left_out = left_out.value_or(findings_.left_out);
     }
     return measurer_.is_searching();
 }
@@ -258,11 +323,12 @@ void BuiltinRenderer::locate(Tally& tally) const {
         const glm::uvec3 grid = block().grid;
         const std::size_t pitch = std::max(block().row_pitch, grid.x);
         const std::size_t row = index / pitch;
-        const std::size_t slab = row / grid.y;
-        const glm::dvec3 cell(index % pitch, row % grid.y, slab);
-        tally.place = {glm::dvec3(grid_to_world_ * glm::dvec4(cell, 1)),
-                       glm::dvec3(grid_to_world_ * glm::dvec4(cell + 1.0, 1))};
+        const Bounds cell = grid_.cell({index % pitch, row % grid.y, row / grid.y});
+        tally.place = Placement{.transform = grid_to_world_}.in_world(cell);
     }
+    const bool is_nowhere =
+        !has_place || (index < block().first_position && block().color_corners == 0);
+    tally.place = is_nowhere ? std::nullopt : placement().in_world(tally.place);
 }
 
 bool BuiltinRenderer::has_skipped_measuring(bool has_legends) const {
@@ -288,26 +354,54 @@ std::optional<Bounds> BuiltinRenderer::bounds_without_strays() const {
 
 Report BuiltinRenderer::report() const {
     const std::optional<Ends>& ends = measurer_.ends();
-    return {ends ? spec_.legend(*ends) : std::nullopt, findings_, measurer_.histogram(), ends};
+    return {.legend = ends ? spec_.legend(*ends) : std::nullopt,
+            .findings = findings_,
+            .histogram = measurer_.histogram(),
+            .ends = ends,
+            .levels = measurer_.second_ends()};
+}
+
+void BuiltinRenderer::bind_and_upload(const DrawContext& context) {
+    bind_frame(context);
+    configure(context);
+    upload(context);
 }
 
 void BuiltinRenderer::probe(const DrawContext& context, const IdWindow& ids, bool is_prepared) {
     if (!is_prepared) {
-        bind_frame(context);
-        configure(context);
-        upload(context);
+        bind_and_upload(context);
     }
     probe_.record(context, inputs_, ids, index_under(context));
 }
 
 std::optional<Pick> BuiltinRenderer::pick() const {
     const std::optional<std::size_t> index = probe_.index();
-    return index ? std::optional(probe_.describe(unravel(*index), reads_texture())) : std::nullopt;
+    if (!index) {
+        return std::nullopt;
+    }
+    const bool has_instances = static_cast<bool>(spec_.attributes[pose_attribute]);
+    const std::size_t item =
+        has_instances ? *index % block().ids_per_instance + block().first_id : *index;
+    const bool is_color = item < block().first_position;
+    // Instances are told apart by their colours, or by an index before that of their vertex or
+    // face.
+    std::vector<std::size_t> along = unravel(item);
+    if (has_instances && spec_.color_on != Location::instances) {
+        along.insert(along.begin(), *index / block().ids_per_instance);
+    }
+    return probe_.describe(std::move(along), {.from_texture = reads_texture(),
+                                              .has_value = is_color || !spec_.has_own_colors(),
+                                              .has_position = !is_color});
 }
 
 std::vector<std::size_t> BuiltinRenderer::unravel(std::size_t index) const {
-    const auto* first = std::ranges::find_if(
-        bindings, [](const AttributeBinding& binding) { return !binding.shape.empty(); });
+    const bool is_color = index < block().first_position;
+    index -= is_color ? 0 : block().first_position;
+    const auto* first = is_color
+                            ? &bindings[color_attribute]
+                            : std::ranges::find_if(bindings, [](const AttributeBinding& binding) {
+                                  return !binding.shape.empty();
+                              });
     std::vector<std::size_t> along(first->shape.size());
     for (std::size_t axis = along.size(); axis-- > 0; index /= first->shape[axis]) {
         along[axis] = index % first->shape[axis];
@@ -316,12 +410,19 @@ std::vector<std::size_t> BuiltinRenderer::unravel(std::size_t index) const {
 }
 
 std::uint32_t BuiltinRenderer::trim_to_live_items() {
+    const auto is_for_each = [&](AttributeIndex which) {
+        // A hexahedron's extra attribute has indices.
+        return spec_.attributes[which] && (which != color_attribute || !spec_.has_own_colors()) &&
+               (which != extra_attribute || !spec_.color_on);
+    };
+    constexpr AttributeIndex all[] = {position_attribute, color_attribute, auxiliary_attribute,
+                                      extra_attribute};
     std::uint32_t count = UINT32_MAX;
-    for (const AttributeIndex which : {position_attribute, color_attribute, auxiliary_attribute}) {
-        count = spec_.attributes[which] ? std::min(count, bindings[which].count) : count;
+    for (const AttributeIndex which : all) {
+        count = is_for_each(which) ? std::min(count, bindings[which].count) : count;
     }
-    for (const AttributeIndex which : {position_attribute, color_attribute, auxiliary_attribute}) {
-        if (spec_.attributes[which]) {
+    for (const AttributeIndex which : all) {
+        if (is_for_each(which)) {
             bindings[which].set_count(count);
         }
     }

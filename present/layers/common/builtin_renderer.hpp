@@ -24,6 +24,7 @@
 #include "present/layers/common/data_measurer.hpp"
 #include "present/layers/common/descriptor_binder.hpp"
 #include "present/layers/common/element_probe.hpp"
+#include "present/layers/common/knot_table.hpp"
 #include "present/layers/common/local_frame.hpp"
 #include "present/layers/common/scratch_buffer.hpp"
 #include "present/layers/common/shader_inputs.hpp"
@@ -49,7 +50,7 @@ public:
     [[nodiscard]] bool has_met_alpha() const final { return memory().met_alpha != 0; }
 
     [[nodiscard]] std::optional<Bounds> bounds(const vulkan::Lease* lease) override;
-    [[nodiscard]] std::optional<Bounds> bounds_without_strays() const final;
+    [[nodiscard]] std::optional<Bounds> bounds_without_strays() const override;
     [[nodiscard]] bool is_searching() const final { return measurer_.is_searching(); }
     [[nodiscard]] Report report() const override;
     [[nodiscard]] bool is_measuring() const final { return is_measuring_; }
@@ -85,11 +86,19 @@ protected:
     [[nodiscard]] glsl::DrawBlock& block() noexcept { return uniforms_.draw; }
     [[nodiscard]] const glsl::DrawBlock& block() const noexcept { return uniforms_.draw; }
     [[nodiscard]] const LocalFrame& local() const noexcept { return local_; }
-    /// For a layer whose items form a grid: its columns, rows and slabs, and where they lie. Cell 0
-    /// starts at `corner`, and `axes` are the sides of a cell.
-    void set_grid(glm::dvec3 cells, glm::dvec3 corner, const glm::dmat3& axes);
-    /// Cuts positions, colours and the auxiliary attribute to the least of their counts, which it
-    /// returns, so that every live element has all of them.
+    /// For a layer whose items form a grid. `axes` lead from grid units to the layer's coordinates,
+    /// from `corner` on. Shaders count places from `shift`. With `needs_knots` they read those from
+    /// a table, and otherwise the grid must have uniform cells.
+    void set_grid(const Grid& grid, glm::dvec3 corner, const glm::dmat3& axes, bool needs_knots,
+                  glm::dvec3 shift = {});
+    /// For a grid whose columns, rows and slabs run along x, y and z.
+    void set_grid(const Grid& grid, glm::dvec3 shift = {});
+    /// From shaders' places on the grid to the frame that they draw in.
+    [[nodiscard]] const glm::dmat4& grid_to_local() const noexcept { return grid_to_local_; }
+    /// Steps 1 to 3.
+    void bind_and_upload(const DrawContext& context);
+    /// Cuts the positions, and what has an item for each of them, to the least of their counts,
+    /// which it returns, so that every live element has all of them.
     std::uint32_t trim_to_live_items();
     /// As `has_quads` in constants.h. Set the grid first.
     [[nodiscard]] bool has_quads() const noexcept;
@@ -115,6 +124,11 @@ protected:
     Splatter splatter;
     /// `own_scratch`.
     ScratchBuffer scratch;
+    /// The buffers that shaders are given as `own_scratch` and `table_scratch`.
+    const ScratchBuffer* own_buffer = &scratch;
+    const ScratchBuffer* table_buffer = nullptr;
+    /// What the layer itself has found to be left out.
+    std::optional<Tally> left_out;
     /// `configure` may set it, for one picture, if the data has to be measured.
     std::optional<DataMeasurer::OwnPass> own_measuring;
     /// The `variant` of marks.vert. Unset if every element shows without a mark.
@@ -137,6 +151,8 @@ private:
     /// Sets the block's matrices, for geometry that is shifted by so many pixels.
     void set_matrices(glm::dvec2 jitter);
     void bind_frame(const DrawContext& context);
+    /// Tells shaders of the transform, the clip and the contours.
+    void set_shared_options();
     void plan_measuring(const DrawContext& context);
     /// Returns the `view_flags`.
     std::uint32_t choose_views(TexelViews::Ranges& views);
@@ -154,7 +170,10 @@ private:
     std::optional<DescriptorBinder> coloring_;
     Uniforms uniforms_ = {};
     LocalFrame local_;
-    /// From a grid's cells to the world, and to the local frame.
+    Grid grid_;
+    KnotTable knots_;
+    std::uint32_t layer_flags_ = 0;
+    /// From grid units to the layer's coordinates, and from shaders' places to the local frame.
     glm::dmat4 grid_to_world_ = glm::dmat4(1);
     glm::dmat4 grid_to_local_ = glm::dmat4(1);
     /// The measurer's, with the shapes and the places of the picture that they were found in.

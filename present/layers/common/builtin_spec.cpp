@@ -1,12 +1,14 @@
 #include "present/layers/common/builtin_spec.hpp"
 
 #include "base/wording.hpp"
+#include "present/layers/common/poses.hpp"
 #include "present/shader/spirv/layouts.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <glm/trigonometric.hpp>
 
+#include <algorithm>
 #include <cfloat>
 #include <cmath>
 
@@ -35,6 +37,67 @@ void BuiltinSpec::set_opacity(float opacity) {
     solid_color.a = opacity;
     alpha = opacity < 1 ? Alpha::certain : Alpha::none;
     sampling = Sampling::edges;
+}
+
+void BuiltinSpec::set_clip(const std::optional<Plane>& plane) {
+    takes_clip_ = true;
+    clip = plane;
+    if (!plane) {
+        return;
+    }
+    const double length = length_of(vector_of(plane->normal));
+    if (!(length > 0) || !std::isfinite(length) ||
+        !std::isfinite(length_of(vector_of(plane->point)))) {
+        throw error(fmt::format(
+            "its clip has the point ({}) and the normal ({}); both must be finite, "
+            "and the normal not zero",
+            fmt::join(plane->point.doubles(), ", "), fmt::join(plane->normal.doubles(), ", ")));
+    }
+}
+
+void BuiltinSpec::set_contours(const Contours& lines) {
+    contours = lines;
+    if (lines.count != 0 && !lines.levels.empty()) {
+        throw error("its contours have both a count and levels; leave one out");
+    }
+    if (const auto count = lines.count + std::ssize(lines.levels);
+        count < 0 || count > glsl::most_contours) {
+        throw error(
+            fmt::format("it has {} contours; give from 0 to {}", count, glsl::most_contours));
+    }
+    for (const double level : lines.levels) {
+        check_number("contour level", level, -DBL_MAX, false);
+    }
+    std::ranges::sort(contours.levels);
+    takes_each_value = !has_contours();
+}
+
+void BuiltinSpec::check_contours() const {
+    if (has_contours() && (attributes[color_attribute].channels() != 1 || has_own_colors())) {
+        throw error("its contours need one scalar for each node or pixel; give it such values, or "
+                    "leave the contours out");
+    }
+}
+
+void BuiltinSpec::add_grid(const Attribute& values, std::size_t axes, const std::optional<Box>& box,
+                           const std::vector<View>& coordinates, Location values_on) {
+    if (values_on < Location::automatic || values_on > Location::cells) {
+        throw error("its values_on must be automatic, nodes or cells");
+    }
+    if (coordinates.size() > axes) {
+        throw error(fmt::format("it has coordinates for {} axes, and its values have {}; give them "
+                                "along the columns first, and then the rows",
+                                coordinates.size(), axes));
+    }
+    add_coordinates(*this, coordinates, values.view().array());
+    const std::vector<std::size_t> shape = values.shape();
+    for (std::size_t axis = 0; axis < coordinates.size(); ++axis) {
+        if (coordinates[axis]) {
+            check_coordinates(*this, axis, coordinates[axis].shape().size(), shape[axes - 1 - axis],
+                              values_on);
+        }
+    }
+    grid = {box ? std::optional(bounds_of(*box)) : std::nullopt, values_on};
 }
 
 Scalar BuiltinSpec::value_scalar() const noexcept {
@@ -98,6 +161,9 @@ Style BuiltinSpec::style() const {
         own.label = label;
         own.colormap = colors.channels() == 1 ? std::optional(colormap) : std::nullopt;
     }
+    if (takes_clip_ && space == Space::solid) {
+        own.clip.emplace(clip);
+    }
     return own;
 }
 
@@ -141,7 +207,7 @@ const Attribute& BuiltinSpec::add_vectors(AttributeIndex which, const char* opti
     }
     const char* remedy =
         view.is_magnitude() ? "Leave out the magnitude"
-        : view.array().shape().rank() == 1 || attribute.shape().size() == 1
+        : view.shape().rank() == 1 || attribute.shape().size() == 1
             ? base::worded("Give a flat buffer the shape {n, 3} or {n, 2}, or join separate arrays "
                            "with components(x, y)",
                            "Give a flat buffer the shape (n, 3) or (n, 2), as array.reshape(-1, 3) "
@@ -163,7 +229,7 @@ void BuiltinSpec::add_positions(const View& positions) {
     is_measured = true;
 }
 
-void BuiltinSpec::add_colors(const Paint& paint, std::size_t items) {
+void BuiltinSpec::add_colors(const Paint& paint, std::size_t items, const char* option) {
     if (paint.rgb) {
         for (int index = 0; index < 3; ++index) {
             solid_color[index] = (*paint.rgb)[static_cast<std::size_t>(index)];
@@ -177,8 +243,8 @@ void BuiltinSpec::add_colors(const Paint& paint, std::size_t items) {
         return;
     }
     const bool has_axis =
-        Attribute::ends_in_vectors(paint.view) && paint.view.array().shape().size() != items;
-    const Attribute& attribute = add(color_attribute, "color", paint.view,
+        Attribute::ends_in_vectors(paint.view) && paint.view.shape().size() != items;
+    const Attribute& attribute = add(color_attribute, option, paint.view,
                                      has_axis ? Attribute::Axis::last : Attribute::Axis::none);
     if (attribute.items() != items || attribute.channels() == 2) {
         throw attribute.mismatch(fmt::format(
@@ -190,14 +256,14 @@ void BuiltinSpec::add_colors(const Paint& paint, std::size_t items) {
     if (attribute.channels() == 4 && alpha == Alpha::none) {
         alpha = Alpha::possible;
     }
-    if (attributes[position_attribute]) {
+    if (attributes[position_attribute] && !has_own_colors()) {
         attributes[color_attribute].follow(attributes[position_attribute]);
     }
 }
 
 void BuiltinSpec::add_scalars(AttributeIndex which, const char* option, const View& view,
                               std::size_t items) {
-    const bool has_axis = Attribute::ends_in_vectors(view) && view.array().shape().size() != items;
+    const bool has_axis = Attribute::ends_in_vectors(view) && view.shape().size() != items;
     const Attribute& attribute =
         add(which, option, view, has_axis ? Attribute::Axis::last : Attribute::Axis::none);
     if (attribute.items() != items || attribute.channels() != 1) {
@@ -209,7 +275,7 @@ void BuiltinSpec::add_scalars(AttributeIndex which, const char* option, const Vi
     }
 }
 
-void BuiltinSpec::add_indices(const View& view, std::uint32_t per_element) {
+void BuiltinSpec::add_indices(const View& view, std::uint32_t per_element, const char* otherwise) {
     if (!view) {
         return;
     }
@@ -219,12 +285,12 @@ void BuiltinSpec::add_indices(const View& view, std::uint32_t per_element) {
         add(index_attribute, "indices", view,
             Attribute::ends_in_vectors(view) ? Attribute::Axis::last : Attribute::Axis::none);
     const std::vector<std::size_t> shape = attribute.shape();
-    const bool is_flat = attribute.components() == 1 && view.array().shape().rank() == 1;
+    const bool is_flat = attribute.components() == 1 && view.shape().rank() == 1;
     const bool fits = is_flat ? shape[0] % per_element == 0 : attribute.components() == per_element;
     if (!fits || is_floating(attribute.scalar()) || view.is_magnitude()) {
-        const bool may_be_first = !fits && !is_flat && view.array().shape()[0] == per_element;
+        const bool may_be_first = !fits && !is_flat && view.shape()[0] == per_element;
         throw attribute.mismatch(fmt::format(
-            "it must be integers, {} for each element{}", per_element,
+            "it must be integers, {} for each element{}{}", per_element, otherwise,
             may_be_first
                 ? base::worded(". If those are on the first axis, pass components(array, 0)",
                                ". If those are on the first axis, pass "
@@ -240,11 +306,10 @@ void BuiltinSpec::add_indices(const View& view, std::uint32_t per_element) {
 }
 
 void BuiltinSpec::add_field(const char* option, const View& view, std::size_t rank,
-                            const char* expected) {
-    const bool has_axis =
-        Attribute::ends_in_vectors(view) && view.array().shape().rank() == rank + 1;
-    const Attribute& attribute = add(color_attribute, option, view,
-                                     has_axis ? Attribute::Axis::last : Attribute::Axis::none);
+                            const char* expected, AttributeIndex which) {
+    const bool has_axis = Attribute::ends_in_vectors(view) && view.shape().rank() == rank + 1;
+    const Attribute& attribute =
+        add(which, option, view, has_axis ? Attribute::Axis::last : Attribute::Axis::none);
     if (attribute.channels() != 1) {
         throw attribute.mismatch(fmt::format(
             "{}, and each cell has {} values; {}", expected, attribute.channels(),
@@ -284,10 +349,20 @@ void BuiltinSpec::check_number(const char* option, double number, double least,
     }
 }
 
+std::size_t count_indices(const View& indices) {
+    const Shape shape = indices.shape();
+    return indices.component_axis() == 0                            ? shape[0]
+           : indices.element().components == 1 && shape.rank() == 1 ? 1
+                                                                    : last_extent(indices);
+}
+
+glm::dvec3 vector_of(const Coordinates& coordinates) {
+    const std::array<double, 3> all = coordinates.doubles();
+    return {all[0], all[1], all[2]};
+}
+
 Bounds bounds_of(const Box& box) {
-    const std::array<double, 3> min = box.min.doubles();
-    const std::array<double, 3> max = box.max.doubles();
-    return {{min[0], min[1], min[2]}, {max[0], max[1], max[2]}};
+    return {vector_of(box.min), vector_of(box.max)};
 }
 
 Bounds centred_box(glm::dvec3 cells) {

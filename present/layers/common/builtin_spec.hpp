@@ -3,13 +3,15 @@
 #include "base/fork_safety.hpp"
 #include "present/layers/common/attribute.hpp"
 #include "present/layers/common/color_range.hpp"
+#include "present/layers/common/grid.hpp"
+#include "present/layers/common/placement_reader.hpp"
 
 #include <array>
 #include <optional>
 
 namespace transom::present {
 
-/// What the specs of the built-in layers share: up to four attributes, a colormap and its range,
+/// What the specs of the built-in layers share: their attributes, a colormap and its range,
 /// and the checks of such options.
 class BuiltinSpec : public LayerSpec {
 public:
@@ -25,6 +27,13 @@ public:
         if constexpr (requires { float{options.opacity}; }) {
             set_opacity(options.opacity);
         }
+        if constexpr (requires { options.clip; }) {
+            set_clip(options.clip);
+        }
+        if constexpr (requires { options.contours; }) {
+            set_contours(options.contours);
+        }
+        add_transform(*this, options.transform);
     }
 
     [[nodiscard]] ColorRange color_range() const {
@@ -62,10 +71,25 @@ public:
     bool bytes_are_grey = false;
     /// As `ColorRange::Use` has it.
     bool takes_each_value = true;
-    /// Whether the shaders need the greatest length in the auxiliary attribute.
+    /// Whether the shaders need the greatest length in the auxiliary attribute, or its extremes.
     bool needs_longest = false;
     /// Whether it draws surfaces that strokes can lie on.
     bool has_faces = false;
+    std::optional<Plane> clip;
+    /// Whether the cut is filled. What lies in the very plane then goes, and otherwise it stays.
+    bool fills_cut = false;
+    /// Its levels are in rising order.
+    Contours contours;
+    /// What each colour is of. Unset for a texture.
+    std::optional<Location> color_on = Location::nodes;
+    /// As the flag of that name in constants.h.
+    bool has_second_field = false;
+    GridOptions grid = {};
+
+    [[nodiscard]] bool has_own_colors() const noexcept { return color_on != Location::nodes; }
+    [[nodiscard]] bool has_contours() const noexcept {
+        return contours.count > 0 || !contours.levels.empty();
+    }
 
 protected:
     /// Puts an attribute at its index, and its arrays among those that leases cover.
@@ -75,12 +99,19 @@ protected:
     /// These also check the shape, and throw with what was expected. `add_positions` sets `space`.
     void add_positions(const View& positions);
     const Attribute& add_vectors(AttributeIndex which, const char* option, const View& view);
-    void add_colors(const Paint& paint, std::size_t items);
-    void add_indices(const View& view, std::uint32_t per_element);
+    void add_colors(const Paint& paint, std::size_t items, const char* option = "color");
+    /// `otherwise` ends the error for another number of them.
+    void add_indices(const View& view, std::uint32_t per_element, const char* otherwise = "");
     /// Scalars, one for each item.
     void add_scalars(AttributeIndex which, const char* option, const View& view, std::size_t items);
     /// Scalars on a grid of this many axes, as the colour attribute.
-    void add_field(const char* option, const View& view, std::size_t rank, const char* expected);
+    void add_field(const char* option, const View& view, std::size_t rank, const char* expected,
+                   AttributeIndex which = color_attribute);
+    /// Sets `grid`, for so many `axes` of the values of an attribute that has been added.
+    void add_grid(const Attribute& values, std::size_t axes, const std::optional<Box>& box,
+                  const std::vector<View>& coordinates, Location values_on);
+    /// Throws if there are contours, and the colours are not scalars on nodes.
+    void check_contours() const;
 
     /// Returns its cosine.
     [[nodiscard]] float check_crease_angle(float degrees) const;
@@ -105,12 +136,15 @@ protected:
 private:
     void check_colors() const;
     void set_opacity(float opacity);
+    void set_clip(const std::optional<Plane>& plane);
+    void set_contours(const Contours& lines);
     [[nodiscard]] std::string bar_title() const;
 
     /// It becomes the `group` if the layer is coloured by a scalar.
     std::string range_group_;
     bool is_named_;
     bool has_opacity_ = false;
+    bool takes_clip_ = false;
 };
 
 /// For a spec that is made from its `options` alone.
@@ -119,6 +153,10 @@ std::shared_ptr<const LayerSpec> restyle(const Spec& spec, const Style& style) {
     return base::make_owned<Spec>(style.applied_to(spec.options));
 }
 
+/// How many indices an element has, or 1 if they are a plain list.
+std::size_t count_indices(const View& indices);
+
+glm::dvec3 vector_of(const Coordinates& coordinates);
 Bounds bounds_of(const Box& box);
 /// A box about the origin whose longest side is 2, and in which a grid of so many cells has cubes.
 Bounds centred_box(glm::dvec3 cells);

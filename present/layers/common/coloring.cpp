@@ -22,6 +22,7 @@ namespace transom::present {
 namespace {
 
 static_assert(pass_flags_constant == glsl::pass_flags_id &&
+              pass_has_depth_flag == glsl::pass_has_depth &&
               pass_has_ids_flag == glsl::pass_has_ids &&
               pass_is_transparent_flag == glsl::pass_is_transparent);
 

@@ -86,10 +86,14 @@ ColorScale find_scale() {
     return ColorScale(Split(found.stats.scale_start.parts, found.stats.scale_start.exponent), found.stats.scale_span);
 }
 
-// Each value's difference from `start`, in units of 2 to its exponent, or on a logarithmic scale the
-// logarithm of their ratio. What is not finite stays as it is.
+// In units of 2 to the exponent of `start`. What is not finite stays as it is.
+vec4 differences_from(Split start, Numbers values) {
+    return relative(values, Origin(start.parts.xxxx, start.parts.yyyy, start.parts.zzzz), start.exponent);
+}
+
+// Those differences, or on a logarithmic scale the logarithms of the ratios.
 vec4 offsets_in(Split start, Numbers values) {
-    vec4 differences = relative(values, Origin(start.parts.xxxx, start.parts.yyyy, start.parts.zzzz), start.exponent);
+    vec4 differences = differences_from(start, values);
     if ((range_flags & is_logarithmic) == 0) {
         return differences;
     }
@@ -169,15 +173,45 @@ vec4 with_mark(vec4 usual, uint tally) {
     return mix(vec4(mix(infinity_color, nan_color, bvec3(tally == nan_tally)), 1), usual, bvec4(tally == no_tally));
 }
 
+vec4 color_of_values(ColorScale scale, Numbers values) {
+    vec4 fractions = fractions_in(scale, offsets_in(scale.start, values));
+    vec3 usual = color_channels() == 1 ? color_at(fractions.x) : clamp(fractions.rgb, 0, 1);
+    return with_mark(vec4(usual, alpha_of(values)), tally_of(value_scalar(), values.high));
+}
+
 // An element's colour and its own alpha, from the layer's one colour, its scalar or its channels.
 vec4 color_of(ColorScale scale, uint index) {
+    return color_channels() == 0 ? vec4(draw.solid_color.rgb, 1) : color_of_values(scale, values_to_map(read_color(draw.colors, index)));
+}
+
+// Whether an element's paint is its value. Between two elements that is what has to be interpolated, or
+// the colours there would be none of the colormap's. Labels have nothing between them, and angles wrap.
+bool paints_values() {
+    return color_channels() == 1 && range_flags >> labels_shift == 0 && ((range_flags & wraps) == 0 || (layer_flags & has_contours) != 0);
+}
+
+// Its fraction of the range, and then 1 in one of three places: for a finite value, a NaN or an infinity.
+vec4 paint_of_value(ColorScale scale, Numbers values) {
+    float above = offsets_in(scale.start, values).x;
+    float fraction = mix(clamp(fraction_in(scale, above), -1e6, 1e6), -0.01, (range_flags & is_logarithmic) != 0 && above == offset_of_zero);
+    uint tally = tally_of(value_scalar(), values.high);
+    return vec4(mix(0, fraction, tally == no_tally), tally == no_tally, tally == nan_tally, tally != no_tally && tally != nan_tally);
+}
+
+// Paints can be interpolated, and then `color_of_blend` takes them.
+vec4 paint_of(ColorScale scale, uint index) {
     if (color_channels() == 0) {
         return vec4(draw.solid_color.rgb, 1);
     }
     Numbers values = values_to_map(read_color(draw.colors, index));
-    vec4 fractions = fractions_in(scale, offsets_in(scale.start, values));
-    vec3 usual = color_channels() == 1 ? color_at(fractions.x) : clamp(fractions.rgb, 0, 1);
-    return with_mark(vec4(usual, alpha_of(values)), tally_of(value_scalar(), values.high));
+    return paints_values() ? paint_of_value(scale, values) : color_of_values(scale, values);
+}
+
+vec4 color_of_blend(vec4 paint) {
+    if (!paints_values()) {
+        return paint;
+    }
+    return vec4(paint.y * color_at(paint.x / max(paint.y, 1e-20)) + paint.z * nan_color + paint.w * infinity_color, 1);
 }
 
 // The normal is in the camera's space. The light is above the camera's shoulder, and lights both

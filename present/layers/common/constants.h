@@ -5,23 +5,39 @@
 namespace transom::present::glsl {
 #endif
 
-// A layer has up to four attributes, each with a fixed index. The auxiliary one is whatever else an
-// element has: a pixel's depth, a point's radius, or an arrow's vector.
+// A layer has up to seven attributes, each with a fixed index. The auxiliary one is whatever else
+// an element has: a pixel's depth, a point's radius, an arrow's vector, a normal, or a second
+// field. The extra one has a mesh's UVs, or a hexahedron's last four indices. The last two are
+// instances'.
 const uint position_attribute = 0, color_attribute = 1, auxiliary_attribute = 2,
-           index_attribute = 3;
-const uint attribute_count = 4;
+           index_attribute = 3, extra_attribute = 4, pose_attribute = 5, rotation_attribute = 6;
+const uint attribute_count = 7;
 
-// Each attribute has a texel buffer at its index, and these follow. See texel_views.hpp.
-const uint palette_view = 4, quads_view = 5, first_scratch_view = 6;
+// Each attribute before the poses has a texel buffer at its index, and these follow. See
+// texel_views.hpp.
+const uint palette_view = 5, quads_view = 6, first_scratch_view = 7;
 const uint first_texel_binding = 2;
 
-// A layer's scratch buffers: Splatter's two, and one for whatever else its compute shaders leave.
-const uint splats_scratch = 0, large_scratch = 1, own_scratch = 2;
-const uint scratch_count = 3;
+// A layer's scratch buffers: Splatter's two, one for whatever else its compute shaders leave, and
+// one for a grid's knots, instances' matrices or the cut through cells.
+const uint splats_scratch = 0, large_scratch = 1, own_scratch = 2, table_scratch = 3;
+const uint scratch_count = 4;
 
 // The ids of the specialisation constants, which data.glsl declares and explains. The id of an
 // attribute's format is its index.
-const uint range_flags_id = 4, variant_id = 5, pass_flags_id = 6, view_flags_id = 7;
+const uint range_flags_id = 7, variant_id = 8, pass_flags_id = 9, view_flags_id = 10,
+           layer_flags_id = 11;
+
+// `layer_flags`: the options that several kinds of layer have.
+const uint is_transformed = 1, is_clipped = 2, has_knots = 4, has_instances = 8;
+// With `lists_contours` the user has given their levels, and not just their number.
+const uint has_contours = 16, lists_contours = 32;
+// The colours are not one for each position. An element's index then counts the colours first, and
+// goes on with the positions.
+const uint has_own_colors = 64;
+// The auxiliary attribute has scalars, whose least and greatest are measured.
+const uint has_second_field = 128;
+const uint most_contours = 64;
 
 // `range_flags`: which ends of the range are measured, and how values are spread between them. A
 // measured end is an extreme, or with its second flag a percentile.
@@ -80,6 +96,8 @@ const uint nan_list = 0, infinity_list = 1, stray_list = 2, list_count = 3;
 const uint least_value = 0, greatest_value = 1, least_positive = 2;
 // The auxiliary attribute's greatest length, and that of the elements inside the fence:
 const uint longest_vector = 3, longest_inside = 4;
+// With `has_second_field`, these take their places:
+const uint greatest_auxiliary = 3, least_auxiliary = 4;
 // The box round the positions, and that round those inside the fence. Each is the least x, y and z,
 // and then the greatest:
 const uint all_box = 5, inner_box = 11;

@@ -1,6 +1,6 @@
 // What every built-in shader is given, and how it reads a layer's arrays.
 //
-// A layer has up to four attributes: positions, colours, an auxiliary one, and indices. Each is a
+// A layer has attributes such as positions, colours and indices, which constants.h lists. Each is a
 // run of items with up to four components, of any scalar type, read where the simulation left it.
 // Two things describe an attribute. Its `Format` rarely changes, so it is a specialisation
 // constant, and the driver removes the code for all other formats. Its `Source` has the addresses
@@ -29,6 +29,9 @@ layout(constant_id = FIRST_CONSTANT + position_attribute) const uint packed_posi
 layout(constant_id = FIRST_CONSTANT + color_attribute) const uint packed_color_format = 0;
 layout(constant_id = FIRST_CONSTANT + auxiliary_attribute) const uint packed_auxiliary_format = 0;
 layout(constant_id = FIRST_CONSTANT + index_attribute) const uint packed_index_format = 0;
+layout(constant_id = FIRST_CONSTANT + extra_attribute) const uint packed_extra_format = 0;
+layout(constant_id = FIRST_CONSTANT + pose_attribute) const uint packed_pose_format = 0;
+layout(constant_id = FIRST_CONSTANT + rotation_attribute) const uint packed_rotation_format = 0;
 // How the range of the colormap is found. constants.h has the flags.
 layout(constant_id = FIRST_CONSTANT + range_flags_id) const uint range_flags = 0;
 // Chooses among a layer's ways of drawing. Its parameters.h has the values.
@@ -36,12 +39,14 @@ layout(constant_id = FIRST_CONSTANT + variant_id) const uint variant = 0;
 // What the render pass has, and how buffers are read. constants.h has the flags.
 layout(constant_id = FIRST_CONSTANT + pass_flags_id) const uint pass_flags = 0;
 layout(constant_id = FIRST_CONSTANT + view_flags_id) const uint view_flags = 0;
+layout(constant_id = FIRST_CONSTANT + layer_flags_id) const uint layer_flags = 0;
 
 // Nothing writes these, so they fold as constants do. GLSL allows no call in a constant.
 Format position_format = unpack_format(packed_position_format, position_attribute);
 Format color_format = unpack_format(packed_color_format, color_attribute);
 Format auxiliary_format = unpack_format(packed_auxiliary_format, auxiliary_attribute);
 Format index_format = unpack_format(packed_index_format, index_attribute);
+Format extra_format = unpack_format(packed_extra_format, extra_attribute);
 
 layout(set = 0, binding = 0, std140) uniform Uniforms {
     DrawBlock draw;
@@ -84,11 +89,13 @@ layout(set = 0, binding = first_texel_binding + position_attribute) uniform utex
 layout(set = 0, binding = first_texel_binding + color_attribute) uniform utextureBuffer color_texels;
 layout(set = 0, binding = first_texel_binding + auxiliary_attribute) uniform utextureBuffer auxiliary_texels;
 layout(set = 0, binding = first_texel_binding + index_attribute) uniform utextureBuffer index_texels;
+layout(set = 0, binding = first_texel_binding + extra_attribute) uniform utextureBuffer extra_texels;
 layout(set = 0, binding = first_texel_binding + palette_view) uniform textureBuffer palette_texels;
 layout(set = 0, binding = first_texel_binding + quads_view) uniform utextureBuffer quad_texels;
 layout(set = 0, binding = first_texel_binding + first_scratch_view + splats_scratch) uniform utextureBuffer splat_texels;
 layout(set = 0, binding = first_texel_binding + first_scratch_view + large_scratch) uniform utextureBuffer large_texels;
 layout(set = 0, binding = first_texel_binding + first_scratch_view + own_scratch) uniform utextureBuffer own_texels;
+layout(set = 0, binding = first_texel_binding + first_scratch_view + table_scratch) uniform utextureBuffer table_texels;
 
 // `view` must be a plain constant, so that only one of these is compiled.
 uvec4 fetch(uint view, uint texel) {
@@ -96,6 +103,8 @@ uvec4 fetch(uint view, uint texel) {
            : view == color_attribute                     ? texelFetch(color_texels, int(texel))
            : view == auxiliary_attribute                 ? texelFetch(auxiliary_texels, int(texel))
            : view == index_attribute                     ? texelFetch(index_texels, int(texel))
+           : view == extra_attribute                     ? texelFetch(extra_texels, int(texel))
+           : view == first_scratch_view + table_scratch  ? texelFetch(table_texels, int(texel))
            : view == quads_view                          ? texelFetch(quad_texels, int(texel))
            : view == first_scratch_view + splats_scratch ? texelFetch(splat_texels, int(texel))
            : view == first_scratch_view + large_scratch  ? texelFetch(large_texels, int(texel))
@@ -198,12 +207,30 @@ Bits read_three(Source source, Format format, uint index) {
     return Bits(uvec4(item.lower.xyz, 0), uvec4(item.upper.xyz, 0));
 }
 
-// A segment's or a triangle's indices. One that is negative, or too wide for 32 bits, comes out
-// larger than any count.
-uvec3 read_indices(uint element) {
-    uint scalar = index_format.scalar;
-    Bits item = read_three(draw.indices, index_format, element);
-    return scalar < u32 ? uvec3(ivec3(floats_of(scalar, item.lower).xyz)) : mix(uvec3(~0u), item.lower.xyz, equal(item.upper.xyz, uvec3(0)));
+// An element's indices, with zero for those that it lacks. One that is negative, or too wide for 32
+// bits, comes out larger than any count.
+uvec4 read_indices(Source source, Format format, uint element) {
+    Bits item = read(source, format, element);
+    return format.scalar < u32 ? uvec4(ivec4(floats_of(format.scalar, item.lower))) : mix(uvec4(~0u), item.lower, equal(item.upper, uvec4(0)));
+}
+
+uvec4 read_indices(uint element) {
+    return read_indices(draw.indices, index_format, element);
+}
+
+// How many of the elements have a colour.
+uint count_values() {
+    return (layer_flags & has_own_colors) != 0 ? draw.first_position : draw.measuring.elements;
+}
+
+// The position that stands for an element, which for a face or a cell is its first corner. It is out of
+// range if there is none.
+uint vertex_of(uint index) {
+    if ((layer_flags & has_own_colors) == 0) {
+        return index;
+    }
+    uint corner = index_format.components > 0 ? read_indices(index).x : mix(3 * index, index + index / max(draw.faces_in_row, 1), draw.faces_in_row > 0);
+    return mix(mix(no_element, corner, draw.color_corners > 0), index - draw.first_position, index >= draw.first_position);
 }
 
 // The address of a record in a scratch buffer, whose records have so many words each.
@@ -232,13 +259,32 @@ Numbers values_of(Format format, Bits item) {
     return format.is_magnitude ? split(f64, magnitude_of(format.scalar, split(format.scalar, item))) : numbers_in(format, item);
 }
 
-// In the local frame.
+// The type of the second field's values.
+uint second_scalar() {
+    return auxiliary_format.is_magnitude ? f64 : auxiliary_format.scalar;
+}
+
+// In the local frame, once it has been `placed`.
 vec3 read_position(Source positions, Origin origin, int exponent, uint index) {
     return relative(numbers_in(position_format, read_three(positions, position_format, index)), origin, exponent).xyz;
 }
 
 vec3 read_position(uint index) {
     return read_position(draw.positions, draw.local_origin, draw.unit_exponent, index);
+}
+
+// The order is fixed, so that all shaders put a vertex in the very same place.
+vec3 moved_by(mat4x3 placement, vec3 position) {
+    precise vec3 moved = placement[0] * position.x + placement[1] * position.y + placement[2] * position.z + placement[3];
+    return moved;
+}
+
+vec3 placed(vec3 position) {
+    return (layer_flags & is_transformed) != 0 ? moved_by(mat4x3(draw.placement), position) : position;
+}
+
+bool is_cut_away(vec4 plane, vec3 position) {
+    return (layer_flags & is_clipped) != 0 && dot(plane, vec4(position, 1)) > 0;
 }
 
 // `read_position` brings each coordinate of a very distant point nearer by itself. This keeps the

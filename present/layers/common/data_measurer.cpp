@@ -2,6 +2,8 @@
 
 #include "present/layers/common/measurement.hpp"
 
+#include <spirv/check_indices_comp.hpp>
+#include <spirv/contour_levels_comp.hpp>
 #include <spirv/histogram_comp.hpp>
 #include <spirv/histogram_texture_comp.hpp>
 #include <spirv/measure_comp.hpp>
@@ -61,8 +63,8 @@ DataMeasurer::DataMeasurer(const VulkanDevice& gpu, const BuiltinSpec& spec,
 }
 
 glsl::Measuring DataMeasurer::plan(const DrawContext& context, std::uint64_t frame,
-                                   std::uint32_t elements, bool is_cropped,
-                                   std::uint32_t vertices_per_mark,
+                                   std::uint32_t elements, std::uint32_t first_position,
+                                   bool is_cropped, std::uint32_t vertices_per_mark,
                                    const std::optional<OwnPass>& own_pass) {
     // Marks must be of the picture's own data.
     const bool needs_values =
@@ -80,6 +82,7 @@ glsl::Measuring DataMeasurer::plan(const DrawContext& context, std::uint64_t fra
     planned_ = {.frame = frame,
                 .picture_frame = context.lease.frame(),
                 .elements = elements,
+                .first_position = first_position,
                 .groups = static_cast<std::uint32_t>(std::min(groups + 1, most_groups)),
                 .is_complete = is_complete || (needs_values && !spec_.is_measured),
                 .own_pass = own_pass,
@@ -137,6 +140,16 @@ bool DataMeasurer::measure(const DrawContext& context, const ShaderInputs& input
     }
     vkCmdFillBuffer(context.commands, buffer(),
                     stats_offset + (is_first ? 0 : offsetof(DataStats, counts)), VK_WHOLE_SIZE, 0);
+    if (is_first && !spec_.contours.levels.empty()) {
+        std::vector<glsl::Split> levels;
+        for (const double level : spec_.contours.levels) {
+            levels.push_back(split(spec_.value_scalar(), level));
+        }
+        barrier(context.commands, accesses::copying, accesses::copying);
+        vkCmdUpdateBuffer(context.commands, buffer(),
+                          stats_offset + offsetof(DataStats, contour_levels),
+                          std::span(levels).size_bytes(), levels.data());
+    }
     barrier(context.commands, accesses::copying, users_of_stats);
     const OwnPass pass = planned_.own_pass.value_or(OwnPass{
         inputs.has_texture() ? Code(spirv::measure_texture_comp) : Code(spirv::measure_comp),
@@ -180,15 +193,35 @@ bool DataMeasurer::count_values(const DrawContext& context, const ShaderInputs& 
         spec_.attributes[color_attribute].channels() != 1) {
         return false;
     }
-    barrier(context.commands, accesses::copying, accesses::copying);
-    vkCmdFillBuffer(context.commands, buffer(), stats_offset + offsetof(DataStats, histogram),
-                    sizeof(DataStats::histogram), 0);
-    barrier(context.commands, accesses::copying, users_of_stats);
+    clear(context, offsetof(DataStats, histogram), sizeof(DataStats::histogram));
     inputs.dispatch(
         context,
         inputs.has_texture() ? Code(spirv::histogram_texture_comp) : Code(spirv::histogram_comp),
         users_of_stats, {planned_.groups, 1}, planned_.is_cropped ? glsl::is_cropped : 0);
     return planned_.counts_values = true;
+}
+
+void DataMeasurer::clear(const DrawContext& context, std::size_t offset, std::size_t bytes) const {
+    barrier(context.commands, accesses::copying, accesses::copying);
+    vkCmdFillBuffer(context.commands, buffer(), stats_offset + offset, bytes, 0);
+    barrier(context.commands, accesses::copying, users_of_stats);
+}
+
+void DataMeasurer::place_contours(const DrawContext& context, const ShaderInputs& inputs) const {
+    if (!spec_.contours.levels.empty()) {
+        inputs.dispatch(context, spirv::contour_levels_comp, users_of_stats, {1, 1}, 0);
+    }
+}
+
+void DataMeasurer::check_indices(const DrawContext& context, const ShaderInputs& inputs,
+                                 std::uint32_t elements) const {
+    if (is_measuring_all()) {
+        clear(context, offsetof(DataStats, left_out), sizeof(DataStats::left_out));
+        const std::size_t groups =
+            std::min<std::size_t>(elements / least_for_a_group + 1, most_groups);
+        inputs.dispatch(context, spirv::check_indices_comp, users_of_stats,
+                        {static_cast<std::uint32_t>(groups), 1}, 0);
+    }
 }
 
 void DataMeasurer::copy_to_host(const DrawContext& context) const {
@@ -215,15 +248,17 @@ void DataMeasurer::finish() {
         measured_frame_ = planned_.frame;
         has_marks_ = stats.marked[glsl::nan_list] + stats.marked[glsl::infinity_list] > 0;
         ends_ = measured.ends();
+        second_ends_ = measured.second_ends();
         longest_ = measured.longest(glsl::longest_vector);
         longest_of_rest_ = measured.longest(glsl::longest_inside);
         if (planned_.is_complete) {
             complete_frame_ = planned_.frame;
-            findings_ = measured.findings(planned_.elements);
+            findings_ = measured.findings(planned_.first_position > 0 ? planned_.first_position
+                                                                      : planned_.elements);
             bounds_ = spec_.is_measured ? measured.box(glsl::all_box) : std::nullopt;
             if (bounds_) {
-                strays_.update({*bounds_, planned_.elements, measured.sample(),
-                                measured.box(glsl::inner_box), stats.rings});
+                strays_.update({*bounds_, planned_.elements - planned_.first_position,
+                                measured.sample(), measured.box(glsl::inner_box), stats.rings});
             } else {
                 strays_ = {};
             }

@@ -50,8 +50,8 @@ public:
     /// Decides what to measure of so many elements, in the data as of that frame. The result goes
     /// into the uniform block.
     glsl::Measuring plan(const DrawContext& context, std::uint64_t frame, std::uint32_t elements,
-                         bool is_cropped, std::uint32_t vertices_per_mark,
-                         const std::optional<OwnPass>& own_pass);
+                         std::uint32_t first_position, bool is_cropped,
+                         std::uint32_t vertices_per_mark, const std::optional<OwnPass>& own_pass);
     /// Records what was planned. True if that was anything.
     bool measure(const DrawContext& context, const ShaderInputs& inputs);
     /// Gives all of them one scale, which spans their own. `all` starts with itself.
@@ -59,6 +59,17 @@ public:
                      std::span<const DataMeasurer* const> all);
     /// Counts the values if the context asks for that, and they are new. True if it does.
     bool count_values(const DrawContext& context, const ShaderInputs& inputs);
+    /// Turns the contours' levels into fractions of the scale as it now is.
+    void place_contours(const DrawContext& context, const ShaderInputs& inputs) const;
+    /// Counts the elements that have an index out of range, if all is being measured.
+    void check_indices(const DrawContext& context, const ShaderInputs& inputs,
+                       std::uint32_t elements) const;
+    /// Sets a part of the stats to zero, for the next dispatch.
+    void clear(const DrawContext& context, std::size_t offset, std::size_t bytes) const;
+    /// Whether the picture measures the box round the positions.
+    [[nodiscard]] bool is_measuring_all() const noexcept {
+        return planned_.variant && planned_.is_complete;
+    }
     void copy_to_host(const DrawContext& context) const;
     /// Whether the picture's `marks_draw` may draw anything.
     [[nodiscard]] bool may_mark(const DrawContext& context) const noexcept;
@@ -75,7 +86,11 @@ public:
     [[nodiscard]] const Findings& findings() const noexcept { return findings_; }
     [[nodiscard]] const std::optional<Ends>& ends() const noexcept { return ends_; }
     [[nodiscard]] const std::optional<Histogram>& histogram() const noexcept { return histogram_; }
+    [[nodiscard]] const std::optional<Ends>& second_ends() const noexcept { return second_ends_; }
     [[nodiscard]] std::uint32_t densest() const noexcept { return copy_.mapped->densest; }
+    [[nodiscard]] std::span<const std::uint32_t, 6> instances_box() const noexcept {
+        return copy_.mapped->instances_box;
+    }
     /// The auxiliary attribute's greatest length, or zero. The second leaves out the strays.
     [[nodiscard]] double longest() const noexcept { return longest_; }
     [[nodiscard]] double longest_of_rest() const noexcept { return longest_of_rest_; }
@@ -90,6 +105,8 @@ private:
         std::uint64_t frame;
         std::uint64_t picture_frame;
         std::uint32_t elements;
+        /// As `DrawBlock` has it.
+        std::uint32_t first_position;
         std::uint32_t groups;
         /// Unset if nothing is measured.
         std::optional<std::uint32_t> variant;
@@ -120,6 +137,7 @@ private:
 
     Findings findings_;
     std::optional<Ends> ends_;
+    std::optional<Ends> second_ends_;
     std::optional<std::uint64_t> counted_frame_;
     std::optional<Histogram> histogram_;
     double longest_ = 0;

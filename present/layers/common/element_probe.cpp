@@ -55,7 +55,7 @@ std::optional<std::size_t> ElementProbe::index() const noexcept {
     return index == glsl::no_element ? std::nullopt : std::optional<std::size_t>(index);
 }
 
-Pick ElementProbe::describe(std::vector<std::size_t> along_axes, bool from_texture) const {
+Pick ElementProbe::describe(std::vector<std::size_t> along_axes, Parts parts) const {
     const glsl::Probe& probe = *probe_.mapped;
     Pick pick = {{.layer = spec_.name, .index = std::move(along_axes)},
                  spec_.name + " [",
@@ -68,14 +68,20 @@ Pick ElementProbe::describe(std::vector<std::size_t> along_axes, bool from_textu
     const auto append = [&](AttributeIndex which, const char* label, std::vector<double>& to) {
         if (const Attribute& attribute = spec_.attributes[which]) {
             pick.text += label;
-            pick.text +=
-                decode(which == color_attribute && from_texture ? Scalar::f32 : attribute.scalar(),
-                       std::span(probe.bits[which]).first(attribute.components()), to);
+            pick.text += decode(which == color_attribute && parts.from_texture ? Scalar::f32
+                                                                               : attribute.scalar(),
+                                std::span(probe.bits[which]).first(attribute.components()), to);
         }
     };
-    const bool has_vectors = spec_.attributes[auxiliary_attribute].channels() > 1;
-    append(has_vectors ? auxiliary_attribute : color_attribute, " = ", pick.picked.value);
-    append(position_attribute, "\nat ", pick.picked.position);
+    const bool has_vectors = spec_.needs_longest &&
+                             spec_.attributes[auxiliary_attribute].channels() > 1 &&
+                             !spec_.has_second_field;
+    if (parts.has_value) {
+        append(has_vectors ? auxiliary_attribute : color_attribute, " = ", pick.picked.value);
+    }
+    if (parts.has_position) {
+        append(position_attribute, "\nat ", pick.picked.position);
+    }
     return pick;
 }
 

@@ -24,8 +24,14 @@ public:
     // Once the picture has finished.
     /// Nothing if no element is under the cursor.
     [[nodiscard]] std::optional<std::size_t> index() const noexcept;
-    /// `along_axes` is that index in the array's shape. A texture's colours arrive as floats.
-    [[nodiscard]] Pick describe(std::vector<std::size_t> along_axes, bool from_texture) const;
+    /// What an element has. A texture's colours arrive as floats.
+    struct Parts {
+        bool from_texture;
+        bool has_value;
+        bool has_position;
+    };
+    /// `along_axes` is that index in the array's shape.
+    [[nodiscard]] Pick describe(std::vector<std::size_t> along_axes, Parts parts) const;
 
 private:
     const BuiltinSpec& spec_;

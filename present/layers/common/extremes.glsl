@@ -11,6 +11,7 @@ shared uint group_lower[extreme_count];
 uint scalar_of_extreme(uint which) {
     return which == least_positive && (range_flags & is_logarithmic) == 0 ? 0
            : which < longest_vector  ? (color_channels() > 0 ? value_scalar() : 0)
+           : which < all_box && (layer_flags & has_second_field) != 0 ? second_scalar()
            : which == longest_vector ? ((variant & measures_auxiliary) != 0 ? f64 : 0)
            : which == longest_inside ? ((~variant & (measures_auxiliary | finds_strays)) == 0 ? f64 : 0)
            : (variant & (which < inner_box ? measures_positions : finds_strays)) != 0 ? position_format.scalar : 0;

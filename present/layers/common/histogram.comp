@@ -25,7 +25,7 @@ void main() {
     // Neighbours mostly fall into the same bin, so a run of them takes one atomic.
     uint last = 0;
     uint run = 0;
-    uvec2 share = my_share(draw.measuring.elements, 1);
+    uvec2 share = my_share(count_values(), 1);
     for (uint element = share.x; element < share.y; element += team_size()) {
         Bits value = value_bits(read_color(colors, index_at(element, columns, pitch)));
         float above = offsets_in(low, split(value_scalar(), value)).x;

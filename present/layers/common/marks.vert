@@ -7,6 +7,7 @@
 #extension GL_GOOGLE_include_directive : require
 #define TRANSOM_NO_PARAMETERS
 #include "colors.glsl"
+#include "grid.glsl"
 
 layout(location = 0) flat out vec4 vertex_color;
 layout(location = 1) flat out uvec2 vertex_id;
@@ -33,15 +34,22 @@ vec4 unshifted(vec4 clip) {
 // A point of an element, in clip space, or zero if it has none. `within` runs from 0 to 1 across a cell.
 vec4 place_of(uint index, vec3 within) {
     if (position_format.components > 0) {
-        vec3 position = read_far_position(index);
-        return index < draw.positions.count && all_finite(position) ? draw.view_projection * vec4(position, 1) : vec4(0);
+        uint vertex = vertex_of(index);
+        vec3 position = placed(read_far_position(vertex));
+        return vertex < draw.positions.count && all_finite(position) && !is_cut_away(draw.clip_plane, position) ? draw.view_projection * vec4(position, 1) : vec4(0);
     }
     uint pitch = max(draw.row_pitch, draw.grid.x);
     uvec3 cell = uvec3(index % pitch, index / pitch % draw.grid.y, index / pitch / draw.grid.y);
     within.z = variant == marks_heights ? height_near(cell.xy) : within.z;
     // A mark for a voxel that is in no slice would seem to be in one.
     bool is_shown = variant != marks_sliced_voxels || any(equal(ivec3(cell), draw.slices.xyz));
-    return is_shown ? draw.grid_to_clip * vec4(cell + within, 1) : vec4(0);
+    vec3 low;
+    vec3 high;
+    knots_from(2 * ivec3(cell), low, high);
+    // A mark in the middle is on the value's centre, which for a node need not be halfway.
+    vec3 place = mix(mix(low, high, within), knots_at(2 * ivec3(cell) + 1), equal(within, vec3(0.5)));
+    vec4 middle = draw.clip_to_local * draw.grid_to_clip * vec4((low.xy + high.xy) / 2, variant == marks_heights ? place.z : (low.z + high.z) / 2, 1);
+    return is_shown && !is_cut_away(draw.clip_plane, middle.xyz / middle.w) ? draw.grid_to_clip * vec4(place, 1) : vec4(0);
 }
 
 vec4 at_pixel(vec2 pixel) {
@@ -83,6 +91,7 @@ vec4 mark_stray(uint index, uint which) {
 }
 
 void main() {
+    begin_grid();
     StatsBuffer found = StatsBuffer(draw.stats_address);
     uint mark = uint(gl_VertexIndex) / draw.measuring.vertices_per_mark;
     uint which = uint(gl_VertexIndex) % draw.measuring.vertices_per_mark;

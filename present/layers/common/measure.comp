@@ -11,6 +11,7 @@ shared uint group_rings[ring_count];
 // Copies, as a CPU driver would read the uniform block again for each element.
 Source positions;
 Source auxiliary;
+uint first_position;
 
 // This and `measure_position` return the `tally_of` what they have read.
 uint measure_auxiliary(uint index, bool is_inside) {
@@ -18,11 +19,15 @@ uint measure_auxiliary(uint index, bool is_inside) {
         return no_tally;
     }
     uint scalar = auxiliary_format.scalar;
-    Numbers vector = split(scalar, read_three(auxiliary, auxiliary_format, index));
+    Bits bits = read(auxiliary, auxiliary_format, index);
+    bool is_second = (layer_flags & has_second_field) != 0;
+    // A vector's fourth component is no part of its length.
+    Numbers vector = split(scalar, is_second ? bits : Bits(uvec4(bits.lower.xyz, 0), uvec4(bits.upper.xyz, 0)));
     uint tally = tally_of(scalar, vector.high);
-    uvec2 key = key_at(keys_of(f64, magnitude_of(scalar, vector)), 0);
+    bool is_length = !is_second || auxiliary_format.is_magnitude;
+    uvec2 key = key_at(is_length ? keys_of(f64, magnitude_of(scalar, vector)) : keys_of(scalar, bits), 0);
     raise_extreme(longest_vector, tally == no_tally, key);
-    raise_extreme(longest_inside, tally == no_tally && is_inside, key);
+    raise_extreme(longest_inside, tally == no_tally && (is_inside || is_second), is_second ? ~key : key);
     return tally;
 }
 
@@ -35,11 +40,11 @@ void widen_box(uint box, bool counts, Bits keys) {
 
 uint measure_position(uint index, out bool is_inside) {
     is_inside = false;
-    if ((variant & measures_positions) == 0) {
+    if ((variant & measures_positions) == 0 || index < first_position) {
         return no_tally;
     }
     uint scalar = position_format.scalar;
-    Bits bits = read_three(positions, position_format, index);
+    Bits bits = read_three(positions, position_format, index - first_position);
     Numbers position = split(scalar, bits);
     uint tally = tally_of(scalar, position.high);
     Bits keys = keys_of(scalar, bits);
@@ -61,6 +66,10 @@ uint measure_position(uint index, out bool is_inside) {
         }
     }
     return tally;
+}
+
+uint measure_any_color(uint index) {
+    return (layer_flags & has_own_colors) == 0 || index < first_position ? measure_color(index) : no_tally;
 }
 
 // Whether there is nothing but floats to measure, so that a thread takes four neighbours at a time.
@@ -86,6 +95,7 @@ void main() {
     uint thread = gl_LocalInvocationID.x;
     positions = draw.positions;
     auxiliary = draw.auxiliary;
+    first_position = (layer_flags & has_own_colors) != 0 ? draw.first_position : 0;
     uint columns = draw.grid.x;
     uint pitch = draw.row_pitch;
     begin_measuring();
@@ -94,7 +104,7 @@ void main() {
     }
     barrier();
 
-    uvec2 share = my_share(draw.measuring.elements, takes_quads() ? 4 : 1);
+    uvec2 share = my_share((variant & measures_positions) != 0 ? draw.measuring.elements : count_values(), takes_quads() ? 4 : 1);
     if (takes_quads() && measure_quads(share)) {
         share.y = 0;
     }
@@ -103,7 +113,7 @@ void main() {
         uint index = index_at(element, columns, pitch);
         bool is_inside;
         uint of_position = measure_position(index, is_inside);
-        uint of_values = min(measure_color(index), measure_auxiliary(index, is_inside));
+        uint of_values = min(measure_any_color(index), measure_auxiliary(index, is_inside));
         count_unless_finite(min(of_values, of_position), index);
         to_list += lists_of(of_values);
     }
@@ -118,6 +128,6 @@ void main() {
     Reservation room = reserve_marks(to_list);
     for (uint element = share.x; room.left != uvec2(0) && element < share.y; element = element_after(element)) {
         uint index = index_at(element, columns, pitch);
-        list_unless_finite(room, min(measure_color(index), measure_auxiliary(index, false)), index);
+        list_unless_finite(room, min(measure_any_color(index), measure_auxiliary(index, false)), index);
     }
 }

@@ -49,7 +49,15 @@ std::optional<Histogram> Measurement::histogram() const {
 
 double Measurement::longest(std::uint32_t which) const noexcept {
     const Key key = key_from(stats_.extremes[which]);
-    return key == 0 ? 0 : static_cast<double>(value_of(Scalar::f64, key));
+    return key == 0 || spec_.has_second_field ? 0 : static_cast<double>(value_of(Scalar::f64, key));
+}
+
+std::optional<Ends> Measurement::second_ends() const {
+    const Attribute& second = spec_.attributes[auxiliary_attribute];
+    return spec_.has_second_field
+               ? extent(second.view().is_magnitude() ? Scalar::f64 : second.scalar(),
+                        glsl::least_auxiliary, glsl::greatest_auxiliary)
+               : std::nullopt;
 }
 
 std::optional<Bounds> Measurement::box(std::uint32_t which) const {
@@ -122,6 +130,12 @@ Findings Measurement::findings(std::uint64_t elements) const {
                       .floor = std::isfinite(limits.x) ? limits.x : 0,
                       .ceiling = std::isfinite(limits.y) ? limits.y : 0,
                       .outside = tally(glsl::stray_tally)};
+    for (const auto& [count, first] :
+         {std::to_array(stats_.left_out), std::to_array(stats_.instances_left_out)}) {
+        if (count > 0) {
+            found.left_out = {found.left_out.count + count, {~first}};
+        }
+    }
     if (const std::optional<glm::dvec2> values =
             extent(spec_.value_scalar(), glsl::least_value, glsl::greatest_value)) {
         found.min = values->x;

@@ -20,6 +20,8 @@ public:
     [[nodiscard]] std::optional<Histogram> histogram() const;
     /// `longest_vector` or `longest_inside`, or zero.
     [[nodiscard]] double longest(std::uint32_t which) const noexcept;
+    /// The least and the greatest of a second field, if it has any.
+    [[nodiscard]] std::optional<Ends> second_ends() const;
     /// `all_box` or `inner_box`, if any position was in it.
     [[nodiscard]] std::optional<Bounds> box(std::uint32_t which) const;
     /// The finite positions in the sample.

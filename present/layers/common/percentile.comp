@@ -40,7 +40,7 @@ void count_digits(StatsBuffer found) {
     // Neighbours mostly have the same digit, so a run of them takes one atomic.
     uvec2 last = uvec2(0);
     uvec2 run = uvec2(0);
-    uvec2 share = my_share(draw.measuring.elements, 1);
+    uvec2 share = my_share(count_values(), 1);
     for (uint element = share.x; element < share.y; element += team_size()) {
         Bits values = value_bits(read_color(colors, index_at(element, columns, pitch)));
         vec4 high = split(scalar, values).high;

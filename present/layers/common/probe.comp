@@ -35,8 +35,9 @@ void main() {
     result.probe.index = id.x;
     result.probe.depth = uintBitsToFloat(bitfieldExtract(id.y, 0, int(id_depth_bits)) << 8);
     result.probe.shift = shift;
-    Bits position = read(draw.positions, position_format, id.x);
-    Bits value = read_color(draw.colors, min(id.x, draw.colors.count - 1));
+    uint item = (layer_flags & has_instances) != 0 ? id.x % draw.ids_per_instance + draw.first_id : id.x;
+    Bits position = read(draw.positions, position_format, item - draw.first_position);
+    Bits value = read_color(draw.colors, min(item, draw.colors.count - 1));
     Bits auxiliary = read(draw.auxiliary, auxiliary_format, id.x);
     for (uint component = 0; component < 4; ++component) {
         result.probe.bits[position_attribute][component] = key_at(position, component);

@@ -27,7 +27,8 @@ bool ScratchBuffer::reserve(std::size_t bytes, std::uint32_t record_words) {
         // The old one goes first, so that both never need memory at once.
         release();
         buffer_ = interop::make_buffer(gpu_, bytes + 16,
-                                       layer_buffer_usage | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT,
+                                       layer_buffer_usage | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+                                           VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
                                        interop::Placement::device);
         gpu_.labels().name(buffer_.handle.get(), "layer: scratch");
         bytes_ = bytes;

@@ -19,7 +19,7 @@ constexpr VkBufferUsageFlags layer_buffer_usage =
 struct Uniforms {
     glsl::DrawBlock draw;
     /// The layer's own `Parameters`.
-    std::array<std::byte, 128> parameters;
+    std::array<std::byte, 144> parameters;
 };
 static_assert(offsetof(Uniforms, parameters) % 16 == 0, "std140 starts a struct there: pad it");
 

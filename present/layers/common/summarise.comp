@@ -59,11 +59,11 @@ Bits position_keys(uint index) {
 
 // The sample has one element from each of as many stretches as there are threads.
 void copy_positions(StatsBuffer found, uint thread) {
-    uint elements = draw.measuring.elements;
+    uint elements = draw.measuring.elements - draw.first_position;
     uint stretch = elements / measuring_threads;
     uint start = thread * stretch + thread * (elements % measuring_threads) / measuring_threads;
     Bits sampled = position_keys(start + (thread * 0x9e3779b1u >> 7) % max(stretch, 1));
-    Bits first = position_keys(~found.stats.firsts[min(thread, tally_count - 1)]);
+    Bits first = position_keys(vertex_of(~found.stats.firsts[min(thread, tally_count - 1)]));
     [[unroll]] for (uint axis = 0; axis < 3; ++axis) {
         found.stats.samples[thread][axis] = key_at(sampled, axis);
         if (thread < tally_count) {

@@ -22,7 +22,8 @@ void TriangleRenderer::draw_elements(const DrawContext& context) {
     if (triangles_ == 0) {
         return;
     }
-    bind(context, shaders_.vertex, shaders_.fragment, {.topology = Topology::triangles});
+    bind(context, shaders_.vertex, reads_texture() ? shaders_.texture_fragment : shaders_.fragment,
+         {.topology = Topology::triangles});
     if ((variant & glsl::is_splatted) != 0) {
         Splatter::draw_cover(context);
         splatter.draw_large(context);

@@ -4,13 +4,15 @@
 
 namespace transom::present {
 
-/// The host's side of triangles.glsl, which meshes and surfaces share.
+/// The host's side of triangles.glsl, which meshes, surfaces and cells share.
 class TriangleRenderer : public BuiltinRenderer {
 protected:
     struct Shaders {
         Code splat;
         Code vertex;
         Code fragment;
+        /// For colours that are a texture.
+        Code texture_fragment = {};
     };
 
     TriangleRenderer(const VulkanDevice& device, const BuiltinSpec& spec, Shaders shaders,

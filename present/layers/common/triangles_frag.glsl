@@ -4,7 +4,8 @@
 
 layout(location = 0) in vec3 seen;
 layout(location = 1) in vec3 blended_normal;
-layout(location = 2) flat in vec3 face_normal;
+layout(location = 2, component = 0) flat in vec3 face_normal;
+layout(location = 2, component = 3) flat in float face_traits;
 layout(location = 3) in vec4 blended_paint;
 layout(location = 4) in vec2 two_weights;
 layout(location = 5) flat in uvec4 indices;
@@ -18,8 +19,12 @@ struct Fragment {
     vec3 normal;
     vec3 flat_normal;
     vec4 paint;
-    // A component for each corner: its element, its weight, and the pixels to the opposite edge.
-    uvec3 elements;
+    // Its changes to the next pixel.
+    vec4 paint_across;
+    vec4 paint_down;
+    uint traits;
+    // A component for each corner: its id, its weight, and the pixels to the opposite edge.
+    uvec3 ids;
     vec3 weights;
     vec3 from_edges;
 };
@@ -28,7 +33,8 @@ Fragment as_interpolated() {
     vec3 weights = vec3(two_weights, 1 - two_weights.x - two_weights.y);
     vec3 across = dFdx(weights);
     vec3 down = dFdy(weights);
-    return Fragment(seen, blended_normal, face_normal, blended_paint, indices.xyz, weights, weights * inversesqrt(max(across * across + down * down, 1e-20)));
+    return Fragment(seen, blended_normal, face_normal, blended_paint, dFdx(blended_paint), dFdy(blended_paint), uint(face_traits), indices.xyz, weights,
+                    weights * inversesqrt(max(across * across + down * down, 1e-20)));
 }
 
 // Interpolates in clip space, where corners behind the camera need no special care.
@@ -48,12 +54,17 @@ Fragment as_read(uint index) {
     vec3 from_edges = weights * inversesqrt(max(per_column * per_column + per_row * per_row, 1e-30));
     weights /= weights.x + weights.y + weights.z;
     mat4 to_seen = draw.view;
+    vec4 paint = triangle.paints * weights;
+    // From the corners' differences, so that an even paint has none.
+    mat3x4 rises = mat3x4(triangle.paints[0] - paint, triangle.paints[1] - paint, triangle.paints[2] - paint);
+    float whole = areas.x + areas.y + areas.z;
+    whole = mix(whole, 1e-30, abs(whole) < 1e-30);
     return Fragment((to_seen * vec4(triangle.positions * weights, 1)).xyz, mat3(to_seen) * (triangle.normals * weights), mat3(to_seen) * triangle.flat_normal,
-                    triangle.paints * weights, triangle.elements, weights, from_edges);
+                    paint, rises * (per_column / whole), rises * (per_row / whole), triangle.traits, triangle.ids, weights, from_edges);
 }
 
 void main() {
-    begin_triangles();
+    begin_faces();
     float depth = gl_FragCoord.z;
     Fragment fragment;
     if ((variant & is_splatted) == 0) {
@@ -70,10 +81,12 @@ void main() {
         depth = mix(depth, splats_depth, is_cover);
         fragment = as_read(mix(indices.w, splatted, is_cover));
     }
-    float from_edge = min(fragment.from_edges.x, min(fragment.from_edges.y, fragment.from_edges.z));
-    // A splatted pixel has passed this test already.
-    bool is_covered = (variant & wires_only) == 0 || from_edge <= wire_half_width() || indices.w == no_element;
-    vec4 own = color_of_paint(fragment.paint);
+    vec3 from_edges = mix(fragment.from_edges, vec3(1e30), bvec3(fragment.traits & uvec3(1, 2, 4)));
+    float from_edge = min(from_edges.x, min(from_edges.y, from_edges.z));
+    bool is_covered = ((variant & wires_only) == 0 || from_edge <= wire_half_width()) && ((fragment.traits & is_cap) != 0 || !is_cut_away(draw.seen_clip_plane, fragment.position));
+    // A splatted pixel has passed those tests already.
+    is_covered = is_covered || indices.w == no_element;
+    vec4 own = color_of_paint(fragment.paint, fragment.paint_across, fragment.paint_down);
     own.rgb = (variant & is_lit) != 0 ? lit(own.rgb, fragment.normal) : own.rgb;
     own.rgb = (variant & wires_over) != 0 ? mix(own.rgb, 0.25 * own.rgb, clamp(wire_half_width() + 0.5 - from_edge, 0, 1)) : own.rgb;
     float drawn_depth = behind_strokes(depth, fragment.position, fragment.flat_normal);
@@ -84,7 +97,7 @@ void main() {
     gl_FragDepth = drawn_depth;
     if ((pass_flags & pass_has_ids) != 0) {
         vec3 weights = fragment.weights;
-        uint nearer = mix(fragment.elements.y, fragment.elements.z, weights.z > weights.y);
-        id = element_id(mix(fragment.elements.x, nearer, max(weights.y, weights.z) > weights.x), depth);
+        uint nearer = mix(fragment.ids.y, fragment.ids.z, weights.z > weights.y);
+        id = element_id(mix(fragment.ids.x, nearer, max(weights.y, weights.z) > weights.x), depth);
     }
 }

@@ -3,16 +3,18 @@
 // In the camera's space.
 layout(location = 0) out vec3 seen;
 layout(location = 1) out vec3 blended_normal;
-layout(location = 2) flat out vec3 face_normal;
+layout(location = 2, component = 0) flat out vec3 face_normal;
+// The `traits` of the face.
+layout(location = 2, component = 3) flat out float face_traits;
 layout(location = 3) out vec4 blended_paint;
 // Two of the barycentric coordinates.
 layout(location = 4) out vec2 two_weights;
-// The corners' elements. With `is_splatted`, only the last is set: the triangle's index, or
+// The corners' ids. With `is_splatted`, only the last is set: the triangle's index, or
 // `no_element` for the cover.
 layout(location = 5) flat out uvec4 indices;
 
 void main() {
-    begin_triangles();
+    begin_faces();
     uint which = uint(gl_VertexIndex) % 3;
     uint index = uint(gl_VertexIndex) / 3;
     vec3 position;
@@ -28,19 +30,23 @@ void main() {
         }
         Corner corner = corner_of(face, which);
         vec3 flat_normal = normal_between(places[1] - places[0], places[2] - places[0]);
-        seen = (draw.view * vec4(corner.position, 1)).xyz;
-        blended_normal = mat3(draw.view) * ((variant & is_smooth) != 0 ? normal_at(corner.bend, flat_normal) : flat_normal);
-        face_normal = mat3(draw.view) * flat_normal;
+        position = placed(face, corner.position);
+        seen = (draw.view * vec4(position, 1)).xyz;
+        blended_normal = mat3(draw.view) * placed_normal(face, (variant & is_smooth) != 0 ? normal_at(corner.bend, flat_normal) : flat_normal);
+        face_normal = mat3(draw.view) * placed_normal(face, flat_normal);
+        face_traits = face.traits;
         blended_paint = corner.paint;
         two_weights = vec2(which == 0, which == 1);
-        indices = uvec4(face.elements, index);
-        gl_Position = is_known ? clip_of(draw.view_projection, corner.position) : nowhere;
+        indices = uvec4(face.ids, index);
+        gl_Position = is_known ? clip_of(draw.view_projection, position) : nowhere;
     } else if (gl_InstanceIndex == 0) {
         indices = uvec4(no_element);
         gl_Position = cover_corner(gl_VertexIndex);
     } else {
         indices = uvec4(large_primitive(gl_InstanceIndex - 1, index));
-        find_place(face_of(indices.w), which, position);
+        Face face = face_of(indices.w);
+        find_place(face, which, position);
+        position = placed(face, position);
         vec4 clip = clip_of(draw.view_projection, position);
         vec2 half_panel = draw.viewport.zw / 2 * draw.splatting.subpixels;
         vec2 rounded = (in_subpixels(clip, half_panel) / half_panel - 1) * clip.w;

@@ -85,6 +85,12 @@ private:
             start = context.matrices.to_pixels(box->low, panel);
             size = context.matrices.to_pixels(box->high, panel) - start;
         }
+        // Each edge of a box is rounded by itself, so that blocks that share it meet.
+        const glm::dvec2 first = glm::floor(start + 0.4999);
+        const glm::dvec2 last = glm::floor(start + size + 0.4999);
+        if (spec_.options.box && first.x != last.x && first.y != last.y) {
+            return {first, last};
+        }
         const glm::dvec2 rounded = glm::sign(size) * glm::max(glm::round(glm::abs(size)), 1.0);
         start = glm::floor(start + (size - rounded) / 2.0 + 1e-4);
         return {start, start + rounded};
@@ -92,10 +98,8 @@ private:
 
     /// `start` is the region's first corner in the panel, and `step` the cells of one pixel.
     void place_cells(const DrawContext& context, glm::dvec2 start, glm::dvec2 step) {
-        const glm::dvec3 cells(region_.width, region_.height, 1);
-        const Bounds box = bounds(nullptr).value_or(Bounds{});
-        const glm::dvec3 cell = (box.high - box.low) / cells;
-        set_grid(cells, box.low, {cell.x, 0, 0, 0, cell.y, 0, 0, 0, 0});
+        set_grid(make_grid(spec_, {}, placement(), {region_.width, region_.height, 1},
+                           bounds(nullptr).value_or(Bounds{})));
         // An image lies on whole pixels, and among 3D layers has no place in the world.
         const glm::dvec2 half_panel = size_of(context.area.extent) / 2.0;
         const glm::dvec2 scale = 1.0 / (step * half_panel);
@@ -272,7 +276,8 @@ private:
 
 std::unique_ptr<LayerRenderer> ImageLayerSpec::make_renderer(const VulkanDevice& gpu,
                                                              Program* program) const {
-    return std::make_unique<ImageLayerRenderer>(gpu, *this, program);
+    return is_field ? make_field_renderer(gpu, program)
+                    : std::make_unique<ImageLayerRenderer>(gpu, *this, program);
 }
 
 } // namespace transom::present

@@ -3,9 +3,12 @@
 #include "base/fork_safety.hpp"
 #include "base/wording.hpp"
 #include "present/layers/common/coloring.hpp"
+#include "present/layers/common/curvilinear.hpp"
 #include "present/layers/image/parameters.h"
 
+#include <spirv/cover_vert.hpp>
 #include <spirv/image_vert.hpp>
+#include <text/field_frag.hpp>
 #include <text/image_frag.hpp>
 
 #include <fmt/format.h>
@@ -20,7 +23,7 @@ namespace {
 constexpr std::size_t longest_side = std::size_t{1} << 24U;
 
 Attribute::Axis channel_axis(const Image& image) {
-    const Shape shape = image.pixels ? image.pixels.array().shape() : Shape{1};
+    const Shape shape = image.pixels ? image.pixels.shape() : Shape{1};
     if (shape.rank() != 3 || image.pixels.element().components != 1) {
         return Attribute::Axis::none;
     }
@@ -29,10 +32,33 @@ Attribute::Axis channel_axis(const Image& image) {
     return is_first ? Attribute::Axis::first : Attribute::Axis::last;
 }
 
+bool has_coordinates(const Image& image) {
+    return std::ranges::any_of(image.coordinates, [](const View& along) { return bool(along); });
+}
+
+std::shared_ptr<const LayerSpec> curvilinear_spec(const Image& image) {
+    const View& pixels = image.pixels;
+    const bool is_first = channel_axis(image) == Attribute::Axis::first && !pixels.component_axis();
+    // The image's own checks come first.
+    Image plain = image;
+    plain.positions = {};
+    const ImageLayerSpec checked(plain);
+    if (image.box || has_coordinates(image) || image.region || image.depth ||
+        image.coloring.source || checked.curve() != 0) {
+        throw checked.error("with positions it takes no box, coordinates, region, depth, coloring, "
+                            "exposure, tone map, gamma or srgb; leave those out");
+    }
+    return make_curvilinear_spec(image, !is_first               ? pixels
+                                        : pixels.shape()[0] > 1 ? components(pixels, 0)
+                                                                : pixels.slice({0}));
+}
+
 } // namespace
 
 ImageLayerSpec::ImageLayerSpec(const Image& image)
-    : BuiltinSpec(base::worded("Image", "image"), image, image.pixels), options(image) {
+    : BuiltinSpec(base::worded("Image", "image"), image, image.pixels), options(image),
+      is_field(has_coordinates(image) || image.values_on == Location::nodes || has_contours() ||
+               placing) {
     check_choice("channels", image.channels, Channels::first);
     check_choice("tone_map", image.tone_map, ToneMap::aces);
     check_number("exposure", image.exposure, -100, false);
@@ -45,7 +71,14 @@ ImageLayerSpec::ImageLayerSpec(const Image& image)
         add(color_attribute, "pixels", image.pixels, channel_axis(image), true);
     std::ignore = region_in(pixels.view().array().shape());
     if (image.box) {
-        check_flat(*image.box, pixels.channels() == 1);
+        check_flat(*image.box);
+    }
+    add_grid(pixels, 2, image.box, image.coordinates, image.values_on);
+    check_contours();
+    if (is_field && (image.depth || image.region)) {
+        throw error(
+            fmt::format("an image with coordinates, nodes, contours or a transform takes no {}",
+                        image.depth ? "depth; leave it out" : "region; slice its array instead"));
     }
     if (image.depth) {
         add_scalars(auxiliary_attribute, "depth", image.depth, pixels.items());
@@ -54,35 +87,29 @@ ImageLayerSpec::ImageLayerSpec(const Image& image)
                 "it must have the height and the width of the pixels");
         }
     }
-    space = image.depth ? Space::solid : Space::backdrop;
+    space = image.depth ? Space::solid : is_field ? Space::flat : Space::backdrop;
     // The cursor's place alone tells which pixel of a backdrop it is on.
-    writes_ids = space == Space::solid;
-    rows_run_down = bytes_are_grey = true;
-    shaders = coloring_spec(*this, image.coloring, spirv::image_vert, text::image_frag,
+    writes_ids = space != Space::backdrop;
+    has_faces = fills_panel = is_field;
+    rows_run_down = !has_coordinates(image);
+    bytes_are_grey = true;
+    shaders = coloring_spec(*this, image.coloring,
+                            is_field ? Code(spirv::cover_vert) : Code(spirv::image_vert),
+                            is_field ? text::field_frag : text::image_frag,
                             {.has_depth = static_cast<bool>(image.depth),
                              .blend = Blend::alpha,
                              .blends_with_depth = true});
     blends = shaders || pixels.channels() == 4;
 }
 
-void ImageLayerSpec::check_flat(const Box& box, bool has_scalars) const {
+void ImageLayerSpec::check_flat(const Box& box) const {
     const double low = box.min.doubles()[2];
     const double high = box.max.doubles()[2];
-    if (low == 0 && high == 0) {
-        return;
+    if (low != 0 || high != 0) {
+        throw error(fmt::format("its box runs from {} to {} along z, and an image is flat; {}, and "
+                                "give it a transform to place it in 3D",
+                                low, high, base::worded("leave z at 0", "give corners of (x, y)")));
     }
-    // A volume would take the channels of colours for one more axis.
-    const auto in_3d =
-        has_scalars
-            ? base::worded("draw a Volume of {1, height, width} as slices, in a box that has "
-                           "some thickness along z",
-                           "draw volume(name, pixels[None], mode=\"slices\", box=box), with a "
-                           "box that has some thickness along z")
-            : base::worded("draw a Mesh that has a vertex with its colour for each pixel",
-                           "draw a mesh that has a vertex with its colour for each pixel");
-    throw error(fmt::format(
-        "its box runs from {} to {} along z, and an image has no place in 3D; {}, or {}", low, high,
-        base::worded("leave z at 0", "give corners of (x, y)"), in_3d));
 }
 
 Region ImageLayerSpec::region_in(const Shape& whole) const {
@@ -137,5 +164,8 @@ std::uint32_t ImageLayerSpec::curve() const noexcept {
 } // namespace transom::present
 
 std::shared_ptr<const transom::present::LayerSpec> transom::detail::make_spec(const Image& image) {
+    if (image.positions) {
+        return present::curvilinear_spec(image);
+    }
     return base::make_owned<present::ImageLayerSpec>(image);
 }

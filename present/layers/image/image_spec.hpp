@@ -23,9 +23,13 @@ public:
                                                                Program* program) const override;
 
     Image options;
+    /// As field.cpp describes.
+    bool is_field;
 
 private:
-    void check_flat(const Box& box, bool has_scalars) const;
+    [[nodiscard]] std::unique_ptr<LayerRenderer> make_field_renderer(const VulkanDevice& gpu,
+                                                                     Program* program) const;
+    void check_flat(const Box& box) const;
 };
 
 } // namespace transom::present

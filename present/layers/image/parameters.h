@@ -8,6 +8,9 @@ namespace transom::present::glsl::image {
 // Pixels are made from samples: the image's cells, the texels of a mip level, or reduce.comp's
 // tiles.
 struct Parameters {
+    // For field.frag: its first three columns lead from a pixel, counted from the panel's middle,
+    // to the grid. The last is the grid's normal in the camera's space.
+    mat4 pixel_to_grid;
     // The sample at the panel's top left corner, and the samples from one pixel to the next.
     vec2 corner_sample;
     vec2 samples_per_pixel;
@@ -30,6 +33,8 @@ const uint is_filtered = 32, has_curve = 64, by_reinhard = 128, by_aces = 256, h
 const uint has_tiles = 1024, tiles_have_values = 2048, tiles_have_quads = 4096;
 // With `has_curve`: the sRGB curve takes the place of gamma.
 const uint by_srgb = 8192;
+// For field.frag: whether the values are on nodes along the columns, and along the rows.
+const uint has_nodes_across = 16384, has_nodes_down = 32768;
 
 // A tile has at most so many cells along a side, and a pixel takes at most its square of samples.
 const uint most_along_a_side = 128;

@@ -37,12 +37,17 @@ void main() {
     uint end = uint(square_corner(which).x);
     float side = 2 * square_corner(which).y - 1;
     ends = ends_of(segment);
-    vec3 from = read_far_position(ends.x);
-    vec3 to = read_far_position(ends.y);
+    vec3 from = placed(read_far_position(ends.x));
+    vec3 to = placed(read_far_position(ends.y));
     vec4 a = draw.view_projection * vec4(from, 1);
     vec4 b = draw.view_projection * vec4(to, 1);
     bool is_drawn = max(ends.x, ends.y) < draw.positions.count && all_finite(from) && all_finite(to);
     vec2 kept = vec2(share_kept(a, b), share_kept(b, a));
+    if ((layer_flags & is_clipped) != 0) {
+        vec2 past = vec2(dot(draw.clip_plane, vec4(from, 1)), dot(draw.clip_plane, vec4(to, 1)));
+        kept = mix(kept, min(kept, past.yx / (past.yx - past)), greaterThan(past, vec2(0)));
+        is_drawn = is_drawn && min(past.x, past.y) <= 0;
+    }
     is_drawn = is_drawn && min(kept.x, kept.y) >= 0 && kept.x + kept.y >= 1;
     // Each cut starts from the other end, as its own may be very far away.
     precise vec4 cut_a = b + (a - b) * kept.x;
@@ -59,7 +64,7 @@ void main() {
     before = vec3(0);
     if ((pass_flags & pass_is_translucent) != 0) {
         uvec2 earlier = ends_of(max(segment, 1) - 1);
-        vec3 position = read_position(earlier.x);
+        vec3 position = placed(read_position(earlier.x));
         vec4 clip = draw.view_projection * vec4(position, 1);
         vec2 back = (clip.xy / clip.w * draw.viewport.zw / 2 - start) / reach;
         bool is_joined = segment > 0 && earlier.y == ends.x && earlier.x < draw.positions.count && all_finite(position) && clip.z <= clip.w && kept.x >= 1;

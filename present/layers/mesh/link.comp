@@ -4,6 +4,7 @@
 #include "normals.glsl"
 
 void main() {
+    begin_triangles();
     uint triangle = thread_index();
     if (triangle >= parameters.triangles) {
         return;

@@ -11,11 +11,12 @@ uint hash_of(uvec3 place) {
 }
 
 void main() {
+    begin_triangles();
     uint vertex = thread_index();
     if (vertex >= draw.positions.count) {
         return;
     }
-    vec3 position = read_position(vertex);
+    vec3 position = read_position(positions, origin, exponent, vertex);
     uvec3 place = place_of(position);
     uint slot;
     uint unused;
@@ -24,7 +25,7 @@ void main() {
     for (bool is_found = !all_finite(position); !is_found; slot = mix(slot + 1, 0u, slot + 1 == parameters.table_size)) {
         uint there = atomicCompSwap(word_of(slot).bits, ~0u, vertex);
         owner = mix(there, vertex, there == ~0u);
-        is_found = owner == vertex || place_of(read_position(owner)) == place;
+        is_found = owner == vertex || place_of(read_position(positions, origin, exponent, owner)) == place;
     }
     head_of(vertex).bits = mix(has_no_place, mix(is_alias | owner, end_of_list, owner == vertex), all_finite(position));
 }

@@ -166,7 +166,7 @@ private:
         const float radius = diameter(context) / 2;
         set_parameters(glsl::points::Parameters{
             .world_radius =
-                spec_.size_factor *
+                spec_.size_factor * block().placement_scale *
                 (spec_.options.radius.number ? local().length(*spec_.options.radius.number) : 1),
             .pixel_radius = radius,
             .has_solid_color = spec_.options.color.rgb.has_value(),

@@ -18,6 +18,8 @@ struct Projector {
     float world_radius;
     float pixel_radius;
     bool is_flat;
+    mat4x3 placement;
+    vec4 clip_plane;
 };
 
 Projector panel_projector() {
@@ -25,7 +27,7 @@ Projector panel_projector() {
     vec2 half_size = draw.viewport.zw / 2;
     return Projector(draw.positions, draw.local_origin, draw.unit_exponent, draw.view_projection, draw.view, half_size,
                      vec2(lens[0][0], lens[1][1]) * half_size, (1 + lens[3].xy - lens[2].xy) * half_size,
-                     parameters.world_radius, parameters.pixel_radius, is_orthographic());
+                     parameters.world_radius, parameters.pixel_radius, is_orthographic(), mat4x3(draw.placement), draw.clip_plane);
 }
 
 struct Point {
@@ -65,6 +67,7 @@ vec4 box_of_sphere(Projector projector, vec4 ball) {
 // False if the point is not to be drawn.
 bool find_point(Projector projector, uint index, out Point point) {
     vec3 position = read_position(projector.positions, projector.origin, projector.exponent, index);
+    position = (layer_flags & is_transformed) != 0 ? moved_by(projector.placement, position) : position;
     vec4 clip = projector.to_clip * vec4(position, 1);
     float nearness = 1 / clip.w;
     bool is_sized = (variant & with_radius) != 0;
@@ -77,7 +80,7 @@ bool find_point(Projector projector, uint index, out Point point) {
     point.box = mix(point.centre.xyxy + vec4(-1, -1, 1, 1) * point.radius, box_of_sphere(projector, point.ball), bvec4(is_sphere));
     // An orthographic sphere may reach into the view from before the near plane or behind the far one.
     bool is_in_depth = is_sphere || (clip.z >= 0 && clip.z <= clip.w) || ((~variant & (with_radius | as_spheres)) == 0 && projector.is_flat && !is_speck(point));
-    return all_finite(position) && (!is_sized || (is_finite(radius) && radius > 0)) && is_in_depth;
+    return all_finite(position) && (!is_sized || (is_finite(radius) && radius > 0)) && is_in_depth && !is_cut_away(projector.clip_plane, position);
 }
 
 // For a pixel's centre inside the point's box: whether the point covers it, and at which depth. The

@@ -2,6 +2,7 @@
 #include "base/fork_safety.hpp"
 #include "base/wording.hpp"
 #include "present/layers/common/descriptor_binder.hpp"
+#include "present/layers/common/placement_reader.hpp"
 #include "present/layers/layer.hpp"
 #include "present/shader/spirv/layouts.hpp"
 
@@ -22,7 +23,13 @@ public:
     bool prepare(const DrawContext& context) override {
         Constants constants = {};
         constants[pass_flags_constant] = context.is_transparent ? pass_is_transparent_flag : 0;
-        binder_.prepare(context, constants);
+        DrawContext own = context;
+        if (const std::optional<glm::dmat4>& transform = placement().transform) {
+            own.matrices.view *= *transform;
+            own.matrices.eye =
+                inverse_of(*transform) * (own.matrices.eye - glm::dvec3((*transform)[3]));
+        }
+        binder_.prepare(own, constants);
         find_inputs(context);
         has_begun_ = false;
         return false;
@@ -148,6 +155,11 @@ void check_shader(const ProgramSpec& spec) {
         }
     }
     for (const Binding& binding : shader.arrays) {
+        if (binding.view.is_rearranged()) {
+            throw spec.error(fmt::format("a shader reads \"{}\" as it lies in memory; pass the "
+                                         "array itself, and index it in the shader",
+                                         binding.view.array().name()));
+        }
         if (binding.view.component_axis()) {
             throw spec.error(fmt::format("a shader reads \"{}\" as it lies in memory; pass the "
                                          "array itself, without the axis of its components",
@@ -187,6 +199,7 @@ public:
         check_shader(*spec);
         name = spec->shader.name;
         arrays = arrays_of(shader);
+        add_transform(*this, shader.transform);
         const bool in_3d = shader.depth.value_or(static_cast<bool>(shader.vertex));
         space = in_3d ? Space::solid : Space::none;
         blends = shader.blend != Blend::none;

@@ -6,12 +6,11 @@ namespace transom::present::glsl::surface {
 #endif
 
 struct Parameters {
-    // The box's low corner.
+    // Where the knots count from, at the low end of the range.
     vec3 origin;
     // That of the crease angle.
     float crease_cosine;
-    // The distances from one column to the next, from the low end of the range to the high end, and
-    // from one row to the next.
+    // A grid unit along the columns, the height of the range, and a grid unit along the rows.
     vec3 spacing;
 };
 

@@ -13,6 +13,11 @@
 namespace transom::present {
 namespace {
 
+/// A surface's rows run along z, and its grid's third axis is the height.
+Bounds with_y_and_z_swapped(const Bounds& box) {
+    return {{box.low.x, box.low.z, box.low.y}, {box.high.x, box.high.z, box.high.y}};
+}
+
 class SurfaceLayerSpec final : public BuiltinSpec {
 public:
     explicit SurfaceLayerSpec(const Surface& surface)
@@ -21,8 +26,14 @@ public:
         check_box(surface.box, 3);
         add_field("height", surface.height, 2, expected());
         std::ignore = spans(surface.height.array().shape());
+        add_grid(attributes[color_attribute], 2, surface.box, surface.coordinates,
+                 surface.values_on);
+        grid.prefers_nodes = true;
+        if (grid.box) {
+            grid.box = with_y_and_z_swapped(*grid.box);
+        }
         space = Space::solid;
-        has_faces = true;
+        has_faces = is_block = true;
         takes_each_value = false;
         shaders =
             coloring_spec(*this, surface.coloring, spirv::surface_coloring_vert, text::surface_frag,
@@ -79,16 +90,28 @@ public:
 
     std::optional<Bounds> bounds(const vulkan::Lease* lease) override {
         if (lease != nullptr) {
-            spans_ = spec_.spans(lease->get(spec_.arrays[0]).shape);
+            spans_ = spec_.spans(lease->get(spec_.options.height.array()).shape);
+            const bool has_coordinates = placement().has_coordinates();
+            cells_ =
+                make_grid(spec_, spec_.grid, placement(), {spans_ + 1.0, 1},
+                          has_coordinates ? Bounds{{}, {spans_, 0}} : centred_box({spans_, 0}));
         }
-        glm::dvec3 half = centred_box({spans_.x, 0, spans_.y}).high;
-        half.y = 0.3;
-        return spec_.options.box ? bounds_of(*spec_.options.box) : Bounds{-half, half};
+        if (!spec_.options.box) {
+            const Bounds all = whole_.value_or(with_y_and_z_swapped(cells_.bounds()));
+            cells_.axes[2].end = 0.15 * std::max(all.high.x - all.low.x, all.high.z - all.low.z);
+            cells_.axes[2].start = -cells_.axes[2].end;
+        }
+        return with_y_and_z_swapped(cells_.bounds());
+    }
+
+    void join(const Bounds& whole) override {
+        whole_ = placement().has_coordinates() ? std::optional(whole) : std::nullopt;
     }
 
     [[nodiscard]] std::optional<Units> units(const std::optional<Ends>& range) const override {
-        Bounds corners =
-            spec_.options.box ? bounds_of(*spec_.options.box) : Bounds{{}, {spans_.x, 0, spans_.y}};
+        Bounds corners = spec_.options.box || placement().has_coordinates()
+                             ? with_y_and_z_swapped(cells_.bounds())
+                             : Bounds{{}, {spans_.x, 0, spans_.y}};
         const Ends ends = range.value_or(Ends());
         corners.low.y = static_cast<double>(ends.x);
         corners.high.y = static_cast<double>(ends.y);
@@ -97,15 +120,25 @@ public:
 
 private:
     bool configure(const DrawContext& context) override {
-        const Bounds box = *bounds(&context.lease);
-        const glm::dvec3 spacing = (box.high - box.low) / glm::dvec3(spans_.x, 1, spans_.y);
-        // A height is in the middle of its cell, which is as high as the box.
-        set_grid({spans_ + 1.0, 1}, box.low - spacing * glm::dvec3(0.5, 0, 0.5),
-                 {spacing.x, 0, 0, 0, 0, spacing.z, 0, spacing.y, 0});
+        bounds(&context.lease);
+        // Evenly spaced nodes are the centres of uniform cells, and need no table of knots.
+        Grid shown = cells_;
+        for (GridAxis& axis : shown.axes) {
+            if (axis.is_on_nodes && axis.given.empty()) {
+                const double half =
+                    (axis.end - axis.start) / static_cast<double>(axis.count - 1) / 2;
+                axis = {axis.count, false, axis.start - half, axis.end + half};
+            }
+        }
+        const glm::dvec3 spacing = with_y_and_z_swapped({shown.unit(), {}}).low;
+        const glm::dvec3 corner = with_y_and_z_swapped({shown.corner(), {}}).low;
+        set_grid(shown, corner, {spacing.x, 0, 0, 0, 0, spacing.z, 0, spacing.y, 0},
+                 !shown.has_uniform_cells(), {0.5, 0.5, 0});
         marks_variant = glsl::marks_heights;
-        set_parameters(glsl::surface::Parameters{.origin = local().point(box.low),
-                                                 .crease_cosine = spec_.crease_cosine,
-                                                 .spacing = local().vector(spacing)});
+        set_parameters(glsl::surface::Parameters{
+            .origin = local().point(corner + spacing * glm::dvec3(0.5, 0, 0.5)),
+            .crease_cosine = spec_.crease_cosine,
+            .spacing = local().vector(spacing)});
         variant = glsl::is_lit | (spec_.crease_cosine < 1 ? glsl::is_smooth : 0U);
         const auto triangles = static_cast<std::uint32_t>(2 * spans_.x * spans_.y);
         set_triangles(context, triangles, triangles);
@@ -114,6 +147,8 @@ private:
 
     const SurfaceLayerSpec& spec_;
     glm::dvec2 spans_ = {1, 1};
+    Grid cells_;
+    std::optional<Bounds> whole_;
 };
 
 std::unique_ptr<LayerRenderer> SurfaceLayerSpec::make_renderer(const VulkanDevice& gpu,

@@ -2,6 +2,8 @@
 // its row, and its height as a fraction of the range.
 #include "parameters.h"
 #include "../common/colors.glsl"
+#include "../common/contours.glsl"
+#include "../common/grid.glsl"
 #include "../common/triangles.glsl"
 
 ColorScale heights_scale;
@@ -11,6 +13,7 @@ vec3 low_corner;
 vec3 distances;
 
 void begin_triangles() {
+    begin_grid();
     heights_scale = find_scale();
     heights = draw.colors;
     grid_size = draw.grid.xy;
@@ -23,7 +26,7 @@ Face face_of(uint triangle) {
     uint row = triangle / 2 / (grid_size.x - 1);
     uint column = triangle / 2 - row * (grid_size.x - 1);
     uint first = row * grid_size.x + column;
-    return Face(first + uvec3(triangle % 2 * (grid_size.x + 1), 1, grid_size.x), uvec3(column, row, triangle % 2));
+    return plain_face(first + uvec3(triangle % 2 * (grid_size.x + 1), 1, grid_size.x), uvec3(column, row, triangle % 2));
 }
 
 uvec2 cell_of(Face face, uint which) {
@@ -39,11 +42,28 @@ bool find_height(uvec2 cell, out float height) {
     return is_known;
 }
 
+vec3 point_of(uvec2 cell, float height) {
+    vec2 centre = is_stretched ? knots_at(ivec3(2 * cell + 1, 0)).xy : vec2(cell);
+    return low_corner + vec3(centre.x, height, centre.y) * distances;
+}
+
+// In grid units, to the neighbours before and after along x, and along z.
+vec4 gaps_round(uvec2 cell) {
+    if (!is_stretched) {
+        return vec4(1);
+    }
+    vec3 before = knots_at(ivec3(2 * cell, 1) - 1);
+    vec3 own;
+    vec3 after;
+    knots_from(ivec3(2 * cell + 1, 0), own, after);
+    return max(vec4(own.xy - before.xy, after.xy - own.xy).xzyw, 1e-20);
+}
+
 bool find_place(Face face, uint which, out vec3 position) {
     uvec2 cell = cell_of(face, which);
     float height;
     bool is_known = find_height(cell, height);
-    position = low_corner + vec3(cell.x, height, cell.y) * distances;
+    position = point_of(cell, height);
     return is_known;
 }
 
@@ -63,8 +83,8 @@ Corner corner_of(Face face, uint which) {
         are_known = bvec4(are_known.yzw, is_known);
         is_known = find_height(cell + uvec2(int(side == 1) - int(side == 0), int(side == 3) - int(side == 2)), height);
     }
-    vec4 slopes = clamp((around - height) * vec4(-1, 1, -1, 1) * (distances.y / distances.xxzz), -1e9, 1e9);
-    return Corner(low_corner + vec3(cell.x, height, cell.y) * distances, vec4(cell, height, 0), mix(vec4(no_slope), slopes, are_known), is_known);
+    vec4 slopes = clamp((around - height) * vec4(-1, 1, -1, 1) * (distances.y / distances.xxzz) / gaps_round(cell), -1e9, 1e9);
+    return Corner(point_of(cell, height), vec4(cell, height, 0), mix(vec4(no_slope), slopes, are_known), is_known);
 }
 
 // Along each axis it takes the mean of those slopes that make no crease with the triangle.
@@ -78,10 +98,10 @@ vec3 normal_at(vec4 bend, vec3 flat_normal) {
     return normalize(vec3(-slope.x, 1, -slope.y));
 }
 
-vec4 color_of_paint(vec4 paint) {
+vec4 color_of_paint(vec4 paint, vec4 across, vec4 down) {
     vec4 usual = vec4(color_at(paint.z), 1);
 #ifdef TRANSOM_COLORING
     usual = transom_recolor(vec4(value_at(heights_scale, paint.z), 0, 0, 0), paint.z, paint.xy / (grid_size - 1), usual);
 #endif
-    return vec4(usual.rgb, 1);
+    return vec4(with_contours(usual.rgb, paint.z, vec2(across.z, down.z)), 1);
 }

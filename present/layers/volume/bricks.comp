@@ -56,9 +56,13 @@ void main() {
     }
     ivec3 first = side * ivec3(brick % bricks.x, brick / bricks.x % bricks.y, brick / bricks.x / bricks.y);
     vec2 ends;
+#ifdef SECOND_FIELD
+    ends = read_any(first);
+#else
     if (!has_plain_floats() || (view_flags & has_quads) == 0 || !read_floats(first, ends)) {
         ends = read_any(first);
     }
+#endif
     float importance = ends.y;
     if (mode != maximum && ends.y > unimportant && ends.y < all_important) {
         importance = (mode == isosurface ? min(ends.x, ends.y) <= 0 && max(ends.x, ends.y) >= 0 : has_opacity(ends)) ? all_important : unimportant;

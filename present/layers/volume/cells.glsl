@@ -1,7 +1,8 @@
 // Takes a ray through a volume, one cell at a time. A cell lies between eight voxels' centres, and
 // inside it the values along a ray are a cubic. So nothing is sampled, and nothing is stepped over.
 //
-// Coordinates are in voxels, whose centres lie at whole numbers, and distances along a ray too.
+// Coordinates are in voxels, whose centres lie at whole numbers, and distances along a ray too. On a
+// stretched grid the unit is the mean voxel, and grid.glsl tells where the centres lie.
 #include "voxels.glsl"
 
 struct Ray {
@@ -23,12 +24,30 @@ void begin_ray(Ray given) {
     least_step = max(max(grid.x, grid.y), grid.z) * exp2(-20.0);
 }
 
-// The distance to the next face of the cubes of this side, or to the ray's end.
-float next_face(float from, float side) {
-    vec3 cube = floor((ray.start + from * ray.along) * (1 / side));
-    vec3 faces = ((cube + step(0, inverse_along)) * side - ray.start) * inverse_along;
-    faces = mix(faces, faces + side * abs(inverse_along), lessThan(faces, vec3(from + least_step)));
-    return min(max(min(min(faces.x, faces.y), faces.z), from + least_step), ray.end);
+// The distance to a face of the cubes of so many cells. Those outside the grid are never reached.
+vec3 distances_to(ivec3 faces, int side) {
+    ivec3 voxel = faces * side;
+    vec3 distances = (knots_at(2 * voxel + 1) - ray.start) * inverse_along;
+    return mix(vec3(1e30), distances, lessThan(uvec3(voxel), uvec3(grid)));
+}
+
+// The distance to the next face of the cubes of so many cells, or to the ray's end, and the cube before it.
+float next_face(float from, int side, out ivec3 cube) {
+    vec3 faces;
+    if (is_stretched) {
+        cube = (knots_before(ray.start + (from + least_step) * ray.along, grid) - 1 >> 1) >> findLSB(side);
+        ivec3 ahead = ivec3(step(0, inverse_along));
+        faces = distances_to(cube + ahead, side);
+        bvec3 is_passed = lessThan(faces, vec3(from + least_step));
+        cube += mix(ivec3(0), 2 * ahead - 1, is_passed);
+        faces = distances_to(cube + ahead, side);
+    } else {
+        faces = ((floor((ray.start + from * ray.along) * (1.0 / side)) + step(0, inverse_along)) * side - ray.start) * inverse_along;
+        faces = mix(faces, faces + side * abs(inverse_along), lessThan(faces, vec3(from + least_step)));
+    }
+    float to = min(max(min(min(faces.x, faces.y), faces.z), from + least_step), ray.end);
+    cube = is_stretched ? cube : ivec3(floor((ray.start + (from + to) / 2 * ray.along) * (1.0 / side)));
+    return to;
 }
 
 // Goes on to a brick that is more important than `bar`, or to the ray's end.
@@ -36,8 +55,9 @@ float pass_over_bricks(float from, float bar) {
     ivec3 bricks = count_bricks();
     bool is_passed;
     do {
-        float to = next_face(from, brick_side);
-        ivec3 brick = clamp(ivec3((ray.start + (from + to) / 2 * ray.along) * (1.0 / brick_side)), ivec3(0), bricks - 1);
+        ivec3 brick;
+        float to = next_face(from, int(brick_side), brick);
+        brick = clamp(brick, ivec3(0), bricks - 1);
         is_passed = uintBitsToFloat(read_scratch(own_scratch, (brick.z * bricks.y + brick.y) * bricks.x + brick.x, 1).x) <= bar;
         from = mix(from, to, is_passed);
     } while (is_passed && from < ray.end);
@@ -51,7 +71,7 @@ struct Corners {
 };
 
 bool may_have_gaps() {
-    return value_scalar() >= f16 || (variant & has_gaps) != 0;
+    return voxel_format.is_magnitude || voxel_format.scalar >= f16 || (variant & has_gaps) != 0;
 }
 
 // The driver unrolls this once it has folded the format. Eight calls would each be compiled for all
@@ -115,23 +135,37 @@ struct Segment {
 };
 
 Segment segment_from(float from) {
-    float to = next_face(from, 1);
-    vec3 cell = floor(ray.start + (from + to) / 2 * ray.along);
-    Corners corners = corners_of(ivec3(cell));
+    ivec3 cell;
+    float to = next_face(from, 1, cell);
+    Corners corners = corners_of(cell);
+    // The ray, and the place where one voxel gives way to the next, as shares of the cell's sides.
     vec3 start = ray.start - cell;
+    vec3 along = ray.along;
+    vec3 inverse = inverse_along;
+    vec3 border = vec3(0.5);
+    if (is_stretched) {
+        vec3 low;
+        vec3 high;
+        knots_from(2 * cell + 1, low, high);
+        vec3 sides = max(high - low, least_step);
+        start = (ray.start - low) / sides;
+        along /= sides;
+        inverse *= sides;
+        border = (knots_at(2 * cell + 2) - low) / sides;
+    }
     float voxel = 0;
     if (may_have_gaps()) {
-        vec3 middles = (0.5 - start) * inverse_along;
+        vec3 middles = (border - start) * inverse;
         middles = mix(middles, vec3(to), lessThan(middles, vec3(from + least_step)));
         to = mix(min(min(middles.x, middles.y), min(middles.z, to)), to, all(are_finite(corners.lower)) && all(are_finite(corners.upper)));
-        bvec3 is_past = greaterThanEqual(start + (from + to) / 2 * ray.along, vec3(0.5));
+        bvec3 is_past = greaterThanEqual(start + (from + to) / 2 * along, border);
         vec4 slab = mix(corners.lower, corners.upper, is_past.zzzz);
         vec2 row = mix(slab.xy, slab.zw, is_past.yy);
         voxel = mix(row.x, row.y, is_past.x);
         corners = filled(corners);
     }
-    vec3 entry = clamp(start + from * ray.along, 0, 1);
-    vec4 cubic = cubic_along(corners, entry, clamp(start + to * ray.along, 0, 1) - entry);
+    vec3 entry = clamp(start + from * along, 0, 1);
+    vec4 cubic = cubic_along(corners, entry, clamp(start + to * along, 0, 1) - entry);
     if (mode == isosurface) {
         // Values lie between their corners'. Rounding must not say otherwise, beside a plateau at the very
         // level or a huge fill value.
@@ -142,8 +176,17 @@ Segment segment_from(float from) {
     return Segment(to, cubic, voxel);
 }
 
-// Of the interpolated values, for each voxel. Not finite if all voxels near one side are not.
-vec3 gradient_at(vec3 at) {
+// A place among the voxels' indices, and the sides of its cell.
+vec3 in_indices(vec3 place, out vec3 sides) {
+    sides = vec3(1);
+    vec3 share;
+    return is_stretched ? between_centres(place, grid, share, sides) + share : place;
+}
+
+// Of the interpolated values, for each unit. Not finite if all voxels near one side are not.
+vec3 gradient_at(vec3 place) {
+    vec3 sides;
+    vec3 at = in_indices(place, sides);
     vec3 slope = vec3(0);
     for (int side = 0; side < 6; ++side) {
         vec3 towards = vec3(equal(ivec3(side / 2), ivec3(0, 1, 2))) * ((side & 1) - 0.5);
@@ -151,5 +194,6 @@ vec3 gradient_at(vec3 at) {
         Corners corners = corners_of(ivec3(cell));
         slope += towards * cubic_along(may_have_gaps() ? filled(corners) : corners, at + towards - cell, vec3(0)).x;
     }
-    return slope;
+    // At the grid's end only a part of the step has been taken. Blocks would have a seam if it counted whole.
+    return is_stretched ? slope / (sides * max(min(at + 0.5, vec3(grid - 1)) - max(at - 0.5, 0), 0.5)) : slope;
 }

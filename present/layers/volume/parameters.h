@@ -9,13 +9,13 @@ struct Parameters {
     // The isosurface's value as a `Split`. If `has_level` is zero, it is the middle of the range.
     vec3 level_parts;
     int level_exponent;
-    // The box's low corner.
-    vec3 origin;
+    // From the local frame to voxels: the places of the grid's knots, less a half.
+    mat4 to_voxels;
     // How fast light falls off at an opacity of 1, for each unit of length.
     float extinction;
-    vec3 voxels_per_unit;
     uint has_level;
-    // Where the slice across each axis lies, in voxels. Negative for none.
+    uvec2 padding;
+    // Where the slice across each axis lies, in voxels. Under -1 for none.
     vec3 slice_positions;
     // The samples that the transfer function needs from one end of the range to the other.
     float opacity_detail;

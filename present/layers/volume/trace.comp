@@ -4,7 +4,10 @@
 //   ray_march   `gather` blends the values from front to back, by the palette's colours and opacities
 //   maximum     `find_maximum` keeps the largest
 //   isosurface  `find_surface` stops where they cross the level, and lights that by the gradient
-//   slices      `cut` reads one voxel of the nearest slice
+//   slices      `find_slice` reads one voxel of the nearest slice
+//
+// A ray that comes in through the cut of a clip plane ends there, with the voxel's colour. For an
+// isosurface that holds only above the level, so that the body looks solid.
 //
 // A ray ends at an infinite voxel, and passes through NaN. volume.cpp says when a pixel is mixed
 // from several dispatches. Where there is translucent geometry, the volume's light is dimmed by the
@@ -38,25 +41,59 @@ vec3 direction_of(vec3 vector) {
     return vector / max(length_of(vector), 1e-37);
 }
 
-Hit at_infinity(float distance) {
-    return Hit(vec4(infinity_color, 1), distance, all_important, ray.along / parameters.voxels_per_unit);
+// The ray's direction in the local frame.
+vec3 heading;
+// Whether it has come in through the cut, and what it meets there.
+bool starts_at_cut;
+Hit cap;
+
+vec3 local_normal(vec3 in_voxels) {
+    return in_voxels * mat3(parameters.to_voxels);
 }
 
-Hit cut() {
+Hit at_infinity(float distance) {
+    return Hit(vec4(infinity_color, 1), distance, all_important, heading);
+}
+
+// `distance` is that of the ray's start or of its end.
+Hit on_cut(float distance) {
+    uint index = index_at(ray.start + distance * ray.along);
+    return index < draw.colors.count ? Hit(color_of(scale, index), distance, all_important, draw.clip_plane.xyz) : no_hit;
+}
+
+Hit find_slice() {
     Hit hit = no_hit;
     uint index = 0;
     for (int axis = 0; axis < 3; ++axis) {
         vec3 normal = vec3(equal(ivec3(axis), ivec3(0, 1, 2)));
         float position = dot(parameters.slice_positions, normal);
-        float distance = (position - 0.5 - dot(ray.start, normal)) * dot(inverse_along, normal);
-        uint there = index_of(ivec3(floor(ray.start + distance * ray.along + 0.5)));
-        if (position >= 0 && distance >= 0 && distance <= ray.end && (hit.distance < 0 || distance < hit.distance) && there < voxels.count) {
-            hit = Hit(vec4(0), distance, 0, normal);
+        float distance = (position - dot(ray.start, normal)) * dot(inverse_along, normal);
+        uint there = index_at(ray.start + distance * ray.along);
+        if (position >= -1 && distance >= 0 && distance <= ray.end && (hit.distance < 0 || distance < hit.distance) && there < voxels.count) {
+            hit = Hit(vec4(0), distance, 0, local_normal(normal));
             index = there;
         }
     }
     hit.color = color_of(scale, index);
     return hit;
+}
+
+vec3 surface_color_at(vec3 place) {
+#ifdef SECOND_FIELD
+    vec3 unused;
+    vec3 at = in_indices(place, unused);
+    vec4 sum = vec4(0);
+    for (int corner = 0; corner < 8; ++corner) {
+        ivec3 steps = ivec3(corner) >> ivec3(0, 1, 2) & 1;
+        vec3 weights = mix(1 - fract(at), fract(at), bvec3(steps));
+        // Labels have nothing between them.
+        weights = range_flags >> labels_shift != 0 ? vec3(equal(step(0.5, fract(at)), vec3(steps))) : weights;
+        sum += weights.x * weights.y * weights.z * paint_of(scale, index_of(ivec3(floor(at)) + steps));
+    }
+    return color_of_blend(sum).rgb;
+#else
+    return color_at(level_fraction);
+#endif
 }
 
 Hit find_surface() {
@@ -67,6 +104,7 @@ Hit find_surface() {
     // Two places in the segment with the crossing between them.
     vec2 bracket = vec2(0);
     bool is_found = false;
+    bool starts_inside = false;
     while (!is_found && segment.to < ray.end) {
         from = pass_over_bricks(segment.to, 0);
         side = mix(0, side, from == segment.to);
@@ -74,6 +112,8 @@ Hit find_surface() {
         vec4 places = turns_of(segment.cubic);
         vec4 sides = mix(vec4(-1), vec4(1), greaterThanEqual(values_at(segment.cubic, places), vec4(0)));
         side = mix(side, sides.x, side == 0);
+        // Offsets are negated where the level is the low end.
+        starts_inside = starts_inside || (from == 0 && is_finite(segment.voxel) && (side > 0) == (level_fraction != 0));
         bvec4 has_crossed = notEqual(sides, vec4(side));
         bracket = mix(mix(mix(places.zw, places.yz, has_crossed.zz), places.xy, has_crossed.yy), vec2(0), has_crossed.xx);
         is_found = from < ray.end && (is_finite(segment.voxel) ? any(has_crossed) : is_infinite(segment.voxel));
@@ -85,8 +125,9 @@ Hit find_surface() {
     }
     float distance = mix(from, segment.to, (bracket.x + bracket.y) / 2);
     vec3 slope = gradient_at(ray.start + distance * ray.along);
-    vec3 normal = all_finite(slope) && slope != vec3(0) ? direction_of(slope) * parameters.voxels_per_unit : ray.along / parameters.voxels_per_unit;
-    Hit hit = Hit(vec4(lit(color_at(level_fraction), mat3(draw.view) * direction_of(normal)), 1), distance, 0, normal);
+    vec3 normal = all_finite(slope) && slope != vec3(0) ? local_normal(direction_of(slope)) : heading;
+    Hit hit = Hit(vec4(lit(surface_color_at(ray.start + distance * ray.along), mat3(draw.view) * direction_of(normal)), 1), distance, 0, normal);
+    starts_at_cut = starts_at_cut && starts_inside;
     return !is_found ? no_hit : is_finite(segment.voxel) ? hit : at_infinity((from + segment.to) / 2);
 }
 
@@ -119,6 +160,10 @@ void gather(inout Hit hit, float from, float extinction, float clearness) {
     float detail = parameters.opacity_detail / max(scale.span, 1e-30);
     // Lavapipe ends an invocation's loops after 65,535 turns in all.
     float most_samples = (view_flags & on_cpu) != 0 ? clamp(45000 / (grid.x + grid.y + grid.z) - 4, 1, 32) : 32;
+    if (starts_at_cut && from < ray.end) {
+        hit = Hit(vec4(cap.color.rgb * clearness, 1), 0, 1, cap.normal);
+        starts_at_cut = false;
+    }
     while (from < ray.end && hit.color.a < nearly_opaque) {
         from = pass_over_bricks(from, 0);
         Segment segment = segment_from(from);
@@ -269,7 +314,17 @@ void main() {
     // In the local frame, as is `span`.
     vec3 start = unproject(ndc, 1);
     vec3 along = direction_of(unproject(ndc, 0.01) - start);
-    vec2 span = crossing_of(start, along, parameters.origin, parameters.origin + grid / parameters.voxels_per_unit);
+    heading = along;
+    vec3 in_voxels = mat3(parameters.to_voxels) * along;
+    float voxels_per_unit = length_of(in_voxels);
+    in_voxels /= voxels_per_unit;
+    vec2 span = crossing_of((parameters.to_voxels * vec4(start, 1)).xyz, in_voxels, vec3(-0.5), grid - 0.5) / voxels_per_unit;
+    float rise = dot(draw.clip_plane.xyz, along);
+    rise = mix(rise, 1e-20, abs(rise) < 1e-20);
+    float to_cut = -dot(draw.clip_plane, vec4(start, 1)) / rise;
+    if ((layer_flags & is_clipped) != 0) {
+        span = rise < 0 ? vec2(max(span.x, to_cut), span.y) : vec2(span.x, min(span.y, to_cut));
+    }
     if ((variant & is_mixed) != 0 && mode == ray_march) {
         vec2 through_all = crossing_of(start, along, trace.box_low, trace.box_high);
         vec2 stretch = through_all.x + (through_all.y - through_all.x) * trace.stretch;
@@ -280,14 +335,24 @@ void main() {
         drawn_depth = opaque_depth_at(pixel);
         span.y = drawn_depth > 0 ? min(span.y, length_of(unproject(ndc, drawn_depth) - start)) : span.y;
     }
-    float voxels_per_unit = length_of(along * parameters.voxels_per_unit);
     start += span.x * along;
     entry = start;
     per_unit = along * voxels_per_unit;
-    begin_ray(Ray((start - parameters.origin) * parameters.voxels_per_unit - 0.5, along * parameters.voxels_per_unit / voxels_per_unit,
-                  span.y > span.x ? min((span.y - span.x) * voxels_per_unit, length(vec3(grid))) : -1));
+    begin_ray(Ray((parameters.to_voxels * vec4(start, 1)).xyz, in_voxels, span.y > span.x ? min((span.y - span.x) * voxels_per_unit, length(vec3(grid))) : -1));
+    cap = no_hit;
+    if ((layer_flags & is_clipped) != 0 && ray.end > 0 && (span.x == to_cut || span.y == to_cut)) {
+        cap = on_cut(span.x == to_cut ? 0 : ray.end);
+    }
+    starts_at_cut = cap.distance == 0;
 
-    Hit hit = mode == slices ? cut() : mode == isosurface ? find_surface() : mode == maximum ? among_fragments(find_maximum(drawn_depth > 0)) : gather_between_fragments(parameters.extinction / voxels_per_unit);
+    Hit hit = mode == slices ? find_slice() : mode == isosurface ? find_surface() : mode == maximum ? find_maximum(drawn_depth > 0) : gather_between_fragments(parameters.extinction / voxels_per_unit);
+    // Among slices the cut is one more, and shows from behind too.
+    if (mode != ray_march && (starts_at_cut || (mode == slices && hit.distance < 0))) {
+        hit = cap;
+    }
+    if (mode == maximum) {
+        hit = among_fragments(hit);
+    }
 
     vec3 seen = (draw.view * vec4(start + hit.distance / voxels_per_unit * along, 1)).xyz;
     float depth = depth_at(seen.z);
@@ -296,7 +361,7 @@ void main() {
     Drawn drawn = drawn_at(at);
     drawn.color = packUnorm4x8(color);
     if (is_chosen || trace.starts_picture != 0) {
-        drawn.id = element_id(is_chosen ? index_of(ivec3(floor(ray.start + hit.distance * ray.along + 0.5))) : no_element, depth);
+        drawn.id = element_id(is_chosen ? index_at(ray.start + hit.distance * ray.along) : no_element, depth);
         // Translucent rays have stopped at the geometry, and so lie in front of it.
         drawn.depth = mode == slices || mode == isosurface ? behind_strokes(depth, seen, mat3(draw.view) * direction_of(hit.normal)) : 1;
     }

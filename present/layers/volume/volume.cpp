@@ -7,13 +7,15 @@
 #include "base/fork_safety.hpp"
 #include "base/wording.hpp"
 #include "present/layers/common/builtin_renderer.hpp"
+#include "present/layers/common/footprint.hpp"
 #include "present/layers/common/numbers.hpp"
-#include "present/layers/volume/footprint.hpp"
 #include "present/layers/volume/parameters.h"
 
 #include <spirv/bricks_comp.hpp>
+#include <spirv/bricks_second_comp.hpp>
 #include <spirv/cover_vert.hpp>
 #include <spirv/trace_comp.hpp>
+#include <spirv/trace_second_comp.hpp>
 #include <spirv/volume_frag.hpp>
 
 #include <fmt/format.h>
@@ -58,16 +60,23 @@ public:
             throw error(std::string("each of its slices must lie from 0 to 1, or be ") +
                         base::worded("unset", "None"));
         }
-        add_field("values", volume.values, 3, expected());
+        add_values();
+        add_grid(values(), 3, volume.box, volume.coordinates, volume.values_on);
         space = Space::solid;
+        fills_cut = is_block = true;
         std::ignore = cells(volume.values.array().shape());
         translucency = volume.mode == VolumeMode::ray_march ? Translucency::medium
                        : volume.mode == VolumeMode::maximum ? Translucency::projection
                                                             : Translucency::none;
         has_faces = translucency == Translucency::none;
         sampling = volume.mode == VolumeMode::ray_march ? Sampling::soft : Sampling::edges;
-        takes_each_value = volume.mode == VolumeMode::slices;
+        takes_each_value = volume.mode == VolumeMode::slices || has_second_field;
     }
+
+    [[nodiscard]] AttributeIndex values_index() const noexcept {
+        return has_second_field ? auxiliary_attribute : color_attribute;
+    }
+    [[nodiscard]] const Attribute& values() const noexcept { return attributes[values_index()]; }
 
     [[nodiscard]] Style style() const override {
         Style own = BuiltinSpec::style();
@@ -79,12 +88,12 @@ public:
 
     /// Columns, rows and slabs.
     [[nodiscard]] glm::dvec3 cells(const Shape& whole) const {
-        const std::vector<std::size_t> shape = attributes[color_attribute].shape(whole);
+        const std::vector<std::size_t> shape = values().shape(whole);
         if (shape.size() != 3) {
-            throw attributes[color_attribute].mismatch(whole, expected());
+            throw values().mismatch(whole, expected());
         }
         if (options.mode != VolumeMode::slices && std::ranges::max(shape) > longest_traced_side) {
-            throw attributes[color_attribute].mismatch(
+            throw values().mismatch(
                 whole, fmt::format("that is past the limit of {} along a side; show a part of it, "
                                    "or its slices",
                                    longest_traced_side));
@@ -121,6 +130,22 @@ public:
     std::vector<float> opacity;
 
 private:
+    void add_values() {
+        has_second_field = needs_longest = static_cast<bool>(options.color);
+        add_field("values", options.values, 3, expected(), values_index());
+        if (!has_second_field) {
+            return;
+        }
+        if (options.mode != VolumeMode::isosurface) {
+            throw error(
+                "only an isosurface takes a color; choose that mode, or leave the color out");
+        }
+        add_field("color", options.color, 3, expected());
+        if (attributes[color_attribute].shape() != values().shape()) {
+            throw attributes[color_attribute].mismatch("it must have the shape of the values");
+        }
+    }
+
     static const char* expected() noexcept {
         return base::worded("it must be {slabs, rows, columns}",
                             "it must be (slabs, rows, columns)");
@@ -134,25 +159,37 @@ public:
 
     std::optional<Bounds> bounds(const vulkan::Lease* lease) override {
         if (lease != nullptr) {
-            cells_ = spec_.cells(lease->get(spec_.arrays[0]).shape);
+            cells_ = spec_.cells(lease->get(spec_.options.values.array()).shape);
+            const glm::dvec3 spans =
+                glm::max(cells_ - (spec_.grid.values_on == Location::nodes ? 1.0 : 0.0), 1.0);
+            voxels_ =
+                make_grid(spec_, spec_.grid, placement(), cells_,
+                          placement().has_coordinates() ? Bounds{{}, spans} : centred_box(spans));
         }
-        return box();
+        return voxels_.bounds();
     }
 
+    void join(const Bounds& whole) override { whole_ = whole; }
+
     [[nodiscard]] std::optional<Units> units(const std::optional<Ends>&) const override {
-        return spec_.options.box ? std::nullopt : std::optional(Units{{{}, cells_}});
+        const double less = spec_.grid.values_on == Location::nodes ? 1 : 0;
+        return spec_.options.box || placement().has_coordinates()
+                   ? std::nullopt
+                   : std::optional(Units{{{}, cells_ - less}});
     }
 
     void mix(const DrawContext& context, std::span<LayerRenderer* const> all) override {
         std::vector<const VolumeLayerRenderer*> volumes;
         Bounds around = box();
         for (const LayerRenderer* layer : all) {
-            const Bounds one =
-                volumes.emplace_back(&dynamic_cast<const VolumeLayerRenderer&>(*layer))->box();
-            around = {glm::min(around.low, one.low), glm::max(around.high, one.high)};
+            if (const auto& volume = dynamic_cast<const VolumeLayerRenderer&>(*layer);
+                volume.has_volume_) {
+                const Bounds one = volumes.emplace_back(&volume)->box();
+                around = {glm::min(around.low, one.low), glm::max(around.high, one.high)};
+            }
         }
         const bool is_mixed = volumes.size() > 1 || rays_ != glm::ivec2(1);
-        if (!lay_out_pixels(context, around, is_mixed)) {
+        if (volumes.empty() || !lay_out_pixels(context, around, is_mixed)) {
             return;
         }
         const int stretches = volumes.size() > 1 && spec_.options.mode == VolumeMode::ray_march
@@ -185,8 +222,9 @@ public:
     }
 
 private:
+    /// In the world.
     [[nodiscard]] Bounds box() const {
-        return spec_.options.box ? bounds_of(*spec_.options.box) : centred_box(cells_);
+        return placement().in_world(voxels_.bounds()).value_or(Bounds{});
     }
 
     [[nodiscard]] std::size_t count_bricks() const noexcept {
@@ -194,44 +232,78 @@ private:
         return static_cast<std::size_t>(bricks.x * bricks.y * bricks.z);
     }
 
-    [[nodiscard]] glm::vec3 slice_positions() const {
-        glm::vec3 positions(-1);
-        for (int axis = 0; axis < 3; ++axis) {
-            if (const auto at = spec_.options.slices[static_cast<std::size_t>(axis)]) {
+    /// Tells the block which voxels are shown, and returns where those lie.
+    glm::vec3 place_slices() {
+        glm::vec3 positions(-2);
+        block().slices = glm::ivec4(-1);
+        for (int index = 0; index < 3; ++index) {
+            const GridAxis& axis = voxels_.axes[static_cast<std::size_t>(index)];
+            if (const auto at = spec_.options.slices[static_cast<std::size_t>(index)]) {
+                const std::size_t voxel =
+                    axis.owner_of((axis.start < axis.end ? *at : 1.0 - *at) * cells_[index]);
+                block().slices[index] = static_cast<int>(voxel);
                 // Through the middle of a voxel, so that rounding cannot mix two layers of them.
-                positions[axis] = static_cast<float>(
-                    std::min(std::floor(*at * cells_[axis]), cells_[axis] - 1) + 0.5);
+                positions[index] =
+                    static_cast<float>((axis.knot(2 * voxel) + axis.knot(2 * voxel + 2)) / 2 - 0.5);
             }
         }
         return positions;
     }
 
+    /// A stretched grid gets the rays for its finest voxels, up to a few times those for its mean
+    /// ones.
+    [[nodiscard]] glm::ivec2 count_rays(const DrawContext& context) const {
+        const auto rays_for = [&](glm::dvec3 voxel) {
+            return rays_per_pixel(context, local(), grid_to_local(), cells_, voxel);
+        };
+        const auto& [columns, rows, slabs] = voxels_.axes;
+        return glm::max(rays_for(glm::dvec3(1)),
+                        glm::min(rays_for({columns.finest(), rows.finest(), slabs.finest()}), 3));
+    }
+
+    /// In the local frame. Blocks of one field all take that of the whole, and so are equally
+    /// dense.
+    [[nodiscard]] double longest_side() const {
+        const Bounds whole = whole_.value_or(voxels_.bounds());
+        const glm::dvec3 sides = local().vector(whole.high - whole.low);
+        const glm::dmat4& axes = local().placement();
+        return std::max({sides.x * length_of(axes[0]), sides.y * length_of(axes[1]),
+                         sides.z * length_of(axes[2])});
+    }
+
     bool configure(const DrawContext& context) override {
         const Volume& options = spec_.options;
-        const Bounds whole = *bounds(&context.lease);
-        const glm::dvec3 size = local().vector(whole.high - whole.low);
-        const glm::dvec3 voxel = (whole.high - whole.low) / cells_;
+        bounds(&context.lease);
         if (options.mode != VolumeMode::slices && scratch.reserve(4 * count_bricks())) {
             bricks_frame_.reset();
         }
+        if (bindings[spec_.values_index()].shape != bindings[color_attribute].shape) {
+            throw spec_.error(
+                "its color no longer has the shape of its values; resize both in one frame");
+        }
+        trim_to_live_items();
         const AttributeBinding& values = bindings[color_attribute];
         variant = static_cast<std::uint32_t>(options.mode) |
                   (values.count < values.capacity() ? glsl::volume::has_gaps : 0U);
-        rays_ = rays_per_pixel(context, local(), whole, cells_);
         part_ = {};
-        set_grid(cells_, whole.low, {voxel.x, 0, 0, 0, voxel.y, 0, 0, 0, voxel.z});
-        block().slices = {glm::floor(slice_positions()), 0};
+        set_grid(voxels_, glm::dvec3(0.5));
+        glm::dmat4 to_voxels = inverse_of(grid_to_local());
+        to_voxels[3] = {-(glm::dmat3(to_voxels) * glm::dvec3(grid_to_local()[3])), 1};
+        has_volume_ = std::isfinite(length_of(to_voxels[0]) + length_of(to_voxels[1]) +
+                                    length_of(to_voxels[2]));
+        rays_ = has_volume_ ? count_rays(context) : glm::ivec2(1);
         marks_variant =
             options.mode == VolumeMode::slices ? glsl::marks_sliced_voxels : glsl::marks_voxels;
-        const glsl::Split level = split(spec_.value_scalar(), options.level.value_or(0));
+        const glsl::Split level =
+            split(spec_.values().view().is_magnitude() ? Scalar::f64 : spec_.values().scalar(),
+                  options.level.value_or(0));
         set_parameters(glsl::volume::Parameters{
             .level_parts = level.parts,
             .level_exponent = level.exponent,
-            .origin = local().point(whole.low),
-            .extinction = static_cast<float>(options.density / std::max({size.x, size.y, size.z})),
-            .voxels_per_unit = cells_ / size,
+            .to_voxels = to_voxels,
+            .extinction = static_cast<float>(options.density / longest_side()),
             .has_level = options.level.has_value(),
-            .slice_positions = slice_positions(),
+            .slice_positions = place_slices(),
             .opacity_detail =
                 static_cast<float>(std::max<std::size_t>(4, 2 * (spec_.opacity.size() - 1)))});
         return false;
@@ -243,8 +315,10 @@ private:
         if (spec_.options.mode != VolumeMode::slices &&
             (std::exchange(bricks_frame_, frame) != frame || spec_.shares_scale())) {
             context.commands.make_room(cells_.x * cells_.y * cells_.z / 8);
-            inputs().dispatch(context, spirv::bricks_comp, accesses::computing,
-                              in_rows(count_bricks() / glsl::volume::brick_threads + 1));
+            inputs().dispatch(
+                context,
+                spec_.has_second_field ? Code(spirv::bricks_second_comp) : Code(spirv::bricks_comp),
+                accesses::computing, in_rows(count_bricks() / glsl::volume::brick_threads + 1));
         }
         return false;
     }
@@ -275,8 +349,8 @@ private:
                   .drawn_address = glsl::split_address(pixels_.address()),
                   .mixtures_address =
                       glsl::split_address(pixels_.address() + 4 * room * glsl::volume::drawn_words),
-                  .box_low = local().point(around.low),
-                  .box_high = local().point(around.high)};
+                  .box_low = local().world_point(around.low),
+                  .box_high = local().world_point(around.high)};
         return true;
     }
 
@@ -296,7 +370,9 @@ private:
                 context.commands.make_room(work_per_row * rows);
                 pass.first_row = static_cast<int>(first_row);
                 push(context.commands, context.pipelines.layout(), pass);
-                inputs().dispatch(context, spirv::trace_comp,
+                inputs().dispatch(context,
+                                  spec_.has_second_field ? Code(spirv::trace_second_comp)
+                                                         : Code(spirv::trace_comp),
                                   accesses::computing | accesses::drawing,
                                   {(size.x + 7) / 8, (rows + 7) / 8},
                                   variant | (is_mixed ? glsl::volume::is_mixed : 0U));
@@ -307,6 +383,10 @@ private:
 
     const VolumeLayerSpec& spec_;
     glm::dvec3 cells_ = {1, 1, 1};
+    Grid voxels_;
+    std::optional<Bounds> whole_;
+    /// False if its transform has flattened it.
+    bool has_volume_ = true;
     glm::ivec2 rays_ = {1, 1};
     /// The frame whose bricks the scratch buffer has.
     std::optional<std::uint64_t> bricks_frame_;

@@ -1,9 +1,18 @@
 // A volume's voxels as floats. Each is its offset in the colormap's scale, or for an isosurface
-// from the level.
+// from the level. With SECOND_FIELD they are the auxiliary attribute, and the colours are another field.
 #include "parameters.h"
 #include "../common/colors.glsl"
+#include "../common/grid.glsl"
 
+#ifdef SECOND_FIELD
+const uint mode = isosurface;
+#define voxel_format auxiliary_format
+const bool are_logarithms = false;
+#else
 const uint mode = variant & mode_bits;
+#define voxel_format color_format
+const bool are_logarithms = (range_flags & is_logarithmic) != 0;
+#endif
 // What a brick holds if no ray has to enter it, and if every ray has to.
 const float unimportant = -3e38, all_important = 3e38;
 
@@ -21,9 +30,20 @@ float level_fraction;
 float lowest_offset;
 
 void begin_voxels() {
-    voxels = draw.colors;
+    begin_grid();
     grid = ivec3(draw.grid);
     scale = find_scale();
+#ifdef SECOND_FIELD
+    voxels = draw.auxiliary;
+    StatsBuffer found = StatsBuffer(draw.stats_address);
+    Split low = split_of_key(second_scalar(), ~found.stats.extremes[least_auxiliary]);
+    Split high = split_of_key(second_scalar(), found.stats.extremes[greatest_auxiliary]);
+    base = parameters.has_level != 0 ? Split(parameters.level_parts, parameters.level_exponent) : low;
+    base = with_exponent(base, max(base.exponent, max(low.exponent, high.exponent)));
+    level = parameters.has_level != 0 ? 0 : differences_from(base, numbers_of(high)).x / 2;
+    level_fraction = differences_from(base, numbers_of(low)).x - level;
+#else
+    voxels = draw.colors;
     base = scale.start;
     level = 0;
     if (mode == isosurface) {
@@ -40,11 +60,16 @@ void begin_voxels() {
         }
     }
     lowest_offset = min(level, 0) - 0.01 * max(scale.span, 1e-30);
+#endif
 }
 
 vec4 offsets_of(Bits item) {
-    vec4 above = offsets_in(base, values_of(color_format, item));
-    above = (range_flags & is_logarithmic) != 0 ? mix(above, vec4(lowest_offset), equal(above, vec4(offset_of_zero))) : above;
+#ifdef SECOND_FIELD
+    vec4 above = differences_from(base, values_of(voxel_format, item));
+#else
+    vec4 above = offsets_in(base, values_of(voxel_format, item));
+#endif
+    above = are_logarithms ? mix(above, vec4(lowest_offset), equal(above, vec4(offset_of_zero))) : above;
     // The level itself counts as above it, unless it is the low end of the range: a mask has a surface at zero.
     return mode == isosurface ? (above - level) * (level_fraction == 0 ? -1 : 1) : above;
 }
@@ -54,9 +79,14 @@ uint index_of(ivec3 voxel) {
     return (at.z * grid.y + at.y) * grid.x + at.x;
 }
 
+// The voxel that a place lies in.
+uint index_at(vec3 place) {
+    return index_of(is_stretched ? knots_before(place, grid) / 2 : ivec3(floor(place + 0.5)));
+}
+
 // A voxel that is not live reads as NaN, which every mode treats as empty.
 float voxel_at(uint index) {
-    return mix(uintBitsToFloat(0x7fc00000u), offsets_of(read(voxels, color_format, index)).x, (variant & has_gaps) == 0 || index < voxels.count);
+    return mix(uintBitsToFloat(0x7fc00000u), offsets_of(read(voxels, voxel_format, index)).x, (variant & has_gaps) == 0 || index < voxels.count);
 }
 
 bool is_infinite(float value) {

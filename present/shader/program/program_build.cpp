@@ -203,6 +203,9 @@ SpecialisedPipelines ProgramBuild::make(const Values& values, const Constants& b
         made.compute = build_compute(*gpu_, layout->get(), code[Interface::compute]);
     }
     Raster raster = spec_->raster;
+    if (!spec_->prologue.empty()) {
+        raster.has_depth = (builtin[pass_flags_constant] & pass_has_depth_flag) != 0;
+    }
     raster.has_ids = (builtin[pass_flags_constant] & pass_has_ids_flag) != 0;
     raster.is_transparent = (builtin[pass_flags_constant] & pass_is_transparent_flag) != 0;
     made.graphics =

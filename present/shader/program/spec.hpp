@@ -12,9 +12,10 @@ namespace transom::present {
 constexpr std::string_view builtin_prefix = "transom_";
 /// In a coloring, the layer's specialisation constants have ids from here on, clear of the user's.
 constexpr std::uint32_t first_builtin_constant = 2000;
-/// The one of those constants, and the flags in it, that say that the layer's pass has ids, and
-/// that its picture is transparent.
-constexpr std::size_t pass_flags_constant = 6;
+/// The one of those constants, and the flags in it, that say that the layer's pass has depths
+/// and ids, and that its picture is transparent.
+constexpr std::size_t pass_flags_constant = 9;
+constexpr std::uint32_t pass_has_depth_flag = 1;
 constexpr std::uint32_t pass_has_ids_flag = 2;
 constexpr std::uint32_t pass_is_transparent_flag = 16;
 

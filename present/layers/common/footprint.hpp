@@ -1,4 +1,4 @@
-// How a volume's box lies on the screen.
+// How a box in the world, or a volume's voxels, lie on the screen.
 #pragma once
 
 #include "present/layers/common/local_frame.hpp"
@@ -11,7 +11,8 @@ VkRect2D part_covered(const DrawContext& context, const LocalFrame& local, const
 
 /// The rays that a pixel needs along x and y for each voxel to have one. In perspective the
 /// farthest voxels may have a little less, as each also shapes the space up to its neighbours.
-glm::ivec2 rays_per_pixel(const DrawContext& context, const LocalFrame& local, const Bounds& box,
-                          glm::dvec3 cells);
+/// `voxel` is the size of one in grid units.
+glm::ivec2 rays_per_pixel(const DrawContext& context, const LocalFrame& local,
+                          const glm::dmat4& grid_to_local, glm::dvec3 cells, glm::dvec3 voxel);
 
 } // namespace transom::present

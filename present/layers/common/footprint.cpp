@@ -1,12 +1,12 @@
-#include "present/layers/volume/footprint.hpp"
+#include "present/layers/common/footprint.hpp"
 
+#include "present/layers/placement.hpp"
 #include "present/render/commands.hpp"
 
 #include <glm/geometric.hpp>
 #include <glm/matrix.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cfloat>
 #include <cmath>
 
@@ -18,15 +18,6 @@ namespace {
 constexpr int most_rays = 144;
 constexpr int rays_of_a_side = 12;
 
-std::array<glm::dvec3, 8> corners_of(const Bounds& box) {
-    std::array<glm::dvec3, 8> corners = {};
-    for (unsigned which = 0; which < corners.size(); ++which) {
-        corners[which] =
-            glm::mix(box.low, box.high, glm::bvec3(which & 1U, which & 2U, which & 4U));
-    }
-    return corners;
-}
-
 } // namespace
 
 VkRect2D part_covered(const DrawContext& context, const LocalFrame& local, const Bounds& box) {
@@ -35,7 +26,7 @@ VkRect2D part_covered(const DrawContext& context, const LocalFrame& local, const
     glm::dvec2 high = {};
     for (const glm::dvec3& corner : corners_of(box)) {
         const glm::dvec4 clip =
-            local.projection() * local.view() * glm::dvec4(local.point(corner), 1);
+            local.projection() * local.view() * glm::dvec4(local.world_point(corner), 1);
         if (!(clip.w > 0)) {
             return context.scissor;
         }
@@ -50,18 +41,15 @@ VkRect2D part_covered(const DrawContext& context, const LocalFrame& local, const
         context.scissor);
 }
 
-glm::ivec2 rays_per_pixel(const DrawContext& context, const LocalFrame& local, const Bounds& box,
-                          glm::dvec3 cells) {
-    const glm::dmat4 to_clip = local.projection() * local.view();
-    const auto divisor_at = [&](glm::dvec3 world) {
-        return (to_clip * glm::dvec4(local.point(world), 1)).w;
-    };
-    double divisor = divisor_at(box.low / 2.0 + box.high / 2.0);
-    for (const glm::dvec3& corner : corners_of(box)) {
+glm::ivec2 rays_per_pixel(const DrawContext& context, const LocalFrame& local,
+                          const glm::dmat4& grid_to_local, glm::dvec3 cells, glm::dvec3 voxel) {
+    const glm::dmat4 to_clip = local.projection() * local.view() * grid_to_local;
+    const auto divisor_at = [&](glm::dvec3 place) { return (to_clip * glm::dvec4(place, 1)).w; };
+    double divisor = divisor_at(cells / 2.0);
+    for (const glm::dvec3& corner : corners_of({{}, cells})) {
         divisor = std::max(divisor, divisor_at(corner) / 1.5);
     }
-    const glm::dmat3 axes = glm::transpose(glm::dmat3(local.view()));
-    const glm::dvec3 voxel = local.vector(box.high - box.low) / cells;
+    const glm::dmat3 axes = glm::transpose(glm::dmat3(local.view() * grid_to_local));
     glm::ivec2 rays = {};
     for (int axis = 0; axis < 2; ++axis) {
         const double pixels = glm::dot(glm::abs(axes[axis]), voxel) *

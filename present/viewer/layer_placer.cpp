@@ -1,0 +1,44 @@
+#include "present/viewer/layer_placer.hpp"
+
+#include <glm/common.hpp>
+
+#include <map>
+#include <tuple>
+
+namespace transom::present {
+
+void place_layers(const VulkanDevice& gpu, std::span<DrawnLayer> layers, const vulkan::Lease& lease,
+                  Inquiry& inquiry, const Commands& commands, Pipelines& pipelines) {
+    const auto for_each = [&](const auto& is_meant, const auto& step) {
+        for (DrawnLayer& layer : layers) {
+            if (layer.is_drawn() && is_meant(*layer.spec)) {
+                layer.attempt(commands, pipelines, [&] { step(layer); });
+            }
+        }
+    };
+    const auto is_placed = [](const LayerSpec& spec) { return spec.placing != nullptr; };
+    for_each(is_placed,
+             [&](DrawnLayer& layer) { layer.placement.ask(gpu, *layer.spec, lease, inquiry); });
+    inquiry.run(lease);
+    for_each(is_placed, [](DrawnLayer& layer) {
+        layer.renderer->set_placement(layer.placement.take(*layer.spec));
+    });
+
+    using Field = std::tuple<std::string_view, std::string_view, int>;
+    const auto field_of = [](const DrawnLayer& layer) {
+        return Field(layer.spec->kind, layer.spec->group, layer.spec->panel);
+    };
+    const auto is_block = [](const LayerSpec& spec) {
+        return spec.is_block && !spec.group.empty();
+    };
+    std::map<Field, Bounds> wholes;
+    for_each(is_block, [&](const DrawnLayer& layer) {
+        const Bounds own = layer.renderer->bounds(&lease).value_or(Bounds{});
+        Bounds& whole = wholes.try_emplace(field_of(layer), own).first->second;
+        whole = {glm::min(whole.low, own.low), glm::max(whole.high, own.high)};
+    });
+    for_each(is_block,
+             [&](const DrawnLayer& layer) { layer.renderer->join(wholes[field_of(layer)]); });
+}
+
+} // namespace transom::present
