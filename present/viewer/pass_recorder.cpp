@@ -225,8 +225,8 @@ void PassRecorder::draw_volumes() {
         for (std::size_t at = 0; at < volumes_.size(); ++at) {
             if (const DrawnLayer& layer = *volumes_[at]->layer;
                 layer.is_drawn() && layer.spec->panel == panel) {
-                in_panel.push_back(
-                    {at, layer.spec->translucency, layer.bounds(nullptr).value_or(Bounds{})});
+                in_panel.push_back({at, layer.spec->translucency,
+                                    layer.bounds(nullptr).value_or(Bounds{}), layer.spec->group});
             }
         }
         if (in_panel.empty()) {

@@ -17,6 +17,11 @@ bool overlaps(const Bounds& one, const Bounds& other) {
         glm::greaterThan(shared, 1e-5 * glm::min(one.high - one.low, other.high - other.low)));
 }
 
+bool are_one_projection(const TranslucentLayer& one, const TranslucentLayer& other) {
+    return one.kind == LayerSpec::Translucency::projection && one.kind == other.kind &&
+           !one.group.empty() && one.group == other.group;
+}
+
 } // namespace
 
 std::vector<std::vector<std::size_t>> mixing_groups(const std::vector<TranslucentLayer>& layers,
@@ -36,7 +41,9 @@ std::vector<std::vector<std::size_t>> mixing_groups(const std::vector<Translucen
             const Bounds& box = layers[cluster[member]].box;
             around = {glm::min(around.low, box.low), glm::max(around.high, box.high)};
             for (std::size_t other = first + 1; other < layers.size(); ++other) {
-                if (!is_taken[other] && overlaps(box, layers[other].box)) {
+                if (!is_taken[other] &&
+                    (overlaps(box, layers[other].box) ||
+                     are_one_projection(layers[cluster[member]], layers[other]))) {
                     is_taken[other] = true;
                     cluster.push_back(other);
                 }

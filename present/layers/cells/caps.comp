@@ -37,15 +37,13 @@ void main() {
         precise vec3 excesses = vec3(dot(plane, vec4(places[0], 1)), dot(plane, vec4(places[1], 1)), dot(plane, vec4(places[2], 1)));
         bvec3 sides = greaterThan(excesses, vec3(0));
         bool is_crossed = (is_second ? halves.y : halves.x) && any(sides) && !all(sides);
-        for (uint turn = 0; turn < 2 && sides.y != sides.z; ++turn) {
-            three = three.yzx;
-            sides = sides.yzx;
-            places = mat3(places[1], places[2], places[0]);
-            own = mat3x4(own[1], own[2], own[0]);
-        }
+        // 1 for the node that is alone on its side.
+        vec3 lone = vec3(equal(sides.yzx, sides.zxy));
+        three = mix(mix(three, three.yzx, bvec3(lone.y)), three.zxy, bvec3(lone.z));
         if (is_crossed) {
-            vec2 shares = vec2(crossing_between(plane, places[0], places[1]), crossing_between(plane, places[0], places[2])) / 2;
-            vec3 weights = vec3(1 - shares.x - shares.y, shares);
+            vec3 apex = places * lone;
+            vec2 shares = vec2(crossing_between(plane, apex, places * lone.zxy), crossing_between(plane, apex, places * lone.yzx)) / 2;
+            vec3 weights = mat3(lone, lone.zxy, lone.yzx) * vec3(1 - shares.x - shares.y, shares);
             first_point = mix(first_point, places * weights, bvec3(sum.w == 0));
             sum += vec4(places * weights - first_point, 1);
             paints += own * weights;

@@ -1,34 +1,34 @@
 // A mesh's texture, which is its colour attribute. Arrays have no sampler, so this filters by itself.
 
-// Along each of the screen's axes.
-const float most_taps = 8;
+// Along each of its axes. A pixel that covers more takes one of each few.
+const float most_taps = 16;
 
 vec4 read_uv(uint vertex) {
     vec4 uv = narrowed(split(extra_format.scalar, read(draw.extra, extra_format, vertex)));
     return vec4(mix(vec2(0), clamp(uv.xy, -1e9, 1e9), are_finite(uv).xy), 0, 0);
 }
 
-// An enlarged texture is interpolated, and a shrunk one averaged over the pixel. `across` and `down` are the
-// changes to the next pixel's place.
+// The mean of the texels in a box round the pixel. That is at least a texel wide, so an enlarged texture is
+// interpolated. `across` and `down` are the changes to the next pixel's place.
 vec4 sample_texture(vec2 uv, vec2 across, vec2 down) {
     vec2 size = draw.grid.xy;
-    across *= size;
-    down *= size;
     // A place that rounding has put just outside must not wrap round to the far side.
-    vec2 centre = mix(fract(uv), uv, lessThan(abs(uv - 0.5), vec2(0.501))) * size;
-    vec2 spans = vec2(length(across), length(down));
-    bool is_enlarged = !(max(spans.x, spans.y) > 1);
-    ivec2 taps = ivec2(mix(clamp(ceil(spans * 2), 1, most_taps), vec2(2), bvec2(is_enlarged)));
-    vec2 share = fract(centre - 0.5);
+    vec2 centre = mix(fract(uv), clamp(uv, 0, 1), lessThan(abs(uv - 0.5), vec2(0.501))) * size;
+    vec2 reach = clamp(sqrt(across * across + down * down) * size, vec2(1), size) / 2;
+    vec2 low = max(centre - reach, 0);
+    vec2 high = min(centre + reach, size);
+    ivec2 first = clamp(ivec2(low), ivec2(0), ivec2(size) - 1);
+    ivec2 last = clamp(ivec2(ceil(high)) - 1, first, ivec2(size) - 1);
+    // An odd leap does not turn stripes into one colour.
+    ivec2 leap = ivec2(vec2(last - first) / most_taps) + 1 | 1;
     ColorScale scale = find_scale();
     vec4 sum = vec4(0);
-    for (ivec2 tap = ivec2(0); tap.y < taps.y; tap = mix(tap + ivec2(1, 0), ivec2(0, tap.y + 1), bvec2(tap.x + 1 == taps.x))) {
-        vec2 within = (tap + 0.5) / taps - 0.5;
-        vec2 place = mix(centre + within.x * across + within.y * down, floor(centre - 0.5) + tap + 0.5, bvec2(is_enlarged));
-        uvec2 texel = uvec2(clamp(place, vec2(0), size - 1));
-        vec2 weights = mix(1.0 / taps, mix(1 - share, share, bvec2(tap)), bvec2(is_enlarged));
-        vec4 paint = paint_of(scale, texel.y * draw.grid.x + texel.x);
-        sum += weights.x * weights.y * (color_channels() == 4 ? vec4(paint.rgb * paint.a, paint.a) : paint);
+    float area = 1e-30;
+    for (ivec2 at = first; at.y <= last.y; at = mix(at + ivec2(leap.x, 0), ivec2(first.x, at.y + leap.y), bvec2(at.x + leap.x > last.x))) {
+        vec2 covered = min(vec2(at + leap), high) - max(vec2(at), low);
+        vec4 paint = paint_of(scale, at.y * draw.grid.x + at.x);
+        sum += covered.x * covered.y * (color_channels() == 4 ? vec4(paint.rgb * paint.a, paint.a) : paint);
+        area += covered.x * covered.y;
     }
-    return color_channels() == 4 ? vec4(sum.rgb / max(sum.a, 1e-6), sum.a) : color_of_blend(sum);
+    return color_channels() == 4 ? vec4(sum.rgb / max(sum.a, 1e-6), sum.a / area) : color_of_blend(sum / area);
 }

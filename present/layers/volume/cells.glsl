@@ -176,17 +176,25 @@ Segment segment_from(float from) {
     return Segment(to, cubic, voxel);
 }
 
-// A place among the voxels' indices, and the sides of its cell.
-vec3 in_indices(vec3 place, out vec3 sides) {
-    sides = vec3(1);
+// A place among the voxels' indices.
+vec3 in_indices(vec3 place) {
     vec3 share;
-    return is_stretched ? between_centres(place, grid, share, sides) + share : place;
+    vec3 unused;
+    return is_stretched ? between_centres(place, grid, share, unused) + share : place;
+}
+
+// The other way, within the grid's centres.
+vec3 from_indices(vec3 at) {
+    at = clamp(at, vec3(0), vec3(grid - 1));
+    vec3 low;
+    vec3 high;
+    knots_from(2 * ivec3(at) + 1, low, high);
+    return mix(low, high, fract(at));
 }
 
 // Of the interpolated values, for each unit. Not finite if all voxels near one side are not.
 vec3 gradient_at(vec3 place) {
-    vec3 sides;
-    vec3 at = in_indices(place, sides);
+    vec3 at = in_indices(place);
     vec3 slope = vec3(0);
     for (int side = 0; side < 6; ++side) {
         vec3 towards = vec3(equal(ivec3(side / 2), ivec3(0, 1, 2))) * ((side & 1) - 0.5);
@@ -194,6 +202,5 @@ vec3 gradient_at(vec3 place) {
         Corners corners = corners_of(ivec3(cell));
         slope += towards * cubic_along(may_have_gaps() ? filled(corners) : corners, at + towards - cell, vec3(0)).x;
     }
-    // At the grid's end only a part of the step has been taken. Blocks would have a seam if it counted whole.
-    return is_stretched ? slope / (sides * max(min(at + 0.5, vec3(grid - 1)) - max(at - 0.5, 0), 0.5)) : slope;
+    return is_stretched ? slope / max(from_indices(at + 0.5) - from_indices(at - 0.5), least_step) : slope;
 }

@@ -80,8 +80,7 @@ Hit find_slice() {
 
 vec3 surface_color_at(vec3 place) {
 #ifdef SECOND_FIELD
-    vec3 unused;
-    vec3 at = in_indices(place, unused);
+    vec3 at = in_indices(place);
     vec4 sum = vec4(0);
     for (int corner = 0; corner < 8; ++corner) {
         ivec3 steps = ivec3(corner) >> ivec3(0, 1, 2) & 1;

@@ -78,3 +78,21 @@ def torch(on_gpu):
     if on_gpu and not torch.cuda.is_available():
         pytest.skip("this PyTorch has no GPU")
     return torch
+
+
+@pytest.fixture
+def draw(viewer):
+    """Draws one layer from an `Eye`, and gives its picture. `draw.stats` then has the layer's."""
+
+    def draw(eye, kind, *arrays, **options):
+        layer = getattr(viewer, kind)(kind, *arrays, **options)
+        try:
+            eye.place(viewer)
+            picture = viewer.capture()
+            assert not layer.error
+            draw.stats = layer.stats()
+            return picture
+        finally:
+            layer.remove()
+
+    return draw

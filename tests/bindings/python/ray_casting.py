@@ -131,3 +131,26 @@ def assert_shows(picture, expected, where=True, tolerance=1):
     errors = abs(picture[..., :3] - np.asarray(expected, float)).max(-1)
     wrong = np.argwhere(where & ~(errors <= tolerance))
     assert not len(wrong), f"by up to {errors[where].max():.1f}, at {wrong[:5].tolist()}"
+
+
+#: With these options, a value from 0 to 255 is its own grey level.
+GREYS = {"colormap": "grey", "range": (0, 255)}
+
+
+def random_pose(rng, stretch=0.0):
+    """A 4 x 4 matrix that turns and shifts, and with `stretch` also scales and shears."""
+    turn = np.linalg.qr(rng.normal(size=(3, 3)))[0]
+    pose = np.eye(4)
+    pose[:3, :3] = turn * np.linalg.det(turn) @ (np.eye(3) + rng.uniform(-stretch, stretch, (3, 3)))
+    pose[:3, 3] = rng.uniform(-0.3, 0.3, 3)
+    return pose
+
+
+def moved(pose, points):
+    return points @ pose[:3, :3].T + pose[:3, 3]
+
+
+def assert_alike(picture, other, share=0.01, tolerance=2):
+    """For two ways of drawing one thing, which rounding may set apart along its edges."""
+    assert (other != BACKGROUND).any(-1).mean() > 0.03
+    assert (abs(picture.astype(int) - other).max(-1) > tolerance).mean() <= share
