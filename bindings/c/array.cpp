@@ -5,6 +5,23 @@
 using namespace transom;
 using namespace transom::c;
 
+namespace {
+
+Slice slice_of(const transom_slice& given) {
+    if (given.index == nullptr) {
+        return {optional_from<std::ptrdiff_t>(given.start),
+                optional_from<std::ptrdiff_t>(given.stop),
+                nonzero_or<std::ptrdiff_t>(given.step, 1)};
+    }
+    if (given.start != nullptr || given.stop != nullptr || given.step != 0) {
+        throw_invalid("a slice",
+                      "has both an index and a start, a stop or a step; give one or the other");
+    }
+    return *given.index;
+}
+
+} // namespace
+
 transom_status transom_array_create(transom_bridge* bridge, const transom_array_options* options,
                                     transom_array** array) {
     return store_handle(__func__, array, [&] {
@@ -59,14 +76,15 @@ transom_status transom_array_get_info(const transom_array* array, transom_array_
         const Shape shape = object.shape();
         // Another thread may publish a larger shape between the two reads.
         const std::size_t count = std::min(object.count(), shape.size());
+        const Shape shown = array->view.is_rearranged() ? array->view.shape() : shape;
         transom_array_info result = {.name = object.name().c_str(),
-                                     .shape = {.rank = shape.rank()},
+                                     .shape = {.rank = shown.rank()},
                                      .element = {to_constant(scalars, element.scalar),
                                                  static_cast<std::uint32_t>(element.components),
                                                  element.size},
                                      .levels = static_cast<std::int32_t>(object.levels()),
                                      .count = count};
-        std::ranges::copy(shape, result.shape.extents);
+        std::ranges::copy(shown, result.shape.extents);
         return result;
     });
 }
@@ -101,5 +119,30 @@ transom_status transom_array_components_along(const transom_array* array, int32_
                                               transom_array** view) {
     return store_handle(__func__, view, [&] {
         return transom_array{components(non_null(array, "array").view, axis), true};
+    });
+}
+
+transom_status transom_array_slice(const transom_array* array, const transom_slice* slices,
+                                   uint64_t count, transom_array** view) {
+    return store_handle(__func__, view, [&] {
+        check_list(slices, count, "slices");
+        std::vector<Slice> all(count);
+        std::transform(slices, slices + count, all.begin(), slice_of);
+        return transom_array{non_null(array, "array").view.slice(std::move(all)), true};
+    });
+}
+
+transom_status transom_array_interior(const transom_array* array, uint64_t ghosts,
+                                      transom_array** view) {
+    return store_handle(__func__, view, [&] {
+        return transom_array{non_null(array, "array").view.interior(ghosts), true};
+    });
+}
+
+transom_status transom_array_transposed(const transom_array* array, const int32_t* order,
+                                        uint64_t count, transom_array** view) {
+    return store_handle(__func__, view, [&] {
+        return transom_array{
+            non_null(array, "array").view.transposed(vector_from(order, count, "order")), true};
     });
 }

@@ -65,7 +65,7 @@ void throw_null(const char* what) {
     throw_invalid(what, "is null, and is required");
 }
 
-void throw_bad_constant(const char* what, std::int32_t value, std::size_t count) {
+void throw_bad_constant(const char* what, std::int64_t value, std::size_t count) {
     throw_invalid(what, "is " + std::to_string(value) +
                             "; give one of its constants, which run from 0 to " +
                             std::to_string(count - 1));

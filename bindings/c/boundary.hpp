@@ -34,7 +34,7 @@ public:
 /// Throws InvalidArgument with "`what` `why`".
 [[noreturn]] void throw_invalid(const char* what, const std::string& why);
 [[noreturn]] void throw_null(const char* what);
-[[noreturn]] void throw_bad_constant(const char* what, std::int32_t value, std::size_t count);
+[[noreturn]] void throw_bad_constant(const char* what, std::int64_t value, std::size_t count);
 
 /// Call it in a catch block. Makes the exception the thread's last error, and returns its status.
 transom_status translate_exception(const char* function) noexcept;
@@ -97,7 +97,7 @@ std::vector<T> vector_from(const T* first, std::uint64_t count, const char* what
 /// The C++ value for a C constant. `table` lists the values in the order of the constants, so that
 /// a C++ enumeration can change without changing the C ABI.
 template <class T, std::size_t N>
-T from_constant(const std::array<T, N>& table, std::int32_t constant, const char* what) {
+T from_constant(const std::array<T, N>& table, std::int64_t constant, const char* what) {
     if (constant < 0 || static_cast<std::size_t>(constant) >= N) {
         throw_bad_constant(what, constant, N);
     }

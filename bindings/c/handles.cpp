@@ -14,6 +14,20 @@ View view_or_none(const transom_array* array) {
     return array != nullptr ? array->view : View();
 }
 
+Transform transform_of(const transom_array* numbers, const double* matrix) {
+    if (matrix == nullptr) {
+        return view_or_none(numbers);
+    }
+    if (numbers != nullptr) {
+        throw_invalid("the layer", "has both transform and transform_matrix; give one of them");
+    }
+    Transform::Matrix rows = {};
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+        std::copy_n(matrix + 4 * row, 4, rows[row].begin());
+    }
+    return rows;
+}
+
 Element convert(const transom_element& element) {
     constexpr std::array<std::size_t, scalars.size()> bytes = {0, 1, 1, 2, 2, 4, 4,
                                                                8, 8, 2, 4, 8, 2};

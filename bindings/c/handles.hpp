@@ -74,6 +74,8 @@ auto& viewer_of(Handle* viewer) {
 /// The array behind a handle. Throws if the handle is a view, such as a member or a magnitude.
 const AnyArray& whole_array(const transom_array* array, const char* what);
 View view_or_none(const transom_array* array);
+/// From a layer's `transform` and `transform_matrix`.
+Transform transform_of(const transom_array* numbers, const double* matrix);
 
 Element convert(const transom_element& element);
 Shape convert(const transom_shape& shape);

@@ -6,6 +6,7 @@
 #include "handles.hpp"
 
 #include <cmath>
+#include <span>
 
 namespace transom::c {
 namespace {
@@ -23,6 +24,9 @@ constexpr std::array point_styles = {PointStyle::automatic, PointStyle::flat, Po
 constexpr std::array wireframes = {Wireframe::none, Wireframe::over, Wireframe::only};
 constexpr std::array volume_modes = {VolumeMode::ray_march, VolumeMode::maximum,
                                      VolumeMode::isosurface, VolumeMode::slices};
+constexpr std::array locations = {Location::automatic, Location::nodes, Location::cells,
+                                  Location::instances};
+constexpr std::array quaternion_orders = {QuaternionOrder::xyzw, QuaternionOrder::wxyz};
 
 std::optional<std::vector<std::array<float, 3>>> table_of(const float* numbers,
                                                           std::uint64_t colors) {
@@ -54,6 +58,7 @@ Options layer_with_shared_options(const Given& given) {
                    .min_percentile = optional_from<double>(given.range_min_percentile),
                    .max_percentile = optional_from<double>(given.range_max_percentile)};
     layer.range_group = text_or_empty(given.range_group);
+    layer.transform = transform_of(given.transform, given.transform_matrix);
     return layer;
 }
 
@@ -77,6 +82,34 @@ std::optional<Box> box_of(const transom_box* box, const transom_box64* box64) {
     return std::nullopt;
 }
 
+std::optional<Plane> plane_of(const transom_plane* plane) {
+    if (plane == nullptr) {
+        return std::nullopt;
+    }
+    return Plane{std::to_array(plane->point), std::to_array(plane->normal)};
+}
+
+/// Ends at the last axis that has any, since a 2D grid of arrows has no third.
+std::vector<View> coordinates_of(std::span<const transom_array* const> axes) {
+    while (!axes.empty() && axes.back() == nullptr) {
+        axes = axes.first(axes.size() - 1);
+    }
+    std::vector<View> views(axes.size());
+    std::ranges::transform(axes, views.begin(), view_or_none);
+    return views;
+}
+
+Contours contours_of(const double* levels, std::uint64_t count) {
+    if (levels != nullptr) {
+        return vector_from(levels, count, "contour_levels");
+    }
+    if (count > INT32_MAX) {
+        throw_invalid("contour_count",
+                      "is " + std::to_string(count) + "; give the number of lines");
+    }
+    return static_cast<int>(count);
+}
+
 Coloring coloring_of(const transom_coloring* coloring) {
     return coloring != nullptr ? convert(read_struct(coloring, "coloring")) : Coloring();
 }
@@ -95,6 +128,10 @@ Image convert(const transom_image& image) {
     layer.depth = view_or_none(image.depth);
     layer.box = box_of(image.box, image.box64);
     layer.coloring = coloring_of(image.coloring);
+    layer.coordinates = coordinates_of(image.coordinates);
+    layer.values_on = from_constant(locations, image.values_on, "values_on");
+    layer.positions = view_or_none(image.positions);
+    layer.contours = contours_of(image.contour_levels, image.contour_count);
     return layer;
 }
 
@@ -105,6 +142,10 @@ Surface convert(const transom_surface& surface) {
     layer.coloring = coloring_of(surface.coloring);
     layer.crease_angle = optional_from<float>(surface.crease_angle).value_or(layer.crease_angle);
     layer.opacity = optional_from<float>(surface.opacity).value_or(layer.opacity);
+    layer.coordinates = coordinates_of(surface.coordinates);
+    layer.values_on = from_constant(locations, surface.values_on, "values_on");
+    layer.contours = contours_of(surface.contour_levels, surface.contour_count);
+    layer.clip = plane_of(surface.clip);
     return layer;
 }
 
@@ -120,6 +161,7 @@ Points convert(const transom_points& points) {
     layer.style = from_constant(point_styles, points.style, "style");
     layer.pixels = optional_from<float>(points.pixels);
     layer.opacity = optional_from<float>(points.opacity).value_or(layer.opacity);
+    layer.clip = plane_of(points.clip);
     return layer;
 }
 
@@ -131,6 +173,7 @@ Lines convert(const transom_lines& lines) {
     layer.width = nonzero_or(lines.width, layer.width);
     layer.pairs = lines.pairs != 0;
     layer.opacity = optional_from<float>(lines.opacity).value_or(layer.opacity);
+    layer.clip = plane_of(lines.clip);
     return layer;
 }
 
@@ -143,6 +186,28 @@ Mesh convert(const transom_mesh& mesh) {
     layer.wireframe = from_constant(wireframes, mesh.wireframe, "wireframe");
     layer.crease_angle = optional_from<float>(mesh.crease_angle).value_or(layer.crease_angle);
     layer.opacity = optional_from<float>(mesh.opacity).value_or(layer.opacity);
+    layer.color_on = from_constant(locations, mesh.color_on, "color_on");
+    layer.normals = view_or_none(mesh.normals);
+    layer.texture = view_or_none(mesh.texture);
+    layer.uvs = view_or_none(mesh.uvs);
+    layer.instances = {
+        .poses = view_or_none(mesh.instances),
+        .quaternions = view_or_none(mesh.quaternions),
+        .order = from_constant(quaternion_orders, mesh.quaternion_order, "quaternion_order")};
+    layer.contours = contours_of(mesh.contour_levels, mesh.contour_count);
+    layer.clip = plane_of(mesh.clip);
+    return layer;
+}
+
+Cells convert(const transom_cells& cells) {
+    auto layer = layer_with_shared_options<Cells>(cells);
+    layer.positions = non_null(cells.positions, "positions").view;
+    layer.indices = non_null(cells.indices, "indices").view;
+    layer.color = paint_of(cells.color, cells.colors);
+    layer.color_on = from_constant(locations, cells.color_on, "color_on");
+    layer.edges = cells.edges != 0;
+    layer.opacity = optional_from<float>(cells.opacity).value_or(layer.opacity);
+    layer.clip = plane_of(cells.clip);
     return layer;
 }
 
@@ -155,6 +220,9 @@ Arrows convert(const transom_arrows& arrows) {
     layer.spacing = optional_from<float>(arrows.spacing).value_or(layer.spacing);
     layer.box = box_of(arrows.box, arrows.box64);
     layer.opacity = optional_from<float>(arrows.opacity).value_or(layer.opacity);
+    layer.coordinates = coordinates_of(arrows.coordinates);
+    layer.values_on = from_constant(locations, arrows.values_on, "values_on");
+    layer.clip = plane_of(arrows.clip);
     return layer;
 }
 
@@ -172,6 +240,10 @@ Volume convert(const transom_volume& volume) {
         layer.slices[axis] = std::isnan(position) ? std::nullopt : std::optional(position);
     }
     layer.box = box_of(volume.box, volume.box64);
+    layer.coordinates = coordinates_of(volume.coordinates);
+    layer.values_on = from_constant(locations, volume.values_on, "values_on");
+    layer.color = view_or_none(volume.colors);
+    layer.clip = plane_of(volume.clip);
     return layer;
 }
 
@@ -212,6 +284,7 @@ TRANSOM_LAYER_KIND(surface)
 TRANSOM_LAYER_KIND(points)
 TRANSOM_LAYER_KIND(lines)
 TRANSOM_LAYER_KIND(mesh)
+TRANSOM_LAYER_KIND(cells)
 TRANSOM_LAYER_KIND(arrows)
 TRANSOM_LAYER_KIND(volume)
 TRANSOM_LAYER_KIND(shader)

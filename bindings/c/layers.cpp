@@ -67,7 +67,8 @@ transom_status transom_layer_get_stats(const transom_layer* layer, transom_layer
                                       .infinities = now.infinities,
                                       .below = now.below,
                                       .above = now.above,
-                                      .outside = now.outside};
+                                      .outside = now.outside,
+                                      .left_out = now.left_out};
         result.first_non_finite_count =
             copy_what_fits(now.first_non_finite, result.first_non_finite);
         return result;

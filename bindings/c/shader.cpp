@@ -136,6 +136,7 @@ Shader convert(const transom_shader& shader) {
     result.glsl = glsl_of(read_optional_struct(shader.glsl, "glsl"));
     result.name = text_or_empty(shader.name);
     result.panel = shader.panel;
+    result.transform = transform_of(shader.transform, shader.transform_matrix);
     return result;
 }
 

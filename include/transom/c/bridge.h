@@ -139,7 +139,8 @@ typedef struct transom_texture_options {
     transom_element element;
 } transom_texture_options;
 
-/// Of a view, `element` is what it reads, before any magnitude, and the rest is its first array's.
+/// Of a view, `element` is what it reads, before any magnitude, and `shape` is after any slices and
+/// reordering. The rest is its first array's.
 typedef struct transom_array_info {
     uint64_t struct_size;
     /// Valid until the handle is destroyed.
@@ -182,6 +183,32 @@ TRANSOM_C_API transom_status transom_array_components(const transom_array* const
 /// as in `{3, n}`, or -1 for the last.
 TRANSOM_C_API transom_status transom_array_components_along(const transom_array* array,
                                                             int32_t axis, transom_array** view);
+
+/// What a view keeps of one axis, by Python's rules: a negative index counts from the end, and a
+/// null one is that end. All zeros is the whole axis.
+typedef struct transom_slice {
+    const int64_t* start;
+    const int64_t* stop;
+    /// Zero: 1.
+    int64_t step;
+    /// In place of the rest: one index, which takes the axis away.
+    const int64_t* index;
+} transom_slice;
+
+/// A part of each axis, slowest first. Axes past `count` stay whole. This and the next two copy
+/// nothing, fail for a texture, and pass over an axis that was named as that of the components.
+TRANSOM_C_API transom_status transom_array_slice(const transom_array* array,
+                                                 const transom_slice* slices, uint64_t count,
+                                                 transom_array** view);
+/// Leaves out so many ghost layers at both ends of each axis. A last axis of up to four scalars is
+/// taken for components, and stays whole.
+TRANSOM_C_API transom_status transom_array_interior(const transom_array* array, uint64_t ghosts,
+                                                    transom_array** view);
+/// The view's axis k is the array's axis `order[k]`. With a `count` of zero they are all in
+/// reverse, for column-major data.
+TRANSOM_C_API transom_status transom_array_transposed(const transom_array* array,
+                                                      const int32_t* order, uint64_t count,
+                                                      transom_array** view);
 
 typedef struct transom_frame_options {
     uint64_t struct_size;

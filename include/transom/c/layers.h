@@ -21,6 +21,13 @@ extern "C" {
 // - `colormap_table`, in place of `colormap`: `colormap_count` colours, each three numbers
 //   from 0 to 1, used as `colormap_kind` says. `colormap_reversed` turns either round.
 // - `label`, the title of its colour bar. Null: its name.
+// - `transform` or `transform_matrix`, an affine map from its own coordinates to the world's. The
+//   first is numbers that a kernel can write: `{4, 4}`, `{3, 4}`, one element that is such a
+//   matrix, or seven, which are a position and then a quaternion's x, y, z and w. The second is 16
+//   fixed numbers. Unlike a camera's, these matrices go row by row, and end in 0, 0, 0, 1.
+//
+// Where it has them, `clip` cuts it after the transform, and `contour_count` is a number of contour
+// lines, at most 64. They lie at `contour_levels`, or if that is null, cut the range evenly.
 //
 // Where it has them, `color` is three numbers from 0 to 1 for all elements, and `colors` gives each
 // an RGB colour, an RGBA one or a scalar for the colormap. `opacity` is from 0, which is clear, to
@@ -76,6 +83,24 @@ typedef struct transom_region {
     int32_t height;
 } transom_region;
 
+/// In the world. As a layer's `clip`, it removes what lies on the side that the normal points to.
+typedef struct transom_plane {
+    double point[3];
+    double normal[3];
+} transom_plane;
+
+/// What an array has one value for. As `values_on` it is an `int64_t`, so that no padding follows.
+typedef int32_t transom_location;
+enum {
+    /// It goes by the counts, and fails if several fit.
+    TRANSOM_LOCATION_AUTOMATIC = 0,
+    TRANSOM_LOCATION_NODES = 1,
+    TRANSOM_LOCATION_CELLS = 2,
+    TRANSOM_LOCATION_INSTANCES = 3,
+    TRANSOM_LOCATION_VERTICES = 1,
+    TRANSOM_LOCATION_FACES = 2
+};
+
 typedef int32_t transom_channels;
 enum { TRANSOM_CHANNELS_AUTOMATIC = 0, TRANSOM_CHANNELS_LAST = 1, TRANSOM_CHANNELS_FIRST = 2 };
 
@@ -117,6 +142,19 @@ typedef struct transom_image {
     const char* label;
     /// Not zero for linear light: the sRGB curve, in place of a gamma.
     uint64_t srgb;
+    /// For a stretched grid: scalars that rise or fall along the columns, and along the rows. One
+    /// for each value puts the values on nodes, and one more puts them in cells. An axis with none
+    /// follows the box.
+    const transom_array* coordinates[2];
+    /// Whether the box runs from the first value to the last, or round their cells. Values are
+    /// interpolated between nodes. Zero: as the coordinates say, and otherwise in cells.
+    int64_t values_on;
+    /// For a curvilinear grid: a position for each value, or for each corner of their cells.
+    const transom_array* positions;
+    const double* contour_levels;
+    uint64_t contour_count;
+    const transom_array* transform;
+    const double* transform_matrix;
 } transom_image;
 
 /// A lit height field. The range scales the relief as well as the colours.
@@ -145,6 +183,14 @@ typedef struct transom_surface {
     transom_bool colormap_reversed;
     const char* label;
     const double* opacity;
+    /// As an image's, but with no coordinates the values are by default on nodes.
+    const transom_array* coordinates[2];
+    int64_t values_on;
+    const double* contour_levels;
+    uint64_t contour_count;
+    const transom_array* transform;
+    const double* transform_matrix;
+    const transom_plane* clip;
 } transom_surface;
 
 typedef int32_t transom_point_style;
@@ -183,6 +229,9 @@ typedef struct transom_points {
     transom_bool colormap_reversed;
     const char* label;
     const double* opacity;
+    const transom_array* transform;
+    const double* transform_matrix;
+    const transom_plane* clip;
 } transom_points;
 
 /// One line through the positions, or one for each row where they have two axes.
@@ -212,10 +261,16 @@ typedef struct transom_lines {
     transom_bool colormap_reversed;
     const char* label;
     const double* opacity;
+    const transom_array* transform;
+    const double* transform_matrix;
+    const transom_plane* clip;
 } transom_lines;
 
 typedef int32_t transom_wireframe;
 enum { TRANSOM_WIREFRAME_NONE = 0, TRANSOM_WIREFRAME_OVER = 1, TRANSOM_WIREFRAME_ONLY = 2 };
+
+typedef int32_t transom_quaternion_order;
+enum { TRANSOM_QUATERNION_ORDER_XYZW = 0, TRANSOM_QUATERNION_ORDER_WXYZ = 1 };
 
 typedef struct transom_mesh {
     uint64_t struct_size;
@@ -229,7 +284,8 @@ typedef struct transom_mesh {
     /// Keeps normals from being blended across edges.
     transom_bool flat;
     transom_wireframe wireframe;
-    /// Three integers for each triangle. Without them, each three positions are one.
+    /// Three integers for each triangle, or four for each quad. Without them, `{3 * n}` and
+    /// `{n, 3}` positions are triangles, and any other `{rows, columns}` a sheet of quads.
     const transom_array* indices;
     const float* color;
     const transom_array* colors;
@@ -244,7 +300,60 @@ typedef struct transom_mesh {
     transom_bool colormap_reversed;
     const char* label;
     const double* opacity;
+    /// Whether `colors` has a value for each of the vertices, the faces or the instances.
+    transom_location color_on;
+    transom_quaternion_order quaternion_order;
+    /// Copies of the mesh. For each, a matrix or seven numbers as `transform` takes them, or only a
+    /// position. Positions may come with `quaternions`, of any length above zero.
+    const transom_array* instances;
+    const transom_array* quaternions;
+    /// One for each position, of any length, in place of those that are found on the GPU.
+    const transom_array* normals;
+    /// In place of a colour: a picture with its channels last, and a place in it for each position.
+    /// (0, 0) is the start of row 0, and (1, 1) the end of the last row. Past those it repeats.
+    const transom_array* texture;
+    const transom_array* uvs;
+    /// Of a scalar for each vertex.
+    const double* contour_levels;
+    uint64_t contour_count;
+    const transom_array* transform;
+    const double* transform_matrix;
+    const transom_plane* clip;
 } transom_mesh;
+
+/// Tetrahedra or hexahedra, of which the outer faces are drawn. A cell is left out if an index is
+/// out of range, or so many are repeated that it has no volume.
+typedef struct transom_cells {
+    uint64_t struct_size;
+    const transom_array* positions;
+    /// Four or eight integers for each cell, in VTK's order.
+    const transom_array* indices;
+    const char* name;
+    int32_t panel;
+    transom_colormap colormap;
+    const double* range_min;
+    const double* range_max;
+    transom_scale range_scale;
+    /// Whether `colors` has a value for each of the nodes or the cells.
+    transom_location color_on;
+    const float* color;
+    const transom_array* colors;
+    /// Not zero to outline each cell.
+    uint64_t edges;
+    const double* range_min_percentile;
+    const double* range_max_percentile;
+    const char* range_group;
+    const float* colormap_table;
+    uint64_t colormap_count;
+    transom_colormap_kind colormap_kind;
+    transom_bool colormap_reversed;
+    const char* label;
+    const double* opacity;
+    const transom_array* transform;
+    const double* transform_matrix;
+    /// The cut shows the cells there.
+    const transom_plane* clip;
+} transom_cells;
 
 /// A vector field, thinned to stay readable, and by default coloured by magnitude.
 typedef struct transom_arrows {
@@ -276,6 +385,12 @@ typedef struct transom_arrows {
     transom_bool colormap_reversed;
     const char* label;
     const double* opacity;
+    /// As an image's, and along the slabs.
+    const transom_array* coordinates[3];
+    int64_t values_on;
+    const transom_array* transform;
+    const double* transform_matrix;
+    const transom_plane* clip;
 } transom_arrows;
 
 typedef int32_t transom_volume_mode;
@@ -319,6 +434,16 @@ typedef struct transom_volume {
     transom_colormap_kind colormap_kind;
     transom_bool colormap_reversed;
     const char* label;
+    /// As an image's, and along the slabs.
+    const transom_array* coordinates[3];
+    int64_t values_on;
+    /// Scalars in the shape of `values`, which colour the isosurface. The colormap and the range
+    /// are then theirs.
+    const transom_array* colors;
+    const transom_array* transform;
+    const double* transform_matrix;
+    /// The cut shows the values there: all of them, or for an isosurface those above the level.
+    const transom_plane* clip;
 } transom_volume;
 
 /// Each adds a layer, in front of earlier ones where depth does not decide, and waits for its
@@ -338,6 +463,9 @@ TRANSOM_C_API transom_status transom_viewer_add_lines(transom_viewer* viewer,
 TRANSOM_C_API transom_status transom_viewer_add_mesh(transom_viewer* viewer,
                                                      const transom_mesh* mesh,
                                                      transom_layer** layer);
+TRANSOM_C_API transom_status transom_viewer_add_cells(transom_viewer* viewer,
+                                                      const transom_cells* cells,
+                                                      transom_layer** layer);
 TRANSOM_C_API transom_status transom_viewer_add_arrows(transom_viewer* viewer,
                                                        const transom_arrows* arrows,
                                                        transom_layer** layer);
@@ -362,6 +490,8 @@ TRANSOM_C_API transom_status transom_layer_set_points(transom_layer* layer,
 TRANSOM_C_API transom_status transom_layer_set_lines(transom_layer* layer,
                                                      const transom_lines* lines);
 TRANSOM_C_API transom_status transom_layer_set_mesh(transom_layer* layer, const transom_mesh* mesh);
+TRANSOM_C_API transom_status transom_layer_set_cells(transom_layer* layer,
+                                                     const transom_cells* cells);
 TRANSOM_C_API transom_status transom_layer_set_arrows(transom_layer* layer,
                                                       const transom_arrows* arrows);
 TRANSOM_C_API transom_status transom_layer_set_volume(transom_layer* layer,
@@ -415,6 +545,9 @@ typedef struct transom_layer_stats {
     uint64_t above;
     /// The few elements that the camera leaves out, because they lie so far from the rest.
     uint64_t outside;
+    /// The segments, faces, cells or instances that are not drawn, because an index is out of
+    /// range, they are degenerate, or their pose is no affine map.
+    uint64_t left_out;
 } transom_layer_stats;
 
 /// Of the last picture that showed the layer. It does not wait. Until the first call, only captures

@@ -171,6 +171,9 @@ typedef struct transom_shader {
     int32_t panel;
     const transom_glsl_options* glsl;
     const char* name;
+    /// As a built-in layer's. It becomes part of the matrices of <transom/view.glsl>.
+    const transom_array* transform;
+    const double* transform_matrix;
 } transom_shader;
 
 /// GLSL that replaces the colouring of an image or a surface: `vec4 color(Cell cell) {...}`.

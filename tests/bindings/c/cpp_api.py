@@ -27,9 +27,13 @@ _MEMBER = r"(?m)^    (?!enum |using |static )([\w: ]+(?:<.*>)?[*&]?) (\w+)(?:\[\
 
 #: Each enumeration's names, in order. `Layout::Kind` is "LayoutKind".
 ENUMS = {
-    owner + name: [each.strip() for each in names.split(",") if each.strip()]
+    owner + name: [each.split()[0] for each in names.split(",") if each.strip()]
     for owner, body in [("", _text), *re.findall(_TYPE_BODY, _text)]
     for name, names in re.findall(_ENUM % ("    " if owner else ""), body)
+}
+#: For each enumeration, its names that stand for another of them.
+ALIASES = {
+    name: dict(re.findall(r"(\w+) = (\w+)", names)) for name, names in re.findall(_ENUM % "", _text)
 }
 #: Each struct's members, in order, with their types.
 STRUCTS = {
@@ -44,11 +48,14 @@ LAYERS = [name for name, members in STRUCTS.items() if {"name", "panel"} <= set(
 VALUES = {
     "Box": ["min", "max"],
     "Colors": ["builtin", "table", "kind", "reversed"],
+    "Contours": ["count", "levels"],
     "Count": ["number", "array"],
     "Length": ["view", "number"],
     "Paint": ["view", "rgb"],
     "Place": ["name", "set", "binding", "location"],
+    "Plane": ["point", "normal"],
     "Region": ["x", "y", "width", "height"],
+    "Transform": ["view", "matrix"],
 }
 #: Types that hold data or code, not options.
 _DATA = {"AnyArray", "Layout", "ShaderSource", "Value", "View"}

@@ -3,6 +3,7 @@
 import ctypes
 from ctypes import byref, c_int32, c_int64
 
+import cpp_api
 import header
 from calls import INVALID, Case, call, constant, floats, get, library, numbers, struct
 
@@ -40,16 +41,17 @@ class Errors(Case):
             if name.removeprefix("transom_") not in (
                 *("viewer_create", "viewer_capture", "viewer_capture_at", "array_magnitude"),
                 *("frame_begin", "frame_publish", "viewer_url", "array_components_along"),
-                "viewer_set_caption",
+                *("viewer_set_caption", "array_interior"),
             ):
                 status = getattr(library, name)(handles[parameters[0][1]], *rest)
                 self.assertEqual(status, constant(INVALID), name)
 
     def test_every_constant_of_a_layer_is_checked(self):
         array = self.array([2, 2])
-        for kind in ["image", "surface", "points", "lines", "mesh", "arrows", "volume", "shader"]:
+        for kind in map(cpp_api.snake_case, cpp_api.LAYERS):
             members = header.STRUCTS["transom_" + kind]
             data = {} if kind == "shader" else {members[1][1]: array}
+            data |= {"indices": array} if kind == "cells" else {}
             for spelling, name, _ in members:
                 if header.ctype(spelling) is c_int32 and spelling not in (
                     "int32_t",

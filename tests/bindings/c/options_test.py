@@ -12,7 +12,7 @@ import header
 SOURCE = cpp_api.source("bindings/c", "*pp")
 
 #: C++ structs whose members are members of the C struct that would hold them.
-FLATTENED = {"Range", "BindingOptions"}
+FLATTENED = {"Range", "BindingOptions", "Instances"}
 NOT_IN_C = {
     "BuildOptions": "compiling a shader ahead of time is for C++ and the command",
     "ShaderBlockKind": "so is reflecting one",
@@ -27,6 +27,8 @@ SPLIT = {
         *(f"colormap_{part}" for part in ("table", "count", "kind", "reversed")),
     ],
     "Length": ["radius", "radii"],
+    "Contours": ["contour_levels", "contour_count"],
+    "Transform": ["transform", "transform_matrix"],
     "std::optional<Box>": ["box", "box64"],
 }
 #: The C members for a C++ member, where they are not its own name with "_" for ".".
@@ -53,6 +55,12 @@ RENAMED = {
     "Binding.options.per_instance": ["per_instance"],
     "Binding.options.filter": ["filter"],
     "Binding.options.wrap": ["wrap"],
+    # As Python names them.
+    "Mesh.instances.poses": ["instances"],
+    "Mesh.instances.quaternions": ["quaternions"],
+    "Mesh.instances.order": ["quaternion_order"],
+    # In C, `color` is always one colour.
+    "Volume.color": ["colors"],
     # One handle type serves arrays and views.
     "Binding.view": ["array"],
     # A float member, and a double one.
@@ -136,7 +144,10 @@ class Options(unittest.TestCase):
                     (items,) = re.findall(pattern, SOURCE)
                     table = re.findall(r"::(\w+)", items)
                 converted = [unset[0] if name == "nullopt" else name.upper() for name in table]
-                self.assertEqual(constants, {name: n for n, name in enumerate(converted)})
+                expected = {name: n for n, name in enumerate(converted)}
+                for alias, name in cpp_api.ALIASES.get(enum, {}).items():
+                    expected[alias.upper()] = expected[name.upper()]
+                self.assertEqual(constants, expected)
 
     def test_the_small_structs_are_as_the_bindings_convert_them(self):
         for struct, members in cpp_api.VALUES.items():
