@@ -30,6 +30,19 @@ Shape shape_from(const std::vector<long long>& extents) {
     return shape;
 }
 
+/// Each is an index, or a tuple of a start, a stop and a step.
+std::vector<Slice> slices_from(const nb::list& given) {
+    using End = std::optional<std::ptrdiff_t>;
+    std::vector<Slice> slices;
+    for (const nb::handle each : given) {
+        slices.push_back(
+            nb::isinstance<nb::tuple>(each)
+                ? std::make_from_tuple<Slice>(nb::cast<std::tuple<End, End, std::ptrdiff_t>>(each))
+                : Slice(nb::cast<std::ptrdiff_t>(each)));
+    }
+    return slices;
+}
+
 /// Runs Python's signal handlers from a call that is waiting, so that Ctrl-C ends the wait.
 void check_signals() {
     const PyGILState_STATE state = acquire_gil(PyGILState_Ensure);
@@ -67,7 +80,7 @@ void bind_arrays(nb::module_& module) {
     nb::class_<Handle<View>>(module, "View")
         .def("shape",
              [](Handle<View>& view) {
-                 const Shape shape = view->array().shape();
+                 const Shape shape = view->shape();
                  return std::vector(shape.begin(), shape.end());
              })
         .def("count", [](Handle<View>& view) { return view->array().count(); })
@@ -80,6 +93,14 @@ void bind_arrays(nb::module_& module) {
                  return Handle(View(view->array(), offset, element_from(element)));
              })
         .def("along", [](Handle<View>& view, int axis) { return Handle(components(*view, axis)); })
+        .def("slice",
+             [](Handle<View>& view, const nb::list& slices) {
+                 return Handle(view->slice(slices_from(slices)));
+             })
+        .def("transposed",
+             [](Handle<View>& view, const std::vector<int>& order) {
+                 return Handle(view->transposed(order));
+             })
         .def("magnitude", [](Handle<View>& view) { return Handle(view->magnitude()); });
     module.def("components", [](const nb::list& parts) {
         std::vector<View> views;

@@ -23,6 +23,15 @@ std::optional<double> range_percentile(nb::handle range) {
     return nb::isinstance<nb::tuple>(end) ? std::optional(nb::cast<double>(end[0])) : std::nullopt;
 }
 
+View view_or_none(nb::handle view) {
+    return view.is_none() ? View() : *nb::cast<Handle<View>&>(view);
+}
+
+template <std::size_t index>
+View view_in_pair(nb::handle pair) {
+    return view_or_none(nb::object(pair[index]));
+}
+
 /// Reads the options that all built-in layers have.
 template <class Options>
 Options shared_options_from(OptionReader& read) {
@@ -37,6 +46,7 @@ Options shared_options_from(OptionReader& read) {
     read("scale", layer.range.scale);
     read("range_group", layer.range_group);
     read("label", layer.label);
+    read("transform", layer.transform);
     return layer;
 }
 
@@ -53,6 +63,10 @@ Image image_from(OptionReader& read) {
     read("box", image.box);
     read("coloring", image.coloring.source, parse<source_from>);
     read.list("parameters", image.coloring.parameters, parse<parameter_from>);
+    read.list("coordinates", image.coordinates, view_or_none);
+    read("values_on", image.values_on);
+    read("positions", image.positions);
+    read("contours", image.contours);
     return image;
 }
 
@@ -64,6 +78,10 @@ Surface surface_from(OptionReader& read) {
     read.list("parameters", surface.coloring.parameters, parse<parameter_from>);
     read("crease_angle", surface.crease_angle);
     read("opacity", surface.opacity);
+    read.list("coordinates", surface.coordinates, view_or_none);
+    read("values_on", surface.values_on);
+    read("contours", surface.contours);
+    read("clip", surface.clip);
     return surface;
 }
 
@@ -75,6 +93,7 @@ Points points_from(OptionReader& read) {
     read("style", points.style);
     read("pixels", points.pixels);
     read("opacity", points.opacity);
+    read("clip", points.clip);
     return points;
 }
 
@@ -86,6 +105,7 @@ Lines lines_from(OptionReader& read) {
     read("width", lines.width);
     read("pairs", lines.pairs);
     read("opacity", lines.opacity);
+    read("clip", lines.clip);
     return lines;
 }
 
@@ -98,7 +118,28 @@ Mesh mesh_from(OptionReader& read) {
     read("wireframe", mesh.wireframe);
     read("crease_angle", mesh.crease_angle);
     read("opacity", mesh.opacity);
+    read("color_on", mesh.color_on);
+    read("normals", mesh.normals);
+    read("texture", mesh.texture);
+    read("uvs", mesh.uvs);
+    read("instances", mesh.instances.poses, view_in_pair<0>);
+    read("instances", mesh.instances.quaternions, view_in_pair<1>);
+    read("quaternion_order", mesh.instances.order);
+    read("contours", mesh.contours);
+    read("clip", mesh.clip);
     return mesh;
+}
+
+Cells cells_from(OptionReader& read) {
+    auto cells = shared_options_from<Cells>(read);
+    read("positions", cells.positions);
+    read("indices", cells.indices);
+    read("color", cells.color);
+    read("color_on", cells.color_on);
+    read("edges", cells.edges);
+    read("opacity", cells.opacity);
+    read("clip", cells.clip);
+    return cells;
 }
 
 Arrows arrows_from(OptionReader& read) {
@@ -110,6 +151,9 @@ Arrows arrows_from(OptionReader& read) {
     read("spacing", arrows.spacing);
     read("box", arrows.box);
     read("opacity", arrows.opacity);
+    read.list("coordinates", arrows.coordinates, view_or_none);
+    read("values_on", arrows.values_on);
+    read("clip", arrows.clip);
     return arrows;
 }
 
@@ -122,6 +166,10 @@ Volume volume_from(OptionReader& read) {
     read("level", volume.level);
     read("slices", volume.slices);
     read("box", volume.box);
+    read.list("coordinates", volume.coordinates, view_or_none);
+    read("values_on", volume.values_on);
+    read("color", volume.color);
+    read("clip", volume.clip);
     return volume;
 }
 
@@ -157,8 +205,9 @@ constexpr LayerKind layer_kind(std::string_view name) {
 constexpr std::array layer_kinds = {
     layer_kind<image_from>("image"),   layer_kind<surface_from>("surface"),
     layer_kind<points_from>("points"), layer_kind<lines_from>("lines"),
-    layer_kind<mesh_from>("mesh"),     layer_kind<arrows_from>("arrows"),
-    layer_kind<volume_from>("volume"), layer_kind<shader_from>("shader"),
+    layer_kind<mesh_from>("mesh"),     layer_kind<cells_from>("cells"),
+    layer_kind<arrows_from>("arrows"), layer_kind<volume_from>("volume"),
+    layer_kind<shader_from>("shader"),
 };
 
 const LayerKind& find_kind(const std::string& name) {
@@ -197,7 +246,8 @@ void bind_layers(nb::module_& module) {
              [](Handle<Layer>& layer) {
                  const LayerStats stats = layer->stats();
                  return std::tuple(stats.frame, stats.min, stats.max, stats.nans, stats.infinities,
-                                   stats.first_non_finite, stats.below, stats.above, stats.outside);
+                                   stats.first_non_finite, stats.below, stats.above, stats.outside,
+                                   stats.left_out);
              })
         .def("reloads", method(&Layer::reloads));
 }

@@ -20,6 +20,10 @@ bool load(nb::handle value, AnyArray& array) {
     if (!load(value, view)) {
         return false;
     }
+    if (view.is_rearranged()) {
+        throw nb::type_error(
+            "a shader's indices and counts cannot be sliced or transposed; give the whole Array");
+    }
     array = view.array();
     return true;
 }
@@ -67,6 +71,19 @@ bool load(nb::handle value, Region& region) {
     const bool is_valid = load(value, numbers);
     region = {numbers[0], numbers[1], numbers[2], numbers[3]};
     return is_valid;
+}
+
+bool load(nb::handle value, Plane& plane) {
+    return load(value[0], plane.point) && load(value[1], plane.normal);
+}
+
+bool load(nb::handle value, Contours& contours) {
+    return load(value, contours.count) || load(value, contours.levels);
+}
+
+// Python passes even a fixed matrix as an array, so that a new one does not replace the layer.
+bool load(nb::handle value, Transform& transform) {
+    return load(value, transform.view);
 }
 
 nb::object OptionReader::find(const char* key) {

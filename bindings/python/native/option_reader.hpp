@@ -42,6 +42,9 @@ bool load(nb::handle value, Count& count);
 bool load(nb::handle value, Coordinates& coordinates);
 bool load(nb::handle value, Box& box);
 bool load(nb::handle value, Region& region);
+bool load(nb::handle value, Plane& plane);
+bool load(nb::handle value, Contours& contours);
+bool load(nb::handle value, Transform& transform);
 
 template <std::size_t Count>
 bool load(nb::handle value, double (&member)[Count]) {

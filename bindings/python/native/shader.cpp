@@ -93,6 +93,7 @@ Shader shader_from(OptionReader& read) {
     read("blend", shader.blend);
     read("name", shader.name);
     read("panel", shader.panel);
+    read("transform", shader.transform);
     return shader;
 }
 

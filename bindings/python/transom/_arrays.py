@@ -6,29 +6,37 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from . import _core
-from ._dtypes import ElementType, member_of
+from ._slicing import Shared, axes_of, indexed, transposed
+from ._view_spec import SharedArray, ViewSpec
 
 
-@dataclass(frozen=True, eq=False)
-class SharedArray:
-    native: _core.View
-    name: str
-    type: ElementType
-    #: Where a layer has several arrays, the option that this one is for. It ends the file's name
-    #: when the array is saved.
-    role: str
+class _Sliceable:
+    # Python would otherwise iterate by `__getitem__`, as if that gave numbers.
+    __iter__ = None
+
+    def __getitem__(self, key: Any) -> "View":
+        """A structured array's field, or a part by NumPy's integers, slices and `...`.
+
+        It copies nothing, and follows the array through resizes.
+        """
+        return View(indexed(unwrap(self), key))
+
+    def transpose(self, *axes: Any) -> "View":
+        """Its axes in that order, or else in reverse. Those of a field or a vector stay last."""
+        return View(transposed(unwrap(self), axes))
 
     @property
-    def shape(self) -> tuple[int, ...]:
-        return tuple(self.native.shape())
+    def T(self) -> "View":
+        """As `transpose()`, for column-major data."""
+        return self.transpose()
 
 
-class Array:
+class Array(_Sliceable):
     """Memory that kernels write and the viewer draws, with no copy. `Viewer.array` makes one."""
 
     def __init__(self, shared: SharedArray) -> None:
@@ -49,12 +57,6 @@ class Array:
     def dtype(self) -> np.dtype[Any]:
         """As NumPy holds it, which for bfloat16 is uint16."""
         return self._shared.type.storage
-
-    def __getitem__(self, field: str) -> "View":
-        """One field of a structured array."""
-        if not isinstance(field, str):
-            raise TypeError("only a field's name picks from an Array; use frame.write for its data")
-        return View(ViewSpec("field", (self._shared,), member_of(self._shared.type, field)))
 
     def __repr__(self) -> str:
         return f"<transom.Array {self.name!r} of {self.shape} {self._shared.type.name}>"
@@ -87,41 +89,35 @@ def checked_shape(name: str, shape: tuple[Any, ...]) -> tuple[int, ...]:
 
 
 @dataclass(frozen=True)
-class ViewSpec:
-    kind: Literal["field", "magnitude", "components", "axis"]
-    #: The arrays or views that it reads.
-    parts: tuple[Any, ...]
-    #: A field's offset and element.
-    member: tuple[int, tuple[int, int, int]] | None = None
-    #: The axis that has the components.
-    axis: int = -1
+class View(_Sliceable):
+    """What a layer reads: `array["field"]`, `array[2:-2]`, `magnitude(v)` or `components(x, y)`."""
 
-    def to_native(self, parts: list[_core.View]) -> _core.View:
-        """`parts` are the native views of its own parts."""
-        if self.member:
-            return parts[0].member(*self.member)
-        if self.kind == "axis":
-            return parts[0].along(self.axis)
-        return parts[0].magnitude() if self.kind == "magnitude" else _core.components(parts)
+    _spec: Shared
 
-
-@dataclass(frozen=True)
-class View:
-    """What a layer reads of its arrays: `array["field"]`, `magnitude(v)` or `components(x, y)`."""
-
-    _spec: ViewSpec
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """Of a view of shared arrays: as last published, with any components last."""
+        try:
+            grid, element = axes_of(self._spec)
+        except TypeError:
+            raise AttributeError("only a view of a transom.Array has a shape") from None
+        return grid + element
 
     def __repr__(self) -> str:
-        return f"<transom.View ({self._spec.kind})>"
+        kind = self._spec.kind if isinstance(self._spec, ViewSpec) else "whole"
+        return f"<transom.View ({kind})>"
 
 
-def spec_of(view: View) -> ViewSpec:
-    return view._spec
+def unwrap(given: Any) -> Any:
+    """What is inside an `Array` or a `View`. Anything else stays as it is."""
+    if isinstance(given, View):
+        return given._spec
+    return given._shared if isinstance(given, Array) else given
 
 
 def magnitude(vectors: Any) -> View:
     """Each vector's length, found as it is drawn."""
-    return View(ViewSpec("magnitude", (vectors,)))
+    return View(ViewSpec("magnitude", (unwrap(vectors),)))
 
 
 def components(x: Any, y: Any = None, *more: Any, axis: int | None = None) -> View:
@@ -130,11 +126,11 @@ def components(x: Any, y: Any = None, *more: Any, axis: int | None = None) -> Vi
     With `axis`, the vectors lie along that axis of one array: 0 for an array of shape (3, n).
     """
     if isinstance(axis, int | np.integer) and y is None and not more:
-        return View(ViewSpec("axis", (x,), axis=int(axis)))
+        return View(ViewSpec("axis", (unwrap(x),), axis=int(axis)))
     is_missing = any(part is None for part in (x, y, *more))
     if axis is not None or len(more) > 2 or is_missing or isinstance(y, int | np.integer):
         raise TypeError(
             "give two to four arrays, as in transom.components(xs, ys), or one and an integer "
             "axis, as in transom.components(array, axis=0)"
         )
-    return View(ViewSpec("components", (x, y, *more)))
+    return View(ViewSpec("components", tuple(map(unwrap, (x, y, *more)))))

@@ -14,7 +14,7 @@ An array that none of them suits is left as it is, for the library to refuse.
 """
 
 import math
-from collections.abc import Container
+from collections.abc import Collection
 from dataclasses import replace
 
 from ._layer_call import Arrange, LayerCall
@@ -24,10 +24,12 @@ from ._tensor import Tensor
 #: seven vectors would misread a table of poses whenever it had two, three or four rows.
 _WIDEST_TABLE = 16
 _COMPONENTS = (2, 3, 4)
+#: For the options that take only vectors, the components that an empty list is given.
+_WIDTHS = {"field": 3, "normals": 3, "uvs": 2, "quaternions": 4}
 
 
 def vectors(
-    call: LayerCall, role: str, widths: Container[int] = _COMPONENTS, is_grid: bool = False
+    call: LayerCall, role: str, widths: Collection[int] = _COMPONENTS, is_grid: bool = False
 ) -> Arrange:
     """A list or a grid of vectors, each with one of `widths` components."""
 
@@ -43,7 +45,7 @@ def vectors(
     def arrange(tensor: Tensor) -> Tensor:
         tensor = tensor.without_batch(3 if is_grid else 2)
         if tensor.shape == (0,):
-            width = 3 if 3 in widths else 2
+            width = 3 if 3 in widths else min(widths)
             return replace(tensor, shape=(0, width), strides=(0, 0))
         return _components_last(
             call, role, tensor, len(tensor.shape) > 1 and is_first(tensor.shape)
@@ -52,27 +54,30 @@ def vectors(
     return arrange
 
 
-def one_for_each(call: LayerCall, role: str, items: tuple[int, ...] | None) -> Arrange:
-    """A scalar or a vector for each of the items of that shape. None: they are wrong themselves."""
-    if items is None:
+def one_for_each(call: LayerCall, role: str, *items: tuple[int, ...] | None) -> Arrange:
+    """A scalar or a vector for each of the items of any of those shapes.
+
+    None stands for items that are wrong themselves.
+    """
+    counts = [math.prod(shape) for shape in items if shape is not None]
+    if not counts:
         return vectors(call, role)
-    count = math.prod(items)
 
     def arrange(tensor: Tensor) -> Tensor:
-        if (count == 0) != (tensor.count == 0):
+        if all((count == 0) != (tensor.count == 0) for count in counts):
             raise call.error(
-                f"`{role}` has shape {tensor.shape}; it must have a value for each of the {count} "
-                "elements"
+                f"`{role}` has shape {tensor.shape}; it must have a value for each of the "
+                f"{' or '.join(map(str, dict.fromkeys(counts)))} elements"
             )
         tensor = tensor.without_batch(2)
         shape = tensor.shape
-        if shape == (0,) and role == "field":
-            return vectors(call, role)(tensor)
+        if shape == (0,) and role in _WIDTHS:
+            return vectors(call, role, (_WIDTHS[role],))(tensor)
         # Scalars for three lines have the shape (3, n), which would pass for planes of colour.
-        if len(shape) < 2 or (shape == items and tensor.vector_axis is None):
+        if len(shape) < 2 or (shape in items and tensor.vector_axis is None):
             return tensor
-        fits_first = shape[0] in _COMPONENTS and math.prod(shape[1:]) == count
-        fits_last = shape[-1] in _COMPONENTS and math.prod(shape[:-1]) == count
+        fits_first = shape[0] in _COMPONENTS and math.prod(shape[1:]) in counts
+        fits_last = shape[-1] in _COMPONENTS and math.prod(shape[:-1]) in counts
         is_first = fits_first and (not fits_last or was_first(call, role, shape))
         return _components_last(call, role, tensor, is_first)
 

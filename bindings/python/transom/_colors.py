@@ -30,8 +30,10 @@ def is_one_color(given: Any) -> bool:
 
 def numbers_of(given: Any, tensor: Tensor) -> tuple[float, ...]:
     """The elements of a small array, of which `tensor` is the description. It waits for a GPU."""
-    if tensor.device.backend == HOST and tensor.type.name != "bfloat16":
+    if tensor.device.backend == HOST:
         given = tensor.as_numpy()
+        if tensor.type.name == "bfloat16":
+            given = (given.astype("u4") << np.uint32(16)).view("f4")
     elif hasattr(given, "tolist"):
         given = given.tolist()
     elif hasattr(given, "numpy"):

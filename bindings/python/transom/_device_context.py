@@ -12,11 +12,12 @@ from collections.abc import Sequence
 from typing import Final, NamedTuple
 
 from . import _core, _log
-from ._arrays import SharedArray, checked_shape
+from ._arrays import checked_shape
 from ._devices import CPU, HOST, Device, current_stream
 from ._dtypes import ElementType, saved_layout_of
 from ._options import Options
 from ._tensor import Tensor, packed_strides
+from ._view_spec import SharedArray
 
 #: The most host memory that one viewer page-locks for uploads, in bytes.
 PINNED_LIMIT = 128 << 20

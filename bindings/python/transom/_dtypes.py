@@ -104,6 +104,12 @@ def member_of(struct: ElementType, name: str) -> tuple[int, tuple[int, int, int]
     return offset, type_of(dtype.base).element(math.prod(dtype.shape))
 
 
+def member_shape_of(struct: ElementType, name: str) -> tuple[int, ...]:
+    """The axes of a field's numbers. A complex one's last has the real and the imaginary part."""
+    dtype = struct.storage[name]
+    return (*dtype.shape, 2) if complex_part(dtype.base) else dtype.shape
+
+
 def layout_of(kind: ElementType, shape: tuple[int, ...] = ()) -> dict[str, Any]:
     """A transom::Layout, for checking against a shader's."""
     size = kind.size * math.prod(shape)

@@ -19,6 +19,8 @@ Channels = Literal["automatic", "last", "first"]
 ToneMap = Literal["none", "reinhard", "aces"]
 PointStyle = Literal["automatic", "flat", "spheres", "density"]
 Wireframe = Literal["none", "over", "only"]
+Location = Literal["automatic", "nodes", "cells", "instances", "vertices", "faces"]
+QuaternionOrder = Literal["xyzw", "wxyz"]
 VolumeMode = Literal["ray_march", "maximum", "isosurface", "slices"]
 Topology = Literal["triangles", "triangle_strip", "lines", "line_strip", "points"]
 Blend = Literal["none", "alpha", "premultiplied", "additive"]
@@ -33,7 +35,7 @@ Scalar = Literal[
 LayoutKind = Literal["scalar", "vector", "matrix", "array", "structure"]
 LogLevel = Literal["info", "warning", "error"]
 
-_ALIASES = {"gray": "grey", "log": "logarithmic"}
+_ALIASES = {"gray": "grey", "log": "logarithmic", "vertices": "nodes", "faces": "cells"}
 
 
 @functools.cache

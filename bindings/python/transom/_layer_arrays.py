@@ -1,6 +1,5 @@
 """How each kind of layer takes its arrays: which axes it expects, and what else it accepts."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Real
@@ -10,13 +9,12 @@ import numpy as np
 
 from ._arrays import Array, View
 from ._axes import note_first, one_for_each, vectors, was_first
-from ._colormaps import color_of
 from ._colors import is_one_color, keep_scale, numbers_of
 from ._enums import Channels, number_of
 from ._layer_call import LayerCall
-from ._lookalikes import check_concrete
 from ._shaders import Binding, Place, place_of
 from ._tensor import Tensor, describe
+from ._view_spec import ViewSpec
 
 _AUTOMATIC, _LAST, _FIRST = (
     number_of("channels", name, Channels) for name in ("automatic", "last", "first")
@@ -27,6 +25,20 @@ def take_grid(call: LayerCall, key: str, rank: int) -> None:
     """Takes the scalars that the colormap applies to."""
     call.take_array(key, lambda tensor: _as_grid(call, key, tensor, rank))
     keep_scale(call, key, 1)
+
+
+def take_volume_values(call: LayerCall) -> None:
+    """The colormap applies to `color` if there is one, and otherwise to `values`."""
+    if call.options["color"] is None:
+        take_grid(call, "values", 3)
+        return
+    call.take_array("values", lambda tensor: _as_grid(call, "values", tensor, 3))
+    if isinstance(call.options["color"], str) or is_one_color(call.options["color"]):
+        raise call.error(
+            "`color` is one colour; give a second field in the shape of `values`, or a `colormap`",
+            TypeError,
+        )
+    take_grid(call, "color", 3)
 
 
 def take_pixels_and_depth(call: LayerCall) -> None:
@@ -52,29 +64,6 @@ def take_field(call: LayerCall, positions: tuple[int, ...] | None) -> tuple[int,
     return _items_of(call, "field")
 
 
-def take_color(call: LayerCall, items: tuple[int, ...] | None) -> None:
-    """`color` is one colour, or an array with a colour or a scalar for each of the items."""
-    color = call.options["color"]
-    if isinstance(color, str):
-        try:
-            color = color_of(color)
-        except ValueError as error:
-            raise call.error(f"`color` is {color!r}; {error}, or an array", TypeError) from None
-    if color is not None and not isinstance(color, Array | View):
-        call.options["color"] = color = _one_color_or_array(call, color, items)
-    if isinstance(color, tuple) and len(color) == 4:
-        if not 0 <= color[3] <= 1:
-            raise call.error(
-                f"`color` has an alpha of {color[3]}; give one from 0 to 1", ValueError
-            )
-        call.options["color"] = color[:3]
-        call.options["opacity"] *= color[3]
-    elif not isinstance(color, tuple):
-        call.take_array("color", one_for_each(call, "color", items))
-    values = call.values_of("color")
-    keep_scale(call, "color", sum(each.count for each in values) // (math.prod(items or ()) or 1))
-
-
 def take_radius(call: LayerCall, items: tuple[int, ...] | None) -> None:
     radius = call.options["radius"]
     if isinstance(radius, Real):
@@ -88,8 +77,9 @@ def take_radius(call: LayerCall, items: tuple[int, ...] | None) -> None:
     call.take_array("radius", one_for_each(call, "radius", items))
 
 
-def take_indices(call: LayerCall, per_element: int) -> None:
-    arrange = vectors(call, "indices", (per_element,))
+def take_indices(call: LayerCall, widths: tuple[int, ...]) -> tuple[int, ...] | None:
+    """Returns the shape that an array with one scalar for each element has, if there are any."""
+    arrange = vectors(call, "indices", widths)
 
     def without_masked(tensor: Tensor) -> Tensor:
         """A masked index becomes one that is out of range, which leaves its element out."""
@@ -100,7 +90,12 @@ def take_indices(call: LayerCall, per_element: int) -> None:
         whole = describe(floats.astype("i8") if isinstance(floats, np.ndarray) else floats.long())
         return arrange(replace(whole, vector_axis=tensor.vector_axis))
 
-    call.take_array("indices", without_masked)
+    call.take_array("indices", without_masked, is_independent=True)
+    if not (shape := call.shape_of(call.options["indices"])):
+        return None
+    is_flat = len(shape) == 1
+    call.facts.append(shape[0] % widths[0] if is_flat else shape[-1])
+    return (shape[0] // widths[0],) if is_flat else shape[:-1]
 
 
 def take_shader_arrays(call: LayerCall) -> None:
@@ -139,7 +134,9 @@ def take_shader_arrays(call: LayerCall) -> None:
 
 
 def _items_of(call: LayerCall, key: str) -> tuple[int, ...] | None:
-    shape = call.shape_of(call.options[key])
+    option = call.options[key]
+    is_magnitude = isinstance(option, ViewSpec) and option.kind == "magnitude"
+    shape = None if is_magnitude else call.shape_of(option)
     return shape[:-1] if shape and len(shape) > 1 and 2 <= shape[-1] <= 4 else None
 
 
@@ -180,36 +177,3 @@ def _as_pixels(call: LayerCall, tensor: Tensor) -> Tensor:
         tensor, channels = tensor.with_axes((2, 0, 1)), _FIRST
     call.options["channels"] = channels
     return replace(tensor, vector_axis=0 if channels == _FIRST else -1)
-
-
-def _one_color_or_array(
-    call: LayerCall, color: Any, items: tuple[int, ...] | None
-) -> tuple[float, ...] | Tensor:
-    """Three numbers for three items are read as the last call's were, if it passed the same type.
-
-    Otherwise an array has a scalar for each item, and anything else is one colour.
-    """
-    has_three = items is not None and math.prod(items) == 3
-    last = call.last_readings.get("color.numbers")
-    was_one, was_each = last == (type(color), "one colour"), last == (type(color), "scalars")
-    found: tuple[float, ...] | Tensor
-    # Four numbers for four items are a scalar for each, except in a tuple.
-    has_four = items is not None and math.prod(items) == 4 and not isinstance(color, tuple)
-    if is_one_color(color) and not (
-        has_four if len(color) == 4 else has_three and was_each and isinstance(color, list)
-    ):
-        for index in range(len(color)):
-            check_concrete(color[index])
-        found = tuple(float(color[index]) for index in range(len(color)))
-    else:
-        found = call.describe("color", color)
-        # Dr.Jit's one colour is an array of one vector.
-        is_vector = found.vector_axis == 0 and found.shape in ((3,), (3, 1))
-        is_row = found.shape == (3,) and found.type.scalar and (was_one or not has_three)
-        if is_vector or is_row:
-            found = numbers_of(color, found)
-    if isinstance(found, tuple):
-        call.readings["color.numbers"] = type(color), "one colour"
-    elif len(found.shape) == 1:
-        call.readings["color.numbers"] = type(color), "scalars"
-    return found

@@ -12,10 +12,12 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from . import _core
-from ._arrays import Array, SharedArray, View, ViewSpec, shared_array_of, spec_of
+from ._arrays import unwrap
 from ._dtypes import layout_of
 from ._options import Options
+from ._slicing import axes_of
 from ._tensor import Tensor, describe, ready_to_copy
+from ._view_spec import SharedArray, ViewSpec
 
 #: Gives an array the axes that its option expects, without copying it.
 Arrange: TypeAlias = Callable[[Tensor], Tensor]
@@ -26,6 +28,11 @@ Readings: TypeAlias = Mapping[str, object]
 #: An array cannot have an extent of zero, so an empty one is made with this extent and a count of
 #: zero. Six is not a number of channels, and it holds whole segments and whole triangles.
 _EMPTY_EXTENT = 6
+
+#: The kinds of view that read one shared array, and never a framework's.
+_OF_SHARED = ("field", "slice", "transposed")
+#: The items with more numbers than a vector has: hexahedra, and poses with a quaternion.
+_WIDE_ITEMS = (("indices", 8), ("instances", 7))
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,10 @@ class LayerCall:
         #: The layer's last call's, and this one's, which the next call gets.
         self.last_readings = last_readings
         self.readings: dict[str, object] = {}
+        #: The options whose arrays need not grow in proportion to the first.
+        self.independent: set[str] = set()
+        #: What must hold of their shapes instead, for `signature`.
+        self.facts: list[object] = []
         #: For each input, the array as it was passed.
         self._given: list[Tensor] = []
         #: The roles that were given one of Warp's arrays.
@@ -86,8 +97,12 @@ class LayerCall:
             kind = TypeError if isinstance(error, TypeError) else ValueError
             raise self.error(f"`{role}`: {error}", kind) from error.__cause__
 
-    def take_array(self, key: str, arrange: Arrange | None = None) -> None:
+    def take_array(
+        self, key: str, arrange: Arrange | None = None, is_independent: bool = False
+    ) -> None:
         """Takes the array or view out of an option, if that is not None."""
+        if is_independent:
+            self.independent.add(key)
         self.options[key] = self.add_input(key, self.options[key], arrange)
 
     def values_of(self, key: str) -> list[Tensor]:
@@ -98,19 +113,32 @@ class LayerCall:
         return [self.inputs[part.index] for part in parts if isinstance(part, InputIndex)]
 
     def shape_of(self, option: Any) -> tuple[int, ...] | None:
-        """That of a taken array or view, with any components last. None if it has no sound one."""
+        """That of a taken array or view, with any components last, and before any magnitude."""
         if isinstance(option, InputIndex):
             return self.inputs[option.index].shape
         if isinstance(option, SharedArray):
             return option.shape
-        if not isinstance(option, ViewSpec) or not (shape := self.shape_of(option.parts[0])):
+        if not isinstance(option, ViewSpec):
             return None
-        if option.kind == "axis":
-            return (*shape[1:], shape[0]) if option.axis == 0 else shape
-        if option.member:
-            components = option.member[1][2]
-            return (*shape, components) if components > 1 else shape
-        return (*shape, len(option.parts)) if option.kind == "components" else None
+        if option.kind in _OF_SHARED:
+            grid, element = axes_of(option)
+            numbers = math.prod(element)
+            return (*(grid or (1,)), numbers) if numbers > 1 else grid or (1,)
+        if not (shape := self.shape_of(option.parts[0])):
+            return None
+        if option.kind == "axis" and option.axis == 0:
+            return (*shape[1:], shape[0])
+        return (*shape, len(option.parts)) if option.kind == "components" else shape
+
+    def has_vectors(self, option: Any) -> bool:
+        """Whether a taken array or view says that the last axis of `shape_of` is components."""
+        if isinstance(option, InputIndex):
+            return self.inputs[option.index].vector_axis == -1
+        if not isinstance(option, ViewSpec):
+            return False
+        if option.kind == "magnitude":
+            return self.has_vectors(option.parts[0])
+        return option.kind not in _OF_SHARED or math.prod(axes_of(option)[1]) > 1
 
     def add_input(
         self,
@@ -125,12 +153,11 @@ class LayerCall:
         Without `arrange` the array is for a user's shader, which may read structs, and which needs
         the elements in order.
         """
+        given = unwrap(given)
         if given is None or isinstance(given, SharedArray):
             return given
-        if isinstance(given, Array):
-            return shared_array_of(given)
-        if isinstance(given, View):
-            return self._add_view(role, spec_of(given), arrange, in_order)
+        if isinstance(given, ViewSpec):
+            return self._add_view(role, given, arrange, in_order)
         tensor = passed = self.describe(role, given)
         if arrange is None:
             tensor.check_own_type()
@@ -153,12 +180,14 @@ class LayerCall:
         return InputIndex(len(self.inputs) - 1)
 
     def _add_view(self, role: str, view: ViewSpec, arrange: Arrange | None, in_order: bool) -> Any:
+        if view.kind in _OF_SHARED:
+            return view
         if view.kind == "components":
             return replace(view, parts=self._add_components(role, view.parts, arrange))
         (part,) = view.parts
         if view.kind != "axis":
             return replace(view, parts=(self.add_input(role, part, arrange, in_order, True),))
-        if isinstance(part, Array | View):
+        if isinstance(part, SharedArray | ViewSpec):
             return replace(view, parts=(self.add_input(role, part, _without_batch),))
         tensor = self.describe(role, part)
         shape = tensor.shape
@@ -168,7 +197,8 @@ class LayerCall:
                 "another for the vectors",
                 ValueError,
             )
-        if tensor.is_complex or not 2 <= shape[view.axis] <= 4:
+        width = shape[view.axis]
+        if tensor.is_complex or not (2 <= width <= 4 or (role, width) in _WIDE_ITEMS):
             raise self.error(
                 f"`{role}` was passed {_form(tensor)}; axis {view.axis} must have the 2 to 4 real "
                 "components of each vector",
@@ -184,7 +214,7 @@ class LayerCall:
         """Each part is an array of scalars, and all must be alike in type and lie alike."""
         roles = [f"{role}.{axis}" for axis in "xyzw"[: len(parts)]]
         parts = [
-            part if isinstance(part, Array | View) else self.describe(name, part)
+            part if isinstance(part, SharedArray | ViewSpec) else self.describe(name, part)
             for name, part in zip(roles, parts, strict=True)
         ]
         masked = [part.unmasked_type for part in parts if isinstance(part, Tensor)]
@@ -205,26 +235,34 @@ class LayerCall:
         growing point cloud builds no new layer.
         """
         shapes = self.shapes()
-        extents = [extent for shape in shapes for extent in shape]
         types = (self.kind, self.roles, [(each.type, len(each.shape)) for each in self.inputs])
         if self.options.get("region"):
             # A region must lie inside the image.
-            return types, extents
+            return types, self.facts, shapes
         if self.kind == "shader":
-            return types, [min(extent, 5) for extent in extents]
-        sizes = [math.prod(shape) for shape in shapes]
+            return types, [min(extent, 5) for shape in shapes for extent in shape]
+        # The arrays that grow together, and the others with those that they come with.
+        groups: dict[str, list[tuple[int, ...]]] = {}
+        for role, shape in zip(self.roles, shapes, strict=True):
+            option = role.partition(".")[0]
+            groups.setdefault(option if option in self.independent else "", []).append(shape)
         is_triangle_list = self.kind == "mesh" and self.options["indices"] is None
         return (
             types,
-            is_triangle_list and [extent % 3 for extent in extents],
-            # Up to four may be channels or components. Of the rest, only which are equal matters.
-            [extent if extent <= 4 else -extents.index(extent) for extent in extents],
-            # Indices come in twos or threes, and other arrays in proportion to the first.
-            [
-                size % 6 if role == "indices" else Fraction(size, sizes[0])
-                for role, size in zip(self.roles, sizes, strict=True)
-            ],
+            self.facts,
+            is_triangle_list
+            and [extent % 3 for shape in groups.get("", [])[:1] for extent in shape],
+            [_proportions(group) for key, group in groups.items() if key != "coordinates"],
         )
+
+
+def _proportions(shapes: Sequence[tuple[int, ...]]) -> object:
+    extents = [extent for shape in shapes for extent in shape]
+    return (
+        # Up to four may be channels or components. Of the rest, only which are equal matters.
+        [extent if extent <= 4 else -extents.index(extent) for extent in extents],
+        [Fraction(math.prod(shape), math.prod(shapes[0])) for shape in shapes],
+    )
 
 
 def _without_batch(tensor: Tensor) -> Tensor:

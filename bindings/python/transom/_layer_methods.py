@@ -10,10 +10,11 @@ from typing import Any
 
 from . import _enums as enums
 from ._arrays import Array
+from ._color_arrays import take_color
 from ._colormaps import AnyColormap
 from ._enums import Scale
+from ._grid_geometry import take_coordinates, take_grid_positions
 from ._layer_arrays import (
-    take_color,
     take_field,
     take_grid,
     take_indices,
@@ -21,16 +22,24 @@ from ._layer_arrays import (
     take_positions,
     take_radius,
     take_shader_arrays,
+    take_volume_values,
 )
 from ._layer_call import LayerCall
-from ._layer_options import LAYER_OPTIONS, Box, Range
+from ._layer_options import LAYER_OPTIONS, Box, Contours, Plane, Range
 from ._layers import Layer
+from ._mesh_arrays import take_cells, take_mesh
+from ._poses import take_transform
 from ._shaders import Place, Source
 from ._viewer_state import ViewerState
 
 
 class LayerMethods:
-    """Each method makes the layer of that name, or else updates it with one copy of each array."""
+    """Each method makes the layer of that name, or else updates it with one copy of each array.
+
+    A `transform` is a (4, 4) or (3, 4) matrix with the translation in its last column, or else a
+    position and a quaternion's x, y, z and w. `clip` is a point and a normal, whose side goes.
+    `coordinates` are those of a grid's columns, rows and slabs: one for each, or for each edge.
+    """
 
     _viewer_state: ViewerState
 
@@ -55,15 +64,23 @@ class LayerMethods:
         srgb: bool = False,
         label: str = "",
         range_group: str = "",
+        coordinates: Sequence[Any] | None = None,
+        values_on: enums.Location = "automatic",
+        positions: Any = None,
+        contours: Contours | None = None,
+        transform: Any = None,
     ) -> Layer:
         """(height, width), with or without an axis of 1, 3 or 4 channels, first or last.
 
         Row 0 is on top. Colours run to 1 as floats and to 255 as integers. `region` is
-        (x, y, width, height), and `depth` places each pixel among 3D layers.
+        (x, y, width, height), and `depth` places each pixel among 3D layers. For a curvilinear
+        grid, `positions` has one for each value, or for each corner of their cells.
         """
         call = self._begin_layer_call(LayerMethods.image, locals())
         take_pixels_and_depth(call)
-        return self._viewer_state.update_layer(call)
+        take_coordinates(call, "pixels")
+        take_grid_positions(call, "pixels")
+        return self._end_layer_call(call)
 
     def surface(
         self,
@@ -81,11 +98,17 @@ class LayerMethods:
         opacity: float = 1,
         label: str = "",
         range_group: str = "",
+        coordinates: Sequence[Any] | None = None,
+        values_on: enums.Location = "automatic",
+        contours: Contours | None = None,
+        transform: Any = None,
+        clip: Plane | None = None,
     ) -> Layer:
         """A lit height field of shape (rows, columns)."""
         call = self._begin_layer_call(LayerMethods.surface, locals())
         take_grid(call, "height", 2)
-        return self._viewer_state.update_layer(call)
+        take_coordinates(call, "height")
+        return self._end_layer_call(call)
 
     def points(
         self,
@@ -103,6 +126,8 @@ class LayerMethods:
         opacity: float = 1,
         label: str = "",
         range_group: str = "",
+        transform: Any = None,
+        clip: Plane | None = None,
     ) -> Layer:
         """Points at (n, 2) or (n, 3) positions.
 
@@ -113,7 +138,7 @@ class LayerMethods:
         items = take_positions(call)
         take_color(call, items)
         take_radius(call, items)
-        return self._viewer_state.update_layer(call)
+        return self._end_layer_call(call)
 
     def lines(
         self,
@@ -131,6 +156,8 @@ class LayerMethods:
         opacity: float = 1,
         label: str = "",
         range_group: str = "",
+        transform: Any = None,
+        clip: Plane | None = None,
     ) -> Layer:
         """One line through (n, 2 or 3) positions, or one for each row of (lines, n, 2 or 3).
 
@@ -138,8 +165,8 @@ class LayerMethods:
         """
         call = self._begin_layer_call(LayerMethods.lines, locals())
         take_color(call, take_positions(call))
-        take_indices(call, 2)
-        return self._viewer_state.update_layer(call)
+        take_indices(call, (2,))
+        return self._end_layer_call(call)
 
     def mesh(
         self,
@@ -158,15 +185,53 @@ class LayerMethods:
         opacity: float = 1,
         label: str = "",
         range_group: str = "",
+        color_on: enums.Location = "automatic",
+        normals: Any = None,
+        texture: Any = None,
+        uvs: Any = None,
+        instances: Any = None,
+        quaternion_order: enums.QuaternionOrder = "xyzw",
+        contours: Contours | None = None,
+        transform: Any = None,
+        clip: Plane | None = None,
     ) -> Layer:
-        """Triangles, from (m, 3) integer `indices`, or else from each three positions.
+        """Triangles or quads, from (m, 3) or (m, 4) integer `indices`.
 
+        Without those, (3 * m, 3) and (m, 3, 3) positions are triangles, and (h, w, 3) a sheet.
+        `color` may be for each vertex, face or instance. `instances` is (n, 4, 4), (n, 3, 4),
+        (n, 7) or (n, 3), or a pair of positions and quaternions.
         With `smooth`, only edges whose triangles differ by over `crease_angle` degrees are sharp.
         """
         call = self._begin_layer_call(LayerMethods.mesh, locals())
-        take_color(call, take_positions(call))
-        take_indices(call, 3)
-        return self._viewer_state.update_layer(call)
+        take_mesh(call)
+        return self._end_layer_call(call)
+
+    def cells(
+        self,
+        name: str,
+        positions: Any,
+        indices: Any,
+        color: Any = None,
+        *,
+        color_on: enums.Location = "automatic",
+        edges: bool = False,
+        colormap: AnyColormap = "automatic",
+        range: Range | None = None,
+        scale: Scale = "linear",
+        panel: int = 0,
+        opacity: float = 1,
+        label: str = "",
+        range_group: str = "",
+        transform: Any = None,
+        clip: Plane | None = None,
+    ) -> Layer:
+        """Tetrahedra or hexahedra, from (m, 4) or (m, 8) integer `indices` in VTK's order.
+
+        `color` is one colour, or has a colour or a scalar for each node or for each cell.
+        """
+        call = self._begin_layer_call(LayerMethods.cells, locals())
+        take_cells(call)
+        return self._end_layer_call(call)
 
     def arrows(
         self,
@@ -185,6 +250,10 @@ class LayerMethods:
         opacity: float = 1,
         label: str = "",
         range_group: str = "",
+        coordinates: Sequence[Any] | None = None,
+        values_on: enums.Location = "automatic",
+        transform: Any = None,
+        clip: Plane | None = None,
     ) -> Layer:
         """A `field` of vectors on a 2D or 3D grid, or one for each position.
 
@@ -192,7 +261,8 @@ class LayerMethods:
         """
         call = self._begin_layer_call(LayerMethods.arrows, locals())
         take_color(call, take_field(call, take_positions(call)))
-        return self._viewer_state.update_layer(call)
+        take_coordinates(call, "field")
+        return self._end_layer_call(call)
 
     def volume(
         self,
@@ -211,16 +281,22 @@ class LayerMethods:
         box: Box | None = None,
         label: str = "",
         range_group: str = "",
+        coordinates: Sequence[Any] | None = None,
+        values_on: enums.Location = "automatic",
+        color: Any = None,
+        transform: Any = None,
+        clip: Plane | None = None,
     ) -> Layer:
-        """Scalars of shape (slabs, rows, columns)."""
+        """Scalars of shape (slabs, rows, columns). `color` is a field to paint the isosurface."""
         if isinstance(opacity, int | float):
             raise TypeError(
                 f"volume {name!r}: `opacity` is {opacity}; give a sequence with one for each of "
                 "some evenly spaced values, such as (0, 1), or scale them all with `density`"
             )
         call = self._begin_layer_call(LayerMethods.volume, locals())
-        take_grid(call, "values", 3)
-        return self._viewer_state.update_layer(call)
+        take_volume_values(call)
+        take_coordinates(call, "values")
+        return self._end_layer_call(call)
 
     def shader(
         self,
@@ -242,6 +318,7 @@ class LayerMethods:
         include_folders: Sequence[str | os.PathLike[str]] = (),
         definitions: Sequence[str] = (),
         panel: int = 0,
+        transform: Any = None,
     ) -> Layer:
         """Draws with your own GLSL or SPIR-V, as docs/shaders.md teaches.
 
@@ -250,7 +327,7 @@ class LayerMethods:
         """
         call = self._begin_layer_call(LayerMethods.shader, locals())
         take_shader_arrays(call)
-        return self._viewer_state.update_layer(call)
+        return self._end_layer_call(call)
 
     def _begin_layer_call(
         self, method: Callable[..., Layer], arguments: Mapping[str, Any]
@@ -262,3 +339,7 @@ class LayerMethods:
         stream = transaction.stream if transaction else None
         options = LAYER_OPTIONS.options(method, arguments)
         return LayerCall(method.__name__, options, stream, self._viewer_state.readings_of(name))
+
+    def _end_layer_call(self, call: LayerCall) -> Layer:
+        take_transform(call)
+        return self._viewer_state.update_layer(call)

@@ -1,7 +1,8 @@
 """The types of layers' options, and how each becomes a plain value for the native module."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 from ._colormaps import AnyColormap, colors_of
@@ -13,6 +14,10 @@ from ._shaders import Source, parameters_of, source_of
 Range: TypeAlias = tuple[float | str | None, float | str | None]
 #: A grid's lowest and highest corner, in two or three dimensions.
 Box: TypeAlias = tuple[Sequence[float], Sequence[float]]
+#: A point and a normal, in the world. As `clip` it removes the side that the normal points to.
+Plane: TypeAlias = tuple[Any, Any]
+#: How many lines cut the range into equal steps, or their levels.
+Contours: TypeAlias = int | Iterable[float]
 
 
 def _end_of(end: float | str | None) -> float | tuple[float] | None:
@@ -40,6 +45,27 @@ def _box_of(box: Box) -> tuple[tuple[float, ...], ...]:
     return tuple((*map(float, corner), 0.0)[:3] for corner in box)
 
 
+def _plane_of(plane: Plane) -> tuple[tuple[float, ...], ...]:
+    check_concrete(plane, "a part of the clip")
+    has_two = hasattr(plane, "__len__") and len(plane) == 2
+    if not has_two or not all(hasattr(each, "__len__") and len(each) in (2, 3) for each in plane):
+        raise ValueError(
+            f"the clip is {plane!r}; give a point and a normal, such as ((0, 0, 0), (1, 0, 0))"
+        )
+    return tuple((*floats(each), 0.0)[:3] for each in plane)
+
+
+def _contours_of(contours: Any) -> int | tuple[float, ...]:
+    check_concrete(contours, "a level of the contours")
+    if isinstance(contours, Integral) and not isinstance(contours, bool):
+        return int(contours)
+    if isinstance(contours, Real | str):
+        raise TypeError(
+            f"contours is {contours!r}; give a count, such as 10, or the levels, such as [0.5]"
+        )
+    return floats(contours)
+
+
 # A layer's options are kept, and compared with those of the next call. So every type that can be
 # changed in place, or that `==` does not suit, needs a conversion here that copies it.
 LAYER_OPTIONS = OptionForwarder(
@@ -48,6 +74,8 @@ LAYER_OPTIONS = OptionForwarder(
         AnyColormap: colors_of,
         Range | None: unless_none(_range_of),
         Box | None: unless_none(_box_of),
+        Plane | None: unless_none(_plane_of),
+        Contours | None: unless_none(_contours_of),
         tuple[int, int, int, int] | None: unless_none(lambda region: tuple(map(int, region))),
         Sequence[float]: floats,
         Sequence[float | None]: tuple,

@@ -12,13 +12,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from . import _core
-from ._arrays import SharedArray
 from ._device_context import DeviceContext
 from ._dtypes import ElementType
 from ._layer_call import LayerCall, resolve
 from ._options import Options
 from ._shaders import value_of
 from ._transaction import Transaction
+from ._view_spec import SharedArray
 
 # A layer's old copies can outlive it in a viewer. `Viewer.save` writes only the newest generation.
 _generations = itertools.count(1)

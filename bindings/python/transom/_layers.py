@@ -29,6 +29,9 @@ class LayerStats(NamedTuple):
     above: int = 0
     #: The few elements that the camera leaves out, because they lie so far from the rest.
     outside: int = 0
+    #: The segments, faces, cells or instances that are not drawn, because an index is out of range,
+    #: they are degenerate, or their pose is no affine map.
+    left_out: int = 0
 
 
 class Layer:

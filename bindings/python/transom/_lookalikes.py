@@ -1,5 +1,6 @@
 """What users pass for an array, and has none of the protocols by which arrays are shared."""
 
+import ctypes
 import sys
 from collections.abc import Mapping
 from typing import Any
@@ -30,6 +31,25 @@ def check_concrete(given: Any, subject: str = "it") -> None:
         )
 
 
+def _is_warp_value(given: Any) -> bool:
+    return isinstance(given, ctypes.Array) and hasattr(given, "_shape_")
+
+
+def _from_warp_values(given: Any, shape: tuple[int, ...]) -> Any:
+    """One vector or matrix of that shape, or a list of them. Their buffers are flat."""
+    array = np.asarray(given)
+    # The buffer of halves has their bits, and indexing gives their values.
+    if array.dtype == np.uint16:
+        return np.array(_by_indexing(given))
+    return array.reshape(array.shape[:-1] + shape)
+
+
+def _by_indexing(given: Any) -> Any:
+    if isinstance(given, list | tuple) or _is_warp_value(given):
+        return [_by_indexing(given[index]) for index in range(len(given))]
+    return given if isinstance(given, int) else float(given)
+
+
 def as_numpy(given: Any) -> Any:
     """A NumPy array, with any mask. Raises a TypeError, with a remedy, if it is no array."""
     if isinstance(given, Mapping):
@@ -40,6 +60,9 @@ def as_numpy(given: Any) -> Any:
         )
     if isinstance(given, list | tuple) and holds_masks(given):
         return stack_masked(given)
+    first = given[0] if isinstance(given, list | tuple) and given else given
+    if _is_warp_value(first):
+        return _from_warp_values(given, tuple(first._shape_))
     if hasattr(given, "to_numpy") and not hasattr(given, "__array__"):
         # Taichi's fields and arrays.
         copy = given.to_numpy()

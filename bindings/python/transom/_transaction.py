@@ -18,12 +18,13 @@ from typing import Literal, Protocol
 import numpy as np
 
 from . import _core
-from ._arrays import SharedArray, checked_shape
+from ._arrays import checked_shape
 from ._device_context import DeviceContext
 from ._devices import HOST, Device
 from ._memory import Memory
 from ._options import Options
 from ._tensor import Tensor, packed_strides
+from ._view_spec import SharedArray
 
 
 class ContextProvider(Protocol):

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import transom
-from pictures import headless, noise
+from pictures import drawn_share, headless, noise
 from stand_in import Gpu, consume
 
 pytestmark = pytest.mark.machines("cuda", "hip5", "hip6")
@@ -46,6 +46,29 @@ def test_any_strides_take_one_copy(gpu, transport):
             )
             np.testing.assert_array_equal(viewer.capture()[..., :3], expected)
         assert viewer.device == gpu.name
+
+
+def test_strided_poses_cells_and_coordinates(gpu):
+    def turned(array):
+        return gpu.upload(np.asfortranarray(array))
+
+    poses = np.tile(np.eye(4, dtype="f4"), (5, 1, 1))
+    poses[:, :3, 3] = noise(5, 3) / 99
+    square = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)], "f4")
+    nodes = np.concatenate([square + np.float32([0, 0, z]) for z in range(3)])
+    cells, edges = np.arange(8) + np.array([[0], [4]]), np.arange(34.0) ** 2
+    pictures = []
+    for give, x in ((np.array, edges[::2]), (turned, gpu.upload(edges[::2]))):
+        with headless(96, 32, device=gpu.name) as viewer:
+            layers = [
+                viewer.mesh("mesh", square[:3], instances=give(poses), color=give(noise(5, 3))),
+                viewer.cells("cells", nodes, give(cells), transform=give(poses[1]), panel=1),
+                viewer.image("image", RGB, coordinates=(x, 64 * np.arange(13)), panel=2),
+            ]
+            pictures.append(viewer.capture())
+            assert [layer.error for layer in layers] == [""] * 3
+    assert all(drawn_share(panel) > 0 for panel in np.split(pictures[0], 3, axis=1))
+    np.testing.assert_array_equal(*pictures)
 
 
 def test_bfloat16_and_bool(gpu):

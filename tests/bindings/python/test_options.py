@@ -25,7 +25,7 @@ import cpp_api
 SOURCE = cpp_api.source("bindings/python/native", "*.cpp")
 
 #: C++ structs whose members are keys of the dictionary that would hold them.
-FLATTENED = {"Range", "Coloring", "GlslOptions", "BindingOptions"}
+FLATTENED = {"Range", "Coloring", "GlslOptions", "BindingOptions", "Instances"}
 NOT_IN_PYTHON = {
     "BuildOptions": "compiling a shader ahead of time is for C++ and the command",
     "ShaderBlockKind": "so is reflecting one",
@@ -62,6 +62,10 @@ RENAMED = {
     "Arrows.vectors": "field",
     # The keyword takes the source, and the colouring's parameters have a keyword of their own.
     "coloring.source": "coloring",
+    # One keyword takes the poses, or a pair of positions and quaternions.
+    "instances.poses": "instances",
+    "instances.quaternions": "instances",
+    "instances.order": "quaternion_order",
     # As transom.Binding names it.
     "Binding.view": "array",
     # Python's numbers are doubles.
@@ -192,6 +196,10 @@ SAMPLES = {
     "axis_labels": ((), ("a",)),
     "background": ("white", (0, 0, 0)),
     "box": (None, ((0, 0), (1, 1))),
+    "clip": (None, ((0, 0, 0), (1, 0, 0))),
+    "contours": (3, [0.5]),
+    "coordinates": (None, (np.arange(6),)),
+    "transform": (None, np.eye(4)),
     "colormap": ("magma", [(0, 0, 0), (1, 0, 0)]),
     "definitions": ([], ["A"]),
     "device": ("cpu", "cuda:1"),

@@ -135,18 +135,13 @@ def test_a_count_may_be_a_tensor(torch):
     assert layer.error.endswith("for 4 vectors give 12")
 
 
-def test_a_grid_needs_indices_and_an_image_has_a_flat_box():
+def test_an_image_has_a_flat_box():
     viewer = headless(32, 32)
-    viewer.mesh("m", np.zeros((6, 3, 3)))
-    with pytest.raises(transom.Error, match="Give a grid `indices`"):
-        viewer.mesh("m", np.zeros((6, 6, 3)))
     pixels, box = noise(4, 4), ((0, 0, 1), (1, 1, 1.01))
-    with pytest.raises(transom.Error, match=r"no place in 3D.*volume.*some thickness"):
+    with pytest.raises(transom.Error, match=r"an image is flat.*give it a transform"):
         viewer.image("m", pixels, box=box)
-    with pytest.raises(transom.Error, match=r"no place in 3D; [^;]*y\), or draw a mesh"):
-        viewer.image("m", noise(4, 4, 3), box=box)
     # The remedy that it gives.
-    viewer.volume("m", pixels[None], mode="slices", box=box)
+    viewer.image("m", pixels, box=((0, 0), (1, 1)), transform=(0, 0, 1, 0, 0, 0, 1))
     assert drawn_share(viewer.capture()) > 0.1
 
 

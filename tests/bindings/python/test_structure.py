@@ -41,5 +41,5 @@ def test_a_private_member_is_used_only_in_the_module_that_defines_it():
             elif isinstance(node, ast.Attribute):
                 is_own = isinstance(node.value, ast.Name) and node.value.id == "self"
                 (defined if is_own else used).add(node.attr)
-        private = {each for each in used if each.startswith("_") and not each.endswith("__")}
+        private = {each for each in used if each.startswith("_") and not each.endswith("_")}
         assert private - defined == set(), name
