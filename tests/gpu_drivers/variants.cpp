@@ -155,6 +155,35 @@ public:
         draw(Mesh{.positions = positions, .indices = array<int>({100, 3})});
     }
 
+    /// Cells, instances and stretched grids. The cells' counts stay zero, since no shader runs.
+    void solvers() {
+        const auto nodes = array<vec3>({30000});
+        const auto values = array<float>({20000});
+        const Plane plane = {{0, 0, 0}, {1, 0, 0}};
+        const Transform::Matrix turn = {{{0, 1, 0, 0}, {1, 0, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
+        draw(Cells{
+            .positions = nodes, .indices = array<int>({20000, 8}), .color = values, .clip = plane});
+        draw(Cells{
+            .positions = nodes, .indices = array<int>({20, 4}), .color = nodes, .edges = true});
+        draw(Mesh{.positions = nodes,
+                  .indices = array<int>({20000, 4}),
+                  .color = values,
+                  .instances = {array<float>({5, 4, 4})},
+                  .transform = turn,
+                  .clip = plane});
+        draw(Mesh{.positions = nodes,
+                  .normals = nodes,
+                  .texture = texture<vec4>({64, 64}),
+                  .uvs = array<vec2>({30000})});
+        const auto field = array<float>({64, 64});
+        draw(Image{.pixels = field, .values_on = Location::nodes, .contours = {0.5}});
+        draw(Image{.pixels = texture<float>({64, 64}), .transform = turn});
+        draw(Arrows{.vectors = array<vec2>({64, 64}), .values_on = Location::nodes});
+        const auto cube = array<float>({16, 16, 16});
+        draw(Volume{.values = cube, .values_on = Location::nodes, .clip = plane});
+        draw(Volume{.values = cube, .mode = VolumeMode::isosurface, .color = cube});
+    }
+
     void user_shaders() {
         const auto field = array<float>({64, 64});
         draw(Image{.pixels = field, .coloring = {bands}});
@@ -214,6 +243,7 @@ int main() {
         variants.scales();
         variants.crowds();
         variants.strides();
+        variants.solvers();
         variants.user_shaders();
         return 0;
     } catch (const std::exception& error) {

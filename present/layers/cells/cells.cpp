@@ -63,6 +63,7 @@ public:
         gpu.labels().name(answers_copy_.handle.get(), "layer: answers");
         answers_.reserve(sizeof(Answers));
         table_buffer = &caps_;
+        draws_when_empty = true;
     }
 
     void inquire(const DrawContext& context, Inquiry& inquiry,
@@ -227,7 +228,7 @@ private:
     }
 
     bool compute_once(const DrawContext& context) override {
-        if (cut_cells_ > 0) {
+        if (spec_.clip) {
             dispatch(context, spirv::caps_comp,
                      in_rows(cut_cells_ / glsl::cells::cell_threads + 1));
         }

@@ -64,13 +64,13 @@ ivec3 knots_before(vec3 place, ivec3 counts) {
 }
 
 // The value whose centre is the last before a place, and the share of the way from there to the next.
-// Outside the centres that is 0 or 1.
+// Outside the centres that is below 0 or above 1.
 ivec3 between_centres(vec3 place, ivec3 counts, out vec3 share, out vec3 gap) {
     ivec3 before = clamp(knots_before(place, counts) - 1 >> 1, ivec3(0), max(counts - 2, 0));
     vec3 first;
     vec3 second;
     knots_from(2 * before + 1, first, second);
     gap = max(second - first, 1e-20);
-    share = clamp((place - first) / gap, 0, 1);
+    share = mix(clamp((place - first) / gap, -1, 2), vec3(0), lessThan(counts, ivec3(2)));
     return before;
 }

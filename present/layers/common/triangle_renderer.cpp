@@ -13,13 +13,13 @@ void TriangleRenderer::set_triangles(const DrawContext& context, std::uint32_t l
 }
 
 void TriangleRenderer::compute_pass(const DrawContext& context) {
-    if (triangles_ > 0 && (variant & glsl::is_splatted) != 0) {
+    if (is_worth_drawing() && (variant & glsl::is_splatted) != 0) {
         splatter.splat(context, inputs(), shaders_.splat);
     }
 }
 
 void TriangleRenderer::draw_elements(const DrawContext& context) {
-    if (triangles_ == 0) {
+    if (!is_worth_drawing()) {
         return;
     }
     bind(context, shaders_.vertex, reads_texture() ? shaders_.texture_fragment : shaders_.fragment,

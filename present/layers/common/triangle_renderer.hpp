@@ -25,7 +25,14 @@ protected:
     void compute_pass(const DrawContext& context) final;
     void draw_elements(const DrawContext& context) final;
 
+    /// Whether to draw even no triangles, so that the pipelines are there once a cut has some.
+    bool draws_when_empty = false;
+
 private:
+    [[nodiscard]] bool is_worth_drawing() const noexcept {
+        return triangles_ > 0 || draws_when_empty;
+    }
+
     Shaders shaders_;
     std::uint32_t triangles_ = 0;
 };

@@ -36,7 +36,8 @@ void edges_of(ivec2 first, ivec2 last, out vec4 starts, out vec4 ends) {
     ends.zw = high.xy;
 }
 
-// `between` and `share` are those of `between_centres`, and `spread` is of the fractions under the pixel.
+// Lines run on to the edge of the outer cells. `between` and `share` are those of `between_centres`,
+// and `spread` is of the fractions under the pixel.
 vec3 with_lines(vec3 usual, ivec2 between, vec2 share, mat2 per_pixel, vec2 spread) {
     vec4 corners = vec4(0);
     bool is_known = true;
@@ -108,7 +109,7 @@ void main() {
     vec2 spread = vec2(1e30, -1e30);
     for (ivec2 at = first; at.y <= last.y; at = mix(at + ivec2(leap.x, 0), ivec2(first.x, at.y + leap.y), bvec2(at.x + leap.x > last.x))) {
         vec2 covered = min(knots_at(ivec3(2 * min(at + leap, last + 1), 0)).xy, place + reach) - max(knots_at(ivec3(2 * at, 0)).xy, place - reach);
-        vec2 weights = mix(mix(vec2(1), mix(share.xy, 1 - share.xy, equal(at, first)), on_nodes), max(covered / reach, 1e-9), is_mean);
+        vec2 weights = mix(mix(vec2(1), clamp(mix(share.xy, 1 - share.xy, equal(at, first)), 0, 1), on_nodes), max(covered / reach, 1e-9), is_mean);
         Bits cell = read_color(values_source, index_at(at));
         vec4 paint = paint_of_value(scale, values_of(stored_format, cell));
         spread = mix(spread, vec2(min(spread.x, paint.x), max(spread.y, paint.x)), bvec2(paint.y > 0));

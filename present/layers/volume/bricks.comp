@@ -30,7 +30,7 @@ bool read_floats(ivec3 first, out vec2 ends) {
 vec2 read_any(ivec3 first) {
     vec2 ends = vec2(all_important, unimportant);
     for (ivec3 at = ivec3(0); at.z <= side;) {
-        float value = voxel_at(index_of(first + at));
+        float value = voxel_at(position_of(first + at));
         ends = mix(ends, vec2(min(ends.x, value), max(ends.y, value)), bvec2(is_finite(value)));
         ends.y = mix(ends.y, all_important, is_infinite(value));
         at = mix(at + ivec3(1, 0, 0), mix(ivec3(0, at.y + 1, at.z), ivec3(0, 0, at.z + 1), bvec3(at.y == side)), bvec3(at.x == side));

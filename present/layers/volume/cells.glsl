@@ -77,8 +77,8 @@ bool may_have_gaps() {
 // The driver unrolls this once it has folded the format. Eight calls would each be compiled for all
 // formats.
 Corners corners_of(ivec3 cell) {
-    uint first = index_of(cell);
-    uvec3 to_next = mix(uvec3(0), uvec3(1, grid.x, grid.x * grid.y), lessThan(uvec3(cell), uvec3(grid - 1)));
+    uint first = position_of(cell);
+    uvec3 to_next = mix(uvec3(0), pitches, lessThan(uvec3(cell), uvec3(grid - 1)));
     Corners corners = Corners(vec4(0), vec4(0));
     for (uint corner = 0; corner < 8; ++corner) {
         uvec3 steps = (uvec3(corner) >> uvec3(0, 1, 2) & 1) * to_next;
@@ -180,7 +180,11 @@ Segment segment_from(float from) {
 vec3 in_indices(vec3 place) {
     vec3 share;
     vec3 unused;
-    return is_stretched ? between_centres(place, grid, share, unused) + share : place;
+    if (!is_stretched) {
+        return place;
+    }
+    ivec3 before = between_centres(place, grid, share, unused);
+    return before + clamp(share, 0, 1);
 }
 
 // The other way, within the grid's centres.

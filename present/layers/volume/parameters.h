@@ -15,6 +15,8 @@ struct Parameters {
     float extinction;
     uint has_level;
     uvec2 padding;
+    // With `has_pitches`: the bytes from one voxel to the next along each axis.
+    uvec4 pitches;
     // Where the slice across each axis lies, in voxels. Under -1 for none.
     vec3 slice_positions;
     // The samples that the transfer function needs from one end of the range to the other.
@@ -48,6 +50,9 @@ struct Trace {
 const uint ray_march = 0, maximum = 1, isosurface = 2, slices = 3;
 // With `has_gaps`, only some of the array's voxels are live.
 const uint mode_bits = 3, is_mixed = 4, has_gaps = 8;
+// With `has_nodes` slices and the cut are interpolated. With `has_pitches`, the array is sliced or
+// reordered, and none of its strides is negative.
+const uint has_nodes = 16, has_pitches = 32;
 
 // A brick has so many cells along each side. A cell lies between eight voxels' centres.
 const uint brick_side = 8;

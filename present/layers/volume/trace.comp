@@ -55,15 +55,26 @@ Hit at_infinity(float distance) {
     return Hit(vec4(infinity_color, 1), distance, all_important, heading);
 }
 
-// `distance` is that of the ray's start or of its end.
+// Of the voxel at a place, or of the eight round it. Labels have nothing between them.
+vec4 color_in(vec3 place, bool interpolates) {
+    interpolates = interpolates && range_flags >> labels_shift == 0;
+    vec3 at = in_indices(place);
+    vec4 sum = vec4(0);
+    for (int corner = 0; corner < (interpolates ? 8 : 1); ++corner) {
+        ivec3 steps = ivec3(corner) >> ivec3(0, 1, 2) & 1;
+        vec3 weights = interpolates ? mix(1 - fract(at), fract(at), bvec3(steps)) : vec3(1);
+        sum += weights.x * weights.y * weights.z * paint_of(scale, interpolates ? index_of(ivec3(floor(at)) + steps) : index_at(place));
+    }
+    return color_of_blend(sum);
+}
+
+// `distance` is that of the ray's start or of its end. This and the next leave the colour to `main`.
 Hit on_cut(float distance) {
-    uint index = index_at(ray.start + distance * ray.along);
-    return index < draw.colors.count ? Hit(color_of(scale, index), distance, all_important, draw.clip_plane.xyz) : no_hit;
+    return index_at(ray.start + distance * ray.along) < voxels.count ? Hit(vec4(0), distance, all_important, draw.clip_plane.xyz) : no_hit;
 }
 
 Hit find_slice() {
     Hit hit = no_hit;
-    uint index = 0;
     for (int axis = 0; axis < 3; ++axis) {
         vec3 normal = vec3(equal(ivec3(axis), ivec3(0, 1, 2)));
         float position = dot(parameters.slice_positions, normal);
@@ -71,25 +82,14 @@ Hit find_slice() {
         uint there = index_at(ray.start + distance * ray.along);
         if (position >= -1 && distance >= 0 && distance <= ray.end && (hit.distance < 0 || distance < hit.distance) && there < voxels.count) {
             hit = Hit(vec4(0), distance, 0, local_normal(normal));
-            index = there;
         }
     }
-    hit.color = color_of(scale, index);
     return hit;
 }
 
 vec3 surface_color_at(vec3 place) {
 #ifdef SECOND_FIELD
-    vec3 at = in_indices(place);
-    vec4 sum = vec4(0);
-    for (int corner = 0; corner < 8; ++corner) {
-        ivec3 steps = ivec3(corner) >> ivec3(0, 1, 2) & 1;
-        vec3 weights = mix(1 - fract(at), fract(at), bvec3(steps));
-        // Labels have nothing between them.
-        weights = range_flags >> labels_shift != 0 ? vec3(equal(step(0.5, fract(at)), vec3(steps))) : weights;
-        sum += weights.x * weights.y * weights.z * paint_of(scale, index_of(ivec3(floor(at)) + steps));
-    }
-    return color_of_blend(sum).rgb;
+    return color_in(place, true).rgb;
 #else
     return color_at(level_fraction);
 #endif
@@ -343,10 +343,17 @@ void main() {
         cap = on_cut(span.x == to_cut ? 0 : ray.end);
     }
     starts_at_cut = cap.distance == 0;
-
-    Hit hit = mode == slices ? find_slice() : mode == isosurface ? find_surface() : mode == maximum ? find_maximum(drawn_depth > 0) : gather_between_fragments(parameters.extinction / voxels_per_unit);
     // Among slices the cut is one more, and shows from behind too.
-    if (mode != ray_march && (starts_at_cut || (mode == slices && hit.distance < 0))) {
+    if (mode == slices) {
+        Hit slice = find_slice();
+        cap = starts_at_cut || slice.distance < 0 ? cap : slice;
+    }
+    if (mode == slices || (layer_flags & is_clipped) != 0) {
+        cap.color = mix(vec4(0), color_in(ray.start + cap.distance * ray.along, (variant & has_nodes) != 0), bvec4(cap.distance >= 0));
+    }
+
+    Hit hit = mode == slices ? cap : mode == isosurface ? find_surface() : mode == maximum ? find_maximum(drawn_depth > 0) : gather_between_fragments(parameters.extinction / voxels_per_unit);
+    if (mode != ray_march && starts_at_cut) {
         hit = cap;
     }
     if (mode == maximum) {

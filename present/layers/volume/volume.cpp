@@ -242,12 +242,30 @@ private:
                 const std::size_t voxel =
                     axis.owner_of((axis.start < axis.end ? *at : 1.0 - *at) * cells_[index]);
                 block().slices[index] = static_cast<int>(voxel);
-                // Through the middle of a voxel, so that rounding cannot mix two layers of them.
+                // Through a voxel's centre, so that rounding cannot mix two layers of them. The
+                // outermost nodes lie on the box, where rays could miss them.
+                const double middle = (axis.knot(2 * voxel) + axis.knot(2 * voxel + 2)) / 2;
                 positions[index] =
-                    static_cast<float>((axis.knot(2 * voxel) + axis.knot(2 * voxel + 2)) / 2 - 0.5);
+                    static_cast<float>(std::lerp(axis.knot(2 * voxel + 1), middle, 0.004) - 0.5);
             }
         }
         return positions;
+    }
+
+    /// Spares a ray the divisions that lead from an index to a strided voxel, where that can be
+    /// done.
+    glm::uvec4 choose_pitches(const AttributeBinding& values) {
+        const auto columns = static_cast<std::size_t>(cells_.x);
+        const glm::i64vec3 pitches = {
+            values.offset_of(1), values.offset_of(columns),
+            values.offset_of(columns * static_cast<std::size_t>(cells_.y))};
+        if (values.format.strided_axes == 0 || values.count < values.capacity() ||
+            std::min({pitches.x, pitches.y, pitches.z}) < 0 ||
+            values.offset_of(values.count - 1) >= UINT32_MAX) {
+            return {};
+        }
+        variant |= glsl::volume::has_pitches;
+        return {pitches, 0};
     }
 
     /// A stretched grid gets the rays for its finest voxels, up to a few times those for its mean
@@ -283,8 +301,12 @@ private:
         }
         trim_to_live_items();
         const AttributeBinding& values = bindings[color_attribute];
-        variant = static_cast<std::uint32_t>(options.mode) |
-                  (values.count < values.capacity() ? glsl::volume::has_gaps : 0U);
+        variant =
+            static_cast<std::uint32_t>(options.mode) |
+            (values.count < values.capacity() ? glsl::volume::has_gaps : 0U) |
+            (std::ranges::any_of(voxels_.axes, &GridAxis::is_on_nodes) ? glsl::volume::has_nodes
+                                                                       : 0U);
+        const glm::uvec4 pitches = choose_pitches(bindings[spec_.values_index()]);
         part_ = {};
         set_grid(voxels_, glm::dvec3(0.5));
         glm::dmat4 to_voxels = inverse_of(grid_to_local());
@@ -303,6 +325,7 @@ private:
             .to_voxels = to_voxels,
             .extinction = static_cast<float>(options.density / longest_side()),
             .has_level = options.level.has_value(),
+            .pitches = pitches,
             .slice_positions = place_slices(),
             .opacity_detail =
                 static_cast<float>(std::max<std::size_t>(4, 2 * (spec_.opacity.size() - 1)))});

@@ -19,6 +19,8 @@ const float unimportant = -3e38, all_important = 3e38;
 // The first two are copies, as a CPU driver would read the uniform block again for each voxel.
 Source voxels;
 ivec3 grid;
+// From one voxel to the next along each axis, as `voxel_at` counts.
+uvec3 pitches;
 ColorScale scale;
 // The offsets are from `base`, less `level`.
 Split base;
@@ -32,6 +34,7 @@ float lowest_offset;
 void begin_voxels() {
     begin_grid();
     grid = ivec3(draw.grid);
+    pitches = (variant & has_pitches) != 0 ? parameters.pitches.xyz : uvec3(1, grid.x, grid.x * grid.y);
     scale = find_scale();
 #ifdef SECOND_FIELD
     voxels = draw.auxiliary;
@@ -84,9 +87,22 @@ uint index_at(vec3 place) {
     return index_of(is_stretched ? knots_before(place, grid) / 2 : ivec3(floor(place + 0.5)));
 }
 
-// A voxel that is not live reads as NaN, which every mode treats as empty.
-float voxel_at(uint index) {
-    return mix(uintBitsToFloat(0x7fc00000u), offsets_of(read(voxels, voxel_format, index)).x, (variant & has_gaps) == 0 || index < voxels.count);
+// Its index, or with `has_pitches` its offset in bytes.
+uint position_of(ivec3 voxel) {
+    uvec3 steps = uvec3(clamp(voxel, ivec3(0), grid - 1)) * pitches;
+    return steps.x + steps.y + steps.z;
+}
+
+// Takes a `position_of`. A voxel that is not live reads as NaN, which every mode treats as empty.
+float voxel_at(uint position) {
+    Source source = voxels;
+    Format format = voxel_format;
+    if ((variant & has_pitches) != 0) {
+        source.stride = 1;
+        source.count = ~0u;
+        format.strided_axes = 0;
+    }
+    return mix(uintBitsToFloat(0x7fc00000u), offsets_of(read(source, format, position)).x, (variant & has_gaps) == 0 || position < voxels.count);
 }
 
 bool is_infinite(float value) {

@@ -1,5 +1,6 @@
 target_sources(layer_tests PRIVATE
-    coloring_names_test.cpp findings_test.cpp precision_test.cpp strays_test.cpp)
+    coloring_names_test.cpp findings_test.cpp placement_test.cpp precision_test.cpp slices_test.cpp
+    strays_test.cpp)
 
 # The test of the structs that C++ and GLSL share finds them, and the shaders, by itself. So a new
 # layer or member needs no edit here.

@@ -131,6 +131,40 @@ TEST_F(Submissions, HoveringTakesNoSecondPassOverTheGeometry) {
     EXPECT_EQ(passes_for_a_frame(probe::Onlooker::hovers), alone);
 }
 
+TEST_F(Submissions, OuterFacesAreFoundAgainOnlyWhenTheIndicesDiffer) {
+    const auto nodes = array_of<float>({5, 3}, {0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 1, 1, 1});
+    std::vector<int> numbers = {0, 1, 2, 3, 1, 2, 3, 4};
+    const auto indices = array_of<int>({2, 4}, numbers);
+    Viewer viewer(bridge, headless(16, 16));
+    const transom::Layer layer = viewer.add(transom::Cells{nodes, indices});
+    viewer.set_camera({.position = {{2, 3, 4}}, .target = {{0, 0, 0}}});
+    const auto submissions_after = [&](const auto& change) {
+        std::uint64_t fewest = UINT64_MAX;
+        for (int round = 0; round < 3; ++round) {
+            auto frame = bridge.begin_frame();
+            change(frame);
+            frame.publish();
+            const std::uint64_t before = rig::calls("vkQueueSubmit2");
+            std::ignore = viewer.capture();
+            fewest = std::min(fewest, rig::calls("vkQueueSubmit2") - before);
+        }
+        return fewest;
+    };
+    const auto write = [&](transom::Frame& frame) { frame.copy(indices, numbers.data(), 8); };
+    const std::uint64_t plain = submissions_after([&](auto& frame) { frame.update(nodes); });
+    // Telling that they are the same takes one more, and finding the faces another two.
+    EXPECT_EQ(submissions_after(write), plain + 1);
+    EXPECT_EQ(submissions_after([&](auto&) {
+                  layer.set(transom::Cells{nodes, indices});
+              }),
+              plain + 1);
+    EXPECT_EQ(submissions_after([&](auto& frame) {
+                  std::swap(numbers[0], numbers[1]);
+                  write(frame);
+              }),
+              plain + 3);
+}
+
 TEST_F(Submissions, ALongVolumeIsSplitAndLooksTheSame) {
     std::uint64_t submissions = 0;
     const auto draw_volume = [&] {

@@ -244,6 +244,19 @@ TEST_F(Steering, HoveringFindsTheNearestElementOfEachLayer) {
                {-2000000001});
     expect_hit(transom::Lines{near, values}, {1}, {-2000000001});
     expect_hit(transom::Mesh{near, {}, values}, {1}, {-2000000001});
+    const auto eight = array_of<std::int32_t>({1}, {8});
+    const auto solid = array_of<float>({4, 3}, {0, 0, 0, 9, 0, 0, 0, 9, 0, 0, 0, -1});
+    expect_hit(transom::Cells{solid, array_of<int>({1, 4}, {0, 1, 2, 3}), eight}, {0}, {8});
+    const auto shifts = array_of<float>({2, 3}, {50, 0, 0, 0, 0, 0});
+    expect_hit(transom::Mesh{.positions = near, .color = values, .instances = {shifts}}, {1, 1},
+               {-2000000001});
+    expect_hit(
+        transom::Mesh{.positions = near, .color = values.slice({{1, 3}}), .instances = {shifts}},
+        {1}, {7});
+    expect_hit(transom::Image{.pixels = array_of<float>({1, 2}, {3, 4}),
+                              .coordinates = {array_of<float>({3}, {0, 1, 9}),
+                                              array_of<float>({2}, {0, 2})}},
+               {0, 1}, {4});
     expect_hit(
         transom::Arrows{.vectors = array_of<float>({3, 2}, {0, 0, 0, -1, 0, 0}), .positions = near},
         {1}, {0, -1});
