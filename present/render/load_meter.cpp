@@ -84,7 +84,12 @@ Load LoadMeter::load_between(const Sample& first, const Sample& second) const {
     const Seconds all_processes = (second.all_processes - first.all_processes) * cores_.allowed();
     const double everyone = beside_copies(all_processes - (second.watching - first.watching)) /
                             std::max(cores_.allowed(), 1);
-    return {std::min(std::max(threads / cores_.count(), threads > 0.3 ? everyone : 0), 1.0),
+    // Copies are timed by the clock. On full cores much of that is spent waiting for one, so taking
+    // it off the CPU time could hide a busy simulation, which would be asked for yet more copies.
+    const bool are_cores_full = (second.all_processes - first.all_processes) / time > 0.8;
+    const double with_copies = (second.simulating - first.simulating) / time;
+    const bool is_busy = threads > 0.3 || (are_cores_full && with_copies > 0.3);
+    return {std::min(std::max(threads / cores_.count(), is_busy ? everyone : 0), 1.0),
             std::min(threads, 1.0)};
 }
 
