@@ -40,8 +40,9 @@ endif()
 
 set(TRANSOM_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 if(TRANSOM_SANITIZE)
-    # Instrumented code is slow to optimise, and the viewer spends its time in the Vulkan driver.
-    set(level "$<IF:$<STREQUAL:$<TARGET_PROPERTY:NAME>,transom>,0,1>")
+    # Instrumented code is slow to optimise, and the libraries spend their time in the drivers.
+    # Only the probe goes over every element of an array.
+    set(level "$<IF:$<STREQUAL:$<TARGET_PROPERTY:NAME>,transom_probe>,1,0>")
     add_compile_options(
         "$<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${TRANSOM_SANITIZE};-fno-sanitize-recover=all>"
         "$<$<COMPILE_LANGUAGE:CXX>:-fno-omit-frame-pointer;-g1;-O${level}>")

@@ -1,6 +1,9 @@
 # Compiles GLSL to SPIR-V at build time, optimises and validates it, and embeds it.
 include_guard(GLOBAL)
 
+set(TRANSOM_REUSE_SHADERS "" CACHE PATH "Another build folder, whose shaders are taken if current")
+mark_as_advanced(TRANSOM_REUSE_SHADERS)
+
 # transom_embed_shader(<target> <name> <source> [<definition>...])
 #
 # Gives the target "spirv/<name>.hpp", which defines the words as `spirv::<name>`.
@@ -11,13 +14,19 @@ function(transom_embed_shader target name source)
     file(MAKE_DIRECTORY ${folder}/spirv)
     list(TRANSFORM ARGN PREPEND -D)
     set(embed ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/EmbedWords.cmake)
+    set(optimise ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/OptimiseShader.cmake)
+    set(other_stem "")
+    if(TRANSOM_REUSE_SHADERS)
+        file(RELATIVE_PATH relative ${PROJECT_BINARY_DIR} ${stem})
+        set(other_stem ${TRANSOM_REUSE_SHADERS}/${relative})
+    endif()
     add_custom_command(OUTPUT ${stem}.hpp
         COMMAND ${TRANSOM_GLSLANG} --quiet --target-env vulkan1.2 ${ARGN}
                 --depfile ${stem}.d -o ${stem}.spv ${source}
-        COMMAND ${TRANSOM_SPIRV_OPT} -O --target-env=vulkan1.2 ${stem}.spv -o ${stem}.spv
-        COMMAND ${TRANSOM_SPIRV_VAL} --target-env vulkan1.2 ${stem}.spv
+        COMMAND ${CMAKE_COMMAND} -DOPTIMISER=${TRANSOM_SPIRV_OPT} -DVALIDATOR=${TRANSOM_SPIRV_VAL}
+                -DSTEM=${stem} -DOTHER_STEM=${other_stem} -P ${optimise}
         COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DSTEM=${stem} -P ${embed}
-        DEPENDS ${source} ${embed}
+        DEPENDS ${source} ${embed} ${optimise}
         DEPFILE ${stem}.d
         COMMENT "Building shader ${name}" VERBATIM)
     target_sources(${target} PRIVATE ${stem}.hpp)

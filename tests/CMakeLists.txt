@@ -6,6 +6,12 @@ find_package(Vulkan 1.3 REQUIRED)
 # many frames, which repays -O1.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)
 
+# UBSan's checks of every use of a pointer take a quarter of the compile time. The libraries keep
+# them, and AddressSanitizer still watches the tests' own accesses.
+if(TRANSOM_SANITIZE MATCHES undefined)
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=null,alignment,pointer-overflow,vptr>)
+endif()
+
 add_subdirectory(drivers)
 
 add_library(transom_test_support STATIC support/fixture.cpp support/machine.cpp support/screen.cpp)
@@ -64,10 +70,14 @@ UBSAN_OPTIONS=print_stacktrace=1;OMP_WAIT_POLICY=passive")
     endif()
     # These repeat tests that another machine validates in full. The layer's core checks optimise every
     # pipeline's shaders, which takes half of a test's time.
-    if(name MATCHES "^(present|cli)\\.(host|hip6)$|^window\\.cuda$" OR
+    if(name MATCHES "^present\\.host$|^cli\\.(host|hip6)$|^window\\.cuda$" OR
        name MATCHES "^(present|layers|jobs|recording)\\.real-host$")
         set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT
             VK_LAYER_DISABLES=VK_VALIDATION_FEATURE_DISABLE_CORE_CHECKS_EXT)
+    endif()
+    # These are for a real GPU. On lavapipe they would only repeat the stand-ins' tests.
+    if(name MATCHES "^(present|layers)\\.real-host$" AND TRANSOM_CUDA_INCLUDE_DIR)
+        set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT TRANSOM_TEST_SKIP_LAVAPIPE=1)
     endif()
 endfunction()
 

@@ -6,7 +6,6 @@ add_executable(redraw_tests
     ${PROJECT_SOURCE_DIR}/present/viewer/redraw_policy.cpp)
 target_link_libraries(redraw_tests PRIVATE
     transom_private_headers transom_headers GTest::gtest_main)
-transom_add_test(redraw present redraw_tests --gtest_brief=1)
 
 # Nor have the cameras' arithmetic and the labels' wording.
 set(logic camera/controller.cpp camera/picture_layout.cpp camera/view_matrices.cpp
@@ -17,7 +16,13 @@ add_executable(view_tests
 set_target_properties(view_tests PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(view_tests PRIVATE transom_private_headers transom::interop
     transom_deps::fmt transom_deps::glm transom_deps::vulkan GTest::gtest_main)
-transom_add_test(views present view_tests --gtest_brief=1)
+
+# Neither has a thread.
+if(NOT TRANSOM_SANITIZE MATCHES thread)
+    transom_add_test(redraw present redraw_tests --gtest_brief=1)
+    transom_add_test(views present view_tests --gtest_brief=1)
+    add_dependencies(transom_viewer_tests redraw_tests view_tests)
+endif()
 
 add_library(transom_test_png OBJECT ../support/stb_image.cpp)
 target_link_libraries(transom_test_png PUBLIC transom_deps::stb)
@@ -26,8 +31,8 @@ add_executable(present_tests
     viewer/short_memory_test.cpp viewer/budget_test.cpp ui/controls_test.cpp
     render/submissions_test.cpp viewer/viewer_test.cpp viewer/waiting_test.cpp)
 target_link_libraries(present_tests PRIVATE transom_test_support transom::transom transom_test_png)
-# HIP 5 differs from HIP 6 only inside the bridge.
-list(REMOVE_ITEM stand_ins hip5)
+# HIP differs from CUDA only inside the bridge. The command's tests run viewers on it.
+list(FILTER stand_ins INCLUDE REGEX "host|cuda")
 transom_add_machine_tests(present_tests present ${stand_ins} real-host real-cuda real-hip)
 
 # What is drawn does not depend on how it got there, so these need fewer machines.
@@ -46,7 +51,6 @@ add_executable(window_tests
 set_source_files_properties(targets/window/xlib_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(window_tests PRIVATE
     transom_test_support transom::transom transom_window_system X11::X11 ${CMAKE_DL_LIBS})
-list(FILTER stand_ins INCLUDE REGEX "host|cuda")
 transom_add_machine_tests(window_tests window ${stand_ins})
 
 add_executable(recording_tests targets/video/recording_test.cpp)
@@ -66,7 +70,6 @@ target_link_libraries(job_tests PRIVATE
     transom_test_support transom::transom transom_test_png transom_job_connection)
 transom_add_machine_tests(job_tests jobs ${stand_ins} real-host real-cuda real-hip)
 
-add_dependencies(transom_viewer_tests
-    job_tests redraw_tests present_tests recording_tests view_tests window_tests)
+add_dependencies(transom_viewer_tests job_tests present_tests recording_tests window_tests)
 
 add_subdirectory(layers)

@@ -101,6 +101,11 @@ int load(const std::string& name) {
         keep_libraries_loaded();
         std::printf("machine %s: %s to %s\n", name.c_str(), bridge.compute_device_name().c_str(),
                     bridge.vulkan_device_name().c_str());
+        if (std::getenv("TRANSOM_TEST_SKIP_LAVAPIPE") != nullptr &&
+            bridge.vulkan_device_name().starts_with("llvmpipe")) {
+            std::puts("Skipped, as the stand-ins run these tests on the same driver");
+            return skipped;
+        }
     } catch (const transom::Error& error) {
         const bool optional = !is_rig && chosen().backend != Backend::host;
         std::printf("%s: %s\n", optional ? "Skipped, as there is no such GPU here" : "Failed",
