@@ -34,6 +34,16 @@ TEST_F(Simulations, FluidEndsOnItsLastStepThoughItSkipsFrames) {
     EXPECT_GT(lower[0], lower[2] + 30);
 }
 
+TEST_F(Simulations, BounceShowsTheStressInsideTheBallAndCopiesNothing) {
+    const Pixels pixels = last_frame("bounce", {"--layers=2", "--frames=28"});
+    ASSERT_EQ(pixels.size(), 120U * 90);
+    // Where the wall folds, the cut is yellow beside the cavity, and a cool green outside.
+    const Rgba inner = pixels[68 * 120 + 92];
+    const Rgba outer = pixels[68 * 120 + 99];
+    EXPECT_GT(inner[0], inner[2] + 80);
+    EXPECT_GT(outer[2], outer[0] + 80);
+}
+
 TEST_F(Simulations, FlameDrawsEachPresetAndFollowsItsSeed) {
     constexpr Rgba black = {0, 0, 0, 255};
     const auto draw = [](const char* preset, const char* seed) {
@@ -55,7 +65,7 @@ TEST_F(Simulations, FlameDrawsEachPresetAndFollowsItsSeed) {
 }
 
 TEST_F(Simulations, EveryProgramHasHelp) {
-    for (const char* name : {"wave", "blur", "nbody", "fluid", "flame", "fit"}) {
+    for (const char* name : {"wave", "blur", "nbody", "fluid", "bounce", "flame", "fit"}) {
         const Outcome outcome = run(program(name), {"--help"});
         EXPECT_EQ(outcome.status, 0) << name;
         EXPECT_NE(outcome.out.find("--screenshot"), std::string::npos) << name;

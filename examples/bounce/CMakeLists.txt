@@ -1,0 +1,1 @@
+transom_add_example(bounce bounce.cpp LIBRARIES example_playback)
