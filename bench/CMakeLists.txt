@@ -1,8 +1,9 @@
 include(Shaders)
 
 add_library(transom_benchmarks STATIC
-    antialiasing.cpp bare.cpp bare_image.cpp bare_read.cpp benchmarks.cpp drawing.cpp full_load.cpp
-    handoff.cpp points.cpp redrawn.cpp reload.cpp rounds.cpp scaling.cpp simulation.cpp watching.cpp)
+    antialiasing.cpp bare.cpp bare_image.cpp bare_read.cpp benchmarks.cpp bodies.cpp drawing.cpp
+    full_load.cpp handoff.cpp instances.cpp points.cpp redrawn.cpp reload.cpp rounds.cpp scaling.cpp
+    simulation.cpp watching.cpp)
 target_link_libraries(transom_benchmarks PUBLIC transom_probe transom::transom Threads::Threads)
 target_link_libraries(transom_benchmarks PRIVATE transom_deps::glm)
 # The baseline draws with the very shaders that it is compared with.

@@ -36,11 +36,17 @@ const std::vector<cli::Benchmark>& cli::benchmarks() {
         {"hovering", hovering, true, 1.05, 1.05},
         {"antialiasing", antialiasing, true, 5, 5},
         {"large_image", large_image, true, 1.5, 1.5},
+        {"instances", instances, true, 1, 1},
         {"image_scaling", of<scaling, Layer::image>, true, 10, 10},
         {"surface_scaling", of<scaling, Layer::surface>, true, 10, 10},
         {"lines_scaling", of<scaling, Layer::lines>, true, 10, 10},
         {"mesh_scaling", of<scaling, Layer::mesh>, true, 10, 10},
         {"arrows_scaling", of<scaling, Layer::arrows>, true, 10, 10},
-        {"volume_scaling", of<scaling, Layer::volume>, true, 10, 10}};
+        {"volume_scaling", of<scaling, Layer::volume>, true, 10, 10},
+        {"cells_scaling", of<scaling, Layer::cells>, true, 10, 10},
+        {"cut_cells_scaling", of<scaling, Layer::cut_cells>, true, 10, 10},
+        {"instances_scaling", of<scaling, Layer::instances>, true, 10, 10},
+        {"stretched_image_scaling", of<scaling, Layer::stretched_image>, true, 10, 10},
+        {"stretched_volume_scaling", of<scaling, Layer::stretched_volume>, true, 10, 10}};
     return all;
 }

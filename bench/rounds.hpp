@@ -41,7 +41,19 @@ double rate(const Settings& settings, const std::function<void()>& step,
 /// A 1280 x 720 field, a million points, or 64 x 64 x 64 voxels.
 enum class Scene { field, points, volume };
 /// Points have a benchmark of their own.
-enum class Layer { image, surface, lines, mesh, arrows, volume };
+enum class Layer {
+    image,
+    surface,
+    lines,
+    mesh,
+    arrows,
+    volume,
+    cells,
+    cut_cells,
+    instances,
+    stretched_image,
+    stretched_volume
+};
 
 Figure watched(const Settings& settings, Scene scene);
 Figure unwatched(const Settings& settings, Scene scene);
@@ -58,6 +70,7 @@ Figure antialiasing(const Settings& settings);
 Figure points_4k(const Settings& settings);
 Figure hovering(const Settings& settings);
 Figure large_image(const Settings& settings);
+Figure instances(const Settings& settings);
 Figure scaling(const Settings& settings, Layer layer);
 Figure reload(const Settings& settings);
 
