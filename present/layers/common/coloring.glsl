@@ -2,6 +2,7 @@
 // gained the prefix "transom_" by then, and before the user's text. See coloring.cpp.
 #undef FROM_TEXTURE
 #undef WITH_DEPTH
+#undef FLAT_GRID
 #undef FIRST_CONSTANT
 
 struct Cell {

@@ -5,11 +5,21 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 namespace transom::present {
 namespace {
 
 constexpr const char* axis_names[] = {"columns", "rows", "slabs"};
+
+/// To within a ten-thousandth of a step, which is what floats leave of evenly spaced numbers.
+bool is_even(const std::vector<double>& places) {
+    const double step = places.back() / static_cast<double>(places.size() - 1);
+    std::size_t at = 0;
+    return std::ranges::all_of(places, [&](double place) {
+        return std::abs(place - static_cast<double>(at++) * step) < 1e-4;
+    });
+}
 
 } // namespace
 
@@ -106,6 +116,9 @@ Grid make_grid(const LayerSpec& layer, const GridOptions& options, const Placeme
             for (const double coordinate : along) {
                 axis.given.push_back((coordinate - axis.start) / (axis.end - axis.start) *
                                      counts[index]);
+            }
+            if (is_even(axis.given)) {
+                axis.given.clear();
             }
         }
     }

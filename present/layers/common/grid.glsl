@@ -1,4 +1,5 @@
-// Finds places on a grid that may be stretched. grid.hpp says what knots are. Include it after data.glsl.
+// Finds places on a grid that may be stretched. grid.hpp says what knots are. Include it after data.glsl,
+// and define FLAT_GRID first if only columns and rows count.
 //
 // With `has_knots`, `table_scratch` has records of two words. For each knot they are its place and that
 // of the next but one. Each axis is also cut into equal buckets, whose records are the first and the last
@@ -17,7 +18,11 @@ void begin_grid() {
 void read_records(ivec3 records, out uvec3 first, out uvec3 second) {
     uvec2 of_columns = read_scratch(table_scratch, records.x, 2).xy;
     uvec2 of_rows = read_scratch(table_scratch, records.y, 2).xy;
+#ifdef FLAT_GRID
+    uvec2 of_slabs = uvec2(0);
+#else
     uvec2 of_slabs = read_scratch(table_scratch, records.z, 2).xy;
+#endif
     first = uvec3(of_columns.x, of_rows.x, of_slabs.x);
     second = uvec3(of_columns.y, of_rows.y, of_slabs.y);
 }
@@ -65,8 +70,8 @@ ivec3 knots_before(vec3 place, ivec3 counts) {
 
 // The value whose centre is the last before a place, and the share of the way from there to the next.
 // Outside the centres that is below 0 or above 1.
-ivec3 between_centres(vec3 place, ivec3 counts, out vec3 share, out vec3 gap) {
-    ivec3 before = clamp(knots_before(place, counts) - 1 >> 1, ivec3(0), max(counts - 2, 0));
+ivec3 between_centres(vec3 place, ivec3 knot_before, ivec3 counts, out vec3 share, out vec3 gap) {
+    ivec3 before = clamp(knot_before - 1 >> 1, ivec3(0), max(counts - 2, 0));
     vec3 first;
     vec3 second;
     knots_from(2 * before + 1, first, second);

@@ -9,6 +9,7 @@
 #include "parameters.h"
 #include "../common/colors.glsl"
 #include "../common/contours.glsl"
+#define FLAT_GRID
 #include "../common/grid.glsl"
 #include "image.glsl"
 
@@ -74,7 +75,8 @@ void main() {
     // Blocks overlap by a little, so that rounding leaves no pixel between them.
     bool is_inside = all(greaterThanEqual(min(from_start, counts.xy - from_start), -0.02 * reach)) && clip.w > 0 &&
                      ((pass_flags & pass_has_depth) == 0 || (depth >= 0 && depth <= 1));
-    ivec2 owner = knots_before(vec3(place, 0), counts).xy / 2;
+    ivec3 knot = knots_before(vec3(place, 0), counts);
+    ivec2 owner = knot.xy / 2;
     if (!is_inside || index_at(owner) >= values_source.count) {
         discard;
     }
@@ -92,7 +94,7 @@ void main() {
     vec3 gap = vec3(1);
     ivec2 between = ivec2(0);
     if (any(on_nodes) || (layer_flags & has_contours) != 0) {
-        between = between_centres(vec3(place, 0), counts, share, gap).xy;
+        between = between_centres(vec3(place, 0), knot, counts, share, gap).xy;
     }
     first = mix(mix(owner, between, on_nodes), first, is_mean);
     last = mix(mix(owner, between + 1, on_nodes), last, is_mean);
@@ -112,7 +114,7 @@ void main() {
         vec2 weights = mix(mix(vec2(1), clamp(mix(share.xy, 1 - share.xy, equal(at, first)), 0, 1), on_nodes), max(covered / reach, 1e-9), is_mean);
         Bits cell = read_color(values_source, index_at(at));
         vec4 paint = paint_of_value(scale, values_of(stored_format, cell));
-        spread = mix(spread, vec2(min(spread.x, paint.x), max(spread.y, paint.x)), bvec2(paint.y > 0));
+        spread = mix(spread, vec2(min(spread.x, paint.x), max(spread.y, paint.x)), bvec2(paint.y > 0 && all(mix(equal(at, owner), bvec2(true), is_mean))));
         // In a mean, values past the range count as its ends.
         paint.x = mix(paint.x, clamp(paint.x, 0, 1), any(is_mean));
         float weight = mix(0, weights.x * weights.y, index_at(at) < values_source.count);

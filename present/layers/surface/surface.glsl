@@ -3,6 +3,7 @@
 #include "parameters.h"
 #include "../common/colors.glsl"
 #include "../common/contours.glsl"
+#define FLAT_GRID
 #include "../common/grid.glsl"
 #include "../common/triangles.glsl"
 

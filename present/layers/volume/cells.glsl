@@ -183,7 +183,7 @@ vec3 in_indices(vec3 place) {
     if (!is_stretched) {
         return place;
     }
-    ivec3 before = between_centres(place, grid, share, unused);
+    ivec3 before = between_centres(place, knots_before(place, grid), grid, share, unused);
     return before + clamp(share, 0, 1);
 }
 

@@ -94,6 +94,13 @@ def test_contours_lie_at_their_levels(flat):
     for contours, columns in ([45.5, 10.5, 900], [10, 45]), (7, [0, 24, 25, 49, 50]):
         lined = flat((values, options | {"contours": contours}))[20, :, 0]
         assert np.flatnonzero(plain - lined > 30).tolist() == columns
+    fine = options | {"coordinates": (x, np.linspace(0, HEIGHT, 200)), "contours": [10.5]}
+    assert np.flatnonzero(plain - flat((np.tile(x, (200, 1)), fine))[20, :, 0] > 30).tolist() == [
+        10
+    ]
+    front = np.tile(np.where(np.arange(640) < 302, -90.0, 90), (2, 1))
+    edges = np.linspace(0, WIDTH, 641), FRAME[:, 1]
+    assert flat((front, options | {"coordinates": edges, "contours": [0]}))[20, 30, 0] < 40
     level = np.full((2, 4), 50, "f4"), options
     assert (flat((level[0], options | {"contours": [50]})) == flat(level)).all()
 
