@@ -1,5 +1,6 @@
 #include "examples/gallery/data.hpp"
 
+#include <cmath>
 #include <random>
 
 namespace gallery {
@@ -48,6 +49,45 @@ vec3 lorenz(vec3 at) {
 vec3 knot(float angle) {
     const float radius = 2 + math::cos(3 * angle);
     return vec3(radius * math::cos(2 * angle), math::sin(3 * angle), radius * math::sin(2 * angle));
+}
+
+float east_of(int column) {
+    return 2000 * std::sinh(static_cast<float>(2 * column - 119) / 70);
+}
+
+float altitude_of(int row) {
+    return 150 * std::expm1(static_cast<float>(row) / 16);
+}
+
+void add_air(transom::Bridge& bridge, Data& data) {
+    data.east = tabulate<float>(bridge, "east", {120}, [](int at, vec3) { return east_of(at); });
+    data.altitude =
+        tabulate<float>(bridge, "altitude", {60}, [](int at, vec3) { return altitude_of(at); });
+    data.warmth = tabulate<float>(bridge, "warmth", {64, 124}, [](int index, vec3) {
+        const vec2 at = vec2(east_of(index % 124 - 2), altitude_of(index / 124 - 2)) / 1000;
+        const vec2 from_bubble = at - vec2(0.8F, 3);
+        return 3 * math::exp(-dot(from_bubble, from_bubble) / 2) +
+               (1 + 1.5F * math::cos(1.3F * at.x)) * math::exp(-at.y / 0.7F);
+    });
+}
+
+void add_tower(transom::Bridge& bridge, Data& data) {
+    data.brick = tabulate<vec3>(bridge, "brick", {8}, [](int at, vec3) {
+        return (vec3(at % 2, at / 2 % 2, at / 4) - 0.5F) * vec3(0.3F, 0.2F, 0.52F);
+    });
+    data.sides = tabulate<std::array<int, 4>>(bridge, "sides", {6}, [](int side, vec3) {
+        const int first = side % 2 << side / 2;
+        const int across = 1 << (side / 2 + 1) % 3;
+        const int up = 1 << (side / 2 + 2) % 3;
+        return std::array{first, first + across, first + across + up, first + up};
+    });
+    data.poses = tabulate<std::array<float, 7>>(bridge, "poses", {600}, [](int at, vec3) {
+        const float angle = turn * static_cast<float>(at) / 24.5F;
+        const float height = 0.21F * static_cast<float>(at) / 24.5F;
+        const float radius = 2.3F + 0.12F * (height - 3) * (height - 3);
+        return std::array{radius * math::cos(angle), height, -radius * math::sin(angle), 0.0F,
+                          math::sin(angle / 2),      0.0F,   math::cos(angle / 2)};
+    });
 }
 
 void add_fields(transom::Bridge& bridge, Data& data) {
@@ -148,6 +188,8 @@ Data::Data(transom::Bridge& bridge)
     : radiance(bridge.array<vec3>("radiance", {500, 800})),
       distances(bridge.array<float>("distances", {500, 800})) {
     add_fields(bridge, *this);
+    add_air(bridge, *this);
+    add_tower(bridge, *this);
     add_particles(bridge, *this);
     add_shapes(bridge, *this);
 }

@@ -43,6 +43,15 @@ struct Data {
     /// {64, 64, 64}: the density of an electron, and a swirl round the same axis.
     transom::Array<float> orbital;
     transom::Array<vec3> swirl;
+    /// {64, 124}: warm air over the ground, with two ghost layers, and its nodes' places in metres.
+    transom::Array<float> warmth;
+    transom::Array<float> east;
+    transom::Array<float> altitude;
+    /// A brick's corners and its six faces. For each of 600 in a tower: a position and a
+    /// quaternion.
+    transom::Array<vec3> brick;
+    transom::Array<std::array<int, 4>> sides;
+    transom::Array<std::array<float, 7>> poses;
 
     /// Traces the ball's picture from that camera.
     void render(transom::Bridge& bridge, const transom::Camera& camera) const;

@@ -52,6 +52,28 @@ void draw_all(const std::string& folder) {
         viewer.set_camera({.position = {{4.5, 9, 9}}, .target = {{0, -0.4, 0}}});
     });
 
+    // A field on a stretched grid, without its ghost layers, and with contour lines.
+    const ViewerOptions sky = {
+        .background = {1, 1, 1}, .axes = true, .axis_labels = {"x (m)", "z (m)"}};
+    figure("stretched", sky, [&](Viewer& viewer) {
+        viewer.add(Image{.pixels = data.warmth.interior(2),
+                         .colormap = Colormap::magma,
+                         .label = "warming (K)",
+                         .coordinates = {data.east, data.altitude},
+                         .contours = {0.25, 0.5, 1.0, 1.5, 2.0, 2.5}});
+    });
+
+    // Instances of one brick of six quads, each coloured by the height in its pose.
+    picture("instances", [&](Viewer& viewer) {
+        const View height(data.poses, sizeof(float), element_of<float>());
+        viewer.add(Mesh{.positions = data.brick,
+                        .indices = data.sides,
+                        .color = height,
+                        .label = "height",
+                        .instances = {data.poses}});
+        viewer.set_camera({.position = {{4, 9.5, 10.5}}, .target = {{0, 2.2, 0}}});
+    });
+
     // A height field, in a labelled box.
     const ViewerOptions boxed = {.axes = true, .axis_labels = {"column", "height", "row"}};
     figure("surface", boxed, [&](Viewer& viewer) {
