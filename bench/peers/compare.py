@@ -28,12 +28,15 @@ FIGURES = {
     "frame": "Milliseconds a frame, with every frame presented",
     "handoff": "Milliseconds that a frame takes from the simulation's thread",
 }
-TIMES_POLYSCOPE: dict[Job, int] = {"field": 4, "points": 5}
+TIMES_POLYSCOPE: dict[Job, int] = {"field": 4, "points": 5, "cells": 1}
 TIMES_BEST: dict[Job, float] = {"field": 2.5, "points": 10, "mesh": 2, "volume": 2}
 HANDOFF_TIMES_BEST = 10
-# These have no maximum projection.
-UNABLE: dict[Job, set[str]] = {"volume": {"polyscope", "taichi", "datoviz"}}
-PATIENCE_SECONDS = 120
+# These have no maximum projection, or no mesh of cells.
+UNABLE: dict[Job, set[str]] = {
+    "volume": {"polyscope", "taichi", "datoviz"},
+    "cells": {"taichi", "datoviz", "fastplotlib"},
+}
+PATIENCE_SECONDS = 300
 
 
 @dataclass
@@ -181,10 +184,10 @@ def print_targets(options: argparse.Namespace, results: Results) -> None:
         others = {"transom", "swapchain", *UNABLE.get(job, ())}
         peers = [name for name in LIBRARIES if name not in others]
         if times := TIMES_POLYSCOPE.get(job):
-            target(f"at least {times} times Polyscope", "frame", job, ["polyscope"], times)
-        target(
-            f"at least {TIMES_BEST[job]} times the best peer", "frame", job, peers, TIMES_BEST[job]
-        )
+            text = "ahead of Polyscope" if times == 1 else f"at least {times} times Polyscope"
+            target(text, "frame", job, ["polyscope"], times)
+        if best := TIMES_BEST.get(job):
+            target(f"at least {best} times the best peer", "frame", job, peers, best)
         text = f"at most 1/{HANDOFF_TIMES_BEST} of the best peer's time on the simulation's thread"
         target(text, "handoff", job, peers, HANDOFF_TIMES_BEST)
 

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 from work import (
+    CELLS,
     EYE,
     FOCAL_PIXELS,
     HEIGHT,
@@ -42,6 +43,12 @@ def fault(work: Work, index: int, picture: NDArray[np.uint8]) -> str | None:
         return f"it covers {share:.0%} of what points of one pixel would"
     if work.job == "mesh" and picture[drawn].mean(axis=-1).std() < 2:
         return "it is not lit"
+    if work.job == "cells":
+        nearest = slice(-CELLS * CELLS, None)
+        centres = frame[work.hexahedra[nearest, 4:]].mean(axis=1)
+        # Viridis grows steadily greener.
+        match = np.corrcoef(picture[..., 1][_pixels(centres)], work.values[index][nearest])[0, 1]
+        return None if match > 0.85 else f"it correlates with the cells' values by {match:.2f}"
     return None
 
 
@@ -54,12 +61,17 @@ def _shell_outline(index: int) -> NDArray[np.bool_]:
     return np.asarray(aside < SHELL_RADIUS)
 
 
-def _projected(positions: Floats) -> NDArray[np.bool_]:
-    """The pixels in which there is a position."""
+def _pixels(positions: Floats) -> tuple[NDArray[np.int_], NDArray[np.int_]]:
+    """The row and the column of each position."""
     x, y, z = positions.T
     scale = FOCAL_PIXELS / (EYE[2] - z)
+    return (HEIGHT / 2 - y * scale).astype(int), (WIDTH / 2 + x * scale).astype(int)
+
+
+def _projected(positions: Floats) -> NDArray[np.bool_]:
+    """The pixels in which there is a position."""
     hit = np.zeros((HEIGHT, WIDTH), bool)
-    hit[(HEIGHT / 2 - y * scale).astype(int), (WIDTH / 2 + x * scale).astype(int)] = True
+    hit[_pixels(positions)] = True
     return hit
 
 

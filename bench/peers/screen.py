@@ -70,7 +70,7 @@ class Screen:
             self.last_drawn = time.perf_counter()
         return self._pixels // (WIDTH * HEIGHT)
 
-    def wait_for(self, pictures: int, patience: float = 10) -> bool:
+    def wait_for(self, pictures: int, patience: float = 60) -> bool:
         """Waits for that count. False if nothing is drawn for `patience` seconds before it."""
         connection = self._x.XConnectionNumber(self._display)
         while self.pictures() < pictures:

@@ -6,6 +6,8 @@
   from Fortran-ordered arrays, was no faster than `update_point_positions`.
 - Mesh: smooth, with the position and normal buffers updated in place, so that it is given its
   normals. The `flat` and `tri_flat` styles, and `update_vertex_positions`, were a little slower.
+- Cells: a volume mesh, with the buffers of its positions and its values updated in place. That
+  spares it new normals, and was faster than `update_vertex_positions` and `add_scalar_quantity`.
 """
 
 import polyscope as ps
@@ -27,6 +29,12 @@ def open_window(work: Work) -> Show:
         )
         cloud.set_radius(PIXEL / 2, relative=False)
         update = cloud.update_point_positions
+    elif work.job == "cells":
+        cells = ps.register_volume_mesh("cells", first, hexes=work.hexahedra)
+        cells.add_scalar_quantity(
+            "values", work.values[0], "cells", enabled=True, cmap="viridis", vminmax=(0, 1)
+        )
+        update = cells.get_buffer("vertexPositions").update_data
     else:
         mesh = ps.register_surface_mesh(
             "mesh",
@@ -43,6 +51,8 @@ def open_window(work: Work) -> Show:
         update(frames[index])
         if work.job == "mesh":
             mesh.get_buffer("vertexNormals").update_data(work.normals[index])
+        elif work.job == "cells":
+            cells.get_quantity_buffer("values", "values").update_data(work.values[index])
         ps.frame_tick()
 
     return show

@@ -20,10 +20,11 @@ def open_window(work: Work, pacing: Literal["lockstep", "latest"] = "lockstep") 
     )
     if work.job != "field":
         viewer.set_camera(position=EYE, target=(0, 0, 0), up=(0, 1, 0), field_of_view=FIELD_OF_VIEW)
-    if work.job == "mesh":
-        triangles = viewer.array("triangles", work.triangles.shape, np.uint32)
+    if work.job in ("mesh", "cells"):
+        fixed = work.triangles if work.job == "mesh" else work.hexahedra
+        indices = viewer.array("indices", fixed.shape, np.uint32)
         with viewer.frame() as frame:
-            frame.copy(triangles, work.triangles)
+            frame.copy(indices, fixed)
 
     def show(index: int) -> None:
         data = work.frames[index]
@@ -34,7 +35,10 @@ def open_window(work: Work, pacing: Literal["lockstep", "latest"] = "lockstep") 
         elif work.job == "volume":
             box = ((-HALF_BOX,) * 3, (HALF_BOX,) * 3)
             viewer.volume("volume", data, mode="maximum", colormap="viridis", range=(0, 1), box=box)
+        elif work.job == "cells":
+            values = work.values[index]
+            viewer.cells("cells", data, indices, color=values, colormap="viridis", range=(0, 1))
         else:
-            viewer.mesh("mesh", data, triangles, COLOR, smooth=False)
+            viewer.mesh("mesh", data, indices, COLOR, smooth=False)
 
     return show

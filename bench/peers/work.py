@@ -10,14 +10,15 @@ from cmap import Colormap
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
-Job = Literal["field", "points", "mesh", "volume"]
-JOBS: tuple[Job, ...] = ("field", "points", "mesh", "volume")
+Job = Literal["field", "points", "mesh", "volume", "cells"]
+JOBS: tuple[Job, ...] = ("field", "points", "mesh", "volume", "cells")
 
 WIDTH, HEIGHT = 1280, 720
 RING = 4  # Frames that are computed beforehand, and shown in turn.
 POINTS = 1_000_000
 GRID = 512
 VOXELS = 256
+CELLS = 100  # Along each edge of a block of hexahedra.
 HALF_BOX = 0.8  # The volume reaches so far from the origin.
 SHELL_RADIUS = 0.6
 COLOR = (1.0, 0.6, 0.2)
@@ -38,6 +39,9 @@ class Work:
     triangles: NDArray[np.uint32] = field(default_factory=lambda: np.empty((0, 3), np.uint32))
     # A peer that needs normals, or is faster with them, is given them for nothing.
     normals: list[Floats] = field(default_factory=list)
+    # In VTK's order, slab by slab towards the camera, and for each frame a value in each.
+    hexahedra: NDArray[np.uint32] = field(default_factory=lambda: np.empty((0, 8), np.uint32))
+    values: list[Floats] = field(default_factory=list)
 
 
 # Hands over the ring's frame of that index, and has it drawn.
@@ -57,7 +61,8 @@ def viridis() -> NDArray[np.uint8]:
 
 def make_work(job: Job) -> Work:
     phases = [phase_of(index) for index in range(RING)]
-    return {"field": _field, "points": _points, "mesh": _mesh, "volume": _volume}[job](phases)
+    makers = {"field": _field, "points": _points, "mesh": _mesh, "volume": _volume, "cells": _cells}
+    return makers[job](phases)
 
 
 def phase_of(index: int) -> float:
@@ -109,4 +114,22 @@ def _volume(phases: list[float]) -> Work:
         radius = np.sqrt((x - across) ** 2 + (y - up) ** 2 + z**2)
         shell = np.clip(2.5 - np.abs(radius - SHELL_RADIUS) / voxel, 0, 1)
         work.frames.append(shell.astype(np.float32))
+    return work
+
+
+def _cells(phases: list[float]) -> Work:
+    """A block that sways and twists, with a wave of values that runs through it."""
+    row = CELLS + 1
+    z, y, x = np.meshgrid(*[np.linspace(-0.6, 0.6, row)] * 3, indexing="ij")
+    first = np.arange(row**3, dtype=np.uint32).reshape(x.shape)[:-1, :-1, :-1].reshape(-1, 1)
+    face = np.array([0, 1, row + 1, row], np.uint32)
+    work = Work("cells", [], hexahedra=first + np.concatenate([face, face + row * row]))
+    distance = np.sqrt((x - 0.2) ** 2 + (y - 0.1) ** 2 + (z - 0.5) ** 2)[:-1, :-1, :-1].ravel()
+    for phase in phases:
+        angle = 0.4 * y * math.sin(phase)
+        across = x * np.cos(angle) + z * np.sin(angle) + math.cos(phase) / 8
+        forward = z * np.cos(angle) - x * np.sin(angle)
+        nodes = np.stack([across, y + math.sin(phase) / 8, forward], axis=-1)
+        work.frames.append(nodes.reshape(-1, 3).astype(np.float32))
+        work.values.append((0.6 + 0.4 * np.sin(20 * distance - phase)).astype(np.float32))
     return work
