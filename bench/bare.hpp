@@ -1,6 +1,7 @@
 // Plain Vulkan for the baselines that draw.
 #pragma once
 
+#include "present/layers/common/constants.h"
 #include "probe/device.hpp"
 
 namespace bench {
@@ -22,8 +23,9 @@ VkDescriptorSet allocate_set(const probe::Context& context, VkDescriptorPool poo
                              const BarePipeline& pipeline);
 
 /// The layers' texel buffers.
-constexpr std::uint32_t first_bare_view = 2;
-constexpr std::uint32_t bare_views = 9;
+constexpr std::uint32_t first_bare_view = transom::present::glsl::first_texel_binding;
+constexpr std::uint32_t bare_views =
+    transom::present::glsl::first_scratch_view + transom::present::glsl::scratch_count;
 
 /// Opaque triangles, with push constants, one uniform block and those. Points have a depth test,
 /// and an input of three floats and one of four bytes.
