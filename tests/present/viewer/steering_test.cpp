@@ -49,6 +49,13 @@ protected:
         ASSERT_TRUE(eventually([&] { return viewer->key_pressed("z"); }));
     }
 
+    /// Clicks a control, and waits until the panel has been laid out again.
+    void press(int x, int y) {
+        click(x, y);
+        settle();
+        std::ignore = viewer->capture();
+    }
+
     Vector eye() {
         settle();
         const transom::Camera camera = viewer->camera();
@@ -190,11 +197,6 @@ TEST_F(Steering, TheUsersChoicesOutlastTheProgramsUntilTheyAreReset) {
             return holds(pixels[200 * 600 + 250]);
         });
     };
-    const auto press = [&](int x, int y) {
-        click(x, y);
-        settle();
-        std::ignore = viewer->capture();
-    };
     ASSERT_TRUE(shows([](Rgba pixel) { return pixel[1] > pixel[0] + 50; }));
     // Unfold its controls, and choose grey from the colormaps.
     press(45, 75);
@@ -222,6 +224,31 @@ TEST_F(Steering, TheUsersChoicesOutlastTheProgramsUntilTheyAreReset) {
     EXPECT_TRUE(shows(is_a_third));
     press(100, 281);
     EXPECT_TRUE(shows([](Rgba pixel) { return pixel == Rgba{51, 0, 0, 255}; }));
+}
+
+TEST_F(Steering, ThePanelClipsALayerFromAnySide) {
+    viewer->set_camera({.position = {{0, 0, 4}}, .target = {{0, 0, 0}}, .field_of_view = 90});
+    const auto places = array_of<float>({3, 3}, {-2, 0, -0.1F, 0.5F, 0, -0.1F, 2, 0, 0.1F});
+    viewer->add(transom::Points{.positions = places, .color = {1, 1, 1}, .radius = 0.3});
+    const auto shows = [&](std::array<bool, 3> wanted) {
+        return eventually([&] {
+            const Pixels pixels = pixels_of(viewer->capture(600, 400));
+            const auto has = [&](std::size_t x) { return pixels[120'000 + x] != background; };
+            return std::array{has(200), has(325), has(400)} == wanted;
+        });
+    };
+    ASSERT_TRUE(shows({true, true, true}));
+    press(45, 75);
+    press(20, 153);
+    ASSERT_TRUE(shows({true, true, false}));
+    // Remove low x instead, and then move the plane past the second point.
+    press(80, 179);
+    press(80, 225);
+    ASSERT_TRUE(shows({false, true, true}));
+    press(135, 205);
+    ASSERT_TRUE(shows({false, false, true}));
+    press(100, 231);
+    EXPECT_TRUE(shows({true, true, true}));
 }
 
 TEST_F(Steering, HoveringFindsTheNearestElementOfEachLayer) {
