@@ -18,6 +18,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -116,6 +117,9 @@ struct Contours {
     Contours() = default;
     /// So many, which cut the range into equal steps.
     Contours(int many) : count(many) {}
+    /// One level needs braces, as in `{0.5}`.
+    template <class Level, std::enable_if_t<std::is_floating_point_v<Level>, int> = 0>
+    Contours(Level) = delete;
     /// In the data's own units.
     Contours(std::vector<double> values) : levels(std::move(values)) {}
     Contours(std::initializer_list<double> values) : levels(values) {}

@@ -116,20 +116,39 @@ DrawContext PanelViews::context_of(std::size_t panel, std::span<DrawnLayer> laye
 
 std::optional<Units> units_of(std::size_t panel, std::span<const DrawnLayer> layers,
                               const std::vector<Report>& reports) {
-    std::optional<std::pair<Units, std::optional<Bounds>>> agreed;
+    std::optional<Units> agreed;
+    Bounds all = {};
     for (std::size_t index = 0; index < layers.size(); ++index) {
         const DrawnLayer& layer = layers[index];
         if (!layer.is_drawn_in(panel) || !layer.renderer) {
             continue;
         }
         const std::optional<Units> units = layer.renderer->units(reports[index].ends);
-        if (!units || layer.renderer->placement().transform ||
-            (agreed && *agreed != std::pair(*units, layer.renderer->bounds(nullptr)))) {
+        const std::optional<Bounds> box = layer.renderer->bounds(nullptr);
+        if (!units || !box || layer.renderer->placement().transform ||
+            (agreed && agreed->has_logarithmic_y != units->has_logarithmic_y)) {
             return std::nullopt;
         }
-        agreed = {*units, layer.renderer->bounds(nullptr)};
+        if (!agreed) {
+            agreed = units;
+            all = *box;
+        }
+        // Blocks of a surface share their heights, and lie side by side in the world's own units.
+        for (int axis = 0; axis < 3; ++axis) {
+            const auto along = [&](const Bounds& one) {
+                return std::pair(one.low[axis], one.high[axis]);
+            };
+            if (along(all) == along(agreed->corners) && along(*box) == along(units->corners)) {
+                agreed->corners.low[axis] = all.low[axis] = std::min(all.low[axis], box->low[axis]);
+                agreed->corners.high[axis] = all.high[axis] =
+                    std::max(all.high[axis], box->high[axis]);
+            } else if (along(all) != along(*box) ||
+                       along(agreed->corners) != along(units->corners)) {
+                return std::nullopt;
+            }
+        }
     }
-    return agreed ? std::optional(agreed->first) : std::nullopt;
+    return agreed;
 }
 
 } // namespace transom::present

@@ -195,6 +195,9 @@ private:
         cells = spec_.has_own_colors() ? std::min(cells, bindings[color_attribute].count) : cells;
         // Indices that no frame has written are not the user's mistake.
         cells = indices.format.zero_components == 0 ? cells : 0;
+        if (spec_.has_own_colors()) {
+            trim_own_colors(cells);
+        }
         written_ = {indices.frame, cells, nodes};
         const glm::vec4 plane = glm::dvec4(block().clip_plane) * local().placement();
         cut_ = {written_, bindings[position_attribute].frame, local().origin(), local().exponent(),

@@ -36,7 +36,7 @@ CellsLayerSpec::CellsLayerSpec(const Cells& cells)
         {Location::cells, "cells", attributes[index_attribute].shape()}};
     const ColorSite& site = locate_colors(*this, cells.color.view, cells.color_on, sites);
     color_on = site.location;
-    add_colors(cells.color, site.count());
+    add_colors(cells.color, site.count(), "color", site.name);
     has_faces = fills_cut = inquires = true;
 }
 
@@ -45,17 +45,20 @@ void CellsLayerSpec::add_cells(const View& indices) {
     if (indices && indices.element().scalar != Scalar::none &&
         ((each != 4 && each != 8) || is_floating(indices.element().scalar) ||
          indices.is_magnitude())) {
-        throw error(
-            fmt::format("`indices` is {}; it must be integers, as {} for tetrahedra or {} for "
-                        "hexahedra",
-                        interop::worded(indices, indices.array().shape()),
-                        base::worded_axes("n, 4"), base::worded_axes("n, 8")));
+        throw error(fmt::format(
+            "`indices` is {}; it must be integers, as {} for tetrahedra or {} for "
+            "hexahedra{}",
+            interop::worded(indices, indices.array().shape()), base::worded_axes("n, 4"),
+            base::worded_axes("n, 8"), each == 1 ? ". Give a flat list that shape" : ""));
     }
     const bool has_axis = indices && indices.element().components == 1;
     const auto axis = has_axis ? Attribute::Axis::last : Attribute::Axis::none;
     add(index_attribute, "indices", each == 8 ? numbers_from(indices, 0, 4) : indices, axis);
     if (each == 8) {
         add(extra_attribute, "indices", numbers_from(indices, 4, 4), axis);
+    }
+    if (each == 8 && has_axis) {
+        attributes[index_attribute].take_from(indices, 1);
     }
     attributes[index_attribute].require(limit_cells);
 }

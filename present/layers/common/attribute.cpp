@@ -6,6 +6,7 @@
 #include "present/shader/spirv/layouts.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>
@@ -211,6 +212,12 @@ void Attribute::require(ShapeRule rule) {
     std::ignore = shape();
 }
 
+void Attribute::take_from(View given, std::size_t axes) {
+    const Shape shape = given.shape();
+    last_extents_.assign(shape.end() - axes, shape.end());
+    given_ = std::move(given);
+}
+
 std::vector<AnyArray> Attribute::arrays() const {
     std::vector<AnyArray> all = {view_.array()};
     for (const View& part : view_.parts()) {
@@ -220,6 +227,16 @@ std::vector<AnyArray> Attribute::arrays() const {
 }
 
 std::vector<std::size_t> Attribute::shape(const Shape& whole) const {
+    if (given_) {
+        const Shape now = interop::window_of(given_, whole).shape();
+        if (now.rank() <= last_extents_.size() ||
+            !std::equal(last_extents_.begin(), last_extents_.end(),
+                        now.end() - last_extents_.size())) {
+            throw mismatch(whole,
+                           fmt::format("it was added with {} numbers for each, which must stay",
+                                       fmt::join(last_extents_, " x ")));
+        }
+    }
     const Shape seen = view_.is_rearranged() ? interop::window_of(view_, whole).shape() : whole;
     std::vector<std::size_t> extents(seen.begin(), seen.end());
     if (axis_ != Axis::none) {
@@ -247,19 +264,31 @@ std::size_t Attribute::items() const {
 }
 
 Error Attribute::mismatch(const Shape& whole, std::string_view expected) const {
-    const std::string found = interop::worded(view_, whole);
+    const std::string found = interop::worded(given_ ? given_ : view_, whole);
     return layer_->error(base::language() == base::Language::python
                              ? fmt::format("`{}` is {}; {}", option_, found, expected)
                              : fmt::format("the array is {} (`{}`); {}", found, option_, expected));
 }
 
-std::size_t Attribute::live_items(const vulkan::Leased& leased, std::size_t capacity) const {
-    if (axis_ == Axis::last && leased.count % components_ != 0) {
+std::size_t Attribute::scalars_for_each(const Shape& whole) const {
+    if (axis_ != Axis::last || !view_.is_rearranged()) {
+        return axis_ == Axis::last ? components_ : 1;
+    }
+    const std::vector<interop::Window::Axis> axes = interop::window_of(view_, whole).axes;
+    const std::size_t of_items = axes[axes.size() - 2].source;
+    return of_items < axes.back().source ? product({whole.begin() + of_items + 1, whole.end()}) : 1;
+}
+
+void Attribute::check_count(const vulkan::Leased& leased) const {
+    if (const std::size_t each = scalars_for_each(leased.shape); leased.count % each != 0) {
         throw mismatch(leased.shape,
                        fmt::format("its count is {0}, which ends inside a vector. A count is of "
                                    "scalars, so for {0} vectors give {1}",
-                                   leased.count, leased.count * components_));
+                                   leased.count, leased.count * each));
     }
+}
+
+std::size_t Attribute::live_items(const vulkan::Leased& leased, std::size_t capacity) const {
     if (axis_ != Axis::first) {
         return axis_ == Axis::last ? leased.count / components_ : leased.count;
     }
@@ -322,13 +351,13 @@ void Attribute::check_in_step(const vulkan::Lease& lease, const vulkan::Leased& 
                              "remove the layer, and make it again to read it in that shape")));
     }
     // Equal counts on {n, 3} and on {n} were both meant as counts of items.
-    if (leader_->axis_ == Axis::last && leader_->components_ > 1 && axis_ == Axis::none &&
-        !view_.is_rearranged() && !leader_->view_.is_rearranged() && leased.count == led.count &&
+    const std::size_t each = leader_->scalars_for_each(led.shape);
+    if (each > 1 && axis_ == Axis::none && !view_.is_rearranged() && leased.count == led.count &&
         leased.count > 0 && leased.count < product(ours)) {
         throw leader_->mismatch(led.shape,
                                 fmt::format("its count is {0}, as is that of `{1}`. A count is of "
                                             "scalars, so for {0} vectors give {2}",
-                                            led.count, option_, led.count * leader_->components_));
+                                            led.count, option_, led.count * each));
     }
 }
 
@@ -339,6 +368,7 @@ AttributeBinding Attribute::bind(const vulkan::Lease& lease) const {
     const vulkan::Leased first = lease.get(view_.array());
     const std::size_t element = view_.array().element().size;
     AttributeBinding binding = {.shape = shape(first.shape), .frame = first.frame};
+    check_count(first);
     std::size_t count =
         view_.is_rearranged() ? live_items(view_, first) : live_items(first, binding.capacity());
     if (leader_ != nullptr) {
@@ -357,8 +387,11 @@ AttributeBinding Attribute::bind(const vulkan::Lease& lease) const {
             if (own.strides != spacing.strides ||
                 interop::window_of(part, leased.shape).shape() !=
                     interop::window_of(view_, first.shape).shape()) {
-                throw mismatch("its components do not lie alike in memory; slice them with the "
-                               "same steps, from arrays of one shape");
+                throw layer_->error(
+                    fmt::format("the components of `{}` do not lie alike in memory; give their "
+                                "arrays one shape, with padding if need be, and slice them with "
+                                "the same steps",
+                                option_));
             }
             from_start = own.origin;
             count = std::min(count, part.is_rearranged() ? live_items(part, leased) : leased.count);

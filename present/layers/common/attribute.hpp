@@ -88,6 +88,9 @@ public:
     /// Says that it has an item for each of the leader's, so that `bind` can tell when a resize or
     /// a count has put the two out of step. The leader must outlive it.
     void follow(const Attribute& leader) noexcept { leader_ = &leader; }
+    /// Says that it is a part of each item of the user's view, such as a row of a matrix. Errors
+    /// then name that view, and so many of its last axes must stay as they are.
+    void take_from(View given, std::size_t axes);
 
     explicit operator bool() const noexcept { return static_cast<bool>(view_); }
     [[nodiscard]] const View& view() const noexcept { return view_; }
@@ -113,6 +116,10 @@ public:
     [[nodiscard]] Error mismatch(const Shape& whole, std::string_view expected) const;
 
 private:
+    /// How many of the array's scalars there are to each item, if its components are the last axis.
+    [[nodiscard]] std::size_t scalars_for_each(const Shape& whole) const;
+    /// Throws for a count of scalars that ends inside an item.
+    void check_count(const vulkan::Leased& leased) const;
     /// How many items are live. Throws for a count of scalars that cannot have been meant.
     [[nodiscard]] std::size_t live_items(const vulkan::Leased& leased, std::size_t capacity) const;
     void check_in_step(const vulkan::Lease& lease, const vulkan::Leased& leased) const;
@@ -124,6 +131,9 @@ private:
     const LayerSpec* layer_ = nullptr;
     const char* option_ = "";
     View view_;
+    /// What `take_from` was given, and the extents of those axes.
+    View given_;
+    std::vector<std::size_t> last_extents_;
     Axis axis_ = Axis::none;
     std::size_t components_ = 0;
     ShapeRule rule_ = nullptr;

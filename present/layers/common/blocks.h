@@ -180,10 +180,6 @@ struct DataStats {
     uint left_out[2];
     // The same for instances.
     uint instances_left_out[2];
-    // The box round all instances, as the keys of floats: the least inverted, and then the
-    // greatest.
-    uint instances_box[6];
-    uint unused[2];
     float scale_span;
     // How many elements of each list are to be marked.
     uint marked[list_count];

@@ -429,6 +429,12 @@ std::uint32_t BuiltinRenderer::trim_to_live_items() {
     return count;
 }
 
+void BuiltinRenderer::trim_own_colors(std::size_t live) {
+    AttributeBinding& colors = bindings[color_attribute];
+    colors.set_count(std::min<std::size_t>(live, colors.count));
+    block().first_position = colors.count;
+}
+
 void BuiltinRenderer::bind(const DrawContext& context, Code vertex, Code fragment,
                            Raster raster) const {
     draw_within(context.commands, context.area, context.scissor);

@@ -100,6 +100,8 @@ protected:
     /// Cuts the positions, and what has an item for each of them, to the least of their counts,
     /// which it returns, so that every live element has all of them.
     std::uint32_t trim_to_live_items();
+    /// Cuts colours that are for each face, cell or instance to those that are live.
+    void trim_own_colors(std::size_t live);
     /// As `has_quads` in constants.h. Set the grid first.
     [[nodiscard]] bool has_quads() const noexcept;
     /// Whether the colours are a texture that a frame has written.
@@ -109,6 +111,7 @@ protected:
 
     // For the steps that compute.
     [[nodiscard]] const ShaderInputs& inputs() const noexcept { return inputs_; }
+    [[nodiscard]] DataMeasurer& measurer() noexcept { return measurer_; }
     [[nodiscard]] const DataMeasurer& measurer() const noexcept { return measurer_; }
 
     // For `draw_elements`.

@@ -229,7 +229,8 @@ void BuiltinSpec::add_positions(const View& positions) {
     is_measured = true;
 }
 
-void BuiltinSpec::add_colors(const Paint& paint, std::size_t items, const char* option) {
+void BuiltinSpec::add_colors(const Paint& paint, std::size_t items, const char* option,
+                             const char* noun) {
     if (paint.rgb) {
         for (int index = 0; index < 3; ++index) {
             solid_color[index] = (*paint.rgb)[static_cast<std::size_t>(index)];
@@ -248,16 +249,22 @@ void BuiltinSpec::add_colors(const Paint& paint, std::size_t items, const char* 
                                      has_axis ? Attribute::Axis::last : Attribute::Axis::none);
     if (attribute.items() != items || attribute.channels() == 2) {
         throw attribute.mismatch(fmt::format(
-            "it must {} for each of the {} elements",
-            base::worded("have a scalar, a magnitude(), or an RGB or RGBA colour",
-                         "be one (red, green, blue), or have a scalar, or an RGB or RGBA colour,"),
-            items));
+            "it must {} for each of the {} {}",
+            std::string_view(option) == "color"
+                ? base::worded(
+                      "have a scalar, a magnitude(), or an RGB or RGBA colour",
+                      "be one (red, green, blue), or have a scalar, or an RGB or RGBA colour,")
+                : "have a scalar, or an RGB or RGBA colour,",
+            items, noun));
     }
     if (attribute.channels() == 4 && alpha == Alpha::none) {
         alpha = Alpha::possible;
     }
-    if (attributes[position_attribute] && !has_own_colors()) {
-        attributes[color_attribute].follow(attributes[position_attribute]);
+    const AttributeIndex leader = !has_own_colors()                 ? position_attribute
+                                  : color_on == Location::instances ? pose_attribute
+                                                                    : index_attribute;
+    if (attributes[leader]) {
+        attributes[color_attribute].follow(attributes[leader]);
     }
 }
 
@@ -344,8 +351,9 @@ void BuiltinSpec::check_box(const std::optional<Box>& box, std::size_t axes) con
 void BuiltinSpec::check_number(const char* option, double number, double least,
                                bool exclusive) const {
     if (!(exclusive ? number > least : number >= least) || !std::isfinite(number)) {
-        throw error(fmt::format("its {} is {}; give a finite number {} {}", option, number,
-                                exclusive ? "above" : "of at least", least));
+        const std::string bound = fmt::format(" {} {}", exclusive ? "above" : "of at least", least);
+        throw error(fmt::format("its {} is {}; give a finite number{}", option, number,
+                                least == -DBL_MAX ? "" : bound));
     }
 }
 

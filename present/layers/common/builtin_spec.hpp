@@ -99,7 +99,8 @@ protected:
     /// These also check the shape, and throw with what was expected. `add_positions` sets `space`.
     void add_positions(const View& positions);
     const Attribute& add_vectors(AttributeIndex which, const char* option, const View& view);
-    void add_colors(const Paint& paint, std::size_t items, const char* option = "color");
+    void add_colors(const Paint& paint, std::size_t items, const char* option = "color",
+                    const char* noun = "elements");
     /// `otherwise` ends the error for another number of them.
     void add_indices(const View& view, std::uint32_t per_element, const char* otherwise = "");
     /// Scalars, one for each item.

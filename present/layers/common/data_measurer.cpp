@@ -75,7 +75,7 @@ glsl::Measuring DataMeasurer::plan(const DrawContext& context, std::uint64_t fra
     const bool needs_strays =
         strays_.fence() && (elements != planned_.elements || (needs_values && spec_.needs_longest));
     const bool is_complete =
-        strays_.is_searching() || needs_strays ||
+        is_searching() || needs_strays ||
         (complete_frame_ != frame && (context.measures_all || !is_initialised_));
     const std::size_t groups =
         own_pass ? own_pass->threads / glsl::measuring_threads : elements / least_for_a_group;

@@ -75,6 +75,8 @@ public:
     [[nodiscard]] bool may_mark(const DrawContext& context) const noexcept;
     /// Once the picture has finished.
     void finish();
+    /// After that: prolongs the search by one complete measurement.
+    void measure_again() noexcept { complete_frame_.reset(); }
 
     // As of the last finished picture.
     /// Whether the findings and the bounds are of its data.
@@ -88,9 +90,6 @@ public:
     [[nodiscard]] const std::optional<Histogram>& histogram() const noexcept { return histogram_; }
     [[nodiscard]] const std::optional<Ends>& second_ends() const noexcept { return second_ends_; }
     [[nodiscard]] std::uint32_t densest() const noexcept { return copy_.mapped->densest; }
-    [[nodiscard]] std::span<const std::uint32_t, 6> instances_box() const noexcept {
-        return copy_.mapped->instances_box;
-    }
     /// The auxiliary attribute's greatest length, or zero. The second leaves out the strays.
     [[nodiscard]] double longest() const noexcept { return longest_; }
     [[nodiscard]] double longest_of_rest() const noexcept { return longest_of_rest_; }

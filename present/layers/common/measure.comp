@@ -5,6 +5,7 @@
 #extension GL_EXT_control_flow_attributes : require
 #define TRANSOM_NO_PARAMETERS
 #include "tallies.glsl"
+#include "rings.glsl"
 
 shared uint group_rings[ring_count];
 
@@ -50,10 +51,7 @@ uint measure_position(uint index, out bool is_inside) {
     Bits keys = keys_of(scalar, bits);
     widen_box(all_box, tally == no_tally, keys);
     if ((variant & finds_strays) != 0 && tally == no_tally) {
-        vec3 away = abs(relative(position, draw.measuring.fence_centre, draw.measuring.fence_exponent).xyz);
-        // A float's upper bits are its logarithm, in steps of a quarter.
-        int from_middle = (floatBitsToInt(max(max(away.x, away.y), away.z)) >> 21) - 127 * int(rings_per_octave);
-        uint ring = uint(clamp(from_middle + int(ring_count / 2), 0, int(ring_count - 1)));
+        uint ring = ring_of(relative(position, draw.measuring.fence_centre, draw.measuring.fence_exponent).xyz);
         atomicAdd(group_rings[ring], 1);
         is_inside = ring <= draw.measuring.fence_ring;
         widen_box(inner_box, is_inside, keys);

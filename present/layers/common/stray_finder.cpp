@@ -79,6 +79,10 @@ bool dwarfs(const Bounds& all, const Bounds& rest) noexcept {
     return half_size(all) / 10 > half_size(rest);
 }
 
+glm::dvec3 median_of(std::vector<glm::dvec3> sample) {
+    return middle_of(std::move(sample)).median;
+}
+
 void StrayFinder::update(const Measurement& measured) {
     const std::optional<Middle> middle = measured.elements > one_in && !measured.sample.empty()
                                              ? std::optional(middle_of(measured.sample))

@@ -22,6 +22,8 @@ namespace transom::present {
 double half_size(const Bounds& box) noexcept;
 /// Whether `all` is so much larger than `rest` that framing it would make `rest` unreadable.
 bool dwarfs(const Bounds& all, const Bounds& rest) noexcept;
+/// Along each axis, of a sample that is not empty.
+glm::dvec3 median_of(std::vector<glm::dvec3> sample);
 
 class StrayFinder {
 public:

@@ -1,5 +1,5 @@
-#include "present/layers/common/numbers.hpp"
 #include "present/layers/common/triangle_renderer.hpp"
+#include "present/layers/mesh/instance_measurer.hpp"
 #include "present/layers/mesh/mesh_spec.hpp"
 #include "present/layers/mesh/parameters.h"
 
@@ -32,23 +32,33 @@ public:
         if (has_instances()) {
             marks_variant.reset();
             has_place = false;
+            bodies_.emplace(device);
         }
     }
 
     std::optional<Bounds> bounds(const vulkan::Lease* lease) override {
-        return has_instances() ? instances_box_ : BuiltinRenderer::bounds(lease);
+        if (!bodies_) {
+            return BuiltinRenderer::bounds(lease);
+        }
+        return measurer().bounds() ? bodies_->bounds() : std::nullopt;
     }
 
     [[nodiscard]] std::optional<Bounds> bounds_without_strays() const override {
-        return has_instances() ? std::nullopt : BuiltinRenderer::bounds_without_strays();
+        return bodies_ ? bodies_->rest() : BuiltinRenderer::bounds_without_strays();
     }
 
     bool finish() override {
-        const bool is_unsettled = BuiltinRenderer::finish();
-        if (std::exchange(finds_box_, false)) {
-            take_instances_box();
+        BuiltinRenderer::finish();
+        if (bodies_ && bodies_->finish()) {
+            measurer().measure_again();
         }
-        return is_unsettled;
+        return is_searching();
+    }
+
+    [[nodiscard]] Report report() const override {
+        Report report = BuiltinRenderer::report();
+        report.findings.outside = bodies_ ? bodies_->strays() : report.findings.outside;
+        return report;
     }
 
 private:
@@ -108,7 +118,11 @@ private:
                 spec_.check_sheet(positions.shape, colors.shape);
             }
             block().faces_in_row = static_cast<std::uint32_t>(positions.shape[1] - 1);
-            faces.live = faces.capacity = (positions.shape[0] - 1) * block().faces_in_row;
+            faces.capacity = (positions.shape[0] - 1) * block().faces_in_row;
+            // A face is live once its last corner is, which is in neither row 0 nor column 0.
+            const std::size_t columns = positions.shape[1];
+            const std::size_t later = std::max<std::size_t>(live_vertices, columns) - columns;
+            faces.live = later - (later + columns - 1) / columns;
         }
         faces.live = std::min<std::size_t>(
             faces.live, spec_.color_on == Location::faces ? colors.count : UINT32_MAX);
@@ -147,6 +161,11 @@ private:
         const Amount triangles = count_triangles(count);
         const Amount instances = count_instances(triangles.live, count);
         instances_ = static_cast<std::uint32_t>(instances.live);
+        if (spec_.color_on == Location::faces) {
+            trim_own_colors(triangles.live / (spec_.has_quads() ? 2 : 1));
+        } else if (spec_.color_on == Location::instances) {
+            trim_own_colors(instances.live);
+        }
         if (triangles.live > UINT32_MAX - (1U << 24U)) {
             throw spec_.error("it has over 4 billion triangles; split it among several layers");
         }
@@ -213,31 +232,20 @@ private:
                           groups_for(geometry_.vertices), shape);
     }
 
-    void place_instances(const DrawContext& context) {
-        finds_box_ = measurer().is_measuring_all();
-        if (finds_box_) {
+    void place_instances(const DrawContext& context, InstanceMeasurer& bodies) {
+        glsl::mesh::Request request = {};
+        if (measurer().is_measuring_all()) {
             measurer().clear(context, offsetof(glsl::DataStats, instances_left_out),
-                             sizeof(glsl::DataStats::instances_left_out) +
-                                 sizeof(glsl::DataStats::instances_box));
+                             sizeof(glsl::DataStats::instances_left_out));
+            request = bodies.begin(context, spec_.attributes[pose_attribute].scalar(),
+                                   local().exponent(), instances_);
         }
-        push(context.commands, context.pipelines.layout(), std::uint32_t{finds_box_});
+        push(context.commands, context.pipelines.layout(), request);
         inputs().dispatch(context, spirv::poses_comp, accesses::shading | accesses::copying,
                           groups_for(instances_), 0);
-    }
-
-    void take_instances_box() {
-        const std::span<const std::uint32_t, 6> keys = measurer().instances_box();
-        const auto corner = [&](std::size_t first, std::uint32_t inverted) {
-            const auto along = [&](std::size_t axis) {
-                const long double own =
-                    value_of(Scalar::f32, Key{keys[first + axis] ^ inverted} << 32U);
-                return std::ldexp(static_cast<double>(own), local().exponent());
-            };
-            return local().origin() + glm::dvec3(along(0), along(1), along(2));
-        };
-        instances_box_ = measurer().bounds() && keys[3] != 0
-                             ? std::optional(Bounds{corner(0, UINT32_MAX), corner(3, 0)})
-                             : std::nullopt;
+        if (measurer().is_measuring_all()) {
+            bodies.end(context);
+        }
     }
 
     bool compute_once(const DrawContext& context) override {
@@ -245,8 +253,8 @@ private:
             std::exchange(blended_, geometry_) != geometry_) {
             find_normals(context);
         }
-        if (has_instances()) {
-            place_instances(context);
+        if (bodies_) {
+            place_instances(context, *bodies_);
         }
         return false;
     }
@@ -258,9 +266,8 @@ private:
 
     std::uint32_t instances_ = 0;
     ScratchBuffer matrices_;
-    /// Whether the picture measures the box round the instances.
-    bool finds_box_ = false;
-    std::optional<Bounds> instances_box_;
+    /// Set if there are instances.
+    std::optional<InstanceMeasurer> bodies_;
 };
 
 } // namespace

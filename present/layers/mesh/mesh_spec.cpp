@@ -57,7 +57,7 @@ MeshLayerSpec::MeshLayerSpec(const Mesh& mesh, bool as_field)
     const ColorSite& site = locate_colors(*this, mesh.color.view, mesh.color_on, sites, option,
                                           is_field ? "values_on" : "color_on");
     color_on = site.location;
-    add_colors(mesh.color, site.count(), option);
+    add_colors(mesh.color, site.count(), option, site.name);
     if (is_sheet && mesh.color.view) {
         check_sheet(sites[0].shape, attributes[color_attribute].shape());
     }
@@ -128,6 +128,9 @@ void MeshLayerSpec::add_instances() {
         pose_rows = static_cast<std::uint32_t>(poses->rows.size());
         add(pose_attribute, "instances", first, axis_of(first));
         add(rotation_attribute, "instances", last, axis_of(last));
+        if (poses->has_axis) {
+            attributes[pose_attribute].take_from(given, last_extent(given) == 4 ? 2 : 1);
+        }
         return;
     }
     const bool has_vectors = given.component_axis() || given.element().components > 1 ||

@@ -140,6 +140,11 @@ private:
             throw error(
                 "only an isosurface takes a color; choose that mode, or leave the color out");
         }
+        // A group may be the blocks of one surface, or several surfaces with one bar.
+        if (!options.level && !options.range_group.empty()) {
+            throw error("its range_group shares only the scale of its color, so blocks would each "
+                        "choose their own level; give it a level");
+        }
         add_field("color", options.color, 3, expected());
         if (attributes[color_attribute].shape() != values().shape()) {
             throw attributes[color_attribute].mismatch("it must have the shape of the values");

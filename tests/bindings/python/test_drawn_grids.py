@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import transom
 from pictures import BACKGROUND, headless
 from ray_casting import GREYS, HEIGHT, WIDTH, Eye, assert_alike, assert_shows, unit
 
@@ -222,3 +223,21 @@ def test_unequal_blocks_of_a_volume_look_like_the_whole(viewer, draw, mode):
     for layer in layers:
         layer.remove()
     assert_alike(picture, whole, 0.01, 6)
+
+
+def test_blocks_of_a_surface_have_the_axes_of_the_whole():
+    x = np.linspace(-1, 1, 9)
+    heights = np.tile(1000 + 250 * x, (9, 1))
+    pictures = []
+    for parts in [np.s_[:]], [np.s_[:4], np.s_[3:]]:
+        with headless(400, 300, ui=True, axes=True) as own:
+            for name, part in zip("ab", parts, strict=False):
+                own.surface(name, heights[:, part], coordinates=(x[part], x), range_group="depth")
+            pictures.append(own.capture().astype(int))
+    assert (abs(pictures[0] - pictures[1]).max(-1) > 30).sum() < 10
+
+
+def test_an_isosurface_with_a_second_field_needs_a_level_in_a_group(viewer):
+    values = np.zeros((3, 3, 3))
+    with pytest.raises(transom.Error, match="give it a level"):
+        viewer.volume("block", values, mode="isosurface", color=values, range_group="heat")

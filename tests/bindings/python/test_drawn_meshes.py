@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pictures import BACKGROUND
+from pictures import BACKGROUND, headless
 from ray_casting import (
     GREYS,
     HEIGHT,
@@ -142,3 +142,20 @@ def test_the_camera_frames_all_instances_and_bad_poses_are_counted(viewer):
         assert layer.stats().left_out == 2
     assert 0 < columns[0] < 0.3 * WIDTH
     assert 0.7 * WIDTH < columns[-1] < WIDTH - 1
+
+
+@pytest.mark.parametrize("offset, stray", [(0, -1e6), (1e9, 0), (1.5e11, 0), (1e9, 3e7)])
+def test_instances_are_framed_alike_far_away_and_beside_a_stray(offset, stray):
+    places = np.random.default_rng(4).uniform(-6, 6, (200, 3))
+    places[77] = 0
+    shifted = places + offset
+    shifted[77, 1] += stray
+    covered = []
+    for each in places, shifted:
+        with headless(WIDTH, HEIGHT) as own:
+            layer = own.mesh("bodies", SQUARE, QUAD, instances=each)
+            covered.append((own.capture() != BACKGROUND).any(-1))
+            outside = layer.stats().outside
+    assert outside == (stray != 0)
+    assert covered[0].mean() > 0.1
+    assert (covered[0] != covered[1]).mean() < 0.003

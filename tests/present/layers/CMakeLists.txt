@@ -5,7 +5,7 @@ target_sources(layer_tests PRIVATE
 # The test of the structs that C++ and GLSL share finds them, and the shaders, by itself. So a new
 # layer or member needs no edit here.
 set(layers ${PROJECT_SOURCE_DIR}/present/layers)
-file(GLOB headers CONFIGURE_DEPENDS ${layers}/*/parameters.h)
+file(GLOB headers CONFIGURE_DEPENDS ${layers}/*/parameters.h ${layers}/mesh/instances.h)
 list(PREPEND headers ${layers}/common/blocks.h)
 get_target_property(shaders transom LAYER_SHADERS)
 add_custom_command(OUTPUT shared_structs.inc

@@ -180,8 +180,8 @@ TEST_F(Geometry, WhatCannotBeDrawnIsRefused) {
     const auto places = bridge.array<vec3>("places", {5});
     EXPECT_REFUSED(viewer.add(Mesh{places}), "three positions for each triangle");
     EXPECT_REFUSED(viewer.add(Mesh{places, places}), "must be integers, 3 for each");
-    EXPECT_REFUSED(viewer.add(Mesh{places, bridge.array<int>("quads", {3, 4})}),
-                   "{3, 4} of 1 x i32 (`indices`)");
+    EXPECT_REFUSED(viewer.add(Mesh{places, bridge.array<int>("fives", {3, 5})}),
+                   "{3, 5} of 1 x i32 (`indices`)");
     EXPECT_REFUSED(viewer.add(Lines{.positions = places, .indices = bridge.array<int>("i", {3})}),
                    "2 for each");
     EXPECT_REFUSED(viewer.add(Lines{.positions = places, .width = 0}), "width is 0");

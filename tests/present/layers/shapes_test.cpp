@@ -159,13 +159,13 @@ TEST_F(Shapes, AResizeCannotChangeHowAnArrayIsRead) {
     EXPECT_SAYS(error_after(Mesh{places, triangles}, resize(triangles, {3, 4})), "must stay");
     EXPECT_SAYS(error_after(Lines{places, {}, flat}, resize(flat, {2, 3})), "must stay");
     EXPECT_SAYS(error_after(dots(places, heat), resize(heat, {6, 3})), "gained an axis");
-    EXPECT_SAYS(error_after(Mesh{places}, resize(places, {4, 6, 3})), "Give a grid indices");
+    EXPECT_SAYS(error_after(Mesh{places}, resize(places, {4, 6, 3})), "from the start");
 }
 
 TEST_F(Shapes, AGridIsNoListOfTrianglesAndAnImageHasNoPlaceIn3d) {
     Viewer viewer = plane();
-    EXPECT_REFUSED(viewer.add(Mesh{bridge.array<float>("a", {6, 6, 3})}), "Give a grid indices");
-    EXPECT_REFUSED(viewer.add(Mesh{bridge.array<vec3>("a", {3, 5})}), "Give a grid indices");
+    EXPECT_REFUSED(viewer.add(Mesh{bridge.array<float>("a", {2, 6, 6, 3})}), "or be a sheet");
+    EXPECT_REFUSED(viewer.add(Mesh{bridge.array<vec3>("a", {1, 6})}), "at least two along each");
     viewer.add(Mesh{bridge.array<float>("a", {5, 3, 3})});
     viewer.add(Mesh{bridge.array<float>("a", {6, 6, 3}), bridge.array<int>("i", {50, 3})});
     const auto pixels = bridge.array<float>("pixels", {2, 2});
