@@ -8,6 +8,23 @@
 #include <algorithm>
 
 namespace transom::interop {
+namespace {
+
+/// Each level starts as an allocation of a GPU's runtime would, since frameworks count on that.
+constexpr std::size_t level_alignment = 256;
+
+TextureLayout with_packed_rows(TextureLayout layout) {
+    layout.bytes = 0;
+    for (TextureLayout::Level& level : layout.levels) {
+        level.offset = layout.bytes;
+        level.pitch = level.extent.width * layout.element.size;
+        const std::size_t bytes = level.pitch * level.extent.height;
+        layout.bytes += (bytes + level_alignment - 1) / level_alignment * level_alignment;
+    }
+    return layout;
+}
+
+} // namespace
 
 bool is_valid(const Element& element) noexcept {
     const std::size_t each = base::size_of(element.scalar);
@@ -18,20 +35,22 @@ bool is_valid(const Element& element) noexcept {
 
 ArrayState::ArrayState(std::shared_ptr<BridgeState> bridge, std::string name, const Shape& shape,
                        Element element, std::optional<unsigned> levels,
-                       std::optional<Layout> layout)
+                       std::optional<Layout> layout, TextureMemory memory)
     : bridge_(std::move(bridge)), name_(std::move(name)), element_(element),
       layout_(std::move(layout)), is_texture_(levels.has_value()) {
     const BridgeState::CallGuard call(*bridge_);
+    const bool is_packed = memory == TextureMemory::packed;
     if (levels) {
         try {
-            texture_ = std::make_shared<TextureLayout>(
-                lay_out_texture(bridge_->gpu(), shape, element_, *levels));
+            const TextureLayout pitched = lay_out_texture(bridge_->gpu(), shape, element_, *levels);
+            texture_ =
+                std::make_shared<TextureLayout>(is_packed ? with_packed_rows(pitched) : pitched);
         } catch (const Error& problem) {
             throw error(problem.what());
         }
     }
     first_bytes_ = checked_bytes(shape);
-    std::shared_ptr<Storage> first = is_texture_ ? try_image_slot() : nullptr;
+    std::shared_ptr<Storage> first = is_texture_ && !is_packed ? try_image_slot() : nullptr;
     has_image_slots_ = first != nullptr;
     BridgeLock lock(*bridge_);
     if (!first) {

@@ -16,6 +16,14 @@ namespace transom::interop {
 /// Whether it has a size, and room for its components.
 bool is_valid(const Element& element) noexcept;
 
+/// Where a texture's texels lie.
+enum class TextureMemory {
+    /// In images that kernels write as surfaces if the runtime can, and else in pitched buffers.
+    fastest,
+    /// In buffers with no gap between rows.
+    packed,
+};
+
 /// What the handles of one array or texture share. Its slots and versions, in the base class,
 /// belong to the slot table. Its destructor takes the bridge's mutex, so never let go of one under
 /// that mutex.
@@ -23,7 +31,8 @@ struct ArrayState final : ArrayHistory {
     /// With `levels`, a texture. Makes the first slot, so that a lack of memory shows at once.
     ArrayState(std::shared_ptr<BridgeState> bridge, std::string name, const Shape& shape,
                Element element, std::optional<unsigned> levels,
-               std::optional<Layout> layout = std::nullopt);
+               std::optional<Layout> layout = std::nullopt,
+               TextureMemory memory = TextureMemory::fastest);
     ArrayState(const ArrayState&) = delete;
     ArrayState& operator=(const ArrayState&) = delete;
     ~ArrayState();
