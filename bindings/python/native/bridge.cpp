@@ -1,5 +1,6 @@
 #include "base/wording.hpp"
 #include "interop/api/interpreter.hpp"
+#include "interop/api/packed_texture.hpp"
 #include "interop/api/pinned_pool.hpp"
 #include "interop/api/stream_order.hpp"
 #include "native.hpp"
@@ -137,6 +138,24 @@ void bind_frame(nb::module_& module) {
                 frame->copy_strided(array->array(), reinterpret_cast<void*>(first), strides);
             },
             WithoutGil())
+        .def("write_level",
+             [](Handle<Frame>& frame, Handle<View>& texture, unsigned level) {
+                 std::shared_ptr<const void> texels;
+                 {
+                     const GilRelease released;
+                     texels = interop::write_packed_level(*frame, texture->array(), level);
+                 }
+                 const auto address = reinterpret_cast<Address>(texels.get());
+                 return std::pair(address, KeepAlive(std::move(texels)));
+             })
+        .def(
+            "copy_level",
+            [](Handle<Frame>& frame, StreamTuple stream, Handle<View>& texture, unsigned level,
+               Address from) {
+                interop::copy_packed_level(*frame, stream_from(stream), texture->array(), level,
+                                           reinterpret_cast<void*>(from));
+            },
+            WithoutGil())
         .def("set_count", [](Handle<Frame>& frame, Handle<View>& array,
                              std::size_t count) { frame->set_count(array->array(), count); })
         .def("resize",
@@ -210,6 +229,15 @@ void bind_bridge(nb::module_& module) {
                  const GilRelease released;
                  return Handle(View(
                      bridge->make_array(name, shape_from(shape), element_from(element), layout)));
+             })
+        .def("texture",
+             [](Handle<Bridge>& bridge, const std::string& name,
+                const std::vector<long long>& shape, const ElementTuple& element, unsigned levels,
+                const nb::dict& contents) {
+                 const Layout layout = parse<layout_from>(contents);
+                 const GilRelease released;
+                 return Handle(View(interop::make_packed_texture(
+                     *bridge, name, shape_from(shape), element_from(element), levels, layout)));
              })
         .def(
             "await_streams", [](Handle<Bridge>& bridge) { interop::await_streams(*bridge); },

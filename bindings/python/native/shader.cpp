@@ -19,6 +19,8 @@ Binding binding_from(OptionReader& read) {
     read("array", binding.view);
     read("layout", binding.layout, parse<layout_from>);
     read("per_instance", binding.options.per_instance);
+    read("filter", binding.options.filter);
+    read("wrap", binding.options.wrap);
     read("check_layout", binding.options.check_layout);
     return binding;
 }

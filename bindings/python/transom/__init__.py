@@ -17,6 +17,7 @@ from ._memory import Memory
 from ._recording import Recording
 from ._shaders import Binding, Parameter
 from ._show import show
+from ._textures import Texture
 from ._viewer import Viewer
 from ._widgets import Button, Mouse, Picked, Widget
 
@@ -36,6 +37,7 @@ __all__ = [
     "Picked",
     "Recording",
     "Stats",
+    "Texture",
     "View",
     "Viewer",
     "Widget",

@@ -12,6 +12,7 @@ import numpy as np
 
 from . import _core
 from ._slicing import Shared, axes_of, indexed, transposed
+from ._textures import Texture, shared_texture_of
 from ._view_spec import SharedArray, ViewSpec
 
 
@@ -62,7 +63,13 @@ class Array(_Sliceable):
         return f"<transom.Array {self.name!r} of {self.shape} {self._shared.type.name}>"
 
 
-def shared_array_of(array: Array) -> SharedArray:
+def shared_array_of(array: Array, method: str) -> SharedArray:
+    """`method` is the frame's method that was given it."""
+    if isinstance(array, Texture):
+        raise TypeError(
+            f'texture "{array.name}" has no `{method}`, as it has one size and is always written '
+            "whole; fill it with frame.write or frame.copy, or use viewer.array()"
+        )
     if not isinstance(array, Array):
         raise TypeError(
             f"a frame's array is of type {type(array).__name__}; give a whole one from "
@@ -109,9 +116,11 @@ class View(_Sliceable):
 
 
 def unwrap(given: Any) -> Any:
-    """What is inside an `Array` or a `View`. Anything else stays as it is."""
+    """What is inside an `Array`, a `Texture` or a `View`. Anything else stays as it is."""
     if isinstance(given, View):
         return given._spec
+    if isinstance(given, Texture):
+        return shared_texture_of(given)
     return given._shared if isinstance(given, Array) else given
 
 

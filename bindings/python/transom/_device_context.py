@@ -6,6 +6,7 @@ releases it once the bridge's counters show that the streams have passed that nu
 """
 
 import contextlib
+import math
 import threading
 from collections import deque
 from collections.abc import Sequence
@@ -14,10 +15,10 @@ from typing import Final, NamedTuple
 from . import _core, _log
 from ._arrays import checked_shape
 from ._devices import CPU, HOST, Device, current_stream
-from ._dtypes import ElementType, saved_layout_of
+from ._dtypes import ElementType, layout_of, saved_layout_of
 from ._options import Options
 from ._tensor import Tensor, packed_strides
-from ._view_spec import SharedArray
+from ._view_spec import SharedArray, SharedTexture
 
 #: The most host memory that one viewer page-locks for uploads, in bytes.
 PINNED_LIMIT = 128 << 20
@@ -74,6 +75,15 @@ class DeviceContext:
         layout = saved_layout_of(kind) | {"name": role}
         native = self._bridge.array(name, checked_shape(name, shape), kind.element(), layout)
         return SharedArray(native, name, kind, role)
+
+    def make_texture(
+        self, name: str, shape: tuple[int, ...], kind: ElementType, levels: int
+    ) -> SharedTexture:
+        """Takes what `checked_texture` gives."""
+        sides, texel = shape[:2], shape[2:]
+        element, layout = kind.element(math.prod(texel)), layout_of(kind, texel)
+        native = self._bridge.texture(name, sides, element, levels, layout)
+        return SharedTexture(native, name, kind, "", texel, levels)
 
     def use_framework(self, framework: str) -> None:
         """Says whose current stream `current_stream` should return: "torch" or "cupy"."""

@@ -24,6 +24,8 @@ QuaternionOrder = Literal["xyzw", "wxyz"]
 VolumeMode = Literal["ray_march", "maximum", "isosurface", "slices"]
 Topology = Literal["triangles", "triangle_strip", "lines", "line_strip", "points"]
 Blend = Literal["none", "alpha", "premultiplied", "additive"]
+Filter = Literal["linear", "nearest"]
+Wrap = Literal["clamp", "repeat", "mirror"]
 Convention = Literal["opengl", "opencv"]
 CameraMode = Literal["automatic", "orbit", "fly", "pan_zoom"]
 

@@ -10,7 +10,7 @@ import numpy as np
 from ._arrays import Array, View
 from ._axes import note_first, one_for_each, vectors, was_first
 from ._colors import is_one_color, keep_scale, numbers_of
-from ._enums import Channels, number_of
+from ._enums import Channels, Filter, Wrap, number_of
 from ._layer_call import LayerCall
 from ._shaders import Binding, Place, place_of
 from ._tensor import Tensor, describe
@@ -114,6 +114,8 @@ def take_shader_arrays(call: LayerCall) -> None:
             "array": call.add_input("arrays", binding.array),
             "per_instance": binding.per_instance,
             "check_layout": binding.check_layout,
+            "filter": number_of("filter", binding.filter, Filter),
+            "wrap": number_of("wrap", binding.wrap, Wrap),
         }
 
     def count(given: Any) -> Any:

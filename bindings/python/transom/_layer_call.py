@@ -17,7 +17,8 @@ from ._dtypes import layout_of
 from ._options import Options
 from ._slicing import axes_of
 from ._tensor import Tensor, describe, ready_to_copy
-from ._view_spec import SharedArray, ViewSpec
+from ._textures import Texture
+from ._view_spec import SharedArray, SharedTexture, ViewSpec
 
 #: Gives an array the axes that its option expects, without copying it.
 Arrange: TypeAlias = Callable[[Tensor], Tensor]
@@ -31,6 +32,8 @@ _EMPTY_EXTENT = 6
 
 #: The kinds of view that read one shared array, and never a framework's.
 _OF_SHARED = ("field", "slice", "transposed")
+#: The options that take a texture.
+_TEXTURE_ROLES = ("pixels", "texture", "arrays")
 #: The items with more numbers than a vector has: hexahedra, and poses with a quaternion.
 _WIDE_ITEMS = (("indices", 8), ("instances", 7))
 
@@ -89,6 +92,8 @@ class LayerCall:
 
     def describe(self, role: str, given: Any) -> Tensor:
         """`describe`, with the layer's and the option's name in its errors."""
+        if isinstance(given, Texture):
+            raise self._misplaced_texture(role)
         if type(given).__module__.partition(".")[0] == "warp":
             self._from_warp.add(role)
         try:
@@ -154,6 +159,8 @@ class LayerCall:
         the elements in order.
         """
         given = unwrap(given)
+        if isinstance(given, SharedTexture) and role not in _TEXTURE_ROLES:
+            raise self._misplaced_texture(role)
         if given is None or isinstance(given, SharedArray):
             return given
         if isinstance(given, ViewSpec):
@@ -178,6 +185,13 @@ class LayerCall:
         self.roles.append(role)
         self._given.append(passed)
         return InputIndex(len(self.inputs) - 1)
+
+    def _misplaced_texture(self, role: str) -> Exception:
+        return self.error(
+            f"`{role}` is a Texture, which only an image's `pixels`, a mesh's `texture` and a "
+            "shader's `arrays` take; give an array",
+            TypeError,
+        )
 
     def _add_view(self, role: str, view: ViewSpec, arrange: Arrange | None, in_order: bool) -> Any:
         if view.kind in _OF_SHARED:

@@ -13,7 +13,7 @@ from ._tensor import Tensor
 
 
 class Memory:
-    """An array's memory in one frame, for a framework's `from_dlpack`, or `numpy.asarray`.
+    """An array or a texture's level in one frame, for `from_dlpack` or `numpy.asarray`.
 
     Use it before the frame is published, on the frame's stream or the one that `from_dlpack` named.
     It stays allocated for as long as anything wraps it, but later frames write to it again.

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ._enums import Filter, Wrap
 from ._options import Options
 
 #: GLSL if it has a line break or a "{", and otherwise a file, which reloads; or SPIR-V as bytes.
@@ -28,13 +29,16 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Binding:
-    """An array for a shader, with options."""
+    """An array or a texture for a shader, with options."""
 
     array: Any
     #: For a vertex input.
     per_instance: bool = False
     #: False lets a block read the bytes in any way it likes.
     check_layout: bool = True
+    #: For a texture.
+    filter: Filter = "linear"
+    wrap: Wrap = "clamp"
 
 
 def source_of(given: Source | None) -> Options | None:

@@ -24,7 +24,7 @@ from ._devices import HOST, Device
 from ._memory import Memory
 from ._options import Options
 from ._tensor import Tensor, packed_strides
-from ._view_spec import SharedArray
+from ._view_spec import SharedArray, SharedTexture
 
 
 class ContextProvider(Protocol):
@@ -52,6 +52,7 @@ class Transaction:
         # Of the layers and arrays that it has copied to, in order.
         self._names: list[str] = []
         self._new_shapes: dict[SharedArray, tuple[int, ...]] = {}
+        self._levels_written: dict[SharedTexture, set[int]] = {}
         self._sources: list[Tensor] = []
         # Streams besides its own that were given its memory through DLPack.
         self._other_streams: set[int] = set()
@@ -90,14 +91,17 @@ class Transaction:
         self._names.append(name)
         return self._provider.context
 
-    def copy(self, array: SharedArray, source: Tensor) -> None:
-        """Gives the array the source's elements and shape, or a count of zero if it is empty."""
+    def copy(self, array: SharedArray, source: Tensor, level: int = 0) -> None:
+        """Gives the array the source's elements and shape, or a count of zero if it is empty.
+
+        For a texture, the source has the shape of that level.
+        """
         context = self._provider.context
         if source.device.backend != HOST or context.device.backend == HOST:
-            self._enqueue_copy(array, source)
+            self._enqueue_copy(array, source, level)
         else:
             snapshot = context.snapshot(source) if source.count else source
-            self._defer(lambda transaction: transaction._enqueue_copy(array, snapshot))
+            self._defer(lambda transaction: transaction._enqueue_copy(array, snapshot, level))
 
     def memory(self, array: SharedArray, access: Literal["write", "previous", "update"]) -> Memory:
         """The array's memory, from the native frame's method of that name."""
@@ -105,8 +109,23 @@ class Transaction:
         address = getattr(frame, access)(array.native)
         writable = access != "previous"
         shape = self._new_shapes.get(array, array.shape) if writable else array.shape
-        strides = packed_strides(shape, array.type.size)
-        owner, device = frame.keep(address), self._provider.context.device
+        return self._lend(array, address, shape, frame.keep(address), writable)
+
+    def level_memory(self, texture: SharedTexture, level: int) -> Memory:
+        """One level's memory, to write."""
+        address, owner = self._native_frame(texture.name).write_level(texture.native, level)
+        self._levels_written.setdefault(texture, set()).add(level)
+        return self._lend(texture, address, texture.shape_of_level(level), owner, writable=True)
+
+    def _lend(
+        self,
+        array: SharedArray,
+        address: int,
+        shape: tuple[int, ...],
+        owner: _core.KeepAlive,
+        writable: bool,
+    ) -> Memory:
+        strides, device = packed_strides(shape, array.type.size), self._provider.context.device
         tensor = Tensor(address, shape, strides, array.type, device, owner, self._stream)
         # Weak, because a frame that is dropped must end even if its memory is still wrapped.
         weak_self = weakref.ref(self)
@@ -141,6 +160,7 @@ class Transaction:
         """Publishes the updates so far, and stays open for more."""
         self._join_streams()
         frame = self._native_frame() if self._native or self._deferred else None
+        self._check_levels()
         for work in self._before_publish:
             work()
         if frame:
@@ -185,6 +205,16 @@ class Transaction:
         if self._has_ended:
             raise _core.Error("this frame has ended; open another with viewer.frame()")
 
+    def _check_levels(self) -> None:
+        for texture, written in self._levels_written.items():
+            if missing := [str(each) for each in range(texture.levels) if each not in written]:
+                raise _core.Error(
+                    f'texture "{texture.name}": this frame has not written '
+                    f"level{'s' * (len(missing) > 1)} {', '.join(missing)}, so it is dropped; "
+                    f"write or copy all {texture.levels} in one frame, or make the texture with "
+                    "fewer levels"
+                )
+
     def _end(self) -> None:
         if self._has_ended:
             return
@@ -222,7 +252,10 @@ class Transaction:
         else:
             self._deferred.append(work)
 
-    def _enqueue_copy(self, array: SharedArray, source: Tensor) -> None:
+    def _enqueue_copy(self, array: SharedArray, source: Tensor, level: int) -> None:
+        if isinstance(array, SharedTexture):
+            self._enqueue_level_copy(array, source, level)
+            return
         frame, count = self._native_frame(), source.count
         if count == 0:
             frame.set_count(array.native, 0)
@@ -236,6 +269,19 @@ class Transaction:
             np.copyto(np.asarray(self.memory(array, "write")), source.as_numpy())
         else:
             frame.copy_strided(array.native, source.address, (*source.strides, 0, 0, 0)[:4])
+
+    def _enqueue_level_copy(self, texture: SharedTexture, source: Tensor, level: int) -> None:
+        """Only a source for a viewer on the CPU can be strided."""
+        memory = self.level_memory(texture, level)
+        # If the copy fails, the level must not be shown.
+        self._levels_written[texture].remove(level)
+        self._sources.append(source)
+        if source.is_packed:
+            stream = self._provider.context.device.backend, self._stream or 0
+            self._native_frame().copy_level(stream, texture.native, level, source.address)
+        else:
+            np.copyto(np.asarray(memory), source.as_numpy())
+        self._levels_written[texture].add(level)
 
     def _share_with(self, stream: int) -> None:
         self._provider.context.order_streams(self._stream or 0, stream)

@@ -1,4 +1,4 @@
-"""What is inside the `Array` and the `View` that users hold."""
+"""What is inside the `Array`, the `Texture` and the `View` that users hold."""
 
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
@@ -22,6 +22,20 @@ class SharedArray:
     @property
     def shape(self) -> tuple[int, ...]:
         return tuple(self.native.shape())
+
+
+@dataclass(frozen=True, eq=False)
+class SharedTexture(SharedArray):
+    #: The axis of its channels, if it has one. To the library a texel is one element.
+    texel_shape: tuple[int, ...]
+    levels: int
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.shape_of_level(0)
+
+    def shape_of_level(self, level: int) -> tuple[int, ...]:
+        return (*(max(side >> level, 1) for side in self.native.shape()), *self.texel_shape)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ from ._layer_methods import LayerMethods
 from ._options import OptionForwarder
 from ._recording import AnyPath, Recording
 from ._tensor import describe
+from ._textures import Texture, checked_texture
 from ._viewer_state import ViewerState
 from ._widgets import Button, MakeControl, Mouse, Widget, mouse_from_native
 
@@ -70,9 +71,10 @@ class Viewer(LayerMethods):
         axis_labels: Sequence[str] = (),
     ) -> None:
         """`headless=None` opens a window where there is a display. Under "lockstep" every frame is
-        drawn, and the program waits for that. `device` is needed only for `array`. `budget` is the
-        share of a busy device that watching may take: TRANSOM_BUDGET or 0.1, and 1 for no limit.
-        With `optional`, a lack of Vulkan turns viewing off, as TRANSOM_VIEW=off does."""
+        drawn, and the program waits for that. `device` is needed only for `array` and `texture`.
+        `budget` is the share of a busy device that watching may take: TRANSOM_BUDGET or 0.1, and 1
+        for no limit. With `optional`, a lack of Vulkan turns viewing off, as TRANSOM_VIEW=off does.
+        """
         options = _OPTIONS.options(Viewer.__init__, locals())
         options["optional"] = bool(optional)
         # The state sets this key to the device's ordinal whenever it opens a context.
@@ -107,6 +109,25 @@ class Viewer(LayerMethods):
         where = None if device is None else parse_device(device)
         context = self._viewer_state.fix_device(where, f"array {name!r} was made there")
         return Array(context.make_array(name, tuple(np.atleast_1d(shape).tolist()), kind))
+
+    def texture(
+        self,
+        name: str,
+        shape: Sequence[int],
+        dtype: Any = "float32",
+        levels: int = 1,
+        device: Any = None,
+    ) -> Texture:
+        """A zeroed texture, on that device or else the viewer's, for `Frame.write`.
+
+        `shape` is (height, width), with or without a last axis of 1, 2 or 4 channels. `dtype` is
+        uint8 or uint16, which shaders read as 0 to 1, or float16 or float32. `levels=0` asks for
+        the whole mip chain.
+        """
+        checked = checked_texture(name, shape, dtype, levels)
+        where = None if device is None else parse_device(device)
+        context = self._viewer_state.fix_device(where, f"texture {name!r} was made there")
+        return Texture(context.make_texture(name, *checked))
 
     def plot(self, name: str, value: Any) -> None:
         """Appends one number to a live curve. One on a GPU arrives when it has been computed."""

@@ -3,7 +3,8 @@
 A viewer need not be told its device. It opens at its first use, on the CPU if that use has no GPU
 array, and migrates when the first GPU array comes: it opens a new `DeviceContext` on that GPU, and
 makes its layers, widgets, cameras and plots again there. From then on its device is fixed. The
-device is also fixed by what cannot be made again: a shared array, or a recording with frames.
+device is also fixed by what cannot be made again: a shared array, a texture, or a recording with
+frames.
 """
 
 import contextlib

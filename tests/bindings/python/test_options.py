@@ -33,10 +33,6 @@ NOT_IN_PYTHON = {
     "ShaderSourceKind": "Python tells them by the source's type",
     "FrameOptions.continues_step": "the package finds the steps itself, and passes it as a bool",
     "BridgeOptions.while_waiting": "the package uses it to run signal handlers",
-    "Binding.options.filter": "Python has no textures",
-    "Binding.options.wrap": "Python has no textures",
-    "Filter": "Python has no textures",
-    "Wrap": "Python has no textures",
     **{
         f"Camera.{member}": "Python passes the double member in its place"
         for member in ("view", "projection", "position", "fx", "fy", "cx", "cy")
