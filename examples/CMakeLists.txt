@@ -34,3 +34,12 @@ if(TARGET example_pictures)
     add_subdirectory(blur)
     add_subdirectory(fit)
 endif()
+
+set(TRANSOM_ENZYME_PLUGIN "" CACHE FILEPATH "LLVMEnzyme-<version>.so, to build the Enzyme sample")
+if(TRANSOM_ENZYME_PLUGIN)
+    add_subdirectory(enzyme)
+endif()
+# Never built. It gives the linter the source's flags, with or without the plug-in.
+add_library(enzyme_lint OBJECT EXCLUDE_FROM_ALL enzyme/enzyme.cpp)
+target_link_libraries(enzyme_lint PRIVATE transom_kernels example_playback)
+set_target_properties(enzyme_lint PROPERTIES UNITY_BUILD OFF)
