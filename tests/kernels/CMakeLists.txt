@@ -22,6 +22,10 @@ foreach(backend IN LISTS TRANSOM_BACKENDS)
     transom_add_test(samples.${backend} kernels ${target} --gtest_brief=1)
 endforeach()
 
-# Optional: it runs once scripts/test-enzyme has installed Enzyme into this build folder.
-transom_add_test(enzyme kernels sh ${PROJECT_SOURCE_DIR}/tests/enzyme/run.sh
-    ${PROJECT_BINARY_DIR}/enzyme/bin/python)
+if(TRANSOM_ENZYME_PLUGIN)
+    add_subdirectory(../enzyme ../enzyme)
+endif()
+# Never built. It gives the linter the source's flags, with or without the plug-in.
+add_library(enzyme_test_lint OBJECT EXCLUDE_FROM_ALL ../enzyme/enzyme_test.cpp)
+target_link_libraries(enzyme_test_lint PRIVATE transom_kernels transom_kernel_test_main)
+set_target_properties(enzyme_test_lint PROPERTIES UNITY_BUILD OFF)
