@@ -1,0 +1,16 @@
+// The numbers of RadixSort that C++ and GLSL agree on.
+#ifdef __cplusplus
+#pragma once
+#include <cstdint>
+namespace transom::present::glsl {
+using uint = std::uint32_t;
+#endif
+
+// An entry with this key is dropped.
+const uint dropped_key = 0xffffffffu;
+// A work group takes a block of so many entries, and a pass sorts by a digit of so many bits.
+const uint sorted_block = 4096, radix_bits = 8, radix = 256;
+
+#ifdef __cplusplus
+} // namespace transom::present::glsl
+#endif
