@@ -41,28 +41,33 @@ CameraOptions camera_options_of(const transom_camera_options& given) {
             .panel = given.panel};
 }
 
+transom_mouse mouse_of(const Mouse& now) {
+    transom_mouse result = {.x = now.x,
+                            .y = now.y,
+                            .panel = now.panel,
+                            .left = now.left,
+                            .right = now.right,
+                            .middle = now.middle,
+                            .hovering = now.hovered.has_value()};
+    std::ranges::copy(now.position, result.position);
+    if (const auto& picked = now.hovered) {
+        result.hovered_index_count = copy_what_fits(picked->index, result.hovered_index);
+        result.hovered_value_count = copy_what_fits(picked->value, result.hovered_value);
+        result.hovered_position_count = copy_what_fits(picked->position, result.hovered_position);
+        copy_text(picked->layer, result.hovered_layer, sizeof(result.hovered_layer), nullptr);
+    }
+    return result;
+}
+
 } // namespace
 
 transom_status transom_viewer_get_mouse(const transom_viewer* viewer, transom_mouse* mouse) {
-    return store_struct(__func__, mouse, [&] {
-        const Mouse now = viewer_of(viewer).mouse();
-        transom_mouse result = {.x = now.x,
-                                .y = now.y,
-                                .panel = now.panel,
-                                .left = now.left,
-                                .right = now.right,
-                                .middle = now.middle,
-                                .hovering = now.hovered.has_value()};
-        std::ranges::copy(now.position, result.position);
-        if (const auto& picked = now.hovered) {
-            result.hovered_index_count = copy_what_fits(picked->index, result.hovered_index);
-            result.hovered_value_count = copy_what_fits(picked->value, result.hovered_value);
-            result.hovered_position_count =
-                copy_what_fits(picked->position, result.hovered_position);
-            copy_text(picked->layer, result.hovered_layer, sizeof(result.hovered_layer), nullptr);
-        }
-        return result;
-    });
+    return store_struct(__func__, mouse, [&] { return mouse_of(viewer_of(viewer).mouse()); });
+}
+
+transom_status transom_viewer_take_click(transom_viewer* viewer, transom_mouse* click) {
+    return store_struct(__func__, click,
+                        [&] { return mouse_of(viewer_of(viewer).clicked().value_or(Mouse())); });
 }
 
 transom_status transom_viewer_key_down(const transom_viewer* viewer, const char* key,

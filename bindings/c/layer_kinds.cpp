@@ -26,6 +26,7 @@ constexpr std::array volume_modes = {VolumeMode::ray_march, VolumeMode::maximum,
                                      VolumeMode::isosurface, VolumeMode::slices};
 constexpr std::array locations = {Location::automatic, Location::nodes, Location::cells,
                                   Location::instances};
+constexpr std::array splat_styles = {SplatStyle::color, SplatStyle::depth, SplatStyle::ellipsoids};
 constexpr std::array quaternion_orders = {QuaternionOrder::xyzw, QuaternionOrder::wxyz};
 
 std::optional<std::vector<std::array<float, 3>>> table_of(const float* numbers,
@@ -247,6 +248,39 @@ Volume convert(const transom_volume& volume) {
     return layer;
 }
 
+Splats convert(const transom_splats& splats) {
+    auto layer = layer_with_shared_options<Splats>(splats);
+    layer.means = non_null(splats.means, "means").view;
+    layer.quats = non_null(splats.quats, "quats").view;
+    layer.scales = non_null(splats.scales, "scales").view;
+    layer.opacities = non_null(splats.opacities, "opacities").view;
+    layer.colors = non_null(splats.colors, "colors").view;
+    layer.colors_rest = view_or_none(splats.colors_rest);
+    layer.log_scales = splats.log_scales != 0;
+    layer.logit_opacities = splats.logit_opacities != 0;
+    layer.antialiased = splats.antialiased != 0;
+    layer.style = from_constant(splat_styles, splats.style, "style");
+    layer.opacity = optional_from<float>(splats.opacity).value_or(layer.opacity);
+    layer.clip = plane_of(splats.clip);
+    return layer;
+}
+
+Cameras convert(const transom_cameras& cameras) {
+    auto layer = layer_with_shared_options<Cameras>(cameras);
+    layer.poses = non_null(cameras.poses, "poses").view;
+    layer.intrinsics = non_null(cameras.intrinsics, "intrinsics").view;
+    layer.width = cameras.width;
+    layer.height = cameras.height;
+    layer.convention = from_constant(conventions, cameras.convention, "convention");
+    layer.world_to_camera = cameras.world_to_camera != 0;
+    layer.thumbnails = view_or_none(cameras.thumbnails);
+    layer.size = optional_from<double>(cameras.size);
+    layer.color = paint_of(cameras.color, cameras.colors);
+    layer.opacity = optional_from<float>(cameras.opacity).value_or(layer.opacity);
+    layer.clip = plane_of(cameras.clip);
+    return layer;
+}
+
 // The overloads above would otherwise hide the one for transom_shader, in handles.hpp.
 using c::convert;
 
@@ -287,4 +321,6 @@ TRANSOM_LAYER_KIND(mesh)
 TRANSOM_LAYER_KIND(cells)
 TRANSOM_LAYER_KIND(arrows)
 TRANSOM_LAYER_KIND(volume)
+TRANSOM_LAYER_KIND(splats)
+TRANSOM_LAYER_KIND(cameras)
 TRANSOM_LAYER_KIND(shader)

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <transom/array.hpp>
+#include <transom/camera.hpp>
 #include <transom/coordinates.hpp>
 #include <transom/shader.hpp>
 #include <transom/transform.hpp>
@@ -414,6 +415,78 @@ struct Volume {
     std::optional<Plane> clip = std::nullopt;
 };
 
+enum class SplatStyle {
+    color,
+    /// Each pixel's mean distance along the camera's axis, through the colormap. An unset end of
+    /// the range leaves out the nearest or the farthest 1% of the splats in view.
+    depth,
+    /// Lit and opaque: the surface on which each one's opacity has fallen to 0.1.
+    ellipsoids,
+};
+
+/// 3D Gaussians, drawn by gsplat's rules. One is left out if any of its numbers is not finite.
+struct Splats {
+    View means = {};
+    /// Rotations with w first, of any length above zero.
+    View quats = {};
+    /// Three standard deviations for each.
+    View scales = {};
+    View opacities = {};
+    /// An RGB colour or a scalar for the colormap; or `{n, k}` of RGB, for 1, 4, 9 or 16 spherical
+    /// harmonics.
+    View colors = {};
+    /// With this, `colors` has only each splat's first harmonic, and this the other 3, 8 or 15.
+    View colors_rest = {};
+    /// For a model's raw parameters.
+    bool log_scales = false;
+    bool logit_opacities = false;
+    /// For a model that was trained in gsplat's mode of that name.
+    bool antialiased = false;
+    SplatStyle style = SplatStyle::color;
+    Colors colormap = {};
+    Range range = {};
+    std::string name = {};
+    int panel = 0;
+    /// It multiplies each splat's own.
+    float opacity = 1;
+    std::string label = {};
+    std::string range_group = {};
+    Transform transform = {};
+    /// It removes whole splats, by their means.
+    std::optional<Plane> clip = std::nullopt;
+};
+
+/// A frustum for each pinhole camera. A click on one looks through it. One is left out if its
+/// numbers are not finite, or make no camera.
+struct Cameras {
+    /// For each, a matrix or seven numbers as a Transform takes them, from the camera to the world.
+    View poses = {};
+    /// For all or for each: K as `{3, 3}`, or fx, fy, cx and cy, which a width and a height may
+    /// follow.
+    View intrinsics = {};
+    /// Of their pictures, in pixels, unless the intrinsics have them.
+    int width = 0;
+    int height = 0;
+    /// Of the poses' axes, and of the pixels' centres.
+    Convention convention = Convention::opencv;
+    /// Whether the poses lead the other way, as view matrices do.
+    bool world_to_camera = false;
+    /// `{n, rows, columns}` of colours or greys, of any size, with row 0 on top.
+    View thumbnails = {};
+    /// From an eye to its picture. Unset: smaller, the more cameras there are.
+    std::optional<double> size = std::nullopt;
+    Paint color = {};
+    Colors colormap = {};
+    Range range = {};
+    std::string name = {};
+    int panel = 0;
+    float opacity = 1;
+    std::string label = {};
+    std::string range_group = {};
+    Transform transform = {};
+    std::optional<Plane> clip = std::nullopt;
+};
+
 namespace detail {
 
 /// Each checks a layer's options, and throws if they cannot be drawn.
@@ -425,6 +498,8 @@ TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Mesh& mesh
 TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Cells& cells);
 TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Arrows& arrows);
 TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Volume& volume);
+TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Splats& splats);
+TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Cameras& cameras);
 
 } // namespace detail
 

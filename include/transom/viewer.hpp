@@ -216,6 +216,9 @@ public:
     void plot(const std::string& name, const void* value, Scalar scalar, Stream stream);
 
     [[nodiscard]] Mouse mouse() const;
+    /// The oldest click of the left button that has not been taken, with what was under it as
+    /// `hovered`. A drag is no click. The last 256 are kept.
+    [[nodiscard]] std::optional<Mouse> clicked();
     /// A key is "a" to "z", "0" to "9", "f1" to "f12", "space", "enter", "escape", "tab",
     /// "backspace", "left", "right", "up", "down", "shift", "control" or "alt".
     [[nodiscard]] bool key_down(const std::string& key) const;

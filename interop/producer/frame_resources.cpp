@@ -197,7 +197,9 @@ void FrameResources::commit(const BridgeLock& lock, ArrayAccess& access, bool pu
         access.source->note_use(lock, stream_->index(), step);
     }
     if (publishes && access.target) {
-        access.target->camera = camera;
+        // What is updated is still the picture that was rendered.
+        const bool keeps_camera = !camera && access.updates && access.source;
+        access.target->camera = keeps_camera ? access.source->camera : camera;
         access.target->span = access.span;
     }
     if (publishes && access.changes) {

@@ -9,6 +9,7 @@
 
 #include <vulkan/vulkan.h>
 
+// clang-format off
 #define TRANSOM_VULKAN_FUNCTIONS(X)                                                                \
     X(vkAcquireNextImageKHR)                                                                       \
     X(vkAllocateCommandBuffers)                                                                    \
@@ -24,6 +25,7 @@
     X(vkCmdBindVertexBuffers)                                                                      \
     X(vkCmdBindVertexBuffers2)                                                                     \
     X(vkCmdBlitImage)                                                                              \
+    X(vkCmdClearAttachments)                                                                       \
     X(vkCmdClearColorImage)                                                                        \
     X(vkCmdCopyBuffer)                                                                             \
     X(vkCmdCopyBufferToImage)                                                                      \
@@ -31,6 +33,7 @@
     X(vkCmdCopyImageToBuffer)                                                                      \
     X(vkCmdCopyQueryPoolResults)                                                                   \
     X(vkCmdDispatch)                                                                               \
+    X(vkCmdDispatchIndirect)                                                                       \
     X(vkCmdDraw)                                                                                   \
     X(vkCmdDrawIndexed)                                                                            \
     X(vkCmdDrawIndirect)                                                                           \
@@ -122,6 +125,7 @@
     X(vkUpdateDescriptorSets)                                                                      \
     X(vkWaitForFences)                                                                             \
     X(vkWaitSemaphores)
+// clang-format on
 
 namespace transom::interop {
 

@@ -78,6 +78,20 @@ glm::dmat4 lens(glm::dvec2 focal, glm::dvec2 centre, glm::dvec2 size, double dis
             -shift.y, -depth, -1, 0, 0, -near * depth, 0};
 }
 
+bool sees_alike(const ViewMatrices& one, const ViewMatrices& other) {
+    const glm::dmat3 turn = glm::dmat3(one.view) * inverse_of(other.view) - glm::dmat3(1);
+    const double zoom = std::abs(other.projection[1][1]);
+    const auto lens_of = [&](const glm::dmat4& projection) {
+        const glm::dvec2 shift = projection[2] + projection[3];
+        return glm::dvec4(projection[0][0] / zoom, projection[1][1] / zoom, shift);
+    };
+    const double reach = other.is_flat ? 1 / zoom : other.distance;
+    return one.is_flat == other.is_flat &&
+           glm::distance(lens_of(one.projection), lens_of(other.projection)) < 2e-2 &&
+           length_of(turn[0]) + length_of(turn[1]) + length_of(turn[2]) < 1e-3 &&
+           length_of(one.eye - other.eye) < 1e-3 * reach;
+}
+
 Camera to_camera(const ViewMatrices& matrices, glm::dvec2 size, Convention convention) {
     const bool is_opengl = convention == Convention::opengl;
     const glm::dmat4 view = is_opengl ? matrices.view : half_turn * matrices.view;

@@ -58,6 +58,9 @@ glm::dmat3 inverse_of(const glm::dmat3& matrix) noexcept;
 glm::dmat4 lens(glm::dvec2 focal, glm::dvec2 centre, glm::dvec2 size, double distance,
                 bool is_flat);
 
+/// Whether both are one view, as those of pictures of two sizes can be, whose sides were rounded.
+bool sees_alike(const ViewMatrices& one, const ViewMatrices& other);
+
 Camera to_camera(const ViewMatrices& matrices, glm::dvec2 size, Convention convention);
 ViewMatrices to_matrices(const Camera& camera, double distance);
 /// The distance that gives the camera's near plane, or its far one if it is orthographic. Nothing

@@ -148,10 +148,31 @@ std::size_t Viewports::panel_in_use() const {
     return in_use_;
 }
 
-void Viewports::set_hovered(std::optional<Picked> picked, std::optional<glm::dvec3> place) {
+bool Viewports::set_hovered(Hovered hovered) {
     const std::scoped_lock lock(mutex_);
-    hovered_ = std::move(picked);
-    hovered_place_ = place;
+    hovered_ = std::move(hovered);
+    return settle_click(true);
+}
+
+bool Viewports::settle_click(bool is_final) {
+    const std::optional<Clicks::Jump> jump = clicks_.settle(hovered_, click_slack(), is_final);
+    if (!jump) {
+        return false;
+    }
+    const auto panel = static_cast<std::size_t>(jump->panel);
+    panels_[panel].controller.adopt(jump->camera, size_of(area(panel).extent));
+    hovered_.reset();
+    return true;
+}
+
+void Viewports::end_click() {
+    const std::scoped_lock lock(mutex_);
+    clicks_.settle(std::nullopt, 0, true);
+}
+
+std::optional<Mouse> Viewports::take_click() {
+    const std::scoped_lock lock(mutex_);
+    return clicks_.take();
 }
 
 void Viewports::drag(glm::dvec2 move) {
@@ -183,6 +204,12 @@ bool Viewports::handle_event(const Event& event) {
     const ViewMatrices before = controller.matrices(size);
     if (event.kind == Event::Kind::move) {
         drag(move);
+        clicks_.move({pointer_.x, pointer_.y}, click_slack());
+    } else if (event.kind == Event::Kind::press && pointer_.buttons == 1) {
+        clicks_.press({pointer_.x, pointer_.y});
+    } else if (event.kind == Event::Kind::release && event.code == 0) {
+        clicks_.release(bare_mouse());
+        return settle_click(false);
     } else if (event.kind == Event::Kind::scroll && !is_down("control")) {
         controller.zoom(event.y, cursor_in_panel(), size);
     } else if (event.kind == Event::Kind::key_press) {
@@ -256,11 +283,22 @@ void Viewports::set_camera(const Camera& camera, int panel) {
 
 Mouse Viewports::mouse() const {
     const std::scoped_lock lock(mutex_);
+    Mouse now = bare_mouse();
+    if (hovered_) {
+        now.hovered = hovered_->picked;
+        if (const std::optional<glm::dvec3>& place = hovered_->place) {
+            now.position = {place->x, place->y, place->z};
+        }
+    }
+    return now;
+}
+
+Mouse Viewports::bare_mouse() const {
     const glm::dvec2 size = size_of(area(in_use_).extent);
     const ViewMatrices matrices = panels_[in_use_].controller.matrices(size);
     // The cursor points at the middle of its pixel.
-    const glm::dvec3 place = hovered_place_.value_or(
-        matrices.to_world(glm::floor(cursor_in_panel()) + 0.5, std::nullopt, size));
+    const glm::dvec3 place =
+        matrices.to_world(glm::floor(cursor_in_panel()) + 0.5, std::nullopt, size);
     const auto is_pressed = [&](unsigned button) { return (pointer_.buttons >> button & 1U) != 0; };
     glm::vec2 cursor = cursor_in_panel();
     const Area& own = layout_.panels[in_use_].cell;
@@ -275,8 +313,7 @@ Mouse Viewports::mouse() const {
             {place.x, place.y, place.z},
             is_pressed(0),
             is_pressed(1),
-            is_pressed(2),
-            hovered_};
+            is_pressed(2)};
 }
 
 bool Viewports::key_down(const std::string& name) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "present/camera/clicks.hpp"
 #include "present/camera/controller.hpp"
 #include "present/camera/input.hpp"
 #include "present/camera/picture_layout.hpp"
@@ -50,11 +51,13 @@ public:
     [[nodiscard]] glm::dvec2 cursor_in(std::size_t panel, VkExtent2D size) const;
     /// The panel that the cursor is in, or where its drag began.
     [[nodiscard]] std::size_t panel_in_use() const;
-    /// Sets the element under the cursor, and its position in the world if it has a depth.
-    void set_hovered(std::optional<Picked> picked, std::optional<glm::dvec3> place);
+    /// Says what is under the cursor. True if a click on that has moved a camera.
+    bool set_hovered(Hovered hovered);
 
     // For input from the user. Each returns true if a camera has moved.
     bool handle_event(const Event& event);
+    /// For when no picture is going to be probed: ends a click that waits for that.
+    void end_click();
     /// Moves a flying camera by the keys that are held.
     bool fly(double seconds);
     /// Frames the data again, with its strays. A second call goes back to leaving them out.
@@ -68,6 +71,7 @@ public:
     void set_camera(const CameraOptions& options);
     void set_camera(const Camera& camera, int panel);
     [[nodiscard]] Mouse mouse() const;
+    std::optional<Mouse> take_click();
     [[nodiscard]] bool key_down(const std::string& name) const;
     bool take_key_press(const std::string& name);
 
@@ -87,6 +91,12 @@ private:
     [[nodiscard]] glm::dvec2 cursor_in_panel() const;
     [[nodiscard]] bool is_down(std::string_view key) const { return down_[key_named(key)] > 0; }
     void drag(glm::dvec2 move);
+    /// Without what is hovered.
+    [[nodiscard]] Mouse bare_mouse() const;
+    /// How far a click may stray, in pixels.
+    [[nodiscard]] double click_slack() const noexcept { return 4 * scale_; }
+    /// True if that has moved a camera.
+    bool settle_click(bool is_final);
 
     mutable std::mutex mutex_;
     VkExtent2D extent_;
@@ -98,8 +108,8 @@ private:
 
     Pointer pointer_;
     std::size_t in_use_ = 0;
-    std::optional<Picked> hovered_;
-    std::optional<glm::dvec3> hovered_place_;
+    std::optional<Hovered> hovered_;
+    Clicks clicks_;
     /// How many of each key are down, as the left and right shift keys have one name.
     std::array<int, key_names.size()> down_ = {};
     std::array<unsigned, key_names.size()> presses_ = {};

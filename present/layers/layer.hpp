@@ -77,6 +77,8 @@ struct Pick {
     float depth;
     /// From the cursor's pixel to the one that shows it.
     glm::ivec2 shift;
+    /// What a click on it looks through.
+    std::optional<Camera> camera = std::nullopt;
 };
 
 /// The ids of the pixels round the cursor, row by row, in a buffer.
@@ -116,6 +118,9 @@ public:
     /// For a layer that `is_block`: the box round all blocks of its group, in their own
     /// coordinates.
     virtual void join(const Bounds& /*whole*/) {}
+    /// For a layer that `is_pooled`, in the layers' order. `first` is the first such layer of its
+    /// panel and its translucency, which may be itself.
+    virtual void pool(const vulkan::Lease&, LayerRenderer& /*first*/) {}
     /// For a layer that `inquires`. It takes the answers to its last questions, and opens the
     /// inquiry if it has more, after which it is called again. The context's commands are the
     /// inquiry's.
@@ -163,8 +168,12 @@ public:
     }
     /// Whether it has to be drawn again before its bounds are known.
     [[nodiscard]] virtual bool is_searching() const { return false; }
-    /// The camera that its picture was rendered with.
-    [[nodiscard]] virtual std::optional<Camera> camera(const vulkan::Lease&) const {
+    /// The camera that its picture was rendered with, and the frame that last changed that.
+    struct Rendering {
+        Camera camera;
+        std::uint64_t frame;
+    };
+    [[nodiscard]] virtual std::optional<Rendering> rendering(const vulkan::Lease&) const {
         return std::nullopt;
     }
     [[nodiscard]] virtual Report report() const { return {}; }
@@ -182,6 +191,12 @@ public:
     /// Once the picture has finished.
     [[nodiscard]] virtual std::optional<Pick> pick() const { return std::nullopt; }
 
+protected:
+    /// It is another pointer whenever its numbers have been read again.
+    [[nodiscard]] const std::shared_ptr<const Placement>& shared_placement() const noexcept {
+        return placement_;
+    }
+
 private:
     std::shared_ptr<const Placement> placement_ = std::make_shared<const Placement>();
 };
@@ -192,9 +207,10 @@ public:
     /// A `flat` layer alone makes a 2D panel, and a `solid` one a 3D panel. A `backdrop` is flat,
     /// and in 3D has no place in the world.
     enum class Space { none, backdrop, flat, solid };
-    /// Translucent volumes are drawn after all other layers, so as to see their depths. Those of
-    /// one kind are mixed where they overlap, and the kinds lie over each other in this order.
-    enum class Translucency { none, projection, medium };
+    /// Splats and translucent volumes are drawn after all other layers, so as to see their depths.
+    /// Those of one kind are mixed where they overlap, and the kinds lie over each other in this
+    /// order.
+    enum class Translucency { none, splats, splat_depths, projection, medium };
     /// Whether its elements let others show through: never, if a colour turns out to have alpha, or
     /// always.
     enum class Alpha { none, possible, certain };
@@ -260,6 +276,8 @@ public:
     bool fills_panel = false;
     /// Whether it may be a part of a field, whose other parts are the layers of its `group`.
     bool is_block = false;
+    /// Whether it is sorted together with the others of its kind in its panel.
+    bool is_pooled = false;
     bool inquires = false;
     /// Its transform and its coordinates, if it has any. placement_reader.hpp reads them.
     std::shared_ptr<Placing> placing;

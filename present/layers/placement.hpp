@@ -14,6 +14,8 @@ struct Placement {
     std::optional<glm::dmat4> transform = std::nullopt;
     /// Along its columns, rows and slabs. Each is monotonic, or empty.
     std::array<std::vector<double>, 3> coordinates = {};
+    /// The live numbers of each view that `add_host_numbers` was given, in order.
+    std::vector<std::vector<double>> host_numbers = {};
 
     [[nodiscard]] bool has_coordinates() const noexcept {
         return coordinates[0].size() + coordinates[1].size() + coordinates[2].size() > 0;

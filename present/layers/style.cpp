@@ -13,8 +13,8 @@ bool Style::operator==(const Style& other) const {
                           colors.reversed, style.is_reversed, style.ends.has_value(), range.min,
                           range.max, range.min_percentile, range.max_percentile, style.scale,
                           style.label, style.opacity, style.point_size, style.mode, style.level,
-                          style.slices, style.clip.has_value(), plane.point.doubles(),
-                          plane.normal.doubles());
+                          style.slices, style.splat_style, style.clip.has_value(),
+                          plane.point.doubles(), plane.normal.doubles());
     };
     return members(*this) == members(other);
 }

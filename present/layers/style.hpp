@@ -22,6 +22,7 @@ struct Style {
     std::optional<VolumeMode> mode = std::nullopt;
     std::optional<double> level = std::nullopt;
     std::optional<std::array<std::optional<float>, 3>> slices = std::nullopt;
+    std::optional<SplatStyle> splat_style = std::nullopt;
     /// Set and empty for no clip.
     std::optional<std::optional<Plane>> clip = std::nullopt;
 
@@ -43,6 +44,9 @@ struct Style {
             options.slices = slices.value_or(options.slices);
         } else if constexpr (!std::is_same_v<Options, Image>) {
             options.opacity = opacity.value_or(options.opacity);
+        }
+        if constexpr (std::is_same_v<Options, Splats>) {
+            options.style = splat_style.value_or(options.style);
         }
         return options;
     }

@@ -25,7 +25,7 @@ constexpr VkFormat id_format = VK_FORMAT_R32G32_UINT;
 
 using Code = std::span<const std::uint32_t>;
 /// A built-in shader's specialisation constants, by their ids.
-using Constants = std::array<std::uint32_t, 12>;
+using Constants = std::array<std::uint32_t, 13>;
 using Pipeline = Owned<VkPipeline, vkDestroyPipeline>;
 
 struct StageCode {

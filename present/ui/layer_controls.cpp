@@ -15,6 +15,7 @@ constexpr const char* colormap_names[] = {"automatic", "viridis", "magma",  "inf
                                           "coolwarm",  "grey",    "cyclic", "categorical"};
 constexpr const char* scale_names[] = {"linear", "logarithmic", "symmetric"};
 constexpr const char* mode_names[] = {"ray march", "maximum", "isosurface", "slices"};
+constexpr const char* splat_style_names[] = {"colour", "depth", "ellipsoids"};
 constexpr const char* side_names[] = {"high x", "low x", "high y", "low y", "high z", "low z"};
 
 constexpr ImGuiSliderFlags without_typing =
@@ -171,6 +172,12 @@ void show_layer_controls(ListedLayer& layer, const Report& report) {
             edit_level(chosen.level ? chosen.level : own.level, scale, report, chosen);
         } else if (mode == VolumeMode::slices && own.slices) {
             edit_slices(chosen.slices.value_or(*own.slices), chosen);
+        }
+    }
+    if (own.splat_style) {
+        if (const auto other =
+                choose("Show", chosen.splat_style.value_or(*own.splat_style), splat_style_names)) {
+            chosen.splat_style = other;
         }
     }
     if (own.clip && report.bounds) {

@@ -65,6 +65,8 @@ struct DrawnLayer {
     bool is_visible;
     /// Whether the camera leaves out strays of it.
     bool has_strays_outside = false;
+    /// Whether it is a render of the scene with no depths, which is drawn before all geometry.
+    bool lies_behind = false;
     /// Each of these stays set, so that the way of drawing and the margins do not change to and
     /// fro.
     bool has_met_alpha = false;

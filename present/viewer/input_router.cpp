@@ -254,6 +254,9 @@ bool InputRouter::handle_events(std::span<const Event> events) {
             pass_on(event);
         }
     }
+    if (!wants_pick()) {
+        viewports.end_click();
+    }
     apply(panel.actions);
     take_choices(panel);
     if (viewports.pointer() != before) {

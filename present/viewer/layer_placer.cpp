@@ -39,6 +39,15 @@ void place_layers(const VulkanDevice& gpu, std::span<DrawnLayer> layers, const v
     });
     for_each(is_block,
              [&](const DrawnLayer& layer) { layer.renderer->join(wholes[field_of(layer)]); });
+
+    std::map<std::pair<int, LayerSpec::Translucency>, LayerRenderer*> firsts;
+    for_each([](const LayerSpec& spec) { return spec.is_pooled; },
+             [&](const DrawnLayer& layer) {
+                 LayerRenderer*& first = firsts[{layer.spec->panel, layer.spec->translucency}];
+                 LayerRenderer& leader = first != nullptr ? *first : *layer.renderer;
+                 layer.renderer->pool(lease, leader);
+                 first = &leader;
+             });
 }
 
 } // namespace transom::present

@@ -87,23 +87,29 @@ DrawContext PanelViews::context_of(std::size_t panel, std::span<DrawnLayer> laye
     context.area = rectangle_of(data);
     context.matrices = viewports_.matrices(panel, context.area.extent);
     const bool is_flat = viewports_.mode(panel) == CameraMode::pan_zoom;
+    std::optional<LayerRenderer::Rendering> newest;
     for (DrawnLayer& layer : layers) {
-        context.has_strokes =
-            context.has_strokes || (layer.is_drawn_in(panel) && layer.spec->has_strokes);
-        std::optional<Camera> camera;
-        if (layer.is_drawn_in(panel) && !is_flat && !context.has_frames_camera) {
+        if (!layer.is_drawn_in(panel)) {
+            continue;
+        }
+        context.has_strokes = context.has_strokes || layer.spec->has_strokes;
+        std::optional<LayerRenderer::Rendering> own;
+        if (!is_flat) {
             layer.attempt(commands_, pipelines_,
-                          [&] { camera = layer.renderer->camera(context.lease); });
+                          [&] { own = layer.renderer->rendering(context.lease); });
         }
-        if (camera) {
-            // Orthographic depth ends at twice the distance, which must reach the data.
-            const double detour = camera->orthographic ? glm::distance(to_matrices(*camera, 1).eye,
-                                                                       context.matrices.eye)
-                                                       : 0;
-            context.matrices = to_matrices(*camera, context.matrices.distance + detour);
-            context.has_frames_camera = true;
-            context.area = fit_into(context.area, {camera->width, camera->height});
-        }
+        layer.lies_behind = own && layer.spec->space == LayerSpec::Space::backdrop;
+        newest = own && (!newest || own->frame > newest->frame) ? own : newest;
+    }
+    if (newest) {
+        const Camera& camera = newest->camera;
+        // Orthographic depth ends at twice the distance, which must reach the data.
+        const double detour = camera.orthographic
+                                  ? glm::distance(to_matrices(camera, 1).eye, context.matrices.eye)
+                                  : 0;
+        context.matrices = to_matrices(camera, context.matrices.distance + detour);
+        context.has_frames_camera = true;
+        context.area = fit_into(context.area, {camera.width, camera.height});
     }
     context.scissor = context.area;
     context.cursor = viewports_.cursor_in(panel, rectangle_of(data).extent) +

@@ -6,7 +6,7 @@
 // 3. For each sample, of which a plain picture has one:
 //    a. The opaque layers, and in 2D all, in their order.
 //    b. Translucent geometry sorts its fragments (render/fragment_buffer.hpp).
-//    c. Translucent volumes, from back to front.
+//    c. Splats and translucent volumes, from back to front.
 //    d. Translucent geometry blends its fragments.
 // 4. The mean of the samples, and then the layers that lie over all geometry.
 //

@@ -56,6 +56,11 @@ IdWindow Picker::copy_ids(const RenderTarget& target, const DrawContext& context
 
 bool Picker::record(const RenderTarget& target, std::vector<Candidate> candidates,
                     bool are_prepared) {
+    cursor_.reset();
+    if (!candidates.empty()) {
+        const DrawContext& context = candidates[0].context;
+        cursor_ = context.cursor + glm::vec2(context.area.offset.x, context.area.offset.y);
+    }
     if (!candidates.empty() && !has_cursor(candidates[0].context)) {
         candidates.clear();
     }
@@ -68,9 +73,9 @@ bool Picker::record(const RenderTarget& target, std::vector<Candidate> candidate
     return !probed_.emplace(std::move(candidates)).empty() || pick_.has_value();
 }
 
-void Picker::read(Viewports& viewports) {
+bool Picker::read(Viewports& viewports) {
     if (!probed_) {
-        return;
+        return false;
     }
     pick_.reset();
     std::optional<glm::dvec3> position;
@@ -92,7 +97,10 @@ void Picker::read(Viewports& viewports) {
         pick_ = std::move(pick);
     }
     probed_.reset();
-    viewports.set_hovered(pick_ ? std::optional(pick_->picked) : std::nullopt, position);
+    const Pointer pointer = viewports.pointer();
+    const glm::dvec2 cursor = cursor_.value_or(glm::dvec2(pointer.x, pointer.y));
+    return viewports.set_hovered(pick_ ? Hovered{cursor, pick_->picked, position, pick_->camera}
+                                       : Hovered{cursor});
 }
 
 void Picker::forget() noexcept {

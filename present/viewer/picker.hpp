@@ -23,7 +23,8 @@ public:
     /// pick may change.
     bool record(const RenderTarget& target, std::vector<Candidate> candidates, bool are_prepared);
     /// Call once those commands have finished. Tells the viewports what is under the cursor.
-    void read(Viewports& viewports);
+    /// True if a click on what was found has moved a camera.
+    bool read(Viewports& viewports);
     /// Call when a layer renderer is destroyed, or a submission is abandoned.
     void forget() noexcept;
 
@@ -36,6 +37,8 @@ private:
     interop::Buffer ids_;
     /// The layers that were probed, if their answers have not been read.
     std::optional<std::vector<Candidate>> probed_;
+    /// Where those were probed, in the picture.
+    std::optional<glm::dvec2> cursor_;
     std::optional<Pick> pick_;
 };
 

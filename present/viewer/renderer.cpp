@@ -17,6 +17,18 @@ constexpr std::chrono::seconds after_failed_pick{5};
 /// Up to this level a background counts as black, which light can be added to.
 constexpr float darkest_grey = 0.15F;
 
+std::vector<std::size_t> drawing_order(const std::vector<DrawnLayer>& layers) {
+    std::vector<std::size_t> order;
+    for (const bool is_behind : {true, false}) {
+        for (std::size_t index = 0; index < layers.size(); ++index) {
+            if (layers[index].lies_behind == is_behind) {
+                order.push_back(index);
+            }
+        }
+    }
+    return order;
+}
+
 } // namespace
 
 Renderer::Renderer(VulkanDevice& gpu, Viewports& viewports, const ViewerOptions& options,
@@ -186,7 +198,7 @@ void Renderer::answer_layers(const std::vector<DrawContext>& contexts) {
 bool Renderer::record_layers(const std::vector<DrawContext>& contexts, const Job& job,
                              const UiMesh& underlay) {
     std::vector<PassRecorder::Item> items;
-    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+    for (const std::size_t layer : drawing_order(layers_)) {
         if (layers_[layer].is_drawn()) {
             items.push_back({&layers_[layer], layer_context(layer, contexts)});
         }
@@ -239,7 +251,7 @@ void Renderer::give_up_picking() noexcept {
 bool Renderer::record_pick(const std::vector<DrawContext>& contexts, bool picks, bool has_drawn) {
     const std::size_t panel = std::min(viewports_.panel_in_use(), contexts.size() - 1);
     std::vector<Picker::Candidate> candidates;
-    for (std::size_t layer = 0; layer < layers_.size(); ++layer) {
+    for (const std::size_t layer : drawing_order(layers_)) {
         if (picks && layers_[layer].is_drawn_in(panel)) {
             candidates.push_back({layers_[layer].spec.get(), layers_[layer].renderer.get(),
                                   layer_context(layer, contexts)});
@@ -342,7 +354,7 @@ Renderer::Finished Renderer::finish() {
         }
         layer.fault.finish(*layer.instance, picture->job.output);
     }
-    picker_.read(viewports_);
+    finished.is_settled = !picker_.read(viewports_) && finished.is_settled;
     for (std::size_t panel = 0; panel < viewports_.panels(); ++panel) {
         finished.is_settled = !panels_.frame(panel, layers_, nullptr) && finished.is_settled;
     }

@@ -17,9 +17,12 @@ bool overlaps(const Bounds& one, const Bounds& other) {
         glm::greaterThan(shared, 1e-5 * glm::min(one.high - one.low, other.high - other.low)));
 }
 
-bool are_one_projection(const TranslucentLayer& one, const TranslucentLayer& other) {
-    return one.kind == LayerSpec::Translucency::projection && one.kind == other.kind &&
-           !one.group.empty() && one.group == other.group;
+/// The blocks of one projection are mixed wherever they lie, and so are splats.
+bool belong_together(const TranslucentLayer& one, const TranslucentLayer& other) {
+    using enum LayerSpec::Translucency;
+    return one.kind == other.kind &&
+           (one.kind == splats || one.kind == splat_depths ||
+            (one.kind == projection && !one.group.empty() && one.group == other.group));
 }
 
 } // namespace
@@ -41,9 +44,8 @@ std::vector<std::vector<std::size_t>> mixing_groups(const std::vector<Translucen
             const Bounds& box = layers[cluster[member]].box;
             around = {glm::min(around.low, box.low), glm::max(around.high, box.high)};
             for (std::size_t other = first + 1; other < layers.size(); ++other) {
-                if (!is_taken[other] &&
-                    (overlaps(box, layers[other].box) ||
-                     are_one_projection(layers[cluster[member]], layers[other]))) {
+                if (!is_taken[other] && (overlaps(box, layers[other].box) ||
+                                         belong_together(layers[cluster[member]], layers[other]))) {
                     is_taken[other] = true;
                     cluster.push_back(other);
                 }

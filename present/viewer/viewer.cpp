@@ -181,6 +181,10 @@ Mouse Viewer::mouse() const {
     return State::shared_of(state_).viewports.mouse();
 }
 
+std::optional<Mouse> Viewer::clicked() {
+    return State::shared_of(state_).viewports.take_click();
+}
+
 bool Viewer::key_down(const std::string& key) const {
     return State::shared_of(state_).viewports.key_down(key);
 }

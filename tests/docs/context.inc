@@ -2,7 +2,6 @@
 // compiled, so nothing here needs a definition.
 #include "examples/gallery/data.hpp"
 #include "kernels/dual.hpp"
-#include "kernels/fit/splat.hpp"
 #include "kernels/flame/functions.hpp"
 #include "kernels/fluid/solver.hpp"
 #include "kernels/launch.hpp"
@@ -75,10 +74,8 @@ void my_log(bool is_serious, const std::string& message);
 } // namespace long_jobs_page
 
 namespace differentiation_page {
-extern transom::Array<float> steepness, slopes;
-extern kernels::fit::Pose<float> pose;
-void turning(float* out, kernels::fit::Pose<float> pose);
-} // namespace differentiation_page
+extern transom::Array<float> steepness;
+}
 
 namespace embedding_page {
 extern VkInstance instance;
@@ -126,6 +123,10 @@ namespace shaders_page {
 extern transom::Array<float> heat;
 extern transom::Layer layer;
 } // namespace shaders_page
+
+namespace splats_page {
+extern transom::Array<float> means, quats, log_scales, logits, harmonics, poses, K;
+}
 
 namespace steering_page {
 void start_again();

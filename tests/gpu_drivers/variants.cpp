@@ -184,6 +184,28 @@ public:
         draw(Volume{.values = cube, .mode = VolumeMode::isosurface, .color = cube});
     }
 
+    void radiance_fields() {
+        const auto vectors = written<vec3>({300});
+        const Splats plain = {vectors, written<vec4>({300}), vectors, written<float>({300}),
+                              vectors};
+        Splats raw = plain;
+        raw.colors_rest = written<vec3>({300, 15});
+        raw.log_scales = raw.logit_opacities = raw.antialiased = true;
+        draw(plain);
+        const Layer glass = viewer_.add(Points{.positions = vectors, .opacity = 0.5F});
+        const Layer wall = viewer_.add(Lines{vectors});
+        draw(raw);
+        glass.remove();
+        for (const SplatStyle style : {SplatStyle::depth, SplatStyle::ellipsoids}) {
+            raw.style = style;
+            draw(raw);
+        }
+        wall.remove();
+        draw(Cameras{.poses = written<float>({5, 4, 4}),
+                     .intrinsics = written<float>({6}),
+                     .thumbnails = written<std::uint8_t>({5, 8, 8, 3})});
+    }
+
     void user_shaders() {
         const auto field = array<float>({64, 64});
         draw(Image{.pixels = field, .coloring = {bands}});
@@ -200,6 +222,16 @@ private:
     template <class T>
     Array<T> array(const Shape& shape) {
         return bridge_.array<T>("zeros", shape);
+    }
+
+    /// The reads of an array that no frame has written are compiled away.
+    template <class T>
+    Array<T> written(const Shape& shape) {
+        Array<T> made = array<T>(shape);
+        Frame frame = bridge_.begin_frame();
+        frame.update(made);
+        frame.publish();
+        return made;
     }
 
     /// A texture has no image until a frame has written it.
@@ -244,6 +276,7 @@ int main() {
         variants.crowds();
         variants.strides();
         variants.solvers();
+        variants.radiance_fields();
         variants.user_shaders();
         return 0;
     } catch (const std::exception& error) {

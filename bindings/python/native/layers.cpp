@@ -173,6 +173,39 @@ Volume volume_from(OptionReader& read) {
     return volume;
 }
 
+Splats splats_from(OptionReader& read) {
+    auto splats = shared_options_from<Splats>(read);
+    read("means", splats.means);
+    read("quats", splats.quats);
+    read("scales", splats.scales);
+    read("opacities", splats.opacities);
+    read("colors", splats.colors);
+    read("colors_rest", splats.colors_rest);
+    read("log_scales", splats.log_scales);
+    read("logit_opacities", splats.logit_opacities);
+    read("antialiased", splats.antialiased);
+    read("style", splats.style);
+    read("opacity", splats.opacity);
+    read("clip", splats.clip);
+    return splats;
+}
+
+Cameras cameras_from(OptionReader& read) {
+    auto cameras = shared_options_from<Cameras>(read);
+    read("poses", cameras.poses);
+    read("intrinsics", cameras.intrinsics);
+    read("width", cameras.width);
+    read("height", cameras.height);
+    read("convention", cameras.convention);
+    read("world_to_camera", cameras.world_to_camera);
+    read("thumbnails", cameras.thumbnails);
+    read("size", cameras.size);
+    read("color", cameras.color);
+    read("opacity", cameras.opacity);
+    read("clip", cameras.clip);
+    return cameras;
+}
+
 /// What Python can do with a dictionary of one kind's options.
 struct LayerKind {
     std::string_view name;
@@ -207,6 +240,7 @@ constexpr std::array layer_kinds = {
     layer_kind<points_from>("points"), layer_kind<lines_from>("lines"),
     layer_kind<mesh_from>("mesh"),     layer_kind<cells_from>("cells"),
     layer_kind<arrows_from>("arrows"), layer_kind<volume_from>("volume"),
+    layer_kind<splats_from>("splats"), layer_kind<cameras_from>("cameras"),
     layer_kind<shader_from>("shader"),
 };
 

@@ -45,8 +45,7 @@ void adopt_camera(ViewerHandle& viewer, const nb::dict& given) {
     viewer->set_camera(camera, panel);
 }
 
-nb::tuple mouse_fields(ViewerHandle& viewer) {
-    const Mouse mouse = viewer->mouse();
+nb::tuple mouse_fields(const Mouse& mouse) {
     const std::optional<Picked>& at = mouse.hovered;
     return nb::make_tuple(
         mouse.x, mouse.y, mouse.panel, mouse.position, mouse.left, mouse.right, mouse.middle,
@@ -137,7 +136,12 @@ void bind_viewer(nb::module_& module) {
             },
             WithoutGil())
         .def("set_caption", method(&Viewer::set_caption))
-        .def("mouse", mouse_fields)
+        .def("mouse", [](ViewerHandle& viewer) { return mouse_fields(viewer->mouse()); })
+        .def("clicked",
+             [](ViewerHandle& viewer) {
+                 const std::optional<Mouse> click = viewer->clicked();
+                 return click ? std::optional(mouse_fields(*click)) : std::nullopt;
+             })
         .def("key_down", method(&Viewer::key_down))
         .def("key_pressed", method(&Viewer::key_pressed))
         .def("pause", method(&Viewer::pause))

@@ -29,6 +29,7 @@ from ._layer_options import LAYER_OPTIONS, Box, Contours, Plane, Range
 from ._layers import Layer
 from ._mesh_arrays import take_cells, take_mesh
 from ._poses import take_transform
+from ._scene_arrays import take_cameras, take_splats
 from ._shaders import Place, Source
 from ._viewer_state import ViewerState
 
@@ -296,6 +297,71 @@ class LayerMethods:
         call = self._begin_layer_call(LayerMethods.volume, locals())
         take_volume_values(call)
         take_coordinates(call, "values")
+        return self._end_layer_call(call)
+
+    def splats(
+        self,
+        name: str,
+        means: Any,
+        quats: Any,
+        scales: Any,
+        opacities: Any,
+        colors: Any,
+        colors_rest: Any = None,
+        *,
+        log_scales: bool = False,
+        logit_opacities: bool = False,
+        antialiased: bool = False,
+        style: enums.SplatStyle = "color",
+        colormap: AnyColormap = "automatic",
+        range: Range | None = None,
+        scale: Scale = "linear",
+        panel: int = 0,
+        opacity: float = 1,
+        label: str = "",
+        range_group: str = "",
+        transform: Any = None,
+        clip: Plane | None = None,
+    ) -> Layer:
+        """3D Gaussians, as gsplat takes them: (n, 3), (n, 4) with w first, (n, 3) and (n,).
+
+        `colors` is (n, 3) RGB, n scalars for the colormap, or (n, k, 3) spherical harmonics up to
+        degree 3. With `colors_rest` it has only the first of those.
+        """
+        call = self._begin_layer_call(LayerMethods.splats, locals())
+        take_splats(call)
+        return self._end_layer_call(call)
+
+    def cameras(
+        self,
+        name: str,
+        poses: Any,
+        intrinsics: Any,
+        width: int = 0,
+        height: int = 0,
+        *,
+        convention: enums.Convention = "opencv",
+        world_to_camera: bool = False,
+        thumbnails: Any = None,
+        size: float | None = None,
+        color: Any = None,
+        colormap: AnyColormap = "automatic",
+        range: Range | None = None,
+        scale: Scale = "linear",
+        panel: int = 0,
+        opacity: float = 1,
+        label: str = "",
+        range_group: str = "",
+        transform: Any = None,
+        clip: Plane | None = None,
+    ) -> Layer:
+        """Frusta, from (n, 4, 4) or (n, 3, 4) `poses` that lead from each camera to the world.
+
+        `intrinsics` is K, or (fx, fy, cx, cy), or those and a width and a height: once or for each.
+        `thumbnails` is (n, rows, columns, 3). A click on a camera looks through it.
+        """
+        call = self._begin_layer_call(LayerMethods.cameras, locals())
+        take_cameras(call)
         return self._end_layer_call(call)
 
     def shader(

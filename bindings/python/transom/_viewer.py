@@ -185,6 +185,11 @@ class Viewer(LayerMethods):
         """The cursor, its buttons, and the element that it rests on."""
         return mouse_from_native(self._native.mouse())
 
+    def clicked(self) -> Mouse | None:
+        """The oldest click that has not been taken, with what was under it as `hovered`."""
+        fields = self._native.clicked()
+        return mouse_from_native(fields) if fields else None
+
     def key_down(self, key: str) -> bool:
         """While a key, such as "a", "3", "f1", "space", "left" or "shift", is held."""
         return self._native.key_down(key)

@@ -446,6 +446,96 @@ typedef struct transom_volume {
     const transom_plane* clip;
 } transom_volume;
 
+typedef int32_t transom_splat_style;
+enum {
+    TRANSOM_SPLAT_STYLE_COLOR = 0,
+    /// Each pixel's mean distance along the camera's axis, through the colormap.
+    TRANSOM_SPLAT_STYLE_DEPTH = 1,
+    /// Lit and opaque: the surface on which each one's opacity has fallen to 0.1.
+    TRANSOM_SPLAT_STYLE_ELLIPSOIDS = 2
+};
+
+/// 3D Gaussians, drawn by gsplat's rules. One is left out if any of its numbers is not finite.
+typedef struct transom_splats {
+    uint64_t struct_size;
+    const transom_array* means;
+    /// Rotations with w first, of any length above zero.
+    const transom_array* quats;
+    /// Three standard deviations for each.
+    const transom_array* scales;
+    const transom_array* opacities;
+    /// An RGB colour or a scalar for the colormap; or `{n, k}` of RGB, for 1, 4, 9 or 16 spherical
+    /// harmonics.
+    const transom_array* colors;
+    /// With this, `colors` has only each splat's first harmonic, and this the other 3, 8 or 15.
+    const transom_array* colors_rest;
+    /// For a model's raw parameters.
+    transom_bool log_scales;
+    transom_bool logit_opacities;
+    /// For a model that was trained in gsplat's mode of that name.
+    uint64_t antialiased;
+    transom_splat_style style;
+    transom_scale range_scale;
+    const char* name;
+    int32_t panel;
+    transom_colormap colormap;
+    const double* range_min;
+    const double* range_max;
+    const double* range_min_percentile;
+    const double* range_max_percentile;
+    const char* range_group;
+    const float* colormap_table;
+    uint64_t colormap_count;
+    transom_colormap_kind colormap_kind;
+    transom_bool colormap_reversed;
+    const char* label;
+    const double* opacity;
+    const transom_array* transform;
+    const double* transform_matrix;
+    const transom_plane* clip;
+} transom_splats;
+
+/// A frustum for each pinhole camera. A click on one looks through it.
+typedef struct transom_cameras {
+    uint64_t struct_size;
+    /// For each, a matrix or seven numbers as `transform` takes them, from the camera to the world.
+    const transom_array* poses;
+    /// For all or for each: K as `{3, 3}`, or fx, fy, cx and cy, which a width and a height may
+    /// follow.
+    const transom_array* intrinsics;
+    /// Of their pictures, in pixels, unless the intrinsics have them.
+    int32_t width;
+    int32_t height;
+    /// Of the poses' axes, and of the pixels' centres. Zero is OpenGL's.
+    transom_convention convention;
+    transom_scale range_scale;
+    /// Not zero if the poses lead the other way, as view matrices do.
+    uint64_t world_to_camera;
+    /// `{n, rows, columns}` of colours or greys, of any size, with row 0 on top.
+    const transom_array* thumbnails;
+    /// From an eye to its picture. Null: smaller, the more cameras there are.
+    const double* size;
+    const float* color;
+    const transom_array* colors;
+    const char* name;
+    int32_t panel;
+    transom_colormap colormap;
+    const double* range_min;
+    const double* range_max;
+    const double* range_min_percentile;
+    const double* range_max_percentile;
+    const char* range_group;
+    const float* colormap_table;
+    uint64_t colormap_count;
+    transom_colormap_kind colormap_kind;
+    transom_bool colormap_reversed;
+    const char* label;
+    const double* opacity;
+    const transom_array* transform;
+    const double* transform_matrix;
+    const transom_plane* clip;
+} transom_cameras;
+
 /// Each adds a layer, in front of earlier ones where depth does not decide, and waits for its
 /// pipelines to be built. The viewer keeps the arrays alive. `layer` may be null.
 TRANSOM_C_API transom_status transom_viewer_add_image(transom_viewer* viewer,
@@ -472,6 +562,12 @@ TRANSOM_C_API transom_status transom_viewer_add_arrows(transom_viewer* viewer,
 TRANSOM_C_API transom_status transom_viewer_add_volume(transom_viewer* viewer,
                                                        const transom_volume* volume,
                                                        transom_layer** layer);
+TRANSOM_C_API transom_status transom_viewer_add_splats(transom_viewer* viewer,
+                                                       const transom_splats* splats,
+                                                       transom_layer** layer);
+TRANSOM_C_API transom_status transom_viewer_add_cameras(transom_viewer* viewer,
+                                                        const transom_cameras* cameras,
+                                                        transom_layer** layer);
 TRANSOM_C_API transom_status transom_viewer_add_shader(transom_viewer* viewer,
                                                        const transom_shader* shader,
                                                        transom_layer** layer);
@@ -496,6 +592,10 @@ TRANSOM_C_API transom_status transom_layer_set_arrows(transom_layer* layer,
                                                       const transom_arrows* arrows);
 TRANSOM_C_API transom_status transom_layer_set_volume(transom_layer* layer,
                                                       const transom_volume* volume);
+TRANSOM_C_API transom_status transom_layer_set_splats(transom_layer* layer,
+                                                      const transom_splats* splats);
+TRANSOM_C_API transom_status transom_layer_set_cameras(transom_layer* layer,
+                                                       const transom_cameras* cameras);
 TRANSOM_C_API transom_status transom_layer_set_shader(transom_layer* layer,
                                                       const transom_shader* shader);
 

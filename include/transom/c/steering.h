@@ -75,6 +75,10 @@ typedef struct transom_mouse {
 
 TRANSOM_C_API transom_status transom_viewer_get_mouse(const transom_viewer* viewer,
                                                       transom_mouse* mouse);
+/// Takes the oldest click of the left button, with what was under it. If there is none, all of
+/// `click` is zero, and otherwise `left` is set. A drag is no click. The last 256 are kept.
+TRANSOM_C_API transom_status transom_viewer_take_click(transom_viewer* viewer,
+                                                       transom_mouse* click);
 /// A key is "a" to "z", "0" to "9", "f1" to "f12", "space", "enter", "escape", "tab",
 /// "backspace", "left", "right", "up", "down", "shift", "control" or "alt".
 TRANSOM_C_API transom_status transom_viewer_key_down(const transom_viewer* viewer, const char* key,

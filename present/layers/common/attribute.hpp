@@ -140,4 +140,9 @@ private:
     const Attribute* leader_ = nullptr;
 };
 
+/// `last` if the view `ends_in_vectors`.
+inline Attribute::Axis axis_of_vectors(const View& view) {
+    return Attribute::ends_in_vectors(view) ? Attribute::Axis::last : Attribute::Axis::none;
+}
+
 } // namespace transom::present

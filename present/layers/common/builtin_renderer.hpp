@@ -53,11 +53,11 @@ public:
     [[nodiscard]] std::optional<Bounds> bounds_without_strays() const override;
     [[nodiscard]] bool is_searching() const final { return measurer_.is_searching(); }
     [[nodiscard]] Report report() const override;
-    [[nodiscard]] bool is_measuring() const final { return is_measuring_; }
+    [[nodiscard]] bool is_measuring() const override { return is_measuring_; }
     [[nodiscard]] bool has_skipped_measuring(bool has_legends) const final;
 
     void probe(const DrawContext& context, const IdWindow& ids, bool is_prepared) final;
-    [[nodiscard]] std::optional<Pick> pick() const final;
+    [[nodiscard]] std::optional<Pick> pick() const override;
 
 protected:
     /// Step 2. True if step 6 will cover the scissor with opaque pixels.

@@ -199,9 +199,7 @@ const Attribute& BuiltinSpec::add(AttributeIndex which, const char* option, cons
 
 const Attribute& BuiltinSpec::add_vectors(AttributeIndex which, const char* option,
                                           const View& view) {
-    const Attribute& attribute =
-        add(which, option, view,
-            Attribute::ends_in_vectors(view) ? Attribute::Axis::last : Attribute::Axis::none);
+    const Attribute& attribute = add(which, option, view, axis_of_vectors(view));
     if (attribute.channels() >= 2) {
         return attribute;
     }
@@ -288,9 +286,7 @@ void BuiltinSpec::add_indices(const View& view, std::uint32_t per_element, const
     }
     indices_per_element = per_element;
     // Read as an axis, the indices of one element cannot change their number in a resize.
-    const Attribute& attribute =
-        add(index_attribute, "indices", view,
-            Attribute::ends_in_vectors(view) ? Attribute::Axis::last : Attribute::Axis::none);
+    const Attribute& attribute = add(index_attribute, "indices", view, axis_of_vectors(view));
     const std::vector<std::size_t> shape = attribute.shape();
     const bool is_flat = attribute.components() == 1 && view.shape().rank() == 1;
     const bool fits = is_flat ? shape[0] % per_element == 0 : attribute.components() == per_element;

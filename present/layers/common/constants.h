@@ -27,6 +27,8 @@ const uint scratch_count = 4;
 // attribute's format is its index.
 const uint range_flags_id = 7, variant_id = 8, pass_flags_id = 9, view_flags_id = 10,
            layer_flags_id = 11;
+// For a shader whose work groups differ in size from one device to another.
+const uint threads_id = 12;
 
 // `layer_flags`: the options that several kinds of layer have.
 const uint is_transformed = 1, is_clipped = 2, has_knots = 4, has_instances = 8;

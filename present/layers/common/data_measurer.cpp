@@ -154,7 +154,8 @@ bool DataMeasurer::measure(const DrawContext& context, const ShaderInputs& input
     const OwnPass pass = planned_.own_pass.value_or(OwnPass{
         inputs.has_texture() ? Code(spirv::measure_texture_comp) : Code(spirv::measure_comp),
         *planned_.variant});
-    inputs.dispatch(context, pass.code, accesses::computing, {planned_.groups, 1}, pass.variant);
+    inputs.dispatch(context, pass.code, accesses::computing, {planned_.groups, 1},
+                    pass.variant | (pass.extends_usual ? *planned_.variant : 0));
     if (spec_.color_range().has_percentiles()) {
         find_percentiles(context, inputs);
     }

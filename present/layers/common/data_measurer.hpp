@@ -39,6 +39,8 @@ public:
         std::uint32_t variant;
         /// How many could have work.
         std::size_t threads;
+        /// Whether it includes measure.glsl, whose flags are then added to its variant.
+        bool extends_usual = false;
     };
 
     /// Whether the data as of that frame has been measured.

@@ -20,6 +20,8 @@ struct Placing {
     std::optional<glm::dmat4> fixed;
     /// The coordinates along the three axes, any of which may be empty, and then the transform's.
     std::vector<Attribute> attributes = std::vector<Attribute>(3);
+    /// So many more follow those, for `Placement::host_numbers`.
+    std::size_t others = 0;
     AnyArray values;
 };
 
@@ -163,6 +165,15 @@ void add_coordinates(LayerSpec& layer, const std::vector<View>& coordinates,
     }
 }
 
+Attribute& add_host_numbers(LayerSpec& layer, const char* option, const View& view) {
+    Placing& placing = placing_of(layer);
+    Attribute& attribute =
+        placing.attributes.emplace_back(layer, option, view, Attribute::Axis::none);
+    ++placing.others;
+    std::ranges::copy(attribute.arrays(), std::back_inserter(layer.arrays));
+    return attribute;
+}
+
 void PlacementReader::ask(const VulkanDevice& gpu, const LayerSpec& layer,
                           const vulkan::Lease& lease, Inquiry& inquiry) {
     const std::vector<Attribute>& attributes = layer.placing->attributes;
@@ -234,10 +245,14 @@ std::shared_ptr<const Placement> PlacementReader::take(const LayerSpec& layer) {
                                           coordinate_names[axis]));
         }
     }
+    const std::size_t first_other = attributes.size() - layer.placing->others;
+    for (std::size_t which = first_other; which < attributes.size(); ++which) {
+        placement.host_numbers.push_back(numbers(attributes[which], asked_[which]));
+    }
     std::vector<double> pose;
-    for (std::size_t which = 3; which < attributes.size(); ++which) {
+    for (std::size_t which = 3; which < first_other; ++which) {
         const std::vector<double> part = numbers(attributes[which], asked_[which]);
-        if (part.size() != (attributes.size() == 5 && which == 3 ? 3 : 4)) {
+        if (part.size() != (first_other == 5 && which == 3 ? 3 : 4)) {
             throw layer.error("its transform is no longer one whole matrix or pose; keep its "
                               "array's shape and count");
         }

@@ -16,6 +16,9 @@ constexpr std::size_t most_coordinates = std::size_t{1} << 20U;
 void add_transform(LayerSpec& layer, const Transform& transform);
 void add_coordinates(LayerSpec& layer, const std::vector<View>& coordinates,
                      const AnyArray& values);
+/// Has the host read all of a view's numbers too. Call it after the two above. The result is valid
+/// until the next call.
+Attribute& add_host_numbers(LayerSpec& layer, const char* option, const View& view);
 
 /// One for each layer that is drawn.
 class PlacementReader {

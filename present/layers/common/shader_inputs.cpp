@@ -45,15 +45,21 @@ Constants ShaderInputs::with_variant(std::optional<std::uint32_t> variant) const
     return constants;
 }
 
-void ShaderInputs::dispatch(const DrawContext& context, Code code, const Access& after,
-                            VkExtent2D groups, std::optional<std::uint32_t> variant) const {
+void ShaderInputs::bind_compute(const DrawContext& context, Code code,
+                                std::optional<std::uint32_t> variant, std::uint32_t threads) const {
     // No compute shader writes the image of ids or blends, so those must not make it a new
     // pipeline.
     Constants constants = with_variant(variant);
     constants[glsl::pass_flags_id] &= ~(glsl::pass_has_ids | glsl::pass_is_transparent);
+    constants[glsl::threads_id] = threads;
     vkCmdBindPipeline(context.commands, VK_PIPELINE_BIND_POINT_COMPUTE,
                       context.pipelines.compute(code, constants));
     bind_set(context, VK_PIPELINE_BIND_POINT_COMPUTE);
+}
+
+void ShaderInputs::dispatch(const DrawContext& context, Code code, const Access& after,
+                            VkExtent2D groups, std::optional<std::uint32_t> variant) const {
+    bind_compute(context, code, variant);
     vkCmdDispatch(context.commands, groups.width, groups.height, 1);
     barrier(context.commands, accesses::computing, after);
 }

@@ -48,6 +48,9 @@ public:
     /// is not the layer's own may need another `variant` than the layer's.
     void dispatch(const DrawContext& context, Code code, const Access& after, VkExtent2D groups,
                   std::optional<std::uint32_t> variant = std::nullopt) const;
+    /// For a dispatch of the caller's own. `threads` is the constant `threads_id`.
+    void bind_compute(const DrawContext& context, Code code, std::optional<std::uint32_t> variant,
+                      std::uint32_t threads = 0) const;
     void bind_graphics(const DrawContext& context, Code vertex, Code fragment, Raster raster,
                        std::optional<std::uint32_t> variant = std::nullopt) const;
 

@@ -37,8 +37,10 @@ public:
                             {region_.x + region_.width, region_.y + region_.height, 0}};
     }
 
-    [[nodiscard]] std::optional<Camera> camera(const vulkan::Lease& lease) const override {
-        return lease.get(spec_.options.pixels.array()).camera;
+    [[nodiscard]] std::optional<Rendering> rendering(const vulkan::Lease& lease) const override {
+        const vulkan::Leased pixels = lease.get(spec_.options.pixels.array());
+        return pixels.camera ? std::optional(Rendering{*pixels.camera, pixels.frame})
+                             : std::nullopt;
     }
 
     void draw_elements(const DrawContext& context) override {
@@ -72,6 +74,13 @@ private:
 
     [[nodiscard]] bool is_opaque() const noexcept {
         return spec_.attributes[color_attribute].channels() != 4;
+    }
+
+    /// Whether the panel has the camera of a newer image, which this one would not match.
+    [[nodiscard]] bool is_outdated(const DrawContext& context) const {
+        const std::optional<Rendering> own = rendering(context.lease);
+        return context.has_frames_camera && own &&
+               !sees_alike(to_matrices(own->camera, context.matrices.distance), context.matrices);
     }
 
     /// Where the region's first and last corner lie in the panel, on whole pixels.
@@ -118,7 +127,9 @@ private:
             low + glm::dvec2(context.scissor.extent.width, context.scissor.extent.height);
         const glm::ivec2 from = glm::clamp(corner + glm::min(start, end), low, high);
         const glm::uvec2 size =
-            glm::ivec2(glm::clamp(corner + glm::max(start, end), low, high)) - from;
+            is_outdated(context)
+                ? glm::ivec2(0)
+                : glm::ivec2(glm::clamp(corner + glm::max(start, end), low, high)) - from;
         shown_ = {{from.x, from.y}, {size.x, size.y}};
 
         AttributeBinding& pixels = bindings[color_attribute];
@@ -249,8 +260,9 @@ private:
         const double index = cell.y * block().row_pitch + cell.x;
         const bool is_inside = std::min(cell.x, cell.y) >= 0 && cell.x < region_.width &&
                                cell.y < region_.height && index < bindings[color_attribute].count;
-        return is_inside && !spec_.writes_ids ? static_cast<std::uint32_t>(index)
-                                              : glsl::no_element;
+        return is_inside && !spec_.writes_ids && !is_outdated(context)
+                   ? static_cast<std::uint32_t>(index)
+                   : glsl::no_element;
     }
 
     [[nodiscard]] std::vector<std::size_t> unravel(std::size_t index) const override {

@@ -34,10 +34,6 @@ std::string require_picture(const std::vector<std::size_t>& texels) {
                : "it must have a height and a width, of at most 1048576, and any channels last";
 }
 
-Attribute::Axis axis_of_vectors(const View& view) {
-    return Attribute::ends_in_vectors(view) ? Attribute::Axis::last : Attribute::Axis::none;
-}
-
 } // namespace
 
 MeshLayerSpec::MeshLayerSpec(const Mesh& mesh, bool as_field)

@@ -46,10 +46,10 @@ void check_array(const interop::VulkanDevice* gpu, const Binding& binding,
             is_block
                 ? "it is a texture, and the shader has a block there; declare a "
                   "sampler2D"
-                : base::worded(
-                      "it is an array, and the shader samples a texture there; make it "
-                      "with bridge.texture(), or declare a buffer",
-                      "it is an array, and the shader samples a texture there; declare a buffer"));
+                : base::worded("it is an array, and the shader samples a texture there; make it "
+                               "with bridge.texture(), or declare a buffer",
+                               "it is an array, and the shader samples a texture there; make it "
+                               "with viewer.texture(), or declare a buffer"));
     }
     if (binding.view.is_magnitude() || binding.view.element().size != array.element().size) {
         throw Error("only a vertex input takes a member or a magnitude; bind the whole array");

@@ -245,10 +245,82 @@ TEST_F(Steering, ThePanelClipsALayerFromAnySide) {
     press(80, 179);
     press(80, 225);
     ASSERT_TRUE(shows({false, true, true}));
-    press(135, 205);
+    press(115, 205);
     ASSERT_TRUE(shows({false, false, true}));
     press(100, 231);
     EXPECT_TRUE(shows({true, true, true}));
+}
+
+TEST_F(Steering, NoClickIsLostAndADragIsNone) {
+    viewer->add(transom::Image{array_of<float>({1, 2}, {3, 4})});
+    std::ignore = viewer->capture();
+    hands(to(100, 200) + "mousedown 1" + to(140, 200) + "mouseup 1 click 3");
+    for (const int x : {100, 400, 100}) {
+        hands(to(x, 200) + "click 1");
+        ASSERT_TRUE(eventually([&] {
+            const auto hovered = viewer->mouse().hovered;
+            return hovered && hovered->index[1] == (x > 300 ? 1 : 0);
+        }));
+    }
+    settle();
+    for (const double value : {3, 4, 3}) {
+        const transom::Mouse click = viewer->clicked().value_or(transom::Mouse{});
+        EXPECT_TRUE(click.left);
+        EXPECT_EQ(click.hovered.value_or(transom::Picked{}).value, Doubles{value});
+    }
+    EXPECT_FALSE(viewer->clicked());
+}
+
+TEST_F(Steering, AClickOnACameraLooksThroughIt) {
+    viewer->set_camera({.position = {{0, 0, 4}}, .target = {{0, 0, 0}}, .field_of_view = 90});
+    // Both look along -z. The second's picture lies about (2, 1, 0).
+    const auto poses = array_of<double>(
+        {2, 3, 4}, {1, 0, 0, -2, 0, -1, 0, 0, 0, 0, -1, 1, 1, 0, 0, 2, 0, -1, 0, 1, 0, 0, -1, 1});
+    viewer->add(transom::Cameras{.poses = poses,
+                                 .intrinsics = array_of<float>({4}, {300, 310, 140, 105}),
+                                 .width = 300,
+                                 .height = 200,
+                                 .thumbnails = array_of<float>({2, 1, 1}, {0.2F, 0.8F}),
+                                 .size = 1});
+    std::ignore = viewer->capture();
+    hands(to(400, 150) + "click 1");
+    std::optional<transom::Mouse> click;
+    ASSERT_TRUE(eventually([&] { return (click = viewer->clicked()).has_value(); }));
+    const transom::Picked picked =
+        click.value_or(transom::Mouse{}).hovered.value_or(transom::Picked{});
+    EXPECT_EQ(picked.index, Indices{1});
+    EXPECT_EQ(picked.position, (Doubles{2, 1, 1}));
+
+    const transom::Camera now = viewer->camera(transom::Convention::opencv);
+    const Doubles view = {1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -1, 0, -2, 1, 1, 1};
+    for (std::size_t index = 0; index < view.size(); ++index) {
+        EXPECT_NEAR(now.view64[index], view[index], 1e-12) << index;
+    }
+    // The panel is twice the size of its picture, and a pixel's centre is at a whole number.
+    EXPECT_EQ((Doubles{now.fx64, now.fy64, now.cx64, now.cy64}), (Doubles{600, 620, 280.5, 210.5}));
+    EXPECT_EQ(pixels_of(viewer->capture(600, 400))[120'300], background);
+}
+
+TEST_F(Steering, HoveringFindsTheLayerAndTheIndexOfASplat) {
+    viewer->set_camera({.position = {{0, 0, 4}}, .target = {{0, 0, 0}}, .field_of_view = 90});
+    const auto add = [&](const char* name, float z) {
+        return viewer->add(
+            transom::Splats{.means = array_of<float>({2, 3}, {-2, 0, 0, 2 - z / 2, 1 - z / 4, z}),
+                            .quats = array_of<float>({2, 4}, {1, 0, 0, 0, 1, 0, 0, 0}),
+                            .scales = array_of<float>({2, 3}, std::vector<float>(6, 0.3F)),
+                            .opacities = array_of<float>({2}, {0.9F, 0.9F}),
+                            .colors = array_of<float>({2}, {5, 7 + z}),
+                            .name = name});
+    };
+    add("behind", -1);
+    const transom::Layer front = add("in front", 0);
+    for (const auto& [layer, value] : {std::pair("in front", 7.0), std::pair("behind", 6.0)}) {
+        const auto picked = hover_over_two_one().value_or(transom::Picked{});
+        EXPECT_EQ(std::tie(picked.layer, picked.index, picked.value),
+                  std::tuple(layer, Indices{1}, Doubles{value}));
+        EXPECT_NEAR(viewer->mouse().position[2], value - 7, 0.01);
+        front.remove();
+    }
 }
 
 TEST_F(Steering, HoveringFindsTheNearestElementOfEachLayer) {

@@ -1,0 +1,211 @@
+// Cameras are few, and a click must look through one exactly. So the host reads their numbers with
+// the layer's placement, and works out each frustum's points in double precision.
+#include "base/camera_check.hpp"
+#include "present/layers/cameras/cameras_spec.hpp"
+#include "present/layers/cameras/parameters.h"
+#include "present/layers/common/builtin_renderer.hpp"
+#include "present/shader/spirv/layouts.hpp"
+
+#include <spirv/frusta_frag.hpp>
+#include <spirv/frusta_vert.hpp>
+#include <spirv/thumbnails_frag.hpp>
+#include <spirv/thumbnails_vert.hpp>
+
+#include <glm/gtc/type_ptr.hpp>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace transom::present {
+namespace {
+
+using Frustum = std::array<glm::dvec3, glsl::cameras::frustum_points>;
+
+/// `length` runs from the eye to the picture.
+Frustum frustum_of(const Pinhole& pinhole, double length) {
+    const auto at = [&](double across, double down) {
+        const glm::dvec2 slope =
+            (glm::dvec2(across, down) * pinhole.size - pinhole.centre) / pinhole.focal;
+        return glm::dvec3(pinhole.pose * glm::dvec4(length * slope, length, 1));
+    };
+    return {pinhole.pose[3], at(0, 0),   at(1, 0),      at(1, 1),
+            at(0, 1),        at(0.3, 0), at(0.5, -0.2), at(0.7, 0)};
+}
+
+void widen(std::optional<Bounds>& box, glm::dvec3 point) {
+    box =
+        box ? Bounds{glm::min(box->low, point), glm::max(box->high, point)} : Bounds{point, point};
+}
+
+/// The more cameras there are, the smaller they are. One alone looks at something near the origin.
+double usual_length(const std::vector<std::optional<Pinhole>>& pinholes) {
+    std::optional<Bounds> eyes;
+    for (const std::optional<Pinhole>& pinhole : pinholes) {
+        if (pinhole) {
+            widen(eyes, pinhole->pose[3]);
+        }
+    }
+    const double spread = eyes ? length_of(eyes->high - eyes->low) : 0;
+    const double scale = spread > 0 ? spread : eyes ? length_of(eyes->low) : 0;
+    return (scale > 0 ? scale : 1) * std::clamp(0.5 / std::sqrt(pinholes.size() + 1), 0.01, 0.1);
+}
+
+class CamerasLayerRenderer final : public BuiltinRenderer {
+public:
+    CamerasLayerRenderer(const VulkanDevice& device, const CamerasLayerSpec& spec)
+        : BuiltinRenderer(device, spec), spec_(spec) {
+        marks_variant.reset();
+        has_place = false;
+    }
+
+    std::optional<Bounds> bounds(const vulkan::Lease* lease) override {
+        if (lease == nullptr) {
+            return bounds_;
+        }
+        if (read_ != shared_placement()) {
+            pinholes_ = spec_.pinholes(placement());
+            length_ = spec_.options.size.value_or(usual_length(pinholes_));
+            read_ = shared_placement();
+            bounds_.reset();
+            for (const std::optional<Pinhole>& pinhole : pinholes_) {
+                if (pinhole) {
+                    std::ranges::for_each(frustum_of(*pinhole, length_),
+                                          [&](glm::dvec3 point) { widen(bounds_, point); });
+                }
+            }
+        }
+        return bounds_;
+    }
+
+    void draw_elements(const DrawContext& context) override {
+        if (spec_.thumbnails) {
+            bind(context, spirv::thumbnails_vert, spirv::thumbnails_frag,
+                 {.topology = Topology::triangles});
+            vkCmdDraw(context.commands, vertices(count_, 6), 1, 0, 0);
+        }
+        bind(context, spirv::frusta_vert, spirv::frusta_frag, {.topology = Topology::triangles});
+        vkCmdDraw(context.commands,
+                  vertices(count_, std::size_t{6} * glsl::cameras::frustum_segments), 1, 0, 0);
+    }
+
+    [[nodiscard]] std::optional<Pick> pick() const override {
+        std::optional<Pick> found = BuiltinRenderer::pick();
+        if (found && found->picked.index[0] < pinholes_.size()) {
+            if (const std::optional<Pinhole>& pinhole = pinholes_[found->picked.index[0]]) {
+                found->picked.position.assign(&pinhole->pose[3].x, &pinhole->pose[3].w);
+                found->camera = camera_of(*pinhole);
+                found->text += "\nClick to look through it";
+            }
+        }
+        return found;
+    }
+
+private:
+    /// In the world. Unset if the layer's transform flattens it.
+    [[nodiscard]] std::optional<Camera> camera_of(const Pinhole& pinhole) const {
+        const glm::dmat4 pose = placement().transform.value_or(glm::dmat4(1)) * pinhole.pose;
+        glm::dmat4 view = inverse_of(pose);
+        view[3] = {glm::dmat3(view) * -glm::dvec3(pose[3]), 1};
+        if (!std::isfinite(length_of(view[0] + view[1] + view[2] + view[3]))) {
+            return std::nullopt;
+        }
+        Camera camera = {.width = static_cast<int>(pinhole.size.x),
+                         .height = static_cast<int>(pinhole.size.y),
+                         .convention = Convention::opencv,
+                         .fx64 = pinhole.focal.x,
+                         .fy64 = pinhole.focal.y,
+                         .cx64 = pinhole.centre.x - 0.5,
+                         .cy64 = pinhole.centre.y - 0.5,
+                         .position64 = {pose[3].x, pose[3].y, pose[3].z}};
+        std::copy_n(glm::value_ptr(view), 16, camera.view64);
+        base::fill_floats(camera);
+        return camera;
+    }
+
+    [[nodiscard]] std::vector<std::size_t> unravel(std::size_t index) const override {
+        return {index};
+    }
+
+    /// Cuts `count_` to the cameras that have a colour and a thumbnail.
+    glm::uvec2 bind_live_items(const vulkan::Lease& lease) {
+        count_ = pinholes_.size();
+        AttributeBinding& texels = bindings[auxiliary_attribute] = spec_.thumbnails.bind(lease);
+        const glm::uvec2 size =
+            spec_.thumbnails ? glm::uvec2(texels.shape[2], texels.shape[1]) : glm::uvec2(1);
+        count_ = spec_.thumbnails ? std::min<std::size_t>(count_, texels.count / size.x / size.y)
+                                  : count_;
+        if (AttributeBinding& colors = bindings[color_attribute];
+            spec_.attributes[color_attribute]) {
+            count_ = std::min<std::size_t>(count_, colors.count);
+            colors.set_count(count_);
+        }
+        return size;
+    }
+
+    void write_points(const DrawContext& context) {
+        const std::size_t bytes = sizeof(glm::vec4) * glsl::cameras::frustum_points *
+                                  std::bit_ceil(std::max<std::size_t>(count_, 64));
+        if (bytes > points_bytes_) {
+            points_ =
+                interop::make_buffer(gpu, bytes, layer_buffer_usage, interop::Placement::host);
+            gpu.labels().name(points_.handle.get(), "layer: frusta");
+            points_bytes_ = bytes;
+        }
+        const glm::dmat4 to_world = placement().transform.value_or(glm::dmat4(1));
+        auto* next = static_cast<glm::vec4*>(points_.mapped);
+        Tally unsound;
+        for (std::size_t camera = 0; camera < count_; ++camera) {
+            const std::optional<Pinhole>& pinhole = pinholes_[camera];
+            if (!pinhole) {
+                unsound = {unsound.count + 1, unsound.count > 0 ? unsound.first : unravel(camera)};
+                next = std::fill_n(next, glsl::cameras::frustum_points, glm::vec4(NAN));
+                continue;
+            }
+            // From the camera's own eye, its thumbnail would hide all that it sees.
+            const glm::dmat4 pose = to_world * pinhole->pose;
+            const bool is_shown = length_of(glm::dvec3(pose[3]) - context.matrices.eye) >
+                                  length_ * length_of(pose[2]);
+            for (const glm::dvec3& point : frustum_of(*pinhole, length_)) {
+                *next++ = {local().point(point), is_shown ? 1 : 0};
+            }
+        }
+        // Poses that no frame has written are not the user's mistake.
+        left_out = context.lease.get(spec_.options.poses.array()) ? unsound : Tally();
+    }
+
+    bool configure(const DrawContext& context) override {
+        bounds(&context.lease);
+        const glm::uvec2 thumbnail_size = bind_live_items(context.lease);
+        write_points(context);
+        const Scalar channel = spec_.thumbnails ? spec_.thumbnails.scalar() : Scalar::f32;
+        set_parameters(
+            glsl::cameras::Parameters{.points_address = glsl::split_address(points_.address),
+                                      .thumbnail_size = thumbnail_size,
+                                      .half_width = 0.75F * context.pixel_scale,
+                                      .cameras = static_cast<std::uint32_t>(count_),
+                                      .full_intensity = is_floating(channel)     ? 1.0F
+                                                        : channel == Scalar::u16 ? 65535.0F
+                                                                                 : 255.0F});
+        return false;
+    }
+
+    const CamerasLayerSpec& spec_;
+    /// What the next three were made from.
+    std::shared_ptr<const Placement> read_;
+    std::vector<std::optional<Pinhole>> pinholes_;
+    double length_ = 1;
+    std::optional<Bounds> bounds_;
+    std::size_t count_ = 0;
+    interop::Buffer points_;
+    std::size_t points_bytes_ = 0;
+};
+
+} // namespace
+
+std::unique_ptr<LayerRenderer> CamerasLayerSpec::make_renderer(const VulkanDevice& gpu,
+                                                               Program*) const {
+    return std::make_unique<CamerasLayerRenderer>(gpu, *this);
+}
+
+} // namespace transom::present

@@ -1,0 +1,112 @@
+// What project.comp makes of a splat, and the buffers that the other shaders pass on. splats.cpp says how.
+#include "../../render/sort.h"
+
+layout(push_constant) uniform Pushed {
+    Part part;
+};
+
+const bool is_solid = (variant & shows_ellipsoids) != 0;
+// A footprint has so many records of `own_scratch`.
+const uint footprint_records = is_solid ? 3 : 2;
+
+// These three are gsplat's. A pixel ends before the splat that would leave it less light than the last.
+const float least_alpha = 1.0 / 255;
+const float greatest_alpha = 0.999;
+const float least_clearness = 1e-4;
+// An ellipsoid is the surface on which a splat's opacity has fallen to this.
+const float ellipsoid_alpha = 0.1;
+
+// A splat as the panel sees it. At an offset `d` from the centre, its alpha is the opacity times
+// 2^-|whitened(d)|^2. This form stays exact for a needle, where the inverse covariance would not.
+struct Footprint {
+    // In the panel's pixels.
+    vec2 centre;
+    vec3 whitening;
+    // Along the camera's axis.
+    float depth;
+    vec3 color;
+    float opacity;
+};
+
+vec2 whitened(vec3 whitening, vec2 offset_from_centre) {
+    return vec2(dot(whitening.xy, offset_from_centre), whitening.z * offset_from_centre.y);
+}
+
+// The square of the whitened distance at which it ends.
+float reach_of(float opacity) {
+    return log2(max(opacity, 1e-9) / (is_solid ? ellipsoid_alpha : least_alpha));
+}
+
+uvec2 pack_paint(vec3 color, float opacity) {
+    color = min(color, 6e4);
+    return uvec2(packHalf2x16(color.rg), packHalf2x16(vec2(color.b, 0)) | uint(opacity * 65535 + 0.5) << 16);
+}
+
+float opacity_in(uint last_word) {
+    return float(int(last_word >> 16)) * (1.0 / 65535);
+}
+
+Footprint unpack_footprint(uvec4 first, uvec4 second) {
+    return Footprint(uintBitsToFloat(first.xy), uintBitsToFloat(uvec3(first.zw, second.x)), uintBitsToFloat(second.y),
+                     vec3(unpackHalf2x16(second.z), unpackHalf2x16(second.w).x), opacity_in(second.w));
+}
+
+uvec4 footprint_record(uint splat, uint which) {
+    return read_scratch(own_scratch, footprint_records * splat + which, 4);
+}
+
+Footprint read_footprint(uint splat) {
+    return unpack_footprint(footprint_record(splat, 0), footprint_record(splat, 1));
+}
+
+// An ellipsoid's third record: its middle's depth rises by the first two along the whitened axes, and the
+// third is its thickness along the ray.
+vec3 read_relief(uint splat) {
+    return uintBitsToFloat(footprint_record(splat, 2).xyz);
+}
+
+// The first tile's column and row, and then how many there are of each, in 16 bits each. Zero if it has none.
+TwoWords rectangle_of(uint splat) {
+    return TwoWords(advance(parameters.rectangles_address, splat, 8));
+}
+
+uvec2 halves_of(uint word) {
+    return uvec2(word & 0xffffu, word >> 16);
+}
+
+// A key and a splat. Once tiles are counted, the key is the pairs of its run up to its own last.
+TwoWords entry_at(uint slot) {
+    return TwoWords(advance(parameters.entries_address, slot, 8));
+}
+
+layout(buffer_reference, buffer_reference_align = 4) buffer CensusBuffer {
+    Census census;
+    uint run_pairs[];
+};
+
+// A tile that is closed lets no more light through.
+const uint untouched_tile = 0, open_tile = 1, closed_tile = 2;
+
+layout(buffer_reference, buffer_reference_align = 8) buffer Tiles {
+    // How many pairs the sort has kept.
+    uint pairs;
+    // For each tile, its state and its first sorted pair. One more follows the last.
+    uvec2 at[];
+};
+
+// Its light so far, and then the share that gets through. That is negated once it has ended.
+FourWords pixel_at(uint tile, uvec2 within) {
+    return FourWords(advance(part.pixels_address, tile * tile_pixels + within.y * tile_side + within.x, 16));
+}
+
+// The splat that gives most of its light, and that share. For ellipsoids, the nearest and its negated depth.
+TwoWords pick_at(uint tile, uvec2 within) {
+    return TwoWords(advance(part.picks_address, tile * tile_pixels + within.y * tile_side + within.x, 8));
+}
+
+#ifndef TRANSOM_IN_FRAGMENT
+// Of a work group that is dispatched by `in_rows`.
+uint group_number() {
+    return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+}
+#endif

@@ -1,0 +1,81 @@
+// What the Splats layer tells its shaders. Shared by C++ and GLSL: see common/glsl_types.hpp.
+#ifdef __cplusplus
+#pragma once
+#include "present/layers/common/glsl_types.hpp"
+namespace transom::present::glsl::splats {
+#endif
+
+// The flags of `variant`. The lowest byte is left to measure.glsl. `degree_shift` leads to the
+// harmonics' degree. With `has_rest` all but their first coefficient are in a second array.
+const uint has_log_scales = 1u << 8, has_logits = 1u << 9, is_compensated = 1u << 10;
+const uint has_harmonics = 1u << 11, has_rest = 1u << 12, degree_shift = 13;
+const uint model_flags = 0x7fu << 8;
+const uint shows_depth = 1u << 15, shows_ellipsoids = 1u << 16;
+// Whether blending keeps each pixel's splat, and whether it stops at what other layers have drawn.
+const uint picks = 1u << 17, meets_depths = 1u << 18;
+
+// A tile has so many pixels along a side.
+const uint tile_side = 16, tile_pixels = 256;
+// Tiles are counted for a run of so many splats, which follow each other in depth.
+const uint run_splats = 256, run_threads = 32;
+// The threads of the shaders that take a splat each, and the pairs that a thread of
+// list_tiles.comp takes.
+const uint splat_threads = 128, pairs_of_a_thread = 16;
+
+struct Parameters {
+    // Its upper left turns a direction from the camera's space into the layer's own.
+    mat4 to_own;
+    // Of the sort's entries and of the splats' rectangles of tiles.
+    uvec2 entries_address;
+    uvec2 rectangles_address;
+    // The layer's first splat among all that are sorted together.
+    uint first;
+    // No nearer splat is drawn.
+    float nearest;
+    // With `shows_depth`: the depths at the ends of the colormap.
+    vec2 depth_ends;
+};
+
+// What count_tiles.comp tells the host. The pairs of each run follow it.
+struct Census {
+    // The splats that are in view.
+    uint splats;
+    // The depths at `Part::shares`.
+    float low_depth;
+    float high_depth;
+};
+
+// The push constants, for one part of the pairs.
+struct Part {
+    uvec2 census_address;
+    // For each run, the number of its first pair, modulo 2^32.
+    uvec2 run_starts_address;
+    // Of where the pairs are written, before they are sorted.
+    uvec2 pairs_address;
+    uvec2 tiles_address;
+    uvec2 rounds_address;
+    uvec2 pixels_address;
+    uvec2 picks_address;
+    // For each layer, its first splat and its `layer_bits`.
+    uvec2 owners_address;
+    // Along x and y.
+    uvec2 tiles;
+    // Of the splats in view, from the nearest on.
+    vec2 shares;
+    uint owners;
+    uint first_run;
+    uint runs;
+    // Modulo 2^32.
+    uint first_pair;
+    uint pairs;
+    // The record of `table_scratch` at which the sorted pairs start.
+    uint first_sorted;
+    // A dispatch of blend_tiles.comp takes so many of a tile's splats, after those of earlier
+    // rounds.
+    uint round_splats;
+    uint earlier_rounds;
+};
+
+#ifdef __cplusplus
+} // namespace transom::present::glsl::splats
+#endif
