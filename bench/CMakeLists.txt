@@ -3,7 +3,7 @@ include(Shaders)
 add_library(transom_benchmarks STATIC
     antialiasing.cpp bare.cpp bare_image.cpp bare_read.cpp benchmarks.cpp bodies.cpp drawing.cpp
     full_load.cpp handoff.cpp instances.cpp points.cpp redrawn.cpp reload.cpp rounds.cpp scaling.cpp
-    simulation.cpp watching.cpp)
+    simulation.cpp splat_scene.cpp splats.cpp watching.cpp)
 target_link_libraries(transom_benchmarks PUBLIC transom_probe transom::transom Threads::Threads)
 target_link_libraries(transom_benchmarks PRIVATE transom_deps::glm)
 # The baseline draws with the very shaders that it is compared with.
@@ -12,6 +12,8 @@ transom_embed_shader(transom_benchmarks image_frag ../present/layers/image/image
 transom_embed_shader(transom_benchmarks full_screen_vert ../present/layers/shader/full_screen.vert)
 transom_embed_shader(transom_benchmarks point_list_vert point_list.vert)
 transom_embed_shader(transom_benchmarks point_list_frag point_list.frag)
+transom_embed_shader(transom_benchmarks splat_quads_vert splat_quads.vert)
+transom_embed_shader(transom_benchmarks splat_quads_frag splat_quads.frag)
 transom_embed_shader(transom_benchmarks bare_read_comp bare_read.comp)
 
 find_package(benchmark QUIET)

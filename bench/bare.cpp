@@ -47,7 +47,9 @@ VkDescriptorSet allocate_set(const probe::Context& context, VkDescriptorPool poo
 BarePipeline build_bare_pipeline(const probe::Context& context,
                                  std::span<const std::uint32_t> vertex,
                                  std::span<const std::uint32_t> fragment, VkExtent2D picture,
-                                 const VkSpecializationInfo* constants, bool draws_points) {
+                                 const VkSpecializationInfo* constants, Primitives primitives) {
+    const bool draws_points = primitives == Primitives::points;
+    const bool blends = primitives == Primitives::blended_quads;
     std::vector<VkDescriptorSetLayoutBinding> bindings = {
         {0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_ALL}};
     for (std::uint32_t view = 0; view < bare_views; ++view) {
@@ -85,8 +87,9 @@ BarePipeline build_bare_pipeline(const probe::Context& context,
         .depthCompareOp = VK_COMPARE_OP_LESS};
     const VkPipelineInputAssemblyStateCreateInfo assembly = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-        .topology =
-            draws_points ? VK_PRIMITIVE_TOPOLOGY_POINT_LIST : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+        .topology = draws_points ? VK_PRIMITIVE_TOPOLOGY_POINT_LIST
+                    : blends     ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP
+                                 : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
     const VkViewport viewport = {
         0, 0, static_cast<float>(picture.width), static_cast<float>(picture.height), 0, 1};
     const VkRect2D scissor = {{}, picture};
@@ -103,11 +106,17 @@ BarePipeline build_bare_pipeline(const probe::Context& context,
     const VkPipelineMultisampleStateCreateInfo samples = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
         .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
-    const VkPipelineColorBlendAttachmentState opaque = {.colorWriteMask = 0xf};
+    const VkPipelineColorBlendAttachmentState colours = {
+        .blendEnable = blends ? VK_TRUE : VK_FALSE,
+        .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+        .dstColorBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+        .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+        .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA,
+        .colorWriteMask = 0xf};
     const VkPipelineColorBlendStateCreateInfo blend = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
         .attachmentCount = 1,
-        .pAttachments = &opaque};
+        .pAttachments = &colours};
     const VkPipelineRenderingCreateInfo targets = {
         VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,         nullptr, 0, 1, &format,
         draws_points ? VK_FORMAT_D32_SFLOAT : VK_FORMAT_UNDEFINED};

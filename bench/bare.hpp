@@ -27,13 +27,16 @@ constexpr std::uint32_t first_bare_view = transom::present::glsl::first_texel_bi
 constexpr std::uint32_t bare_views =
     transom::present::glsl::first_scratch_view + transom::present::glsl::scratch_count;
 
-/// Opaque triangles, with push constants, one uniform block and those. Points have a depth test,
-/// and an input of three floats and one of four bytes.
+/// Triangles are opaque. Points have a depth test, and an input of three floats and one of four
+/// bytes. Quads are strips, with premultiplied alpha.
+enum class Primitives { triangles, points, blended_quads };
+
+/// With push constants, one uniform block and the texel buffers.
 BarePipeline build_bare_pipeline(const probe::Context& context,
                                  std::span<const std::uint32_t> vertex,
                                  std::span<const std::uint32_t> fragment, VkExtent2D picture,
                                  const VkSpecializationInfo* constants = nullptr,
-                                 bool draws_points = false);
+                                 Primitives primitives = Primitives::triangles);
 
 /// What a baseline draws into.
 class BareTarget {

@@ -37,6 +37,8 @@ const std::vector<cli::Benchmark>& cli::benchmarks() {
         {"antialiasing", antialiasing, true, 5, 5},
         {"large_image", large_image, true, 1.5, 1.5},
         {"instances", instances, true, 1, 1},
+        {"splats", splats, false, 2, 2},
+        {"splats_scaling", splats_scaling, true, 10, 10},
         {"image_scaling", of<scaling, Layer::image>, true, 10, 10},
         {"surface_scaling", of<scaling, Layer::surface>, true, 10, 10},
         {"lines_scaling", of<scaling, Layer::lines>, true, 10, 10},

@@ -80,8 +80,9 @@ Figure points(const Settings& settings) {
     const probe::Buffer vertices = device.context().make_buffer(sizeof(Dot) * dots.size(), false);
     upload_to(device.context(), vertices, dots.data());
     const BareTarget target(device.context(), screen, true);
-    const BarePipeline pipeline = build_bare_pipeline(
-        device.context(), spirv::point_list_vert, spirv::point_list_frag, screen, nullptr, true);
+    const BarePipeline pipeline =
+        build_bare_pipeline(device.context(), spirv::point_list_vert, spirv::point_list_frag,
+                            screen, nullptr, Primitives::points);
     probe::Commands commands(device.context());
     const std::array<float, 16> matrix = view_projection(ours.viewer().camera());
     const auto draw = [&] {

@@ -71,6 +71,8 @@ Figure points_4k(const Settings& settings);
 Figure hovering(const Settings& settings);
 Figure large_image(const Settings& settings);
 Figure instances(const Settings& settings);
+Figure splats(const Settings& settings);
+Figure splats_scaling(const Settings& settings);
 Figure scaling(const Settings& settings, Layer layer);
 Figure reload(const Settings& settings);
 

@@ -77,10 +77,10 @@ TEST_F(Command, BenchGivesEveryFigureBesideItsBaseline) {
     std::vector<std::string> arguments = {"bench", "--json", "--quick", "--backend", backend()};
     // These reach the compute device just as `points_scaling` does, so one machine is enough.
     for (const std::string name :
-         {"points_4k", "hovering", "antialiasing", "large_image", "instances", "image_scaling",
-          "surface_scaling", "lines_scaling", "mesh_scaling", "arrows_scaling", "volume_scaling",
-          "cells_scaling", "cut_cells_scaling", "instances_scaling", "stretched_image_scaling",
-          "stretched_volume_scaling"}) {
+         {"points_4k", "hovering", "antialiasing", "large_image", "instances", "splats",
+          "splats_scaling", "image_scaling", "surface_scaling", "lines_scaling", "mesh_scaling",
+          "arrows_scaling", "volume_scaling", "cells_scaling", "cut_cells_scaling",
+          "instances_scaling", "stretched_image_scaling", "stretched_volume_scaling"}) {
         if (machine().name == "host") {
             expected += name + " ";
         } else {
