@@ -22,7 +22,7 @@ const float too_dim = 1.0 / 1024;
 const float farthest = 3e38;
 
 shared uvec4 batch[threads * footprint_records];
-shared uint batch_splats[threads];
+shared uvec2 batch_pairs[threads];
 // The last batch at whose start any pixel was open.
 shared uint open_at;
 
@@ -108,15 +108,27 @@ bool is_open() {
     return clearest > too_dim;
 }
 
-uint splat_in_list(uint at, uint first_sorted) {
-    return read_scratch(table_scratch, first_sorted + at, 2).y;
-}
+// The bit of a pair's key that is set if the splat touches the thread's block.
+uint own_block_bit;
 
+// Each thread picks its own splats out of 32, and then takes one after another, so that few threads idle.
 void blend_alone(uint first, uint end) {
-    uint first_sorted = part.first_sorted;
-    for (uint at = first; at < end && is_open(); ++at) {
-        uint splat = splat_in_list(at, first_sorted);
-        add_splat(read_footprint(splat), splat, is_solid ? read_relief(splat) : vec3(0));
+    uint tile_bits = part.tile_bits;
+    uint last = part.first_sorted + end - 1;
+    for (uint at = part.first_sorted + first; at <= last && is_open(); at += 32) {
+        uint own = 0;
+        [[unroll]] for (uint which = 0; which < 32; ++which) {
+            own |= mix(1u << which, 0u, (read_record(min(at + which, last)).x & own_block_bit) == 0);
+        }
+        own = (own | mix(0u, ~0u, (tile_bits & own_block_bit) != 0)) & ~0u >> 31 - min(last - at, 31);
+        // The test is at the end, as a CPU driver runs a loop's whole body once more to leave it.
+        do {
+            if (own != 0) {
+                uint splat = read_record(at + findLSB(own)).y;
+                add_splat(read_footprint(splat), splat, is_solid ? read_relief(splat) : vec3(0));
+            }
+            own &= own - 1;
+        } while (own != 0);
     }
 }
 
@@ -126,10 +138,10 @@ void blend_in_batches(uint first, uint end) {
         if (is_open()) {
             open_at = at;
         }
-        uint splat = splat_in_list(min(at + thread, end - 1), part.first_sorted);
-        batch_splats[thread] = splat;
+        uvec2 pair = read_record(part.first_sorted + min(at + thread, end - 1));
+        batch_pairs[thread] = uvec2(pair.x | part.tile_bits, pair.y);
         for (uint record = 0; record < footprint_records; ++record) {
-            batch[footprint_records * thread + record] = footprint_record(splat, record);
+            batch[footprint_records * thread + record] = footprint_record(pair.y, record);
         }
         barrier();
         if (open_at != at) {
@@ -138,24 +150,28 @@ void blend_in_batches(uint first, uint end) {
         uint count = is_open() ? min(threads, end - at) : 0;
         for (uint which = 0; which < count; ++which) {
             uint record = footprint_records * which;
-            add_splat(unpack_footprint(batch[record], batch[record + 1]), batch_splats[which], uintBitsToFloat(batch[record + footprint_records - 1].xyz));
+            if ((batch_pairs[which].x & own_block_bit) != 0) {
+                add_splat(unpack_footprint(batch[record], batch[record + 1]), batch_pairs[which].y, uintBitsToFloat(batch[record + footprint_records - 1].xyz));
+            }
         }
         barrier();
     }
 }
 
 void main() {
-    uint tile = gl_WorkGroupID.y * part.tiles.x + gl_WorkGroupID.x;
-    Tiles tiles = Tiles(part.tiles_address);
-    uint state = tiles.at[tile].x;
-    uint first = tiles.at[tile].y + part.earlier_rounds * part.round_splats;
-    uint end = min(tiles.at[tile + 1].y, first + part.round_splats);
+    // A CPU driver gives each core one run of work groups, so the rows are shuffled, by a prime.
+    uvec2 place = uvec2(gl_WorkGroupID.x, gl_WorkGroupID.y * 4099 % part.tiles.y);
+    uint tile = place.y * part.tiles.x + place.x;
+    uint state = read_tile(tile).x;
+    uint first = read_tile(tile).y + part.earlier_rounds * part.round_splats;
+    uint end = min(read_tile(tile + 1).y, first + part.round_splats);
     if (first >= end || state == closed_tile) {
         return;
     }
     uint thread = gl_LocalInvocationID.x;
     uvec2 within = side * uvec2(thread % (tile_side / side), thread / (tile_side / side));
-    ivec2 in_panel = ivec2(gl_WorkGroupID.xy * tile_side + within);
+    ivec2 in_panel = ivec2(place * tile_side + within);
+    own_block_bit = 1u << 16 + within.y / block_side * 4 + within.x / block_side;
     // Only ellipsoids have edges to smooth.
     corner = vec2(in_panel) + 0.5 - (is_solid ? draw.jitter * draw.viewport.zw / 2 : vec2(0));
     ivec2 room = ivec2(draw.viewport.zw) - in_panel;
@@ -211,6 +227,6 @@ void main() {
     }
     barrier();
     if (thread == 0) {
-        tiles.at[tile].x = open_at == end ? open_tile : closed_tile;
+        word_of_tile(tile, 0).bits = open_at == end ? open_tile : closed_tile;
     }
 }

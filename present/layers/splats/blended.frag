@@ -39,7 +39,7 @@ void main() {
     vec2 in_panel = clamp(gl_FragCoord.xy - draw.viewport.xy, vec2(0.5), draw.viewport.zw - 0.5);
     uvec2 pixel = uvec2(ivec2(in_panel));
     uint tile = pixel.y / tile_side * part.tiles.x + pixel.x / tile_side;
-    bool is_drawn = Tiles(part.tiles_address).at[tile].x != untouched_tile;
+    bool is_drawn = read_tile(tile).x != untouched_tile;
     float depth = 1;
     uvec2 pick = uvec2(no_element, 0);
     if ((variant & picks) != 0) {

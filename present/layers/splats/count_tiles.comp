@@ -7,7 +7,7 @@
 #include "footprints.glsl"
 
 layout(local_size_x = run_threads) in;
-#include "../../render/group_sum.glsl"
+#include "group_sum.glsl"
 
 const uint share = run_splats / run_threads;
 
@@ -20,8 +20,8 @@ void main() {
     uint own = 0;
     [[unroll]] for (uint turn = 0; turn < share; ++turn) {
         if (first + turn < splats) {
-            uvec2 entry = entry_at(first + turn).bits;
-            uvec2 size = halves_of(rectangle_of(entry.y).bits.y);
+            uvec2 entry = read_entry(first + turn);
+            uvec2 size = halves_of(read_rectangle(entry.y).y);
             own += size.x * size.y;
             if ((variant & shows_depth) != 0 && first + turn == ranks.x) {
                 found.census.low_depth = uintBitsToFloat(entry.x);
@@ -36,7 +36,7 @@ void main() {
     uint before = sum_before(own, total);
     [[unroll]] for (uint turn = 0; turn < share; ++turn) {
         if (first + turn < splats) {
-            Word(advance(parameters.entries_address, first + turn, 8)).bits = before + ends[turn];
+            Word(scratch_address(table_scratch, first + turn, 2)).bits = before + ends[turn];
         }
     }
     if (gl_LocalInvocationID.x == 0 && first < splats) {

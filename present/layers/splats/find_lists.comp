@@ -9,9 +9,9 @@ layout(local_size_x = splat_threads) in;
 
 uint start_of_list(uint tile) {
     uint low = 0;
-    for (uint high = Tiles(part.tiles_address).pairs; low < high;) {
+    for (uint high = read_record(part.first_tile - 1).x; low < high;) {
         uint middle = (low + high) / 2;
-        bool is_before = read_scratch(table_scratch, part.first_sorted + middle, 2).x < tile;
+        bool is_before = (read_record(part.first_sorted + middle).x & part.tile_bits) < tile;
         low = mix(low, middle + 1, is_before);
         high = mix(middle, high, is_before);
     }
@@ -24,7 +24,7 @@ void main() {
         return;
     }
     uint start = start_of_list(tile);
-    Tiles(part.tiles_address).at[tile].y = start;
+    word_of_tile(tile, 1).bits = start;
     uint rounds = (start_of_list(tile + 1) - start + part.round_splats - 1) / part.round_splats;
     for (uint round = 0; round < rounds; ++round) {
         FourWords(advance(part.rounds_address, round, 16)).bits = uvec4(part.tiles, 1, 0);

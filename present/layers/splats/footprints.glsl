@@ -1,5 +1,5 @@
 // What project.comp makes of a splat, and the buffers that the other shaders pass on. splats.cpp says how.
-#include "../../render/sort.h"
+#include "sort.h"
 
 layout(push_constant) uniform Pushed {
     Part part;
@@ -65,18 +65,27 @@ vec3 read_relief(uint splat) {
     return uintBitsToFloat(footprint_record(splat, 2).xyz);
 }
 
+// `table_scratch` has the entries, the rectangles, the pairs and the tiles, in records of two words.
+uvec2 read_record(uint record) {
+    return read_scratch(table_scratch, record, 2).xy;
+}
+
+TwoWords record_at(uint record) {
+    return TwoWords(scratch_address(table_scratch, record, 2));
+}
+
+// An entry is a key and a splat. Once tiles are counted, the key is the pairs of its run up to its own last.
+uvec2 read_entry(uint slot) {
+    return read_record(slot);
+}
+
 // The first tile's column and row, and then how many there are of each, in 16 bits each. Zero if it has none.
-TwoWords rectangle_of(uint splat) {
-    return TwoWords(advance(parameters.rectangles_address, splat, 8));
+uvec2 read_rectangle(uint splat) {
+    return read_record(parameters.first_rectangle + splat);
 }
 
 uvec2 halves_of(uint word) {
     return uvec2(word & 0xffffu, word >> 16);
-}
-
-// A key and a splat. Once tiles are counted, the key is the pairs of its run up to its own last.
-TwoWords entry_at(uint slot) {
-    return TwoWords(advance(parameters.entries_address, slot, 8));
 }
 
 layout(buffer_reference, buffer_reference_align = 4) buffer CensusBuffer {
@@ -87,12 +96,15 @@ layout(buffer_reference, buffer_reference_align = 4) buffer CensusBuffer {
 // A tile that is closed lets no more light through.
 const uint untouched_tile = 0, open_tile = 1, closed_tile = 2;
 
-layout(buffer_reference, buffer_reference_align = 8) buffer Tiles {
-    // How many pairs the sort has kept.
-    uint pairs;
-    // For each tile, its state and its first sorted pair. One more follows the last.
-    uvec2 at[];
-};
+// Its state, and its first sorted pair. One more follows the last, and the record before the first has the
+// number of pairs that the sort has kept.
+uvec2 read_tile(uint tile) {
+    return read_record(part.first_tile + tile);
+}
+
+Word word_of_tile(uint tile, uint which) {
+    return Word(advance(scratch_address(table_scratch, part.first_tile + tile, 2), uvec2(4 * which, 0)));
+}
 
 // Its light so far, and then the share that gets through. That is negated once it has ended.
 FourWords pixel_at(uint tile, uvec2 within) {

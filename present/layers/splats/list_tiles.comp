@@ -2,6 +2,7 @@
 // covers the panel holds none of them up. A pair is dropped if the splat misses the tile, or that is closed.
 #version 460
 #extension GL_GOOGLE_include_directive : require
+#extension GL_EXT_control_flow_attributes : require
 #include "parameters.h"
 #include "../common/data.glsl"
 #include "footprints.glsl"
@@ -24,23 +25,35 @@ uvec2 find_pair(uint pair) {
     uint slot = run * run_splats;
     uint before = 0;
     for (uint leap = run_splats / 2; leap > 0; leap /= 2) {
-        uint end = entry_at(min(slot + leap, splats) - 1).bits.x;
+        uint end = read_entry(min(slot + leap, splats) - 1).x;
         before = mix(before, end, end <= within);
         slot += mix(0u, leap, end <= within);
     }
     return uvec2(slot, within - before);
 }
 
-// The least whitened square in a tile lies on one of the two edges that face the centre.
-bool touches(Footprint footprint, uvec2 tile) {
+// A bit for each of the tile's blocks, row by row. It is set if the splat reaches among the middles of the
+// block's pixels. An ellipsoid is also sampled between those.
+uint touched_blocks(Footprint footprint, uvec2 tile) {
+    const float inset = is_solid ? 0 : 0.49;
     vec3 w = footprint.whitening;
-    vec2 low = vec2(ivec2(tile * tile_side)) - footprint.centre;
-    vec2 high = low + tile_side;
-    vec2 nearest = clamp(vec2(0), low, high);
-    vec2 along = clamp(vec2(-w.y * nearest.y / w.x, -w.x * w.y * nearest.x / dot(w.yz, w.yz)), low, high);
-    vec2 on_row = whitened(w, vec2(along.x, nearest.y));
-    vec2 on_column = whitened(w, vec2(nearest.x, along.y));
-    return min(dot(on_row, on_row), dot(on_column, on_column)) <= reach_of(footprint.opacity) + 0.01;
+    float reach = max(reach_of(footprint.opacity) + 0.01, 0);
+    vec2 corner = vec2(ivec2(tile * tile_side)) - footprint.centre;
+    // The ellipse's half height, and the height of its rightmost point.
+    float height = sqrt(reach) / w.z;
+    float rightmost = -w.y * height * inversesqrt(dot(w.yz, w.yz));
+    float to_blocks = 1 / (w.x * block_side);
+    uint blocks = 0;
+    [[unroll]] for (uint row = 0; row < 4; ++row) {
+        float top = corner.y + row * block_side + inset;
+        float bottom = top + (block_side - 2 * inset);
+        vec2 y = min(max(vec2(-rightmost, rightmost), top), bottom);
+        vec2 ends = (vec2(-1, 1) * sqrt(max(reach - w.z * w.z * y * y, 0)) - w.y * y) * to_blocks;
+        uvec2 columns = uvec2(ivec2(clamp(ends + (vec2(inset, block_side - inset) - corner.x) / block_side, 0, 4)));
+        uint bits = ~0u << columns.x & ~(~0u << columns.y);
+        blocks |= mix(0u, bits << 4 * row, max(top, -bottom) <= height);
+    }
+    return blocks;
 }
 
 void main() {
@@ -50,23 +63,22 @@ void main() {
         return;
     }
     uint columns = part.tiles.x;
-    Tiles tiles = Tiles(part.tiles_address);
     uvec2 found = find_pair(pair);
     uint slot = found.x;
-    uint splat = entry_at(slot).bits.y;
-    uvec2 rectangle = rectangle_of(splat).bits;
+    uint splat = read_entry(slot).y;
+    uvec2 rectangle = read_rectangle(splat);
     uvec2 within = uvec2(found.y % halves_of(rectangle.y).x, found.y / halves_of(rectangle.y).x);
     for (; pair < end; ++pair) {
         if (within.y == halves_of(rectangle.y).y) {
-            splat = entry_at(++slot).bits.y;
-            rectangle = rectangle_of(splat).bits;
+            splat = read_entry(++slot).y;
+            rectangle = read_rectangle(splat);
             within.y = 0;
         }
         uvec2 tile = halves_of(rectangle.x) + within;
-        uint key = tile.y * columns + tile.x;
-        bool is_kept = touches(read_footprint(splat), tile);
-        is_kept = tiles.at[key].x != closed_tile && is_kept;
-        TwoWords(advance(part.pairs_address, pair, 8)).bits = uvec2(mix(dropped_key, key, is_kept), splat);
+        uint number = tile.y * columns + tile.x;
+        uint blocks = mix(touched_blocks(read_footprint(splat), tile), 0u, read_tile(number).x == closed_tile);
+        uint key = number | blocks << 16 & ~part.tile_bits;
+        record_at(part.first_unsorted + pair).bits = uvec2(mix(key, dropped_key, blocks == 0), splat);
         within = mix(within + uvec2(1, 0), uvec2(0, within.y + 1), bvec2(within.x + 1 == halves_of(rectangle.y).x));
     }
 }

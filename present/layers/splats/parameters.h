@@ -14,8 +14,8 @@ const uint shows_depth = 1u << 15, shows_ellipsoids = 1u << 16;
 // Whether blending keeps each pixel's splat, and whether it stops at what other layers have drawn.
 const uint picks = 1u << 17, meets_depths = 1u << 18;
 
-// A tile has so many pixels along a side.
-const uint tile_side = 16, tile_pixels = 256;
+// A tile has so many pixels along a side, and so has each of its sixteen blocks.
+const uint tile_side = 16, block_side = 4, tile_pixels = 256;
 // Tiles are counted for a run of so many splats, which follow each other in depth.
 const uint run_splats = 256, run_threads = 32;
 // The threads of the shaders that take a splat each, and the pairs that a thread of
@@ -25,15 +25,14 @@ const uint splat_threads = 128, pairs_of_a_thread = 16;
 struct Parameters {
     // Its upper left turns a direction from the camera's space into the layer's own.
     mat4 to_own;
-    // Of the sort's entries and of the splats' rectangles of tiles.
-    uvec2 entries_address;
-    uvec2 rectangles_address;
+    // With `shows_depth`: the depths at the ends of the colormap.
+    vec2 depth_ends;
+    // The record of `table_scratch` at which the splats' rectangles start. The entries start at 0.
+    uint first_rectangle;
     // The layer's first splat among all that are sorted together.
     uint first;
     // No nearer splat is drawn.
     float nearest;
-    // With `shows_depth`: the depths at the ends of the colormap.
-    vec2 depth_ends;
 };
 
 // What count_tiles.comp tells the host. The pairs of each run follow it.
@@ -50,9 +49,6 @@ struct Part {
     uvec2 census_address;
     // For each run, the number of its first pair, modulo 2^32.
     uvec2 run_starts_address;
-    // Of where the pairs are written, before they are sorted.
-    uvec2 pairs_address;
-    uvec2 tiles_address;
     uvec2 rounds_address;
     uvec2 pixels_address;
     uvec2 picks_address;
@@ -68,8 +64,13 @@ struct Part {
     // Modulo 2^32.
     uint first_pair;
     uint pairs;
-    // The record of `table_scratch` at which the sorted pairs start.
+    // The records of `table_scratch` at which the pairs start, before and after they are sorted,
+    // and at which the tiles do.
+    uint first_unsorted;
     uint first_sorted;
+    uint first_tile;
+    // The bits of a pair's key that are its tile. Any others are the blocks that the splat touches.
+    uint tile_bits;
     // A dispatch of blend_tiles.comp takes so many of a tile's splats, after those of earlier
     // rounds.
     uint round_splats;

@@ -60,8 +60,8 @@ void main() {
 
     uint splat = parameters.first + index;
     uvec4 tiles = uvec4(ivec4(mix(vec4(0), vec4(low, high - low), bvec4(is_drawn))));
-    rectangle_of(splat).bits = tiles.xz | tiles.yw << 16;
-    entry_at(splat).bits = uvec2(mix(dropped_key, floatBitsToUint(depth), is_drawn), splat);
+    record_at(parameters.first_rectangle + splat).bits = tiles.xz | tiles.yw << 16;
+    record_at(splat).bits = uvec2(mix(dropped_key, floatBitsToUint(depth), is_drawn), splat);
     if (!is_drawn) {
         return;
     }

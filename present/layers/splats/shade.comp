@@ -60,10 +60,10 @@ vec4 plain_color(uint index) {
 void main() {
     uint index = group_number() * splat_threads + gl_LocalInvocationID.x;
     uint splat = parameters.first + index;
-    if (index >= draw.positions.count || rectangle_of(splat).bits.y == 0) {
+    if (index >= draw.positions.count || read_rectangle(splat).y == 0) {
         return;
     }
     vec4 color = (variant & has_harmonics) != 0 ? color_of_harmonics(index) : plain_color(index);
     TwoWords paint = TwoWords(advance(scratch_address(own_scratch, footprint_records * splat + 1, 4), uvec2(8, 0)));
-    paint.bits = mix(uvec2(0), pack_paint(max(color.rgb, 0), opacity_in(paint.bits.y)), bvec2(color.a != 0));
+    paint.bits = mix(uvec2(0), pack_paint(max(color.rgb, 0), opacity_in(footprint_record(splat, 1).w)), bvec2(color.a != 0));
 }

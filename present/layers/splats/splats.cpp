@@ -80,7 +80,7 @@ public:
             return;
         }
         sorted_.clear();
-        rasteriser().reserve(count_pooled(), is_solid() ? 3 : 2);
+        rasteriser().reserve(count_pooled(), is_solid() ? 3 : 2, size_of(context.area.extent));
         inquiry.open(context.lease);
         for (SplatsLayerRenderer* layer : pooled_) {
             layer->bind_and_upload(context);
@@ -212,7 +212,7 @@ private:
         bind_model(context.lease);
         variant = choose_variant(context);
         own_buffer = &rasteriser().footprints();
-        table_buffer = &rasteriser().pairs();
+        table_buffer = &rasteriser().records();
         own_measuring = {spirv::measure_splats_comp, variant & glsl::splats::model_flags,
                          count_ / 64, true};
 
@@ -226,11 +226,10 @@ private:
         const double near_plane = context.matrices.is_flat ? 0 : local().projection()[3][2];
         set_parameters(glsl::splats::Parameters{
             .to_own = glm::dmat4(inverse_of(glm::dmat3(local().view() * local().placement()))),
-            .entries_address = glsl::split_address(rasteriser().entries()),
-            .rectangles_address = glsl::split_address(rasteriser().rectangles()),
+            .depth_ends = ends / unit,
+            .first_rectangle = rasteriser().first_rectangle(),
             .first = first_,
-            .nearest = static_cast<float>(std::min(near_plane, nearest_splat / unit)),
-            .depth_ends = ends / unit});
+            .nearest = static_cast<float>(std::min(near_plane, nearest_splat / unit))});
         return false;
     }
 

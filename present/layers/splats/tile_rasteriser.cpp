@@ -35,12 +35,7 @@ std::size_t count_runs(std::size_t splats) noexcept {
 } // namespace
 
 TileRasteriser::TileRasteriser(const VulkanDevice& gpu)
-    : gpu_(gpu), footprints_(gpu), entries_(gpu), sort_table_(gpu), runs_(gpu), pairs_(gpu),
-      tiles_(gpu), rounds_(gpu), pixels_(gpu), owners_(gpu) {}
-
-VkDeviceAddress TileRasteriser::rectangles() const noexcept {
-    return entries() + VkDeviceAddress{16} * splats_;
-}
+    : gpu_(gpu), footprints_(gpu), records_(gpu), sort_table_(gpu), runs_(gpu), rounds_(gpu), pixels_(gpu), owners_(gpu) {}
 
 std::uint32_t TileRasteriser::count_tiles() const noexcept {
     return part_.tiles.x * part_.tiles.y;
@@ -50,16 +45,26 @@ std::uint32_t TileRasteriser::count_rounds() const noexcept {
     return (std::clamp(census_.splats, 1U, part_pairs_) - 1) / part_.round_splats + 1;
 }
 
-void TileRasteriser::reserve(std::uint32_t splats, std::uint32_t footprint_records) {
+void TileRasteriser::reserve(std::uint32_t splats, std::uint32_t footprint_records, glm::uvec2 panel) {
     census_ = {};
     splats_ = splats;
     const std::size_t room = with_headroom(splats);
     footprints_.reserve(16 * room * footprint_records, 4);
-    entries_.reserve(24 * room);
+    part_ = {.tiles = (panel + glsl::splats::tile_side - 1U) / glsl::splats::tile_side,
+             .round_splats = gpu_.is_cpu() ? round_splats_on_cpu : most_pairs_on_gpu};
+    // With more tiles than that, a key has no room for the blocks.
+    part_.tile_bits = count_tiles() < 0xffff ? 0xffffU : ~0U;
+    part_pairs_ = static_cast<std::uint32_t>(std::min<std::size_t>(
+        room * count_tiles(), gpu_.is_cpu() ? most_pairs_on_cpu : most_pairs_on_gpu));
+    part_.first_unsorted = 3 * splats;
+    part_.first_tile = part_.first_unsorted + 2 * part_pairs_ + 1;
+    records_.reserve(8 * (3 * room + 2 * std::size_t{part_pairs_} + count_tiles() + 2), 2);
     sort_table_.reserve(
-        RadixSort::table_bytes(std::max(static_cast<std::uint32_t>(room), most_pairs_on_gpu)));
+        RadixSort::table_bytes(std::max(static_cast<std::uint32_t>(room), part_pairs_)));
     const std::size_t bytes = sizeof(Census) + 4 * count_runs(room);
     runs_.reserve(bytes);
+    part_.census_address = glsl::split_address(runs_.address());
+    part_.run_starts_address = glsl::split_address(runs_.address() + sizeof(Census));
     if (bytes > copy_bytes_) {
         runs_copy_ = interop::make_buffer(
             gpu_, bytes, VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
@@ -71,19 +76,14 @@ void TileRasteriser::reserve(std::uint32_t splats, std::uint32_t footprint_recor
 
 void TileRasteriser::sort(const DrawContext& context, const ShaderInputs& inputs,
                           std::uint32_t variant, glm::vec2 shares) {
-    const glm::uvec2 panel = size_of(context.area.extent);
-    part_ = {.census_address = glsl::split_address(runs_.address()),
-             .run_starts_address = glsl::split_address(runs_.address() + sizeof(Census)),
-             .tiles = (panel + glsl::splats::tile_side - 1U) / glsl::splats::tile_side,
-             .shares = shares,
-             .round_splats = gpu_.is_cpu() ? round_splats_on_cpu : most_pairs_on_gpu};
-    RadixSort{.entries = entries(),
-              .spare = entries() + VkDeviceAddress{8} * splats_,
+    part_.shares = shares;
+    RadixSort{.entries = 0,
+              .spare = splats_,
               .table = sort_table_.address(),
               .kept = runs_.address() + offsetof(Census, splats),
               .count = splats_,
-              .bits = 32}
-        .record(gpu_, context.commands, context.pipelines);
+              .key_bytes = 4}
+        .record(context, inputs, gpu_.is_cpu());
     push(context.commands, context.pipelines.layout(), part_);
     inputs.dispatch(context, spirv::count_tiles_comp, accesses::copying,
                     in_rows(count_runs(splats_ + 1)), variant);
@@ -105,10 +105,6 @@ const Census& TileRasteriser::take_census() {
         run_starts_.push_back(start + std::exchange(pairs, static_cast<std::uint32_t>(start)));
     }
     std::ranges::copy(runs, reinterpret_cast<std::uint32_t*>(copy + sizeof found));
-
-    part_pairs_ = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(
-        run_starts_.back(), 1, gpu_.is_cpu() ? most_pairs_on_cpu : most_pairs_on_gpu));
-    pairs_.reserve(std::size_t{16} * std::bit_ceil(std::max(part_pairs_, 4096U)), 2);
     has_lists_ = false;
     return census_ = found;
 }
@@ -118,11 +114,8 @@ void TileRasteriser::reserve_pixels(std::uint32_t variant, std::size_t layers) {
     const std::size_t light_bytes =
         (variant & glsl::splats::shows_ellipsoids) != 0 ? 0 : 16 * pixels;
     pixels_.reserve(light_bytes + ((variant & glsl::splats::picks) != 0 ? 8 * pixels : 0));
-    tiles_.reserve(8 * (std::size_t{count_tiles()} + 2));
     rounds_.reserve(16 * std::size_t{count_rounds()});
     owners_.reserve(8 * layers);
-    part_.pairs_address = glsl::split_address(pairs_.address());
-    part_.tiles_address = glsl::split_address(tiles_.address());
     part_.rounds_address = glsl::split_address(rounds_.address());
     part_.pixels_address = glsl::split_address(pixels_.address());
     part_.picks_address = glsl::split_address(pixels_.address() + light_bytes);
@@ -135,7 +128,7 @@ void TileRasteriser::blend(const DrawContext& context, const ShaderInputs& input
     part_.owners = static_cast<std::uint32_t>(owners.size());
     vkCmdUpdateBuffer(context.commands, owners_.handle(), 0, owners.size_bytes(), owners.data());
     // This clears the tiles' states and their lists' starts, and keeps the number of pairs.
-    vkCmdFillBuffer(context.commands, tiles_.handle(), 8, tiles_.bytes() - 8, 0);
+    vkCmdFillBuffer(context.commands, records_.handle(), VkDeviceSize{8} * part_.first_tile, VkDeviceSize{8} * (count_tiles() + 1), 0);
     const VkBufferCopy starts = {sizeof(Census), sizeof(Census),
                                  4 * std::max<std::size_t>(run_starts_.size() - 1, 1)};
     vkCmdCopyBuffer(context.commands, runs_copy_.handle.get(), runs_.handle(), 1, &starts);
@@ -158,13 +151,13 @@ void TileRasteriser::list_part(const DrawContext& context, const ShaderInputs& i
     part_.runs = static_cast<std::uint32_t>(std::ranges::lower_bound(run_starts_, end) - first_run);
     part_.first_pair = static_cast<std::uint32_t>(first_pair);
     part_.pairs = static_cast<std::uint32_t>(end - first_pair);
-    const RadixSort by_tile = {.entries = pairs_.address(),
-                               .spare = pairs_.address() + VkDeviceAddress{8} * part_pairs_,
+    const RadixSort by_tile = {.entries = part_.first_unsorted,
+ .spare = part_.first_unsorted + part_pairs_,
                                .table = sort_table_.address(),
-                               .kept = tiles_.address(),
+                               .kept = records_.address() + VkDeviceAddress{8} * (part_.first_tile - 1),
                                .count = part_.pairs,
-                               .bits = static_cast<std::uint32_t>(std::bit_width(count_tiles()))};
-    part_.first_sorted = by_tile.ends_in_spare() ? part_pairs_ : 0;
+                               .key_bytes = static_cast<std::uint32_t>(std::bit_width(count_tiles()) + 7) / 8};
+    part_.first_sorted = by_tile.sorted();
 
     context.commands.make_room(4.0 * part_.pairs);
     push(context.commands, context.pipelines.layout(), part_);
@@ -172,7 +165,7 @@ void TileRasteriser::list_part(const DrawContext& context, const ShaderInputs& i
         context, spirv::list_tiles_comp, accesses::computing,
         in_rows(part_.pairs / (glsl::splats::splat_threads * glsl::splats::pairs_of_a_thread) + 1),
         variant & glsl::splats::shows_ellipsoids);
-    by_tile.record(gpu_, context.commands, context.pipelines);
+    by_tile.record(context, inputs, gpu_.is_cpu());
 }
 
 void TileRasteriser::blend_part(const DrawContext& context, const ShaderInputs& inputs,

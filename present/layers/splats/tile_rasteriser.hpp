@@ -12,7 +12,7 @@
 #include "present/layers/common/scratch_buffer.hpp"
 #include "present/layers/common/shader_inputs.hpp"
 #include "present/layers/splats/parameters.h"
-#include "present/render/radix_sort.hpp"
+#include "present/layers/splats/radix_sort.hpp"
 
 #include <span>
 
@@ -24,7 +24,7 @@ public:
 
     // For each new view, in this order.
     /// Makes room for what project.comp writes.
-    void reserve(std::uint32_t splats, std::uint32_t footprint_records);
+    void reserve(std::uint32_t splats, std::uint32_t footprint_records, glm::uvec2 panel);
     /// Step 1. The census gets the depths at those shares of the splats.
     void sort(const DrawContext& context, const ShaderInputs& inputs, std::uint32_t variant,
               glm::vec2 shares);
@@ -42,9 +42,8 @@ public:
     [[nodiscard]] const glsl::splats::Part& constants() const noexcept { return part_; }
 
     [[nodiscard]] const ScratchBuffer& footprints() const noexcept { return footprints_; }
-    [[nodiscard]] const ScratchBuffer& pairs() const noexcept { return pairs_; }
-    [[nodiscard]] VkDeviceAddress entries() const noexcept { return entries_.address(); }
-    [[nodiscard]] VkDeviceAddress rectangles() const noexcept;
+    [[nodiscard]] const ScratchBuffer& records() const noexcept { return records_; }
+    [[nodiscard]] std::uint32_t first_rectangle() const noexcept { return 2 * splats_; }
 
 private:
     [[nodiscard]] std::uint32_t count_tiles() const noexcept;
@@ -55,16 +54,14 @@ private:
 
     const VulkanDevice& gpu_;
     ScratchBuffer footprints_;
-    /// The entries, the sort's spare ones, and the rectangles.
-    ScratchBuffer entries_;
+    /// The entries and the sort's spare ones, the rectangles, a part's pairs and their spare ones,
+    /// and the tiles.
+    ScratchBuffer records_;
     ScratchBuffer sort_table_;
     /// The census with the runs' pairs, which the runs' starts later replace.
     ScratchBuffer runs_;
     interop::Buffer runs_copy_;
     std::size_t copy_bytes_ = 0;
-    /// A part's pairs, and the sort's spare ones.
-    ScratchBuffer pairs_;
-    ScratchBuffer tiles_;
     /// Indirect dispatches.
     ScratchBuffer rounds_;
     ScratchBuffer pixels_;

@@ -1,13 +1,10 @@
 // What the three shaders of one pass share. radix_sort.hpp says how they work together.
-#extension GL_EXT_buffer_reference : require
+#define TRANSOM_NO_PARAMETERS
+#include "../common/data.glsl"
 #include "sort.h"
 
-layout(local_size_x = 128, local_size_x_id = 0) in;
+layout(local_size_x = 128, local_size_x_id = threads_id) in;
 #include "group_sum.glsl"
-
-layout(buffer_reference, buffer_reference_align = 8) buffer Entries {
-    uvec2 at[];
-};
 
 layout(buffer_reference, buffer_reference_align = 4) buffer Table {
     uint totals[radix];
@@ -15,27 +12,33 @@ layout(buffer_reference, buffer_reference_align = 4) buffer Table {
     uint rows[];
 };
 
-layout(buffer_reference, buffer_reference_align = 4) buffer Kept {
-    uint entries;
-};
-
 // As in radix_sort.cpp.
 layout(push_constant) uniform Pass {
-    Entries source;
-    Entries target;
     Table table;
-    Kept kept;
+    Word kept;
+    uint source;
+    uint target;
     uint given;
     uint pitch;
     uint shift;
 };
 
+const bool works_alone = (view_flags & on_cpu) != 0;
+
 uint count_entries() {
     uint count = given;
     if (shift > 0) {
-        count = kept.entries;
+        count = kept.bits;
     }
     return count;
+}
+
+uint own_block() {
+    return works_alone ? gl_GlobalInvocationID.x : gl_WorkGroupID.x;
+}
+
+uvec2 read_entry(uint at) {
+    return read_scratch(table_scratch, source + at, 2).xy;
 }
 
 uint digit_of(uint key) {

@@ -1,8 +1,29 @@
-// Moves a block's entries to their places. In each turn every thread takes one entry, and sets its own bit in
-// that digit's mask. The bits below its own tell how many entries with the digit come before it.
+// Moves a block's entries to their places.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "sort.glsl"
+
+void write_entry(uint at, uvec2 entry) {
+    TwoWords(scratch_address(table_scratch, target + at, 2)).bits = entry;
+}
+
+void move_alone(uint first, uint end) {
+    uint own_places[radix];
+    uint sum = 0;
+    for (uint digit = 0; digit < radix; ++digit) {
+        own_places[digit] = sum + table.rows[digit * pitch + min(own_block(), pitch - 1)];
+        sum += table.totals[digit];
+    }
+    if (shift == 0 && own_block() == 0) {
+        kept.bits = sum;
+    }
+    for (uint at = first; at < end; ++at) {
+        uvec2 entry = read_entry(at);
+        if (entry.x != dropped_key) {
+            write_entry(own_places[digit_of(entry.x)]++, entry);
+        }
+    }
+}
 
 const uint mask_words = (gl_WorkGroupSize.x + 31) / 32;
 const uint digits_of_a_thread = radix / gl_WorkGroupSize.x;
@@ -20,14 +41,14 @@ void find_places(bool has_entries) {
     uint total;
     uint sum = sum_before(own, total);
     for (uint digit = first; has_entries && digit < first + digits_of_a_thread; ++digit) {
-        places[digit] = sum + table.rows[digit * pitch + gl_WorkGroupID.x];
+        places[digit] = sum + table.rows[digit * pitch + own_block()];
         sum += table.totals[digit];
         for (uint word = 0; word < mask_words; ++word) {
             masks[digit * mask_words + word] = 0;
         }
     }
     if (shift == 0 && gl_GlobalInvocationID.x == 0) {
-        kept.entries = total;
+        kept.bits = total;
     }
     barrier();
 }
@@ -35,15 +56,15 @@ void find_places(bool has_entries) {
 uvec2 entry_at(uint at, uint end) {
     uvec2 entry = uvec2(dropped_key, 0);
     if (at < end) {
-        entry = source.at[at];
+        entry = read_entry(at);
     }
     return entry;
 }
 
-void main() {
+// In each turn every thread takes one entry, and sets its own bit in that digit's mask. The bits below its
+// own tell how many entries with the digit come before it.
+void move_together(uint first, uint end) {
     uint thread = gl_LocalInvocationID.x;
-    uint first = gl_WorkGroupID.x * sorted_block;
-    uint end = min(first + sorted_block, count_entries());
     find_places(first < end);
     uint own_word = thread / 32;
     uint own_bit = 1u << thread % 32;
@@ -67,12 +88,22 @@ void main() {
         uint place = places[digit];
         barrier();
         if (is_kept) {
-            target.at[place + before] = entry;
+            write_entry(place + before, entry);
             masks[digit * mask_words + own_word] = 0;
         }
         if (is_kept && before == 0) {
             places[digit] = place + alike;
         }
         barrier();
+    }
+}
+
+void main() {
+    uint first = own_block() * sorted_block;
+    uint end = min(first + sorted_block, count_entries());
+    if (works_alone) {
+        move_alone(first, end);
+    } else {
+        move_together(first, end);
     }
 }

@@ -8,8 +8,8 @@ using uint = std::uint32_t;
 
 // An entry with this key is dropped.
 const uint dropped_key = 0xffffffffu;
-// A work group takes a block of so many entries, and a pass sorts by a digit of so many bits.
-const uint sorted_block = 4096, radix_bits = 8, radix = 256;
+// The entries in a block, and the values of a digit.
+const uint sorted_block = 4096, radix = 256;
 
 #ifdef __cplusplus
 } // namespace transom::present::glsl
