@@ -124,15 +124,15 @@ void edit_clip(const std::optional<Plane>& clip, const Bounds& bounds, Style& ch
                                   side == std::size(side_names) ? "the program's" : nullptr)) {
         chosen.clip.emplace(plane_of(middle, along_side(*other)));
     }
-    const double reach = glm::dot(glm::abs(normal), bounds.high / 2.0 - bounds.low / 2.0);
-    const double centre = glm::dot(normal, middle);
+    // The slider runs up the axis, whichever side is removed.
+    const glm::dvec3 axis = side < std::size(side_names) ? glm::abs(normal) : normal;
+    const double reach = glm::dot(glm::abs(axis), bounds.high / 2.0 - bounds.low / 2.0);
+    const double centre = glm::dot(axis, middle);
     const ValueSpan span = {centre - reach, centre + reach, false};
-    const double now = glm::dot(normal, point);
-    if (float fraction = span.fraction_of(now); ImGui::SliderFloat(
-            "At", &fraction, 0, 1,
-            span.label_of(side < std::size(side_names) && side % 2 == 1 ? 0 - now : now).c_str(),
-            without_typing)) {
-        chosen.clip.emplace(plane_of(point + (span.value_at(fraction) - now) * normal, normal));
+    const double now = glm::dot(axis, point);
+    if (float fraction = span.fraction_of(now);
+        ImGui::SliderFloat("At", &fraction, 0, 1, span.label_of(now).c_str(), without_typing)) {
+        chosen.clip.emplace(plane_of(point + (span.value_at(fraction) - now) * axis, normal));
     }
 }
 

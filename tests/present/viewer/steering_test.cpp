@@ -245,7 +245,7 @@ TEST_F(Steering, ThePanelClipsALayerFromAnySide) {
     press(80, 179);
     press(80, 225);
     ASSERT_TRUE(shows({false, true, true}));
-    press(115, 205);
+    press(135, 205);
     ASSERT_TRUE(shows({false, false, true}));
     press(100, 231);
     EXPECT_TRUE(shows({true, true, true}));
