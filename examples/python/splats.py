@@ -37,7 +37,9 @@ def render(model: Model, pose: Tensor, focal: float, size: int) -> Tensor:
     axes = torch.eye(3, device=means.device).expand(len(means), 3, 3)
     twice = 2 * quats[..., 1:].cross(axes, -1)
     axes = (axes + quats[..., :1] * twice + quats[..., 1:].cross(twice, -1)) @ turn
-    axes = (axes[..., :2] - axes[..., 2:] * slope[:, None]) * (focal * scales.exp() / depth)[..., None]
+    axes = (axes[..., :2] - axes[..., 2:] * slope[:, None]) * (focal * scales.exp() / depth)[
+        ..., None
+    ]
     conic = (axes.transpose(1, 2) @ axes + 0.3 * torch.eye(2, device=means.device)).inverse()
 
     pixels = torch.arange(size, device=means.device) - (size - 1) / 2
@@ -119,15 +121,22 @@ def main() -> None:
         "splats",
         width=1500,
         height=600,
+        background="black",
         headless=flags.headless,
         budget=flags.budget,
         device=device,
     )
-    viewer.set_camera(position=(0, 4.4, 6), target=(0, 0, 0))
+    viewer.set_camera(position=(0, 4.8, 6.6), target=(0, 0, 0))
     speed = viewer.slider("learning rate", 1.0, 0, 3)
     centre = (size - 1) / 2
     viewer.cameras(
-        "cameras", poses, (focal, focal, centre, centre), size, size, thumbnails=photographs, size=0.4
+        "cameras",
+        poses,
+        (focal, focal, centre, centre),
+        size,
+        size,
+        thumbnails=photographs,
+        size=0.4,
     )
     chosen = 0
 

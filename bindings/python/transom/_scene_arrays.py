@@ -38,7 +38,9 @@ def take_cameras(call: LayerCall) -> None:
     call.take_array("thumbnails", _as_thumbnails)
     lenses = call.shape_of(call.options["intrinsics"]) or ()
     # The library checks that there is one lens, or one for each pose.
-    call.facts.append((shape[1:], lenses[1:] if lenses[:1] == items and len(lenses) > 1 else lenses))
+    call.facts.append(
+        (shape[1:], lenses[1:] if lenses[:1] == items and len(lenses) > 1 else lenses)
+    )
     take_color(call, items)
 
 

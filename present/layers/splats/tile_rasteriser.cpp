@@ -35,7 +35,8 @@ std::size_t count_runs(std::size_t splats) noexcept {
 } // namespace
 
 TileRasteriser::TileRasteriser(const VulkanDevice& gpu)
-    : gpu_(gpu), footprints_(gpu), records_(gpu), sort_table_(gpu), runs_(gpu), rounds_(gpu), pixels_(gpu), owners_(gpu) {}
+    : gpu_(gpu), footprints_(gpu), records_(gpu), sort_table_(gpu), runs_(gpu), rounds_(gpu),
+      pixels_(gpu), owners_(gpu) {}
 
 std::uint32_t TileRasteriser::count_tiles() const noexcept {
     return part_.tiles.x * part_.tiles.y;
@@ -45,7 +46,8 @@ std::uint32_t TileRasteriser::count_rounds() const noexcept {
     return (std::clamp(census_.splats, 1U, part_pairs_) - 1) / part_.round_splats + 1;
 }
 
-void TileRasteriser::reserve(std::uint32_t splats, std::uint32_t footprint_records, glm::uvec2 panel) {
+void TileRasteriser::reserve(std::uint32_t splats, std::uint32_t footprint_records,
+                             glm::uvec2 panel) {
     census_ = {};
     splats_ = splats;
     const std::size_t room = with_headroom(splats);
@@ -128,7 +130,8 @@ void TileRasteriser::blend(const DrawContext& context, const ShaderInputs& input
     part_.owners = static_cast<std::uint32_t>(owners.size());
     vkCmdUpdateBuffer(context.commands, owners_.handle(), 0, owners.size_bytes(), owners.data());
     // This clears the tiles' states and their lists' starts, and keeps the number of pairs.
-    vkCmdFillBuffer(context.commands, records_.handle(), VkDeviceSize{8} * part_.first_tile, VkDeviceSize{8} * (count_tiles() + 1), 0);
+    vkCmdFillBuffer(context.commands, records_.handle(), VkDeviceSize{8} * part_.first_tile,
+                    VkDeviceSize{8} * (count_tiles() + 1), 0);
     const VkBufferCopy starts = {sizeof(Census), sizeof(Census),
                                  4 * std::max<std::size_t>(run_starts_.size() - 1, 1)};
     vkCmdCopyBuffer(context.commands, runs_copy_.handle.get(), runs_.handle(), 1, &starts);
@@ -151,12 +154,13 @@ void TileRasteriser::list_part(const DrawContext& context, const ShaderInputs& i
     part_.runs = static_cast<std::uint32_t>(std::ranges::lower_bound(run_starts_, end) - first_run);
     part_.first_pair = static_cast<std::uint32_t>(first_pair);
     part_.pairs = static_cast<std::uint32_t>(end - first_pair);
-    const RadixSort by_tile = {.entries = part_.first_unsorted,
- .spare = part_.first_unsorted + part_pairs_,
-                               .table = sort_table_.address(),
-                               .kept = records_.address() + VkDeviceAddress{8} * (part_.first_tile - 1),
-                               .count = part_.pairs,
-                               .key_bytes = static_cast<std::uint32_t>(std::bit_width(count_tiles()) + 7) / 8};
+    const RadixSort by_tile = {
+        .entries = part_.first_unsorted,
+        .spare = part_.first_unsorted + part_pairs_,
+        .table = sort_table_.address(),
+        .kept = records_.address() + VkDeviceAddress{8} * (part_.first_tile - 1),
+        .count = part_.pairs,
+        .key_bytes = static_cast<std::uint32_t>(std::bit_width(count_tiles()) + 7) / 8};
     part_.first_sorted = by_tile.sorted();
 
     context.commands.make_room(4.0 * part_.pairs);

@@ -51,7 +51,9 @@ class Model:
         if self.colors.ndim == 2:
             return self
         weights = harmonics_at(unit(self.means - eye))[: self.colors.shape[1]]
-        return replace(self, colors=np.maximum(np.einsum("kn,nkc->nc", weights, self.colors) + 0.5, 0))
+        return replace(
+            self, colors=np.maximum(np.einsum("kn,nkc->nc", weights, self.colors) + 0.5, 0)
+        )
 
 
 def harmonics_at(directions):
@@ -73,7 +75,12 @@ def lens_of(eye, width=WIDTH, height=HEIGHT):
     """An `Eye`'s view, with y down and z ahead, and its focal lengths, centre and size."""
     turn = eye.axes * [[1], [-1], [-1]]
     focal = eye.focal * height / HEIGHT
-    return np.c_[turn, -turn @ eye.position], (focal, focal), (width / 2, height / 2), (width, height)
+    return (
+        np.c_[turn, -turn @ eye.position],
+        (focal, focal),
+        (width / 2, height / 2),
+        (width, height),
+    )
 
 
 def footprints(model, lens, antialiased=False, transform=None, orthographic=False):

@@ -41,7 +41,12 @@ def test_each_form_draws_the_lines_of_its_frusta(draw):
         (poses, K, *SIZE, {}),
         (poses[:, :3].astype("f4"), np.tile(K, (5, 1, 1)), *SIZE, {}),
         (np.linalg.inv(poses), four, *SIZE, {"world_to_camera": True}),
-        (poses * (1, -1, -1, 1), four + np.array([0, 0, 0.5, 0.5]), *SIZE, {"convention": "opengl"}),
+        (
+            poses * (1, -1, -1, 1),
+            four + np.array([0, 0, 0.5, 0.5]),
+            *SIZE,
+            {"convention": "opengl"},
+        ),
         (poses * (3, 3, 3, 1), np.tile([*four, *SIZE], (5, 1)), {}),
     ]
     for *arguments, options in forms:

@@ -148,7 +148,9 @@ def test_points_and_lines_show_through_as_far_as_splats_let_them(viewer, draw):
     left, right = FRONT.unproject(np.array([20.5, 40.5]), np.full(2, 24.5), np.array([3, 5]))
     marks = [
         viewer.points("points", [left, right], (1, 0, 0), style="flat", pixels=3),
-        viewer.lines("lines", [[at + (0, 0.5, 0), at + (0, 1, 0)] for at in (left, right)], (1, 0, 0)),
+        viewer.lines(
+            "lines", [[at + (0, 0.5, 0), at + (0, 1, 0)] for at in (left, right)], (1, 0, 0)
+        ),
     ]
     picture = draw(FRONT, "splats", *veil.arrays())
     for mark in marks:
@@ -218,7 +220,9 @@ def test_a_tile_with_very_many_splats_shows_its_last(draw):
 @on_both
 def test_depth_is_each_pixels_mean_through_the_colormap(draw):
     model = Model.random(np.random.default_rng(20), 300, 16)
-    layers = [(z, alpha, (z / 255, 1 / 255, 0)) for _, z, alpha in footprints(model, lens_of(FRONT))]
+    layers = [
+        (z, alpha, (z / 255, 1 / 255, 0)) for _, z, alpha in footprints(model, lens_of(FRONT))
+    ]
     sums, cover, _ = np.moveaxis(blend(layers, (0, 0, 0)), -1, 0)
     grey = 255 * np.clip((sums / np.maximum(cover, 1e-9) - 2) / 4, 0, 1)
     expected = (grey * cover)[..., None] + (1 - cover)[..., None] * BACKGROUND[:3]
@@ -242,7 +246,11 @@ def test_ellipsoids_are_where_the_opacity_is_a_tenth(draw):
     model = Model.random(np.random.default_rng(22), 12)
     model.scales = np.clip(3 * model.scales, 0.25, 0.5)
     radii = 2 * np.log(np.maximum(model.opacities, 1e-9) / 0.1)
-    metrics, offsets, rays = np.linalg.inv(model.covariances()), eye.position - model.means, eye.rays()
+    metrics, offsets, rays = (
+        np.linalg.inv(model.covariances()),
+        eye.position - model.means,
+        eye.rays(),
+    )
     a = np.einsum("yxi,nij,yxj->yxn", rays, metrics, rays)
     b = np.einsum("yxi,nij,nj->yxn", rays, metrics, offsets)
     left = b * b / a - np.einsum("ni,nij,nj->n", offsets, metrics, offsets) + radii
@@ -250,7 +258,9 @@ def test_ellipsoids_are_where_the_opacity_is_a_tenth(draw):
     index, ranked = depths.argmin(-1), np.sort(np.minimum(depths, 1e3), -1)
     normals = np.einsum("yxij,yxj->yxi", metrics[index], offsets[index] + ranked[..., :1] * rays)
     is_hit = ranked[..., 0] < 1e3
-    expected = np.where(is_hit[..., None], eye.lit(255 * model.colors[index], normals), BACKGROUND[:3])
+    expected = np.where(
+        is_hit[..., None], eye.lit(255 * model.colors[index], normals), BACKGROUND[:3]
+    )
     is_sure = (abs(left) > 0.3).all(-1) & (~is_hit | (ranked[..., 1] - ranked[..., 0] > 0.05))
     assert is_hit.mean() > 0.3
     assert_shows(draw(eye, "splats", *model.arrays(), style="ellipsoids"), expected, is_sure, 12)
