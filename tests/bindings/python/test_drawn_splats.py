@@ -149,7 +149,7 @@ def test_points_and_lines_show_through_as_far_as_splats_let_them(viewer, draw):
     marks = [
         viewer.points("points", [left, right], (1, 0, 0), style="flat", pixels=3),
         viewer.lines(
-            "lines", [[at + (0, 0.5, 0), at + (0, 1, 0)] for at in (left, right)], (1, 0, 0)
+            "lines", np.array([[left], [right]]) + np.outer((0.5, 1), (0, 1, 0)), (1, 0, 0)
         ),
     ]
     picture = draw(FRONT, "splats", *veil.arrays())
