@@ -24,10 +24,13 @@ struct Shape {
     float opacity;
     // Of all that, once it has been through its activation. A quaternion of zero is a NaN.
     uint tally;
+    // The `looks_like` flags.
+    uint doubts;
 };
 
 Shape read_shape(uint index) {
     Shape shape;
+    shape.doubts = 0;
     vec4 turn = floats_in(draw.auxiliary, auxiliary_format, index).yzwx;
     float largest = max(max(abs(turn.x), abs(turn.y)), max(abs(turn.z), abs(turn.w)));
     shape.turn = normalize(turn / max(largest, 1e-37));
@@ -41,7 +44,9 @@ Shape read_shape(uint index) {
         shape.tally = min(shape.tally, tally_of(vec4(mix(logarithms, vec3(0), is_zero), 0)));
     } else {
         Numbers sizes = split(scale_format.scalar, read(draw.poses, scale_format, index));
-        shape.sizes = abs(relative(sizes, at_zero, draw.unit_exponent).xyz);
+        shape.sizes = relative(sizes, at_zero, draw.unit_exponent).xyz;
+        shape.doubts = mix(0u, looks_like_logarithms, all(lessThan(shape.sizes, vec3(0))));
+        shape.sizes = abs(shape.sizes);
         shape.tally = min(shape.tally, tally_of(sizes.high));
     }
 
@@ -49,6 +54,7 @@ Shape read_shape(uint index) {
     uint tally = tally_of(vec4(opacity));
     shape.opacity = (variant & has_logits) != 0 ? 1 / (1 + exp(-clamp(opacity, -80, 80))) : clamp(opacity, 0, 1);
     shape.tally = min(shape.tally, mix(tally, no_tally, (variant & has_logits) != 0 && tally != nan_tally));
+    shape.doubts |= mix(0u, looks_like_a_logit, (variant & has_logits) == 0 && abs(opacity - 0.5) > 0.501 && tally == no_tally);
     return shape;
 }
 

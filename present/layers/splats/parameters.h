@@ -22,11 +22,18 @@ const uint run_splats = 256, run_threads = 32;
 // list_tiles.comp takes.
 const uint splat_threads = 128, pairs_of_a_thread = 16;
 
+// So many splats at most tell the host whether their numbers look like raw parameters.
+const uint most_samples = 256;
+const uint looks_like_logarithms = 1, looks_like_a_logit = 2;
+
 struct Parameters {
     // Its upper left turns a direction from the camera's space into the layer's own.
     mat4 to_own;
     // With `shows_depth`: the depths at the ends of the colormap.
     vec2 depth_ends;
+    // A word for each splat whose index is a multiple of 2^`sample_shift`.
+    uvec2 samples_address;
+    uint sample_shift;
     // The record of `table_scratch` at which the splats' rectangles start. The entries start at 0.
     uint first_rectangle;
     // The layer's first splat among all that are sorted together.

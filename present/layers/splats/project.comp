@@ -24,6 +24,9 @@ void main() {
     vec3 seen = (draw.view * vec4(placed(mean), 1)).xyz;
     Shape shape = read_shape(index);
     float depth = -seen.z;
+    if (index >> parameters.sample_shift << parameters.sample_shift == index) {
+        Word(advance(parameters.samples_address, index >> parameters.sample_shift, 4)).bits = shape.doubts;
+    }
 
     vec2 half_panel = draw.viewport.zw / 2;
     vec4 clip = draw.projection * vec4(seen, 1);

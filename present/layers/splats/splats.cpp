@@ -19,6 +19,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cmath>
 
 namespace transom::present {
@@ -32,7 +33,10 @@ constexpr double stray_depths = 1;
 class SplatsLayerRenderer final : public BuiltinRenderer {
 public:
     SplatsLayerRenderer(const VulkanDevice& device, const SplatsLayerSpec& spec)
-        : BuiltinRenderer(device, spec), spec_(spec) {
+        : BuiltinRenderer(device, spec), spec_(spec),
+          samples_(interop::make_buffer(device, sizeof(std::uint32_t) * glsl::splats::most_samples,
+                                        layer_buffer_usage, interop::Placement::host)) {
+        gpu.labels().name(samples_.handle.get(), "layer: samples");
         // A trained scene has thousands of strays, and what is not finite is only counted.
         marks_variant.reset();
     }
@@ -165,6 +169,31 @@ private:
         return spec_.error("it blends with other splats that cannot be drawn; mend or hide those");
     }
 
+    [[nodiscard]] std::uint32_t sample_shift() const noexcept {
+        return static_cast<std::uint32_t>(std::bit_width(count_ / glsl::splats::most_samples));
+    }
+
+    /// A trainer with no activations may have some numbers out of range, but not most. Logarithms
+    /// that are taken for sizes would make each splat cover the panel, for a long time.
+    void refuse_raw_parameters() const {
+        std::vector<std::uint32_t> doubts(count_ == 0 ? 0 : ((count_ - 1) >> sample_shift()) + 1);
+        std::copy_n(static_cast<const std::uint32_t*>(samples_.mapped), doubts.size(),
+                    doubts.begin());
+        const auto is_common = [&](std::uint32_t flag) {
+            return 2 * std::ranges::count_if(
+                           doubts, [&](std::uint32_t word) { return (word & flag) != 0; }) >
+                   std::ssize(doubts);
+        };
+        if (is_common(glsl::splats::looks_like_logarithms)) {
+            throw spec_.error(
+                "most of its scales are negative; set `log_scales` if they are logarithms");
+        }
+        if (is_common(glsl::splats::looks_like_a_logit)) {
+            throw spec_.error("most of its opacities are not between 0 and 1; set "
+                              "`logit_opacities` if they are logits");
+        }
+    }
+
     /// Binds what model.glsl reads, and cuts all to the splats that are live, which it returns.
     std::uint32_t bind_model(const vulkan::Lease& lease) {
         const std::pair<AttributeIndex, const Attribute*> all[] = {
@@ -227,6 +256,8 @@ private:
         set_parameters(glsl::splats::Parameters{
             .to_own = glm::dmat4(inverse_of(glm::dmat3(local().view() * local().placement()))),
             .depth_ends = ends / unit,
+            .samples_address = glsl::split_address(samples_.address),
+            .sample_shift = sample_shift(),
             .first_rectangle = rasteriser().first_rectangle(),
             .first = first_,
             .nearest = static_cast<float>(std::min(near_plane, nearest_splat / unit))});
@@ -245,6 +276,7 @@ private:
         if (leader_->sorted_.empty()) {
             throw lacks_pool();
         }
+        refuse_raw_parameters();
         if (leader_ == this) {
             rasteriser().reserve_pixels(variant, pooled_.size());
         }
@@ -262,6 +294,7 @@ private:
     }
 
     const SplatsLayerSpec& spec_;
+    interop::Buffer samples_;
     const std::uint64_t serial_ = next_serial();
     /// The first of its pool, which is valid only while a picture is recorded.
     SplatsLayerRenderer* leader_ = this;

@@ -51,6 +51,22 @@ def test_raw_parameters_of_an_antialiased_model(draw):
     assert_shows(picture, render(first, FRONT, antialiased=True), tolerance=LEVELS)
 
 
+@pytest.mark.parametrize("count", [3, 700])
+def test_raw_parameters_without_their_options_are_the_layers_error(viewer, count):
+    model = Model.random(np.random.default_rng(23), count)
+    FRONT.place(viewer)
+    for wrong, option in (("scales", "log_scales"), ("opacities", "logit_opacities")):
+        raw = replace(model, **{wrong: np.log(getattr(model, wrong))})
+        layer = viewer.splats("splats", *raw.arrays())
+        assert (viewer.capture() == BACKGROUND).all()
+        assert option in layer.error
+    # Without an activation, training gives some scales a sign, which does not count.
+    model.scales[::3] *= -1
+    viewer.splats("splats", *model.arrays())
+    assert_shows(viewer.capture(), render(model, FRONT), tolerance=LEVELS)
+    layer.remove()
+
+
 def test_scalars_go_through_the_colormap(draw):
     model = Model.random(np.random.default_rng(9), 200)
     values = model.colors[:, 0] = model.colors[:, 1] = model.colors[:, 2]
