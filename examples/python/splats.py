@@ -128,6 +128,7 @@ def main() -> None:
     )
     viewer.set_camera(position=(0, 4.8, 6.6), target=(0, 0, 0))
     speed = viewer.slider("learning rate", 1.0, 0, 3)
+    viewer.splats("model", *model.values(), log_scales=True, logit_opacities=True)
     centre = (size - 1) / 2
     viewer.cameras(
         "cameras",

@@ -420,7 +420,8 @@ enum class SplatStyle {
     /// Each pixel's mean distance along the camera's axis, through the colormap. An unset end of
     /// the range leaves out the nearest or the farthest 1% of the splats in view.
     depth,
-    /// Lit and opaque: the surface on which each one's opacity has fallen to 0.1.
+    /// Lit and opaque: the surface on which each one's opacity has fallen to 0.1, and at
+    /// least one standard deviation out.
     ellipsoids,
 };
 

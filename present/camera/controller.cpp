@@ -388,6 +388,28 @@ void CameraController::adopt(const Camera& camera, glm::dvec2 size) {
     }
 }
 
+void CameraController::look_through(const Camera& camera, glm::dvec2 size) {
+    const glm::dvec3 pivot = target_;
+    adopt(camera, size);
+    const glm::dvec3 eye = matrices(size).eye;
+    const glm::dvec3 back = orientation()[2];
+    given_length_ = distance_ =
+        std::max({distance(size), glm::dot(eye - pivot, back), length_of(eye - pivot) / 2});
+    target_ = eye - distance(size) * back;
+    home_ = {eye, target_};
+    follows_depth_ = false;
+}
+
+void CameraController::suggest_up(glm::dvec3 up) {
+    // Within about ten degrees, so that poses which are being refined do not rock the picture.
+    constexpr double alike = 0.985;
+    if (is_touched_ || glm::dot(up, this->up()) > alike) {
+        return;
+    }
+    const glm::dvec3 axis = glm::sign(up) * glm::step(alike, glm::abs(up));
+    up_ = axis == glm::dvec3(0) ? up : axis;
+}
+
 void CameraController::take_over() noexcept {
     exact_eye_.reset();
     follows_ = follows_depth_ = false;

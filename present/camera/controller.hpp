@@ -41,6 +41,10 @@ public:
     void set(const CameraOptions& options, glm::dvec2 size);
     /// Takes the pose and the intrinsics of a camera that has been checked.
     void adopt(const Camera& camera, glm::dvec2 size);
+    /// Adopts a camera that is part of the data, and goes on turning about what was the target.
+    void look_through(const Camera& camera, glm::dvec2 size);
+    /// Takes the data's own up, if the camera has been neither set nor moved.
+    void suggest_up(glm::dvec3 up);
     /// Centres a cell or a point, and comes close enough to tell it from its neighbours.
     void look_at(const Bounds& place, glm::dvec2 size);
 

@@ -107,12 +107,16 @@ glm::dvec2 Viewports::cursor_in_panel() const {
     return {pointer_.x - area(in_use_).offset.x, pointer_.y - area(in_use_).offset.y};
 }
 
-bool Viewports::frame(std::size_t panel, const Bounds& all, const std::optional<Bounds>& rest) {
+bool Viewports::frame(std::size_t panel, const Bounds& all, const std::optional<Bounds>& rest,
+                      std::optional<glm::dvec3> up) {
     const std::scoped_lock lock(mutex_);
     CameraController& controller = panels_[panel].controller;
     const glm::dvec2 size = size_of(area(panel).extent);
     const ViewMatrices before = controller.matrices(size);
     const bool left_out = controller.leaves_out_strays();
+    if (up) {
+        controller.suggest_up(*up);
+    }
     controller.frame(all, rest);
     return controller.matrices(size) != before || controller.leaves_out_strays() != left_out;
 }
@@ -160,7 +164,7 @@ bool Viewports::settle_click(bool is_final) {
         return false;
     }
     const auto panel = static_cast<std::size_t>(jump->panel);
-    panels_[panel].controller.adopt(jump->camera, size_of(area(panel).extent));
+    panels_[panel].controller.look_through(jump->camera, size_of(area(panel).extent));
     hovered_.reset();
     return true;
 }

@@ -38,9 +38,10 @@ public:
     /// Fits the panel's camera to the data, if it follows it. `rest` is the bounds without the
     /// strays, if there are any, and is what it frames unless the user has asked for all. Call it
     /// for a camera that does not follow too. True if the camera or `leaves_out_strays` has
-    /// changed.
+    /// changed. `up` is of length 1, if the data has one.
     bool frame(std::size_t panel, const Bounds& all,
-               const std::optional<Bounds>& rest = std::nullopt);
+               const std::optional<Bounds>& rest = std::nullopt,
+               std::optional<glm::dvec3> up = std::nullopt);
     /// Whether there are strays and the last fitting left them out, even if the user has moved the
     /// camera since. False once the program has placed it.
     [[nodiscard]] bool leaves_out_strays(std::size_t panel) const;

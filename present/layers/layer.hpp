@@ -166,6 +166,8 @@ public:
     [[nodiscard]] virtual std::optional<Units> units(const std::optional<Ends>& /*ends*/) const {
         return std::nullopt;
     }
+    /// After `bounds`: the direction in the world that it says is up, of length 1.
+    [[nodiscard]] virtual std::optional<glm::dvec3> up() const { return std::nullopt; }
     /// Whether it has to be drawn again before its bounds are known.
     [[nodiscard]] virtual bool is_searching() const { return false; }
     /// The camera that its picture was rendered with, and the frame that last changed that.

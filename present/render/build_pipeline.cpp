@@ -115,7 +115,8 @@ Pipeline build_graphics(const interop::VulkanDevice& gpu, VkPipelineLayout layou
         .srcAlphaBlendFactor = VK_BLEND_FACTOR_ZERO,
         .dstAlphaBlendFactor = raster.is_transparent ? kept : VK_BLEND_FACTOR_ONE,
         .colorWriteMask = 0xf};
-    const VkPipelineColorBlendAttachmentState attachments[] = {over, {.colorWriteMask = 0xf}};
+    const VkPipelineColorBlendAttachmentState attachments[] = {
+        over, {.colorWriteMask = raster.keeps_ids ? 0U : 0xfU}};
     // With an unused second attachment, Mesa's CPU driver would read each pixel before writing it.
     const std::uint32_t outputs = raster.has_ids ? 2 : 1;
     const VkPipelineColorBlendStateCreateInfo blend = {

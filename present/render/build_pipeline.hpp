@@ -43,6 +43,8 @@ struct Raster {
     bool blends_with_depth = false;
     /// Whether the pass has an image of ids, which the fragment shader writes at location 1.
     bool has_ids = false;
+    /// Whether it leaves those as they are.
+    bool keeps_ids = false;
     /// Whether the picture's fourth channel has to tell how much of the background shows. Blending
     /// can clear a channel whatever a user's shader writes to it, but cannot set one, so that is
     /// not alpha.

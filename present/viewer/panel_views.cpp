@@ -25,6 +25,7 @@ bool PanelViews::frame(std::size_t panel, std::span<DrawnLayer> layers,
     const bool is_flat = viewports_.mode(panel) == CameraMode::pan_zoom;
     PanelBounds bounds(is_flat);
     std::vector<const DrawnLayer*> with_strays;
+    std::optional<glm::dvec3> up;
     bool has_backdrop = false;
     bool is_measured = false;
     for (DrawnLayer& layer : layers) {
@@ -44,6 +45,7 @@ bool PanelViews::frame(std::size_t panel, std::span<DrawnLayer> layers,
         if (rest) {
             with_strays.push_back(&layer);
         }
+        up = up ? up : layer.renderer->up();
         is_measured = is_measured || layer.spec->is_measured;
         if (box && (layer.spec->space == LayerSpec::Space::backdrop ||
                     (is_flat && layer.spec->fills_panel))) {
@@ -54,7 +56,7 @@ bool PanelViews::frame(std::size_t panel, std::span<DrawnLayer> layers,
         }
     }
     const std::optional<Bounds> all = bounds.all();
-    bool has_changed = all && viewports_.frame(panel, *all, bounds.rest());
+    bool has_changed = all && viewports_.frame(panel, *all, bounds.rest(), up);
     const bool leaves_out = viewports_.leaves_out_strays(panel) && !has_frames_camera_[panel];
     for (DrawnLayer& layer : layers) {
         if (layer.is_drawn_in(panel)) {

@@ -71,6 +71,10 @@ def as_numpy(given: Any) -> Any:
                 f"it has the members {list(copy)}; pass one, as in field.{next(iter(copy))}"
             )
         return np.asanyarray(copy)
+    if first is not given and hasattr(first, "shape") and first.shape:
+        shapes = sorted({tuple(np.shape(each)) for each in given})
+        if len(shapes) > 1:
+            raise ValueError(f"its arrays have several shapes, {shapes[:4]}; give them all one")
     array = np.asanyarray(given)
     if array.dtype == object and array.ndim == 0:
         remedy = "make it dense with toarray()" if hasattr(given, "toarray") else "pass an array"

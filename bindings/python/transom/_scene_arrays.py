@@ -35,7 +35,7 @@ def take_cameras(call: LayerCall) -> None:
     shape = call.shape_of(call.options["poses"]) or ()
     items = shape[: -2 if shape[-2:] in _MATRICES else -1] or (1,)
     call.take_array("intrinsics", lambda tensor: tensor, is_independent=True)
-    call.take_array("thumbnails", _as_thumbnails)
+    call.take_array("thumbnails", lambda tensor: _as_thumbnails(tensor, items[0]))
     lenses = call.shape_of(call.options["intrinsics"]) or ()
     # The library checks that there is one lens, or one for each pose.
     call.facts.append(
@@ -50,6 +50,8 @@ def _rows(call: LayerCall, role: str, count: int | None, empty_row: tuple[int, .
     def arrange(tensor: Tensor) -> Tensor:
         if tensor.vector_axis == 0:
             tensor = tensor.with_components_from(0)
+        if count != 1 and tensor.shape[:2] == (1, count):
+            tensor = tensor.without_batch(len(tensor.shape) - 1)
         if count is not None and tensor.shape[:1] != (count,):
             raise call.error(
                 f"`{role}` has shape {tensor.shape}; it must have a row for each of the {count} "
@@ -80,8 +82,10 @@ def _as_poses(tensor: Tensor) -> Tensor:
     return tensor.without_batch(3)
 
 
-def _as_thumbnails(tensor: Tensor) -> Tensor:
-    """PyTorch's pictures have their channels first."""
+def _as_thumbnails(tensor: Tensor, cameras: int) -> Tensor:
+    """One camera's picture needs no axis in front. PyTorch's have their channels first."""
+    if cameras == 1 and len(tensor.shape) in (2, 3) and tensor.shape[0] != 1:
+        tensor = replace(tensor, shape=(1, *tensor.shape), strides=(0, *tensor.strides))
     shape = tensor.shape
     is_first = len(shape) == 4 and shape[1] in (1, 3, 4) and shape[3] > 4
     return tensor.with_axes((0, 2, 3, 1)) if is_first else tensor

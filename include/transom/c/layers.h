@@ -451,7 +451,8 @@ enum {
     TRANSOM_SPLAT_STYLE_COLOR = 0,
     /// Each pixel's mean distance along the camera's axis, through the colormap.
     TRANSOM_SPLAT_STYLE_DEPTH = 1,
-    /// Lit and opaque: the surface on which each one's opacity has fallen to 0.1.
+    /// Lit and opaque: the surface on which each one's opacity has fallen to 0.1, and at
+    /// least one standard deviation out.
     TRANSOM_SPLAT_STYLE_ELLIPSOIDS = 2
 };
 

@@ -51,6 +51,19 @@ double usual_length(const std::vector<std::optional<Pinhole>>& pinholes) {
     return (scale > 0 ? scale : 1) * std::clamp(0.5 / std::sqrt(pinholes.size() + 1), 0.01, 0.1);
 }
 
+/// Unset unless the cameras largely agree.
+std::optional<glm::dvec3> mean_up(const std::vector<std::optional<Pinhole>>& pinholes,
+                                  const glm::dmat3& to_world) {
+    glm::dvec3 sum(0);
+    double total = 0;
+    for (const std::optional<Pinhole>& pinhole : pinholes) {
+        const glm::dvec3 up = pinhole ? to_world * -glm::dvec3(pinhole->pose[1]) : glm::dvec3(0);
+        sum += up;
+        total += length_of(up);
+    }
+    return length_of(sum) > total / 2 ? std::optional(sum / length_of(sum)) : std::nullopt;
+}
+
 class CamerasLayerRenderer final : public BuiltinRenderer {
 public:
     CamerasLayerRenderer(const VulkanDevice& device, const CamerasLayerSpec& spec)
@@ -68,6 +81,7 @@ public:
             length_ = spec_.options.size.value_or(usual_length(pinholes_));
             read_ = shared_placement();
             bounds_.reset();
+            up_ = mean_up(pinholes_, placement().transform.value_or(glm::dmat4(1)));
             for (const std::optional<Pinhole>& pinhole : pinholes_) {
                 if (pinhole) {
                     std::ranges::for_each(frustum_of(*pinhole, length_),
@@ -77,6 +91,8 @@ public:
         }
         return bounds_;
     }
+
+    [[nodiscard]] std::optional<glm::dvec3> up() const override { return up_; }
 
     void draw_elements(const DrawContext& context) override {
         if (spec_.thumbnails) {
@@ -154,18 +170,28 @@ private:
         }
         const glm::dmat4 to_world = placement().transform.value_or(glm::dmat4(1));
         auto* next = static_cast<glm::vec4*>(points_.mapped);
+        const auto lengths_away = [&](const Pinhole& pinhole) {
+            const glm::dmat4 pose = to_world * pinhole.pose;
+            return length_of(glm::dvec3(pose[3]) - context.matrices.eye) /
+                   (length_ * length_of(pose[2]));
+        };
+        // Through one camera, the others would be in the way of what it sees.
+        const auto is_at_eye = [&](const std::optional<Pinhole>& pinhole) {
+            return pinhole && lengths_away(*pinhole) < 1e-3;
+        };
+        const bool looks_through = std::ranges::any_of(pinholes_, is_at_eye);
         Tally unsound;
         for (std::size_t camera = 0; camera < count_; ++camera) {
             const std::optional<Pinhole>& pinhole = pinholes_[camera];
             if (!pinhole) {
                 unsound = {unsound.count + 1, unsound.count > 0 ? unsound.first : unravel(camera)};
+            }
+            if (!pinhole || (looks_through && !is_at_eye(pinhole))) {
                 next = std::fill_n(next, glsl::cameras::frustum_points, glm::vec4(NAN));
                 continue;
             }
-            // From the camera's own eye, its thumbnail would hide all that it sees.
-            const glm::dmat4 pose = to_world * pinhole->pose;
-            const bool is_shown = length_of(glm::dvec3(pose[3]) - context.matrices.eye) >
-                                  length_ * length_of(pose[2]);
+            // From near the camera's own eye, its thumbnail would hide all that it sees.
+            const bool is_shown = lengths_away(*pinhole) > 1;
             for (const glm::dvec3& point : frustum_of(*pinhole, length_)) {
                 *next++ = {local().point(point), is_shown ? 1 : 0};
             }
@@ -191,11 +217,12 @@ private:
     }
 
     const CamerasLayerSpec& spec_;
-    /// What the next three were made from.
+    /// What the next four were made from.
     std::shared_ptr<const Placement> read_;
     std::vector<std::optional<Pinhole>> pinholes_;
     double length_ = 1;
     std::optional<Bounds> bounds_;
+    std::optional<glm::dvec3> up_;
     std::size_t count_ = 0;
     interop::Buffer points_;
     std::size_t points_bytes_ = 0;

@@ -435,15 +435,15 @@ void BuiltinRenderer::trim_own_colors(std::size_t live) {
     block().first_position = colors.count;
 }
 
-void BuiltinRenderer::bind(const DrawContext& context, Code vertex, Code fragment,
-                           Raster raster) const {
+void BuiltinRenderer::bind(const DrawContext& context, Code vertex, Code fragment, Raster raster,
+                           std::optional<std::uint32_t> other_variant) const {
     draw_within(context.commands, context.area, context.scissor);
     if (coloring_) {
         coloring_->bind(context, VK_PIPELINE_BIND_POINT_GRAPHICS);
     } else {
         raster.blend =
             context.is_translucent && raster.blend == Blend::none ? Blend::alpha : raster.blend;
-        inputs_.bind_graphics(context, vertex, fragment, raster);
+        inputs_.bind_graphics(context, vertex, fragment, raster, other_variant);
     }
 }
 

@@ -116,7 +116,8 @@ protected:
 
     // For `draw_elements`.
     /// Binds a pipeline and its inputs, and sets the viewport.
-    void bind(const DrawContext& context, Code vertex, Code fragment, Raster raster) const;
+    void bind(const DrawContext& context, Code vertex, Code fragment, Raster raster,
+              std::optional<std::uint32_t> other_variant = std::nullopt) const;
     /// The vertices of a draw with `each` for every item. Throws if a draw cannot have so many.
     [[nodiscard]] std::uint32_t vertices(std::size_t items, std::size_t each) const;
 

@@ -5,6 +5,7 @@
 #include "present/layers/common/color_range.hpp"
 #include "present/layers/common/grid.hpp"
 #include "present/layers/common/placement_reader.hpp"
+#include "present/layers/common/stray_finder.hpp"
 
 #include <array>
 #include <optional>
@@ -73,6 +74,8 @@ public:
     bool takes_each_value = true;
     /// Whether the shaders need the greatest length in the auxiliary attribute, or its extremes.
     bool needs_longest = false;
+    /// Strays are fewer than one element in so many.
+    std::uint64_t stray_rarity = usual_stray_rarity;
     /// Whether it draws surfaces that strokes can lie on.
     bool has_faces = false;
     std::optional<Plane> clip;

@@ -259,7 +259,8 @@ void DataMeasurer::finish() {
             bounds_ = spec_.is_measured ? measured.box(glsl::all_box) : std::nullopt;
             if (bounds_) {
                 strays_.update({*bounds_, planned_.elements - planned_.first_position,
-                                measured.sample(), measured.box(glsl::inner_box), stats.rings});
+                                measured.sample(), measured.box(glsl::inner_box), stats.rings,
+                                spec_.stray_rarity});
             } else {
                 strays_ = {};
             }

@@ -10,8 +10,6 @@
 namespace transom::present {
 namespace {
 
-/// Strays are fewer than one element in so many.
-constexpr std::uint64_t one_in = 100;
 constexpr int most_tries = 2;
 constexpr std::uint32_t octave = glsl::rings_per_octave;
 
@@ -39,16 +37,16 @@ std::uint64_t past(Rings rings, std::uint32_t ring) {
     return std::reduce(rings.begin() + ring + 1, rings.end(), std::uint64_t{0});
 }
 
-bool leaves_out_few(Rings rings, std::uint32_t ring) {
+bool leaves_out_few(Rings rings, std::uint32_t ring, std::uint64_t one_in) {
     return past(rings, ring) * one_in < past(rings, 0) + rings[0];
 }
 
 /// The innermost ring that leaves out few enough. But if the positions end, at a wide gap, within
 /// four times that distance, it is a ring in that gap, so that a tail is not taken for strays.
-std::uint32_t best_ring(Rings rings) {
+std::uint32_t best_ring(Rings rings, std::uint64_t one_in) {
     constexpr std::uint32_t last = glsl::ring_count - 1;
     std::uint32_t tight = 0;
-    while (tight < last && !leaves_out_few(rings, tight)) {
+    while (tight < last && !leaves_out_few(rings, tight, one_in)) {
         ++tight;
     }
     for (std::uint32_t end = std::min(tight + 2 * octave, last - octave) + 1; end-- > tight;) {
@@ -84,9 +82,10 @@ glm::dvec3 median_of(std::vector<glm::dvec3> sample) {
 }
 
 void StrayFinder::update(const Measurement& measured) {
-    const std::optional<Middle> middle = measured.elements > one_in && !measured.sample.empty()
-                                             ? std::optional(middle_of(measured.sample))
-                                             : std::nullopt;
+    const std::optional<Middle> middle =
+        measured.elements > usual_stray_rarity && !measured.sample.empty()
+            ? std::optional(middle_of(measured.sample))
+            : std::nullopt;
     if (!middle || !dwarfs(measured.all, middle->box)) {
         *this = {};
         return;
@@ -99,7 +98,7 @@ void StrayFinder::update(const Measurement& measured) {
                    glm::max(used->centre, middle->median)}) <= half_size(middle->box) / 2;
     bool was_right = false;
     if (is_centred) {
-        const std::uint32_t ring = best_ring(measured.rings);
+        const std::uint32_t ring = best_ring(measured.rings, measured.one_in);
         fence_ = {middle->median, used->exponent, ring};
         // Where the positions thin out gradually, the best ring changes a little with each frame.
         was_right = past(measured.rings, ring) == past(measured.rings, used->ring) ||
@@ -107,9 +106,10 @@ void StrayFinder::update(const Measurement& measured) {
     }
     tries_ = was_right || tries_ == most_tries ? 0 : tries_ + 1;
     // A rest that is one point has nothing to show.
-    const bool has_strays =
-        !is_searching() && used && measured.inside && leaves_out_few(measured.rings, used->ring) &&
-        half_size(*measured.inside) > 0 && dwarfs(measured.all, *measured.inside);
+    const bool has_strays = !is_searching() && used && measured.inside &&
+                            leaves_out_few(measured.rings, used->ring, measured.one_in) &&
+                            half_size(*measured.inside) > 0 &&
+                            dwarfs(measured.all, *measured.inside);
     rest_ = has_strays ? measured.inside : std::nullopt;
 }
 

@@ -1,5 +1,5 @@
-// Strays are the few elements that lie far from the rest: under 1% of a layer, which make its
-// bounds over ten times larger. This finds them from what measuring the positions gives. It is
+// Strays are the few elements that lie far from the rest: usually under 1% of a layer, which make
+// its bounds over ten times larger. This finds them from what measuring the positions gives. It is
 // plain logic.
 //
 // Each measurement has the bounds and a small sample. If the bounds are not far larger than the
@@ -25,6 +25,8 @@ bool dwarfs(const Bounds& all, const Bounds& rest) noexcept;
 /// Along each axis, of a sample that is not empty.
 glm::dvec3 median_of(std::vector<glm::dvec3> sample);
 
+constexpr std::uint64_t usual_stray_rarity = 100;
+
 class StrayFinder {
 public:
     /// As `Measuring` has it.
@@ -42,6 +44,8 @@ public:
         /// These two are read if `fence()` was set.
         std::optional<Bounds> inside;
         std::span<const std::uint32_t, glsl::ring_count> rings;
+        /// Strays are fewer than one element in so many.
+        std::uint64_t one_in = usual_stray_rarity;
     };
 
     void update(const Measurement& measured);

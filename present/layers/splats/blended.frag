@@ -4,6 +4,7 @@
 #define TRANSOM_IN_FRAGMENT
 #include "parameters.h"
 #include "../common/colors.glsl"
+#include "../common/translucency.glsl"
 #include "footprints.glsl"
 
 layout(location = 0) out vec4 color;
@@ -56,6 +57,10 @@ void main() {
         vec4 light = uintBitsToFloat(pixel_at(tile, pixel % tile_side).bits);
         color = vec4((variant & shows_depth) != 0 ? color_at_depth(light.x / max(light.y, 1e-30)) * light.y : light.rgb, 1 - abs(light.a));
         is_drawn = is_drawn && color.a > 0;
+        if ((variant & (draws_named | draws_veils)) != 0) {
+            bool is_veil = opaque_depth_at(pixel_in_target(ivec2(gl_FragCoord.xy))) > 0 && color.a < 0.5;
+            is_drawn = is_drawn && is_veil == ((variant & draws_veils) != 0);
+        }
     }
     if ((pass_flags & pass_has_ids) != 0) {
         id = id_of(pick.x, is_solid ? depth : depth_at(-read_footprint(pick.x).depth));

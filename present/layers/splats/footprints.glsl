@@ -13,8 +13,10 @@ const uint footprint_records = is_solid ? 3 : 2;
 const float least_alpha = 1.0 / 255;
 const float greatest_alpha = 0.999;
 const float least_clearness = 1e-4;
-// An ellipsoid is the surface on which a splat's opacity has fallen to this.
+// An ellipsoid is the surface on which a splat's opacity has fallen to this, but it reaches at least one
+// deviation: training starts at that opacity, and is reset to less.
 const float ellipsoid_alpha = 0.1;
+const float one_deviation_squared = 0.5 / log(2.0);
 
 // A splat as the panel sees it. At an offset `d` from the centre, its alpha is the opacity times
 // 2^-|whitened(d)|^2. This form stays exact for a needle, where the inverse covariance would not.
@@ -34,7 +36,8 @@ vec2 whitened(vec3 whitening, vec2 offset_from_centre) {
 
 // The square of the whitened distance at which it ends.
 float reach_of(float opacity) {
-    return log2(max(opacity, 1e-9) / (is_solid ? ellipsoid_alpha : least_alpha));
+    float reach = log2(max(opacity, 1e-9) / least_alpha);
+    return is_solid && reach > 0 ? max(reach - log2(ellipsoid_alpha / least_alpha), one_deviation_squared) : reach;
 }
 
 uvec2 pack_paint(vec3 color, float opacity) {

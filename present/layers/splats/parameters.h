@@ -13,6 +13,9 @@ const uint model_flags = 0x7fu << 8;
 const uint shows_depth = 1u << 15, shows_ellipsoids = 1u << 16;
 // Whether blending keeps each pixel's splat, and whether it stops at what other layers have drawn.
 const uint picks = 1u << 17, meets_depths = 1u << 18;
+// Geometry that gives a pixel most of its light keeps its id, so splats in front of any are drawn
+// in two halves.
+const uint draws_named = 1u << 19, draws_veils = 1u << 20;
 
 // A tile has so many pixels along a side, and so has each of its sixteen blocks.
 const uint tile_side = 16, block_side = 4, tile_pixels = 256;

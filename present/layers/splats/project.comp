@@ -53,7 +53,7 @@ void main() {
     float opacity = shape.opacity * draw.solid_color.a * ((variant & is_compensated) != 0 && !is_solid ? sqrt(dot(area, area) / determinant) : 1);
 
     // From deviations to the unit in which the alpha halves.
-    const float unit = sqrt(0.5 / log(2.0));
+    const float unit = sqrt(one_deviation_squared);
     float reach = reach_of(opacity);
     vec2 extent = sqrt(max(reach, 0) * variances) / unit;
     vec2 low = max(floor((centre - extent) / tile_side), 0);

@@ -112,10 +112,20 @@ public:
     }
 
     void draw_elements(const DrawContext& context) override {
-        bind(context, spirv::cover_vert, spirv::blended_frag,
-             {.blend = is_solid() ? Blend::none : Blend::premultiplied});
-        push(context.commands, context.pipelines.layout(), rasteriser().constants());
-        vkCmdDraw(context.commands, 3, 1, 0, 0);
+        const auto draw_half = [&](std::uint32_t half) {
+            bind(context, spirv::cover_vert, spirv::blended_frag,
+                 {.blend = is_solid() ? Blend::none : Blend::premultiplied,
+                  .keeps_ids = half == glsl::splats::draws_veils},
+                 variant | half);
+            push(context.commands, context.pipelines.layout(), rasteriser().constants());
+            vkCmdDraw(context.commands, 3, 1, 0, 0);
+        };
+        if (context.has_ids && (variant & glsl::splats::meets_depths) != 0) {
+            draw_half(glsl::splats::draws_named);
+            draw_half(glsl::splats::draws_veils);
+        } else {
+            draw_half(0);
+        }
     }
 
     [[nodiscard]] Report report() const override {

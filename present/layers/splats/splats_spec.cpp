@@ -55,6 +55,8 @@ SplatsLayerSpec::SplatsLayerSpec(const Splats& splats)
                                    : Translucency::splats;
     sampling = is_solid ? Sampling::edges : Sampling::soft;
     is_pooled = true;
+    // A trained scene spends many splats on its sky and its far surroundings.
+    stray_rarity = 8;
 }
 
 Attribute SplatsLayerSpec::take(const char* option, const View& view, Attribute::Axis axis) {
@@ -97,6 +99,9 @@ void SplatsLayerSpec::take_colors() {
     harmonics = std::move(colors);
     if (!options.colors_rest) {
         harmonics.require([](const std::vector<std::size_t>& items) -> std::string {
+            if (coefficients_in(items) > 16) {
+                return "each splat can have 1, 4, 9 or 16 harmonics; give the first 16";
+            }
             return is_whole_degree(items, 0) ? ""
                                              : "each splat must have 1, 4, 9 or 16 harmonics. Give "
                                                "any that follow the first as `colors_rest`";

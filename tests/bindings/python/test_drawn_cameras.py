@@ -67,6 +67,31 @@ def test_a_thumbnail_is_what_its_camera_sees(draw, channels_first):
         assert tuple(picture[int(y), int(x), :3]) == color
 
 
+def test_through_one_camera_the_others_are_out_of_the_way(draw):
+    poses, picture = poses_of(FRONT, Eye((0, 0, 2))), np.ones((8, 12, 3))
+    alone = draw(FRONT, "cameras", poses[0], K, *SIZE, size=1, thumbnails=picture)
+    assert (alone == BACKGROUND).all(-1).mean() > 0.8
+    assert (
+        draw(FRONT, "cameras", poses, K, *SIZE, size=1, thumbnails=[picture] * 2) == alone
+    ).all()
+
+
+@pytest.mark.parametrize("up", [(0, -1, 0), (0, 0, 1), (0.6, 0, -0.8)])
+def test_the_cameras_say_which_way_is_up(up):
+    poses = np.tile(np.eye(4), (6, 1, 1))
+    for pose, aside in zip(poses, np.random.default_rng(3).normal(size=(6, 3)), strict=True):
+        right = np.cross(aside, up) / np.linalg.norm(np.cross(up, aside))
+        pose[:3] = np.c_[right, np.negative(up), np.cross(up, right), aside]
+    for given in (None, (1, 0, 0)):
+        with headless(WIDTH, HEIGHT) as viewer:
+            viewer.set_camera(up=given)
+            viewer.cameras("cameras", poses, K, *SIZE)
+            viewer.capture()
+            across, upwards, _ = viewer.camera().view[:3, :3] @ (given or up)
+            assert abs(across) < 1e-6
+            assert upwards > 0.8
+
+
 def test_a_thousand_are_framed_and_unsound_ones_counted():
     rng = np.random.default_rng(2)
     poses = poses_of(*(Eye.anywhere(rng, 30) for _ in range(1000)))
@@ -94,13 +119,14 @@ def test_a_thousand_are_framed_and_unsound_ones_counted():
         ({"intrinsics": np.ones(6)}, "leave out `width`"),
         ({"width": 0}, "size in pixels"),
         ({"thumbnails": np.ones((4, 8, 8, 3))}, "`thumbnails`.*5 cameras"),
+        ({"thumbnails": [np.ones((8, 8))] * 4 + [np.ones((9, 8))]}, "several shapes"),
         ({"color": np.ones(6)}, "5"),
         ({"size": 0}, "its size is 0"),
     ],
 )
 def test_wrong_shapes_are_refused(viewer, wrong, words):
     usual = {"poses": np.tile(np.eye(4), (5, 1, 1)), "intrinsics": K, "width": 60, "height": 40}
-    with pytest.raises(transom.Error, match=words):
+    with pytest.raises((transom.Error, ValueError), match=words):
         viewer.cameras("wrong", **usual | wrong)
 
 

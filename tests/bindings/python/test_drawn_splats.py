@@ -176,6 +176,16 @@ def test_points_and_lines_show_through_as_far_as_splats_let_them(viewer, draw):
         assert abs(picture[row + (row < 20), 40, :3] - np.array([128, 0, 127])).max() <= 2
 
 
+def test_the_camera_frames_a_model_inside_its_sky():
+    rng = np.random.default_rng(24)
+    model = Model.random(rng, 2000)
+    model.means[:180] *= 200 / np.linalg.norm(model.means[:180], axis=1, keepdims=True)
+    with headless(WIDTH, HEIGHT) as viewer:
+        layer = viewer.splats("splats", *(array[None] for array in model.arrays()))
+        assert (viewer.capture() != BACKGROUND).any(-1).mean() > 0.1
+        assert layer.stats().outside == 180
+
+
 def test_layers_blend_in_one_order(viewer):
     model = Model.random(np.random.default_rng(16), 400, 16)
     FRONT.place(viewer)
@@ -256,12 +266,15 @@ def test_the_range_of_depths_is_fitted_to_the_splats_in_view(draw):
 
 
 @on_both
-def test_ellipsoids_are_where_the_opacity_is_a_tenth(draw):
+def test_ellipsoids_end_at_an_opacity_of_a_tenth_or_at_one_deviation(draw):
     # From far away, as perspective is only approximated across a splat.
     eye = Eye((0, 0, 400), field_of_view=0.5)
     model = Model.random(np.random.default_rng(22), 12)
     model.scales = np.clip(3 * model.scales, 0.25, 0.5)
-    radii = 2 * np.log(np.maximum(model.opacities, 1e-9) / 0.1)
+    model.opacities[:3] = 0.1, 0.01, 0.003
+    radii = np.where(
+        model.opacities < 1 / 255, -1, np.maximum(2 * np.log(model.opacities / 0.1), 1)
+    )
     metrics, offsets, rays = (
         np.linalg.inv(model.covariances()),
         eye.position - model.means,
@@ -293,7 +306,7 @@ def test_ellipsoids_are_where_the_opacity_is_a_tenth(draw):
         ({"colors": (7, 4)}, "`colors`.*RGB"),
         ({"colors": (7, 3, 16)}, "`colors`.*harmonics as"),
         ({"colors": (7, 15, 3)}, "1, 4, 9 or 16.*colors_rest"),
-        ({"colors": (7, 25, 3)}, "1, 4, 9 or 16"),
+        ({"colors": (7, 25, 3)}, "1, 4, 9 or 16.*the first 16"),
         ({"colors": (7, 4, 3), "colors_rest": (7, 3, 3)}, "only each splat's first"),
         ({"colors_rest": (7, 16, 3)}, "`colors_rest`.*3, 8 or 15"),
     ],

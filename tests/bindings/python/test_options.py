@@ -195,6 +195,9 @@ SAMPLES = {
     "clip": (None, ((0, 0, 0), (1, 0, 0))),
     "contours": (3, [0.5]),
     "coordinates": (None, (np.arange(6),)),
+    **dict.fromkeys(
+        ["means", "quats", "scales", "opacities", "colors", "colors_rest"], (GRID, GRID[:, 1:])
+    ),
     "transform": (None, np.eye(4)),
     "colormap": ("magma", [(0, 0, 0), (1, 0, 0)]),
     "definitions": ([], ["A"]),

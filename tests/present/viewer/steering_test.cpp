@@ -181,11 +181,13 @@ TEST_F(Steering, APictureAtRestIsAntialiasedAsACaptureIs) {
     hands("key h");
     settle();
     viewer->add(transom::Mesh{array_of<float>({3, 2}, {0, 0, 3, 1, 1, 2}), {}, {1, 1, 1}});
+    // The window may still show the control panel, which has many colours too.
     EXPECT_TRUE(eventually([&] {
-        const Pixels pixels = pixels_of(desktop->screenshot());
-        return std::set(pixels.begin(), pixels.end()).size() > 2;
+        const transom::Picture shown = desktop->screenshot();
+        const Pixels pixels = pixels_of(shown);
+        return std::set(pixels.begin(), pixels.end()).size() > 2 &&
+               shown.rgba == viewer->capture().rgba;
     }));
-    EXPECT_EQ(desktop->screenshot().rgba, viewer->capture().rgba);
 }
 
 TEST_F(Steering, TheUsersChoicesOutlastTheProgramsUntilTheyAreReset) {
@@ -282,12 +284,20 @@ TEST_F(Steering, AClickOnACameraLooksThroughIt) {
                                  .height = 200,
                                  .thumbnails = array_of<float>({2, 1, 1}, {0.2F, 0.8F}),
                                  .size = 1});
+    // A haze lies in front of it.
+    const transom::Layer haze =
+        viewer->add(transom::Splats{.means = array_of<float>({1, 3}, {0, 0, 2}),
+                                    .quats = array_of<float>({1, 4}, {1, 0, 0, 0}),
+                                    .scales = array_of<float>({1, 3}, {9, 9, 0}),
+                                    .opacities = array_of<float>({1}, {0.3F}),
+                                    .colors = array_of<float>({1, 3}, {1, 1, 1})});
     std::ignore = viewer->capture();
     hands(to(400, 150) + "click 1");
     std::optional<transom::Mouse> click;
     ASSERT_TRUE(eventually([&] { return (click = viewer->clicked()).has_value(); }));
     const transom::Picked picked =
         click.value_or(transom::Mouse{}).hovered.value_or(transom::Picked{});
+    haze.remove();
     EXPECT_EQ(picked.index, Indices{1});
     EXPECT_EQ(picked.position, (Doubles{2, 1, 1}));
 
@@ -299,6 +309,10 @@ TEST_F(Steering, AClickOnACameraLooksThroughIt) {
     // The panel is twice the size of its picture, and a pixel's centre is at a whole number.
     EXPECT_EQ((Doubles{now.fx64, now.fy64, now.cx64, now.cy64}), (Doubles{600, 620, 280.5, 210.5}));
     EXPECT_EQ(pixels_of(viewer->capture(600, 400))[120'300], background);
+
+    // It still turns about a point as far away as the data, though its eye is now among that.
+    hands(to(200, 200) + "mousedown 1" + to(400, 200) + "mouseup 1");
+    EXPECT_GT(std::abs(eye()[0] - 2), 1);
 }
 
 TEST_F(Steering, HoveringFindsTheLayerAndTheIndexOfASplat) {
