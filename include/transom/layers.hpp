@@ -472,7 +472,7 @@ struct Cameras {
     Convention convention = Convention::opencv;
     /// Whether the poses lead the other way, as view matrices do.
     bool world_to_camera = false;
-    /// `{n, rows, columns}` of colours or greys, of any size, with row 0 on top.
+    /// `{n, rows, columns}` of colours or greys, with row 0 on top.
     View thumbnails = {};
     /// From an eye to its picture. Unset: smaller, the more cameras there are.
     std::optional<double> size = std::nullopt;

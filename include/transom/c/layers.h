@@ -512,7 +512,7 @@ typedef struct transom_cameras {
     transom_scale range_scale;
     /// Not zero if the poses lead the other way, as view matrices do.
     uint64_t world_to_camera;
-    /// `{n, rows, columns}` of colours or greys, of any size, with row 0 on top.
+    /// `{n, rows, columns}` of colours or greys, with row 0 on top.
     const transom_array* thumbnails;
     /// From an eye to its picture. Null: smaller, the more cameras there are.
     const double* size;

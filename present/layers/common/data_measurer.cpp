@@ -142,6 +142,7 @@ bool DataMeasurer::measure(const DrawContext& context, const ShaderInputs& input
                     stats_offset + (is_first ? 0 : offsetof(DataStats, counts)), VK_WHOLE_SIZE, 0);
     if (is_first && !spec_.contours.levels.empty()) {
         std::vector<glsl::Split> levels;
+        levels.reserve(spec_.contours.levels.size());
         for (const double level : spec_.contours.levels) {
             levels.push_back(split(spec_.value_scalar(), level));
         }

@@ -43,6 +43,7 @@ std::vector<View> rows_in_elements(const View& view) {
     const bool fits = size > 0 && matrix.columns == 4 && (matrix.rows == 3 || matrix.rows == 4);
     for (std::size_t row = 0; fits && row < matrix.rows; ++row) {
         std::vector<View> numbers;
+        numbers.reserve(4);
         for (std::size_t column = 0; column < 4; ++column) {
             numbers.push_back(interop::narrowed(view,
                                                 matrix.row_major

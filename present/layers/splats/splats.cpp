@@ -75,6 +75,7 @@ public:
             return;
         }
         std::vector<Projection> wanted;
+        wanted.reserve(pooled_.size());
         for (const SplatsLayerRenderer* layer : pooled_) {
             wanted.push_back({layer->serial_, last_change(layer->bindings), layer->count_,
                               layer->placement().transform, context.matrices,
@@ -105,6 +106,7 @@ public:
             throw lacks_pool();
         }
         std::vector<glm::uvec2> owners;
+        owners.reserve(pooled_.size());
         for (const SplatsLayerRenderer* layer : pooled_) {
             owners.emplace_back(layer->first_, layer->block().layer_bits);
         }

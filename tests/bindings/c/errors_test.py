@@ -51,7 +51,12 @@ class Errors(Case):
         for kind in map(cpp_api.snake_case, cpp_api.LAYERS):
             members = header.STRUCTS["transom_" + kind]
             data = {} if kind == "shader" else {members[1][1]: array}
-            data |= {"indices": array} if kind == "cells" else {}
+            also_required = {
+                "cells": ["indices"],
+                "splats": ["quats", "scales", "opacities", "colors"],
+                "cameras": ["intrinsics"],
+            }
+            data |= dict.fromkeys(also_required.get(kind, []), array)
             for spelling, name, _ in members:
                 if header.ctype(spelling) is c_int32 and spelling not in (
                     "int32_t",

@@ -50,6 +50,30 @@ class Layers(Case):
         self.assertFalse(get("layer_is_shown", layer))
         self.assertEqual(self.pixel(), background)
 
+    def test_a_splat_hides_the_camera_behind_it(self):
+        self.look_at_the_origin()
+        self.add(
+            "cameras",
+            poses=self.array([1, 3, 4], floats(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0)),
+            intrinsics=self.array([4], floats(10, 10, 8, 5)),
+            width=10,
+            height=10,
+            thumbnails=self.array([1, 1, 1, 3], floats(0, 1, 0)),
+            size=doubles(1),
+        )
+        self.assertEqual(self.pixel(22, 28), GREEN)
+        self.add(
+            "splats",
+            means=self.array([1, 3], floats(0, 0, 1)),
+            quats=self.array([1, 4], floats(1, 0, 0, 0)),
+            scales=self.array([1, 3], floats(3, 3, -3)),
+            opacities=self.array([1], floats(9)),
+            colors=self.array([1, 3], floats(1, 0, 0)),
+            log_scales=1,
+            logit_opacities=1,
+        )
+        self.assertEqual(self.pixel(22, 28), RED)
+
     def test_stats_and_percentiles(self):
         values = doubles(-1e300, 1, 2, math.inf, 3, math.nan, 1e300, math.nan)
         array = self.array([2, 4], values, scalar="SCALAR_F64")
