@@ -1,7 +1,8 @@
 # What `check` needs, which scripts/test-debian13 runs. See ../README.md.
 set(folder ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(transom_shim_layer MODULE layer/loader.cpp layer/statistics.cpp layer/timelines.cpp)
+add_library(transom_shim_layer MODULE
+    layer/loader.cpp layer/memory.cpp layer/statistics.cpp layer/timelines.cpp)
 target_include_directories(transom_shim_layer PRIVATE ..)
 target_link_libraries(transom_shim_layer PRIVATE Vulkan::Headers)
 configure_file(layer/manifest.json transom_shim.json COPYONLY)

@@ -7,8 +7,20 @@
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace shim {
+
+struct Allocation {
+    /// Vulkan promises that alignment of a mapping.
+    struct alignas(64) Block {
+        std::byte bytes[64];
+    };
+
+    VkDeviceSize size = 0;
+    /// Empty until it is mapped.
+    std::vector<Block> blocks;
+};
 
 struct Device {
     PFN_vkGetDeviceProcAddr next = nullptr;
@@ -19,12 +31,14 @@ struct Device {
     std::mutex mutex;
     std::map<VkShaderModule, std::string> shader_names;
     std::map<VkSemaphore, std::uint64_t> signalled;
+    std::map<VkDeviceMemory, Allocation> allocations;
 };
 
 /// The state of a VkDevice, or of a VkQueue's device.
 Device& state_of(const void* dispatchable);
 
 /// Each gives this layer's own version of a Vulkan function, or null.
+PFN_vkVoidFunction memory_function(std::string_view name);
 PFN_vkVoidFunction statistics_function(std::string_view name);
 PFN_vkVoidFunction timeline_function(std::string_view name);
 

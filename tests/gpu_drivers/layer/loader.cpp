@@ -80,7 +80,7 @@ PFN_vkVoidFunction instance_function(VkInstance handle, const char* name);
 PFN_vkVoidFunction device_function(VkDevice device, const char* name);
 
 PFN_vkVoidFunction own_function(std::string_view name) {
-    for (const auto part : {statistics_function, timeline_function}) {
+    for (const auto part : {memory_function, statistics_function, timeline_function}) {
         if (const PFN_vkVoidFunction own = part(name)) {
             return own;
         }
