@@ -24,7 +24,7 @@ set(library_folders
 # Each of the others may include itself, and the folders and files that follow its name.
 set(other_folders bindings/c bindings/python kernels probe cli examples bench)
 set(bindings/c_uses "")
-set(bindings/python_uses base interop/api)
+set(bindings/python_uses base interop/api present/viewer/channel.hpp)
 set(kernels_uses "")
 set(probe_uses base interop/vulkan interop/api)
 set(cli_uses base probe present/save present/targets/attach)

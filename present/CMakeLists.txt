@@ -38,6 +38,8 @@ if(NOT TRANSOM_SANITIZE)
     set_source_files_properties(targets/browser/server.cpp PROPERTIES COMPILE_OPTIONS -O1)
 endif()
 transom_embed_text(transom page_html targets/browser/page.html)
+transom_embed_text(transom client_js targets/browser/client.js)
+transom_embed_text(transom cell_js targets/browser/cell.js)
 
 transom_embed_shader(transom cover_vert render/cover.vert)
 transom_embed_shader(transom fragments_frag render/fragments.frag)

@@ -23,7 +23,9 @@ ViewerOptions viewer_options_of(const transom_viewer_options& given) {
             .axes = given.axes != 0,
             .axis_labels = {text_or_empty(given.axis_labels[0]),
                             text_or_empty(given.axis_labels[1]),
-                            text_or_empty(given.axis_labels[2])}};
+                            text_or_empty(given.axis_labels[2])},
+            .serve_hosts = text_or_empty(given.serve_hosts),
+            .serve_frame_origins = text_or_empty(given.serve_frame_origins)};
 }
 
 RecordOptions record_options_of(const transom_record_options& given) {

@@ -17,8 +17,9 @@
 namespace transom {
 
 namespace present {
+class Channel;
 class ViewerCore;
-}
+} // namespace present
 
 struct ViewerOptions {
     std::string title = "Transom";
@@ -54,6 +55,12 @@ struct ViewerOptions {
     bool axes = false;
     /// The titles of the axes, such as "x (m)". Empty: x, y and z.
     std::array<std::string, 3> axis_labels = {};
+    /// The host names under which a proxy passes requests on to the page, with commas between them.
+    /// Empty: as TRANSOM_SERVE_HOSTS says, or else none.
+    std::string serve_hosts = {};
+    /// The sites that may show the page in a frame, such as "https://hub.example.org" or "self".
+    /// Empty: as TRANSOM_SERVE_FRAME_ORIGINS says, or else none.
+    std::string serve_frame_origins = {};
 };
 
 struct Picture {
@@ -242,6 +249,7 @@ private:
                                                   double max, bool whole, double lowest,
                                                   double highest);
 
+    friend class present::Channel;
     struct State;
     std::unique_ptr<State> state_;
 };

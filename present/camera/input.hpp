@@ -27,7 +27,7 @@ constexpr unsigned key_named(std::string_view name) {
 }
 
 struct Event {
-    enum class Kind { move, leave, press, release, scroll, key_press, key_release };
+    enum class Kind { move, leave, press, release, scroll, key_press, key_release, text };
 
     Kind kind;
     /// For a move, the cursor in pixels from the top left. For a scroll, `y` is the wheel's

@@ -20,6 +20,7 @@ public:
     /// The image is in the TRANSFER_SRC_OPTIMAL layout.
     void record(VkCommandBuffer commands, VkImage image, VkExtent2D extent);
 
+    [[nodiscard]] VkExtent2D extent() const noexcept { return extent_; }
     /// Blue, green, red and one byte of no meaning for each pixel.
     [[nodiscard]] std::span<const std::uint8_t> bytes() const noexcept;
     /// `is_transparent` is `Raster`'s. The result then has straight alpha.

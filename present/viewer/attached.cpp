@@ -105,8 +105,8 @@ void serve_page(const std::shared_ptr<ViewerCore>& job, int port, Client& client
     Guest guest(job, port);
     // A trial picture, so that a lack of memory is reported before the address is.
     guest.draw(0, true, client);
-    client.send(Message::address, guest->url());
-    client.send(Message::advice, guest->page_advice());
+    client.send(Message::address, guest->site().public_url());
+    client.send(Message::advice, guest->site().advice());
     // The address has a token, which is not for a job's log.
     base::log(LogLevel::info, "`transom attach` has opened a page");
     try {

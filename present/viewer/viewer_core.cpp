@@ -37,15 +37,27 @@ ViewerCore::ViewerCore(std::shared_ptr<ViewerCore> original, const ViewerOptions
     open_targets();
 }
 
-void ViewerCore::open_page(const Listening& listening) {
-    interop::Subscription& subscription = shared_.subscription;
-    Browser::Listener listener = {.changed = [&subscription] { subscription.wake(); }};
-    if (!original_) {
-        listener.closed = [this] { close(); };
+Audience& ViewerCore::audience() {
+    const std::scoped_lock lock(window_mutex_);
+    if (!audience_) {
+        interop::Subscription& subscription = shared_.subscription;
+        Audience::Listener listener = {.changed = [&subscription] { subscription.wake(); }};
+        if (!original_) {
+            listener.closed = [this] { close(); };
+        }
+        audience_ = std::make_unique<Audience>(subscription.gpu(), shared_.options.title,
+                                               std::move(listener), shared_.costs);
+        if (!shared_.lifetime.is_open()) {
+            audience_->close();
+        }
+        shared_audience_ = audience_.get();
     }
+    return *audience_;
+}
+
+void ViewerCore::open_page(const Listening& listening) {
     try {
-        browser_ = std::make_unique<Browser>(subscription.gpu(), listening, shared_.options.title,
-                                             std::move(listener), shared_.costs);
+        site_ = std::make_unique<Site>(audience(), listening);
     } catch (const Error& error) {
         if (!listening.is_from_environment) {
             throw;
@@ -61,16 +73,15 @@ void ViewerCore::open_targets() {
     try {
         if (auto listening = !original_ || options.serve ? where_to_serve(options) : std::nullopt) {
             // A guest gets a new token, since the job's own is in the job's log.
-            listening->target = original_ ? new_secret_target() : secret_target();
+            listening->token = original_ ? new_token() : process_token();
             open_page(*listening);
         }
         TargetList targets;
-        if (!options.headless.value_or(browser_ != nullptr)) {
+        if (!options.headless.value_or(site_ != nullptr)) {
             open_window(targets);
         }
-        if (browser_) {
-            targets.add(std::make_shared<PageTarget>(*browser_, !has_window_));
-        } else if (!has_window_ && !original_) {
+        targets.add(std::make_shared<PageTarget>(shared_audience_, !has_window_));
+        if (!site_ && !has_window_ && !original_) {
             targets.add(std::make_shared<HeadlessTarget>(subscription.onlooker()));
         }
         auto recorder = std::make_shared<LiveRecorder>(subscription.gpu(), shared_.costs,
@@ -145,9 +156,9 @@ std::shared_ptr<ViewerCore> ViewerCore::start(const Bridge& bridge, const Viewer
         core->listener_.reset();
         throw;
     }
-    if (core->browser_) {
-        base::log(LogLevel::info, "serving at " + core->url());
-        base::log(LogLevel::info, core->page_advice());
+    if (core->site_) {
+        base::log(LogLevel::info, "serving at " + core->site_->public_url());
+        base::log(LogLevel::info, core->site_->advice());
     }
     return core;
 }
@@ -165,14 +176,16 @@ std::shared_ptr<ViewerCore> ViewerCore::start_guest(const std::shared_ptr<Viewer
                                 .antialias = job.antialias,
                                 .background = job.background,
                                 .axes = job.axes,
-                                .axis_labels = job.axis_labels});
+                                .axis_labels = job.axis_labels,
+                                .serve_hosts = job.serve_hosts,
+                                .serve_frame_origins = job.serve_frame_origins});
     start_loop(core);
     return core;
 }
 
 void ViewerCore::start_loop(const std::shared_ptr<ViewerCore>& core) {
-    if (core->browser_) {
-        core->browser_->start();
+    if (core->site_) {
+        core->site_->start();
     }
     core->thread_ = base::start_thread("transom-display", [core] { core->run(); });
 }
@@ -220,7 +233,7 @@ void ViewerCore::stop() noexcept {
 
 const std::string& ViewerCore::url() const noexcept {
     static const std::string none;
-    return browser_ ? browser_->url() : none;
+    return site_ ? site_->url() : none;
 }
 
 void ViewerCore::close() noexcept {
@@ -231,8 +244,11 @@ void ViewerCore::close() noexcept {
     if (window_) {
         window_->hide();
     }
-    if (browser_) {
-        browser_->close();
+    if (site_) {
+        site_->close();
+    }
+    if (audience_) {
+        audience_->close();
     }
 }
 
@@ -249,7 +265,7 @@ void ViewerCore::wait() {
         poll(0.05);
         shared_.subscription.keep_waiting();
     }
-    while ((has_window() || browser_) && !shared_.lifetime.await_closing(50ms)) {
+    while ((has_window() || site_) && !shared_.lifetime.await_closing(50ms)) {
         shared_.subscription.keep_waiting();
     }
     shared_.lifetime.check();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "present/targets/attach/listener.hpp"
-#include "present/targets/browser/browser.hpp"
+#include "present/targets/browser/site.hpp"
 #include "present/targets/target_list.hpp"
 #include "present/targets/window/window.hpp"
 #include "present/viewer/shared_state.hpp"
@@ -35,11 +35,14 @@ public:
     [[nodiscard]] SharedState& shared() noexcept { return shared_; }
 
     [[nodiscard]] bool is_headless() const noexcept {
-        return !has_window() && (!browser_ || shared_.options.headless == true);
+        return !has_window() && (!site_ || shared_.options.headless == true);
     }
     [[nodiscard]] const std::string& url() const noexcept;
-    /// How to reach its page from another machine.
-    [[nodiscard]] std::string page_advice() const { return browser_->advice(); }
+    /// Only if it has a page.
+    [[nodiscard]] const Site& site() const { return *site_; }
+    /// Those who watch in a browser. The first call makes it, and throws if libjpeg-turbo is
+    /// missing.
+    Audience& audience();
     /// The process's viewers are numbered from 1. Guests have no number.
     [[nodiscard]] std::uint64_t number() const noexcept { return number_; }
     /// Closes the window and the page, as a user's click does. `transom attach` still works.
@@ -81,7 +84,11 @@ private:
     std::atomic<bool> has_lost_window_ = false;
     std::unique_ptr<Window> window_;
     bool has_window_ = false;
-    std::unique_ptr<Browser> browser_;
+    /// `window_mutex_` guards this pointer too.
+    std::unique_ptr<Audience> audience_;
+    /// The same, for the render loop.
+    std::atomic<Audience*> shared_audience_ = nullptr;
+    std::unique_ptr<Site> site_;
     std::mutex listener_mutex_;
     std::unique_ptr<attach::Listener> listener_;
     /// Used and destroyed by the render thread.

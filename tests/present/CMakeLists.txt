@@ -11,8 +11,9 @@ target_link_libraries(redraw_tests PRIVATE
 set(logic camera/clicks.cpp camera/controller.cpp camera/picture_layout.cpp
     camera/view_matrices.cpp camera/viewports.cpp ui/axis_labels.cpp ui/captions.cpp
     ui/controls.cpp ui/tags.cpp)
+list(APPEND logic targets/browser/link.cpp)
 list(TRANSFORM logic PREPEND ${PROJECT_SOURCE_DIR}/present/)
-add_executable(view_tests
+add_executable(view_tests targets/browser/link_test.cpp
     camera/picture_layout_test.cpp camera/viewports_test.cpp ui/labels_test.cpp ${logic})
 set_target_properties(view_tests PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(view_tests PRIVATE transom_private_headers transom::interop

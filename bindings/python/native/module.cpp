@@ -25,4 +25,5 @@ NB_MODULE(_core,
     bind_layers(module);
     bind_log(module);
     bind_viewer(module);
+    bind_channel(module);
 }

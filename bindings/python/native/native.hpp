@@ -61,5 +61,6 @@ void bind_dlpack(nb::module_& module);
 void bind_layers(nb::module_& module);
 void bind_log(nb::module_& module);
 void bind_viewer(nb::module_& module);
+void bind_channel(nb::module_& module);
 
 } // namespace transom::python

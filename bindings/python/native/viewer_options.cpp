@@ -26,6 +26,8 @@ ViewerOptions viewer_options_from(OptionReader& read) {
     read("budget", options.budget);
     read("serve", options.serve);
     read("serve_address", options.serve_address);
+    read("serve_hosts", options.serve_hosts);
+    read("serve_frame_origins", options.serve_frame_origins);
     read("manual_events", options.manual_events);
     read("antialias", options.antialias);
     read("background", options.background);

@@ -40,6 +40,12 @@ typedef struct transom_viewer_options {
     const float* background;
     /// The titles of the axes, such as "x (m)". Null: x, y and z.
     const char* axis_labels[3];
+    /// The host names under which a proxy passes requests on to the page, with commas between them.
+    /// Null: as TRANSOM_SERVE_HOSTS says, or else none.
+    const char* serve_hosts;
+    /// The sites that may show the page in a frame, such as "https://hub.example.org" or "self".
+    /// Null: as TRANSOM_SERVE_FRAME_ORIGINS says, or else none.
+    const char* serve_frame_origins;
 } transom_viewer_options;
 
 /// A window or a headless target, drawn by a thread of its own. `options` may be null.

@@ -5,6 +5,9 @@
 #include "present/targets/browser/jpeg.hpp"
 #include "present/targets/png.hpp"
 
+#include <algorithm>
+#include <cstring>
+
 namespace transom::present {
 namespace {
 
@@ -29,10 +32,16 @@ auto or_log(Make make) -> decltype(make()) {
     }
 }
 
+bool are_alike(const ImageReadback& one, const ImageReadback& other) noexcept {
+    return one.extent().width == other.extent().width &&
+           one.extent().height == other.extent().height &&
+           std::memcmp(one.bytes().data(), other.bytes().data(), one.bytes().size()) == 0;
+}
+
 } // namespace
 
 Encoders::Encoders(interop::VulkanDevice& gpu, CostMeter& costs, Listener listener)
-    : costs_(costs), listener_(std::move(listener)), readback_(gpu) {
+    : gpu_(gpu), costs_(costs), listener_(std::move(listener)) {
     load_jpeg();
     try {
         threads_[0] = base::start_thread("transom-jpeg", [this] { make_jpegs(); });
@@ -61,12 +70,24 @@ void Encoders::stop() noexcept {
 
 bool Encoders::is_ready() {
     const Lock lock(mutex_);
-    return !is_reading_back_;
+    return !has_next_;
+}
+
+ImageReadback& Encoders::readback() {
+    const Lock lock(mutex_);
+    if (!next_) {
+        const auto free = std::ranges::find_if(
+            readbacks_, [](const auto& each) { return each.use_count() == 1; });
+        next_ = free != readbacks_.end()
+                    ? *free
+                    : readbacks_.emplace_back(std::make_shared<ImageReadback>(gpu_));
+    }
+    return *next_;
 }
 
 void Encoders::encode() {
     const Lock lock(mutex_);
-    is_reading_back_ = true;
+    has_next_ = true;
     changed_.notify_all();
 }
 
@@ -86,26 +107,34 @@ void Encoders::deliver(Lock& lock, std::string file) {
     }
 }
 
+std::string Encoders::fitted_jpeg(const ImageReadback& picture) {
+    const std::size_t allowed = listener_.allowed_bytes();
+    const JpegQuality* tried = &chooser_.quality();
+    std::string file = encode_jpeg(picture, *tried);
+    chooser_.follow(file.size(), allowed);
+    // Encoding again is quicker than sending far too much.
+    if (file.size() / 2 > allowed && tried != &chooser_.quality()) {
+        file = encode_jpeg(picture, chooser_.quality());
+        chooser_.follow(file.size(), allowed);
+    }
+    return file;
+}
+
 void Encoders::make_jpegs() {
     Lock lock(mutex_);
-    while (changed_.wait(lock, [&] { return stopping_ || is_reading_back_; }), !stopping_) {
+    while (changed_.wait(lock, [&] { return stopping_ || has_next_; }), !stopping_) {
+        const std::shared_ptr<const ImageReadback> picture = std::move(next_);
+        const std::shared_ptr<const ImageReadback> before = last_;
+        has_next_ = false;
         lock.unlock();
         CostMeter::Work work(costs_);
-        const auto picture =
-            or_log([&] { return std::make_shared<const Picture>(readback_.picture()); });
-        // The next picture can be drawn while this one is encoded.
-        lock.lock();
-        is_reading_back_ = false;
-        const std::shared_ptr<const Picture> before = last_;
-        lock.unlock();
         listener_.ready();
-        const bool is_new = picture && !(before && before->width == picture->width &&
-                                         before->rgba == picture->rgba);
+        const bool is_new = !before || !are_alike(*before, *picture);
         lock.lock();
         // If the last picture was forgotten meanwhile, an identical one must be encoded again.
-        if (is_new || (picture && !last_)) {
+        if (is_new || !last_) {
             lock.unlock();
-            std::string file = or_log([&] { return encode_jpeg(*picture); });
+            std::string file = or_log([&] { return fitted_jpeg(*picture); });
             lock.lock();
             if (!file.empty()) {
                 last_ = picture;
@@ -139,10 +168,10 @@ void Encoders::make_pngs() {
             png_due_ = Clock::now() + png_delay / 4;
         } else {
             png_due_.reset();
-            const std::shared_ptr<const Picture> picture = last_;
+            const std::shared_ptr<const ImageReadback> picture = last_;
             lock.unlock();
             CostMeter::Work work(costs_);
-            std::string file = or_log([&] { return encode_png(*picture); });
+            std::string file = or_log([&] { return encode_png(picture->picture()); });
             work.finish_encoding();
             lock.lock();
             if (picture == last_ && !file.empty()) {

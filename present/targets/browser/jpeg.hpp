@@ -1,13 +1,14 @@
 #pragma once
 
-#include <transom/viewer.hpp>
+#include "present/render/image_readback.hpp"
+#include "present/targets/browser/quality.hpp"
 
 namespace transom::present {
 
 /// Throws if libjpeg-turbo is missing. A program that serves no page does not need it.
 void load_jpeg();
 
-/// The file's bytes, at a quality that suits a picture in motion.
-std::string encode_jpeg(const Picture& picture);
+/// The file's bytes.
+std::string encode_jpeg(const ImageReadback& picture, const JpegQuality& quality);
 
 } // namespace transom::present

@@ -5,10 +5,13 @@
 namespace transom::present {
 
 Target::Status PageTarget::poll(VkExtent2D picture) {
-    Browser::State state = browser_.take_state();
+    if (audience_ == nullptr) {
+        return {};
+    }
+    Audience::State state = audience_.load()->take_state();
     Status status = {.is_watched = state.has_watchers,
                      .has_user = state.has_clients,
-                     .wants_picture = browser_.wants_picture(),
+                     .wants_picture = audience_.load()->wants_picture(),
                      .has_lost_picture = state.has_newcomer,
                      .events = std::move(state.events)};
     if (status.is_watched && !status.wants_picture) {

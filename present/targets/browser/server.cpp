@@ -43,7 +43,7 @@ using namespace std::chrono_literals;
 
 /// Connections that are not WebSocket clients yet. A new one pushes out the oldest.
 constexpr std::size_t max_pending_connections = 32;
-constexpr std::size_t max_queued_messages = 4;
+constexpr std::size_t max_queued_messages = 10;
 constexpr auto handshake_timeout = 10s;
 constexpr auto idle_timeout = 60s;
 
@@ -222,10 +222,9 @@ void Server::State::handle_request(const ConnectionPtr& connection) {
     const auto text = [](auto view) { return std::string_view(view.data(), view.size()); };
     const RequestHeaders headers = {text(request.target()), text(request[http::field::host]),
                                     text(request[http::field::origin])};
-    if (request.method() != http::verb::get ||
-        !admits(headers, listening, endpoint.address().is_loopback())) {
-        respond(connection, http::status::forbidden,
-                "Open the address that the program printed, with its token.\n");
+    const std::string refusal = refusal_of(headers, listening, endpoint.address().is_loopback());
+    if (request.method() != http::verb::get || !refusal.empty()) {
+        respond(connection, http::status::forbidden, refusal);
     } else if (!websocket::is_upgrade(request)) {
         respond(connection, http::status::ok, page);
     } else if (client_count() >= max_clients) {
@@ -242,9 +241,14 @@ void Server::State::respond(const ConnectionPtr& connection, http::status status
                  status == http::status::ok ? "text/html; charset=utf-8" : "text/plain");
     response.set(http::field::cache_control, "no-store");
     response.set("Referrer-Policy", "no-referrer");
+    std::string framers = listening.frame_origins.empty() ? " 'none'" : "";
+    for (const std::string& origin : listening.frame_origins) {
+        framers.append(" ").append(origin == "self" ? "'self'" : origin);
+    }
     response.set("Content-Security-Policy",
                  "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; "
-                 "img-src data:; connect-src 'self'; frame-ancestors 'none'");
+                 "img-src data:; connect-src 'self'; frame-ancestors" +
+                     framers);
     response.keep_alive(false);
     response.prepare_payload();
     http::async_write(connection->stream.next_layer(), response,
