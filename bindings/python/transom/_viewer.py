@@ -1,6 +1,7 @@
 """The viewer that users hold. Its state is in _viewer_state.py, and its layers' methods in
 _layer_methods.py."""
 
+import os
 import tempfile
 import weakref
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core, _log
+from . import _core, _log, _notebook
 from . import _enums as enums
 from ._arrays import Array
 from ._camera import Camera, camera_from_native, camera_to_native, coordinates_of
@@ -69,6 +70,8 @@ class Viewer(LayerMethods):
         background: Color = "#181a1f",
         axes: bool = False,
         axis_labels: Sequence[str] = (),
+        serve_hosts: str = "",
+        serve_frame_origins: str = "",
     ) -> None:
         """`headless=None` opens a window where there is a display. Under "lockstep" every frame is
         drawn, and the program waits for that. `device` is needed only for `array` and `texture`.
@@ -79,6 +82,11 @@ class Viewer(LayerMethods):
         options["optional"] = bool(optional)
         # The state sets this key to the device's ordinal whenever it opens a context.
         del options["device"]
+        self._made_in_cell = _notebook.running_cell()
+        has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+        if self._made_in_cell and headless is None and serve is None and not has_display:
+            # The notebook shows it, so the lack of a window needs no remark.
+            options["headless"] = True
         self._viewer_state = ViewerState(options, None if device is None else parse_device(device))
         weakref.finalize(self, self._viewer_state.close)
 
@@ -322,8 +330,13 @@ class Viewer(LayerMethods):
     ) -> None:
         self.close()
 
+    def _ipython_display_(self) -> None:
+        if not _notebook.show_live(self, self._made_in_cell):
+            # IPython then goes on to `_repr_png_`.
+            raise NotImplementedError
+
     def _repr_png_(self) -> bytes | None:
-        """How a notebook shows it."""
+        """How a notebook shows it where it cannot be live."""
         if self._viewer_state.context.is_off:
             return None
         with tempfile.TemporaryDirectory() as folder:

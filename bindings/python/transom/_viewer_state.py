@@ -140,6 +140,15 @@ class ViewerState:
         self.context.viewer.pause(paused)
         self._is_paused_by_program = paused
 
+    def open_channel(self) -> _core.Channel | None:
+        """None once the viewer has closed. A migration closes the channel, but not the viewer."""
+        channel = _core.open_channel(self.context.viewer)
+        # A paused update may hold the lock, but closing has ended any pause.
+        if not channel.is_open():
+            with self._lock:
+                channel = _core.open_channel(self.context.viewer)
+        return channel if channel.is_open() else None
+
     def is_open(self) -> bool:
         return self._context.viewer.is_open() if self._context else not self._is_closed
 

@@ -3,12 +3,15 @@
 import ctypes
 import gc
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 
 import transom
+from browsing import Tab
 from pictures import headless
+from serving import needs
 
 
 def pytest_addoption(parser):
@@ -96,3 +99,29 @@ def draw(viewer):
             layer.remove()
 
     return draw
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    path = shutil.which("chromium")
+    if not path and not os.environ.get("CI"):
+        pytest.skip("there is no chromium")
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("VK_")}
+    # Names such as hub.test lead to this machine, and no others anywhere.
+    rule = "--host-resolver-rules=MAP *.test 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    with needs("playwright.sync_api").sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path, env=environment, args=[rule])
+
+
+@pytest.fixture
+def visit(chromium):
+    tabs = []
+
+    def open_tab(url, width=480, height=320, scale=1):
+        tabs.append(Tab(chromium, url, width, height, scale))
+        return tabs[-1]
+
+    yield open_tab
+    for tab in tabs:
+        tab.page.context.close()
+        assert tab.errors == []

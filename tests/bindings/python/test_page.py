@@ -1,73 +1,12 @@
 """The page, in a real browser."""
 
-import base64
-import os
-import shutil
 import threading
 from urllib.parse import urlsplit
 
 import numpy as np
-import pytest
 
 from pictures import noise
-from serving import eventually, needs, served
-
-PIXELS = """() => {
-    const {width, height} = picture, bytes = context.getImageData(0, 0, width, height).data;
-    return [height, width, btoa(Array.from(bytes, (b) => String.fromCharCode(b)).join(""))];
-}"""
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    path = shutil.which("chromium")
-    if not path and not os.environ.get("CI"):
-        pytest.skip("there is no chromium")
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("VK_")}
-    with needs("playwright.sync_api").sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path, env=environment)
-
-
-class Tab:
-    def __init__(self, browser, url, width, height, scale):
-        size = {"width": width, "height": height}
-        self.page = browser.new_page(viewport=size, device_scale_factor=scale)
-        self.mouse, self.keyboard = self.page.mouse, self.page.keyboard
-        self.requests, self.errors = [], []
-        self.page.on("request", lambda request: self.requests.append(request.url))
-        self.page.on("pageerror", lambda error: self.errors.append(error))
-        self.response = self.page.goto(url)
-
-    def until(self, holds):
-        eventually(holds, lambda seconds: self.page.wait_for_timeout(1000 * seconds))
-
-    def pixels(self):
-        height, width, text = self.page.evaluate(PIXELS)
-        return np.frombuffer(base64.b64decode(bytes(text, "ascii")), "u1").reshape(height, width, 4)
-
-    def until_it_shows(self, viewer):
-        self.until(lambda: not self.page.inner_text("#status"))
-        self.until(lambda: np.array_equal(self.pixels(), viewer.capture()))
-
-    def drag(self, start, end):
-        self.mouse.move(*start)
-        self.mouse.down()
-        self.mouse.move(*end, steps=3)
-        self.mouse.up()
-
-
-@pytest.fixture
-def visit(chromium):
-    tabs = []
-
-    def open_tab(url, width=480, height=320, scale=1):
-        tabs.append(Tab(chromium, url, width, height, scale))
-        return tabs[-1]
-
-    yield open_tab
-    for tab in tabs:
-        tab.page.context.close()
-        assert tab.errors == []
+from serving import https_proxy, served
 
 
 def test_at_rest_it_shows_exactly_the_capture_at_its_own_size(visit):
@@ -157,3 +96,13 @@ def test_it_reconnects_and_its_button_ends_a_wait(visit):
     tab.until(lambda: not waiter.is_alive())
     tab.until(lambda: "has closed" in tab.page.inner_text("#status"))
     assert not second.is_open()
+
+
+def test_it_works_behind_https_under_a_path(visit, tmp_path):
+    viewer = served(ui=False, serve_hosts="hub.test")
+    viewer.image("picture", noise(320, 480, 3))
+    address = urlsplit(viewer.url)
+    with https_proxy(address.port, tmp_path) as port:
+        tab = visit(f"https://hub.test:{port}/job/7/?a=b&{address.query}#c")
+        tab.until(lambda: tab.pixels().shape == (320, 480, 4))
+        tab.until_it_shows(viewer)

@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import http.client
+import io
 import itertools
 import math
 import os
@@ -13,6 +14,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
+from urllib.request import urlopen
 
 import numpy as np
 import pytest
@@ -21,7 +23,10 @@ import transom
 from pictures import noise, python
 from serving import (
     END,
+    FIRST_PIECE,
+    GREETED,
     KEY_PRESS,
+    LAST_PIECE,
     MOVE,
     PRESS,
     SCROLL,
@@ -73,8 +78,9 @@ def connect():
 
 
 def next_picture(client):
+    """It gives no times, so the link counts as fast, and files come whole."""
     picture = client.recv()
-    client.send_binary(report(SHOWN))
+    client.send_binary(report(SHOWN, 1))
     return picture
 
 
@@ -101,7 +107,15 @@ def test_it_checks_the_token_the_host_and_the_origin(connect, caplog):
     assert (address.hostname, len(address.query)) == ("127.0.0.1", len("token=") + 32)
 
     assert status_of(viewer) == status_of(viewer, Host="localhost:9") == 200
-    for target in ("/", "/?token=", f"/?{address.query}0", f"/x?{address.query}"):
+    for target in (f"/a/b/?x=1&{address.query}&y", f"/?token=other&transom_{address.query}"):
+        assert status_of(viewer, target) == 200
+    for target in (
+        "/",
+        "/?token=",
+        f"/?{address.query}0",
+        f"/{address.query}",
+        f"/?x{address.query}",
+    ):
         assert status_of(viewer, target) == 403
     for host in ("site.example", "localhost.site.example:80", "192.0.2.1", ""):
         assert status_of(viewer, Host=host) == 403
@@ -110,6 +124,82 @@ def test_it_checks_the_token_the_host_and_the_origin(connect, caplog):
         with pytest.raises(connect.Refused, match="403"):
             connect(viewer, origin=origin)
     connect(viewer)
+
+
+def test_only_named_hosts_come_in_and_only_named_sites_frame_it(connect):
+    def policy_of(viewer):
+        with urlopen(viewer.url) as response:
+            return response.headers["Content-Security-Policy"].partition("frame-ancestors ")[2]
+
+    assert policy_of(served()) == "'none'"
+    viewer = served(
+        serve_hosts="Hub.example, [::2]:8", serve_frame_origins="self,https://a.example"
+    )
+    assert policy_of(viewer) == "'self' https://a.example"
+    assert status_of(viewer, Host="hub.example:8443") == status_of(viewer, Host="[::2]") == 200
+    assert status_of(viewer, "/", Host="hub.example") == 403
+    assert status_of(viewer, Host="a.example") == status_of(viewer, Host="x.hub.example") == 403
+    connect(viewer, origin="https://hub.example")
+    with pytest.raises(connect.Refused, match="TRANSOM_SERVE_HOSTS"):
+        connect(viewer, origin="https://a.example")
+    for wrong in ("https://hub.example", "*", "a\r\nb"):
+        with pytest.raises(transom.Error, match=r"serve_hosts has(?s:.*)host names"):
+            served(serve_hosts=wrong).is_headless()
+    for wrong in ("a.example", "https://a.example/lab", "https://a;b"):
+        with pytest.raises(transom.Error, match=r"serve_frame_origins has.*origins such as"):
+            served(serve_frame_origins=wrong).is_headless()
+
+
+@pytest.mark.parametrize(
+    ("variables", "origin", "status"),
+    [
+        ({}, "", 403),
+        ({"TRANSOM_SERVE_HOSTS": "https://hub.example"}, "", 403),
+        ({"TRANSOM_SERVE_HOSTS": "hub.example"}, "https://hub.example", 200),
+        ({"JUPYTERHUB_PUBLIC_URL": "http://hub.example:8/user/me/"}, "http://hub.example:8", 200),
+    ],
+)
+def test_under_a_hub_the_printed_address_is_the_proxys(
+    monkeypatch, caplog, variables, origin, status
+):
+    for name, value in ({"JUPYTERHUB_SERVICE_PREFIX": "/user/me/"} | variables).items():
+        monkeypatch.setenv(name, value)
+    viewer = served()
+    address = urlsplit(viewer.url)
+    assert f"at {origin}/user/me/proxy/{address.port}/?transom_{address.query}" in caplog.text
+    assert status_of(viewer, Host="hub.example") == status
+
+
+def test_a_slow_client_gets_small_pictures_and_then_a_png_that_can_be_overtaken(connect):
+    viewer = served(ui=False, width=320, height=240)
+    client = connect(viewer)
+    client.send_binary(report(GREETED))
+
+    def take():
+        message = client.recv()
+        time.sleep(len(message) / 500_000)
+        client.send_binary(report(SHOWN))
+        return message
+
+    def jpeg_of(seed):
+        viewer.image("picture", noise(240, 320, 3, seed=seed))
+        while not (message := take()).startswith(JPEG):
+            pass
+        return message
+
+    sizes = [len(jpeg_of(seed)) for seed in range(6)]
+    assert sizes[-1] < max(sizes) / 2
+    while take()[0] != FIRST_PIECE:
+        pass
+    viewer.image("picture", last := noise(240, 320, 3, seed=9))
+    while not (message := take()).startswith(JPEG):
+        assert message[0] != LAST_PIECE
+    pieces = []
+    while not pieces or pieces[-1][0] != LAST_PIECE:
+        message = take()
+        pieces = [message] if message[0] == FIRST_PIECE else [*pieces, message]
+    file = io.BytesIO(b"".join(piece[1:] for piece in pieces))
+    np.testing.assert_array_equal(np.asarray(needs("PIL.Image").open(file))[..., :3], last)
 
 
 def test_with_no_client_nothing_is_drawn_and_lockstep_does_not_wait(connect):
