@@ -106,3 +106,16 @@ def test_it_works_behind_https_under_a_path(visit, tmp_path):
         tab = visit(f"https://hub.test:{port}/job/7/?a=b&{address.query}#c")
         tab.until(lambda: tab.pixels().shape == (320, 480, 4))
         tab.until_it_shows(viewer)
+
+
+def test_typing_reaches_an_entry_and_no_shortcut(visit):
+    viewer = served()
+    name = viewer.entry("name", "")
+    tab = visit(viewer.url)
+    tab.until_it_shows(viewer)
+    tab.mouse.click(60, 70)
+    tab.keyboard.type("<b>% hx")
+    tab.keyboard.press("Backspace")
+    tab.keyboard.press("Enter")
+    tab.until(lambda: name.value == "<b>% h")
+    assert not viewer.is_paused()
