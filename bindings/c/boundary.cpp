@@ -92,6 +92,16 @@ std::string required_text(const char* given, const char* what) {
     return &non_null(given, what);
 }
 
+std::vector<std::string> required_texts(const char* const* first, std::uint64_t count,
+                                        const char* what) {
+    check_list(first, count, what);
+    std::vector<std::string> all(count);
+    for (std::size_t index = 0; index < count; ++index) {
+        all[index] = required_text(first[index], what);
+    }
+    return all;
+}
+
 std::string text_or_empty(const char* given) {
     return given != nullptr ? given : "";
 }

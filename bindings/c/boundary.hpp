@@ -78,6 +78,8 @@ transom_status store_value(const char* function, T* result, const Get& get) noex
 }
 
 std::string required_text(const char* given, const char* what);
+std::vector<std::string> required_texts(const char* const* first, std::uint64_t count,
+                                        const char* what);
 std::string text_or_empty(const char* given);
 std::array<float, 3> vec3_from(const float* given, const char* what);
 

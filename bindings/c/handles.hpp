@@ -33,7 +33,7 @@ struct transom_layer {
 
 struct transom_widget {
     std::variant<transom::Widget<double>, transom::Widget<std::int64_t>, transom::Widget<bool>,
-                 transom::ColorWidget, transom::Button>
+                 transom::ColorWidget, transom::Button, transom::ChoiceWidget, transom::TextWidget>
         widget;
 };
 

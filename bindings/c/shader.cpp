@@ -38,16 +38,6 @@ ShaderSource source_of(const transom_source* source, const char* what) {
     return found.entry(text_or_empty(given.entry));
 }
 
-std::vector<std::string> required_texts(const char* const* first, std::uint64_t count,
-                                        const char* what) {
-    check_list(first, count, what);
-    std::vector<std::string> all(count);
-    for (std::size_t index = 0; index < count; ++index) {
-        all[index] = required_text(first[index], what);
-    }
-    return all;
-}
-
 GlslOptions glsl_of(const transom_glsl_options& given) {
     return {
         .include_folders =

@@ -25,6 +25,22 @@ const Widget<bool>& as_checkbox(const transom_widget* widget) {
     return as_kind<Widget<bool>>(widget, "a slider or a checkbox");
 }
 
+Widget<std::int64_t> integer_slider(transom_viewer* viewer, const char* name, std::int64_t value,
+                                    std::int64_t min, std::int64_t max, Scale scale) {
+    constexpr std::int64_t max_exact = std::int64_t{1} << 53U;
+    if (min < -max_exact || max > max_exact) {
+        throw_invalid("the slider", "runs from " + std::to_string(min) + " to " +
+                                        std::to_string(max) +
+                                        "; keep its ends within 2^53 of zero");
+    }
+    return viewer_of(viewer).slider(required_text(name, "name"), value, static_cast<double>(min),
+                                    static_cast<double>(max), scale);
+}
+
+const TextWidget& as_entry(const transom_widget* widget) {
+    return as_kind<TextWidget>(widget, "an entry or a choice");
+}
+
 } // namespace
 
 transom_status transom_viewer_slider(transom_viewer* viewer, const char* name, double value,
@@ -38,14 +54,23 @@ transom_status transom_viewer_integer_slider(transom_viewer* viewer, const char*
                                              int64_t value, int64_t min, int64_t max,
                                              transom_widget** widget) {
     return store_handle(__func__, widget, [&] {
-        constexpr std::int64_t max_exact = std::int64_t{1} << 53U;
-        if (min < -max_exact || max > max_exact) {
-            throw_invalid("the slider", "runs from " + std::to_string(min) + " to " +
-                                            std::to_string(max) +
-                                            "; keep its ends within 2^53 of zero");
-        }
-        return viewer_of(viewer).slider(required_text(name, "name"), value,
-                                        static_cast<double>(min), static_cast<double>(max));
+        return integer_slider(viewer, name, value, min, max, Scale::linear);
+    });
+}
+
+transom_status transom_viewer_log_slider(transom_viewer* viewer, const char* name, double value,
+                                         double min, double max, transom_widget** widget) {
+    return store_handle(__func__, widget, [&] {
+        return viewer_of(viewer).slider(required_text(name, "name"), value, min, max,
+                                        Scale::logarithmic);
+    });
+}
+
+transom_status transom_viewer_integer_log_slider(transom_viewer* viewer, const char* name,
+                                                 int64_t value, int64_t min, int64_t max,
+                                                 transom_widget** widget) {
+    return store_handle(__func__, widget, [&] {
+        return integer_slider(viewer, name, value, min, max, Scale::logarithmic);
     });
 }
 
@@ -69,6 +94,36 @@ transom_status transom_viewer_button(transom_viewer* viewer, const char* name,
                         [&] { return viewer_of(viewer).button(required_text(name, "name")); });
 }
 
+transom_status transom_viewer_choice(transom_viewer* viewer, const char* name,
+                                     const char* const* options, uint64_t count,
+                                     transom_widget** widget) {
+    return store_handle(__func__, widget, [&] {
+        return viewer_of(viewer).choice(required_text(name, "name"),
+                                        required_texts(options, count, "options"));
+    });
+}
+
+transom_status transom_viewer_entry(transom_viewer* viewer, const char* name, const char* value,
+                                    transom_widget** widget) {
+    return store_handle(__func__, widget, [&] {
+        return viewer_of(viewer).entry(required_text(name, "name"), text_or_empty(value));
+    });
+}
+
+transom_status transom_viewer_text(transom_viewer* viewer, const char* name, const char* text) {
+    return guard(__func__, [&] {
+        viewer_of(viewer).text(required_text(name, "name"), required_text(text, "text"));
+    });
+}
+
+transom_status transom_viewer_group(transom_viewer* viewer, const char* name,
+                                    const char* const* widgets, uint64_t count, transom_bool open) {
+    return guard(__func__, [&] {
+        viewer_of(viewer).group(required_text(name, "name"),
+                                required_texts(widgets, count, "widgets"), open != 0);
+    });
+}
+
 void transom_widget_destroy(transom_widget* widget) {
     delete widget;
 }
@@ -80,6 +135,9 @@ transom_status transom_widget_get(const transom_widget* widget, double* value) {
         }
         if (const auto* slider = get_if_kind<Widget<std::int64_t>>(widget)) {
             return static_cast<double>(slider->get());
+        }
+        if (const auto* choice = get_if_kind<ChoiceWidget>(widget)) {
+            return static_cast<double>(choice->index());
         }
         return as_checkbox(widget).get() ? 1.0 : 0.0;
     });
@@ -110,6 +168,25 @@ transom_status transom_widget_get_color(const transom_widget* widget, float* rgb
 transom_status transom_widget_set_color(transom_widget* widget, const float* rgb) {
     return guard(__func__,
                  [&] { as_kind<ColorWidget>(widget, "a colour").set(vec3_from(rgb, "rgb")); });
+}
+
+transom_status transom_widget_get_text(const transom_widget* widget, char* text, uint64_t capacity,
+                                       uint64_t* length) {
+    return guard(__func__, [&] {
+        const auto* choice = get_if_kind<ChoiceWidget>(widget);
+        copy_text(choice != nullptr ? choice->get() : as_entry(widget).get(), text, capacity,
+                  length);
+    });
+}
+
+transom_status transom_widget_set_text(transom_widget* widget, const char* text) {
+    return guard(__func__, [&] {
+        if (const auto* choice = get_if_kind<ChoiceWidget>(widget)) {
+            choice->set(required_text(text, "text"));
+        } else {
+            as_entry(widget).set(required_text(text, "text"));
+        }
+    });
 }
 
 transom_status transom_widget_pressed(transom_widget* widget, transom_bool* pressed) {

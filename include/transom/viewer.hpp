@@ -185,12 +185,14 @@ public:
         adopt_camera(camera, panel);
     }
 
-    /// Each makes a widget in the control panel, or finds the one that has this name. A slider is
-    /// of the type of its first value.
+    /// Each makes a widget in the control panel, or defines the one of this name again. That keeps
+    /// its value if it is still valid, and draws nothing if nothing has changed. A slider is of the
+    /// type of its first value, and its scale is linear or logarithmic.
     template <class T>
-    Widget<T> slider(const std::string& name, T value, double min, double max) {
+    Widget<T> slider(const std::string& name, T value, double min, double max,
+                     Scale scale = Scale::linear) {
         static_assert(std::is_arithmetic_v<T> && !std::is_same_v<T, bool>, "it slides a number");
-        return Widget<T>(make_slider(name, static_cast<double>(value), min, max,
+        return Widget<T>(make_slider(name, static_cast<double>(value), min, max, scale,
                                      std::is_integral_v<T>,
                                      static_cast<double>(std::numeric_limits<T>::lowest()),
                                      static_cast<double>(std::numeric_limits<T>::max())));
@@ -198,6 +200,15 @@ public:
     Widget<bool> checkbox(const std::string& name, bool value = false);
     ColorWidget color(const std::string& name, const std::array<float, 3>& value);
     Button button(const std::string& name);
+    /// From 1 to 4,096 different options, of at most 256 bytes each. It starts at the first.
+    ChoiceWidget choice(const std::string& name, const std::vector<std::string>& options);
+    /// A line for the user to type, of at most 4,096 bytes.
+    TextWidget entry(const std::string& name, const std::string& value = {});
+    /// Shows a status of at most 4,096 bytes among the widgets. Call it again to change it.
+    void text(const std::string& name, const std::string& text);
+    /// Moves the widgets of these names under a heading that folds them away. `open` is how that
+    /// starts. An empty `name` takes them out of their groups.
+    void group(const std::string& name, const std::vector<std::string>& widgets, bool open = true);
 
     /// A line above the picture, such as the time. It goes with this thread's open frame, or with
     /// none the last that was published, and with later ones until it is set again. At most 256
@@ -220,7 +231,8 @@ public:
     /// `hovered`. A drag is no click. The last 256 are kept.
     [[nodiscard]] std::optional<Mouse> clicked();
     /// A key is "a" to "z", "0" to "9", "f1" to "f12", "space", "enter", "escape", "tab",
-    /// "backspace", "left", "right", "up", "down", "shift", "control" or "alt".
+    /// "backspace", "delete", "home", "end", "left", "right", "up", "down", "shift", "control" or
+    /// "alt".
     [[nodiscard]] bool key_down(const std::string& key) const;
     /// True once for each press.
     [[nodiscard]] bool key_pressed(const std::string& key);
@@ -239,8 +251,8 @@ private:
     Layer add_layer(const std::shared_ptr<const present::LayerSpec>& spec);
     void adopt_camera(const Camera& camera, int panel);
     std::shared_ptr<present::Control> make_slider(const std::string& name, double value, double min,
-                                                  double max, bool whole, double lowest,
-                                                  double highest);
+                                                  double max, Scale scale, bool whole,
+                                                  double lowest, double highest);
 
     struct State;
     std::unique_ptr<State> state_;

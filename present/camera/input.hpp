@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <chrono>
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -9,13 +10,14 @@
 namespace transom::present {
 
 /// A key's code is its index in this list.
-constexpr std::array<std::string_view, 60> key_names = {
-    "a",      "b",   "c",         "d",    "e",     "f",   "g",    "h",     "i",       "j",
-    "k",      "l",   "m",         "n",    "o",     "p",   "q",    "r",     "s",       "t",
-    "u",      "v",   "w",         "x",    "y",     "z",   "0",    "1",     "2",       "3",
-    "4",      "5",   "6",         "7",    "8",     "9",   "f1",   "f2",    "f3",      "f4",
-    "f5",     "f6",  "f7",        "f8",   "f9",    "f10", "f11",  "f12",   "space",   "enter",
-    "escape", "tab", "backspace", "left", "right", "up",  "down", "shift", "control", "alt"};
+constexpr std::array<std::string_view, 63> key_names = {
+    "a",     "b",   "c",    "d",     "e",       "f",      "g",      "h",         "i",
+    "j",     "k",   "l",    "m",     "n",       "o",      "p",      "q",         "r",
+    "s",     "t",   "u",    "v",     "w",       "x",      "y",      "z",         "0",
+    "1",     "2",   "3",    "4",     "5",       "6",      "7",      "8",         "9",
+    "f1",    "f2",  "f3",   "f4",    "f5",      "f6",     "f7",     "f8",        "f9",
+    "f10",   "f11", "f12",  "space", "enter",   "escape", "tab",    "backspace", "left",
+    "right", "up",  "down", "shift", "control", "alt",    "delete", "home",      "end"};
 
 /// Returns the list's size for a name that is not in it.
 constexpr unsigned key_named(std::string_view name) {
@@ -27,15 +29,33 @@ constexpr unsigned key_named(std::string_view name) {
 }
 
 struct Event {
-    enum class Kind { move, leave, press, release, scroll, key_press, key_release };
+    /// `text` is a typed character, and `key_repeat` comes again and again while a key is held.
+    enum class Kind {
+        move,
+        leave,
+        press,
+        release,
+        scroll,
+        key_press,
+        key_release,
+        text,
+        key_repeat
+    };
 
     Kind kind;
     /// For a move, the cursor in pixels from the top left. For a scroll, `y` is the wheel's
     /// notches.
     double x = 0;
     double y = 0;
-    /// A key, or 0, 1 and 2 for the left, right and middle button.
+    /// A key, or 0, 1 and 2 for the left, right and middle button. For `text`, a Unicode code
+    /// point.
     unsigned code = 0;
+    std::chrono::steady_clock::time_point time = std::chrono::steady_clock::now();
+
+    /// Whether only a field that is being typed into has any use for it.
+    [[nodiscard]] bool is_for_fields() const noexcept {
+        return kind == Kind::text || kind == Kind::key_repeat;
+    }
 };
 
 /// Keeps only the last of several moves, and the newest events if the display is stuck.

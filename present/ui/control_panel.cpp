@@ -1,8 +1,10 @@
 #include "present/ui/control_panel.hpp"
 
 #include "present/ui/drawing.hpp"
+#include "present/ui/fields.hpp"
 #include "present/ui/layer_controls.hpp"
 #include "present/ui/parameters.hpp"
+#include "present/ui/program_widgets.hpp"
 
 #include <imgui.h>
 
@@ -34,9 +36,7 @@ void ControlPanel::show(const Area& area) {
         is_folded = !ImGui::ArrowButton("unfold", ImGuiDir_Right);
     } else {
         show_buttons();
-        for (const std::shared_ptr<Control>& control : controls) {
-            show_control(*control);
-        }
+        show_controls(controls);
         ImGui::Separator();
         for (std::size_t index = 0; index < layers.size(); ++index) {
             show_layer(layers[index], reports[index]);
@@ -110,14 +110,13 @@ void ControlPanel::show_layer(ListedLayer& layer, const Report& report) {
 }
 
 void ControlPanel::show_budget() {
-    auto percent = static_cast<float>(100 * *budget);
-    ImGui::SetNextItemWidth(control_width());
+    const auto percent = static_cast<float>(100 * *budget);
     const char* format = percent >= 100 ? "no limit" : percent < 1 ? "%.1f%%" : "%.0f%%";
-    if (ImGui::SliderFloat("Budget", &percent, 1, 100, format,
-                           ImGuiSliderFlags_NoInput | ImGuiSliderFlags_Logarithmic |
-                               ImGuiSliderFlags_NoRoundToFormat)) {
-        actions.budget = budget = std::round(percent) / 100.0;
+    ImGui::PushItemWidth(control_width());
+    if (const auto other = slide("Budget", percent, 1, 100, format, ImGuiSliderFlags_Logarithmic)) {
+        actions.budget = budget = std::round(*other) / 100.0;
     }
+    ImGui::PopItemWidth();
 }
 
 void ControlPanel::show_figures() {

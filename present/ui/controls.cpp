@@ -1,8 +1,5 @@
 #include "present/ui/controls.hpp"
 
-#include "base/float_guard.hpp"
-
-#include <transom/controls.hpp>
 #include <transom/error.hpp>
 
 #include <fmt/format.h>
@@ -31,27 +28,6 @@ void check_new(const char* what, const std::string& name, std::size_t count, std
 }
 
 } // namespace
-
-void Control::set(const Components& numbers) {
-    if (std::ranges::any_of(numbers, [](double number) { return std::isnan(number); })) {
-        throw Error(fmt::format("widget \"{}\": its value is NaN; give a number", name));
-    }
-    bool is_new = false;
-    for (std::size_t index = 0; index < numbers.size(); ++index) {
-        const double number = std::clamp(numbers[index], min, max);
-        is_new = numbers_[index].exchange(number) != number || is_new;
-    }
-    if (is_new && changed) {
-        changed();
-    }
-}
-
-bool Control::take_press() noexcept {
-    unsigned presses = presses_;
-    while (presses > 0 && !presses_.compare_exchange_weak(presses, presses - 1)) {
-    }
-    return presses > 0;
-}
 
 Curve::NonFinite& Curve::NonFinite::operator+=(const NonFinite& other) noexcept {
     nans += other.nans;
@@ -104,28 +80,50 @@ Controls::~Controls() {
     callback_->changed = nullptr;
 }
 
-std::shared_ptr<Control> Controls::find_or_add(Control::Kind kind, const std::string& name,
-                                               const Control::Components& value, double min,
-                                               double max) {
+std::shared_ptr<Control> Controls::define(const std::string& name, Control::Definition definition,
+                                          const Control::Start& start) {
     std::unique_lock lock(mutex_);
-    for (const std::shared_ptr<Control>& known : controls_) {
-        if (known->name == name) {
-            if (known->kind != kind || known->min != min || known->max != max) {
-                throw Error(fmt::format("widget \"{}\": there is one of that name, of another kind "
-                                        "or with other ends; rename one",
-                                        name));
-            }
-            return known;
-        }
+    const auto known = std::ranges::find(controls_, name, &Control::name);
+    const bool is_new = known == controls_.end();
+    if (is_new) {
+        check_new("widget", name, controls_.size(), most_controls);
     }
-    check_new("widget", name, controls_.size(), most_controls);
-    auto control = std::make_shared<Control>(kind, name, min, max);
-    control->set(value);
-    control->changed = [callback = callback_] { callback->notify(); };
-    controls_.push_back(control);
+    std::shared_ptr<Control> control =
+        is_new ? std::make_shared<Control>(name, [callback = callback_] { callback->notify(); })
+               : *known;
+    const bool has_changed = control->define(std::move(definition), start);
+    if (is_new) {
+        controls_.push_back(control);
+    }
     lock.unlock();
-    callback_->notify();
+    if (has_changed) {
+        callback_->notify();
+    }
     return control;
+}
+
+void Controls::group(const Control::Group& group, const std::vector<std::string>& widgets) {
+    // Each group has a widget, so the limit on those is enough.
+    check_new("group", group.name, 0, most_controls);
+    std::unique_lock lock(mutex_);
+    std::vector<Control*> members;
+    members.reserve(widgets.size());
+    for (const std::string& name : widgets) {
+        const auto known = std::ranges::find(controls_, name, &Control::name);
+        if (known == controls_.end()) {
+            throw Error(fmt::format(R"(group "{}": there is no widget "{}"; make it first)",
+                                    group.name, name));
+        }
+        members.push_back(known->get());
+    }
+    bool has_changed = false;
+    for (Control* member : members) {
+        has_changed = member->join(group) || has_changed;
+    }
+    lock.unlock();
+    if (has_changed) {
+        callback_->notify();
+    }
 }
 
 Curve& Controls::curve_named(const std::string& name) {
@@ -190,20 +188,3 @@ std::vector<Curve> Controls::curves() const {
 }
 
 } // namespace transom::present
-
-namespace transom::detail {
-
-std::array<double, 3> ControlHandle::read() const noexcept {
-    return control_->get();
-}
-
-void ControlHandle::write(const std::array<double, 3>& numbers) const {
-    const base::FloatGuard guard;
-    control_->set(numbers);
-}
-
-bool ControlHandle::take_press() const noexcept {
-    return control_->take_press();
-}
-
-} // namespace transom::detail

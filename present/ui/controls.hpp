@@ -3,9 +3,8 @@
 #pragma once
 
 #include "present/ui/captions.hpp"
+#include "present/ui/control.hpp"
 
-#include <array>
-#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -14,37 +13,6 @@
 #include <vector>
 
 namespace transom::present {
-
-/// One widget's value. A colour has three components, and the other kinds use only the first.
-class Control {
-public:
-    enum class Kind { slider, whole_slider, checkbox, color, button };
-    using Components = std::array<double, 3>;
-
-    Control(Kind own_kind, std::string own_name, double low, double high)
-        : kind(own_kind), name(std::move(own_name)), min(low), max(high) {}
-
-    /// Each component is read by itself, so during a drag a colour may mix old and new channels.
-    [[nodiscard]] Components get() const noexcept {
-        return {numbers_[0], numbers_[1], numbers_[2]};
-    }
-    /// Clamps the components to `min` and `max`. Throws for a NaN.
-    void set(const Components& numbers);
-
-    void press() noexcept { ++presses_; }
-    bool take_press() noexcept;
-
-    const Kind kind;
-    const std::string name;
-    const double min;
-    const double max;
-    /// Called when `set` has changed the value.
-    std::function<void()> changed = {};
-
-private:
-    std::array<std::atomic<double>, 3> numbers_ = {};
-    std::atomic<unsigned> presses_ = 0;
-};
 
 /// A plot's values, in bounded memory. Each bucket has the range of `per_bucket` consecutive
 /// values. When there are too many buckets, neighbours are merged and `per_bucket` doubles.
@@ -85,9 +53,12 @@ public:
     /// A Control that outlives this object no longer calls `changed`.
     ~Controls();
 
-    /// Throws if a widget of this name exists with another kind or range.
-    std::shared_ptr<Control> find_or_add(Control::Kind kind, const std::string& name,
-                                         const Control::Components& value, double min, double max);
+    /// Adds a widget, or defines the one of this name again.
+    std::shared_ptr<Control> define(const std::string& name, Control::Definition definition,
+                                    const Control::Start& start);
+    /// Throws, and moves none, if there is no widget of one of the names.
+    void group(const Control::Group& group, const std::vector<std::string>& widgets);
+
     /// Adds an empty curve, so that a bad name or one too many throws now, and not in `plot`.
     void add_curve(const std::string& name);
     void plot(const std::string& name, double value);

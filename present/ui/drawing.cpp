@@ -16,6 +16,10 @@ const Theme& theme() {
     return look().theme;
 }
 
+Typing& typing() {
+    return look().typing;
+}
+
 std::string legible(const std::string& text) {
     return look().glyphs.legible(text);
 }

@@ -4,6 +4,7 @@
 #include "present/camera/area.hpp"
 #include "present/ui/glyphs.hpp"
 #include "present/ui/theme.hpp"
+#include "present/ui/typing.hpp"
 
 #include <string>
 
@@ -13,9 +14,11 @@ namespace transom::present {
 struct UiLook {
     Theme theme;
     Glyphs glyphs = {};
+    Typing typing = {};
 };
 
 const Theme& theme();
+Typing& typing();
 /// Pass any text of a user's through this before ImGui gets it: see `Glyphs::legible`. The
 /// functions below do so themselves.
 std::string legible(const std::string& text);

@@ -2,6 +2,7 @@
 
 #include "present/layers/common/builtin_spec.hpp"
 #include "present/ui/drawing.hpp"
+#include "present/ui/fields.hpp"
 #include "present/ui/parameters.hpp"
 #include "present/ui/range_control.hpp"
 
@@ -18,8 +19,15 @@ constexpr const char* mode_names[] = {"ray march", "maximum", "isosurface", "sli
 constexpr const char* splat_style_names[] = {"colour", "depth", "ellipsoids"};
 constexpr const char* side_names[] = {"high x", "low x", "high y", "low y", "high z", "low z"};
 
-constexpr ImGuiSliderFlags without_typing =
-    ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat;
+/// A slider over a span of any size. A typed number may lie outside it.
+std::optional<double> slide_over(const char* label, const ValueSpan& span, double now) {
+    return typable(label, now, [&] {
+        float fraction = span.fraction_of(now);
+        return ImGui::SliderFloat(label, &fraction, 0, 1, span.label_of(now).c_str(), plain_slider)
+                   ? std::optional(span.value_at(fraction))
+                   : std::nullopt;
+    });
+}
 
 /// `shown` stands in for the current choice's name, if it is set.
 template <class Enum>
@@ -76,9 +84,23 @@ void edit_level(std::optional<double> level, Scale scale, const Report& report, 
     const ValueSpan range = {ends->x, ends->y,
                              !report.levels && scale == Scale::logarithmic && ends->x > 0};
     const double now = level.value_or(range.value_at(0.5F));
-    if (float fraction = range.fraction_of(now);
-        ImGui::SliderFloat("Level", &fraction, 0, 1, range.label_of(now).c_str(), without_typing)) {
-        chosen.level = range.value_at(fraction);
+    if (const auto other = slide_over("Level", range, now)) {
+        chosen.level = other;
+    }
+}
+
+void edit_opacity_and_size(const Style& own, Style& chosen) {
+    if (own.opacity) {
+        if (const auto other =
+                slide("Opacity", chosen.opacity.value_or(*own.opacity), 0, 1, "%.2f")) {
+            chosen.opacity = other;
+        }
+    }
+    if (own.point_size) {
+        if (const auto other = slide("Size", chosen.point_size.value_or(1), 0.1F, 10, "× %.2f",
+                                     ImGuiSliderFlags_Logarithmic)) {
+            chosen.point_size = other;
+        }
     }
 }
 
@@ -86,11 +108,11 @@ void edit_slices(std::array<std::optional<float>, 3> slices, Style& chosen) {
     for (std::size_t axis = 0; axis < slices.size(); ++axis) {
         ImGui::PushID(static_cast<int>(axis));
         bool is_shown = slices[axis].has_value();
-        float place = slices[axis].value_or(0.5F);
-        const bool is_moved = ImGui::SliderFloat("##slice", &place, 0, 1, "%.2f", without_typing);
+        const float place = slices[axis].value_or(0.5F);
+        const std::optional<float> moved = slide("##slice", place, 0, 1, "%.2f");
         ImGui::SameLine();
-        if (ImGui::Checkbox(std::string{"xyz"[axis]}.c_str(), &is_shown) || is_moved) {
-            slices[axis] = is_shown || is_moved ? std::optional(place) : std::nullopt;
+        if (ImGui::Checkbox(std::string{"xyz"[axis]}.c_str(), &is_shown) || moved) {
+            slices[axis] = is_shown || moved ? std::optional(moved.value_or(place)) : std::nullopt;
             chosen.slices = slices;
         }
         ImGui::PopID();
@@ -130,9 +152,8 @@ void edit_clip(const std::optional<Plane>& clip, const Bounds& bounds, Style& ch
     const double centre = glm::dot(axis, middle);
     const ValueSpan span = {centre - reach, centre + reach, false};
     const double now = glm::dot(axis, point);
-    if (float fraction = span.fraction_of(now);
-        ImGui::SliderFloat("At", &fraction, 0, 1, span.label_of(now).c_str(), without_typing)) {
-        chosen.clip.emplace(plane_of(point + (span.value_at(fraction) - now) * axis, normal));
+    if (const auto other = slide_over("At", span, now)) {
+        chosen.clip.emplace(plane_of(point + (*other - now) * axis, normal));
     }
 }
 
@@ -154,15 +175,7 @@ void show_layer_controls(ListedLayer& layer, const Report& report) {
     if (own.scale && !layer.follows_group) {
         edit_scale(scale, report, chosen);
     }
-    if (float opacity = chosen.opacity.value_or(own.opacity.value_or(1));
-        own.opacity && ImGui::SliderFloat("Opacity", &opacity, 0, 1, "%.2f", without_typing)) {
-        chosen.opacity = opacity;
-    }
-    if (float size = chosen.point_size.value_or(1);
-        own.point_size && ImGui::SliderFloat("Size", &size, 0.1F, 10, "× %.2f",
-                                             without_typing | ImGuiSliderFlags_Logarithmic)) {
-        chosen.point_size = size;
-    }
+    edit_opacity_and_size(own, chosen);
     if (own.mode) {
         const VolumeMode mode = chosen.mode.value_or(*own.mode);
         if (const auto other = choose("Mode", mode, mode_names)) {

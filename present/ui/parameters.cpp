@@ -2,6 +2,7 @@
 
 #include "present/shader/spirv/layouts.hpp"
 #include "present/ui/drawing.hpp"
+#include "present/ui/fields.hpp"
 
 #include <imgui.h>
 
@@ -21,39 +22,45 @@ bool is_color(const Program::Widget& widget) {
            (has("colo") || has("Colo") || has("tint") || has("Tint"));
 }
 
-bool edit_color(std::vector<double>& numbers) {
-    std::array<float, 4> color = {0, 0, 0, 1};
-    std::ranges::transform(numbers, color.begin(), [](double x) { return static_cast<float>(x); });
-    const ImGuiColorEditFlags flags = ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoTooltip |
-                                      (numbers.size() == 3 ? ImGuiColorEditFlags_NoAlpha : 0);
-    if (!ImGui::ColorEdit4("", color.data(), flags)) {
-        return false;
+bool edit_component(const Program::Widget& widget, double& number) {
+    const Layout& type = innermost(widget.layout);
+    const bool is_whole = !is_floating(type.scalar);
+    const char* format = is_whole ? "%.0f" : "%.4g";
+    const double low = widget.min.value_or(is_whole && !is_signed(type.scalar) ? 0 : -1e30);
+    const double high = widget.max.value_or(1e30);
+    const double step = std::max(0.005 * std::abs(number), is_whole ? 0.1 : 0.002);
+    const std::optional<double> changed = typable("##number", number, [&] {
+        const bool is_moved =
+            widget.min && widget.max
+                ? ImGui::SliderScalar("##number", ImGuiDataType_Double, &number, &low, &high,
+                                      format, plain_slider)
+                : ImGui::DragScalar("##number", ImGuiDataType_Double, &number,
+                                    static_cast<float>(step), &low, &high, format,
+                                    is_whole ? ImGuiSliderFlags_NoInput : plain_slider);
+        return is_moved ? std::optional(number) : std::nullopt;
+    });
+    if (changed) {
+        number = std::max(std::min(*changed, high), low);
+        number = is_whole ? std::round(number) : number;
     }
-    std::copy_n(color.begin(), numbers.size(), numbers.begin());
-    return true;
+    return changed.has_value();
 }
 
 /// Edits one row of a parameter: a scalar, a vector, or one column of a matrix.
 bool edit_row(const Program::Widget& widget, std::span<double> row) {
-    const Layout& type = innermost(widget.layout);
-    const bool is_whole = !is_floating(type.scalar);
-    const char* format = is_whole ? "%.0f" : "%.4g";
-    const int count = static_cast<int>(row.size());
-    const double low = widget.min.value_or(is_whole && !is_signed(type.scalar) ? 0 : -1e30);
-    const double high = widget.max.value_or(1e30);
-    // Keys are not passed to ImGui, so its text entry is turned off.
-    const ImGuiSliderFlags flags = ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat;
-    ImGui::SetNextItemWidth(control_width());
-    const double step = std::max(0.005 * std::abs(row[0]), is_whole ? 0.1 : 0.002);
-    const bool changed = widget.min && widget.max
-                             ? ImGui::SliderScalarN("", ImGuiDataType_Double, row.data(), count,
-                                                    &low, &high, format, flags)
-                             : ImGui::DragScalarN("", ImGuiDataType_Double, row.data(), count,
-                                                  static_cast<float>(step), &low, &high, format,
-                                                  is_whole ? ImGuiSliderFlags_NoInput : flags);
-    for (double& number : row) {
-        number = is_whole ? std::round(number) : number;
+    const float gap = ImGui::GetStyle().ItemInnerSpacing.x;
+    ImGui::PushItemWidth(
+        std::max((control_width() + gap) / static_cast<float>(row.size()) - gap, 1.0F));
+    bool changed = false;
+    for (std::size_t index = 0; index < row.size(); ++index) {
+        if (index > 0) {
+            ImGui::SameLine(0, gap);
+        }
+        ImGui::PushID(static_cast<int>(index));
+        changed = edit_component(widget, row[index]) || changed;
+        ImGui::PopID();
     }
+    ImGui::PopItemWidth();
     return changed;
 }
 
@@ -78,6 +85,18 @@ bool edit(Program::Widget& widget) {
 }
 
 } // namespace
+
+bool edit_color(std::span<double> numbers) {
+    std::array<float, 4> color = {0, 0, 0, 1};
+    std::ranges::transform(numbers, color.begin(), [](double x) { return static_cast<float>(x); });
+    const ImGuiColorEditFlags flags = ImGuiColorEditFlags_NoInputs | ImGuiColorEditFlags_NoTooltip |
+                                      (numbers.size() == 3 ? ImGuiColorEditFlags_NoAlpha : 0);
+    if (!ImGui::ColorEdit4("", color.data(), flags)) {
+        return false;
+    }
+    std::copy_n(color.begin(), numbers.size(), numbers.begin());
+    return true;
+}
 
 float control_width() {
     return 0.6F * ImGui::GetWindowWidth();
@@ -108,41 +127,6 @@ bool show_parameters(Program& program) {
         }
     }
     return needs_building;
-}
-
-void show_control(Control& control) {
-    using Kind = Control::Kind;
-    if (control.kind == Kind::button) {
-        // The button has no label, for the reason given at `show_named`. Its name is drawn on top.
-        const ImVec2 corner = ImGui::GetCursorScreenPos();
-        const ImVec2 padding = ImGui::GetStyle().FramePadding;
-        ImGui::PushID(&control);
-        if (ImGui::Button("", {width_of(control.name) + 2 * padding.x, 0})) {
-            control.press();
-        }
-        ImGui::PopID();
-        ImGui::GetWindowDrawList()->AddText({corner.x + padding.x, corner.y + padding.y},
-                                            ImGui::GetColorU32(ImGuiCol_Text),
-                                            legible(control.name).c_str());
-        return;
-    }
-    const Control::Components now = control.get();
-    Program::Widget widget = {
-        control.name,
-        detail::numbers(8, control.kind == Kind::whole_slider ? Scalar::i64 : Scalar::f64, 1),
-        {now[0]},
-        control.min,
-        control.max};
-    widget.layout.type_name = control.kind == Kind::checkbox ? "bool" : "";
-    if (control.kind == Kind::color) {
-        widget.numbers = {now[0], now[1], now[2]};
-    }
-    if (show_named(control.name, [&] {
-            return control.kind == Kind::color ? edit_color(widget.numbers) : edit(widget);
-        })) {
-        widget.numbers.resize(3);
-        control.set({widget.numbers[0], widget.numbers[1], widget.numbers[2]});
-    }
 }
 
 } // namespace transom::present

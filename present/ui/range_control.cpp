@@ -2,6 +2,7 @@
 
 #include "present/ui/axis_labels.hpp"
 #include "present/ui/drawing.hpp"
+#include "present/ui/fields.hpp"
 
 #include <algorithm>
 #include <cfloat>
@@ -13,6 +14,7 @@ namespace {
 struct Move {
     bool is_high;
     double value;
+    bool is_typed = false;
 };
 
 void draw_histogram(const Histogram& histogram, const Area& area, float from, float to) {
@@ -63,14 +65,41 @@ std::optional<Move> drag_over(const Histogram& histogram, Ends ends) {
 
 // ImGui's own steps are floats, which would not suit every range. So it only counts the drag.
 std::optional<Move> drag_number(const ValueSpan& range, bool is_high, float width) {
-    float moved = 0;
-    ImGui::SetNextItemWidth(width);
-    const std::string label = range.label_of(static_cast<double>(is_high ? range.high : range.low));
-    if (!ImGui::DragFloat(is_high ? "##max" : "##min", &moved, 0.004F, -0.5F, 0.5F, label.c_str(),
-                          ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
-        return std::nullopt;
+    const char* id = is_high ? "##max" : "##min";
+    const auto end = static_cast<double>(is_high ? range.high : range.low);
+    bool is_dragged = false;
+    ImGui::PushItemWidth(width);
+    const std::optional<double> value = typable(id, end, [&] {
+        float moved = 0;
+        is_dragged = ImGui::DragFloat(id, &moved, 0.004F, -0.5F, 0.5F, range.label_of(end).c_str(),
+                                      plain_slider);
+        return is_dragged ? std::optional(range.value_at(moved + (is_high ? 1.0F : 0.0F)))
+                          : std::nullopt;
+    });
+    ImGui::PopItemWidth();
+    return value ? std::optional(Move{is_high, *value, !is_dragged}) : std::nullopt;
+}
+
+/// Tags quote the ends in full, so they are made short. The other end only ever widens.
+Ends with_dragged_end(const ValueSpan& range, const Move& move) {
+    const glm::dvec2 old = {range.low, range.high};
+    Ends moved = {round_within(old.x, old.x, old.y, -1), round_within(old.y, old.x, old.y, 1)};
+    moved[move.is_high ? 1 : 0] = round_within(move.value, old.x, old.y, 0);
+    return moved;
+}
+
+/// An end that passes the other pushes it ahead, so that they can be typed in either order.
+Ends with_typed_end(const ValueSpan& range, const Move& move) {
+    const long double typed = move.value;
+    const long double width = range.high - range.low;
+    if (move.is_high) {
+        const long double pushed =
+            range.is_logarithmic ? typed * range.low / range.high : typed - width;
+        return {typed > range.low ? range.low : pushed, typed};
     }
-    return Move{is_high, range.value_at(moved + (is_high ? 1.0F : 0.0F))};
+    const long double pushed =
+        range.is_logarithmic ? typed * range.high / range.low : typed + width;
+    return {typed, typed < range.high ? range.high : pushed};
 }
 
 } // namespace
@@ -106,10 +135,7 @@ std::optional<Range> edit_range(Ends ends, Scale scale, const std::optional<Hist
         if (!move) {
             return;
         }
-        // Tags quote the ends in full, so they are made short. The other end only ever widens.
-        const glm::dvec2 old = {range.low, range.high};
-        Ends moved = {round_within(old.x, old.x, old.y, -1), round_within(old.y, old.x, old.y, 1)};
-        moved[move->is_high ? 1 : 0] = round_within(move->value, old.x, old.y, 0);
+        Ends moved = move->is_typed ? with_typed_end(range, *move) : with_dragged_end(range, *move);
         moved = scale == Scale::symmetric ? Ends(-1, 1) * std::abs(moved[move->is_high ? 1 : 0])
                                           : moved;
         if (const glm::dvec2 rounded = moved; rounded.x < rounded.y) {

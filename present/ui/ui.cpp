@@ -72,7 +72,34 @@ void Ui::run_frame(const std::function<void()>& contents, double scroll) {
     ImGui::NewFrame();
     contents();
     ImGui::Render();
+    look_.typing.end_frame();
     has_cursor_ = io.WantCaptureMouse;
+}
+
+void Ui::note(const Event& event) {
+    // No widget is shown, so no field keeps the keyboard.
+    look_.typing.end_frame();
+    look_.typing.take(event);
+    pointer_.follow(event);
+}
+
+void Ui::handle(const Event& event, const std::function<void()>& contents,
+                const std::function<void(const Event&)>& unclaimed) {
+    Typing& keys = look_.typing;
+    const bool is_typed = keys.take(event);
+    if (event.is_for_fields() && !is_typed) {
+        return;
+    }
+    const bool had_keyboard = keys.has_keyboard();
+    pointer_.follow(event);
+    run_frame(contents, event.kind == Event::Kind::scroll ? event.y : 0);
+    const bool starts = event.kind == Event::Kind::press || event.kind == Event::Kind::scroll;
+    if (!is_typed && (!starts || !has_cursor_)) {
+        unclaimed(event);
+    }
+    if (keys.has_keyboard() && !had_keyboard) {
+        std::ranges::for_each(keys.releases(), unclaimed);
+    }
 }
 
 UiMesh Ui::take_mesh() const {
@@ -102,12 +129,7 @@ UiMesh Ui::update(const Screen& screen, std::span<const Event> events,
     // ImGui samples the buttons' state once a frame. Each event gets an ImGui frame of its own, or
     // a press and a release in one batch would cancel out.
     for (const Event& event : events) {
-        note(event);
-        run_frame(contents, event.kind == Event::Kind::scroll ? event.y : 0);
-        const bool starts = event.kind == Event::Kind::press || event.kind == Event::Kind::scroll;
-        if (!starts || !has_cursor_) {
-            unclaimed(event);
-        }
+        handle(event, contents, unclaimed);
     }
     // An ImGui window takes a few frames to fit its contents, so run until the mesh stops changing.
     UiMesh mesh;

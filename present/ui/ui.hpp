@@ -27,20 +27,24 @@ public:
     ~Ui();
 
     /// Runs ImGui over the events, with `contents` making the widgets, and returns what to draw.
-    /// Every event goes on to `unclaimed`, except a press or a scroll that a widget takes.
+    /// Every event goes on to `unclaimed`, except a press or a scroll that a widget takes, and
+    /// what is typed while a field has the keyboard. Keys that are down when a field opens are
+    /// released for `unclaimed`.
     UiMesh update(const Screen& screen, std::span<const Event> events,
                   const std::function<void()>& contents,
                   const std::function<void(const Event&)>& unclaimed);
 
-    /// Tracks the cursor while `update` is not being called, so that widgets which appear later
-    /// know where it is.
-    void note(const Event& event) noexcept { pointer_.follow(event); }
+    /// Tracks the cursor and the keys while `update` is not being called, so that widgets which
+    /// appear later know of them.
+    void note(const Event& event);
 
     /// Whether the widgets had the cursor at the last `update`.
     [[nodiscard]] bool has_cursor() const noexcept { return has_cursor_; }
 
 private:
     void start(float scale);
+    void handle(const Event& event, const std::function<void()>& contents,
+                const std::function<void(const Event&)>& unclaimed);
     void run_frame(const std::function<void()>& contents, double scroll);
     [[nodiscard]] UiMesh take_mesh() const;
 

@@ -116,41 +116,6 @@ void Viewer::adopt_camera(const Camera& camera, int panel) {
     state_->core->shared().parameters_changed.raise();
 }
 
-std::shared_ptr<present::Control> Viewer::make_slider(const std::string& name, double value,
-                                                      double min, double max, bool whole,
-                                                      double lowest, double highest) {
-    const base::FloatGuard guard;
-    // Doubles count exactly up to 2^53.
-    const double limit = whole ? 0x1p53 : 1e300;
-    if (!(min < max && min >= std::max(lowest, -limit) && max <= std::min(highest, limit) &&
-          value >= min && value <= max) ||
-        (whole && (min != std::floor(min) || max != std::floor(max)))) {
-        throw Error(fmt::format("slider \"{}\": it has {} between {} and {}; give ends in order, "
-                                "with the value between them, that {} can hold",
-                                name, value, min, max,
-                                whole ? "an integer of the value's type" : "the value's type"));
-    }
-    using Kind = present::Control::Kind;
-    return State::shared_of(state_).controls->find_or_add(whole ? Kind::whole_slider : Kind::slider,
-                                                          name, {value}, min, max);
-}
-
-Widget<bool> Viewer::checkbox(const std::string& name, bool value) {
-    return Widget<bool>(State::shared_of(state_).controls->find_or_add(
-        present::Control::Kind::checkbox, name, {value ? 1.0 : 0.0}, 0, 1));
-}
-
-ColorWidget Viewer::color(const std::string& name, const std::array<float, 3>& value) {
-    const base::FloatGuard guard;
-    return ColorWidget(State::shared_of(state_).controls->find_or_add(
-        present::Control::Kind::color, name, {value[0], value[1], value[2]}, 0, 1));
-}
-
-Button Viewer::button(const std::string& name) {
-    return Button(State::shared_of(state_).controls->find_or_add(present::Control::Kind::button,
-                                                                 name, {}, 0, 1));
-}
-
 void Viewer::set_caption(const std::string& text) {
     const base::FloatGuard guard;
     present::SharedState& shared = State::shared_of(state_);

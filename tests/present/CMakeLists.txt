@@ -11,12 +11,14 @@ target_link_libraries(redraw_tests PRIVATE
 set(logic camera/clicks.cpp camera/controller.cpp camera/picture_layout.cpp
     camera/view_matrices.cpp camera/viewports.cpp ui/axis_labels.cpp ui/captions.cpp
     ui/controls.cpp ui/tags.cpp)
+list(APPEND logic ui/control.cpp ui/line_editor.cpp ui/typing.cpp)
 list(TRANSFORM logic PREPEND ${PROJECT_SOURCE_DIR}/present/)
 add_executable(view_tests
     camera/picture_layout_test.cpp camera/viewports_test.cpp ui/labels_test.cpp ${logic})
+target_sources(view_tests PRIVATE ui/typing_test.cpp)
 set_target_properties(view_tests PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(view_tests PRIVATE transom_private_headers transom::interop
-    transom_deps::fmt transom_deps::glm transom_deps::vulkan GTest::gtest_main)
+    transom_deps::boost transom_deps::fmt transom_deps::glm transom_deps::vulkan GTest::gtest_main)
 
 # Neither has a thread.
 if(NOT TRANSOM_SANITIZE MATCHES thread)
@@ -47,7 +49,8 @@ add_executable(window_tests
     targets/window/display_loss_test.cpp targets/window/xlib_test.cpp ../support/desktop.cpp
     targets/window/mock_compositor.cpp targets/window/readback_test.cpp viewer/steering_test.cpp
     targets/window/swapchain_test.cpp targets/window/wayland_test.cpp ui/widgets_test.cpp
-    targets/window/window_system_test.cpp targets/window/window_test.cpp targets/window/x_proxy.cpp)
+    targets/window/window_system_test.cpp targets/window/window_test.cpp targets/window/x_proxy.cpp
+    ui/fields_test.cpp)
 # Xlib's macros suit nobody else.
 set_source_files_properties(targets/window/xlib_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(window_tests PRIVATE

@@ -53,6 +53,12 @@ nb::tuple mouse_fields(const Mouse& mouse) {
            : nb::none());
 }
 
+template <class T>
+Handle<Widget<T>> make_slider(ViewerHandle& viewer, const std::string& name, T value, double min,
+                              double max, bool log) {
+    return Handle(viewer->slider(name, value, min, max, log ? Scale::logarithmic : Scale::linear));
+}
+
 template <class Control>
 void bind_widget(nb::module_& module, const char* name) {
     nb::class_<Handle<Control>>(module, name)
@@ -65,6 +71,8 @@ void bind_handles(nb::module_& module) {
     bind_widget<Widget<std::int64_t>>(module, "IntegerSlider");
     bind_widget<Widget<bool>>(module, "Checkbox");
     bind_widget<ColorWidget>(module, "Color");
+    bind_widget<ChoiceWidget>(module, "Choice");
+    bind_widget<TextWidget>(module, "Entry");
     nb::class_<Handle<Button>>(module, "Button").def("pressed", method(&Button::pressed));
     nb::class_<Handle<Recording>>(module, "Recording")
         .def("add_frame", method(&Recording::add_frame), WithoutGil())
@@ -112,12 +120,16 @@ void bind_viewer(nb::module_& module) {
                  viewer->set_camera(parse<camera_options_from>(options));
              })
         .def("adopt_camera", adopt_camera)
-        .def("slider", [](ViewerHandle& viewer, Name name, double value, double min,
-                          double max) { return Handle(viewer->slider(name, value, min, max)); })
-        .def("integer_slider",
-             [](ViewerHandle& viewer, Name name, std::int64_t value, double min, double max) {
-                 return Handle(viewer->slider(name, value, min, max));
+        .def("slider", make_slider<double>)
+        .def("integer_slider", make_slider<std::int64_t>)
+        .def("choice",
+             [](ViewerHandle& viewer, Name name, const std::vector<std::string>& options) {
+                 return Handle(viewer->choice(name, options));
              })
+        .def("entry", [](ViewerHandle& viewer, Name name,
+                         const std::string& value) { return Handle(viewer->entry(name, value)); })
+        .def("text", method(&Viewer::text))
+        .def("group", method(&Viewer::group))
         .def("checkbox", [](ViewerHandle& viewer, Name name,
                             bool value) { return Handle(viewer->checkbox(name, value)); })
         .def("color",

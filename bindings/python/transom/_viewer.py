@@ -3,7 +3,8 @@ _layer_methods.py."""
 
 import tempfile
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from types import TracebackType
 from typing import Any, overload
@@ -27,7 +28,7 @@ from ._recording import AnyPath, Recording
 from ._tensor import describe
 from ._textures import Texture, checked_texture
 from ._viewer_state import ViewerState
-from ._widgets import Button, MakeControl, Mouse, Widget, mouse_from_native
+from ._widgets import Button, Mouse, Widget, mouse_from_native, options_of, text_of
 
 Vector = Sequence[float] | NDArray[Any]
 
@@ -155,31 +156,58 @@ class Viewer(LayerMethods):
         self._viewer_state.set_caption(text)
 
     @overload
-    def slider(self, name: str, value: int, min: int, max: int) -> Widget[int]: ...
+    def slider(
+        self, name: str, value: int, min: int, max: int, *, log: bool = False
+    ) -> Widget[int]: ...
     @overload
-    def slider(self, name: str, value: float, min: float, max: float) -> Widget[float]: ...
-    def slider(self, name: str, value: Any, min: float, max: float) -> Widget[Any]:
-        """Makes a slider, or finds the one of this name. If all three are ints, so is its value."""
+    def slider(
+        self, name: str, value: float, min: float, max: float, *, log: bool = False
+    ) -> Widget[float]: ...
+    def slider(
+        self, name: str, value: Any, min: float, max: float, *, log: bool = False
+    ) -> Widget[Any]:
+        """Makes a slider. If all three numbers are ints, so is its value.
+
+        Like the other widgets' methods, it defines a widget of this name again, and keeps its value
+        if that is still valid.
+        """
         if all(isinstance(each, int | np.integer) for each in (value, min, max)):
-            return self._widget(name, lambda viewer: viewer.integer_slider(name, value, min, max))
-        return self._widget(name, lambda viewer: viewer.slider(name, value, min, max))
+            return self._widget(name, "integer_slider", int(value), int(min), int(max), bool(log))
+        return self._widget(name, "slider", float(value), float(min), float(max), bool(log))
 
     def checkbox(self, name: str, value: bool = False) -> Widget[bool]:
-        """Makes a checkbox, or finds the one of this name."""
-        return self._widget(name, lambda viewer: viewer.checkbox(name, bool(value)))
+        """Makes a checkbox."""
+        return self._widget(name, "checkbox", bool(value))
 
     def color(self, name: str, value: Sequence[float]) -> Widget[tuple[float, float, float]]:
-        """Makes a picker of (r, g, b) from 0 to 1, or finds the one of this name."""
-        return self._widget(name, lambda viewer: viewer.color(name, value))
+        """Makes a picker of (r, g, b) from 0 to 1."""
+        return self._widget(name, "color", tuple(map(float, value)))
 
     def button(self, name: str) -> Button:
-        """Makes a button, or finds the one of this name."""
-        return self._viewer_state.widgets.find_or_add(
-            name, Button, self._native, lambda v: v.button(name)
-        )
+        """Makes a button."""
+        return self._viewer_state.widgets.define_button(self._native, name)
 
-    def _widget(self, name: str, make: MakeControl) -> Widget[Any]:
-        return self._viewer_state.widgets.find_or_add(name, Widget[Any], self._native, make)
+    def choice(self, name: str, options: Iterable[str]) -> Widget[str]:
+        """Makes a list to choose from. Its value is the chosen option, and at first the first."""
+        return self._widget(name, "choice", options_of(name, options))
+
+    def entry(self, name: str, value: str = "") -> Widget[str]:
+        """Makes a line for the user to type. Its value changes when they confirm it."""
+        return self._widget(name, "entry", text_of(f"entry {name!r}: the value", value))
+
+    def text(self, name: str, string: str) -> None:
+        """Shows a status among the widgets. Call it again to change it."""
+        self._widget(name, "text", text_of(f"text {name!r}: the status", string))
+
+    def group(self, name: str, *, open: bool = True) -> AbstractContextManager[None]:
+        """Puts this thread's widgets, until the `with` statement ends, under a heading that folds.
+
+        `open` is how the heading starts. An empty name takes the widgets out of their groups.
+        """
+        return self._viewer_state.widgets.group(self._native, name, bool(open))
+
+    def _widget(self, name: str, method: str, *arguments: Any) -> Widget[Any]:
+        return self._viewer_state.widgets.define(self._native, name, method, *arguments)
 
     def mouse(self) -> Mouse:
         """The cursor, its buttons, and the element that it rests on."""

@@ -8,9 +8,9 @@
 extern "C" {
 #endif
 
-/// Each makes a widget in the control panel, or finds the one that has this name, which must be of
-/// the same kind and have the same ends. The handle never waits for the viewer, and keeps its last
-/// value once the viewer is gone.
+/// Each makes a widget in the control panel, or defines the one of this name again. That keeps its
+/// value if it is still valid, and older handles follow. A handle never waits for the viewer, and
+/// keeps its last value once the viewer is gone.
 TRANSOM_C_API transom_status transom_viewer_slider(transom_viewer* viewer, const char* name,
                                                    double value, double min, double max,
                                                    transom_widget** widget);
@@ -18,6 +18,14 @@ TRANSOM_C_API transom_status transom_viewer_slider(transom_viewer* viewer, const
 TRANSOM_C_API transom_status transom_viewer_integer_slider(transom_viewer* viewer, const char* name,
                                                            int64_t value, int64_t min, int64_t max,
                                                            transom_widget** widget);
+/// Logarithmic sliders. Their ends lie above zero.
+TRANSOM_C_API transom_status transom_viewer_log_slider(transom_viewer* viewer, const char* name,
+                                                       double value, double min, double max,
+                                                       transom_widget** widget);
+TRANSOM_C_API transom_status transom_viewer_integer_log_slider(transom_viewer* viewer,
+                                                               const char* name, int64_t value,
+                                                               int64_t min, int64_t max,
+                                                               transom_widget** widget);
 TRANSOM_C_API transom_status transom_viewer_checkbox(transom_viewer* viewer, const char* name,
                                                      transom_bool value, transom_widget** widget);
 /// `rgb` is three numbers from 0 to 1.
@@ -25,15 +33,36 @@ TRANSOM_C_API transom_status transom_viewer_color(transom_viewer* viewer, const 
                                                   const float* rgb, transom_widget** widget);
 TRANSOM_C_API transom_status transom_viewer_button(transom_viewer* viewer, const char* name,
                                                    transom_widget** widget);
+/// From 1 to 4,096 different options, of at most 256 bytes each. It starts at the first.
+TRANSOM_C_API transom_status transom_viewer_choice(transom_viewer* viewer, const char* name,
+                                                   const char* const* options, uint64_t count,
+                                                   transom_widget** widget);
+/// A line for the user to type, of at most 4,096 bytes. A null `value` is empty.
+TRANSOM_C_API transom_status transom_viewer_entry(transom_viewer* viewer, const char* name,
+                                                  const char* value, transom_widget** widget);
+/// Shows a status of at most 4,096 bytes among the widgets. Call it again to change it.
+TRANSOM_C_API transom_status transom_viewer_text(transom_viewer* viewer, const char* name,
+                                                 const char* text);
+/// Moves the widgets of these names under a heading that folds them away. `open` is how that
+/// starts. An empty `name` takes them out of their groups.
+TRANSOM_C_API transom_status transom_viewer_group(transom_viewer* viewer, const char* name,
+                                                  const char* const* widgets, uint64_t count,
+                                                  transom_bool open);
 /// The widget stays in the control panel.
 TRANSOM_C_API void transom_widget_destroy(transom_widget* widget);
 
-/// Of a slider, or of a checkbox as 0 or 1.
+/// Of a slider, of a checkbox as 0 or 1, or of a choice as its option's place from 0.
 TRANSOM_C_API transom_status transom_widget_get(const transom_widget* widget, double* value);
-/// A slider keeps it between its ends, and one of integers rounds it.
+/// Of a slider or a checkbox. A slider keeps it between its ends, and one of integers rounds it.
 TRANSOM_C_API transom_status transom_widget_set(transom_widget* widget, double value);
 TRANSOM_C_API transom_status transom_widget_get_color(const transom_widget* widget, float* rgb);
 TRANSOM_C_API transom_status transom_widget_set_color(transom_widget* widget, const float* rgb);
+/// An entry's text or a choice's option, written as `transom_layout_get_glsl` writes its own. A
+/// `capacity` of 4,097 holds any.
+TRANSOM_C_API transom_status transom_widget_get_text(const transom_widget* widget, char* text,
+                                                     uint64_t capacity, uint64_t* length);
+/// A choice takes only one of its options.
+TRANSOM_C_API transom_status transom_widget_set_text(transom_widget* widget, const char* text);
 /// Of a button: true once for each click.
 TRANSOM_C_API transom_status transom_widget_pressed(transom_widget* widget, transom_bool* pressed);
 
@@ -80,7 +109,8 @@ TRANSOM_C_API transom_status transom_viewer_get_mouse(const transom_viewer* view
 TRANSOM_C_API transom_status transom_viewer_take_click(transom_viewer* viewer,
                                                        transom_mouse* click);
 /// A key is "a" to "z", "0" to "9", "f1" to "f12", "space", "enter", "escape", "tab",
-/// "backspace", "left", "right", "up", "down", "shift", "control" or "alt".
+/// "backspace", "delete", "home", "end", "left", "right", "up", "down", "shift", "control" or
+/// "alt".
 TRANSOM_C_API transom_status transom_viewer_key_down(const transom_viewer* viewer, const char* key,
                                                      transom_bool* down);
 /// True once for each press.

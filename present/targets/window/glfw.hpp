@@ -45,6 +45,7 @@ namespace transom::present {
     X(glfwSetWindowContentScaleCallback)                                                           \
     X(glfwSetMouseButtonCallback)                                                                  \
     X(glfwSetKeyCallback)                                                                          \
+    X(glfwSetCharCallback)                                                                         \
     X(glfwSetCursorEnterCallback)                                                                  \
     X(glfwSetCursorPosCallback)                                                                    \
     X(glfwSetScrollCallback)

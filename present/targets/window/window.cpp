@@ -33,6 +33,9 @@ unsigned key_of(int key) {
                                                                {GLFW_KEY_F1, 12, "f1"},
                                                                {GLFW_KEY_SPACE, 1, "space"},
                                                                {GLFW_KEY_ENTER, 1, "enter"},
+                                                               {GLFW_KEY_KP_ENTER, 1, "enter"},
+                                                               {GLFW_KEY_DELETE, 1, "delete"},
+                                                               {GLFW_KEY_HOME, 2, "home"},
                                                                {GLFW_KEY_ESCAPE, 1, "escape"},
                                                                {GLFW_KEY_TAB, 2, "tab"},
                                                                {GLFW_KEY_LEFT, 1, "left"},
@@ -186,11 +189,15 @@ void Window::set_callbacks() {
         }
     });
     api.glfwSetKeyCallback(handle_, [](GLFWwindow* at, int key, int, int action, int) {
-        if (const unsigned code = key_of(key); code < key_names.size() && action != GLFW_REPEAT) {
-            owner(at).queue_event(
-                {.kind = action == GLFW_PRESS ? Event::Kind::key_press : Event::Kind::key_release,
-                 .code = code});
+        if (const unsigned code = key_of(key); code < key_names.size()) {
+            owner(at).queue_event({.kind = action == GLFW_PRESS    ? Event::Kind::key_press
+                                           : action == GLFW_REPEAT ? Event::Kind::key_repeat
+                                                                   : Event::Kind::key_release,
+                                   .code = code});
         }
+    });
+    api.glfwSetCharCallback(handle_, [](GLFWwindow* at, unsigned character) {
+        owner(at).queue_event({.kind = Event::Kind::text, .code = character});
     });
     double x = 0;
     double y = 0;
@@ -215,6 +222,7 @@ void Window::clear_callbacks() noexcept {
     api.glfwSetMouseButtonCallback(handle_, nullptr);
     api.glfwSetCursorEnterCallback(handle_, nullptr);
     api.glfwSetKeyCallback(handle_, nullptr);
+    api.glfwSetCharCallback(handle_, nullptr);
     api.glfwSetCursorPosCallback(handle_, nullptr);
     api.glfwSetScrollCallback(handle_, nullptr);
 }

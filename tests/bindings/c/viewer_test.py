@@ -36,6 +36,36 @@ class Steering(Case):
             self.refused(INVALID, r"within 2\^53", self.widget, "integer_slider", 0, *ends)
         self.widget("integer_slider", 0, -(2**53), 2**53)
 
+    def test_logarithmic_sliders(self):
+        for kind, kept in [("log_slider", 2.5), ("integer_log_slider", 3)]:
+            self.refused("FAILED", "above zero", self.widget, kind, 1, 0, 100)
+            widget = self.widget(kind, 1, 1, 100)
+            call("widget_set", widget, 2.5)
+            self.assertEqual(get("widget_get", widget), kept)
+
+    def test_choices_entries_texts_and_groups(self):
+        def texts(*each):
+            return (ctypes.c_char_p * len(each))(*each), len(each)
+
+        def text_of(widget):
+            room = ctypes.create_string_buffer(4097)
+            call("widget_get_text", widget, room, len(room), None)
+            return room.value.decode()
+
+        choice, entry = self.widget("choice", *texts(b"a", b"b")), self.widget("entry", None)
+        self.assertEqual((text_of(choice), text_of(entry)), ("a", ""))
+        call("widget_set_text", choice, "b")
+        call("widget_set_text", entry, "é" * 2048)
+        self.assertEqual((get("widget_get", choice), text_of(entry)), (1, "é" * 2048))
+        self.refused("FAILED", "no option", call, "widget_set_text", choice, "c")
+        self.refused(INVALID, "null", self.widget, "choice", *texts(b"a", None))
+        self.refused(INVALID, "an entry or a choice", text_of, self.widget("button"))
+
+        group = ("viewer_group", self.viewer, "all", *texts(b"entry", b"state"), 1)
+        self.refused("FAILED", 'no widget "state"', call, *group)
+        call("viewer_text", self.viewer, "state", "warming up")
+        call(*group)
+
     def test_colours_and_buttons(self):
         color, rgb = self.widget("color", floats(1, 0, 0)), floats(0, 0, 0)
         call("widget_set_color", color, floats(0.25, 0.5, 1))

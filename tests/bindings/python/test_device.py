@@ -154,6 +154,19 @@ def test_a_viewer_follows_its_first_gpu_array_with_all_that_it_had(gpu):
     np.testing.assert_array_equal(moved, picture(lambda array: array)[1])
 
 
+def test_widgets_move_to_the_gpu_as_they_were_last_defined(gpu):
+    with headless() as viewer:
+        viewer.checkbox("mode")
+        with viewer.group("all"):
+            mode, note = viewer.choice("mode", ["a", "b"]), viewer.entry("note")
+            viewer.text("state", "starting")
+            mode.value, note.value = "b", "typed"
+            viewer.image("picture", gpu.upload(RGB))
+        assert (viewer.device, mode.value, note.value) == (gpu.name, "b", "typed")
+        viewer.choice("mode", ["c"])
+        assert mode.value == "c"
+
+
 def test_the_page_keeps_its_address_when_the_viewer_moves(gpu):
     with headless(serve=0) as viewer:
         url = viewer.url

@@ -250,8 +250,6 @@ def test_widgets_keep_their_values_and_types():
     assert viewer.checkbox("on", True).value is True
     assert viewer.color("tint", (1, 0.5, 0)).value == (1, 0.5, 0)
     assert not (viewer.button("reset").pressed() or viewer.key_down("a") or viewer.mouse().left)
-    with pytest.raises(transom.Error, match="rate"):
-        viewer.checkbox("rate")
     with pytest.raises(ValueError, match="one number"):
         viewer.plot("loss", np.zeros(2))
 

@@ -17,7 +17,6 @@ TEST(Controls, TheyAreFoundByNameKeptInRangeAndOutliveTheViewer) {
     EXPECT_EQ(viewer->slider("speed", 1.5F, 0, 4).get(), 4);
     EXPECT_TRUE(viewer->checkbox("on", true).get());
     EXPECT_FALSE(viewer->button("reset").pressed());
-    EXPECT_REFUSED(viewer->checkbox("speed"), "another kind");
     EXPECT_REFUSED(viewer->slider("a", 5, 0, 4), "it has 5 between 0 and 4");
     EXPECT_REFUSED(viewer->slider("a", 1, 0, 1.5), "an integer");
     EXPECT_REFUSED(viewer->slider("a", 1U, -1, 4), "between -1 and 4");
@@ -29,6 +28,32 @@ TEST(Controls, TheyAreFoundByNameKeptInRangeAndOutliveTheViewer) {
     steps.set(7);
     EXPECT_EQ(steps.get(), 7);
     EXPECT_EQ(tint.get()[1], 0.5F);
+}
+
+TEST(Controls, HandlesFollowAWidgetThatIsDefinedAgain) {
+    const transom::Bridge bridge(transom::host);
+    transom::Viewer viewer(bridge, headless(1, 1));
+    const auto small = viewer.slider("n", std::uint8_t{3}, 0, 9);
+    small.set(7);
+    const auto wide = viewer.slider("n", 500.0, 5, 1000, transom::Scale::logarithmic);
+    EXPECT_EQ(wide.get(), 7);
+    wide.set(999);
+    EXPECT_EQ(small.get(), 255);
+    EXPECT_EQ(viewer.slider("n", 2, 0, 4).get(), 2);
+    wide.set(2.6);
+    EXPECT_EQ(wide.get(), 3);
+
+    const auto mode = viewer.choice("n", {"a", "b"});
+    mode.set("b");
+    EXPECT_EQ(small.get(), 3);
+    EXPECT_REFUSED(viewer.choice("n", {"c", "c"}), "\"c\" twice");
+    EXPECT_EQ(mode.index(), 1U);
+    EXPECT_EQ(viewer.choice("n", {"b", "c"}).get(), "b");
+    EXPECT_EQ(mode.index(), 0U);
+
+    EXPECT_EQ(viewer.slider("rate", 1e-4F, 1e-4, 1, transom::Scale::logarithmic).get(), 1e-4F);
+    EXPECT_REFUSED(viewer.slider("rate", 1, 1, 2, transom::Scale::symmetric), "linear or a log");
+    EXPECT_REFUSED(viewer.group("g", {"n", "rte"}), "no widget \"rte\"");
 }
 
 class Pausing : public BridgeTest {};
