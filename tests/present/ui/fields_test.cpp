@@ -104,6 +104,16 @@ TEST_F(Fields, AGroupFoldsAndAChoiceDropsDown) {
     EXPECT_EQ(method.get(), "same##b");
 }
 
+TEST_F(Fields, OneComponentOfAShadersParameterIsTyped) {
+    const transom::Layer layer = viewer->add(transom::Shader{
+        .fragment = "uniform U { vec2 at; };\nlayout(location = 0) out vec4 color;\n"
+                    "void main() { color = vec4(at, 0, 1); }"});
+    settle();
+    hands("mousemove 130 102 keydown ctrl click 1 keyup ctrl key minus 2 Tab");
+    settle();
+    EXPECT_EQ(layer.get("at"), (std::vector<double>{0, -2}));
+}
+
 TEST_F(Fields, ALayersRangeIsTypedInEitherOrder) {
     const transom::Layer layer = viewer->add(
         transom::Image{array_of<float>({1, 5}, {0, 1, 2, 3, 4}), transom::Colormap::grey, {0, 1}});
