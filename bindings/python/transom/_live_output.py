@@ -25,7 +25,7 @@ from ._viewer_state import ViewerState
 
 _SHOWN = 8
 #: The kinds of a client's message that a view may send: all but its size, `_SHOWN` and closing.
-_INPUT = {0, 1, 2, 3, 4, 5, 6, 9, 11, 12}
+_INPUT = {0, 1, 2, 3, 4, 5, 6, 9, 11, 12, 13}
 _FIRST_PIECE, _NEXT_PIECE, _LAST_PIECE = 1, 2, 3
 #: In seconds. While no view is heard, a pause is also a hundredth of the silence so far.
 _SHORTEST_PAUSE = 0.2

@@ -23,7 +23,8 @@ struct Audience::ClientMessage {
         end,
         /// The title has arrived.
         greeted,
-        text
+        text,
+        key_repeat
     };
 
     Kind kind;
@@ -197,6 +198,11 @@ bool Audience::apply(Client& client, const ClientMessage& message) {
             add_event(state_.events, {.kind = Event::Kind::text, .code = message.code});
         }
         return message.code <= last_code_point;
+    case ClientMessage::key_repeat:
+        if (message.code < client.keys.size() && client.keys[message.code]) {
+            add_event(state_.events, {.kind = Event::Kind::key_repeat, .code = message.code});
+        }
+        return message.code < client.keys.size();
     case ClientMessage::size:
         return resize(client, message);
     case ClientMessage::greeted:

@@ -1,6 +1,6 @@
 // What a page and a notebook's cell share. The viewer sends its title, and then JPEG and PNG files,
 // whole or in pieces. A client sends Audience::ClientMessage.
-const [MOVE, LEAVE, PRESS, RELEASE, SCROLL, KEY_PRESS, KEY_RELEASE, SIZE, SHOWN, BLUR, END, GREETED, TEXT] = Array(13).keys();
+const [MOVE, LEAVE, PRESS, RELEASE, SCROLL, KEY_PRESS, KEY_RELEASE, SIZE, SHOWN, BLUR, END, GREETED, TEXT, KEY_REPEAT] = Array(14).keys();
 const [FIRST_PIECE, NEXT_PIECE, LAST_PIECE] = [1, 2, 3];
 const KEYS = "@KEYS@".trim().split(" ");
 
@@ -85,15 +85,16 @@ function sendInput(picture, keyboard, send, takesWheel = () => true) {
     // No key comes up while a Mac's command key is down.
     if (event.key === "Meta" && !isDown) send(BLUR);
     if (event.target.tagName === "BUTTON" && isDown) return;
-    const hasCommand = event.metaKey || (event.ctrlKey && !event.getModifierState("AltGraph"));
-    const isText = [...event.key].length === 1 && !hasCommand;
-    // The browser keeps its own shortcuts.
+    const hasControl = event.ctrlKey && !event.getModifierState("AltGraph");
+    const isText = [...event.key].length === 1 && !event.metaKey && !hasControl;
+    // The browser keeps its own shortcuts, but for selecting all.
+    const hasCommand = event.metaKey || (hasControl && name !== "a");
     if ((key >= 0 || isText) && !(hasCommand && name !== "control") && !/^(f\d+|tab)$/.test(name)) {
       event.preventDefault();
       event.stopPropagation();
     }
     if (key >= 0 && !isDown) send(KEY_RELEASE, key);
-    else if (key >= 0 && !(hasCommand && /^[a-z0-9]$/.test(name))) send(KEY_PRESS, key);
+    else if (key >= 0 && !(hasCommand && /^[a-z0-9]$/.test(name))) send(event.repeat ? KEY_REPEAT : KEY_PRESS, key);
     if (isText && isDown) type(event.key);
   }
   keyboard.onkeydown = keyboard.onkeyup = onKey;

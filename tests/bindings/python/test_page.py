@@ -114,6 +114,8 @@ def test_typing_reaches_an_entry_and_no_shortcut(visit):
     tab = visit(viewer.url)
     tab.until_it_shows(viewer)
     tab.mouse.click(60, 70)
+    tab.keyboard.type("gone")
+    tab.keyboard.press("Control+a")
     tab.keyboard.type("<b>% hx")
     tab.keyboard.press("Backspace")
     tab.keyboard.press("Enter")
