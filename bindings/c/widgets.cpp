@@ -116,23 +116,3 @@ transom_status transom_widget_pressed(transom_widget* widget, transom_bool* pres
     return store_value(__func__, pressed,
                        [&] { return as_kind<Button>(widget, "a button").pressed(); });
 }
-
-transom_status transom_viewer_plot(transom_viewer* viewer, const char* name, double value) {
-    return guard(__func__, [&] { viewer_of(viewer).plot(required_text(name, "name"), value); });
-}
-
-transom_status transom_viewer_plot_device(transom_viewer* viewer, const char* name,
-                                          const void* value, transom_scalar scalar,
-                                          const transom_stream* stream) {
-    return guard(__func__, [&] {
-        if (value == nullptr) {
-            throw_null("value");
-        }
-        if (scalar == TRANSOM_SCALAR_NONE) {
-            throw_invalid("scalar", "is TRANSOM_SCALAR_NONE; give the number's type");
-        }
-        viewer_of(viewer).plot(required_text(name, "name"), value,
-                               from_constant(scalars, scalar, "scalar"),
-                               convert(non_null(stream, "stream")));
-    });
-}

@@ -4,6 +4,7 @@
 #include <transom/controls.hpp>
 #include <transom/layer_stats.hpp>
 #include <transom/layers.hpp>
+#include <transom/plot.hpp>
 #include <transom/recording.hpp>
 
 #include <cstdint>
@@ -204,16 +205,24 @@ public:
     /// bytes; empty removes it.
     void set_caption(const std::string& text);
 
-    /// Appends to a live curve. However long it grows, all of it is shown, spikes included.
-    void plot(const std::string& name, double value);
+    /// Appends to a plot's curves, of which it has at most 16: `{{"train", a}, {"test", b}}`.
+    /// However long they grow, all of them is shown, spikes included. A curve whose step goes back
+    /// forgets its values from there on. Returns the step. Unset, that is the plot's last one, or
+    /// the next if one of these curves has a value there.
+    double plot(const std::string& name, const std::vector<PlotValue>& values,
+                std::optional<double> step = std::nullopt);
+    /// The same for a plot of one curve.
+    double plot(const std::string& name, double value, std::optional<double> step = std::nullopt);
     /// Appends the number in device memory once the stream has computed it, and does not wait for
     /// that. It must stay valid until then.
     template <class T>
-    void plot(const std::string& name, const T* value, Stream stream) {
+    double plot(const std::string& name, const T* value, Stream stream,
+                std::optional<double> step = std::nullopt) {
         static_assert(element_of<T>().components == 1, "it plots one number");
-        plot(name, value, element_of<T>().scalar, stream);
+        return plot(name, value, element_of<T>().scalar, stream, step);
     }
-    void plot(const std::string& name, const void* value, Scalar scalar, Stream stream);
+    double plot(const std::string& name, const void* value, Scalar scalar, Stream stream,
+                std::optional<double> step = std::nullopt);
 
     [[nodiscard]] Mouse mouse() const;
     /// The oldest click of the left button that has not been taken, with what was under it as

@@ -14,8 +14,6 @@ namespace transom::present {
 namespace {
 
 constexpr std::size_t most_controls = 256;
-constexpr std::size_t most_curves = 32;
-constexpr std::size_t most_buckets = 512;
 constexpr std::size_t longest_name = 256;
 
 void check_new(const char* what, const std::string& name, std::size_t count, std::size_t most) {
@@ -51,41 +49,6 @@ bool Control::take_press() noexcept {
     while (presses > 0 && !presses_.compare_exchange_weak(presses, presses - 1)) {
     }
     return presses > 0;
-}
-
-Curve::NonFinite& Curve::NonFinite::operator+=(const NonFinite& other) noexcept {
-    nans += other.nans;
-    positive_infinities += other.positive_infinities;
-    negative_infinities += other.negative_infinities;
-    return *this;
-}
-
-// fmin and fmax ignore NaN, so a bucket stays NaN only if it has no finite value.
-void Curve::add(double value) {
-    last = value;
-    if (count % per_bucket == 0 && buckets.size() == most_buckets) {
-        for (std::size_t index = 0; index < most_buckets / 2; ++index) {
-            const auto [first, second] = std::pair(buckets[2 * index], buckets[2 * index + 1]);
-            buckets[index] = {std::fmin(first.low, second.low), std::fmax(first.high, second.high),
-                              first.non_finite};
-            buckets[index].non_finite += second.non_finite;
-        }
-        buckets.resize(most_buckets / 2);
-        per_bucket *= 2;
-    }
-    if (count++ % per_bucket == 0) {
-        buckets.push_back({NAN, NAN});
-    }
-    Bucket& bucket = buckets.back();
-    if (std::isfinite(value)) {
-        bucket.low = std::fmin(bucket.low, value);
-        bucket.high = std::fmax(bucket.high, value);
-        return;
-    }
-    ++(std::isnan(value) ? bucket.non_finite.nans
-       : value > 0       ? bucket.non_finite.positive_infinities
-                         : bucket.non_finite.negative_infinities);
-    first_non_finite = first_non_finite.value_or(count - 1);
 }
 
 void Controls::ChangeCallback::notify() {
@@ -128,28 +91,6 @@ std::shared_ptr<Control> Controls::find_or_add(Control::Kind kind, const std::st
     return control;
 }
 
-Curve& Controls::curve_named(const std::string& name) {
-    auto curve = std::ranges::find(curves_, name, &Curve::name);
-    if (curve == curves_.end()) {
-        check_new("plot", name, curves_.size(), most_curves);
-        curve = curves_.insert(curve, {name});
-    }
-    return *curve;
-}
-
-void Controls::add_curve(const std::string& name) {
-    const std::scoped_lock lock(mutex_);
-    curve_named(name);
-}
-
-void Controls::plot(const std::string& name, double value) {
-    {
-        const std::scoped_lock lock(mutex_);
-        curve_named(name).add(value);
-    }
-    callback_->notify();
-}
-
 void Controls::set_caption(std::uint64_t frame, const std::string& text) {
     if (text.size() > longest_name) {
         throw Error(
@@ -174,19 +115,9 @@ bool Controls::has_caption() const {
     return captions_.has_one();
 }
 
-std::size_t Controls::count_curves() const {
-    const std::scoped_lock lock(mutex_);
-    return curves_.size();
-}
-
 std::vector<std::shared_ptr<Control>> Controls::controls() const {
     const std::scoped_lock lock(mutex_);
     return controls_;
-}
-
-std::vector<Curve> Controls::curves() const {
-    const std::scoped_lock lock(mutex_);
-    return curves_;
 }
 
 } // namespace transom::present

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "present/ui/captions.hpp"
+#include "present/ui/plots.hpp"
 
 #include <array>
 #include <atomic>
@@ -46,35 +47,6 @@ private:
     std::atomic<unsigned> presses_ = 0;
 };
 
-/// A plot's values, in bounded memory. Each bucket has the range of `per_bucket` consecutive
-/// values. When there are too many buckets, neighbours are merged and `per_bucket` doubles.
-struct Curve {
-    /// How many values are not finite.
-    struct NonFinite {
-        std::uint64_t nans = 0;
-        std::uint64_t positive_infinities = 0;
-        std::uint64_t negative_infinities = 0;
-
-        NonFinite& operator+=(const NonFinite& other) noexcept;
-    };
-    struct Bucket {
-        /// Of its finite values. NaN if it has none.
-        double low;
-        double high;
-        NonFinite non_finite = {};
-    };
-
-    void add(double value);
-
-    std::string name;
-    std::vector<Bucket> buckets = {};
-    std::uint64_t per_bucket = 1;
-    std::uint64_t count = 0;
-    double last = 0;
-    /// The index of the first value that is not finite.
-    std::optional<std::uint64_t> first_non_finite = std::nullopt;
-};
-
 class Controls {
 public:
     /// `changed` is called when there is something new to show. Calls never overlap, and it may
@@ -88,21 +60,16 @@ public:
     /// Throws if a widget of this name exists with another kind or range.
     std::shared_ptr<Control> find_or_add(Control::Kind kind, const std::string& name,
                                          const Control::Components& value, double min, double max);
-    /// Adds an empty curve, so that a bad name or one too many throws now, and not in `plot`.
-    void add_curve(const std::string& name);
-    void plot(const std::string& name, double value);
     /// The caption of this frame and of later ones.
     void set_caption(std::uint64_t frame, const std::string& text);
 
     [[nodiscard]] std::string caption_of(std::uint64_t frame) const;
     [[nodiscard]] bool has_caption() const;
-    [[nodiscard]] std::size_t count_curves() const;
     [[nodiscard]] std::vector<std::shared_ptr<Control>> controls() const;
-    [[nodiscard]] std::vector<Curve> curves() const;
+    [[nodiscard]] Plots& plots() noexcept { return plots_; }
+    [[nodiscard]] const Plots& plots() const noexcept { return plots_; }
 
 private:
-    Curve& curve_named(const std::string& name);
-
     /// Shared with each Control, since the program's handles can keep one alive after the viewer.
     struct ChangeCallback {
         std::mutex mutex;
@@ -114,7 +81,7 @@ private:
     std::shared_ptr<ChangeCallback> callback_ = std::make_shared<ChangeCallback>();
     mutable std::mutex mutex_;
     std::vector<std::shared_ptr<Control>> controls_;
-    std::vector<Curve> curves_;
+    Plots plots_{[this] { callback_->notify(); }};
     mutable Captions captions_;
 };
 

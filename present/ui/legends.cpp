@@ -3,6 +3,7 @@
 #include "present/ui/axes.hpp"
 #include "present/ui/drawing.hpp"
 #include "present/ui/header.hpp"
+#include "present/ui/plot_strip.hpp"
 #include "present/ui/scales.hpp"
 
 #include <algorithm>
@@ -28,7 +29,7 @@ std::vector<std::string> error_lines_of(const Layers& layers, const std::vector<
 
 Legends::Legends(const Layers& layers, const PictureFacts& picture, const Controls& controls,
                  const ViewerOptions& options)
-    : panels_(most_panels), curves_(controls.curves()),
+    : panels_(most_panels), plots_(controls.plots().snapshot()),
       errors_(error_lines_of(layers, picture.reports)),
       caption_(controls.caption_of(picture.frame)),
       axis_titles_(options.axes ? std::optional(options.axis_labels) : std::nullopt) {
@@ -68,7 +69,7 @@ void Legends::add_bars(const Layers& layers, const std::vector<Report>& reports)
 }
 
 bool Legends::is_empty() const noexcept {
-    return panels_.size() == 1 && curves_.empty() && errors_.empty() && caption_.empty() &&
+    return panels_.size() == 1 && plots_.empty() && errors_.empty() && caption_.empty() &&
            !axis_titles_ && panels_[0].bars.empty() && panels_[0].tags.empty();
 }
 
@@ -144,8 +145,8 @@ std::vector<Legends::Link> Legends::show(const PictureLayout& layout) const {
     if (!layout.caption.is_empty()) {
         show_header(layout.caption, (all_frames.left + all_frames.right) / 2, caption_, {});
     }
-    for (std::size_t curve = 0; curve < std::min(curves_.size(), layout.plots.size()); ++curve) {
-        show_curve(curves_[curve], layout.plots[curve]);
+    for (std::size_t plot = 0; plot < std::min(plots_.size(), layout.plots.size()); ++plot) {
+        show_plot(plots_[plot], layout.plots[plot]);
     }
     show_errors(layout.errors);
     return links;

@@ -48,7 +48,7 @@ private:
 
     std::vector<Panel> panels_;
     std::vector<Bar> shared_bars_;
-    std::vector<Curve> curves_;
+    std::vector<Plot> plots_;
     std::vector<std::string> errors_;
     std::string caption_;
     /// Unset with no axes.
@@ -57,8 +57,5 @@ private:
 
 /// Why layers were left out or their shaders did not reload, a line at a time.
 std::vector<std::string> error_lines_of(const Layers& layers, const std::vector<Report>& reports);
-
-/// Call it inside a frame of a Ui.
-void show_curve(const Curve& curve, const Area& area);
 
 } // namespace transom::present

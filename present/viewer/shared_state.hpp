@@ -29,7 +29,7 @@ struct SharedState {
     /// Makes room for the plots and the caption as they are now, and has them drawn.
     void note_controls() {
         if (const std::size_t extras =
-                2 * controls->count_curves() + (controls->has_caption() ? 1 : 0);
+                2 * controls->plots().count() + (controls->has_caption() ? 1 : 0);
             furnished_extras_.exchange(extras) != extras) {
             furnish();
             subscription.wake();
@@ -64,7 +64,7 @@ struct SharedState {
 
 private:
     void furnish() {
-        const std::size_t plots = controls->count_curves();
+        const std::size_t plots = controls->plots().count();
         const bool has_caption = controls->has_caption();
         viewports.furnish([&](Furnishing& furnishing) {
             furnishing.has_ui = options.ui;

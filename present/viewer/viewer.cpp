@@ -157,25 +157,6 @@ void Viewer::set_caption(const std::string& text) {
     shared.controls->set_caption(shared.subscription.current_frame(), text);
 }
 
-void Viewer::plot(const std::string& name, double value) {
-    const base::FloatGuard guard;
-    State::shared_of(state_).controls->plot(name, value);
-}
-
-void Viewer::plot(const std::string& name, const void* value, Scalar scalar, Stream stream) {
-    const base::FloatGuard guard;
-    present::SharedState& shared = State::shared_of(state_);
-    if (value == nullptr || present::size_of(scalar) == 0) {
-        throw Error(fmt::format("plot \"{}\": give a pointer to one number", name));
-    }
-    shared.controls->add_curve(name);
-    const auto receive = [&controls = *shared.controls, name, scalar](std::uint64_t bits) {
-        const Layout number = detail::numbers(present::size_of(scalar), scalar, 1);
-        controls.plot(name, static_cast<double>(present::read_numbers(number, &bits)[0]));
-    };
-    shared.subscription.fetch(stream, value, present::size_of(scalar), receive);
-}
-
 Mouse Viewer::mouse() const {
     const base::FloatGuard guard;
     return State::shared_of(state_).viewports.mouse();

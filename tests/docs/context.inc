@@ -104,6 +104,12 @@ namespace output_page {
 void simulate_and_publish();
 }
 
+namespace plots_page {
+extern int step;
+extern float train_loss, test_loss, rate;
+extern const float* device_loss;
+} // namespace plots_page
+
 namespace samples_page {
 using namespace kernels::flame;
 using kernels::Block;
@@ -132,7 +138,6 @@ namespace steering_page {
 void start_again();
 void stir_at(const std::array<double, 3>& position);
 double step(float speed, bool gravity);
-extern const float* device_loss;
 extern std::uint64_t last_version;
 void restart_accumulation();
 extern transom::Array<float3> picture;

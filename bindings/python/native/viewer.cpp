@@ -17,6 +17,31 @@ ViewerHandle open_viewer(Handle<Bridge>& bridge, const nb::dict& given) {
     return ViewerHandle(Viewer(*bridge, options));
 }
 
+/// Each value is a curve's name and a number, or its name and an address, a scalar and a stream.
+double plot(ViewerHandle& viewer, const std::string& name, const nb::list& given,
+            std::optional<double> step) {
+    std::vector<PlotValue> values;
+    values.reserve(given.size());
+    bool can_wait = false;
+    for (const nb::handle each : given) {
+        auto curve = nb::cast<std::string>(each[0]);
+        if (nb::len(each) == 2) {
+            values.emplace_back(std::move(curve), nb::cast<double>(each[1]));
+        } else {
+            values.emplace_back(std::move(curve),
+                                reinterpret_cast<const void*>(nb::cast<std::uintptr_t>(each[1])),
+                                static_cast<Scalar>(nb::cast<int>(each[2])),
+                                stream_from(nb::cast<StreamTuple>(each[3])));
+            can_wait = true;
+        }
+    }
+    std::optional<GilRelease> released;
+    if (can_wait) {
+        released.emplace();
+    }
+    return viewer->plot(name, values, step);
+}
+
 nb::tuple capture(ViewerHandle& viewer, int width, int height) {
     Picture picture;
     {
@@ -125,16 +150,7 @@ void bind_viewer(nb::module_& module) {
                  return Handle(viewer->color(name, value));
              })
         .def("button", [](ViewerHandle& viewer, Name name) { return Handle(viewer->button(name)); })
-        .def("plot",
-             [](ViewerHandle& viewer, Name name, double value) { viewer->plot(name, value); })
-        .def(
-            "plot_from",
-            [](ViewerHandle& viewer, Name name, std::uintptr_t value, int scalar,
-               StreamTuple stream) {
-                viewer->plot(name, reinterpret_cast<void*>(value), static_cast<Scalar>(scalar),
-                             stream_from(stream));
-            },
-            WithoutGil())
+        .def("plot", plot, nb::arg(), nb::arg(), nb::arg().none())
         .def("set_caption", method(&Viewer::set_caption))
         .def("mouse", [](ViewerHandle& viewer) { return mouse_fields(viewer->mouse()); })
         .def("clicked",

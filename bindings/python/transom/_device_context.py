@@ -17,6 +17,7 @@ from ._arrays import checked_shape
 from ._devices import CPU, HOST, Device, current_stream
 from ._dtypes import ElementType, layout_of, saved_layout_of
 from ._options import Options
+from ._plots import PlotValues
 from ._tensor import Tensor, packed_strides
 from ._view_spec import SharedArray, SharedTexture
 
@@ -148,14 +149,28 @@ class DeviceContext:
                 self._frame_sources.append((frame, sources))
                 self.release_finished()
 
-    def plot(self, name: str, number: Tensor) -> None:
-        """Plots a number in device memory, and keeps it alive until it has been read."""
-        stream = (self.device.backend, number.stream or 0)
+    def plot(self, name: str, values: PlotValues, step: float | None) -> float:
+        """Keeps numbers in device memory alive until they have been read. Returns the step."""
+        sources = [value for _, value in values if isinstance(value, Tensor)]
+        native = [
+            (curve, value.address, value.type.scalar, (self.device.backend, value.stream or 0))
+            if isinstance(value, Tensor)
+            else (curve, value)
+            for curve, value in values
+        ]
+        if not sources:
+            return self.viewer.plot(name, native, step)
         with self._lock:
-            self.viewer.plot_from(name, number.address, number.type.scalar, stream)
-            self._readbacks += 1
-            self._plot_sources.append((self._readbacks, number))
-            self.release_finished()
+            try:
+                return self.viewer.plot(name, native, step)
+            except _core.Error:
+                sources = []
+                raise
+            finally:
+                # After an interrupt, any of them may be being read.
+                self._readbacks += len(sources)
+                self._plot_sources.extend((self._readbacks, source) for source in sources)
+                self.release_finished()
 
     def release_finished(self) -> None:
         """Releases the arrays that the streams have finished reading."""

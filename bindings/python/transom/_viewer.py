@@ -17,14 +17,14 @@ from ._arrays import Array
 from ._camera import Camera, camera_from_native, camera_to_native, coordinates_of
 from ._colormaps import Color, color_of
 from ._device_context import Stats
-from ._devices import HOST, parse_device, stream_handle
+from ._devices import parse_device, stream_handle
 from ._dtypes import type_of
 from ._enums import number_of
 from ._frames import Frame
 from ._layer_methods import LayerMethods
 from ._options import OptionForwarder
+from ._plots import step_of, values_of
 from ._recording import AnyPath, Recording
-from ._tensor import describe
 from ._textures import Texture, checked_texture
 from ._viewer_state import ViewerState
 from ._widgets import Button, MakeControl, Mouse, Widget, mouse_from_native
@@ -129,22 +129,13 @@ class Viewer(LayerMethods):
         context = self._viewer_state.fix_device(where, f"texture {name!r} was made there")
         return Texture(context.make_texture(name, *checked))
 
-    def plot(self, name: str, value: Any) -> None:
-        """Appends one number to a live curve. One on a GPU arrives when it has been computed."""
-        if isinstance(value, int | float | np.integer | np.floating):
-            self._viewer_state.plot(name, float(value))
-            return
-        number = describe(value)
-        if number.is_complex:
-            raise TypeError(f"plot {name!r}: the value is complex; give its abs() or its real part")
-        if number.count != 1 or not number.type.scalar:
-            raise ValueError(f"plot {name!r}: give one number, not an array of {number.shape}")
-        if number.device.backend != HOST:
-            self._viewer_state.context_for(number.device, number.stream or 0).plot(name, number)
-        elif number.type.name == "bfloat16":
-            self._viewer_state.plot(name, (number.as_numpy().astype("u4") << 16).view("f4").item())
-        else:
-            self._viewer_state.plot(name, float(number.as_numpy().item()))
+    def plot(self, name: str, value: Any, step: float | None = None) -> None:
+        """Appends a number to a live curve, or with {"train": a, "test": b} one to each of several.
+
+        A number on a GPU arrives when it has been computed. Without a `step`, calls are counted. A
+        curve whose step goes back forgets its values from there on.
+        """
+        self._viewer_state.plot(name, values_of(name, value), step_of(name, step))
 
     def set_caption(self, text: str) -> None:
         """A line above the picture. Set it inside its `frame`, or after its updates."""

@@ -23,6 +23,8 @@ from ._enums import Transport, number_of
 from ._layer_call import LayerCall, Readings
 from ._layers import Layer, LayerList
 from ._options import Options
+from ._plots import PlotValues
+from ._tensor import Tensor
 from ._transaction import Transaction
 from ._widgets import WidgetList
 
@@ -46,7 +48,7 @@ class ViewerState:
         self._per_thread = threading.local()
         # Calls to repeat after a migration.
         self._camera_calls: deque[Callable[[_core.Viewer], None]] = deque(maxlen=64)
-        self._plot_calls: deque[tuple[str, float]] = deque(maxlen=1 << 16)
+        self._plot_calls: deque[tuple[str, PlotValues, float]] = deque(maxlen=1 << 16)
         if device is not None:
             self.fix_device(device, "it was made with that device")
 
@@ -119,10 +121,14 @@ class ViewerState:
         if not self._fixed_because:
             self._camera_calls.append(call)
 
-    def plot(self, name: str, value: float) -> None:
-        self.context.viewer.plot(name, value)
+    def plot(self, name: str, values: PlotValues, step: float | None) -> None:
+        for _, value in values:
+            if isinstance(value, Tensor):
+                self.context_for(value.device, value.stream or 0)
+        step = self.context.plot(name, values, step)
         if not self._fixed_because:
-            self._plot_calls.append((name, value))
+            # With the step that it got, as the oldest calls may be gone before these are repeated.
+            self._plot_calls.append((name, values, step))
 
     def set_caption(self, text: str) -> None:
         """Inside a frame it is that frame's, and so waits until that is about to be published."""
@@ -206,7 +212,7 @@ class ViewerState:
         while self._camera_calls:
             self._camera_calls.popleft()(context.viewer)
         while self._plot_calls:
-            context.viewer.plot(*self._plot_calls.popleft())
+            context.plot(*self._plot_calls.popleft())
         context.viewer.set_caption(self._caption)
         context.viewer.pause(was_paused)
         return context

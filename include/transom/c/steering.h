@@ -46,6 +46,27 @@ TRANSOM_C_API transom_status transom_viewer_plot_device(transom_viewer* viewer, 
                                                         const void* value, transom_scalar scalar,
                                                         const transom_stream* stream);
 
+/// The next number of one of a plot's curves.
+typedef struct transom_plot_value {
+    uint64_t struct_size;
+    /// Null or empty: the curve that `transom_viewer_plot` appends to.
+    const char* curve;
+    double value;
+    /// Not null: a number in device memory counts in place of `value`. It needs `stream` and
+    /// `scalar`, and is read as `transom_viewer_plot_device` reads its own.
+    const void* address;
+    const transom_stream* stream;
+    /// A `transom_scalar`. It is wider so that no padding follows.
+    int64_t scalar;
+} transom_plot_value;
+
+/// Appends to a plot's curves, of which it has at most 16. A curve whose step goes back forgets its
+/// values from there on. A null `step` is the plot's last one, or the next if one of these curves
+/// has a value there.
+TRANSOM_C_API transom_status transom_viewer_plot_curves(transom_viewer* viewer, const char* name,
+                                                        const transom_plot_value* values,
+                                                        uint64_t count, const double* step);
+
 typedef struct transom_mouse {
     uint64_t struct_size;
     /// In pixels from the picture's top left corner.

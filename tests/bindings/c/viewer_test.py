@@ -59,6 +59,23 @@ class Steering(Case):
         untyped = viewer, "loss", value, constant("SCALAR_NONE"), struct("stream")
         self.refused(INVALID, "number's type", call, "viewer_plot_device", *untyped)
 
+    def test_curves_from_the_host_and_the_device_are_drawn_alike(self):
+        def picture(step, **last):
+            options = struct("viewer_options", width=400, height=300, headless="CHOICE_YES")
+            viewer = self.own("viewer", "viewer_create", self.bridge, options)
+            for at, test in ((None, {"value": 1}), (doubles(step), last)):
+                values = struct("plot_value", curve="a"), struct("plot_value", curve="b", **test)
+                call("viewer_plot_curves", viewer, "loss", (type(values[0]) * 2)(*values), 2, at)
+            info = get("picture_get_info", self.own("picture", "viewer_capture", viewer))
+            return ctypes.string_at(info.rgba, 400 * 300 * 4)
+
+        number = floats(2)
+        device = {"stream": struct("stream"), "scalar": constant("SCALAR_F32")}
+        expected = picture(50, value=2)
+        self.assertTrue(picture(50, address=ctypes.addressof(number), **device) == expected)
+        self.assertTrue(picture(70, value=2) != expected)
+        self.refused(INVALID, "address is null", picture, 50, **device)
+
     def test_input_is_idle_when_headless(self):
         mouse = get("viewer_get_mouse", self.viewer)
         self.assertFalse(mouse.left or mouse.hovering or mouse.hovered_layer)

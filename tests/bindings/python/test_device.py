@@ -4,7 +4,7 @@ import ctypes
 import faulthandler
 import gc
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import numpy as np
 import pytest
@@ -131,6 +131,23 @@ def test_the_copy_is_on_the_arrays_own_stream(gpu):
                     viewer.image("elsewhere", array.on_stream(other))
             gpu.copy(array.memory, zeros.memory, RGB.size, stream)
         np.testing.assert_array_equal(viewer.capture()[..., :3], RGB)
+
+
+def test_numbers_on_a_gpu_keep_their_steps_among_those_from_the_host(gpu):
+    def picture(move, hold):
+        numbers = [move(np.array(value, "f4")) for value in (5, 9, 7)]
+        with headless(400, 400, ui=True, device=gpu.name) as viewer:
+            viewer.plot("loss", {"a": numbers[0], "b": 1}, step=0)
+            viewer.capture()
+            with hold():
+                viewer.plot("loss", {"a": numbers[2], "b": numbers[0]}, step=10)
+                viewer.plot("loss", {"a": numbers[1]}, step=40)
+                viewer.plot("loss", {"a": 2, "b": numbers[2]}, step=30)
+            return viewer.capture()
+
+    np.testing.assert_array_equal(
+        picture(gpu.upload, gpu.held), picture(lambda array: array, nullcontext)
+    )
 
 
 def test_a_viewer_follows_its_first_gpu_array_with_all_that_it_had(gpu):

@@ -145,28 +145,6 @@ TEST(Captions, AShownFrameKeepsItsOwnHoweverManyFollow) {
     EXPECT_EQ(captions.of(19000), "18999");
 }
 
-TEST(Curves, MergingKeepsTheCountAndThePlaceOfWhatIsNotFinite) {
-    Curve curve;
-    for (int step = 0; step < 65536; ++step) {
-        curve.add(step == 129 || step == 255 ? NAN
-                  : step == 200              ? INFINITY
-                  : step == 65535            ? -HUGE_VAL
-                                             : 1 + step * 1e-15);
-    }
-    ASSERT_EQ(curve.per_bucket, 128U);
-    EXPECT_EQ(curve.first_non_finite, 129U);
-    Curve::NonFinite all;
-    for (const Curve::Bucket& bucket : curve.buckets) {
-        all += bucket.non_finite;
-    }
-    for (const Curve::NonFinite& counts : {all, curve.buckets[1].non_finite}) {
-        EXPECT_EQ(counts.nans, 2U);
-        EXPECT_EQ(counts.positive_infinities, 1U);
-    }
-    EXPECT_EQ(curve.buckets.back().non_finite.negative_infinities, 1U);
-    EXPECT_EQ(curve.buckets[1].high, 1 + 254 * 1e-15);
-}
-
 Texts fullest(const Findings& findings, bool is_logarithmic = false) {
     Texts texts;
     for (const Tag& tag : tags_of("u", findings, is_logarithmic)) {

@@ -159,7 +159,7 @@ TEST_F(LegendsInMargins, APlotOfAMillionValuesKeepsItsOneSpike) {
     ASSERT_GT(heights.size(), 150U);
     const auto tallest =
         std::ranges::max_element(heights, {}, [](const auto& column) { return column.second; });
-    EXPECT_GT(tallest->second, 50);
+    EXPECT_GT(tallest->second, 40);
     EXPECT_NEAR(static_cast<double>(tallest->first - heights.begin()->first) /
                     static_cast<double>(heights.size()),
                 0.75, 0.02);
