@@ -7,6 +7,7 @@
 
 #include <cmath>
 #include <span>
+#include <utility>
 
 namespace transom::c {
 namespace {
@@ -284,6 +285,34 @@ Cameras convert(const transom_cameras& cameras) {
 // The overloads above would otherwise hide the one for transom_shader, in handles.hpp.
 using c::convert;
 
+/// A Curve or a Histogram, with the options that both have.
+template <class Options, class Given>
+Options layer_with_chart_options(const Given& given) {
+    Options layer;
+    layer.values = non_null(given.values, "values").view;
+    layer.name = text_or_empty(given.name);
+    layer.panel = given.panel;
+    layer.range = {.min = optional_from<double>(given.range_min),
+                   .max = optional_from<double>(given.range_max),
+                   .scale = from_constant(scales, given.range_scale, "range_scale"),
+                   .min_percentile = optional_from<double>(given.range_min_percentile),
+                   .max_percentile = optional_from<double>(given.range_max_percentile)};
+    return layer;
+}
+
+Curve convert(const transom_curve& curve) {
+    return layer_with_chart_options<Curve>(curve);
+}
+
+Histogram convert(const transom_histogram& histogram) {
+    auto layer = layer_with_chart_options<Histogram>(histogram);
+    if (!std::in_range<int>(histogram.bins)) {
+        throw_invalid("bins", "is " + std::to_string(histogram.bins) + "; give at most 1024");
+    }
+    layer.bins = histogram.bins != 0 ? static_cast<int>(histogram.bins) : layer.bins;
+    return layer;
+}
+
 template <class Given>
 transom_status add_layer(const char* function, transom_viewer* viewer, const Given* given,
                          transom_layer** layer) {
@@ -323,4 +352,6 @@ TRANSOM_LAYER_KIND(arrows)
 TRANSOM_LAYER_KIND(volume)
 TRANSOM_LAYER_KIND(splats)
 TRANSOM_LAYER_KIND(cameras)
+TRANSOM_LAYER_KIND(curve)
+TRANSOM_LAYER_KIND(histogram)
 TRANSOM_LAYER_KIND(shader)

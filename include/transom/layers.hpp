@@ -5,7 +5,8 @@
 // from 0 to 15, side by side, each with a camera of its own. Its `label` is the title of its colour
 // bar, in place of the name. Layers with the same `range_group` share one scale and one colour bar.
 // They take the colormap, range and label of the first, whose unset ends are fitted to all their
-// data. A layer's `transform` moves it, and then its `clip` cuts it.
+// data. A layer's `transform` moves it, and then its `clip` cuts it. A Curve and a Histogram have
+// no colour bar and no transform.
 #pragma once
 
 #include <transom/array.hpp>
@@ -488,6 +489,28 @@ struct Cameras {
     std::optional<Plane> clip = std::nullopt;
 };
 
+/// An array with one axis as a curve over its indices. Every element counts, so one spike in
+/// millions shows. The curves of a panel share its axes. It is drawn only with the viewer's `ui`.
+struct Curve {
+    View values = {};
+    /// Of the vertical axis.
+    Range range = {};
+    std::string name = {};
+    int panel = 0;
+};
+
+/// How the values of an array of any shape are spread. The histograms of a panel share its axes.
+/// It is drawn only with the viewer's `ui`.
+struct Histogram {
+    View values = {};
+    /// What the bins divide equally, on its scale.
+    Range range = {};
+    std::string name = {};
+    int panel = 0;
+    /// From 1 to 1024. Each has its lower edge, and the last one its upper edge too.
+    int bins = 64;
+};
+
 namespace detail {
 
 /// Each checks a layer's options, and throws if they cannot be drawn.
@@ -501,6 +524,8 @@ TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Arrows& ar
 TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Volume& volume);
 TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Splats& splats);
 TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Cameras& cameras);
+TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Curve& curve);
+TRANSOM_API std::shared_ptr<const present::LayerSpec> make_spec(const Histogram& histogram);
 
 } // namespace detail
 

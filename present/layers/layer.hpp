@@ -3,6 +3,7 @@
 // Each kind has a folder here. All but shader/ build on common/builtin_renderer.hpp.
 #pragma once
 
+#include "present/layers/array_chart.hpp"
 #include "present/layers/colormaps.hpp"
 #include "present/layers/draw_context.hpp"
 #include "present/layers/findings.hpp"
@@ -65,6 +66,8 @@ struct Report {
     std::optional<Bounds> bounds = std::nullopt;
     /// The least and the greatest value that an isosurface can have, if those are not `ends`.
     std::optional<Ends> levels = std::nullopt;
+    /// Null unless it is a Curve or a Histogram.
+    std::shared_ptr<const ArrayChart> chart = nullptr;
     /// Why the layer was left out.
     std::string error = {};
 };

@@ -40,9 +40,14 @@ Legends::Legends(const Layers& layers, const PictureFacts& picture, const Contro
         used = std::max(used, static_cast<std::size_t>(spec.panel) + 1);
         Panel& panel = panels_.begin()[spec.panel];
         panel.title = panel.title.empty() && layers[index].is_visible() ? spec.name : panel.title;
+        const Report& report = picture.reports[index];
+        if (report.chart) {
+            panel.charts.push_back({spec.name, report.chart, report.ends});
+        }
         // The gravest come first, as a narrow panel has no room for all.
-        for (Tag& tag : tags_of(spec.name, picture.reports[index].findings,
-                                spec.style().scale == Scale::logarithmic)) {
+        const bool is_logarithmic =
+            report.chart ? report.chart->is_logarithmic : spec.style().scale == Scale::logarithmic;
+        for (Tag& tag : tags_of(spec.name, report.findings, is_logarithmic)) {
             const auto place = std::ranges::upper_bound(panel.tags, tag.kind, {}, &Tag::kind);
             panel.tags.insert(place, std::move(tag));
         }
@@ -70,7 +75,8 @@ void Legends::add_bars(const Layers& layers, const std::vector<Report>& reports)
 
 bool Legends::is_empty() const noexcept {
     return panels_.size() == 1 && plots_.empty() && errors_.empty() && caption_.empty() &&
-           !axis_titles_ && panels_[0].bars.empty() && panels_[0].tags.empty();
+           !axis_titles_ && panels_[0].bars.empty() && panels_[0].tags.empty() &&
+           panels_[0].charts.empty();
 }
 
 // Bars stay beside the axes, and as high as those, where they are smaller than the data's area.
@@ -106,7 +112,9 @@ std::vector<Legends::Link> Legends::show(const PictureLayout& layout) const {
         const Panel& panel = panels_[index];
         const PictureLayout::Panel& place = layout.panels[index];
         Area frame = place.data;
-        if (layout.has_axes && axis_titles_ && panel.view) {
+        if (!panel.charts.empty()) {
+            show_array_charts(panel.charts, place.data);
+        } else if (layout.has_axes && axis_titles_ && panel.view) {
             frame = frame_of(*panel.view);
             show_axes(
                 *panel.view, *axis_titles_,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "present/layers/listed_layer.hpp"
+#include "present/ui/array_charts.hpp"
 #include "present/ui/controls.hpp"
 #include "present/ui/panel_view.hpp"
 #include "present/ui/tags.hpp"
@@ -38,6 +39,7 @@ private:
         std::string title;
         std::vector<Bar> bars;
         std::vector<Tag> tags;
+        std::vector<ChartedLayer> charts;
         std::optional<PanelView> view;
     };
 

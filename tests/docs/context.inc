@@ -108,6 +108,7 @@ namespace plots_page {
 extern int step;
 extern float train_loss, test_loss, rate;
 extern const float* device_loss;
+extern transom::Array<float> spectrum, weights;
 } // namespace plots_page
 
 namespace samples_page {

@@ -47,6 +47,8 @@ public:
         draw(Lines{.positions = positions, .color = values});
         draw(Mesh{.positions = positions, .indices = array<int>({100, 3}), .color = values});
         draw(Arrows{.vectors = positions, .positions = positions});
+        draw(Curve{.values = values});
+        draw(Histogram{.values = values});
     }
 
     /// Each takes seconds to validate, so the other types get only the mode with the most reads.

@@ -206,6 +206,31 @@ Cameras cameras_from(OptionReader& read) {
     return cameras;
 }
 
+/// Reads the options that a Curve and a Histogram both have.
+template <class Options>
+Options chart_options_from(OptionReader& read) {
+    Options layer;
+    read("values", layer.values);
+    read("name", layer.name);
+    read("panel", layer.panel);
+    read("range", layer.range.min, range_value<0>);
+    read("range", layer.range.max, range_value<1>);
+    read("range", layer.range.min_percentile, range_percentile<0>);
+    read("range", layer.range.max_percentile, range_percentile<1>);
+    read("scale", layer.range.scale);
+    return layer;
+}
+
+Curve curve_from(OptionReader& read) {
+    return chart_options_from<Curve>(read);
+}
+
+Histogram histogram_from(OptionReader& read) {
+    auto histogram = chart_options_from<Histogram>(read);
+    read("bins", histogram.bins);
+    return histogram;
+}
+
 /// What Python can do with a dictionary of one kind's options.
 struct LayerKind {
     std::string_view name;
@@ -241,6 +266,7 @@ constexpr std::array layer_kinds = {
     layer_kind<mesh_from>("mesh"),     layer_kind<cells_from>("cells"),
     layer_kind<arrows_from>("arrows"), layer_kind<volume_from>("volume"),
     layer_kind<splats_from>("splats"), layer_kind<cameras_from>("cameras"),
+    layer_kind<curve_from>("curve"),   layer_kind<histogram_from>("histogram"),
     layer_kind<shader_from>("shader"),
 };
 

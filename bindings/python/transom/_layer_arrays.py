@@ -98,6 +98,13 @@ def take_indices(call: LayerCall, widths: tuple[int, ...]) -> tuple[int, ...] | 
     return (shape[0] // widths[0],) if is_flat else shape[:-1]
 
 
+def take_charted_values(call: LayerCall) -> None:
+    """Takes the array of a curve or a histogram."""
+    option = call.options["values"]
+    is_magnitude = isinstance(option, ViewSpec) and option.kind == "magnitude"
+    call.take_array("values", lambda tensor: tensor.without_batch(1 + is_magnitude))
+
+
 def take_shader_arrays(call: LayerCall) -> None:
     """Takes a shader's bindings and indices, and finds the arrays that its counts name."""
     options = call.options

@@ -15,6 +15,7 @@ from ._colormaps import AnyColormap
 from ._enums import Scale
 from ._grid_geometry import take_coordinates, take_grid_positions
 from ._layer_arrays import (
+    take_charted_values,
     take_field,
     take_grid,
     take_indices,
@@ -363,6 +364,35 @@ class LayerMethods:
         call = self._begin_layer_call(LayerMethods.cameras, locals())
         take_cameras(call)
         return self._end_layer_call(call)
+
+    def curve(
+        self,
+        name: str,
+        values: Any,
+        *,
+        range: Range | None = None,
+        scale: Scale = "linear",
+        panel: int = 0,
+    ) -> Layer:
+        """An array of shape (n,) over its indices. The curves of a panel share its axes."""
+        call = self._begin_layer_call(LayerMethods.curve, locals())
+        take_charted_values(call)
+        return self._viewer_state.update_layer(call)
+
+    def histogram(
+        self,
+        name: str,
+        values: Any,
+        *,
+        bins: int = 64,
+        range: Range | None = None,
+        scale: Scale = "linear",
+        panel: int = 0,
+    ) -> Layer:
+        """How the values of an array of any shape are spread, in up to 1024 bins."""
+        call = self._begin_layer_call(LayerMethods.histogram, locals())
+        take_charted_values(call)
+        return self._viewer_state.update_layer(call)
 
     def shader(
         self,

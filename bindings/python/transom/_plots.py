@@ -42,7 +42,10 @@ def _number_of(name: str, curve: str, value: Any) -> float | Tensor:
     if number.is_complex:
         raise TypeError(f"{where}: the value is complex; give its abs() or its real part")
     if number.count != 1 or not number.type.scalar:
-        raise ValueError(f"{where}: give one number, not an array of {number.shape}")
+        raise ValueError(
+            f"{where}: give one number, not an array of {number.shape}; "
+            "viewer.curve and viewer.histogram take arrays"
+        )
     if number.device.backend != HOST:
         return number
     if number.type.name == "bfloat16":

@@ -537,6 +537,34 @@ typedef struct transom_cameras {
     const transom_plane* clip;
 } transom_cameras;
 
+/// An array with one axis as a curve over its indices. The range is that of the vertical axis.
+typedef struct transom_curve {
+    uint64_t struct_size;
+    const transom_array* values;
+    const char* name;
+    int32_t panel;
+    transom_scale range_scale;
+    const double* range_min;
+    const double* range_max;
+    const double* range_min_percentile;
+    const double* range_max_percentile;
+} transom_curve;
+
+/// How the values of an array of any shape are spread over the range.
+typedef struct transom_histogram {
+    uint64_t struct_size;
+    const transom_array* values;
+    const char* name;
+    int32_t panel;
+    transom_scale range_scale;
+    const double* range_min;
+    const double* range_max;
+    const double* range_min_percentile;
+    const double* range_max_percentile;
+    /// At most 1024. Zero: 64.
+    int64_t bins;
+} transom_histogram;
+
 /// Each adds a layer, in front of earlier ones where depth does not decide, and waits for its
 /// pipelines to be built. The viewer keeps the arrays alive. `layer` may be null.
 TRANSOM_C_API transom_status transom_viewer_add_image(transom_viewer* viewer,
@@ -569,6 +597,12 @@ TRANSOM_C_API transom_status transom_viewer_add_splats(transom_viewer* viewer,
 TRANSOM_C_API transom_status transom_viewer_add_cameras(transom_viewer* viewer,
                                                         const transom_cameras* cameras,
                                                         transom_layer** layer);
+TRANSOM_C_API transom_status transom_viewer_add_curve(transom_viewer* viewer,
+                                                      const transom_curve* curve,
+                                                      transom_layer** layer);
+TRANSOM_C_API transom_status transom_viewer_add_histogram(transom_viewer* viewer,
+                                                          const transom_histogram* histogram,
+                                                          transom_layer** layer);
 TRANSOM_C_API transom_status transom_viewer_add_shader(transom_viewer* viewer,
                                                        const transom_shader* shader,
                                                        transom_layer** layer);
@@ -597,6 +631,10 @@ TRANSOM_C_API transom_status transom_layer_set_splats(transom_layer* layer,
                                                       const transom_splats* splats);
 TRANSOM_C_API transom_status transom_layer_set_cameras(transom_layer* layer,
                                                        const transom_cameras* cameras);
+TRANSOM_C_API transom_status transom_layer_set_curve(transom_layer* layer,
+                                                     const transom_curve* curve);
+TRANSOM_C_API transom_status transom_layer_set_histogram(transom_layer* layer,
+                                                         const transom_histogram* histogram);
 TRANSOM_C_API transom_status transom_layer_set_shader(transom_layer* layer,
                                                       const transom_shader* shader);
 

@@ -95,8 +95,8 @@ def conversion(struct):
     """The body of the function that converts a C struct, with its parameter called `given`."""
     pattern = rf"(?ms)^{struct} \w+\(const {c_name(struct)}& (\w+)\) \{{(.*?)^\}}"
     ((parameter, body),) = re.findall(pattern, SOURCE)
-    if "layer_with_shared_options" in body:
-        body += re.search(r"(?ms)^Options layer_with_shared_options\(.*?^\}", SOURCE)[0]
+    for shared in re.findall(r"layer_with_\w+_options", body):
+        body += re.search(rf"(?ms)^Options {shared}\(.*?^\}}", SOURCE)[0]
     return re.sub(rf"\b{parameter}\.", "given.", body)
 
 

@@ -76,6 +76,24 @@ class Steering(Case):
         self.assertTrue(picture(70, value=2) != expected)
         self.refused(INVALID, "address is null", picture, 50, **device)
 
+    def test_an_array_is_a_curve_or_a_histogram(self):
+        options = struct("viewer_options", width=400, height=300, headless="CHOICE_YES")
+        viewer = self.own("viewer", "viewer_create", self.bridge, options)
+
+        def picture():
+            info = get("picture_get_info", self.own("picture", "viewer_capture", viewer))
+            return ctypes.string_at(info.rgba, 400 * 300 * 4)
+
+        values, pictures = self.array([3], floats(1, 2, 4)), {picture()}
+        layer = self.own("layer", "viewer_add_curve", viewer, struct("curve", values=values))
+        pictures.add(picture())
+        for bins in (0, 64, 2):
+            call("layer_set_histogram", layer, struct("histogram", values=values, bins=bins))
+            pictures.add(picture())
+        self.assertEqual(len(pictures), 4)
+        wrapping = struct("histogram", values=values, bins=2**32 + 1)
+        self.refused(INVALID, "at most 1024", call, "layer_set_histogram", layer, wrapping)
+
     def test_input_is_idle_when_headless(self):
         mouse = get("viewer_get_mouse", self.viewer)
         self.assertFalse(mouse.left or mouse.hovering or mouse.hovered_layer)

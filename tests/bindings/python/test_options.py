@@ -81,8 +81,8 @@ def table(struct):
     """The key from which the native module reads each member of a struct."""
     name = cpp_api.snake_case(struct)
     body = "".join(re.findall(rf"(?ms)^{struct} {name}_from\(OptionReader.*?^\}}", SOURCE))
-    if "shared_options_from" in body:
-        body += re.search(r"(?ms)^Options shared_options_from\(.*?^\}", SOURCE)[0]
+    for shared in re.findall(r"\b(?:shared|chart)_options_from", body):
+        body += re.search(rf"(?ms)^Options {shared}\(.*?^\}}", SOURCE)[0]
     rows = re.findall(r'\bread(?:\.list)?\(\s*"(\w+)",\s*\w+\.([\w.]+)', body)
     assert len(rows) == len({member for _, member in rows}), "two keys set one member"
     return {member: key for key, member in rows}
