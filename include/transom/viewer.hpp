@@ -185,6 +185,11 @@ public:
         adopt_camera(camera, panel);
     }
 
+    /// The panels of each group, as in `{{0, 1}, {2, 3}}`, share one camera, at first that of the
+    /// group's first. In 2D, images with no box are matched by their outlines, whatever their
+    /// resolutions. It replaces all earlier links, so `{}` unlinks. If it throws, nothing changes.
+    void link_panels(const std::vector<std::vector<int>>& groups);
+
     /// Each makes a widget in the control panel, or finds the one that has this name. A slider is
     /// of the type of its first value.
     template <class T>

@@ -458,6 +458,24 @@ void CameraController::look_at(const Bounds& place, glm::dvec2 size) {
     take_over();
 }
 
+void CameraController::rescale(const Rescaling& change) {
+    const auto carry = [&](auto&... places) {
+        ((places = places ? std::optional(change.of(*places)) : std::nullopt), ...);
+    };
+    carry(framed_, latest_, fixed_eye_, exact_eye_);
+    target_ = change.of(target_);
+    if (home_) {
+        home_ = {change.of(home_->first), change.of(home_->second)};
+    }
+    for (std::optional<double>* length : {&given_length_, &distance_, &span_}) {
+        *length = *length ? std::optional(**length * change.scale) : std::nullopt;
+    }
+    whole_radius_ *= change.scale;
+    if (calibration_ && is_orthographic()) {
+        calibration_->focal /= change.scale;
+    }
+}
+
 void CameraController::turn(glm::dvec2 move, glm::dvec2 size) {
     const glm::dvec3 eye = matrices(size).eye;
     const bool flies = mode() == CameraMode::fly;

@@ -4,6 +4,17 @@
 
 namespace transom::present {
 
+/// From one set of coordinates to another, which has another unit and origin.
+struct Rescaling {
+    double scale = 1;
+    glm::dvec3 shift = {};
+
+    [[nodiscard]] glm::dvec3 of(glm::dvec3 place) const noexcept { return scale * place + shift; }
+    [[nodiscard]] Bounds of(const Bounds& box) const noexcept {
+        return {of(box.low), of(box.high)};
+    }
+};
+
 /// One panel's camera, and the ways of moving it. Sizes and moves are in pixels.
 ///
 /// The camera is a target, two angles and a distance, or a span if it is orthographic. Lengths that
@@ -47,6 +58,8 @@ public:
     void suggest_up(glm::dvec3 up);
     /// Centres a cell or a point, and comes close enough to tell it from its neighbours.
     void look_at(const Bounds& place, glm::dvec2 size);
+    /// Gives the same picture of a world that has been rescaled.
+    void rescale(const Rescaling& change);
 
     void turn(glm::dvec2 move, glm::dvec2 size);
     void pan(glm::dvec2 move, glm::dvec2 size);

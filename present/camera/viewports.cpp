@@ -13,14 +13,6 @@
 namespace transom::present {
 namespace {
 
-std::size_t checked_panel(int panel) {
-    if (panel < 0 || panel >= most_panels) {
-        throw Error(
-            fmt::format("there is no panel {}; give one from 0 to {}", panel, most_panels - 1));
-    }
-    return static_cast<std::size_t>(panel);
-}
-
 unsigned checked_key(const std::string& name) {
     const unsigned key = key_named(name);
     if (key == key_names.size()) {
@@ -36,22 +28,29 @@ unsigned checked_key(const std::string& name) {
 void Viewports::arrange(std::span<const CameraController::Contents> panels) {
     const std::scoped_lock lock(mutex_);
     count_ = panels.size();
-    for (std::size_t panel = 0; panel < panels_.size(); ++panel) {
-        panels_[panel].controller.contents =
-            panel < count_ ? panels[panel] : CameraController::Contents{};
-    }
+    cameras_.set_contents(panels);
     in_use_ = std::min(in_use_, count_ - 1);
     update_layout();
 }
 
 void Viewports::copy_cameras(const Viewports& other) {
     const std::scoped_lock lock(other.mutex_);
-    panels_ = other.panels_;
-    for (Panel& panel : panels_) {
-        // A program can claim the left drag in its own viewer. It gets no events from this one, so
-        // here the drag moves the camera.
-        panel.controller.takes_left_drag = true;
+    cameras_ = other.cameras_;
+    // A program can claim the left drag in its own viewer. It gets no events from this one, so here
+    // the drag moves the camera.
+    cameras_.take_left_drags();
+}
+
+bool Viewports::mirror(const Viewports& original) {
+    std::unique_lock theirs(original.mutex_);
+    PanelCameras::Groups links = original.cameras_.links();
+    theirs.unlock();
+    const std::scoped_lock lock(mutex_);
+    if (links == cameras_.links()) {
+        return false;
     }
+    cameras_.link(std::move(links));
+    return true;
 }
 
 void Viewports::resize(VkExtent2D extent, float scale) {
@@ -107,33 +106,39 @@ glm::dvec2 Viewports::cursor_in_panel() const {
     return {pointer_.x - area(in_use_).offset.x, pointer_.y - area(in_use_).offset.y};
 }
 
-bool Viewports::frame(std::size_t panel, const Bounds& all, const std::optional<Bounds>& rest,
-                      std::optional<glm::dvec3> up) {
-    const std::scoped_lock lock(mutex_);
-    CameraController& controller = panels_[panel].controller;
+bool Viewports::fit_camera(std::size_t panel, const Framing& framing) {
+    const CameraController& controller = cameras_[panel];
     const glm::dvec2 size = size_of(area(panel).extent);
     const ViewMatrices before = controller.matrices(size);
     const bool left_out = controller.leaves_out_strays();
-    if (up) {
-        controller.suggest_up(*up);
-    }
-    controller.frame(all, rest);
+    cameras_.frame(panel, framing);
     return controller.matrices(size) != before || controller.leaves_out_strays() != left_out;
+}
+
+bool Viewports::frame(std::size_t panel, const Bounds& all, const std::optional<Bounds>& rest,
+                      std::optional<glm::dvec3> up, const std::optional<ImageOutline>& images) {
+    const std::scoped_lock lock(mutex_);
+    return fit_camera(panel, {all, rest, up, images});
+}
+
+bool Viewports::frame_nothing(std::size_t panel) {
+    const std::scoped_lock lock(mutex_);
+    return fit_camera(panel, {});
 }
 
 bool Viewports::leaves_out_strays(std::size_t panel) const {
     const std::scoped_lock lock(mutex_);
-    return panels_[panel].controller.leaves_out_strays();
+    return cameras_[panel].leaves_out_strays();
 }
 
 bool Viewports::follows_data(std::size_t panel) const {
     const std::scoped_lock lock(mutex_);
-    return panels_[panel].controller.follows_data();
+    return cameras_[panel].follows_data();
 }
 
 ViewMatrices Viewports::matrices(std::size_t panel, VkExtent2D size) const {
     const std::scoped_lock lock(mutex_);
-    return panels_[panel].controller.matrices(size_of(size));
+    return cameras_[panel].matrices(size_of(size));
 }
 
 Pointer Viewports::pointer() const {
@@ -164,7 +169,9 @@ bool Viewports::settle_click(bool is_final) {
         return false;
     }
     const auto panel = static_cast<std::size_t>(jump->panel);
-    panels_[panel].controller.look_through(jump->camera, size_of(area(panel).extent));
+    cameras_.move(panel, [&](CameraController& camera) {
+        camera.look_through(jump->camera, size_of(area(panel).extent));
+    });
     hovered_.reset();
     return true;
 }
@@ -180,7 +187,7 @@ std::optional<Mouse> Viewports::take_click() {
 }
 
 void Viewports::drag(glm::dvec2 move) {
-    CameraController& controller = panels_[in_use_].controller;
+    const CameraController& controller = cameras_[in_use_];
     const glm::dvec2 size = size_of(area(in_use_).extent);
     const bool left = (pointer_.buttons & 1U) != 0 && controller.takes_left_drag;
     // A drag with the control key held is left to the program.
@@ -189,9 +196,9 @@ void Viewports::drag(glm::dvec2 move) {
     }
     const bool turns = controller.takes_left_drag ? left : (pointer_.buttons & 2U) != 0;
     if (turns && !is_down("shift") && controller.mode() != CameraMode::pan_zoom) {
-        controller.turn(move, size);
+        cameras_.move(in_use_, [&](CameraController& camera) { camera.turn(move, size); });
     } else {
-        controller.pan(move, size);
+        cameras_.move(in_use_, [&](CameraController& camera) { camera.pan(move, size); });
     }
 }
 
@@ -203,7 +210,7 @@ bool Viewports::handle_event(const Event& event) {
         const Area& cell = layout_.panels[panel].cell;
         in_use_ = pointer_.x >= cell.left && pointer_.y >= cell.top ? panel : in_use_;
     }
-    CameraController& controller = panels_[in_use_].controller;
+    const CameraController& controller = cameras_[in_use_];
     const glm::dvec2 size = size_of(area(in_use_).extent);
     const ViewMatrices before = controller.matrices(size);
     if (event.kind == Event::Kind::move) {
@@ -215,7 +222,9 @@ bool Viewports::handle_event(const Event& event) {
         clicks_.release(bare_mouse());
         return settle_click(false);
     } else if (event.kind == Event::Kind::scroll && !is_down("control")) {
-        controller.zoom(event.y, cursor_in_panel(), size);
+        cameras_.move(in_use_, [&](CameraController& camera) {
+            camera.zoom(event.y, cursor_in_panel(), size);
+        });
     } else if (event.kind == Event::Kind::key_press) {
         ++down_[event.code];
         ++presses_[event.code];
@@ -231,29 +240,45 @@ bool Viewports::fly(double seconds) {
         return (is_down(forwards) ? 1.0 : 0.0) - (is_down(backwards) ? 1.0 : 0.0);
     };
     const glm::dvec3 way = {axis("d", "a"), axis("e", "q"), axis("s", "w")};
-    CameraController& controller = panels_[in_use_].controller;
-    if (controller.mode() != CameraMode::fly || way == glm::dvec3(0)) {
+    if (cameras_[in_use_].mode() != CameraMode::fly || way == glm::dvec3(0)) {
         return false;
     }
-    controller.fly(way * seconds * (is_down("shift") ? 1.2 : 0.3), size_of(area(in_use_).extent));
+    cameras_.move(in_use_, [&](CameraController& camera) {
+        camera.fly(way * seconds * (is_down("shift") ? 1.2 : 0.3), size_of(area(in_use_).extent));
+    });
     return true;
 }
 
 void Viewports::reset_cameras() {
     const std::scoped_lock lock(mutex_);
-    for (Panel& panel : panels_) {
-        panel.controller.reset();
+    cameras_.reset();
+}
+
+void Viewports::toggle_flying() {
+    const std::scoped_lock lock(mutex_);
+    // Setting one camera sets those that are linked to it, which must not be toggled back.
+    const PanelCameras before = cameras_;
+    for (std::size_t panel = 0; panel < count_; ++panel) {
+        const CameraMode mode = before[panel].mode();
+        if (mode != CameraMode::pan_zoom && mode == cameras_[panel].mode()) {
+            cameras_.move(panel, [&](CameraController& camera) {
+                camera.set({.mode = mode == CameraMode::fly ? CameraMode::orbit : CameraMode::fly},
+                           size_of(area(panel).extent));
+            });
+        }
     }
 }
 
 void Viewports::look_at(std::size_t panel, const Bounds& place) {
     const std::scoped_lock lock(mutex_);
-    panels_[panel].controller.look_at(place, size_of(area(panel).extent));
+    cameras_.move(panel, [&](CameraController& camera) {
+        camera.look_at(place, size_of(area(panel).extent));
+    });
 }
 
 CameraMode Viewports::mode(std::size_t panel) const {
     const std::scoped_lock lock(mutex_);
-    return panels_[panel].controller.mode();
+    return cameras_[panel].mode();
 }
 
 Camera Viewports::camera(Convention convention, int panel) {
@@ -261,11 +286,12 @@ Camera Viewports::camera(Convention convention, int panel) {
         throw Error("the convention is none of the enumerators");
     }
     const std::scoped_lock lock(mutex_);
-    Panel& own = panels_[checked_panel(panel)];
-    const glm::dvec2 size = size_of(area(checked_panel(panel)).extent);
-    const ViewMatrices matrices = own.controller.matrices(size);
-    if (own.last_reported != matrices || own.last_reported_size != size) {
-        own = {own.controller, matrices, size, own.version + 1};
+    const std::size_t index = checked_panel(panel);
+    Reported& own = reported_[index];
+    const glm::dvec2 size = size_of(area(index).extent);
+    const ViewMatrices matrices = cameras_[index].matrices(size);
+    if (own.matrices != matrices || own.size != size) {
+        own = {matrices, size, own.version + 1};
     }
     Camera camera = to_camera(matrices, size, convention);
     camera.version = own.version;
@@ -275,14 +301,22 @@ Camera Viewports::camera(Convention convention, int panel) {
 void Viewports::set_camera(const CameraOptions& options) {
     const std::scoped_lock lock(mutex_);
     const std::size_t panel = checked_panel(options.panel);
-    panels_[panel].controller.set(options, size_of(area(panel).extent));
+    cameras_.set(
+        panel, [&](CameraController& camera) { camera.set(options, size_of(area(panel).extent)); });
 }
 
 void Viewports::set_camera(const Camera& camera, int panel) {
     base::check_camera(camera);
     const std::scoped_lock lock(mutex_);
     const std::size_t index = checked_panel(panel);
-    panels_[index].controller.adopt(camera, size_of(area(index).extent));
+    cameras_.set(index,
+                 [&](CameraController& own) { own.adopt(camera, size_of(area(index).extent)); });
+}
+
+void Viewports::link(const std::vector<std::vector<int>>& groups) {
+    PanelCameras::Groups checked = checked_links(groups);
+    const std::scoped_lock lock(mutex_);
+    cameras_.link(std::move(checked));
 }
 
 Mouse Viewports::mouse() const {
@@ -299,7 +333,7 @@ Mouse Viewports::mouse() const {
 
 Mouse Viewports::bare_mouse() const {
     const glm::dvec2 size = size_of(area(in_use_).extent);
-    const ViewMatrices matrices = panels_[in_use_].controller.matrices(size);
+    const ViewMatrices matrices = cameras_[in_use_].matrices(size);
     // The cursor points at the middle of its pixel.
     const glm::dvec3 place =
         matrices.to_world(glm::floor(cursor_in_panel()) + 0.5, std::nullopt, size);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "present/camera/clicks.hpp"
-#include "present/camera/controller.hpp"
 #include "present/camera/input.hpp"
+#include "present/camera/panel_cameras.hpp"
 #include "present/camera/picture_layout.hpp"
 
 #include <transom/controls.hpp>
@@ -23,6 +23,8 @@ public:
     void arrange(std::span<const CameraController::Contents> panels);
     /// Copies another viewer's cameras. Call it before any other thread uses this object.
     void copy_cameras(const Viewports& other);
+    /// Takes over the links that the program has set in another viewer. True if they differed.
+    bool mirror(const Viewports& original);
     void resize(VkExtent2D extent, float scale = 1);
     /// Changes what needs a margin. `change` runs under the lock.
     void furnish(const std::function<void(Furnishing&)>& change);
@@ -41,7 +43,10 @@ public:
     /// changed. `up` is of length 1, if the data has one.
     bool frame(std::size_t panel, const Bounds& all,
                const std::optional<Bounds>& rest = std::nullopt,
-               std::optional<glm::dvec3> up = std::nullopt);
+               std::optional<glm::dvec3> up = std::nullopt,
+               const std::optional<ImageOutline>& images = std::nullopt);
+    /// For a panel that has no bounds. The panels that are linked to it stop framing its old ones.
+    bool frame_nothing(std::size_t panel);
     /// Whether there are strays and the last fitting left them out, even if the user has moved the
     /// camera since. False once the program has placed it.
     [[nodiscard]] bool leaves_out_strays(std::size_t panel) const;
@@ -63,6 +68,8 @@ public:
     bool fly(double seconds);
     /// Frames the data again, with its strays. A second call goes back to leaving them out.
     void reset_cameras();
+    /// Makes the 3D cameras that orbit fly, and those that fly orbit.
+    void toggle_flying();
     /// Centres a cell or a point, and comes close to it.
     void look_at(std::size_t panel, const Bounds& place);
     [[nodiscard]] CameraMode mode(std::size_t panel) const;
@@ -71,22 +78,23 @@ public:
     [[nodiscard]] Camera camera(Convention convention, int panel);
     void set_camera(const CameraOptions& options);
     void set_camera(const Camera& camera, int panel);
+    void link(const std::vector<std::vector<int>>& groups);
     [[nodiscard]] Mouse mouse() const;
     std::optional<Mouse> take_click();
     [[nodiscard]] bool key_down(const std::string& name) const;
     bool take_key_press(const std::string& name);
 
 private:
-    struct Panel {
-        CameraController controller;
-        /// What `camera` last returned. `version` grows when the next result differs from it.
-        std::optional<ViewMatrices> last_reported = std::nullopt;
-        glm::dvec2 last_reported_size = {};
+    /// What `camera` last returned. `version` grows when the next result differs from it.
+    struct Reported {
+        std::optional<ViewMatrices> matrices = std::nullopt;
+        glm::dvec2 size = {};
         std::uint64_t version = 0;
     };
 
     // With the mutex.
     void update_layout();
+    bool fit_camera(std::size_t panel, const Framing& framing);
     /// The data's.
     [[nodiscard]] VkRect2D area(std::size_t panel) const;
     [[nodiscard]] glm::dvec2 cursor_in_panel() const;
@@ -101,7 +109,8 @@ private:
 
     mutable std::mutex mutex_;
     VkExtent2D extent_;
-    std::array<Panel, most_panels> panels_ = {};
+    PanelCameras cameras_;
+    std::array<Reported, most_panels> reported_ = {};
     std::size_t count_ = 1;
     float scale_ = 1;
     Furnishing furnishing_;

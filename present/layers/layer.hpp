@@ -259,6 +259,8 @@ public:
     /// Whether its rows run down the screen, and whether its bounds have to be measured.
     bool rows_run_down = false;
     bool is_measured = false;
+    /// Whether it is an image with no box, coordinates or transform, so that its unit is a pixel.
+    bool is_in_pixels = false;
     Translucency translucency = Translucency::none;
     Alpha alpha = Alpha::none;
     Sampling sampling = Sampling::fixed;

@@ -162,14 +162,8 @@ void InputRouter::apply(const ControlPanel::UiActions& actions) {
     if (actions.resets_cameras) {
         viewports.reset_cameras();
     }
-    for (int panel = 0; actions.toggles_flying && panel < static_cast<int>(viewports.panels());
-         ++panel) {
-        if (const CameraMode mode = viewports.mode(static_cast<std::size_t>(panel));
-            mode != CameraMode::pan_zoom) {
-            viewports.set_camera(
-                {.mode = mode == CameraMode::fly ? CameraMode::orbit : CameraMode::fly,
-                 .panel = panel});
-        }
+    if (actions.toggles_flying) {
+        viewports.toggle_flying();
     }
     if (actions.needs_building) {
         shared_.reloader.wake();

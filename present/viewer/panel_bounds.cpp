@@ -14,8 +14,9 @@ void widen(std::optional<Bounds>& bounds, const Bounds& box) {
 
 } // namespace
 
-void PanelBounds::add_backdrop(const Bounds& box) {
+void PanelBounds::add_backdrop(const Bounds& box, bool is_in_pixels) {
     widen(backdrops_, box);
+    is_in_pixels_ = is_in_pixels_ && is_in_pixels;
 }
 
 void PanelBounds::add(const Bounds& box, const std::optional<Bounds>& rest) {
@@ -30,6 +31,11 @@ std::optional<Bounds> PanelBounds::all() const noexcept {
         widen(box, *all_);
     }
     return box;
+}
+
+std::optional<ImageOutline> PanelBounds::images() const noexcept {
+    return is_flat_ && backdrops_ ? std::optional(ImageOutline{*backdrops_, is_in_pixels_})
+                                  : std::nullopt;
 }
 
 bool PanelBounds::lies_on_backdrops() const noexcept {

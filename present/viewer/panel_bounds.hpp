@@ -1,6 +1,6 @@
 #pragma once
 
-#include "present/camera/view_matrices.hpp"
+#include "present/camera/panel_cameras.hpp"
 
 #include <optional>
 
@@ -13,13 +13,15 @@ public:
     /// unless that has strays.
     explicit PanelBounds(bool is_flat) noexcept : is_flat_(is_flat) {}
 
-    void add_backdrop(const Bounds& box);
+    void add_backdrop(const Bounds& box, bool is_in_pixels);
     /// `rest` leaves out the layer's strays, if it has any.
     void add(const Bounds& box, const std::optional<Bounds>& rest);
 
     [[nodiscard]] std::optional<Bounds> all() const noexcept;
     /// Without the strays. Unset if there are none, or if other layers reach about as far.
     [[nodiscard]] std::optional<Bounds> rest() const noexcept;
+    /// The backdrops' outline, in 2D.
+    [[nodiscard]] std::optional<ImageOutline> images() const noexcept;
     /// Whether no other layer reaches past the backdrops.
     [[nodiscard]] bool lies_on_backdrops() const noexcept;
 
@@ -28,6 +30,7 @@ private:
 
     bool is_flat_;
     bool has_strays_ = false;
+    bool is_in_pixels_ = true;
     std::optional<Bounds> backdrops_;
     std::optional<Bounds> all_;
     std::optional<Bounds> rest_;

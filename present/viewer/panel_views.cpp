@@ -49,14 +49,15 @@ bool PanelViews::frame(std::size_t panel, std::span<DrawnLayer> layers,
         is_measured = is_measured || layer.spec->is_measured;
         if (box && (layer.spec->space == LayerSpec::Space::backdrop ||
                     (is_flat && layer.spec->fills_panel))) {
-            bounds.add_backdrop(*box);
+            bounds.add_backdrop(*box, layer.spec->is_in_pixels);
             has_backdrop = true;
         } else if (box) {
             bounds.add(*box, rest);
         }
     }
     const std::optional<Bounds> all = bounds.all();
-    bool has_changed = all && viewports_.frame(panel, *all, bounds.rest(), up);
+    bool has_changed = all ? viewports_.frame(panel, *all, bounds.rest(), up, bounds.images())
+                           : viewports_.frame_nothing(panel);
     const bool leaves_out = viewports_.leaves_out_strays(panel) && !has_frames_camera_[panel];
     for (DrawnLayer& layer : layers) {
         if (layer.is_drawn_in(panel)) {

@@ -74,6 +74,9 @@ Time RenderLoop::mirror_original() {
         return Time::max();
     }
     shared_.layers.mirror(shared_.original->layers);
+    if (shared_.viewports.mirror(shared_.original->viewports)) {
+        shared_.parameters_changed.raise();
+    }
     const std::pair now(shared_.original->control_changes.load(),
                         shared_.subscription.activity().is_paused);
     if (std::exchange(originals_widgets_, now) != now) {

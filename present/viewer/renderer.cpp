@@ -136,9 +136,12 @@ bool Renderer::draw(const vulkan::Lease& lease, const Job& job) {
         .measures_all = measures,
         .is_transparent = job.is_transparent,
         .is_on_dark = !job.is_transparent && std::ranges::max(options_.background) <= darkest_grey};
-    std::vector<DrawContext> contexts;
+    // All are framed first, since a later panel's data can move a linked camera.
     for (std::size_t panel = 0; panel < panels; ++panel) {
         panels_.frame(panel, layers_, &lease);
+    }
+    std::vector<DrawContext> contexts;
+    for (std::size_t panel = 0; panel < panels; ++panel) {
         const DrawContext& context = contexts.emplace_back(
             panels_.context_of(panel, layers_, {common, commands_}, facts.layout));
         facts.panels.push_back({area_of(context.area), context.matrices, panels_.box(panel)});

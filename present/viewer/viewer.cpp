@@ -110,6 +110,12 @@ void Viewer::set_camera(const CameraOptions& options) {
     state_->core->shared().parameters_changed.raise();
 }
 
+void Viewer::link_panels(const std::vector<std::vector<int>>& groups) {
+    const base::FloatGuard guard;
+    State::shared_of(state_).viewports.link(groups);
+    state_->core->shared().parameters_changed.raise();
+}
+
 void Viewer::adopt_camera(const Camera& camera, int panel) {
     const base::FloatGuard guard;
     State::shared_of(state_).viewports.set_camera(camera, panel);

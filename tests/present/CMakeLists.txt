@@ -8,12 +8,14 @@ target_link_libraries(redraw_tests PRIVATE
     transom_private_headers transom_headers GTest::gtest_main)
 
 # Nor have the cameras' arithmetic and the labels' wording.
-set(logic camera/clicks.cpp camera/controller.cpp camera/picture_layout.cpp
+set(logic camera/clicks.cpp camera/controller.cpp camera/panel_cameras.cpp
+    camera/picture_layout.cpp
     camera/view_matrices.cpp camera/viewports.cpp ui/axis_labels.cpp ui/captions.cpp
     ui/controls.cpp ui/tags.cpp)
 list(TRANSFORM logic PREPEND ${PROJECT_SOURCE_DIR}/present/)
 add_executable(view_tests
-    camera/picture_layout_test.cpp camera/viewports_test.cpp ui/labels_test.cpp ${logic})
+    camera/links_test.cpp camera/picture_layout_test.cpp camera/viewports_test.cpp
+    ui/labels_test.cpp ${logic})
 set_target_properties(view_tests PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(view_tests PRIVATE transom_private_headers transom::interop
     transom_deps::fmt transom_deps::glm transom_deps::vulkan GTest::gtest_main)

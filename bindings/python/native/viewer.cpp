@@ -112,6 +112,7 @@ void bind_viewer(nb::module_& module) {
                  viewer->set_camera(parse<camera_options_from>(options));
              })
         .def("adopt_camera", adopt_camera)
+        .def("link_panels", method(&Viewer::link_panels))
         .def("slider", [](ViewerHandle& viewer, Name name, double value, double min,
                           double max) { return Handle(viewer->slider(name, value, min, max)); })
         .def("integer_slider",

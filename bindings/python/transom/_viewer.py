@@ -23,6 +23,7 @@ from ._enums import number_of
 from ._frames import Frame
 from ._layer_methods import LayerMethods
 from ._options import OptionForwarder
+from ._panels import groups_of
 from ._recording import AnyPath, Recording
 from ._tensor import describe
 from ._textures import Texture, checked_texture
@@ -227,6 +228,15 @@ class Viewer(LayerMethods):
                 options[key] = coordinates_of(key, options[key])
         if any(option is not None for key, option in options.items() if key != "panel"):
             self._viewer_state.set_camera(lambda viewer: viewer.set_camera(options))
+
+    def link_panels(self, *groups: int | Sequence[int]) -> None:
+        """Gives panels one camera: `link_panels(0, 1)`, or `link_panels([0, 1], [2, 3])`.
+
+        In 2D, images with no box are matched by their outlines, whatever their resolutions. Each
+        call replaces all earlier links, so one with no panels unlinks.
+        """
+        checked = groups_of(groups)
+        self._viewer_state.set_panels("links", lambda viewer: viewer.link_panels(checked))
 
     def capture(self, width: int = 0, height: int = 0) -> NDArray[np.uint8]:
         """The last frame as (height, width, 4) bytes. A side of zero follows the viewer's."""

@@ -45,6 +45,7 @@ class ViewerState:
         self._fixed_because = ""
         self._per_thread = threading.local()
         # Calls to repeat after a migration.
+        self._panel_calls: dict[str, Callable[[_core.Viewer], None]] = {}
         self._camera_calls: deque[Callable[[_core.Viewer], None]] = deque(maxlen=64)
         self._plot_calls: deque[tuple[str, float]] = deque(maxlen=1 << 16)
         if device is not None:
@@ -112,6 +113,12 @@ class ViewerState:
         if self._context is None and not self._may_be_off():
             return self.is_open()
         return self.context.wants_frame()
+
+    def set_panels(self, what: str, call: Callable[[_core.Viewer], None]) -> None:
+        """Makes a native call now. The last one for each `what` is repeated after a migration."""
+        with self._prevent_migration():
+            call(self.context.viewer)
+            self._panel_calls[what] = call
 
     def set_camera(self, call: Callable[[_core.Viewer], None]) -> None:
         """Makes a native call that sets a camera, now and again after a migration."""
@@ -203,6 +210,8 @@ class ViewerState:
         context = self._open(device, stream)
         self._layers.migrate(old, context, stream)
         self.widgets.migrate(context.viewer)
+        for call in self._panel_calls.values():
+            call(context.viewer)
         while self._camera_calls:
             self._camera_calls.popleft()(context.viewer)
         while self._plot_calls:

@@ -135,6 +135,12 @@ TRANSOM_C_API transom_status transom_viewer_set_camera(transom_viewer* viewer,
 TRANSOM_C_API transom_status transom_viewer_adopt_camera(transom_viewer* viewer, int32_t panel,
                                                          const transom_camera* camera);
 
+/// `groups` has a number for each of the first `count` panels, of at most 16. Those with the same
+/// number share one camera, at first that of the lowest, and zero leaves a panel unlinked. It
+/// replaces all earlier links, so a count of zero unlinks.
+TRANSOM_C_API transom_status transom_viewer_link_panels(transom_viewer* viewer,
+                                                        const int32_t* groups, uint64_t count);
+
 #ifdef __cplusplus
 }
 #endif

@@ -92,6 +92,8 @@ ImageLayerSpec::ImageLayerSpec(const Image& image)
     writes_ids = space != Space::backdrop;
     has_faces = fills_panel = is_field;
     rows_run_down = !has_coordinates(image);
+    is_in_pixels =
+        !has_coordinates(image) && !image.box && !image.transform.view && !image.transform.matrix;
     bytes_are_grey = true;
     shaders = coloring_spec(*this, image.coloring,
                             is_field ? Code(spirv::cover_vert) : Code(spirv::image_vert),

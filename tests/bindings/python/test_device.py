@@ -139,6 +139,7 @@ def test_a_viewer_follows_its_first_gpu_array_with_all_that_it_had(gpu):
             slider = viewer.slider("rate", 1.0, 0, 4)
             slider.value = 3
             viewer.set_camera(target=(4, 4, 0), span=30)
+            viewer.link_panels(0, 1)
             viewer.image("target", RGB[::-1])
             viewer.plot("loss", 4)
             with viewer.frame():
