@@ -1,4 +1,4 @@
-// How the panels are linked.
+// How the panels are linked and arranged.
 #include "handles.hpp"
 
 #include <map>
@@ -18,6 +18,13 @@ void check_one_for_each_panel(const void* first, std::uint64_t count, const char
     check_list(first, count, what);
 }
 
+PanelOptions panel_options_of(const transom_panel_options& given) {
+    check_one_for_each_panel(given.titles, given.title_count, "titles");
+    std::vector<std::string> titles(given.title_count);
+    std::transform(given.titles, given.titles + given.title_count, titles.begin(), text_or_empty);
+    return {.rows = given.rows, .columns = given.columns, .titles = titles};
+}
+
 } // namespace
 
 transom_status transom_viewer_link_panels(transom_viewer* viewer, const int32_t* groups,
@@ -35,5 +42,13 @@ transom_status transom_viewer_link_panels(transom_viewer* viewer, const int32_t*
             linked.push_back(panels);
         }
         viewer_of(viewer).link_panels(linked);
+    });
+}
+
+transom_status transom_viewer_arrange_panels(transom_viewer* viewer,
+                                             const transom_panel_options* options) {
+    return guard(__func__, [&] {
+        const auto given = read_optional_struct(options, "options");
+        viewer_of(viewer).arrange_panels(panel_options_of(given));
     });
 }

@@ -4,6 +4,7 @@
 #include <transom/controls.hpp>
 #include <transom/layer_stats.hpp>
 #include <transom/layers.hpp>
+#include <transom/panels.hpp>
 #include <transom/recording.hpp>
 
 #include <cstdint>
@@ -189,6 +190,8 @@ public:
     /// group's first. In 2D, images with no box are matched by their outlines, whatever their
     /// resolutions. It replaces all earlier links, so `{}` unlinks. If it throws, nothing changes.
     void link_panels(const std::vector<std::vector<int>>& groups);
+    /// Replaces the panels' rows, columns and titles. If it throws, nothing changes.
+    void arrange_panels(const PanelOptions& options);
 
     /// Each makes a widget in the control panel, or finds the one that has this name. A slider is
     /// of the type of its first value.

@@ -71,6 +71,9 @@ public:
     PictureLayout take() { return std::move(layout_); }
 
 private:
+    [[nodiscard]] bool has_titles(std::size_t panels) const noexcept {
+        return panels > 1 || !wanted_.arrangement.titles[0].empty();
+    }
     void cut_errors(Area& room);
     void cut_plots(Area& room);
     [[nodiscard]] float bar_columns(std::size_t count, float height) const;
@@ -145,21 +148,18 @@ std::vector<Area> Divider::cut_bars(Area& room, std::size_t count, float columns
     return bars;
 }
 
-// Up to three panels make a row, and more make a grid. They are there to be compared, so their data
-// gets the same size, whichever of them have bars.
+// Panels are there to be compared, so their data gets the same size, whichever of them have bars.
 void Divider::add_panels(const Area& room, std::size_t panels, bool has_headers) {
     const std::span wanted = std::span(wanted_.panels).first(panels);
-    const std::size_t columns =
-        panels <= 3 ? panels : static_cast<std::size_t>(std::ceil(std::sqrt(panels)));
-    const std::size_t rows = (panels + columns - 1) / columns;
+    const auto [rows, columns] = wanted_.arrangement.cells_for(panels);
     const bool has_axes = wanted_.has_axes;
     const bool has_bars = std::ranges::max(wanted, {}, &Furnishing::Panel::bars).bars > 0;
     const float pad = has_bars || wanted_.shared_bars > 0 ? padding : 0;
     const float left = std::round((has_axes ? axes_left : pad) * em_);
     const float bottom = std::round((has_axes ? axes_bottom : pad) * em_);
     // Tags come and go, so a panel that has margins anyway keeps room for them.
-    const bool has_header = has_headers && (panels > 1 || has_bars || wanted[0].has_tags ||
-                                            has_axes || wanted_.has_caption);
+    const bool has_header = has_headers && (has_titles(panels) || rows * columns > 1 || has_bars ||
+                                            wanted[0].has_tags || has_axes || wanted_.has_caption);
     const float top = has_header ? std::round(header_height * em_) : 0;
     const glm::vec2 cells(columns, rows);
     const float height = room.height() / cells.y - top - bottom;
@@ -182,6 +182,7 @@ void Divider::add_panels(const Area& room, std::size_t panels, bool has_headers)
         cell.right += shift + rights[column];
         PictureLayout::Panel& panel = layout_.panels.emplace_back(PictureLayout::Panel{cell, cell});
         panel.header = has_header ? cut_top(panel.data, top) : Area{};
+        panel.title = has_header ? wanted_.arrangement.titles[index] : "";
         cut_left(panel.data, left);
         cut_bottom(panel.data, bottom);
         cut_right(panel.data, rights[column] - width_of_bars(wanted[index]));
@@ -204,7 +205,7 @@ bool Divider::divide(Area room, std::size_t panels, bool has_headers) {
     }
     cut_errors(room);
     const Area whole = room;
-    if (wanted_.has_caption && panels > 1 && has_headers) {
+    if (wanted_.has_caption && has_titles(panels) && has_headers) {
         layout_.caption = cut_top(room, header_height * em_);
     }
     cut_plots(room);
@@ -228,7 +229,8 @@ float font_size(float scale) noexcept {
 
 PictureLayout lay_out(const Furnishing& furnishing, std::size_t panels, VkExtent2D picture,
                       float pixel_scale) {
-    Furnishing wanted = furnishing.has_ui ? furnishing : Furnishing{};
+    Furnishing wanted =
+        furnishing.has_ui ? furnishing : Furnishing{.arrangement = furnishing.arrangement};
     const float usual = std::clamp(pixel_scale, least_scale, most_scale);
     float scale = usual;
     bool has_headers = furnishing.has_ui;

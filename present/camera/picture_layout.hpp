@@ -6,6 +6,7 @@
 #pragma once
 
 #include "present/camera/area.hpp"
+#include "present/camera/arrangement.hpp"
 #include "present/camera/view_matrices.hpp"
 
 #include <array>
@@ -24,7 +25,7 @@ struct Furnishing {
         bool operator==(const Panel&) const = default;
     };
 
-    /// Without it, none of the rest counts.
+    /// Without it, only the rows and the columns count.
     bool has_ui = false;
     bool has_axes = false;
     bool has_caption = false;
@@ -35,6 +36,7 @@ struct Furnishing {
     std::size_t plots = 0;
     /// The length of each line of the errors.
     std::vector<std::size_t> error_lines = {};
+    Arrangement arrangement = {};
 
     bool operator==(const Furnishing&) const = default;
 };
@@ -45,9 +47,11 @@ struct PictureLayout {
         /// With its margins.
         Area cell;
         Area data;
-        /// For its title and its tags. A single panel's title is the caption.
+        /// For its title and its tags. A single panel with no title has the caption there.
         Area header = {};
         std::vector<Area> bars = {};
+        /// The one that the program gave, if any.
+        std::string title = {};
 
         bool operator==(const Panel&) const = default;
     };

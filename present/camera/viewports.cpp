@@ -44,12 +44,15 @@ void Viewports::copy_cameras(const Viewports& other) {
 bool Viewports::mirror(const Viewports& original) {
     std::unique_lock theirs(original.mutex_);
     PanelCameras::Groups links = original.cameras_.links();
+    Arrangement arrangement = original.furnishing_.arrangement;
     theirs.unlock();
     const std::scoped_lock lock(mutex_);
-    if (links == cameras_.links()) {
+    if (links == cameras_.links() && arrangement == furnishing_.arrangement) {
         return false;
     }
     cameras_.link(std::move(links));
+    furnishing_.arrangement = std::move(arrangement);
+    update_layout();
     return true;
 }
 

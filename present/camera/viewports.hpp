@@ -23,7 +23,7 @@ public:
     void arrange(std::span<const CameraController::Contents> panels);
     /// Copies another viewer's cameras. Call it before any other thread uses this object.
     void copy_cameras(const Viewports& other);
-    /// Takes over the links that the program has set in another viewer. True if they differed.
+    /// Takes over another viewer's links and arrangement. True if they differed.
     bool mirror(const Viewports& original);
     void resize(VkExtent2D extent, float scale = 1);
     /// Changes what needs a margin. `change` runs under the lock.

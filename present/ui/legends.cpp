@@ -32,6 +32,7 @@ Legends::Legends(const Layers& layers, const PictureFacts& picture, const Contro
       errors_(error_lines_of(layers, picture.reports)),
       caption_(controls.caption_of(picture.frame)),
       axis_titles_(options.axes ? std::optional(options.axis_labels) : std::nullopt) {
+    has_title_ = !picture.layout.panels.empty() && !picture.layout.panels[0].title.empty();
     add_bars(layers, picture.reports);
     std::size_t used = std::max<std::size_t>(picture.panels.size(), 1);
     for (std::size_t index = 0; index < layers.size(); ++index) {
@@ -69,7 +70,7 @@ void Legends::add_bars(const Layers& layers, const std::vector<Report>& reports)
 
 bool Legends::is_empty() const noexcept {
     return panels_.size() == 1 && curves_.empty() && errors_.empty() && caption_.empty() &&
-           !axis_titles_ && panels_[0].bars.empty() && panels_[0].tags.empty();
+           !has_title_ && !axis_titles_ && panels_[0].bars.empty() && panels_[0].tags.empty();
 }
 
 // Bars stay beside the axes, and as high as those, where they are smaller than the data's area.
@@ -124,9 +125,10 @@ std::vector<Legends::Link> Legends::show(const PictureLayout& layout) const {
         Area header = place.header;
         header.top += top - place.data.top;
         header.bottom += top - place.data.top;
+        const std::string& usual = layout.panels.size() > 1 ? panel.title : caption_;
         const std::vector<Area> tags =
             show_header(header, (frame.left + frame.right) / 2,
-                        layout.panels.size() > 1 ? panel.title : caption_, panel.tags);
+                        place.title.empty() ? usual : place.title, panel.tags);
         for (std::size_t tag = 0; tag < tags.size(); ++tag) {
             if (const std::optional<Bounds>& where = panel.tags[tag].place) {
                 links.push_back({tags[tag], index, *where});

@@ -51,6 +51,8 @@ private:
     std::vector<Curve> curves_;
     std::vector<std::string> errors_;
     std::string caption_;
+    /// Whether the program has given the first panel one.
+    bool has_title_ = false;
     /// Unset with no axes.
     std::optional<std::array<std::string, 3>> axis_titles_;
 };

@@ -116,6 +116,14 @@ void Viewer::link_panels(const std::vector<std::vector<int>>& groups) {
     state_->core->shared().parameters_changed.raise();
 }
 
+void Viewer::arrange_panels(const PanelOptions& options) {
+    const base::FloatGuard guard;
+    const present::Arrangement arrangement = present::checked_arrangement(options);
+    State::shared_of(state_).viewports.furnish(
+        [&](present::Furnishing& furnishing) { furnishing.arrangement = arrangement; });
+    state_->core->shared().parameters_changed.raise();
+}
+
 void Viewer::adopt_camera(const Camera& camera, int panel) {
     const base::FloatGuard guard;
     State::shared_of(state_).viewports.set_camera(camera, panel);

@@ -8,8 +8,8 @@ target_link_libraries(redraw_tests PRIVATE
     transom_private_headers transom_headers GTest::gtest_main)
 
 # Nor have the cameras' arithmetic and the labels' wording.
-set(logic camera/clicks.cpp camera/controller.cpp camera/panel_cameras.cpp
-    camera/picture_layout.cpp
+set(logic camera/arrangement.cpp camera/clicks.cpp camera/controller.cpp
+    camera/panel_cameras.cpp camera/picture_layout.cpp
     camera/view_matrices.cpp camera/viewports.cpp ui/axis_labels.cpp ui/captions.cpp
     ui/controls.cpp ui/tags.cpp)
 list(TRANSFORM logic PREPEND ${PROJECT_SOURCE_DIR}/present/)

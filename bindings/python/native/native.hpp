@@ -47,6 +47,7 @@ struct OpenOptions {
 OpenOptions open_options_from(OptionReader& read);
 RecordOptions record_options_from(OptionReader& read);
 CameraOptions camera_options_from(OptionReader& read);
+PanelOptions panel_options_from(OptionReader& read);
 Camera camera_from(OptionReader& read);
 Layout layout_from(OptionReader& read);
 ShaderSource source_from(OptionReader& read);

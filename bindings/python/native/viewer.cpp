@@ -113,6 +113,10 @@ void bind_viewer(nb::module_& module) {
              })
         .def("adopt_camera", adopt_camera)
         .def("link_panels", method(&Viewer::link_panels))
+        .def("arrange_panels",
+             [](ViewerHandle& viewer, const nb::dict& options) {
+                 viewer->arrange_panels(parse<panel_options_from>(options));
+             })
         .def("slider", [](ViewerHandle& viewer, Name name, double value, double min,
                           double max) { return Handle(viewer->slider(name, value, min, max)); })
         .def("integer_slider",

@@ -62,6 +62,14 @@ CameraOptions camera_options_from(OptionReader& read) {
     return options;
 }
 
+PanelOptions panel_options_from(OptionReader& read) {
+    PanelOptions options;
+    read("rows", options.rows);
+    read("columns", options.columns);
+    read("titles", options.titles);
+    return options;
+}
+
 Camera camera_from(OptionReader& read) {
     Camera camera;
     read("view", camera.view64);

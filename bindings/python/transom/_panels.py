@@ -26,3 +26,15 @@ def groups_of(given: Sequence[Any]) -> list[list[int]]:
     if huge := [panel for group in groups for panel in group if abs(panel) >= 2**31]:
         raise ValueError(f"there is no panel {huge[0]}; give one from 0 to {_TOO_MANY - 2}")
     return groups
+
+
+def titles_of(given: Iterable[str]) -> list[str]:
+    is_list = isinstance(given, Iterable) and not isinstance(given, str)
+    titles = list(islice(given, _TOO_MANY)) if is_list else []
+    if not is_list or not all(isinstance(title, str) for title in titles):
+        raise TypeError(
+            f"`titles` is {reprlib.repr(given)}; give a list with a str for each panel, such as "
+            '["render", "truth"]'
+        )
+    # A file's name can have surrogates, which UTF-8 cannot hold.
+    return [title.encode(errors="backslashreplace").decode() for title in titles]

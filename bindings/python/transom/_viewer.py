@@ -23,7 +23,7 @@ from ._enums import number_of
 from ._frames import Frame
 from ._layer_methods import LayerMethods
 from ._options import OptionForwarder
-from ._panels import groups_of
+from ._panels import groups_of, titles_of
 from ._recording import AnyPath, Recording
 from ._tensor import describe
 from ._textures import Texture, checked_texture
@@ -237,6 +237,16 @@ class Viewer(LayerMethods):
         """
         checked = groups_of(groups)
         self._viewer_state.set_panels("links", lambda viewer: viewer.link_panels(checked))
+
+    def arrange_panels(
+        self, *, rows: int = 0, columns: int = 0, titles: Sequence[str] = ()
+    ) -> None:
+        """Lays the panels out row by row. Zero is as many rows or columns as they need.
+
+        A title stands for the name of the panel's first layer. Each call replaces all three.
+        """
+        options = {"rows": rows, "columns": columns, "titles": titles_of(titles)}
+        self._viewer_state.set_panels("arrangement", lambda viewer: viewer.arrange_panels(options))
 
     def capture(self, width: int = 0, height: int = 0) -> NDArray[np.uint8]:
         """The last frame as (height, width, 4) bytes. A side of zero follows the viewer's."""

@@ -141,6 +141,23 @@ TRANSOM_C_API transom_status transom_viewer_adopt_camera(transom_viewer* viewer,
 TRANSOM_C_API transom_status transom_viewer_link_panels(transom_viewer* viewer,
                                                         const int32_t* groups, uint64_t count);
 
+/// Panels fill the rows from the top left, in the order of their numbers.
+typedef struct transom_panel_options {
+    uint64_t struct_size;
+    /// Zero: as many as the panels need. Each is at most 16, and so is their product. Panels that
+    /// do not fit get more rows.
+    int32_t rows;
+    int32_t columns;
+    /// For each panel from 0 on: at most 16, of 256 bytes each. Null or empty: the name of the
+    /// panel's first visible layer, if there are several panels.
+    const char* const* titles;
+    uint64_t title_count;
+} transom_panel_options;
+
+/// Replaces the panels' rows, columns and titles. Null goes back to the defaults.
+TRANSOM_C_API transom_status transom_viewer_arrange_panels(transom_viewer* viewer,
+                                                           const transom_panel_options* options);
+
 #ifdef __cplusplus
 }
 #endif

@@ -41,7 +41,7 @@ class Errors(Case):
             if name.removeprefix("transom_") not in (
                 *("viewer_create", "viewer_capture", "viewer_capture_at", "array_magnitude"),
                 *("frame_begin", "frame_publish", "viewer_url", "array_components_along"),
-                *("viewer_set_caption", "array_interior"),
+                *("viewer_set_caption", "array_interior", "viewer_arrange_panels"),
             ):
                 status = getattr(library, name)(handles[parameters[0][1]], *rest)
                 self.assertEqual(status, constant(INVALID), name)

@@ -46,6 +46,7 @@ RENAMED = {
     "Coloring.parameters": ["parameters", "parameter_count"],
     "GlslOptions.include_folders": ["include_folders", "include_folder_count"],
     "GlslOptions.definitions": ["definitions", "definition_count"],
+    "PanelOptions.titles": ["titles", "title_count"],
     "Parameter.value": ["numbers", "number_count"],
     # A callback is a function and its context.
     "BridgeOptions.while_waiting": ["while_waiting", "context"],

@@ -20,3 +20,17 @@ class Panels(Case):
         one = numbers(ctypes.c_int32, 1)
         self.refused(INVALID, "at most 16", call, "viewer_link_panels", self.viewer, one, 17)
         self.refused(INVALID, "null", call, "viewer_link_panels", self.viewer, None, 2)
+
+    def test_rows_columns_and_titles(self):
+        def size_with(options):
+            call("viewer_arrange_panels", self.viewer, options)
+            camera = get("viewer_get_camera", self.viewer, 0, 0)
+            return camera.width, camera.height
+
+        self.assertEqual(size_with(struct("panel_options", rows=4, columns=2)), (32, 16))
+        self.assertEqual(size_with(None), (64, 64))
+        titles = numbers(ctypes.c_char_p, None, b"\xff" * 257)
+        options = struct("panel_options", titles=titles, title_count=2)
+        self.refused("FAILED", "panel 1 has 257 bytes", size_with, options)
+        options.title_count = 2**40
+        self.refused(INVALID, "at most 16", size_with, options)

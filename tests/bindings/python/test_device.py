@@ -140,6 +140,7 @@ def test_a_viewer_follows_its_first_gpu_array_with_all_that_it_had(gpu):
             slider.value = 3
             viewer.set_camera(target=(4, 4, 0), span=30)
             viewer.link_panels(0, 1)
+            viewer.arrange_panels(rows=2, titles=["truth"])
             viewer.image("target", RGB[::-1])
             viewer.plot("loss", 4)
             with viewer.frame():

@@ -128,6 +128,7 @@ def plain(option):
 def passed(call):
     """The dictionary that `call(viewer)` passes, for a viewer that needs no Vulkan."""
     native = mock.Mock(set_camera=catch, adopt_camera=catch, record=catch)
+    native.arrange_panels = catch
     with (
         mock.patch.multiple(_core, check_layer=catch, open_viewer=lambda *_: native),
         pytest.raises(Caught) as caught,
@@ -164,6 +165,10 @@ ROUTES = {
         ["CameraOptions"],
         lambda **k: passed(lambda v: v.set_camera(**{"span": 1} | k)),
     ),
+    transom.Viewer.arrange_panels: (
+        ["PanelOptions"],
+        lambda **k: passed(lambda v: v.arrange_panels(**k)),
+    ),
     transom.Viewer.record: (["RecordOptions"], lambda **k: passed(lambda v: v.record("a", **k))),
     transom.Camera: (
         ["Camera"],
@@ -198,6 +203,7 @@ SAMPLES = {
     **dict.fromkeys(
         ["means", "quats", "scales", "opacities", "colors", "colors_rest"], (GRID, GRID[:, 1:])
     ),
+    "titles": ((), ("a",)),
     "transform": (None, np.eye(4)),
     "colormap": ("magma", [(0, 0, 0), (1, 0, 0)]),
     "definitions": ([], ["A"]),

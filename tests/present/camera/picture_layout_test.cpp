@@ -44,6 +44,9 @@ TEST(PictureLayouts, NothingCoversAnythingAndPanelsHaveOneSize) {
         for (std::size_t panel = 0; panel < panels; ++panel) {
             wanted.panels[panel] = {below(5), below(2) == 0};
         }
+        if (trial % 3 == 0) {
+            wanted.arrangement = {below(5), below(5), {below(2) == 0 ? "title" : ""}};
+        }
         const VkExtent2D picture = {16 + below(2000), 16 + below(1200)};
         const PictureLayout layout =
             lay_out(wanted, panels, picture, 0.5F * static_cast<float>(1 + below(4)));
@@ -68,6 +71,17 @@ TEST(PictureLayouts, WithNothingToShowOrNoUiTheDataHasItAll) {
     EXPECT_EQ(lay_out({.has_ui = true}, 1, {640, 480}, 1).panels[0].data, whole);
     EXPECT_EQ(lay_out({.has_caption = true, .plots = 2}, 1, {640, 480}, 1).panels[0].data, whole);
     EXPECT_EQ(lay_out({}, 3, {1, 1}, 1).panels[2].data, (Area{0, 0, 1, 1}));
+}
+
+TEST(PictureLayouts, PanelsFillTheRowsAndColumnsThatWereAskedFor) {
+    const auto last_of = [](std::size_t panels, std::size_t rows, std::size_t columns) {
+        return lay_out({.arrangement = {rows, columns}}, panels, {600, 600}, 1).panels.back().data;
+    };
+    EXPECT_EQ(last_of(2, 0, 1), (Area{0, 300, 600, 600}));
+    EXPECT_EQ(last_of(6, 1, 0), (Area{500, 0, 600, 600}));
+    EXPECT_EQ(last_of(5, 2, 0), (Area{200, 300, 400, 600}));
+    EXPECT_EQ(last_of(1, 2, 3), (Area{0, 0, 200, 300}));
+    EXPECT_EQ(last_of(5, 2, 2), (Area{0, 400, 300, 600}));
 }
 
 TEST(PictureLayouts, TextShrinksBeforeAnythingIsLeftOutAndPlotsGoFirst) {
