@@ -7,6 +7,7 @@
 
 #include <cmath>
 #include <span>
+#include <utility>
 
 namespace transom::c {
 namespace {
@@ -17,7 +18,8 @@ constexpr std::array colormaps = {Colormap::automatic, Colormap::viridis, Colorm
 constexpr std::array colormap_kinds = {ColormapKind::continuous, ColormapKind::cyclic,
                                        ColormapKind::categorical};
 constexpr std::array scales = {Scale::linear, Scale::logarithmic, Scale::symmetric};
-constexpr std::array channel_orders = {Channels::automatic, Channels::last, Channels::first};
+constexpr std::array channel_orders = {Channels::automatic, Channels::last, Channels::first,
+                                       Channels::none};
 constexpr std::array tone_maps = {ToneMap::none, ToneMap::reinhard, ToneMap::aces};
 constexpr std::array point_styles = {PointStyle::automatic, PointStyle::flat, PointStyle::spheres,
                                      PointStyle::density};
@@ -133,6 +135,10 @@ Image convert(const transom_image& image) {
     layer.values_on = from_constant(locations, image.values_on, "values_on");
     layer.positions = view_or_none(image.positions);
     layer.contours = contours_of(image.contour_levels, image.contour_count);
+    if (!std::in_range<int>(image.columns)) {
+        throw_invalid("columns", "is " + std::to_string(image.columns) + "; give from 0 to 65536");
+    }
+    layer.columns = static_cast<int>(image.columns);
     return layer;
 }
 

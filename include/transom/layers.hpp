@@ -154,7 +154,9 @@ struct Length {
     std::optional<double> number = std::nullopt;
 };
 
-enum class Channels { automatic, last, first };
+/// Which axis of an image has its channels. In a batch, `first` is the one after the pictures'.
+/// With `none`, three axes are a batch of pictures of one channel.
+enum class Channels { automatic, last, first, none };
 enum class ToneMap { none, reinhard, aces };
 
 /// In elements.
@@ -169,7 +171,8 @@ struct Region {
 /// colours come out unchanged. Among 3D layers it is fitted into its panel, as a rendered image.
 struct Image {
     /// `{height, width}` of scalars or of 3- or 4-vectors; scalars with an axis of 1, 3 or 4
-    /// channels; or a texture. A fourth channel is straight alpha.
+    /// channels; or a texture. A fourth channel is straight alpha. With one more axis in front it
+    /// is a batch of up to 65,536 pictures, which are drawn as a grid on one colour scale.
     View pixels = {};
     /// Applies to one channel only.
     Colors colormap = {};
@@ -205,6 +208,8 @@ struct Image {
     View positions = {};
     Contours contours = {};
     Transform transform = {};
+    /// Of a batch's grid. Zero: about as many as it has rows.
+    int columns = 0;
 };
 
 /// A lit height field. Cells that touch a NaN or an infinity are left out.

@@ -68,6 +68,8 @@ public:
         draw(Image{.pixels = texture<float>({64, 64}), .depth = field});
         draw(Image{.pixels = texture<vec4>({1024, 1024})});
         draw(Image{.pixels = array<vec3>({1024, 1024}), .tone_map = ToneMap::reinhard});
+        draw(Image{.pixels = array<float>({4, 3, 64, 64})});
+        draw(Image{.pixels = array<float>({16, 512, 512}), .channels = Channels::none});
         draw(Image{.pixels = field, .range = {.scale = Scale::logarithmic}});
         draw(Image{.pixels = field, .range = {.max_percentile = 99}});
         draw(Image{.pixels = texture<float>({64, 64}), .range = {.max_percentile = 99}});

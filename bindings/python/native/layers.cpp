@@ -67,6 +67,7 @@ Image image_from(OptionReader& read) {
     read("values_on", image.values_on);
     read("positions", image.positions);
     read("contours", image.contours);
+    read("columns", image.columns);
     return image;
 }
 

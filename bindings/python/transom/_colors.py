@@ -78,6 +78,7 @@ def keep_scale(call: LayerCall, key: str, channels: int) -> None:
             # No range applies to alpha. The floats are this call's own copy.
             alpha = values[-1].as_array()
             if len(values) == 1:
-                alpha = alpha[3] if values[0].vector_axis == 0 else alpha[..., 3]
+                axis = values[0].vector_axis
+                alpha = alpha[3] if axis == 0 else alpha[:, 3] if axis == 1 else alpha[..., 3]
             alpha /= full
     options["range"] = low, high

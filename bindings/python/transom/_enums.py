@@ -15,7 +15,7 @@ Colormap = Literal[
 ]
 ColormapKind = Literal["continuous", "cyclic", "categorical"]
 Scale = Literal["linear", "logarithmic", "symmetric"]
-Channels = Literal["automatic", "last", "first"]
+Channels = Literal["automatic", "last", "first", "none"]
 ToneMap = Literal["none", "reinhard", "aces"]
 PointStyle = Literal["automatic", "flat", "spheres", "density"]
 Wireframe = Literal["none", "over", "only"]

@@ -16,8 +16,8 @@ from ._shaders import Binding, Place, place_of
 from ._tensor import Tensor, describe
 from ._view_spec import ViewSpec
 
-_AUTOMATIC, _LAST, _FIRST = (
-    number_of("channels", name, Channels) for name in ("automatic", "last", "first")
+_AUTOMATIC, _LAST, _FIRST, _NONE = (
+    number_of("channels", name, Channels) for name in ("automatic", "last", "first", "none")
 )
 
 
@@ -161,21 +161,26 @@ def _as_pixels(call: LayerCall, tensor: Tensor) -> Tensor:
     """Finds the axis of the channels, if there is one, and makes it the `vector_axis`."""
     tensor = _as_grid(call, "pixels", tensor, 3)
     shape, channels = tensor.shape, call.options["channels"]
-    if len(shape) != 3:
-        if tensor.vector_axis == -1:
+    has_vectors = tensor.vector_axis == -1
+    if len(shape) not in (3, 4) or (channels == _NONE and not has_vectors):
+        if has_vectors:
             raise call.error(
-                f"`pixels` has vectors in the shape {shape[:-1]}; it must be (height, width)"
+                f"`pixels` has vectors in the shape {shape[:-1]}; it must be (height, width), or "
+                "(n, height, width) for a batch"
             )
         return replace(tensor, vector_axis=None)
-    if tensor.vector_axis == -1:
+    # A batch's own axis comes before those of each picture.
+    first = len(shape) - 3
+    planes = (*range(first), first + 2, first, first + 1)
+    if has_vectors:
         channels = _LAST
     elif channels == _AUTOMATIC:
-        is_first = shape[0] <= 4 < shape[2] or was_first(call, "pixels", shape)
+        is_first = shape[first] <= 4 < shape[-1] or was_first(call, "pixels", shape[first:])
         channels = _FIRST if is_first else _LAST
     if channels == _FIRST:
-        note_first(call, "pixels", shape)
-    elif shape[2] <= 4 and not tensor.is_packed and tensor.with_axes((2, 0, 1)).is_packed:
+        note_first(call, "pixels", shape[first:])
+    elif shape[-1] <= 4 and not tensor.is_packed and tensor.with_axes(planes).is_packed:
         # Undoes the permutation of a (3, h, w) tensor to (h, w, 3), so that it is copied packed.
-        tensor, channels = tensor.with_axes((2, 0, 1)), _FIRST
+        tensor, channels = tensor.with_axes(planes), _FIRST
     call.options["channels"] = channels
-    return replace(tensor, vector_axis=0 if channels == _FIRST else -1)
+    return replace(tensor, vector_axis=first if channels == _FIRST else -1)

@@ -70,8 +70,12 @@ class LayerMethods:
         positions: Any = None,
         contours: Contours | None = None,
         transform: Any = None,
+        columns: int = 0,
     ) -> Layer:
         """(height, width), with or without an axis of 1, 3 or 4 channels, first or last.
+
+        (n, channels, height, width) and (n, height, width, channels) are a batch, which is drawn as
+        a grid with so many `columns`. So is (n, height, width), with `channels="none"`.
 
         Row 0 is on top. Colours run to 1 as floats and to 255 as integers. `region` is
         (x, y, width, height), and `depth` places each pixel among 3D layers. For a curvilinear

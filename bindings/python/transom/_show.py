@@ -34,13 +34,13 @@ def _draw(viewer: Viewer, name: str, tensor: Tensor) -> None:
             viewer.image(name, tensor)
         case (_, _, 2) | (2, _, _) | (_, _, _, 3):
             viewer.arrows(name, tensor)
-        case (3 | 4, _, _):
+        case (3 | 4, _, _) | (_, 1 | 3 | 4, _, _) | (_, _, _, 1 | 4):
             viewer.image(name, tensor)
         case (_, _, _):
             viewer.volume(name, tensor)
         case _:
             raise ValueError(
-                f"no picture has the shape {shape}; pick one of a batch, or use a Viewer's methods"
+                f"no picture has the shape {shape}; pick a part of it, or use a Viewer's methods"
             )
 
 
@@ -50,8 +50,8 @@ def show(
     """Shows an array as what its shape suggests, in a new `Viewer` with these options.
 
     (n, 2) and (n, 3) are points. Other arrays of two axes are images, as are those with 1, 3 or 4
-    channels. Grids of vectors are arrows, and other arrays of three axes are volumes. It waits
-    until the window is closed, except at an interactive prompt.
+    channels, and batches of those. Grids of vectors are arrows, even (n, h, w, 3), and other arrays
+    of three axes are volumes. It waits until the window is closed, except at an interactive prompt.
     """
     if "ipykernel" in sys.modules:
         options.setdefault("headless", True)

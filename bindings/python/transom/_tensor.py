@@ -40,7 +40,8 @@ class Tensor:
     stream: int | None = None
     #: "torch" or "cupy", if the owner is an array of theirs.
     framework: str | None = None
-    #: 0 or -1, if the array says which axis holds its vectors' components.
+    #: 0 or -1, if the array says which axis holds its vectors' components. A batch of images can
+    #: have its channels on axis 1.
     vector_axis: int | None = None
     #: Whether its last axis is the real and the imaginary part of complex numbers.
     is_complex: bool = False

@@ -101,8 +101,15 @@ enum {
     TRANSOM_LOCATION_FACES = 2
 };
 
+/// Which axis of an image has its channels. In a batch, the first is the one after the pictures'.
+/// With none, three axes are a batch of pictures of one channel.
 typedef int32_t transom_channels;
-enum { TRANSOM_CHANNELS_AUTOMATIC = 0, TRANSOM_CHANNELS_LAST = 1, TRANSOM_CHANNELS_FIRST = 2 };
+enum {
+    TRANSOM_CHANNELS_AUTOMATIC = 0,
+    TRANSOM_CHANNELS_LAST = 1,
+    TRANSOM_CHANNELS_FIRST = 2,
+    TRANSOM_CHANNELS_NONE = 3
+};
 
 typedef int32_t transom_tone_map;
 enum { TRANSOM_TONE_MAP_NONE = 0, TRANSOM_TONE_MAP_REINHARD = 1, TRANSOM_TONE_MAP_ACES = 2 };
@@ -111,7 +118,8 @@ enum { TRANSOM_TONE_MAP_NONE = 0, TRANSOM_TONE_MAP_REINHARD = 1, TRANSOM_TONE_MA
 typedef struct transom_image {
     uint64_t struct_size;
     /// `{height, width}` of scalars or of 3- or 4-vectors; scalars with an axis of 1, 3 or 4
-    /// channels; or a texture.
+    /// channels; or a texture. With one more axis in front it is a batch of up to 65,536 pictures,
+    /// which are drawn as a grid on one colour scale.
     const transom_array* pixels;
     const char* name;
     int32_t panel;
@@ -155,6 +163,8 @@ typedef struct transom_image {
     uint64_t contour_count;
     const transom_array* transform;
     const double* transform_matrix;
+    /// Of a batch's grid. Zero: about as many as it has rows.
+    int64_t columns;
 } transom_image;
 
 /// A lit height field. The range scales the relief as well as the colours.

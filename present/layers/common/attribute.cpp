@@ -57,13 +57,19 @@ Spacing spacing_of(const View& view, const Shape& whole, std::size_t element,
     return spacing;
 }
 
+/// Where the components are among so many axes.
+std::ptrdiff_t place_among(Attribute::Axis axis, std::size_t rank) {
+    return axis == Attribute::Axis::last     ? static_cast<std::ptrdiff_t>(rank) - 1
+           : axis == Attribute::Axis::second ? 1
+                                             : 0;
+}
+
 /// Takes the axis of the components out, and returns its stride.
 std::int64_t take_component_axis(Spacing& spacing, Attribute::Axis axis, std::size_t otherwise) {
     if (axis == Attribute::Axis::none) {
         return static_cast<std::int64_t>(otherwise);
     }
-    const auto at =
-        axis == Attribute::Axis::last ? spacing.strides.end() - 1 : spacing.strides.begin();
+    const auto at = spacing.strides.begin() + place_among(axis, spacing.strides.size());
     const std::int64_t stride = *at;
     spacing.strides.erase(at);
     return stride;
@@ -192,7 +198,7 @@ Attribute::Attribute(const LayerSpec& layer, const char* option, View view, Axis
     }
     const Shape all = view_.shape();
     components_ = axis_ == Axis::none ? view_.element().components
-                                      : all[axis_ == Axis::last ? all.rank() - 1 : 0];
+                                      : all.begin()[place_among(axis_, all.rank())];
     if (components_ > 4) {
         throw mismatch("an element can have at most 4 components");
     }
@@ -240,7 +246,7 @@ std::vector<std::size_t> Attribute::shape(const Shape& whole) const {
     const Shape seen = view_.is_rearranged() ? interop::window_of(view_, whole).shape() : whole;
     std::vector<std::size_t> extents(seen.begin(), seen.end());
     if (axis_ != Axis::none) {
-        const auto channels = axis_ == Axis::last ? extents.end() - 1 : extents.begin();
+        const auto channels = extents.begin() + place_among(axis_, extents.size());
         if (extents.size() < 2 || *channels != components_) {
             throw mismatch(
                 whole, fmt::format("it was added with an axis of {} components, which must stay",
@@ -289,6 +295,13 @@ void Attribute::check_count(const vulkan::Leased& leased) const {
 }
 
 std::size_t Attribute::live_items(const vulkan::Leased& leased, std::size_t capacity) const {
+    if (axis_ == Axis::second) {
+        // Whole pictures, and then as much of the next as its last plane reaches.
+        const std::size_t plane = capacity / leased.shape[0];
+        const std::size_t rest = leased.count % (components_ * plane);
+        return leased.count / (components_ * plane) * plane + rest -
+               std::min(rest, (components_ - 1) * plane);
+    }
     if (axis_ != Axis::first) {
         return axis_ == Axis::last ? leased.count / components_ : leased.count;
     }

@@ -69,8 +69,9 @@ std::uint64_t last_change(const AttributeBindings& bindings);
 
 class Attribute {
 public:
-    /// Where an array of scalars has the components of its items.
-    enum class Axis { none, last, first };
+    /// Where an array of scalars has the components of its items. `second` is for a batch of
+    /// pictures, which has four axes.
+    enum class Axis { none, last, first, second };
 
     /// Says what is wrong with a shape of items, or nothing if it will do.
     using ShapeRule = std::string (*)(const std::vector<std::size_t>& items);

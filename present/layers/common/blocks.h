@@ -164,7 +164,11 @@ struct DrawBlock {
     // With `has_instances`: the ids of each, and the element that the first one stands for.
     uint ids_per_instance;
     uint first_id;
-    uint padding;
+    // For a batch of images, whose pictures are the grid's slabs: how many lie side by side, and
+    // the cells from one to the next. Zero in other layers.
+    uint picture_columns;
+    vec2 picture_pitch;
+    vec2 padding;
 };
 
 // What shaders have found out about a layer's data. Numbers are kept as the keys of numbers.glsl.

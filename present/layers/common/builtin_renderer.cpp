@@ -204,7 +204,8 @@ void BuiltinRenderer::plan_measuring(const DrawContext& context) {
     const std::uint32_t elements =
         pitch == 0 || spec_.has_own_colors()
             ? items
-            : std::min(items / pitch * grid.x + std::min(items % pitch, grid.x), grid.x * grid.y);
+            : std::min(items / pitch * grid.x + std::min(items % pitch, grid.x),
+                       grid.x * grid.y * grid.z);
     // Any attribute's count can change how many items are live in the others.
     block().measuring =
         measurer_.plan(context, last_change(bindings), elements, first_position, pitch > grid.x,
@@ -323,8 +324,13 @@ void BuiltinRenderer::locate(Tally& tally) const {
         const glm::uvec3 grid = block().grid;
         const std::size_t pitch = std::max(block().row_pitch, grid.x);
         const std::size_t row = index / pitch;
-        const Bounds cell = grid_.cell({index % pitch, row % grid.y, row / grid.y});
-        tally.place = Placement{.transform = grid_to_world_}.in_world(cell);
+        const std::size_t slab = row / grid.y;
+        const Bounds cell = grid_.cell({index % pitch, row % grid.y, slab});
+        const std::size_t columns = std::max(block().picture_columns, 1U);
+        const glm::dvec3 picture(
+            glm::dvec2(slab % columns, slab / columns) * glm::dvec2(block().picture_pitch), 0);
+        tally.place = Placement{.transform = grid_to_world_}.in_world(
+            Bounds{cell.low + picture, cell.high + picture});
     }
     const bool is_nowhere =
         !has_place || (index < block().first_position && block().color_corners == 0);

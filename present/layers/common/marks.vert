@@ -48,6 +48,8 @@ vec4 place_of(uint index, vec3 within) {
     knots_from(2 * ivec3(cell), low, high);
     // A mark in the middle is on the value's centre, which for a node need not be halfway.
     vec3 place = mix(mix(low, high, within), knots_at(2 * ivec3(cell) + 1), equal(within, vec3(0.5)));
+    uint columns = max(draw.picture_columns, 1);
+    place.xy += vec2(cell.z % columns, cell.z / columns) * draw.picture_pitch;
     vec4 middle = draw.clip_to_local * draw.grid_to_clip * vec4((low.xy + high.xy) / 2, variant == marks_heights ? place.z : (low.z + high.z) / 2, 1);
     return is_shown && !is_cut_away(draw.clip_plane, middle.xyz / middle.w) ? draw.grid_to_clip * vec4(place, 1) : vec4(0);
 }

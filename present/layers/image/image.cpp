@@ -19,6 +19,9 @@
 namespace transom::present {
 namespace {
 
+/// Past this, a batch is so far enlarged that its pixels can read the cells themselves.
+constexpr std::size_t most_tiles_of_a_batch = std::size_t{1} << 22U;
+
 class ImageLayerRenderer final : public BuiltinRenderer {
 public:
     ImageLayerRenderer(const VulkanDevice& device, const ImageLayerSpec& spec, Program* coloring)
@@ -26,21 +29,23 @@ public:
 
     std::optional<Bounds> bounds(const vulkan::Lease* lease) override {
         if (lease != nullptr) {
-            region_ = spec_.region_in(lease->get(spec_.options.pixels.array()).shape);
+            const Shape whole = lease->get(spec_.options.pixels.array()).shape;
+            region_ = spec_.region_in(whole);
+            pictures_ = spec_.grid_in(whole);
         }
         if (spec_.options.depth) {
             return std::nullopt;
         }
-        return spec_.options.box
-                   ? bounds_of(*spec_.options.box)
-                   : Bounds{{region_.x, region_.y, 0},
-                            {region_.x + region_.width, region_.y + region_.height, 0}};
+        const glm::dvec3 corner(region_.x, region_.y, 0);
+        return spec_.options.box ? bounds_of(*spec_.options.box)
+                                 : Bounds{corner, corner + glm::dvec3(pictures_.size(), 0)};
     }
 
     [[nodiscard]] std::optional<Rendering> rendering(const vulkan::Lease& lease) const override {
         const vulkan::Leased pixels = lease.get(spec_.options.pixels.array());
-        return pixels.camera ? std::optional(Rendering{*pixels.camera, pixels.frame})
-                             : std::nullopt;
+        return pixels.camera && !spec_.is_batch
+                   ? std::optional(Rendering{*pixels.camera, pixels.frame})
+                   : std::nullopt;
     }
 
     void draw_elements(const DrawContext& context) override {
@@ -61,14 +66,16 @@ public:
 
 private:
     struct Tiles {
+        /// Of each picture.
         Tiling tiling;
+        std::size_t pictures;
         std::uint64_t frame;
         /// As `tiles_have_values`.
         bool have_values;
 
         bool operator==(const Tiles&) const = default;
         [[nodiscard]] std::size_t count() const noexcept {
-            return std::size_t{tiling.count.x} * tiling.count.y;
+            return pictures * tiling.count.x * tiling.count.y;
         }
     };
 
@@ -87,7 +94,7 @@ private:
     std::pair<glm::dvec2, glm::dvec2> corners(const DrawContext& context) {
         const std::optional<Bounds> box = bounds(&context.lease);
         const glm::dvec2 panel(context.area.extent.width, context.area.extent.height);
-        const glm::dvec2 cells(region_.width, region_.height);
+        const glm::dvec2 cells = pictures_.size();
         glm::dvec2 size = cells * std::min(panel.x / cells.x, panel.y / cells.y);
         glm::dvec2 start = (panel - size) / 2.0;
         if (context.matrices.is_face_on() && box && !context.has_frames_camera) {
@@ -107,8 +114,15 @@ private:
 
     /// `start` is the region's first corner in the panel, and `step` the cells of one pixel.
     void place_cells(const DrawContext& context, glm::dvec2 start, glm::dvec2 step) {
-        set_grid(make_grid(spec_, {}, placement(), {region_.width, region_.height, 1},
-                           bounds(nullptr).value_or(Bounds{})));
+        // A batch's grid is its first picture, with the others as slabs.
+        const Bounds first = {{}, {region_.width, region_.height, 0}};
+        set_grid(make_grid(spec_, {}, placement(),
+                           {region_.width, region_.height, pictures_.count()},
+                           spec_.is_batch ? first : bounds(nullptr).value_or(Bounds{})));
+        if (spec_.is_batch) {
+            block().picture_columns = pictures_.columns();
+            block().picture_pitch = pictures_.pitch();
+        }
         // An image lies on whole pixels, and among 3D layers has no place in the world.
         const glm::dvec2 half_panel = size_of(context.area.extent) / 2.0;
         const glm::dvec2 scale = 1.0 / (step * half_panel);
@@ -133,22 +147,23 @@ private:
         shown_ = {{from.x, from.y}, {size.x, size.y}};
 
         AttributeBinding& pixels = bindings[color_attribute];
-        const std::size_t pitch = pixels.shape[1];
+        const std::size_t pitch = pixels.shape.back();
         if (spec_.options.depth && bindings[auxiliary_attribute].shape != pixels.shape) {
             throw spec_.error(
                 "its depth no longer has the shape of its pixels; resize both in one frame");
         }
-        const bool is_whole = pixels.count == pixels.shape[0] * pitch;
+        const bool is_whole = pixels.count == pixels.capacity();
         for (const AttributeIndex which : {color_attribute, auxiliary_attribute}) {
             bindings[which].skip(static_cast<std::size_t>(region_.y) * pitch +
                                  static_cast<std::size_t>(region_.x));
         }
         start_ = start;
-        step_ = glm::dvec2(region_.width, region_.height) / (end - start);
+        step_ = pictures_.size() / (end - start);
         place_cells(context, start, step_);
         block().row_pitch = static_cast<std::uint32_t>(pitch);
         block().texture_origin = {region_.x, region_.y};
-        variant = spec_.curve() | (is_whole ? 0U : glsl::image::has_gaps);
+        variant = spec_.curve() | (is_whole ? 0U : glsl::image::has_gaps) |
+                  (spec_.is_batch ? glsl::image::is_batch : 0U);
         glsl::image::Parameters parameters = {.sample_size = {1, 1},
                                               .samples = glm::uvec2(block().grid),
                                               .exposure_factor = std::exp2(spec_.options.exposure),
@@ -164,7 +179,8 @@ private:
         parameters.corner_sample = (-start * step_ - glm::dvec2(parameters.first_cell)) / sample;
         parameters.samples_per_pixel = step_ / sample;
         set_parameters(parameters);
-        return is_opaque() && is_whole && !spec_.options.depth && glm::dvec2(size) == high - low;
+        return is_opaque() && is_whole && !spec_.options.depth && !spec_.is_batch &&
+               glm::dvec2(size) == high - low;
     }
 
     /// For a shrunk image: a texture's own mip level, tiles, or else the cells themselves.
@@ -179,13 +195,18 @@ private:
             parameters.samples = (parameters.samples - 1U) / parameters.sample_size + 1U;
             return;
         }
-        const glm::dvec2 one = -start_ * step_;
-        const glm::dvec2 other = one + size_of(context.area.extent) * step_;
+        // All pictures of a batch are tiled whole, whichever of them are in view.
+        const glm::dvec2 one = spec_.is_batch ? glm::dvec2(0) : -start_ * step_;
+        const glm::dvec2 other = spec_.is_batch ? glm::dvec2(parameters.samples)
+                                                : one + size_of(context.area.extent) * step_;
         const ImageView view = {parameters.samples, per_pixel, glm::min(one, other),
                                 glm::max(one, other)};
         const Tiling tiling = tiling_for(view);
+        const std::size_t pictures = pictures_.count();
+        const bool are_too_many =
+            spec_.is_batch && pictures * tiling.count.x * tiling.count.y > most_tiles_of_a_batch;
         // A coloring is part of the fragment shader, which therefore has to take every cell.
-        if (spec_.shaders || tiling.size == glm::uvec2(1)) {
+        if (spec_.shaders || are_too_many || tiling.size == glm::uvec2(1)) {
             return;
         }
         const std::uint64_t frame = last_change(bindings);
@@ -196,7 +217,7 @@ private:
         const Tiles& tiles = wanted_.emplace(
             made_ && made_->frame == frame && serves(made_->tiling, view)
                 ? *made_
-                : Tiles{tiling, frame,
+                : Tiles{tiling, pictures, frame,
                         can_measure_with(tiling) && !measurer().has_measured(frame)});
         const std::uint32_t words = tiles.have_values ? 4 : 2;
         if (tiles != made_) {
@@ -255,14 +276,14 @@ private:
     }
 
     [[nodiscard]] std::uint32_t index_under(const DrawContext& context) const override {
-        const glm::dvec2 cell =
-            glm::floor((glm::floor(glm::dvec2(context.cursor)) + 0.5 - start_) * step_);
-        const double index = cell.y * block().row_pitch + cell.x;
-        const bool is_inside = std::min(cell.x, cell.y) >= 0 && cell.x < region_.width &&
-                               cell.y < region_.height && index < bindings[color_attribute].count;
-        return is_inside && !spec_.writes_ids && !is_outdated(context)
-                   ? static_cast<std::uint32_t>(index)
-                   : glsl::no_element;
+        const std::optional<glm::uvec3> cell =
+            pictures_.cell_at((glm::floor(glm::dvec2(context.cursor)) + 0.5 - start_) * step_);
+        if (!cell || spec_.writes_ids || is_outdated(context)) {
+            return glsl::no_element;
+        }
+        const std::uint32_t index =
+            (cell->z * block().grid.y + cell->y) * block().row_pitch + cell->x;
+        return index < bindings[color_attribute].count ? index : glsl::no_element;
     }
 
     [[nodiscard]] std::vector<std::size_t> unravel(std::size_t index) const override {
@@ -273,6 +294,7 @@ private:
 
     const ImageLayerSpec& spec_;
     Region region_;
+    BatchGrid pictures_;
     /// The part of the scissor that the image covers.
     VkRect2D shown_ = {};
     /// As `place_cells` has them.

@@ -23,6 +23,9 @@ layout(location = 1) out uvec2 id;
 #endif
 
 ColorScale scale;
+// In a batch: the first cell and the first tile of the pixel's picture.
+uint first_index = 0;
+uint first_tile = 0;
 
 uvec2 cell_at(vec2 sample_place) {
     vec2 place = (variant & is_filtered) != 0 ? parameters.first_cell + sample_place * parameters.sample_size : sample_place;
@@ -35,19 +38,19 @@ Bits read_cell(uvec2 at) {
     return read_texel(min(draw.texture_origin + ivec2(at) >> level, textureSize(texels, level) - 1), level);
 #else
     Source source = Source(first_addresses, last_addresses, stride_and_count.x, stride_and_count.y, draw.colors.skipped, 0, draw.colors.extents, draw.colors.strides);
-    return read(source, color_format, at.y * row_pitch + at.x);
+    return read(source, color_format, first_index + at.y * row_pitch + at.x);
 #endif
 }
 
 vec4 term_of_sample(uvec2 at, uvec2 first_cell, uvec2 sample_size, uint samples_in_row) {
 #ifndef TRANSOM_COLORING
     if ((variant & has_tiles) != 0) {
-        uint tile = at.y * samples_in_row + at.x;
+        uint tile = first_tile + at.y * samples_in_row + at.x;
         return (variant & tiles_have_values) != 0 ? unpacked_values(scale, read_scratch(own_scratch, tile, 4)) : unpacked_term(read_scratch(own_scratch, tile, 2).xy);
     }
 #endif
     uvec2 cell = min(first_cell + at * sample_size, grid.xy - 1);
-    bool is_live = (variant & has_gaps) == 0 || cell.y * row_pitch + cell.x < stride_and_count.y;
+    bool is_live = (variant & has_gaps) == 0 || first_index + cell.y * row_pitch + cell.x < stride_and_count.y;
     return mix(vec4(0), term_of(scale, read_cell(cell), (cell + 0.5) / grid.xy), bvec4(is_live));
 }
 
@@ -102,11 +105,25 @@ vec4 color_of_whole(uvec2 at) {
     return with_mark(vec4(palette_entry_at(place).rgb, 1), tally_of(value_scalar(), values.high));
 }
 
+// Makes `centre` count from the corner of its picture. False if it lies in none.
+bool enter_picture(inout vec2 centre) {
+    vec2 pitch = draw.picture_pitch / parameters.sample_size;
+    uvec2 among = uvec2(max(centre / pitch, 0));
+    centre -= among * pitch;
+    uint picture = among.y * draw.picture_columns + among.x;
+    first_index = min(picture, grid.z - 1) * grid.y * row_pitch;
+    first_tile = min(picture, grid.z - 1) * parameters.samples.x * parameters.samples.y;
+    return among.x < draw.picture_columns && picture < grid.z && all(lessThan(centre * parameters.sample_size, vec2(grid.xy)));
+}
+
 void main() {
     scale = ColorScale(Split(start_and_span.xyz, int(start_exponent)), start_and_span.w);
     vec2 centre = fma(gl_FragCoord.xy - panel_corner, samples_per_pixel, corner_sample);
+    if ((variant & is_batch) != 0 && !enter_picture(centre)) {
+        discard;
+    }
     uvec2 at = cell_at(centre);
-    uint index = at.y * row_pitch + at.x;
+    uint index = first_index + at.y * row_pitch + at.x;
     if ((variant & has_gaps) != 0 && index >= stride_and_count.y) {
         discard;
     }

@@ -21,15 +21,22 @@ namespace {
 
 /// The shader finds a cell with float arithmetic.
 constexpr std::size_t longest_side = std::size_t{1} << 24U;
+constexpr int most_pictures = 65536;
 
 Attribute::Axis channel_axis(const Image& image) {
     const Shape shape = image.pixels ? image.pixels.shape() : Shape{1};
-    if (shape.rank() != 3 || image.pixels.element().components != 1) {
+    if ((shape.rank() != 3 && shape.rank() != 4) || image.pixels.element().components != 1 ||
+        image.channels == Channels::none) {
         return Attribute::Axis::none;
     }
-    const bool is_first = image.channels == Channels::first ||
-                          (image.channels == Channels::automatic && shape[2] > 4 && shape[0] <= 4);
-    return is_first ? Attribute::Axis::first : Attribute::Axis::last;
+    // A batch's own axis comes before those of each picture.
+    const std::size_t first = shape.rank() - 3;
+    const bool is_first =
+        image.channels == Channels::first ||
+        (image.channels == Channels::automatic && shape[first + 2] > 4 && shape[first] <= 4);
+    return !is_first    ? Attribute::Axis::last
+           : first == 0 ? Attribute::Axis::first
+                        : Attribute::Axis::second;
 }
 
 bool has_coordinates(const Image& image) {
@@ -43,6 +50,9 @@ std::shared_ptr<const LayerSpec> curvilinear_spec(const Image& image) {
     Image plain = image;
     plain.positions = {};
     const ImageLayerSpec checked(plain);
+    if (checked.is_batch) {
+        throw checked.error("a batch takes no positions; leave them out, or pick one picture");
+    }
     if (image.box || has_coordinates(image) || image.region || image.depth ||
         image.coloring.source || checked.curve() != 0) {
         throw checked.error("with positions it takes no box, coordinates, region, depth, coloring, "
@@ -59,7 +69,7 @@ ImageLayerSpec::ImageLayerSpec(const Image& image)
     : BuiltinSpec(base::worded("Image", "image"), image, image.pixels), options(image),
       is_field(has_coordinates(image) || image.values_on == Location::nodes || has_contours() ||
                placing) {
-    check_choice("channels", image.channels, Channels::first);
+    check_choice("channels", image.channels, Channels::none);
     check_choice("tone_map", image.tone_map, ToneMap::aces);
     check_number("exposure", image.exposure, -100, false);
     check_number("gamma", image.gamma, 0, true);
@@ -67,9 +77,12 @@ ImageLayerSpec::ImageLayerSpec(const Image& image)
         throw error("it has both srgb and a gamma, which would encode it twice; leave one out");
     }
     check_box(image.box, 2);
+    check_channels();
     const Attribute& pixels =
         add(color_attribute, "pixels", image.pixels, channel_axis(image), true);
-    std::ignore = region_in(pixels.view().array().shape());
+    is_batch = pixels.shape().size() == 3;
+    check_batch();
+    std::ignore = grid_in(pixels.view().array().shape());
     if (image.box) {
         check_flat(*image.box);
     }
@@ -114,9 +127,61 @@ void ImageLayerSpec::check_flat(const Box& box) const {
     }
 }
 
+void ImageLayerSpec::check_channels() const {
+    const Attribute::Axis axis = channel_axis(options);
+    if (axis == Attribute::Axis::none || options.pixels.component_axis()) {
+        return;
+    }
+    const Shape shape = options.pixels.shape();
+    if (shape[shape.rank() - (axis == Attribute::Axis::last ? 1 : 3)] > 4) {
+        throw Attribute(*this, "pixels", options.pixels, Attribute::Axis::none)
+            .mismatch(fmt::format(
+                "an element can have at most 4 components. {}",
+                shape.rank() == 4
+                    ? "A batch has 1, 3 or 4 channels, on its second axis or its last"
+                    : base::worded("For a batch of one channel, set channels to Channels::none",
+                                   "For a batch of one channel, pass channels=\"none\"")));
+    }
+}
+
+void ImageLayerSpec::check_batch() const {
+    if (options.columns < 0 || options.columns > most_pictures) {
+        throw error(fmt::format("it has {} columns; give from 1 to {}, or 0 for a square grid",
+                                options.columns, most_pictures));
+    }
+    if (is_batch && (is_field || options.box || options.region || options.depth)) {
+        throw attributes[color_attribute].mismatch(
+            "that is a batch, which takes no box, region, depth, coordinates, nodes, contours or "
+            "transform; leave those out, or pick one picture");
+    }
+}
+
+BatchGrid ImageLayerSpec::grid_in(const Shape& whole) const {
+    const Attribute& pixels = attributes[color_attribute];
+    const Region part = region_in(whole);
+    const std::size_t count = is_batch ? pixels.shape(whole)[0] : 1;
+    if (count > most_pictures) {
+        throw pixels.mismatch(
+            whole, fmt::format("a batch can have {} pictures; show a part of it", most_pictures));
+    }
+    const BatchGrid pictures({part.width, part.height}, static_cast<std::uint32_t>(count),
+                             static_cast<std::uint32_t>(options.columns));
+    if (std::max(pictures.size().x, pictures.size().y) > longest_side) {
+        throw pixels.mismatch(
+            whole, fmt::format("its grid is past the limit of {} along a side; change its columns",
+                               longest_side));
+    }
+    return pictures;
+}
+
 Region ImageLayerSpec::region_in(const Shape& whole) const {
     const Attribute& pixels = attributes[color_attribute];
-    const std::vector<std::size_t> shape = pixels.shape(whole);
+    std::vector<std::size_t> shape = pixels.shape(whole);
+    if (is_batch && (shape.size() != 3 || pixels.channels() == 2)) {
+        throw pixels.mismatch(
+            whole, "a batch must have pictures of a height and a width, with 1, 3 or 4 channels");
+    }
+    shape.erase(shape.begin(), shape.begin() + (is_batch ? 1 : 0));
     if (shape.size() != 2 || pixels.channels() == 2) {
         throw pixels.mismatch(
             whole,

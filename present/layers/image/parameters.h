@@ -35,6 +35,8 @@ const uint has_tiles = 1024, tiles_have_values = 2048, tiles_have_quads = 4096;
 const uint by_srgb = 8192;
 // For field.frag: whether the values are on nodes along the columns, and along the rows.
 const uint has_nodes_across = 16384, has_nodes_down = 32768;
+// The grid's slabs are the pictures of a batch. Each has `samples` of its own.
+const uint is_batch = 65536;
 
 // A tile has at most so many cells along a side, and a pixel takes at most its square of samples.
 const uint most_along_a_side = 128;

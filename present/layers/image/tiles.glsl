@@ -9,7 +9,7 @@ struct Walk {
 };
 
 uint count_tiles() {
-    return parameters.samples.x * parameters.samples.y;
+    return parameters.samples.x * parameters.samples.y * draw.grid.z;
 }
 
 uint cells_at_once() {
@@ -18,10 +18,15 @@ uint cells_at_once() {
 
 // A tile at the edge may be smaller than the others.
 Walk walk_through(uint tile, uint pitch) {
+    uint picture = 0;
+    if ((variant & is_batch) != 0) {
+        picture = tile / (parameters.samples.x * parameters.samples.y);
+        tile -= picture * parameters.samples.x * parameters.samples.y;
+    }
     uint row = tile / parameters.samples.x;
     uvec2 first = parameters.first_cell + uvec2(tile - row * parameters.samples.x, row) * parameters.sample_size;
     uvec2 size = min(parameters.sample_size, draw.grid.xy - first);
-    return Walk(first.y * pitch + first.x, size.x, size.x, size.y);
+    return Walk((picture * draw.grid.y + first.y) * pitch + first.x, size.x, size.x, size.y);
 }
 
 void take_step(inout Walk walk, uint cells, uint pitch) {

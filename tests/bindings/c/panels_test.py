@@ -1,8 +1,8 @@
-"""Linking and arranging panels."""
+"""Linking and arranging panels, and a batch of images."""
 
 import ctypes
 
-from calls import INVALID, Case, call, floats, get, numbers, struct
+from calls import BLACK, INVALID, WHITE, Case, call, floats, get, numbers, struct
 
 
 class Panels(Case):
@@ -34,3 +34,9 @@ class Panels(Case):
         self.refused("FAILED", "panel 1 has 257 bytes", size_with, options)
         options.title_count = 2**40
         self.refused(INVALID, "at most 16", size_with, options)
+
+    def test_a_batch_has_its_columns(self):
+        pixels = self.array([2, 1, 1], numbers(ctypes.c_uint8, 0, 255), scalar="SCALAR_U8")
+        self.add("image", pixels=pixels, channels="CHANNELS_NONE", columns=1)
+        self.assertEqual([self.pixel(32, 16), self.pixel(32, 48)], [BLACK, WHITE])
+        self.refused(INVALID, "columns", self.add, "image", pixels=pixels, columns=2**32)

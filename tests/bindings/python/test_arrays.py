@@ -83,7 +83,7 @@ def test_broadcast_bool_packed_and_masked_arrays(viewer):
         (np.zeros((12, 16), object), {}, TypeError, "object"),
         (np.zeros((12, 16), [("a", "f4")]), {}, TypeError, "fields"),
         ("a picture", {}, TypeError, "<U9"),
-        (np.zeros((2, 12, 16, 3)), {}, transom.Error, "(2, 12, 16, 3)"),
+        (np.zeros((2, 12, 16, 5)), {}, transom.Error, "(2, 12, 16, 5)"),
         (np.zeros(7), {}, transom.Error, "height, width"),
         (RGB, {"colormap": "jett"}, ValueError, "viridis"),
         (~RGB, {"range": (3, 1)}, transom.Error, "less than"),

@@ -133,6 +133,15 @@ def test_the_copy_is_on_the_arrays_own_stream(gpu):
         np.testing.assert_array_equal(viewer.capture()[..., :3], RGB)
 
 
+def test_a_batch_takes_one_copy_on_the_device(gpu):
+    batch = noise(4, 3, 8, 6)
+    with headless() as on_cpu, headless(device=gpu.name) as viewer:
+        on_cpu.image("batch", batch[::2])
+        viewer.image("batch", gpu.upload(batch[::2]))
+        assert 0 < viewer.stats().bytes_copied <= batch.nbytes
+        np.testing.assert_array_equal(viewer.capture(), on_cpu.capture())
+
+
 def test_a_viewer_follows_its_first_gpu_array_with_all_that_it_had(gpu):
     def picture(move):
         with headless(400, 200, ui=True) as viewer:

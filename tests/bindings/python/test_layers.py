@@ -94,6 +94,7 @@ def test_each_layer_draws_and_heeds_its_options(kind):
         ((9, 8), "image"),
         ((1, 3, 9, 8), "image"),
         ((9, 8, 4), "image"),
+        ((2, 3, 9, 8), "image"),
         ((9, 3), "points"),
         ((9, 8, 2), "arrows"),
         ((5, 9, 8), "volume"),
@@ -105,14 +106,14 @@ def test_show_picks_the_picture_from_the_shape(shape, kind):
     np.testing.assert_array_equal(shown.capture(), picture(lambda v: getattr(v, kind)("x", array)))
 
 
-def test_show_takes_a_row_and_refuses_a_batch_and_a_notebook_gets_a_png():
+def test_show_takes_a_row_and_refuses_many_channels_and_a_notebook_gets_a_png():
     viewer = transom.show(np.arange(64, dtype="u1"), width=64, height=48, headless=True, ui=False)
     np.testing.assert_array_equal(viewer.capture()[24, :, 0], np.arange(64))
     png = viewer._repr_png_()
     assert png[:4] == b"\x89PNG"
     assert np.frombuffer(png[16:24], ">u4").tolist() == [64, 48]
-    with pytest.raises(ValueError, match=r"\(2, 3, 9, 8\)"):
-        transom.show(np.zeros((2, 3, 9, 8)))
+    with pytest.raises(ValueError, match=r"\(2, 5, 9, 8\)"):
+        transom.show(np.zeros((2, 5, 9, 8)))
 
 
 def test_a_frame_shows_all_of_its_updates_or_none():
