@@ -4,6 +4,7 @@
 #include <transom/controls.hpp>
 #include <transom/layer_stats.hpp>
 #include <transom/layers.hpp>
+#include <transom/panels.hpp>
 #include <transom/plot.hpp>
 #include <transom/recording.hpp>
 
@@ -192,6 +193,13 @@ public:
     void set_camera(const Same& camera, int panel = 0) {
         adopt_camera(camera, panel);
     }
+
+    /// The panels of each group, as in `{{0, 1}, {2, 3}}`, share one camera, at first that of the
+    /// group's first. In 2D, images with no box are matched by their outlines, whatever their
+    /// resolutions. It replaces all earlier links, so `{}` unlinks. If it throws, nothing changes.
+    void link_panels(const std::vector<std::vector<int>>& groups);
+    /// Replaces the panels' rows, columns and titles. If it throws, nothing changes.
+    void arrange_panels(const PanelOptions& options);
 
     /// Each makes a widget in the control panel, or defines the one of this name again. That keeps
     /// its value if it is still valid, and draws nothing if nothing has changed. A slider is of the

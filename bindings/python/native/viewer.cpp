@@ -145,6 +145,11 @@ void bind_viewer(nb::module_& module) {
                  viewer->set_camera(parse<camera_options_from>(options));
              })
         .def("adopt_camera", adopt_camera)
+        .def("link_panels", method(&Viewer::link_panels))
+        .def("arrange_panels",
+             [](ViewerHandle& viewer, const nb::dict& options) {
+                 viewer->arrange_panels(parse<panel_options_from>(options));
+             })
         .def("slider", make_slider<double>)
         .def("integer_slider", make_slider<std::int64_t>)
         .def("choice",

@@ -150,12 +150,23 @@ def test_numbers_on_a_gpu_keep_their_steps_among_those_from_the_host(gpu):
     )
 
 
+def test_a_batch_takes_one_copy_on_the_device(gpu):
+    batch = noise(4, 3, 8, 6)
+    with headless() as on_cpu, headless(device=gpu.name) as viewer:
+        on_cpu.image("batch", batch[::2])
+        viewer.image("batch", gpu.upload(batch[::2]))
+        assert 0 < viewer.stats().bytes_copied <= batch.nbytes
+        np.testing.assert_array_equal(viewer.capture(), on_cpu.capture())
+
+
 def test_a_viewer_follows_its_first_gpu_array_with_all_that_it_had(gpu):
     def picture(move):
         with headless(400, 200, ui=True) as viewer:
             slider = viewer.slider("rate", 1.0, 0, 4)
             slider.value = 3
             viewer.set_camera(target=(4, 4, 0), span=30)
+            viewer.link_panels(0, 1)
+            viewer.arrange_panels(rows=2, titles=["truth"])
             viewer.image("target", RGB[::-1])
             viewer.plot("loss", 4)
             with viewer.frame():
