@@ -7,6 +7,7 @@
 
 #include <cmath>
 #include <span>
+#include <utility>
 
 namespace transom::c {
 namespace {
@@ -17,7 +18,8 @@ constexpr std::array colormaps = {Colormap::automatic, Colormap::viridis, Colorm
 constexpr std::array colormap_kinds = {ColormapKind::continuous, ColormapKind::cyclic,
                                        ColormapKind::categorical};
 constexpr std::array scales = {Scale::linear, Scale::logarithmic, Scale::symmetric};
-constexpr std::array channel_orders = {Channels::automatic, Channels::last, Channels::first};
+constexpr std::array channel_orders = {Channels::automatic, Channels::last, Channels::first,
+                                       Channels::none};
 constexpr std::array tone_maps = {ToneMap::none, ToneMap::reinhard, ToneMap::aces};
 constexpr std::array point_styles = {PointStyle::automatic, PointStyle::flat, PointStyle::spheres,
                                      PointStyle::density};
@@ -133,6 +135,10 @@ Image convert(const transom_image& image) {
     layer.values_on = from_constant(locations, image.values_on, "values_on");
     layer.positions = view_or_none(image.positions);
     layer.contours = contours_of(image.contour_levels, image.contour_count);
+    if (!std::in_range<int>(image.columns)) {
+        throw_invalid("columns", "is " + std::to_string(image.columns) + "; give from 0 to 65536");
+    }
+    layer.columns = static_cast<int>(image.columns);
     return layer;
 }
 
@@ -284,6 +290,34 @@ Cameras convert(const transom_cameras& cameras) {
 // The overloads above would otherwise hide the one for transom_shader, in handles.hpp.
 using c::convert;
 
+/// A Curve or a Histogram, with the options that both have.
+template <class Options, class Given>
+Options layer_with_chart_options(const Given& given) {
+    Options layer;
+    layer.values = non_null(given.values, "values").view;
+    layer.name = text_or_empty(given.name);
+    layer.panel = given.panel;
+    layer.range = {.min = optional_from<double>(given.range_min),
+                   .max = optional_from<double>(given.range_max),
+                   .scale = from_constant(scales, given.range_scale, "range_scale"),
+                   .min_percentile = optional_from<double>(given.range_min_percentile),
+                   .max_percentile = optional_from<double>(given.range_max_percentile)};
+    return layer;
+}
+
+Curve convert(const transom_curve& curve) {
+    return layer_with_chart_options<Curve>(curve);
+}
+
+Histogram convert(const transom_histogram& histogram) {
+    auto layer = layer_with_chart_options<Histogram>(histogram);
+    if (!std::in_range<int>(histogram.bins)) {
+        throw_invalid("bins", "is " + std::to_string(histogram.bins) + "; give at most 1024");
+    }
+    layer.bins = histogram.bins != 0 ? static_cast<int>(histogram.bins) : layer.bins;
+    return layer;
+}
+
 template <class Given>
 transom_status add_layer(const char* function, transom_viewer* viewer, const Given* given,
                          transom_layer** layer) {
@@ -323,4 +357,6 @@ TRANSOM_LAYER_KIND(arrows)
 TRANSOM_LAYER_KIND(volume)
 TRANSOM_LAYER_KIND(splats)
 TRANSOM_LAYER_KIND(cameras)
+TRANSOM_LAYER_KIND(curve)
+TRANSOM_LAYER_KIND(histogram)
 TRANSOM_LAYER_KIND(shader)

@@ -4,6 +4,8 @@
 #include <transom/controls.hpp>
 #include <transom/layer_stats.hpp>
 #include <transom/layers.hpp>
+#include <transom/panels.hpp>
+#include <transom/plot.hpp>
 #include <transom/recording.hpp>
 
 #include <cstdint>
@@ -17,8 +19,9 @@
 namespace transom {
 
 namespace present {
+class Channel;
 class ViewerCore;
-}
+} // namespace present
 
 struct ViewerOptions {
     std::string title = "Transom";
@@ -54,6 +57,12 @@ struct ViewerOptions {
     bool axes = false;
     /// The titles of the axes, such as "x (m)". Empty: x, y and z.
     std::array<std::string, 3> axis_labels = {};
+    /// The host names under which a proxy passes requests on to the page, with commas between them.
+    /// Empty: as TRANSOM_SERVE_HOSTS says, or else none.
+    std::string serve_hosts = {};
+    /// The sites that may show the page in a frame, such as "https://hub.example.org" or "self".
+    /// Empty: as TRANSOM_SERVE_FRAME_ORIGINS says, or else none.
+    std::string serve_frame_origins = {};
 };
 
 struct Picture {
@@ -185,12 +194,21 @@ public:
         adopt_camera(camera, panel);
     }
 
-    /// Each makes a widget in the control panel, or finds the one that has this name. A slider is
-    /// of the type of its first value.
+    /// The panels of each group, as in `{{0, 1}, {2, 3}}`, share one camera, at first that of the
+    /// group's first. In 2D, images with no box are matched by their outlines, whatever their
+    /// resolutions. It replaces all earlier links, so `{}` unlinks. If it throws, nothing changes.
+    void link_panels(const std::vector<std::vector<int>>& groups);
+    /// Replaces the panels' rows, columns and titles. If it throws, nothing changes.
+    void arrange_panels(const PanelOptions& options);
+
+    /// Each makes a widget in the control panel, or defines the one of this name again. That keeps
+    /// its value if it is still valid, and draws nothing if nothing has changed. A slider is of the
+    /// type of its first value, and its scale is linear or logarithmic.
     template <class T>
-    Widget<T> slider(const std::string& name, T value, double min, double max) {
+    Widget<T> slider(const std::string& name, T value, double min, double max,
+                     Scale scale = Scale::linear) {
         static_assert(std::is_arithmetic_v<T> && !std::is_same_v<T, bool>, "it slides a number");
-        return Widget<T>(make_slider(name, static_cast<double>(value), min, max,
+        return Widget<T>(make_slider(name, static_cast<double>(value), min, max, scale,
                                      std::is_integral_v<T>,
                                      static_cast<double>(std::numeric_limits<T>::lowest()),
                                      static_cast<double>(std::numeric_limits<T>::max())));
@@ -198,29 +216,47 @@ public:
     Widget<bool> checkbox(const std::string& name, bool value = false);
     ColorWidget color(const std::string& name, const std::array<float, 3>& value);
     Button button(const std::string& name);
+    /// From 1 to 4,096 different options, of at most 256 bytes each. It starts at the first.
+    ChoiceWidget choice(const std::string& name, const std::vector<std::string>& options);
+    /// A line for the user to type, of at most 4,096 bytes.
+    TextWidget entry(const std::string& name, const std::string& value = {});
+    /// Shows a status of at most 4,096 bytes among the widgets. Call it again to change it.
+    void text(const std::string& name, const std::string& text);
+    /// Moves the widgets of these names under a heading that folds them away. `open` is how that
+    /// starts. An empty `name` takes them out of their groups.
+    void group(const std::string& name, const std::vector<std::string>& widgets, bool open = true);
 
     /// A line above the picture, such as the time. It goes with this thread's open frame, or with
     /// none the last that was published, and with later ones until it is set again. At most 256
     /// bytes; empty removes it.
     void set_caption(const std::string& text);
 
-    /// Appends to a live curve. However long it grows, all of it is shown, spikes included.
-    void plot(const std::string& name, double value);
+    /// Appends to a plot's curves, of which it has at most 16: `{{"train", a}, {"test", b}}`.
+    /// However long they grow, all of them is shown, spikes included. A curve whose step goes back
+    /// forgets its values from there on. Returns the step. Unset, that is the plot's last one, or
+    /// the next if one of these curves has a value there.
+    double plot(const std::string& name, const std::vector<PlotValue>& values,
+                std::optional<double> step = std::nullopt);
+    /// The same for a plot of one curve.
+    double plot(const std::string& name, double value, std::optional<double> step = std::nullopt);
     /// Appends the number in device memory once the stream has computed it, and does not wait for
     /// that. It must stay valid until then.
     template <class T>
-    void plot(const std::string& name, const T* value, Stream stream) {
+    double plot(const std::string& name, const T* value, Stream stream,
+                std::optional<double> step = std::nullopt) {
         static_assert(element_of<T>().components == 1, "it plots one number");
-        plot(name, value, element_of<T>().scalar, stream);
+        return plot(name, value, element_of<T>().scalar, stream, step);
     }
-    void plot(const std::string& name, const void* value, Scalar scalar, Stream stream);
+    double plot(const std::string& name, const void* value, Scalar scalar, Stream stream,
+                std::optional<double> step = std::nullopt);
 
     [[nodiscard]] Mouse mouse() const;
     /// The oldest click of the left button that has not been taken, with what was under it as
     /// `hovered`. A drag is no click. The last 256 are kept.
     [[nodiscard]] std::optional<Mouse> clicked();
     /// A key is "a" to "z", "0" to "9", "f1" to "f12", "space", "enter", "escape", "tab",
-    /// "backspace", "left", "right", "up", "down", "shift", "control" or "alt".
+    /// "backspace", "delete", "home", "end", "left", "right", "up", "down", "shift", "control" or
+    /// "alt".
     [[nodiscard]] bool key_down(const std::string& key) const;
     /// True once for each press.
     [[nodiscard]] bool key_pressed(const std::string& key);
@@ -239,9 +275,10 @@ private:
     Layer add_layer(const std::shared_ptr<const present::LayerSpec>& spec);
     void adopt_camera(const Camera& camera, int panel);
     std::shared_ptr<present::Control> make_slider(const std::string& name, double value, double min,
-                                                  double max, bool whole, double lowest,
-                                                  double highest);
+                                                  double max, Scale scale, bool whole,
+                                                  double lowest, double highest);
 
+    friend class present::Channel;
     struct State;
     std::unique_ptr<State> state_;
 };

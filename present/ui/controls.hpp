@@ -3,9 +3,9 @@
 #pragma once
 
 #include "present/ui/captions.hpp"
+#include "present/ui/control.hpp"
+#include "present/ui/plots.hpp"
 
-#include <array>
-#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -14,66 +14,6 @@
 #include <vector>
 
 namespace transom::present {
-
-/// One widget's value. A colour has three components, and the other kinds use only the first.
-class Control {
-public:
-    enum class Kind { slider, whole_slider, checkbox, color, button };
-    using Components = std::array<double, 3>;
-
-    Control(Kind own_kind, std::string own_name, double low, double high)
-        : kind(own_kind), name(std::move(own_name)), min(low), max(high) {}
-
-    /// Each component is read by itself, so during a drag a colour may mix old and new channels.
-    [[nodiscard]] Components get() const noexcept {
-        return {numbers_[0], numbers_[1], numbers_[2]};
-    }
-    /// Clamps the components to `min` and `max`. Throws for a NaN.
-    void set(const Components& numbers);
-
-    void press() noexcept { ++presses_; }
-    bool take_press() noexcept;
-
-    const Kind kind;
-    const std::string name;
-    const double min;
-    const double max;
-    /// Called when `set` has changed the value.
-    std::function<void()> changed = {};
-
-private:
-    std::array<std::atomic<double>, 3> numbers_ = {};
-    std::atomic<unsigned> presses_ = 0;
-};
-
-/// A plot's values, in bounded memory. Each bucket has the range of `per_bucket` consecutive
-/// values. When there are too many buckets, neighbours are merged and `per_bucket` doubles.
-struct Curve {
-    /// How many values are not finite.
-    struct NonFinite {
-        std::uint64_t nans = 0;
-        std::uint64_t positive_infinities = 0;
-        std::uint64_t negative_infinities = 0;
-
-        NonFinite& operator+=(const NonFinite& other) noexcept;
-    };
-    struct Bucket {
-        /// Of its finite values. NaN if it has none.
-        double low;
-        double high;
-        NonFinite non_finite = {};
-    };
-
-    void add(double value);
-
-    std::string name;
-    std::vector<Bucket> buckets = {};
-    std::uint64_t per_bucket = 1;
-    std::uint64_t count = 0;
-    double last = 0;
-    /// The index of the first value that is not finite.
-    std::optional<std::uint64_t> first_non_finite = std::nullopt;
-};
 
 class Controls {
 public:
@@ -85,24 +25,22 @@ public:
     /// A Control that outlives this object no longer calls `changed`.
     ~Controls();
 
-    /// Throws if a widget of this name exists with another kind or range.
-    std::shared_ptr<Control> find_or_add(Control::Kind kind, const std::string& name,
-                                         const Control::Components& value, double min, double max);
-    /// Adds an empty curve, so that a bad name or one too many throws now, and not in `plot`.
-    void add_curve(const std::string& name);
-    void plot(const std::string& name, double value);
+    /// Adds a widget, or defines the one of this name again.
+    std::shared_ptr<Control> define(const std::string& name, Control::Definition definition,
+                                    const Control::Start& start);
+    /// Throws, and moves none, if there is no widget of one of the names.
+    void group(const Control::Group& group, const std::vector<std::string>& widgets);
+
     /// The caption of this frame and of later ones.
     void set_caption(std::uint64_t frame, const std::string& text);
 
     [[nodiscard]] std::string caption_of(std::uint64_t frame) const;
     [[nodiscard]] bool has_caption() const;
-    [[nodiscard]] std::size_t count_curves() const;
     [[nodiscard]] std::vector<std::shared_ptr<Control>> controls() const;
-    [[nodiscard]] std::vector<Curve> curves() const;
+    [[nodiscard]] Plots& plots() noexcept { return plots_; }
+    [[nodiscard]] const Plots& plots() const noexcept { return plots_; }
 
 private:
-    Curve& curve_named(const std::string& name);
-
     /// Shared with each Control, since the program's handles can keep one alive after the viewer.
     struct ChangeCallback {
         std::mutex mutex;
@@ -114,7 +52,7 @@ private:
     std::shared_ptr<ChangeCallback> callback_ = std::make_shared<ChangeCallback>();
     mutable std::mutex mutex_;
     std::vector<std::shared_ptr<Control>> controls_;
-    std::vector<Curve> curves_;
+    Plots plots_{[this] { callback_->notify(); }};
     mutable Captions captions_;
 };
 

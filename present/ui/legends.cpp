@@ -3,6 +3,7 @@
 #include "present/ui/axes.hpp"
 #include "present/ui/drawing.hpp"
 #include "present/ui/header.hpp"
+#include "present/ui/plot_strip.hpp"
 #include "present/ui/scales.hpp"
 
 #include <algorithm>
@@ -28,10 +29,11 @@ std::vector<std::string> error_lines_of(const Layers& layers, const std::vector<
 
 Legends::Legends(const Layers& layers, const PictureFacts& picture, const Controls& controls,
                  const ViewerOptions& options)
-    : panels_(most_panels), curves_(controls.curves()),
+    : panels_(most_panels), plots_(controls.plots().snapshot()),
       errors_(error_lines_of(layers, picture.reports)),
       caption_(controls.caption_of(picture.frame)),
       axis_titles_(options.axes ? std::optional(options.axis_labels) : std::nullopt) {
+    has_title_ = !picture.layout.panels.empty() && !picture.layout.panels[0].title.empty();
     add_bars(layers, picture.reports);
     std::size_t used = std::max<std::size_t>(picture.panels.size(), 1);
     for (std::size_t index = 0; index < layers.size(); ++index) {
@@ -39,9 +41,14 @@ Legends::Legends(const Layers& layers, const PictureFacts& picture, const Contro
         used = std::max(used, static_cast<std::size_t>(spec.panel) + 1);
         Panel& panel = panels_.begin()[spec.panel];
         panel.title = panel.title.empty() && layers[index].is_visible() ? spec.name : panel.title;
+        const Report& report = picture.reports[index];
+        if (report.chart) {
+            panel.charts.push_back({spec.name, report.chart, report.ends});
+        }
         // The gravest come first, as a narrow panel has no room for all.
-        for (Tag& tag : tags_of(spec.name, picture.reports[index].findings,
-                                spec.style().scale == Scale::logarithmic)) {
+        const bool is_logarithmic =
+            report.chart ? report.chart->is_logarithmic : spec.style().scale == Scale::logarithmic;
+        for (Tag& tag : tags_of(spec.name, report.findings, is_logarithmic)) {
             const auto place = std::ranges::upper_bound(panel.tags, tag.kind, {}, &Tag::kind);
             panel.tags.insert(place, std::move(tag));
         }
@@ -68,8 +75,9 @@ void Legends::add_bars(const Layers& layers, const std::vector<Report>& reports)
 }
 
 bool Legends::is_empty() const noexcept {
-    return panels_.size() == 1 && curves_.empty() && errors_.empty() && caption_.empty() &&
-           !axis_titles_ && panels_[0].bars.empty() && panels_[0].tags.empty();
+    return panels_.size() == 1 && plots_.empty() && errors_.empty() && caption_.empty() &&
+           !has_title_ && !axis_titles_ && panels_[0].bars.empty() && panels_[0].tags.empty() &&
+           panels_[0].charts.empty();
 }
 
 // Bars stay beside the axes, and as high as those, where they are smaller than the data's area.
@@ -105,7 +113,9 @@ std::vector<Legends::Link> Legends::show(const PictureLayout& layout) const {
         const Panel& panel = panels_[index];
         const PictureLayout::Panel& place = layout.panels[index];
         Area frame = place.data;
-        if (layout.has_axes && axis_titles_ && panel.view) {
+        if (!panel.charts.empty()) {
+            show_array_charts(panel.charts, place.data);
+        } else if (layout.has_axes && axis_titles_ && panel.view) {
             frame = frame_of(*panel.view);
             show_axes(
                 *panel.view, *axis_titles_,
@@ -124,9 +134,10 @@ std::vector<Legends::Link> Legends::show(const PictureLayout& layout) const {
         Area header = place.header;
         header.top += top - place.data.top;
         header.bottom += top - place.data.top;
+        const std::string& usual = layout.panels.size() > 1 ? panel.title : caption_;
         const std::vector<Area> tags =
             show_header(header, (frame.left + frame.right) / 2,
-                        layout.panels.size() > 1 ? panel.title : caption_, panel.tags);
+                        place.title.empty() ? usual : place.title, panel.tags);
         for (std::size_t tag = 0; tag < tags.size(); ++tag) {
             if (const std::optional<Bounds>& where = panel.tags[tag].place) {
                 links.push_back({tags[tag], index, *where});
@@ -144,8 +155,8 @@ std::vector<Legends::Link> Legends::show(const PictureLayout& layout) const {
     if (!layout.caption.is_empty()) {
         show_header(layout.caption, (all_frames.left + all_frames.right) / 2, caption_, {});
     }
-    for (std::size_t curve = 0; curve < std::min(curves_.size(), layout.plots.size()); ++curve) {
-        show_curve(curves_[curve], layout.plots[curve]);
+    for (std::size_t plot = 0; plot < std::min(plots_.size(), layout.plots.size()); ++plot) {
+        show_plot(plots_[plot], layout.plots[plot]);
     }
     show_errors(layout.errors);
     return links;

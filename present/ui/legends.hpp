@@ -2,6 +2,7 @@
 #pragma once
 
 #include "present/layers/listed_layer.hpp"
+#include "present/ui/array_charts.hpp"
 #include "present/ui/controls.hpp"
 #include "present/ui/panel_view.hpp"
 #include "present/ui/tags.hpp"
@@ -38,6 +39,7 @@ private:
         std::string title;
         std::vector<Bar> bars;
         std::vector<Tag> tags;
+        std::vector<ChartedLayer> charts;
         std::optional<PanelView> view;
     };
 
@@ -48,17 +50,16 @@ private:
 
     std::vector<Panel> panels_;
     std::vector<Bar> shared_bars_;
-    std::vector<Curve> curves_;
+    std::vector<Plot> plots_;
     std::vector<std::string> errors_;
     std::string caption_;
+    /// Whether the program has given the first panel one.
+    bool has_title_ = false;
     /// Unset with no axes.
     std::optional<std::array<std::string, 3>> axis_titles_;
 };
 
 /// Why layers were left out or their shaders did not reload, a line at a time.
 std::vector<std::string> error_lines_of(const Layers& layers, const std::vector<Report>& reports);
-
-/// Call it inside a frame of a Ui.
-void show_curve(const Curve& curve, const Area& area);
 
 } // namespace transom::present

@@ -110,70 +110,30 @@ void Viewer::set_camera(const CameraOptions& options) {
     state_->core->shared().parameters_changed.raise();
 }
 
+void Viewer::link_panels(const std::vector<std::vector<int>>& groups) {
+    const base::FloatGuard guard;
+    State::shared_of(state_).viewports.link(groups);
+    state_->core->shared().parameters_changed.raise();
+}
+
+void Viewer::arrange_panels(const PanelOptions& options) {
+    const base::FloatGuard guard;
+    const present::Arrangement arrangement = present::checked_arrangement(options);
+    State::shared_of(state_).viewports.furnish(
+        [&](present::Furnishing& furnishing) { furnishing.arrangement = arrangement; });
+    state_->core->shared().parameters_changed.raise();
+}
+
 void Viewer::adopt_camera(const Camera& camera, int panel) {
     const base::FloatGuard guard;
     State::shared_of(state_).viewports.set_camera(camera, panel);
     state_->core->shared().parameters_changed.raise();
 }
 
-std::shared_ptr<present::Control> Viewer::make_slider(const std::string& name, double value,
-                                                      double min, double max, bool whole,
-                                                      double lowest, double highest) {
-    const base::FloatGuard guard;
-    // Doubles count exactly up to 2^53.
-    const double limit = whole ? 0x1p53 : 1e300;
-    if (!(min < max && min >= std::max(lowest, -limit) && max <= std::min(highest, limit) &&
-          value >= min && value <= max) ||
-        (whole && (min != std::floor(min) || max != std::floor(max)))) {
-        throw Error(fmt::format("slider \"{}\": it has {} between {} and {}; give ends in order, "
-                                "with the value between them, that {} can hold",
-                                name, value, min, max,
-                                whole ? "an integer of the value's type" : "the value's type"));
-    }
-    using Kind = present::Control::Kind;
-    return State::shared_of(state_).controls->find_or_add(whole ? Kind::whole_slider : Kind::slider,
-                                                          name, {value}, min, max);
-}
-
-Widget<bool> Viewer::checkbox(const std::string& name, bool value) {
-    return Widget<bool>(State::shared_of(state_).controls->find_or_add(
-        present::Control::Kind::checkbox, name, {value ? 1.0 : 0.0}, 0, 1));
-}
-
-ColorWidget Viewer::color(const std::string& name, const std::array<float, 3>& value) {
-    const base::FloatGuard guard;
-    return ColorWidget(State::shared_of(state_).controls->find_or_add(
-        present::Control::Kind::color, name, {value[0], value[1], value[2]}, 0, 1));
-}
-
-Button Viewer::button(const std::string& name) {
-    return Button(State::shared_of(state_).controls->find_or_add(present::Control::Kind::button,
-                                                                 name, {}, 0, 1));
-}
-
 void Viewer::set_caption(const std::string& text) {
     const base::FloatGuard guard;
     present::SharedState& shared = State::shared_of(state_);
     shared.controls->set_caption(shared.subscription.current_frame(), text);
-}
-
-void Viewer::plot(const std::string& name, double value) {
-    const base::FloatGuard guard;
-    State::shared_of(state_).controls->plot(name, value);
-}
-
-void Viewer::plot(const std::string& name, const void* value, Scalar scalar, Stream stream) {
-    const base::FloatGuard guard;
-    present::SharedState& shared = State::shared_of(state_);
-    if (value == nullptr || present::size_of(scalar) == 0) {
-        throw Error(fmt::format("plot \"{}\": give a pointer to one number", name));
-    }
-    shared.controls->add_curve(name);
-    const auto receive = [&controls = *shared.controls, name, scalar](std::uint64_t bits) {
-        const Layout number = detail::numbers(present::size_of(scalar), scalar, 1);
-        controls.plot(name, static_cast<double>(present::read_numbers(number, &bits)[0]));
-    };
-    shared.subscription.fetch(stream, value, present::size_of(scalar), receive);
 }
 
 Mouse Viewer::mouse() const {

@@ -47,6 +47,8 @@ public:
         draw(Lines{.positions = positions, .color = values});
         draw(Mesh{.positions = positions, .indices = array<int>({100, 3}), .color = values});
         draw(Arrows{.vectors = positions, .positions = positions});
+        draw(Curve{.values = values});
+        draw(Histogram{.values = values});
     }
 
     /// Each takes seconds to validate, so the other types get only the mode with the most reads.
@@ -68,6 +70,8 @@ public:
         draw(Image{.pixels = texture<float>({64, 64}), .depth = field});
         draw(Image{.pixels = texture<vec4>({1024, 1024})});
         draw(Image{.pixels = array<vec3>({1024, 1024}), .tone_map = ToneMap::reinhard});
+        draw(Image{.pixels = array<float>({4, 3, 64, 64})});
+        draw(Image{.pixels = array<float>({16, 512, 512}), .channels = Channels::none});
         draw(Image{.pixels = field, .range = {.scale = Scale::logarithmic}});
         draw(Image{.pixels = field, .range = {.max_percentile = 99}});
         draw(Image{.pixels = texture<float>({64, 64}), .range = {.max_percentile = 99}});

@@ -8,15 +8,19 @@ target_link_libraries(redraw_tests PRIVATE
     transom_private_headers transom_headers GTest::gtest_main)
 
 # Nor have the cameras' arithmetic and the labels' wording.
-set(logic camera/clicks.cpp camera/controller.cpp camera/picture_layout.cpp
+set(logic camera/arrangement.cpp camera/clicks.cpp camera/controller.cpp
+    camera/panel_cameras.cpp camera/picture_layout.cpp
     camera/view_matrices.cpp camera/viewports.cpp ui/axis_labels.cpp ui/captions.cpp
-    ui/controls.cpp ui/tags.cpp)
+    layers/curve_bucket.cpp targets/browser/link.cpp ui/control.cpp ui/controls.cpp
+    ui/curve_history.cpp ui/line_editor.cpp ui/plots.cpp ui/tags.cpp ui/typing.cpp)
 list(TRANSFORM logic PREPEND ${PROJECT_SOURCE_DIR}/present/)
 add_executable(view_tests
-    camera/picture_layout_test.cpp camera/viewports_test.cpp ui/labels_test.cpp ${logic})
+    camera/links_test.cpp
+    camera/picture_layout_test.cpp camera/viewports_test.cpp targets/browser/link_test.cpp
+    ui/labels_test.cpp ui/plots_test.cpp ui/typing_test.cpp ${logic})
 set_target_properties(view_tests PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(view_tests PRIVATE transom_private_headers transom::interop
-    transom_deps::fmt transom_deps::glm transom_deps::vulkan GTest::gtest_main)
+    transom_deps::boost transom_deps::fmt transom_deps::glm transom_deps::vulkan GTest::gtest_main)
 
 # Neither has a thread.
 if(NOT TRANSOM_SANITIZE MATCHES thread)
@@ -47,7 +51,8 @@ add_executable(window_tests
     targets/window/display_loss_test.cpp targets/window/xlib_test.cpp ../support/desktop.cpp
     targets/window/mock_compositor.cpp targets/window/readback_test.cpp viewer/steering_test.cpp
     targets/window/swapchain_test.cpp targets/window/wayland_test.cpp ui/widgets_test.cpp
-    targets/window/window_system_test.cpp targets/window/window_test.cpp targets/window/x_proxy.cpp)
+    targets/window/window_system_test.cpp targets/window/window_test.cpp targets/window/x_proxy.cpp
+    ui/fields_test.cpp)
 # Xlib's macros suit nobody else.
 set_source_files_properties(targets/window/xlib_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(window_tests PRIVATE

@@ -47,6 +47,7 @@ struct OpenOptions {
 OpenOptions open_options_from(OptionReader& read);
 RecordOptions record_options_from(OptionReader& read);
 CameraOptions camera_options_from(OptionReader& read);
+PanelOptions panel_options_from(OptionReader& read);
 Camera camera_from(OptionReader& read);
 Layout layout_from(OptionReader& read);
 ShaderSource source_from(OptionReader& read);
@@ -61,5 +62,6 @@ void bind_dlpack(nb::module_& module);
 void bind_layers(nb::module_& module);
 void bind_log(nb::module_& module);
 void bind_viewer(nb::module_& module);
+void bind_channel(nb::module_& module);
 
 } // namespace transom::python

@@ -17,6 +17,31 @@ ViewerHandle open_viewer(Handle<Bridge>& bridge, const nb::dict& given) {
     return ViewerHandle(Viewer(*bridge, options));
 }
 
+/// Each value is a curve's name and a number, or its name and an address, a scalar and a stream.
+double plot(ViewerHandle& viewer, const std::string& name, const nb::list& given,
+            std::optional<double> step) {
+    std::vector<PlotValue> values;
+    values.reserve(given.size());
+    bool can_wait = false;
+    for (const nb::handle each : given) {
+        auto curve = nb::cast<std::string>(each[0]);
+        if (nb::len(each) == 2) {
+            values.emplace_back(std::move(curve), nb::cast<double>(each[1]));
+        } else {
+            values.emplace_back(std::move(curve),
+                                reinterpret_cast<const void*>(nb::cast<std::uintptr_t>(each[1])),
+                                static_cast<Scalar>(nb::cast<int>(each[2])),
+                                stream_from(nb::cast<StreamTuple>(each[3])));
+            can_wait = true;
+        }
+    }
+    std::optional<GilRelease> released;
+    if (can_wait) {
+        released.emplace();
+    }
+    return viewer->plot(name, values, step);
+}
+
 nb::tuple capture(ViewerHandle& viewer, int width, int height) {
     Picture picture;
     {
@@ -53,6 +78,12 @@ nb::tuple mouse_fields(const Mouse& mouse) {
            : nb::none());
 }
 
+template <class T>
+Handle<Widget<T>> make_slider(ViewerHandle& viewer, const std::string& name, T value, double min,
+                              double max, bool log) {
+    return Handle(viewer->slider(name, value, min, max, log ? Scale::logarithmic : Scale::linear));
+}
+
 template <class Control>
 void bind_widget(nb::module_& module, const char* name) {
     nb::class_<Handle<Control>>(module, name)
@@ -65,6 +96,8 @@ void bind_handles(nb::module_& module) {
     bind_widget<Widget<std::int64_t>>(module, "IntegerSlider");
     bind_widget<Widget<bool>>(module, "Checkbox");
     bind_widget<ColorWidget>(module, "Color");
+    bind_widget<ChoiceWidget>(module, "Choice");
+    bind_widget<TextWidget>(module, "Entry");
     nb::class_<Handle<Button>>(module, "Button").def("pressed", method(&Button::pressed));
     nb::class_<Handle<Recording>>(module, "Recording")
         .def("add_frame", method(&Recording::add_frame), WithoutGil())
@@ -112,12 +145,21 @@ void bind_viewer(nb::module_& module) {
                  viewer->set_camera(parse<camera_options_from>(options));
              })
         .def("adopt_camera", adopt_camera)
-        .def("slider", [](ViewerHandle& viewer, Name name, double value, double min,
-                          double max) { return Handle(viewer->slider(name, value, min, max)); })
-        .def("integer_slider",
-             [](ViewerHandle& viewer, Name name, std::int64_t value, double min, double max) {
-                 return Handle(viewer->slider(name, value, min, max));
+        .def("link_panels", method(&Viewer::link_panels))
+        .def("arrange_panels",
+             [](ViewerHandle& viewer, const nb::dict& options) {
+                 viewer->arrange_panels(parse<panel_options_from>(options));
              })
+        .def("slider", make_slider<double>)
+        .def("integer_slider", make_slider<std::int64_t>)
+        .def("choice",
+             [](ViewerHandle& viewer, Name name, const std::vector<std::string>& options) {
+                 return Handle(viewer->choice(name, options));
+             })
+        .def("entry", [](ViewerHandle& viewer, Name name,
+                         const std::string& value) { return Handle(viewer->entry(name, value)); })
+        .def("text", method(&Viewer::text))
+        .def("group", method(&Viewer::group))
         .def("checkbox", [](ViewerHandle& viewer, Name name,
                             bool value) { return Handle(viewer->checkbox(name, value)); })
         .def("color",
@@ -125,16 +167,7 @@ void bind_viewer(nb::module_& module) {
                  return Handle(viewer->color(name, value));
              })
         .def("button", [](ViewerHandle& viewer, Name name) { return Handle(viewer->button(name)); })
-        .def("plot",
-             [](ViewerHandle& viewer, Name name, double value) { viewer->plot(name, value); })
-        .def(
-            "plot_from",
-            [](ViewerHandle& viewer, Name name, std::uintptr_t value, int scalar,
-               StreamTuple stream) {
-                viewer->plot(name, reinterpret_cast<void*>(value), static_cast<Scalar>(scalar),
-                             stream_from(stream));
-            },
-            WithoutGil())
+        .def("plot", plot, nb::arg(), nb::arg(), nb::arg().none())
         .def("set_caption", method(&Viewer::set_caption))
         .def("mouse", [](ViewerHandle& viewer) { return mouse_fields(viewer->mouse()); })
         .def("clicked",

@@ -26,6 +26,8 @@ ViewerOptions viewer_options_from(OptionReader& read) {
     read("budget", options.budget);
     read("serve", options.serve);
     read("serve_address", options.serve_address);
+    read("serve_hosts", options.serve_hosts);
+    read("serve_frame_origins", options.serve_frame_origins);
     read("manual_events", options.manual_events);
     read("antialias", options.antialias);
     read("background", options.background);
@@ -59,6 +61,14 @@ CameraOptions camera_options_from(OptionReader& read) {
     read("mode", options.mode);
     read("span", options.span);
     read("left_drag", options.left_drag);
+    return options;
+}
+
+PanelOptions panel_options_from(OptionReader& read) {
+    PanelOptions options;
+    read("rows", options.rows);
+    read("columns", options.columns);
+    read("titles", options.titles);
     return options;
 }
 

@@ -15,6 +15,7 @@ from ._colormaps import AnyColormap
 from ._enums import Scale
 from ._grid_geometry import take_coordinates, take_grid_positions
 from ._layer_arrays import (
+    take_charted_values,
     take_field,
     take_grid,
     take_indices,
@@ -70,8 +71,12 @@ class LayerMethods:
         positions: Any = None,
         contours: Contours | None = None,
         transform: Any = None,
+        columns: int = 0,
     ) -> Layer:
         """(height, width), with or without an axis of 1, 3 or 4 channels, first or last.
+
+        (n, channels, height, width) and (n, height, width, channels) are a batch, which is drawn as
+        a grid with so many `columns`. So is (n, height, width), with `channels="none"`.
 
         Row 0 is on top. Colours run to 1 as floats and to 255 as integers. `region` is
         (x, y, width, height), and `depth` places each pixel among 3D layers. For a curvilinear
@@ -363,6 +368,35 @@ class LayerMethods:
         call = self._begin_layer_call(LayerMethods.cameras, locals())
         take_cameras(call)
         return self._end_layer_call(call)
+
+    def curve(
+        self,
+        name: str,
+        values: Any,
+        *,
+        range: Range | None = None,
+        scale: Scale = "linear",
+        panel: int = 0,
+    ) -> Layer:
+        """An array of shape (n,) over its indices. The curves of a panel share its axes."""
+        call = self._begin_layer_call(LayerMethods.curve, locals())
+        take_charted_values(call)
+        return self._viewer_state.update_layer(call)
+
+    def histogram(
+        self,
+        name: str,
+        values: Any,
+        *,
+        bins: int = 64,
+        range: Range | None = None,
+        scale: Scale = "linear",
+        panel: int = 0,
+    ) -> Layer:
+        """How the values of an array of any shape are spread, in up to 1024 bins."""
+        call = self._begin_layer_call(LayerMethods.histogram, locals())
+        take_charted_values(call)
+        return self._viewer_state.update_layer(call)
 
     def shader(
         self,

@@ -1,9 +1,11 @@
 """The viewer that users hold. Its state is in _viewer_state.py, and its layers' methods in
 _layer_methods.py."""
 
+import os
 import tempfile
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from types import TracebackType
 from typing import Any, overload
@@ -11,23 +13,24 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core, _log
+from . import _core, _log, _notebook
 from . import _enums as enums
 from ._arrays import Array
 from ._camera import Camera, camera_from_native, camera_to_native, coordinates_of
 from ._colormaps import Color, color_of
 from ._device_context import Stats
-from ._devices import HOST, parse_device, stream_handle
+from ._devices import parse_device, stream_handle
 from ._dtypes import type_of
 from ._enums import number_of
 from ._frames import Frame
 from ._layer_methods import LayerMethods
 from ._options import OptionForwarder
+from ._panels import groups_of, titles_of
+from ._plots import step_of, values_of
 from ._recording import AnyPath, Recording
-from ._tensor import describe
 from ._textures import Texture, checked_texture
 from ._viewer_state import ViewerState
-from ._widgets import Button, MakeControl, Mouse, Widget, mouse_from_native
+from ._widgets import Button, Mouse, Widget, mouse_from_native, options_of, text_of
 
 Vector = Sequence[float] | NDArray[Any]
 
@@ -69,6 +72,8 @@ class Viewer(LayerMethods):
         background: Color = "#181a1f",
         axes: bool = False,
         axis_labels: Sequence[str] = (),
+        serve_hosts: str = "",
+        serve_frame_origins: str = "",
     ) -> None:
         """`headless=None` opens a window where there is a display. Under "lockstep" every frame is
         drawn, and the program waits for that. `device` is needed only for `array` and `texture`.
@@ -79,6 +84,11 @@ class Viewer(LayerMethods):
         options["optional"] = bool(optional)
         # The state sets this key to the device's ordinal whenever it opens a context.
         del options["device"]
+        self._made_in_cell = _notebook.running_cell()
+        has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+        if self._made_in_cell and headless is None and serve is None and not has_display:
+            # The notebook shows it, so the lack of a window needs no remark.
+            options["headless"] = True
         self._viewer_state = ViewerState(options, None if device is None else parse_device(device))
         weakref.finalize(self, self._viewer_state.close)
 
@@ -129,22 +139,13 @@ class Viewer(LayerMethods):
         context = self._viewer_state.fix_device(where, f"texture {name!r} was made there")
         return Texture(context.make_texture(name, *checked))
 
-    def plot(self, name: str, value: Any) -> None:
-        """Appends one number to a live curve. One on a GPU arrives when it has been computed."""
-        if isinstance(value, int | float | np.integer | np.floating):
-            self._viewer_state.plot(name, float(value))
-            return
-        number = describe(value)
-        if number.is_complex:
-            raise TypeError(f"plot {name!r}: the value is complex; give its abs() or its real part")
-        if number.count != 1 or not number.type.scalar:
-            raise ValueError(f"plot {name!r}: give one number, not an array of {number.shape}")
-        if number.device.backend != HOST:
-            self._viewer_state.context_for(number.device, number.stream or 0).plot(name, number)
-        elif number.type.name == "bfloat16":
-            self._viewer_state.plot(name, (number.as_numpy().astype("u4") << 16).view("f4").item())
-        else:
-            self._viewer_state.plot(name, float(number.as_numpy().item()))
+    def plot(self, name: str, value: Any, step: float | None = None) -> None:
+        """Appends a number to a live curve, or with {"train": a, "test": b} one to each of several.
+
+        A number on a GPU arrives when it has been computed. Without a `step`, calls are counted. A
+        curve whose step goes back forgets its values from there on.
+        """
+        self._viewer_state.plot(name, values_of(name, value), step_of(name, step))
 
     def set_caption(self, text: str) -> None:
         """A line above the picture. Set it inside its `frame`, or after its updates."""
@@ -155,31 +156,58 @@ class Viewer(LayerMethods):
         self._viewer_state.set_caption(text)
 
     @overload
-    def slider(self, name: str, value: int, min: int, max: int) -> Widget[int]: ...
+    def slider(
+        self, name: str, value: int, min: int, max: int, *, log: bool = False
+    ) -> Widget[int]: ...
     @overload
-    def slider(self, name: str, value: float, min: float, max: float) -> Widget[float]: ...
-    def slider(self, name: str, value: Any, min: float, max: float) -> Widget[Any]:
-        """Makes a slider, or finds the one of this name. If all three are ints, so is its value."""
+    def slider(
+        self, name: str, value: float, min: float, max: float, *, log: bool = False
+    ) -> Widget[float]: ...
+    def slider(
+        self, name: str, value: Any, min: float, max: float, *, log: bool = False
+    ) -> Widget[Any]:
+        """Makes a slider. If all three numbers are ints, so is its value.
+
+        Like the other widgets' methods, it defines a widget of this name again, and keeps its value
+        if that is still valid.
+        """
         if all(isinstance(each, int | np.integer) for each in (value, min, max)):
-            return self._widget(name, lambda viewer: viewer.integer_slider(name, value, min, max))
-        return self._widget(name, lambda viewer: viewer.slider(name, value, min, max))
+            return self._widget(name, "integer_slider", int(value), int(min), int(max), bool(log))
+        return self._widget(name, "slider", float(value), float(min), float(max), bool(log))
 
     def checkbox(self, name: str, value: bool = False) -> Widget[bool]:
-        """Makes a checkbox, or finds the one of this name."""
-        return self._widget(name, lambda viewer: viewer.checkbox(name, bool(value)))
+        """Makes a checkbox."""
+        return self._widget(name, "checkbox", bool(value))
 
     def color(self, name: str, value: Sequence[float]) -> Widget[tuple[float, float, float]]:
-        """Makes a picker of (r, g, b) from 0 to 1, or finds the one of this name."""
-        return self._widget(name, lambda viewer: viewer.color(name, value))
+        """Makes a picker of (r, g, b) from 0 to 1."""
+        return self._widget(name, "color", tuple(map(float, value)))
 
     def button(self, name: str) -> Button:
-        """Makes a button, or finds the one of this name."""
-        return self._viewer_state.widgets.find_or_add(
-            name, Button, self._native, lambda v: v.button(name)
-        )
+        """Makes a button."""
+        return self._viewer_state.widgets.define_button(self._native, name)
 
-    def _widget(self, name: str, make: MakeControl) -> Widget[Any]:
-        return self._viewer_state.widgets.find_or_add(name, Widget[Any], self._native, make)
+    def choice(self, name: str, options: Iterable[str]) -> Widget[str]:
+        """Makes a list to choose from. Its value is the chosen option, and at first the first."""
+        return self._widget(name, "choice", options_of(name, options))
+
+    def entry(self, name: str, value: str = "") -> Widget[str]:
+        """Makes a line for the user to type. Its value changes when they confirm it."""
+        return self._widget(name, "entry", text_of(f"entry {name!r}: the value", value))
+
+    def text(self, name: str, string: str) -> None:
+        """Shows a status among the widgets. Call it again to change it."""
+        self._widget(name, "text", text_of(f"text {name!r}: the status", string))
+
+    def group(self, name: str, *, open: bool = True) -> AbstractContextManager[None]:
+        """Puts this thread's widgets, until the `with` statement ends, under a heading that folds.
+
+        `open` is how the heading starts. An empty name takes the widgets out of their groups.
+        """
+        return self._viewer_state.widgets.group(self._native, name, bool(open))
+
+    def _widget(self, name: str, method: str, *arguments: Any) -> Widget[Any]:
+        return self._viewer_state.widgets.define(self._native, name, method, *arguments)
 
     def mouse(self) -> Mouse:
         """The cursor, its buttons, and the element that it rests on."""
@@ -227,6 +255,25 @@ class Viewer(LayerMethods):
                 options[key] = coordinates_of(key, options[key])
         if any(option is not None for key, option in options.items() if key != "panel"):
             self._viewer_state.set_camera(lambda viewer: viewer.set_camera(options))
+
+    def link_panels(self, *groups: int | Sequence[int]) -> None:
+        """Gives panels one camera: `link_panels(0, 1)`, or `link_panels([0, 1], [2, 3])`.
+
+        In 2D, images with no box are matched by their outlines, whatever their resolutions. Each
+        call replaces all earlier links, so one with no panels unlinks.
+        """
+        checked = groups_of(groups)
+        self._viewer_state.set_panels("links", lambda viewer: viewer.link_panels(checked))
+
+    def arrange_panels(
+        self, *, rows: int = 0, columns: int = 0, titles: Sequence[str] = ()
+    ) -> None:
+        """Lays the panels out row by row. Zero is as many rows or columns as they need.
+
+        A title stands for the name of the panel's first layer. Each call replaces all three.
+        """
+        options = {"rows": rows, "columns": columns, "titles": titles_of(titles)}
+        self._viewer_state.set_panels("arrangement", lambda viewer: viewer.arrange_panels(options))
 
     def capture(self, width: int = 0, height: int = 0) -> NDArray[np.uint8]:
         """The last frame as (height, width, 4) bytes. A side of zero follows the viewer's."""
@@ -322,8 +369,13 @@ class Viewer(LayerMethods):
     ) -> None:
         self.close()
 
+    def _ipython_display_(self) -> None:
+        if not _notebook.show_live(self, self._made_in_cell):
+            # IPython then goes on to `_repr_png_`.
+            raise NotImplementedError
+
     def _repr_png_(self) -> bytes | None:
-        """How a notebook shows it."""
+        """How a notebook shows it where it cannot be live."""
         if self._viewer_state.context.is_off:
             return None
         with tempfile.TemporaryDirectory() as folder:

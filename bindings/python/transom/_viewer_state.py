@@ -23,6 +23,8 @@ from ._enums import Transport, number_of
 from ._layer_call import LayerCall, Readings
 from ._layers import Layer, LayerList
 from ._options import Options
+from ._plots import PlotValues
+from ._tensor import Tensor
 from ._transaction import Transaction
 from ._widgets import WidgetList
 
@@ -45,8 +47,9 @@ class ViewerState:
         self._fixed_because = ""
         self._per_thread = threading.local()
         # Calls to repeat after a migration.
+        self._panel_calls: dict[str, Callable[[_core.Viewer], None]] = {}
         self._camera_calls: deque[Callable[[_core.Viewer], None]] = deque(maxlen=64)
-        self._plot_calls: deque[tuple[str, float]] = deque(maxlen=1 << 16)
+        self._plot_calls: deque[tuple[str, PlotValues, float]] = deque(maxlen=1 << 16)
         if device is not None:
             self.fix_device(device, "it was made with that device")
 
@@ -113,16 +116,26 @@ class ViewerState:
             return self.is_open()
         return self.context.wants_frame()
 
+    def set_panels(self, what: str, call: Callable[[_core.Viewer], None]) -> None:
+        """Makes a native call now. The last one for each `what` is repeated after a migration."""
+        with self._prevent_migration():
+            call(self.context.viewer)
+            self._panel_calls[what] = call
+
     def set_camera(self, call: Callable[[_core.Viewer], None]) -> None:
         """Makes a native call that sets a camera, now and again after a migration."""
         call(self.context.viewer)
         if not self._fixed_because:
             self._camera_calls.append(call)
 
-    def plot(self, name: str, value: float) -> None:
-        self.context.viewer.plot(name, value)
+    def plot(self, name: str, values: PlotValues, step: float | None) -> None:
+        for _, value in values:
+            if isinstance(value, Tensor):
+                self.context_for(value.device, value.stream or 0)
+        step = self.context.plot(name, values, step)
         if not self._fixed_because:
-            self._plot_calls.append((name, value))
+            # With the step that it got, as the oldest calls may be gone before these are repeated.
+            self._plot_calls.append((name, values, step))
 
     def set_caption(self, text: str) -> None:
         """Inside a frame it is that frame's, and so waits until that is about to be published."""
@@ -139,6 +152,15 @@ class ViewerState:
     def pause(self, paused: bool) -> None:
         self.context.viewer.pause(paused)
         self._is_paused_by_program = paused
+
+    def open_channel(self) -> _core.Channel | None:
+        """None once the viewer has closed. A migration closes the channel, but not the viewer."""
+        channel = _core.open_channel(self.context.viewer)
+        # A paused update may hold the lock, but closing has ended any pause.
+        if not channel.is_open():
+            with self._lock:
+                channel = _core.open_channel(self.context.viewer)
+        return channel if channel.is_open() else None
 
     def is_open(self) -> bool:
         return self._context.viewer.is_open() if self._context else not self._is_closed
@@ -203,10 +225,12 @@ class ViewerState:
         context = self._open(device, stream)
         self._layers.migrate(old, context, stream)
         self.widgets.migrate(context.viewer)
+        for call in self._panel_calls.values():
+            call(context.viewer)
         while self._camera_calls:
             self._camera_calls.popleft()(context.viewer)
         while self._plot_calls:
-            context.viewer.plot(*self._plot_calls.popleft())
+            context.plot(*self._plot_calls.popleft())
         context.viewer.set_caption(self._caption)
         context.viewer.pause(was_paused)
         return context

@@ -101,8 +101,15 @@ enum {
     TRANSOM_LOCATION_FACES = 2
 };
 
+/// Which axis of an image has its channels. In a batch, the first is the one after the pictures'.
+/// With none, three axes are a batch of pictures of one channel.
 typedef int32_t transom_channels;
-enum { TRANSOM_CHANNELS_AUTOMATIC = 0, TRANSOM_CHANNELS_LAST = 1, TRANSOM_CHANNELS_FIRST = 2 };
+enum {
+    TRANSOM_CHANNELS_AUTOMATIC = 0,
+    TRANSOM_CHANNELS_LAST = 1,
+    TRANSOM_CHANNELS_FIRST = 2,
+    TRANSOM_CHANNELS_NONE = 3
+};
 
 typedef int32_t transom_tone_map;
 enum { TRANSOM_TONE_MAP_NONE = 0, TRANSOM_TONE_MAP_REINHARD = 1, TRANSOM_TONE_MAP_ACES = 2 };
@@ -111,7 +118,8 @@ enum { TRANSOM_TONE_MAP_NONE = 0, TRANSOM_TONE_MAP_REINHARD = 1, TRANSOM_TONE_MA
 typedef struct transom_image {
     uint64_t struct_size;
     /// `{height, width}` of scalars or of 3- or 4-vectors; scalars with an axis of 1, 3 or 4
-    /// channels; or a texture.
+    /// channels; or a texture. With one more axis in front it is a batch of up to 65,536 pictures,
+    /// which are drawn as a grid on one colour scale.
     const transom_array* pixels;
     const char* name;
     int32_t panel;
@@ -155,6 +163,8 @@ typedef struct transom_image {
     uint64_t contour_count;
     const transom_array* transform;
     const double* transform_matrix;
+    /// Of a batch's grid. Zero: about as many as it has rows.
+    int64_t columns;
 } transom_image;
 
 /// A lit height field. The range scales the relief as well as the colours.
@@ -537,6 +547,34 @@ typedef struct transom_cameras {
     const transom_plane* clip;
 } transom_cameras;
 
+/// An array with one axis as a curve over its indices. The range is that of the vertical axis.
+typedef struct transom_curve {
+    uint64_t struct_size;
+    const transom_array* values;
+    const char* name;
+    int32_t panel;
+    transom_scale range_scale;
+    const double* range_min;
+    const double* range_max;
+    const double* range_min_percentile;
+    const double* range_max_percentile;
+} transom_curve;
+
+/// How the values of an array of any shape are spread over the range.
+typedef struct transom_histogram {
+    uint64_t struct_size;
+    const transom_array* values;
+    const char* name;
+    int32_t panel;
+    transom_scale range_scale;
+    const double* range_min;
+    const double* range_max;
+    const double* range_min_percentile;
+    const double* range_max_percentile;
+    /// At most 1024. Zero: 64.
+    int64_t bins;
+} transom_histogram;
+
 /// Each adds a layer, in front of earlier ones where depth does not decide, and waits for its
 /// pipelines to be built. The viewer keeps the arrays alive. `layer` may be null.
 TRANSOM_C_API transom_status transom_viewer_add_image(transom_viewer* viewer,
@@ -569,6 +607,12 @@ TRANSOM_C_API transom_status transom_viewer_add_splats(transom_viewer* viewer,
 TRANSOM_C_API transom_status transom_viewer_add_cameras(transom_viewer* viewer,
                                                         const transom_cameras* cameras,
                                                         transom_layer** layer);
+TRANSOM_C_API transom_status transom_viewer_add_curve(transom_viewer* viewer,
+                                                      const transom_curve* curve,
+                                                      transom_layer** layer);
+TRANSOM_C_API transom_status transom_viewer_add_histogram(transom_viewer* viewer,
+                                                          const transom_histogram* histogram,
+                                                          transom_layer** layer);
 TRANSOM_C_API transom_status transom_viewer_add_shader(transom_viewer* viewer,
                                                        const transom_shader* shader,
                                                        transom_layer** layer);
@@ -597,6 +641,10 @@ TRANSOM_C_API transom_status transom_layer_set_splats(transom_layer* layer,
                                                       const transom_splats* splats);
 TRANSOM_C_API transom_status transom_layer_set_cameras(transom_layer* layer,
                                                        const transom_cameras* cameras);
+TRANSOM_C_API transom_status transom_layer_set_curve(transom_layer* layer,
+                                                     const transom_curve* curve);
+TRANSOM_C_API transom_status transom_layer_set_histogram(transom_layer* layer,
+                                                         const transom_histogram* histogram);
 TRANSOM_C_API transom_status transom_layer_set_shader(transom_layer* layer,
                                                       const transom_shader* shader);
 

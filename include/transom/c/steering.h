@@ -8,9 +8,9 @@
 extern "C" {
 #endif
 
-/// Each makes a widget in the control panel, or finds the one that has this name, which must be of
-/// the same kind and have the same ends. The handle never waits for the viewer, and keeps its last
-/// value once the viewer is gone.
+/// Each makes a widget in the control panel, or defines the one of this name again. That keeps its
+/// value if it is still valid, and older handles follow. A handle never waits for the viewer, and
+/// keeps its last value once the viewer is gone.
 TRANSOM_C_API transom_status transom_viewer_slider(transom_viewer* viewer, const char* name,
                                                    double value, double min, double max,
                                                    transom_widget** widget);
@@ -18,6 +18,14 @@ TRANSOM_C_API transom_status transom_viewer_slider(transom_viewer* viewer, const
 TRANSOM_C_API transom_status transom_viewer_integer_slider(transom_viewer* viewer, const char* name,
                                                            int64_t value, int64_t min, int64_t max,
                                                            transom_widget** widget);
+/// Logarithmic sliders. Their ends lie above zero.
+TRANSOM_C_API transom_status transom_viewer_log_slider(transom_viewer* viewer, const char* name,
+                                                       double value, double min, double max,
+                                                       transom_widget** widget);
+TRANSOM_C_API transom_status transom_viewer_integer_log_slider(transom_viewer* viewer,
+                                                               const char* name, int64_t value,
+                                                               int64_t min, int64_t max,
+                                                               transom_widget** widget);
 TRANSOM_C_API transom_status transom_viewer_checkbox(transom_viewer* viewer, const char* name,
                                                      transom_bool value, transom_widget** widget);
 /// `rgb` is three numbers from 0 to 1.
@@ -25,15 +33,36 @@ TRANSOM_C_API transom_status transom_viewer_color(transom_viewer* viewer, const 
                                                   const float* rgb, transom_widget** widget);
 TRANSOM_C_API transom_status transom_viewer_button(transom_viewer* viewer, const char* name,
                                                    transom_widget** widget);
+/// From 1 to 4,096 different options, of at most 256 bytes each. It starts at the first.
+TRANSOM_C_API transom_status transom_viewer_choice(transom_viewer* viewer, const char* name,
+                                                   const char* const* options, uint64_t count,
+                                                   transom_widget** widget);
+/// A line for the user to type, of at most 4,096 bytes. A null `value` is empty.
+TRANSOM_C_API transom_status transom_viewer_entry(transom_viewer* viewer, const char* name,
+                                                  const char* value, transom_widget** widget);
+/// Shows a status of at most 4,096 bytes among the widgets. Call it again to change it.
+TRANSOM_C_API transom_status transom_viewer_text(transom_viewer* viewer, const char* name,
+                                                 const char* text);
+/// Moves the widgets of these names under a heading that folds them away. `open` is how that
+/// starts. An empty `name` takes them out of their groups.
+TRANSOM_C_API transom_status transom_viewer_group(transom_viewer* viewer, const char* name,
+                                                  const char* const* widgets, uint64_t count,
+                                                  transom_bool open);
 /// The widget stays in the control panel.
 TRANSOM_C_API void transom_widget_destroy(transom_widget* widget);
 
-/// Of a slider, or of a checkbox as 0 or 1.
+/// Of a slider, of a checkbox as 0 or 1, or of a choice as its option's place from 0.
 TRANSOM_C_API transom_status transom_widget_get(const transom_widget* widget, double* value);
-/// A slider keeps it between its ends, and one of integers rounds it.
+/// Of a slider or a checkbox. A slider keeps it between its ends, and one of integers rounds it.
 TRANSOM_C_API transom_status transom_widget_set(transom_widget* widget, double value);
 TRANSOM_C_API transom_status transom_widget_get_color(const transom_widget* widget, float* rgb);
 TRANSOM_C_API transom_status transom_widget_set_color(transom_widget* widget, const float* rgb);
+/// An entry's text or a choice's option, written as `transom_layout_get_glsl` writes its own. A
+/// `capacity` of 4,097 holds any.
+TRANSOM_C_API transom_status transom_widget_get_text(const transom_widget* widget, char* text,
+                                                     uint64_t capacity, uint64_t* length);
+/// A choice takes only one of its options.
+TRANSOM_C_API transom_status transom_widget_set_text(transom_widget* widget, const char* text);
 /// Of a button: true once for each click.
 TRANSOM_C_API transom_status transom_widget_pressed(transom_widget* widget, transom_bool* pressed);
 
@@ -45,6 +74,27 @@ TRANSOM_C_API transom_status transom_viewer_plot(transom_viewer* viewer, const c
 TRANSOM_C_API transom_status transom_viewer_plot_device(transom_viewer* viewer, const char* name,
                                                         const void* value, transom_scalar scalar,
                                                         const transom_stream* stream);
+
+/// The next number of one of a plot's curves.
+typedef struct transom_plot_value {
+    uint64_t struct_size;
+    /// Null or empty: the curve that `transom_viewer_plot` appends to.
+    const char* curve;
+    double value;
+    /// Not null: a number in device memory counts in place of `value`. It needs `stream` and
+    /// `scalar`, and is read as `transom_viewer_plot_device` reads its own.
+    const void* address;
+    const transom_stream* stream;
+    /// A `transom_scalar`. It is wider so that no padding follows.
+    int64_t scalar;
+} transom_plot_value;
+
+/// Appends to a plot's curves, of which it has at most 16. A curve whose step goes back forgets its
+/// values from there on. A null `step` is the plot's last one, or the next if one of these curves
+/// has a value there.
+TRANSOM_C_API transom_status transom_viewer_plot_curves(transom_viewer* viewer, const char* name,
+                                                        const transom_plot_value* values,
+                                                        uint64_t count, const double* step);
 
 typedef struct transom_mouse {
     uint64_t struct_size;
@@ -80,7 +130,8 @@ TRANSOM_C_API transom_status transom_viewer_get_mouse(const transom_viewer* view
 TRANSOM_C_API transom_status transom_viewer_take_click(transom_viewer* viewer,
                                                        transom_mouse* click);
 /// A key is "a" to "z", "0" to "9", "f1" to "f12", "space", "enter", "escape", "tab",
-/// "backspace", "left", "right", "up", "down", "shift", "control" or "alt".
+/// "backspace", "delete", "home", "end", "left", "right", "up", "down", "shift", "control" or
+/// "alt".
 TRANSOM_C_API transom_status transom_viewer_key_down(const transom_viewer* viewer, const char* key,
                                                      transom_bool* down);
 /// True once for each press.
@@ -134,6 +185,29 @@ TRANSOM_C_API transom_status transom_viewer_set_camera(transom_viewer* viewer,
 /// Takes the pose and all intrinsics. The camera's picture is fitted into the panel.
 TRANSOM_C_API transom_status transom_viewer_adopt_camera(transom_viewer* viewer, int32_t panel,
                                                          const transom_camera* camera);
+
+/// `groups` has a number for each of the first `count` panels, of at most 16. Those with the same
+/// number share one camera, at first that of the lowest, and zero leaves a panel unlinked. It
+/// replaces all earlier links, so a count of zero unlinks.
+TRANSOM_C_API transom_status transom_viewer_link_panels(transom_viewer* viewer,
+                                                        const int32_t* groups, uint64_t count);
+
+/// Panels fill the rows from the top left, in the order of their numbers.
+typedef struct transom_panel_options {
+    uint64_t struct_size;
+    /// Zero: as many as the panels need. Each is at most 16, and so is their product. Panels that
+    /// do not fit get more rows.
+    int32_t rows;
+    int32_t columns;
+    /// For each panel from 0 on: at most 16, of 256 bytes each. Null or empty: the name of the
+    /// panel's first visible layer, if there are several panels.
+    const char* const* titles;
+    uint64_t title_count;
+} transom_panel_options;
+
+/// Replaces the panels' rows, columns and titles. Null goes back to the defaults.
+TRANSOM_C_API transom_status transom_viewer_arrange_panels(transom_viewer* viewer,
+                                                           const transom_panel_options* options);
 
 #ifdef __cplusplus
 }

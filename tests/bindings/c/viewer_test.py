@@ -36,6 +36,36 @@ class Steering(Case):
             self.refused(INVALID, r"within 2\^53", self.widget, "integer_slider", 0, *ends)
         self.widget("integer_slider", 0, -(2**53), 2**53)
 
+    def test_logarithmic_sliders(self):
+        for kind, kept in [("log_slider", 2.5), ("integer_log_slider", 3)]:
+            self.refused("FAILED", "above zero", self.widget, kind, 1, 0, 100)
+            widget = self.widget(kind, 1, 1, 100)
+            call("widget_set", widget, 2.5)
+            self.assertEqual(get("widget_get", widget), kept)
+
+    def test_choices_entries_texts_and_groups(self):
+        def texts(*each):
+            return (ctypes.c_char_p * len(each))(*each), len(each)
+
+        def text_of(widget):
+            room = ctypes.create_string_buffer(4097)
+            call("widget_get_text", widget, room, len(room), None)
+            return room.value.decode()
+
+        choice, entry = self.widget("choice", *texts(b"a", b"b")), self.widget("entry", None)
+        self.assertEqual((text_of(choice), text_of(entry)), ("a", ""))
+        call("widget_set_text", choice, "b")
+        call("widget_set_text", entry, "é" * 2048)
+        self.assertEqual((get("widget_get", choice), text_of(entry)), (1, "é" * 2048))
+        self.refused("FAILED", "no option", call, "widget_set_text", choice, "c")
+        self.refused(INVALID, "null", self.widget, "choice", *texts(b"a", None))
+        self.refused(INVALID, "an entry or a choice", text_of, self.widget("button"))
+
+        group = ("viewer_group", self.viewer, "all", *texts(b"entry", b"state"), 1)
+        self.refused("FAILED", 'no widget "state"', call, *group)
+        call("viewer_text", self.viewer, "state", "warming up")
+        call(*group)
+
     def test_colours_and_buttons(self):
         color, rgb = self.widget("color", floats(1, 0, 0)), floats(0, 0, 0)
         call("widget_set_color", color, floats(0.25, 0.5, 1))
@@ -58,6 +88,41 @@ class Steering(Case):
         self.assertTrue(picture() != before)
         untyped = viewer, "loss", value, constant("SCALAR_NONE"), struct("stream")
         self.refused(INVALID, "number's type", call, "viewer_plot_device", *untyped)
+
+    def test_curves_from_the_host_and_the_device_are_drawn_alike(self):
+        def picture(step, **last):
+            options = struct("viewer_options", width=400, height=300, headless="CHOICE_YES")
+            viewer = self.own("viewer", "viewer_create", self.bridge, options)
+            for at, test in ((None, {"value": 1}), (doubles(step), last)):
+                values = struct("plot_value", curve="a"), struct("plot_value", curve="b", **test)
+                call("viewer_plot_curves", viewer, "loss", (type(values[0]) * 2)(*values), 2, at)
+            info = get("picture_get_info", self.own("picture", "viewer_capture", viewer))
+            return ctypes.string_at(info.rgba, 400 * 300 * 4)
+
+        number = floats(2)
+        device = {"stream": struct("stream"), "scalar": constant("SCALAR_F32")}
+        expected = picture(50, value=2)
+        self.assertTrue(picture(50, address=ctypes.addressof(number), **device) == expected)
+        self.assertTrue(picture(70, value=2) != expected)
+        self.refused(INVALID, "address is null", picture, 50, **device)
+
+    def test_an_array_is_a_curve_or_a_histogram(self):
+        options = struct("viewer_options", width=400, height=300, headless="CHOICE_YES")
+        viewer = self.own("viewer", "viewer_create", self.bridge, options)
+
+        def picture():
+            info = get("picture_get_info", self.own("picture", "viewer_capture", viewer))
+            return ctypes.string_at(info.rgba, 400 * 300 * 4)
+
+        values, pictures = self.array([3], floats(1, 2, 4)), {picture()}
+        layer = self.own("layer", "viewer_add_curve", viewer, struct("curve", values=values))
+        pictures.add(picture())
+        for bins in (0, 64, 2):
+            call("layer_set_histogram", layer, struct("histogram", values=values, bins=bins))
+            pictures.add(picture())
+        self.assertEqual(len(pictures), 4)
+        wrapping = struct("histogram", values=values, bins=2**32 + 1)
+        self.refused(INVALID, "at most 1024", call, "layer_set_histogram", layer, wrapping)
 
     def test_input_is_idle_when_headless(self):
         mouse = get("viewer_get_mouse", self.viewer)

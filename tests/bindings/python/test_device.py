@@ -4,7 +4,7 @@ import ctypes
 import faulthandler
 import gc
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 import numpy as np
 import pytest
@@ -133,12 +133,40 @@ def test_the_copy_is_on_the_arrays_own_stream(gpu):
         np.testing.assert_array_equal(viewer.capture()[..., :3], RGB)
 
 
+def test_numbers_on_a_gpu_keep_their_steps_among_those_from_the_host(gpu):
+    def picture(move, hold):
+        numbers = [move(np.array(value, "f4")) for value in (5, 9, 7)]
+        with headless(400, 400, ui=True, device=gpu.name) as viewer:
+            viewer.plot("loss", {"a": numbers[0], "b": 1}, step=0)
+            viewer.capture()
+            with hold():
+                viewer.plot("loss", {"a": numbers[2], "b": numbers[0]}, step=10)
+                viewer.plot("loss", {"a": numbers[1]}, step=40)
+                viewer.plot("loss", {"a": 2, "b": numbers[2]}, step=30)
+            return viewer.capture()
+
+    np.testing.assert_array_equal(
+        picture(gpu.upload, gpu.held), picture(lambda array: array, nullcontext)
+    )
+
+
+def test_a_batch_takes_one_copy_on_the_device(gpu):
+    batch = noise(4, 3, 8, 6)
+    with headless() as on_cpu, headless(device=gpu.name) as viewer:
+        on_cpu.image("batch", batch[::2])
+        viewer.image("batch", gpu.upload(batch[::2]))
+        assert 0 < viewer.stats().bytes_copied <= batch.nbytes
+        np.testing.assert_array_equal(viewer.capture(), on_cpu.capture())
+
+
 def test_a_viewer_follows_its_first_gpu_array_with_all_that_it_had(gpu):
     def picture(move):
         with headless(400, 200, ui=True) as viewer:
             slider = viewer.slider("rate", 1.0, 0, 4)
             slider.value = 3
             viewer.set_camera(target=(4, 4, 0), span=30)
+            viewer.link_panels(0, 1)
+            viewer.arrange_panels(rows=2, titles=["truth"])
             viewer.image("target", RGB[::-1])
             viewer.plot("loss", 4)
             with viewer.frame():
@@ -152,6 +180,19 @@ def test_a_viewer_follows_its_first_gpu_array_with_all_that_it_had(gpu):
     device, moved = picture(gpu.upload)
     assert device == gpu.name
     np.testing.assert_array_equal(moved, picture(lambda array: array)[1])
+
+
+def test_widgets_move_to_the_gpu_as_they_were_last_defined(gpu):
+    with headless() as viewer:
+        viewer.checkbox("mode")
+        with viewer.group("all"):
+            mode, note = viewer.choice("mode", ["a", "b"]), viewer.entry("note")
+            viewer.text("state", "starting")
+            mode.value, note.value = "b", "typed"
+            viewer.image("picture", gpu.upload(RGB))
+        assert (viewer.device, mode.value, note.value) == (gpu.name, "b", "typed")
+        viewer.choice("mode", ["c"])
+        assert mode.value == "c"
 
 
 def test_the_page_keeps_its_address_when_the_viewer_moves(gpu):
