@@ -93,8 +93,8 @@ def height_of_wave(jpeg: bytes) -> float:
 
 def time_drag(client: Client, step: float) -> float:
     """Pans the moving wave, and waits until a picture has it elsewhere. In milliseconds."""
-    *_, before = client.pictures(0.4)
-    height = height_of_wave(before)
+    list(client.pictures(0.4))
+    height = height_of_wave(next(client.pictures(10)))
     start = time.monotonic()
     client.send(MOVE, 0, 0.6, 0.5)
     client.send(PRESS, MIDDLE_BUTTON)
@@ -109,7 +109,9 @@ def measure(
     url: str, flags: argparse.Namespace, gives_times: bool
 ) -> tuple[float, float, list[float]]:
     client = Client(url, flags, gives_times)
-    list(client.pictures(1.5))
+    # The first hovering builds a pipeline.
+    client.send(MOVE, 0, 0.6, 0.02)
+    list(client.pictures(2))
     start = time.monotonic()
     sizes = [len(each) for each in client.pictures(3)]
     rate = len(sizes) / (time.monotonic() - start)
@@ -124,7 +126,8 @@ def main() -> None:
     parser.add_argument("--mbits", type=float, default=10, help="each way, in a second")
     parser.add_argument("--round-trip", type=float, default=50, help="in milliseconds")
     flags = parser.parse_args()
-    command = [flags.program, "--serve", "0", "--budget", "1"]
+    # Otherwise the sample takes thousands of steps a second, on the cores that a CPU driver needs.
+    command = [flags.program, "--serve", "0", "--pacing", "lockstep"]
     environment = {"OMP_WAIT_POLICY": "passive"} | os.environ
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as wave:
         try:
