@@ -30,9 +30,11 @@ def listen(kernel: Any, widget_id: str, hear: Callable[[list[Any]], None]) -> bo
         def handle(stream: Any, identity: Any, request: dict[str, Any]) -> Any:
             batch = request["content"].get("transom", {})
             listener = _listeners.get(batch.get("widget"))
-            if own := listener and listener():
-                own(batch["items"])
-            return usual(stream, identity, request)
+            if not (own := listener and listener()):
+                return usual(stream, identity, request)
+            own(batch["items"])
+            reply = {"status": "ok", "comms": {}, "transom": True}
+            return kernel.session.send(stream, "comm_info_reply", reply, request, identity)
 
         handlers[_REQUEST], _is_installed = handle, True
     return True

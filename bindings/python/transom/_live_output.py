@@ -31,6 +31,8 @@ _FIRST_PIECE, _NEXT_PIECE, _LAST_PIECE = 1, 2, 3
 _SHORTEST_PAUSE = 0.2
 _PATIENCE = 1.0
 _BETWEEN_STILLS = 5.0
+#: A view that is in sight sends something every four seconds.
+_LONGEST_SILENCE = 15.0
 
 
 def _encode(kind: int, code: int = 0, x: float = 0, y: float = 0) -> bytes:
@@ -60,6 +62,7 @@ class LiveOutput:
         self._unshown: deque[int] = deque()
         self._is_always_heard = False
         self._heard_at = self._acknowledged_at = self._still_at = time.monotonic()
+        self._stills = 0
         self._pieces: list[bytes] = []
         #: The newest picture, if the still one is older.
         self._newest: bytes | None = None
@@ -111,11 +114,14 @@ class LiveOutput:
         """Only HTML can have the class by which a live view hides it."""
         kind = "image/png" if picture.startswith(b"\x89PNG") else "image/jpeg"
         data = base64.b64encode(picture).decode()
-        tag = f'<img class="{self._still_class}" alt="The viewer" src="data:{kind};base64,{data}">'
+        classes = f"{self._still_class} transom-number-{self._stills}"
+        tag = f'<img class="{classes}" alt="The viewer" src="data:{kind};base64,{data}">'
         return {"text/html": tag, kind: data, "text/plain": "<transom.Viewer>"}
 
     def _show_still(self, picture: bytes) -> None:
+        self._stills += 1
         self._still.update(self._bundle_of(picture), raw=True)
+        self._widget.send({"still": self._stills})
         self._still_at = time.monotonic()
 
     def _reconnect(self) -> None:
@@ -142,12 +148,12 @@ class LiveOutput:
             self._is_always_heard = threading.current_thread() is not threading.main_thread()
             self._heard_at = time.monotonic()
             for item in () if self._has_ended else items:
-                if "hello" in item:
+                if "hello" in item or not self._channel:
                     self._reconnect()
-                elif "shown" in item:
+                if "shown" in item:
                     self._acknowledge(item["shown"], item["seconds"])
-                elif self._channel and item["input"][0] in _INPUT and None not in item["input"]:
-                    self._channel.send(_encode(*item["input"]))
+                elif self._channel and (given := item.get("input")) and given[0] in _INPUT:
+                    self._channel.send(_encode(*(number or 0 for number in given)))
 
     def _pass_on(self, message: bytes) -> None:
         if not self._has_title:
@@ -166,9 +172,16 @@ class LiveOutput:
             if message[0] == _LAST_PIECE:
                 self._newest = b"".join(self._pieces)
 
-    def _keep_going(self) -> None:
+    def _keep_going(self, is_paused: bool) -> None:
         now = time.monotonic()
         silence = now - self._heard_at
+        # With no channel the viewer has no user, so a pause from its panel comes to an end.
+        is_left = silence > _LONGEST_SILENCE and (self._is_always_heard or is_paused)
+        if is_left and self._channel:
+            self._channel.close()
+            self._channel = None
+        elif not is_left and not self._channel:
+            self._reconnect()
         is_due = now - self._acknowledged_at >= max(_SHORTEST_PAUSE, silence / 100)
         if self._unshown and not self._is_always_heard and silence > _PATIENCE and is_due:
             self._acknowledge(self._last_number, None)
@@ -176,17 +189,27 @@ class LiveOutput:
             self._show_still(self._newest)
             self._newest = None
 
+    def _take_turn(self) -> bool:
+        """False once the viewer has closed."""
+        channel = self._channel
+        message = channel.receive(_SHORTEST_PAUSE / 2) if channel else None
+        if not channel:
+            time.sleep(_SHORTEST_PAUSE)
+        with self._lock:
+            if self._has_ended or not (state := self._state()):
+                return False
+            if channel and channel is self._channel and message:
+                self._pass_on(message)
+            elif channel and channel is self._channel and not channel.is_open():
+                # The viewer has closed, or has moved to a GPU.
+                self._reconnect()
+            if not self._channel and state.has_closed():
+                return False
+            self._keep_going(state.context.viewer.is_paused())
+        return True
+
     def _run(self) -> None:
         with contextlib.suppress(_core.Error):
-            while (channel := self._channel) and not self._has_ended:
-                message = channel.receive(_SHORTEST_PAUSE / 2)
-                with self._lock:
-                    if self._has_ended or channel is not self._channel:
-                        continue
-                    if message:
-                        self._pass_on(message)
-                    elif not channel.is_open():
-                        # The viewer has closed, or has moved to a GPU.
-                        self._reconnect()
-                    self._keep_going()
+            while self._take_turn():
+                pass
         self.end()

@@ -34,6 +34,8 @@ class _Shown:
 
 
 _shown: list[_Shown] = []
+#: By cell and port: which run of the cell made a viewer that serves there.
+_serving: dict[tuple[str, int], tuple[int, "weakref.ref[Viewer]"]] = {}
 
 
 def _shell() -> Any:
@@ -49,6 +51,16 @@ def running_cell() -> str | None:
         return None
     request = shell.get_parent() or {}
     return str(request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code"))
+
+
+def take_port(viewer: "Viewer", cell: str, port: int) -> None:
+    """An earlier run's viewer lives until its variable is given this one, which may be too late."""
+    run = _shell().execution_count
+    if (known := _serving.get((cell, port))) and known[0] != run and (earlier := known[1]()):
+        # It has no state if making it failed.
+        with contextlib.suppress(AttributeError):
+            earlier.close()
+    _serving[cell, port] = run, weakref.ref(viewer)
 
 
 def show_live(viewer: "Viewer", made_in: str | None) -> bool:

@@ -89,6 +89,8 @@ class Viewer(LayerMethods):
         if self._made_in_cell and headless is None and serve is None and not has_display:
             # The notebook shows it, so the lack of a window needs no remark.
             options["headless"] = True
+        if self._made_in_cell and serve:
+            _notebook.take_port(self, self._made_in_cell, serve)
         self._viewer_state = ViewerState(options, None if device is None else parse_device(device))
         weakref.finalize(self, self._viewer_state.close)
 

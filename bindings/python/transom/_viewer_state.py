@@ -155,12 +155,15 @@ class ViewerState:
 
     def open_channel(self) -> _core.Channel | None:
         """None once the viewer has closed. A migration closes the channel, but not the viewer."""
-        channel = _core.open_channel(self.context.viewer)
+        return None if self.has_closed() else _core.open_channel(self.context.viewer)
+
+    def has_closed(self) -> bool:
+        """Unlike `is_open`, it waits for another thread's migration."""
+        if self.is_open():
+            return False
         # A paused update may hold the lock, but closing has ended any pause.
-        if not channel.is_open():
-            with self._lock:
-                channel = _core.open_channel(self.context.viewer)
-        return channel if channel.is_open() else None
+        with self._lock:
+            return not self.is_open()
 
     def is_open(self) -> bool:
         return self._context.viewer.is_open() if self._context else not self._is_closed

@@ -6,6 +6,7 @@
 // wait here, and the view says so.
 const MOST_UNANSWERED = 8;
 const PATIENCE_MS = 1500;
+const HEARTBEAT_MS = 4000;
 
 // _control_channel.py says why it is this request. Null unless Jupyter takes that for no work.
 function sendByControl(model, items) {
@@ -32,36 +33,39 @@ function render({model, el}) {
   const view = Math.random();
   const paint = painter(picture);
   let [queue, unanswered, timer, isInSight, hasPicture] = [[], 0, 0, false, false];
+  let [isGone, isWaiting, isStillStale] = [false, false, false];
+  const isLive = () => model.get("is_live") && !isGone;
 
   function showState() {
-    const isLive = model.get("is_live");
     // The still picture, which is the cell's next output, is for when there is no live one.
-    const showsOwn = isLive && hasPicture;
+    const showsOwn = hasPicture && (isLive() || isStillStale);
     const rule = showsOwn ? `.${model.get("still_class")} { display: none !important; }` : "";
     if (style.textContent !== rule) style.textContent = rule;
     picture.style.display = showsOwn ? "block" : "none";
-    if (!isLive) {
-      clearTimeout(timer);
-      notice.textContent = "This picture is no longer live.";
-    }
+    const text = !isLive() ? "This picture is no longer live."
+        : isWaiting ? "The kernel is busy or gone, so input waits."
+        : isStillStale ? "The notebook would save an older picture. Display the viewer again to renew that." : "";
+    if (notice.textContent !== text) notice.textContent = text;
   }
   function awaitAnswer() {
     clearTimeout(timer);
     if (unanswered > 0) timer = setTimeout(() => {
-      notice.textContent = "The kernel is busy or gone, so input waits.";
+      isWaiting = true;
+      showState();
     }, PATIENCE_MS);
   }
   function flush() {
-    if (queue.length === 0 || unanswered >= MOST_UNANSWERED || !model.get("is_live")) return;
+    if (queue.length === 0 || unanswered >= MOST_UNANSWERED || !isLive()) return;
     if (++unanswered === 1) awaitAnswer();
     const items = queue.splice(0);
     const reply = sendByControl(model, items);
-    if (reply) reply.then(onAnswer, onAnswer);
+    // A kernel that has started again answers too, but without that field.
+    if (reply) reply.then(({content}) => { isGone = !content.transom; }, () => {}).then(onAnswer);
     else model.send({view, items});
   }
   function onAnswer() {
     --unanswered;
-    notice.textContent = "";
+    isWaiting = false;
     awaitAnswer();
     flush();
     showState();
@@ -73,9 +77,16 @@ function render({model, el}) {
     queueMicrotask(flush);
   }
 
-  async function onMessage({answer, greeting, number}, [data] = []) {
+  async function onMessage({answer, greeting, still, number}, [data] = []) {
     if (answer === view) {
       onAnswer();
+    } else if (still) {
+      // A page that has been reloaded no longer knows which output an update is for.
+      setTimeout(() => {
+        const own = document.querySelector(`.${model.get("still_class")}`);
+        isStillStale = own !== null && Number(own.className.split("transom-number-")[1]) < still;
+        showState();
+      }, 2 * PATIENCE_MS);
     } else if (greeting) {
       post({input: [GREETED, 0, 0, 0]});
     } else if (number) {
@@ -103,12 +114,14 @@ function render({model, el}) {
     greet();
   }, {rootMargin: "100%"});
   observer.observe(el);
+  const heartbeat = setInterval(() => isInSight && !document.hidden && queue.length === 0 && post({}), HEARTBEAT_MS);
   document.addEventListener("visibilitychange", greet);
   model.on("msg:custom", onMessage);
   model.on("change:is_live", showState);
   showState();
   return () => {
     observer.disconnect();
+    clearInterval(heartbeat);
     clearTimeout(timer);
     document.removeEventListener("visibilitychange", greet);
     model.off("msg:custom", onMessage);

@@ -1,6 +1,7 @@
 #include "present/targets/browser/link.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace transom::present {
 namespace {
@@ -21,7 +22,7 @@ void Link::note_round_trip(Seconds time) noexcept {
 
 void Link::note_sent(std::size_t bytes, Clock::time_point now) {
     in_flight_.push_back({bytes, now});
-    last_sent_ = now;
+    last_pause_ = now - std::exchange(last_sent_, now);
 }
 
 bool Link::note_arrived(std::optional<Clock::time_point> time) {
@@ -59,9 +60,10 @@ bool Link::has_room() const noexcept {
 }
 
 std::size_t Link::picture_bytes() const noexcept {
+    // Half of a pause, as all of it would let large pictures justify themselves.
+    const Seconds time = std::clamp(last_pause_ / 2, time_for_a_picture, 3 * time_for_a_picture);
     return static_cast<std::size_t>(
-        busy_ > Seconds{} ? std::min(bytes_ * (time_for_a_picture / busy_), unlimited_bytes)
-                          : unlimited_bytes);
+        busy_ > Seconds{} ? std::min(bytes_ * (time / busy_), unlimited_bytes) : unlimited_bytes);
 }
 
 } // namespace transom::present

@@ -28,7 +28,8 @@ public:
     /// Whether another message would keep the link busy without waiting in it.
     [[nodiscard]] bool has_room() const noexcept;
     [[nodiscard]] Clock::time_point last_sent() const noexcept { return last_sent_; }
-    /// The size at which it carries 30 pictures a second. Unlimited until it has been measured.
+    /// The size at which it carries 30 pictures a second, or down to 10 if they come rarely.
+    /// Unlimited until it has been measured.
     [[nodiscard]] std::size_t picture_bytes() const noexcept;
 
 private:
@@ -39,6 +40,8 @@ private:
 
     std::deque<Sent> in_flight_;
     Clock::time_point last_sent_ = {};
+    /// Between the last two messages.
+    Seconds last_pause_ = {};
     Clock::time_point last_arrived_ = {};
     std::optional<Seconds> round_trip_;
     /// Fading sums over the messages that have arrived.

@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+import threading
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -11,15 +12,15 @@ import pytest
 
 from browsing import pixels_of
 from jupyter import Lab, Notebook
-from pictures import noise, python
-from serving import needs, served
+from pictures import headless, noise, python
+from serving import eventually, needs, served
 
 EXAMPLE = Path(__file__).parents[3] / "examples/python/training.ipynb"
 
 MAKE = """import time, weakref, numpy as np, transom
 made = globals().get("made", [])
-viewer = transom.Viewer("<script>x</script>", width=480, height=240, serve=globals().get("port", 0))
-port = int(viewer.url.split(":")[2].split("/")[0])
+port = globals().get("port") or int(transom.Viewer(serve=0).url.split(":")[2].split("/")[0])
+viewer = transom.Viewer("<script>x</script>", width=480, height=240, serve=port, device="cpu")
 made.append(weakref.ref(viewer))
 speed = viewer.slider("speed", 0.0, 0, 4)
 viewer.image("level", np.uint8([[[0, 9, 0]]]))
@@ -46,9 +47,9 @@ def lab(tmp_path_factory):
 
 
 def colour_of(canvas):
-    """Beside the control panel."""
+    """Beside the control panel, and below any tooltip."""
     pixels = pixels_of(canvas)
-    return tuple(pixels[len(pixels) // 2, -pixels.shape[1] // 5, :3].tolist())
+    return tuple(pixels[len(pixels) * 9 // 10, -pixels.shape[1] // 5, :3].tolist())
 
 
 def start_loop(notebook):
@@ -88,13 +89,31 @@ def test_a_running_cell_is_steered_saved_and_run_again(lab, visit):
         if "image/png" not in data:
             return False
         still = needs("PIL.Image").open(io.BytesIO(base64.b64decode(data["image/png"])))
-        return still.getpixel((still.width * 2 // 3, 120))[:3] == (1, 2, 203)
+        return still.getpixel((still.width * 2 // 3, 220))[:3] == (1, 2, 203)
 
     notebook.tab.until(has_saved_the_last)
     for viewers in ("[False, True]", "[False, False, True]"):
         notebook.run(0)
         notebook.until_printed(0, viewers)
         notebook.tab.until(lambda: canvas.is_visible() and colour_of(canvas) == (0, 9, 0))
+    notebook.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.session.kernel.restart()")
+    notebook.until_printed(0, "no longer live")
+
+
+def test_a_viewer_whose_views_are_silent_has_no_user_until_one_is_heard(monkeypatch):
+    needs("anywidget")
+    module = needs("transom._live_output")
+    monkeypatch.setattr(module, "_LONGEST_SILENCE", 0.5)
+    with headless(600, 300, ui=True) as viewer:
+        output = module.LiveOutput(None, viewer._viewer_state, viewer._repr_png_())
+        for _ in range(2):
+            # A user's control panel takes a margin.
+            hear = threading.Thread(target=output._hear, args=([{}],))
+            hear.start()
+            hear.join()
+            eventually(lambda: viewer.camera().width < 600)
+            eventually(lambda: viewer.camera().width == 600)
+    eventually(output.has_ended)
 
 
 def test_where_input_must_wait_the_picture_goes_on_and_says_so(lab, visit):
