@@ -216,15 +216,19 @@ bool Viewports::handle_event(const Event& event) {
     const CameraController& controller = cameras_[in_use_];
     const glm::dvec2 size = size_of(area(in_use_).extent);
     const ViewMatrices before = controller.matrices(size);
+    const glm::dvec2 cursor = cursor_in_panel();
+    const bool is_over_data =
+        std::min(cursor.x, cursor.y) >= 0 && cursor.x < size.x && cursor.y < size.y;
     if (event.kind == Event::Kind::move) {
         drag(move);
         clicks_.move({pointer_.x, pointer_.y}, click_slack());
-    } else if (event.kind == Event::Kind::press && pointer_.buttons == 1) {
+    } else if (event.kind == Event::Kind::press && pointer_.buttons == 1 && is_over_data) {
         clicks_.press({pointer_.x, pointer_.y});
     } else if (event.kind == Event::Kind::release && event.code == 0) {
         clicks_.release(bare_mouse());
         return settle_click(false);
-    } else if (event.kind == Event::Kind::scroll && !is_down("control")) {
+    } else if (event.kind == Event::Kind::scroll && !is_down("control") &&
+               pointer_.y < layout_.panels[in_use_].cell.bottom) {
         cameras_.move(in_use_, [&](CameraController& camera) {
             camera.zoom(event.y, cursor_in_panel(), size);
         });

@@ -78,13 +78,13 @@ public:
         : chart_(chart), ends_(ends), frame_(frame), values_(values) {}
 
     /// A bin with any value at all is a few pixels high, so that one outlier in millions shows.
-    void show(const ChartAxis& counts, ImU32 color, bool is_translucent) const {
+    void show(const ChartAxis& counts, long double gain, ImU32 color, bool is_translucent) const {
         const float least = 3 * line_width();
         for (std::size_t bin = 0; bin < chart_.bins.size(); ++bin) {
             if (const std::uint32_t count = chart_.bins[bin]; count > 0) {
                 const auto [left, right] = sides_of(bin);
-                const float top =
-                    frame_.bottom - std::max(frame_.height() * counts.share_of(count), least);
+                const float top = frame_.bottom -
+                                  std::max(frame_.height() * counts.share_of(gain * count), least);
                 const float gap = right - left > 2 * least ? line_width() : 0;
                 fill({left, top, right - gap, top + least}, color);
                 fill({left, top + least, right - gap, frame_.bottom},
@@ -135,19 +135,40 @@ private:
     const ChartAxis values_;
 };
 
+/// What each histogram's counts are multiplied by, so that equal heights are equal densities.
+std::vector<long double> gains_of(const ChartedLayers& layers, const ChartAxis& values) {
+    std::vector<long double> widths(layers.size());
+    std::ranges::transform(layers, widths.begin(), [&](const ChartedLayer* layer) -> long double {
+        const std::optional<Ends>& ends = layer->ends;
+        const long double span = !ends                   ? 0
+                                 : values.is_logarithmic ? std::log(ends->y / ends->x)
+                                                         : ends->y - ends->x;
+        return span / layer->chart->bins.size();
+    });
+    const long double widest = std::ranges::max(widths);
+    for (long double& each : widths) {
+        each = each > 0 ? widest / each : 1;
+    }
+    return widths;
+}
+
 void show_histograms(const ChartedLayers& layers, const Area& room) {
     const Area frame = show_names(layers, room);
     if (frame.is_empty()) {
         return;
     }
     const ChartAxis values = values_axis(layers);
+    const std::vector<long double> gains = gains_of(layers, values);
     ChartAxis counts = {0, 1};
-    for (const ChartedLayer* layer : layers) {
-        counts.high = std::max<long double>(counts.high, std::ranges::max(layer->chart->bins));
+    for (std::size_t index = 0; index < layers.size(); ++index) {
+        counts.high =
+            std::max(counts.high, gains[index] * std::ranges::max(layers[index]->chart->bins));
     }
     outline(frame, theme().faint);
     show_chart_axis(values, frame, Side::bottom, false, "value", room);
-    show_chart_axis(counts, frame, Side::left, true, "count", room);
+    show_chart_axis(counts, frame, Side::left, true,
+                    std::ranges::max(gains) > 1.001 ? "count, scaled to the widest bins" : "count",
+                    room);
     const float cursor = std::clamp(ImGui::GetIO().MousePos.x, frame.left, frame.right - 1);
     std::vector<ChartEntry> hovered;
     for (std::size_t index = 0; index < layers.size(); ++index) {
@@ -156,7 +177,7 @@ void show_histograms(const ChartedLayers& layers, const Area& room) {
             continue;
         }
         const Bars bars(*layer.chart, *layer.ends, frame, values);
-        bars.show(counts, chart_color(index), layers.size() > 1);
+        bars.show(counts, gains[index], chart_color(index), layers.size() > 1);
         if (std::string text = is_hovered(frame) ? bars.describe(cursor) : ""; !text.empty()) {
             hovered.push_back({layer.name, std::move(text), chart_color(index)});
         }

@@ -183,6 +183,13 @@ def _as_pixels(call: LayerCall, tensor: Tensor) -> Tensor:
         channels = _LAST
     elif channels == _AUTOMATIC:
         is_first = shape[first] <= 4 < shape[-1] or was_first(call, "pixels", shape[first:])
+        if first and not is_first and shape[1] in (1, 3, 4):
+            if shape[1] > 1 and shape[3] in (1, 3, 4):
+                raise call.error(
+                    f"`pixels` has shape {shape}, whose channels could be first or last; set "
+                    'channels="first", as for PyTorch\'s filters, or "last"'
+                )
+            is_first = True
         channels = _FIRST if is_first else _LAST
     if channels == _FIRST:
         note_first(call, "pixels", shape[first:])

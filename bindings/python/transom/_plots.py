@@ -7,6 +7,7 @@ import numpy as np
 
 from ._devices import HOST
 from ._tensor import Tensor, describe
+from ._widgets import text_of
 
 #: A Tensor is one number that is still on its device.
 PlotValues: TypeAlias = list[tuple[str, float | Tensor]]
@@ -21,7 +22,10 @@ def values_of(name: str, given: Any) -> PlotValues:
     for curve in given:
         if not isinstance(curve, str):
             raise TypeError(f"plot {name!r}: a curve's name is {curve!r}; give a str")
-    return [(curve, _number_of(name, curve, value)) for curve, value in given.items()]
+    return [
+        (text_of(f"plot {name!r}: a curve's name", curve), _number_of(name, curve, value))
+        for curve, value in given.items()
+    ]
 
 
 def step_of(name: str, step: Any) -> float | None:

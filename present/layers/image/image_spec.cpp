@@ -31,9 +31,16 @@ Attribute::Axis channel_axis(const Image& image) {
     }
     // A batch's own axis comes before those of each picture.
     const std::size_t first = shape.rank() - 3;
-    const bool is_first =
-        image.channels == Channels::first ||
-        (image.channels == Channels::automatic && shape[first + 2] > 4 && shape[first] <= 4);
+    const bool is_guessed = image.channels == Channels::automatic;
+    const auto fits = [&](std::size_t axis) {
+        return shape[axis] == 1 || shape[axis] == 3 || shape[axis] == 4;
+    };
+    if (is_guessed && first == 1 && shape[1] > 1 && fits(1) && fits(3)) {
+        throw Error("an Image's batch could have its channels first or last, as small filters can; "
+                    "set `channels`");
+    }
+    const bool is_first = image.channels == Channels::first ||
+                          (is_guessed && (first == 1 ? fits(1) : shape[2] > 4 && shape[0] <= 4));
     return !is_first    ? Attribute::Axis::last
            : first == 0 ? Attribute::Axis::first
                         : Attribute::Axis::second;
@@ -187,10 +194,12 @@ Region ImageLayerSpec::region_in(const Shape& whole) const {
             whole,
             base::worded(
                 "it must be {height, width}, with 1, 3 or 4 channels in its elements or on "
-                "an axis of their own (or take the magnitude() of up to 4)",
+                "an axis of their own (or take the magnitude() of up to 4). A batch has one more "
+                "axis in front",
                 "it must be (height, width), with or without a first or last axis of 1, 3 or 4 "
                 "channels "
-                "(or pass transom.magnitude(array), of up to 4)"));
+                "(or pass transom.magnitude(array), of up to 4). A batch has one more axis in "
+                "front, and channels=\"none\" only if it has no axis for them"));
     }
     if (std::max(shape[0], shape[1]) > longest_side) {
         throw pixels.mismatch(

@@ -47,12 +47,15 @@ def test_each_picture_has_its_place(viewer, pixels, options, expected):
     np.testing.assert_array_equal(shown(viewer, pixels, **options), grid_of(expected))
 
 
-def test_four_axes_that_could_both_be_channels_have_them_last():
-    tiny = noise(2, 3, 4, 4)
+def test_four_axes_have_their_channels_where_only_those_can_be():
     with headless(64, 32) as viewer:
-        guessed = shown(viewer, tiny)
-        np.testing.assert_array_equal(guessed, shown(viewer, tiny, channels="last"))
-        assert (guessed != shown(viewer, tiny, channels="first")).any()
+        for shape, channels in {
+            (2, 1, 3, 3): "first",
+            (2, 3, 2, 2): "first",
+            (2, 2, 2, 3): "last",
+        }.items():
+            given = shown(viewer, noise(*shape), channels=channels)
+            np.testing.assert_array_equal(shown(viewer, noise(*shape)), given)
 
 
 def test_a_count_leaves_out_the_last_pictures():
@@ -134,6 +137,7 @@ def test_hovering_names_the_picture_and_a_gap_has_none():
         ((2, 3, 6, 7), {"region": (0, 0, 2, 2)}, "a batch, which takes no"),
         ((2, 1, 6, 7), {"contours": 3}, "a batch, which takes no"),
         ((2, 1, 6, 7), {"positions": np.zeros((6, 7, 2))}, "a batch takes no positions"),
+        ((8, 3, 3, 3), {}, 'channels="first"'),
     ],
 )
 def test_wrong_batches_are_refused(viewer, shape, options, words):

@@ -119,3 +119,14 @@ def test_what_cannot_be_charted_is_refused():
     for bins in (0, -1, 1025):
         with pytest.raises(transom.Error, match="from 1 to 1024"):
             viewer.histogram("a", np.zeros(5), bins=bins)
+
+
+def test_equal_heights_in_one_panel_are_equal_densities():
+    def height_of_first(second):
+        with headless(400, 300, ui=True) as viewer:
+            viewer.histogram("wide", np.linspace(0, 4, 4000), bins=4)
+            viewer.histogram("narrow", np.linspace(5, 6, second), bins=16)
+            return near(viewer.capture()[40:249, 120, :3].astype(int), BLUE).argmax()
+
+    # The first reaches the top until the second is denser.
+    assert height_of_first(800) + 80 < height_of_first(2400)

@@ -354,6 +354,25 @@ TEST(Viewports, LookingAtAStrayShowsItHoweverFarOutItLies) {
     }
 }
 
+TEST(Viewports, APlotTakesNeitherClicksNorTheWheelForTheData) {
+    Scene scene(true);
+    scene.frame(0, cube);
+    scene.furnish([](Furnishing& furnishing) {
+        furnishing.has_ui = true;
+        furnishing.plots = 1;
+    });
+    for (const double y : {290.0, 50.0}) {
+        const ViewMatrices before = scene.now();
+        scene.handle_event({Kind::move, 200, y});
+        scene.handle_event({Kind::press});
+        scene.handle_event({Kind::release});
+        scene.end_click();
+        scene.scroll(1);
+        EXPECT_EQ(scene.take_click().has_value(), y == 50);
+        EXPECT_EQ(scene.now() != before, y == 50);
+    }
+}
+
 TEST(Viewports, FShowsTheStraysAndASecondFLeavesThemOutAgain) {
     Scene scene;
     const auto shows_stray = [&] {
