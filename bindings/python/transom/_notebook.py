@@ -10,23 +10,33 @@ import re
 import sys
 import weakref
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from . import _core
+from ._device_context import Stats
+from ._viewer_state import ViewerState
 
 if TYPE_CHECKING:
     from ._live_output import LiveOutput
-    from ._viewer import Viewer
 
 #: Older outputs keep their still picture. A kernel is not told when a cell is deleted.
 MOST_LIVE_OUTPUTS = 16
+
+
+class Viewer(Protocol):
+    """What is used here of the viewer, whose module imports this one."""
+
+    def is_open(self) -> bool: ...
+    def close(self) -> None: ...
+    def stats(self) -> Stats: ...
+    def _repr_png_(self) -> bytes | None: ...
 
 
 @dataclass
 class _Shown:
     output: "LiveOutput"
     viewer: "weakref.ref[Viewer]"
-    owner: "Viewer | None"
+    owner: Viewer | None
     shown_in: str | None
     made_in: str | None
     #: When the still picture was last taken.
@@ -53,7 +63,7 @@ def running_cell() -> str | None:
     return str(request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code"))
 
 
-def take_port(viewer: "Viewer", cell: str, port: int) -> None:
+def take_port(viewer: Viewer, cell: str, port: int) -> None:
     """An earlier run's viewer lives until its variable is given this one, which may be too late."""
     run = _shell().execution_count
     if (known := _serving.get((cell, port))) and known[0] != run and (earlier := known[1]()):
@@ -63,7 +73,7 @@ def take_port(viewer: "Viewer", cell: str, port: int) -> None:
     _serving[cell, port] = run, weakref.ref(viewer)
 
 
-def show_live(viewer: "Viewer", made_in: str | None) -> bool:
+def show_live(viewer: Viewer, state: ViewerState, made_in: str | None) -> bool:
     """False if that cannot be done here."""
     shell = _shell()
     if not shell or not importlib.util.find_spec("anywidget") or not viewer.is_open():
@@ -73,7 +83,7 @@ def show_live(viewer: "Viewer", made_in: str | None) -> bool:
     from ._live_output import LiveOutput
 
     frames = viewer.stats().frames_published
-    output = LiveOutput(shell.kernel, viewer._viewer_state, still)
+    output = LiveOutput(shell.kernel, state, still)
     _shown.append(_Shown(output, weakref.ref(viewer), viewer, running_cell(), made_in, frames))
     while len(_shown) > MOST_LIVE_OUTPUTS:
         _let_go(_shown[0])
