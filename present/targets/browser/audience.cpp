@@ -46,14 +46,22 @@ constexpr std::uint32_t last_code_point = 0x10ffff;
 /// No file starts with one of these bytes.
 enum PieceTag : char { first_piece = 1, next_piece, last_piece };
 
-/// The whole of a JPEG, and of a PNG that does not take much longer.
-Audience::Message piece_of(const Audience::Message& file, std::size_t& start, std::size_t most) {
+bool is_jpeg(const std::string& file) noexcept {
+    return file.starts_with('\xff');
+}
+
+/// A JPEG goes whole, and so does a PNG that does not take much longer.
+bool goes_whole(const std::string& file, const Link& link) noexcept {
+    return is_jpeg(file) || file.size() <= std::max(link.picture_bytes(), 2 * smallest_piece);
+}
+
+Audience::Message piece_of(const Audience::Message& file, std::size_t& start, const Link& link) {
     const std::size_t first = start;
-    most = std::max(most, smallest_piece);
-    if (first == 0 && (file->starts_with('\xff') || file->size() <= 2 * most)) {
+    if (first == 0 && goes_whole(*file, link)) {
         start = file->size();
         return file;
     }
+    const std::size_t most = std::max(link.picture_bytes() / 2, smallest_piece);
     start = std::min(first + most, file->size());
     std::string piece(1, first == 0 ? first_piece : start < file->size() ? next_piece : last_piece);
     return std::make_shared<const std::string>(std::move(piece.append(*file, first, most)));
@@ -256,8 +264,10 @@ void Audience::release_input(Client& client) {
 void Audience::on_encoded(std::string file) {
     const std::scoped_lock lock(mutex_);
     newest_ = std::make_shared<const std::string>(std::move(file));
+    jpeg_ = is_jpeg(*newest_) ? newest_ : jpeg_;
     for (auto& [id, client] : clients_) {
         client.bytes_sent = 0;
+        client.has_jpeg = client.has_jpeg && jpeg_ != newest_;
     }
     send_newest();
 }
@@ -265,7 +275,10 @@ void Audience::on_encoded(std::string file) {
 void Audience::send_newest() {
     for (auto& [id, client] : clients_) {
         while (newest_ && client.bytes_sent < newest_->size() && client.link.has_room()) {
-            Message message = piece_of(newest_, client.bytes_sent, client.link.picture_bytes() / 2);
+            const bool needs_jpeg = jpeg_ && !client.has_jpeg && !goes_whole(*newest_, client.link);
+            Message message =
+                needs_jpeg ? jpeg_ : piece_of(newest_, client.bytes_sent, client.link);
+            client.has_jpeg = true;
             client.link.note_sent(message->size(), Link::Clock::now());
             client.send(std::move(message));
         }

@@ -74,6 +74,8 @@ private:
         Link link = {};
         /// How much of `newest_` it has been sent.
         std::size_t bytes_sent = 0;
+        /// Whether it has been sent `jpeg_`.
+        bool has_jpeg = false;
         /// Higher for a client that gave its size later. Zero if it has given none.
         std::uint64_t resize_order = 0;
         VkExtent2D extent = {};
@@ -102,6 +104,8 @@ private:
     ClientId last_id_ = 0;
     bool is_closed_ = false;
     Message newest_;
+    /// Of the same picture. It goes ahead of a PNG in pieces, which takes long to show anything.
+    Message jpeg_;
     std::uint64_t resizes_ = 0;
     /// The client that last moved the cursor.
     const Client* cursor_owner_ = nullptr;
