@@ -9,6 +9,7 @@ server would pile up. So there the thread acknowledges in the views' place, ever
 import base64
 import contextlib
 import struct
+import sys
 import threading
 import time
 import uuid
@@ -77,7 +78,7 @@ class LiveOutput:
         display({"application/vnd.jupyter.widget-view+json": view, "text/plain": ""}, raw=True)
         self._still = DisplayHandle()
         self._still.display(self._bundle_of(still), raw=True)
-        threading.Thread(target=self._run, name="transom-cell", daemon=True).start()
+        threading.Thread(target=self._run, name="transom-cell", daemon=False).start()
 
     def has_ended(self) -> bool:
         return self._has_ended
@@ -209,7 +210,13 @@ class LiveOutput:
         return True
 
     def _run(self) -> None:
+        """Python waits for this thread before its exit handlers, which take ZeroMQ apart.
+
+        A large message that is sent after those is cut short, and spoils the next one too.
+        """
         with contextlib.suppress(_core.Error):
-            while self._take_turn():
+            while threading.main_thread().is_alive() and self._take_turn():
                 pass
         self.end()
+        # In a kernel this returns once all earlier messages have gone.
+        sys.stdout.flush()

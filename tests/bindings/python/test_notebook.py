@@ -116,6 +116,19 @@ def test_a_viewer_whose_views_are_silent_has_no_user_until_one_is_heard(monkeypa
     eventually(output.has_ended)
 
 
+def test_an_output_has_sent_its_last_before_the_exit_handlers_run():
+    needs("anywidget")
+    script = """
+        import atexit, transom
+        from transom import _live_output
+        _live_output.display = _live_output.DisplayHandle.display = lambda *_, **__: None
+        viewer = transom.show([[1, 2]], headless=True)
+        output = _live_output.LiveOutput(None, viewer._viewer_state, viewer._repr_png_())
+        atexit.register(lambda: print("ended:", output.has_ended()))
+    """
+    assert python(script).endswith("ended: True\n")
+
+
 def test_where_input_must_wait_the_picture_goes_on_and_says_so(lab, visit):
     notebook = Notebook(lab, visit, "waiting", [MAKE, LOOP, "print('it is', speed.value)"])
     # Other front ends have no such settings.
