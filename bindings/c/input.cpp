@@ -54,6 +54,7 @@ transom_mouse mouse_of(const Mouse& now) {
         result.hovered_index_count = copy_what_fits(picked->index, result.hovered_index);
         result.hovered_value_count = copy_what_fits(picked->value, result.hovered_value);
         result.hovered_position_count = copy_what_fits(picked->position, result.hovered_position);
+        result.hovered_rank = picked->rank;
         copy_text(picked->layer, result.hovered_layer, sizeof(result.hovered_layer), nullptr);
     }
     return result;

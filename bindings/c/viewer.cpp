@@ -25,7 +25,8 @@ ViewerOptions viewer_options_of(const transom_viewer_options& given) {
                             text_or_empty(given.axis_labels[1]),
                             text_or_empty(given.axis_labels[2])},
             .serve_hosts = text_or_empty(given.serve_hosts),
-            .serve_frame_origins = text_or_empty(given.serve_frame_origins)};
+            .serve_frame_origins = text_or_empty(given.serve_frame_origins),
+            .comm = optional_from<Communicator>(given.comm)};
 }
 
 RecordOptions record_options_of(const transom_record_options& given) {

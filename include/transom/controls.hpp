@@ -141,6 +141,8 @@ struct Picked {
     std::vector<double> value = {};
     /// Where the layer has positions.
     std::vector<double> position = {};
+    /// In a viewer that spans ranks: whose arrays these are.
+    int rank = 0;
 };
 
 struct Mouse {

@@ -30,6 +30,9 @@ struct LayerStats {
     /// The segments, faces, cells or instances that are not drawn, because an index is out of
     /// range, they are degenerate, or their pose is no affine map.
     std::uint64_t left_out = 0;
+    /// In a viewer that spans ranks all of these are of the whole, and this rank has the element
+    /// `first_non_finite`.
+    int first_non_finite_rank = 0;
 };
 
 } // namespace transom

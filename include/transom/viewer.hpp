@@ -1,6 +1,7 @@
 #pragma once
 
 #include <transom/bridge.hpp>
+#include <transom/c/communicator.h>
 #include <transom/controls.hpp>
 #include <transom/layer_stats.hpp>
 #include <transom/layers.hpp>
@@ -22,6 +23,9 @@ namespace present {
 class Channel;
 class ViewerCore;
 } // namespace present
+
+/// The ranks of a job, as `transom::mpi` of <transom/mpi.hpp> gives them.
+using Communicator = transom_communicator;
 
 struct ViewerOptions {
     std::string title = "Transom";
@@ -63,6 +67,9 @@ struct ViewerOptions {
     /// The sites that may show the page in a frame, such as "https://hub.example.org" or "self".
     /// Empty: as TRANSOM_SERVE_FRAME_ORIGINS says, or else none.
     std::string serve_frame_origins = {};
+    /// Makes one viewer of all these ranks, each of which adds the same layers with its own part of
+    /// the data. Rank 0 has the window, the page and the pictures.
+    std::optional<Communicator> comm = std::nullopt;
 };
 
 struct Picture {
@@ -135,6 +142,10 @@ private:
 ///
 /// On a bridge with `Transport::none` it is headless and draws nothing: `capture` throws, and
 /// screenshots and recordings are skipped and logged.
+///
+/// With a `comm`, these calls are collective: making and destroying it, `capture`, `screenshot`,
+/// `record`, a recording's `add_frame`, `wait`, `close`, and the bridge's `wants_frame` and
+/// `begin_frame`. All ranks make them in the same order, on the thread that made the viewer.
 class TRANSOM_API Viewer {
 public:
     explicit Viewer(const Bridge& bridge, const ViewerOptions& options = {});

@@ -15,6 +15,10 @@ void PauseSwitch::step() noexcept {
     producer_->allow_step(holder_);
 }
 
+bool PauseSwitch::try_to_pass() noexcept {
+    return producer_->try_to_pass();
+}
+
 bool PauseSwitch::is_paused() const noexcept {
     return producer_->is_pausing(holder_);
 }

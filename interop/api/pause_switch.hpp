@@ -20,6 +20,8 @@ public:
     void pause(bool paused) noexcept;
     /// Lets one step begin, if this switch is set.
     void step() noexcept;
+    /// For a `StepHook`: whether a step may begin now. That uses up a single step.
+    bool try_to_pass() noexcept;
     /// Whether this switch is set. `Activity::is_paused` tells whether any is.
     [[nodiscard]] bool is_paused() const noexcept;
 

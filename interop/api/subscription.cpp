@@ -52,6 +52,14 @@ void Subscription::set_active(bool active) noexcept {
     consumer_->set_active(active);
 }
 
+std::uint64_t Subscription::pin_last() {
+    return consumer_->pin_last();
+}
+
+bool Subscription::set_step_hook(std::shared_ptr<const StepHook> hook) noexcept {
+    return producer_->set_step_hook(std::move(hook));
+}
+
 vulkan::Lease Subscription::acquire(bool then_holds) {
     return Access::acquire(consumer_, then_holds);
 }

@@ -5,6 +5,7 @@
 #include "interop/api/cost_reporter.hpp"
 #include "interop/api/pause_switch.hpp"
 #include "interop/api/scalar_reader.hpp"
+#include "interop/producer/step_hook.hpp"
 
 #include <transom/vulkan.hpp>
 
@@ -43,6 +44,10 @@ public:
     /// for it. Right after it turns active, arrays can be `busy` until `wait` reports a frame.
     /// Call it with no lease open.
     void set_active(bool active) noexcept;
+    /// Turns active, and returns the last published frame. A lease with `then_holds` gets that one,
+    /// once it has finished, unless a producer has had to write over it. Call it with no lease
+    /// open, and with viewing on.
+    std::uint64_t pin_last();
 
     /// As `vulkan::acquire`. Under `lockstep` producers wait until a lease of the last frame is
     /// submitted, unless it has an overwritten array, and their writes wait while a lease is open:
@@ -80,6 +85,9 @@ public:
     void request_frames() noexcept;
     /// While a consumer counts any recording, `wants_frame` is always true.
     void count_recordings(int more) noexcept;
+
+    /// See `StepHook`. Null removes it. False, and nothing changes, if the bridge has one already.
+    bool set_step_hook(std::shared_ptr<const StepHook> hook) noexcept;
 
 private:
     friend class HeldFrame;

@@ -28,10 +28,17 @@ void FrameCursor::set_active(const BridgeLock& lock, bool active) {
     if (active != is_active_ && bridge_.transport().shows_frames()) {
         is_active_ = active;
         frame_ = seen_ = 0;
-        was_busy_ = is_holding_ = false;
+        was_busy_ = is_holding_ = is_pinned_ = false;
         bridge_.slots(lock).set_active(reader_, active);
         bridge_.notify(lock);
     }
+}
+
+void FrameCursor::pin_last(const BridgeLock& lock) {
+    set_active(lock, false);
+    is_active_ = is_pinned_ = true;
+    bridge_.slots(lock).activate_at_last(reader_);
+    bridge_.notify(lock);
 }
 
 void FrameCursor::end_hold(const BridgeLock& lock) {
@@ -116,7 +123,7 @@ std::uint64_t FrameCursor::open_lease(const BridgeLock& lock, bool then_holds) {
     SlotTable& slots = bridge_.slots(lock);
     const bool is_latest = bridge_.pacing() == Pacing::latest;
     // If frames need copying, the pending one has been copied and a newer one has not.
-    if (is_latest && !bridge_.transport().copies_frames()) {
+    if (is_latest && !is_pinned_ && !bridge_.transport().copies_frames()) {
         slots.upgrade_pending(reader_);
     }
     if (can_advance(lock)) {

@@ -43,6 +43,8 @@ public:
     bool unwatch(const BridgeLock& lock, const ArrayState& array) noexcept;
     /// Does nothing if viewing is off.
     void set_active(const BridgeLock& lock, bool active);
+    /// Turns active, and goes to the last published frame even once there are newer ones.
+    void pin_last(const BridgeLock& lock);
     /// Turns inactive for closing. Snapshots stay pinned until the slot table is cleared.
     void stop(const BridgeLock&) noexcept { is_active_ = false; }
     /// Ends the hold that `open_lease` began.
@@ -168,6 +170,7 @@ private:
     std::map<std::uint64_t, Watch> watched_;
     bool is_active_ = false;
     bool is_holding_ = false;
+    bool is_pinned_ = false;
 
     /// The current frame, the last that `has_update` need not report, and the last one drawn.
     std::uint64_t frame_ = 0;

@@ -66,6 +66,14 @@ void Consumer::set_active(bool active) noexcept {
     }
 }
 
+std::uint64_t Consumer::pin_last() {
+    const BridgeLock lock(*bridge_);
+    if (!bridge_->errors().have_consumers_failed()) {
+        cursor_.pin_last(lock);
+    }
+    return bridge_->slots(lock).published();
+}
+
 void Consumer::ask_for_frame() {
     const BridgeLock lock(*bridge_);
     cursor_.end_hold(lock);

@@ -44,6 +44,7 @@ public:
     void watch(const ArrayState& array);
     void unwatch(const ArrayState& array) noexcept;
     void set_active(bool active) noexcept;
+    std::uint64_t pin_last();
     void ask_for_frame();
     void keep_recent(double budget) noexcept;
     void count_recordings(int more) noexcept;

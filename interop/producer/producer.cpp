@@ -61,9 +61,34 @@ void Producer::add_stream(const BridgeLock& lock, const StreamTracker& stream) {
     }
 }
 
+std::shared_ptr<const StepHook> Producer::hook_for(const FrameOptions* options) {
+    if (!has_hook_) {
+        return nullptr;
+    }
+    const BridgeLock lock(*bridge_);
+    const bool was_asked = std::exchange(was_hook_asked_, options == nullptr);
+    const bool continues =
+        options != nullptr && (was_asked || options->continues_step ||
+                               bridge_->open_frames(lock).has_one_on_this_thread());
+    return continues ? nullptr : hook_;
+}
+
+bool Producer::set_step_hook(std::shared_ptr<const StepHook> hook) noexcept {
+    const BridgeLock lock(*bridge_);
+    if (hook && hook_) {
+        return false;
+    }
+    hook_.swap(hook);
+    has_hook_ = hook_ != nullptr;
+    was_hook_asked_ = false;
+    return true;
+}
+
 bool Producer::wants_frame(Stream stream, bool is_own) {
     bridge_->refuse_forked();
     const base::ProfilerRange range("transom: wants_frame");
+    const std::shared_ptr<const StepHook> hook = hook_for(nullptr);
+    const std::optional<Purpose> agreed = hook ? (*hook)() : std::nullopt;
     if (!bridge_->transport().shows_frames()) {
         pass_step_unseen(stream, is_own);
         return false;
@@ -91,11 +116,15 @@ bool Producer::wants_frame(Stream stream, bool is_own) {
     await_pause_gate(lock);
     start().was_asked = true;
     bridge_->costs(lock).note_step();
-    if (bridge_->pacing() == Pacing::lockstep || was_paused || pause_gate_.is_paused()) {
+    if (bridge_->pacing() == Pacing::lockstep) {
+        return !hook || agreed;
+    }
+    if (!hook && (was_paused || pause_gate_.is_paused())) {
         return true;
     }
 
-    const std::optional<Purpose> purpose = requests_.purpose_of_frame(lock, tracker);
+    const std::optional<Purpose> purpose =
+        hook ? agreed : requests_.purpose_of_frame(lock, tracker);
     if (!purpose) {
         return false;
     }
@@ -132,6 +161,9 @@ Transaction& Producer::begin_frame(Stream stream, bool is_own, const FrameOption
     // A forked child must not enter a profiler, whose locks may have been held at the fork.
     bridge_->refuse_forked();
     base::ProfilerRange waiting("transom: begin_frame");
+    if (const std::shared_ptr<const StepHook> hook = hook_for(&options)) {
+        (*hook)();
+    }
     Transaction& opened = open_transaction(stream, is_own, options);
     waiting.end();
     opened.begin_profiler_range();
@@ -180,7 +212,7 @@ void Producer::await_frame_start(BridgeLock& lock, StreamTracker& stream,
         }
         await_stream(lock, stream);
         // A thread that has a frame open is in the middle of its step.
-        if (pause_gate_.is_paused() && !pause_gate_.take_prepaid(base::thread_serial()) &&
+        if (!hook_ && pause_gate_.is_paused() && !pause_gate_.take_prepaid(base::thread_serial()) &&
             !bridge_->open_frames(lock).has_one_on_this_thread()) {
             stream.set_purpose(lock, Purpose::simulation); // The pause is no cost of watching.
             await_pause_gate(lock);
@@ -198,6 +230,9 @@ void Producer::await_stream(BridgeLock& lock, const StreamTracker& stream) const
 }
 
 void Producer::await_pause_gate(BridgeLock& lock) const {
+    if (hook_) {
+        return;
+    }
     if (pause_gate_.is_paused()) {
         bridge_->costs(lock).skip_step();
     }
@@ -239,6 +274,13 @@ void Producer::allow_step(const PauseGate::Holder& holder) noexcept {
 bool Producer::is_pausing(const PauseGate::Holder& holder) const noexcept {
     const BridgeLock lock(*bridge_);
     return PauseGate::is_pausing(holder);
+}
+
+bool Producer::try_to_pass() noexcept {
+    const BridgeLock lock(*bridge_);
+    const bool is_open = pause_gate_.is_open();
+    pause_gate_.pass();
+    return is_open;
 }
 
 void Producer::request_frames() noexcept {

@@ -14,7 +14,9 @@
 #include "interop/bridge/bridge_state.hpp"
 #include "interop/producer/frame_requests.hpp"
 #include "interop/producer/pause_gate.hpp"
+#include "interop/producer/step_hook.hpp"
 
+#include <atomic>
 #include <memory>
 #include <vector>
 
@@ -43,6 +45,8 @@ public:
     void set_pausing(PauseGate::Holder& holder, bool is_pausing) noexcept;
     void allow_step(const PauseGate::Holder& holder) noexcept;
     [[nodiscard]] bool is_pausing(const PauseGate::Holder& holder) const noexcept;
+    bool try_to_pass() noexcept;
+    bool set_step_hook(std::shared_ptr<const StepHook> hook) noexcept;
     /// See `Subscription::request_frames`.
     void request_frames() noexcept;
     [[nodiscard]] Activity activity() const noexcept;
@@ -56,6 +60,8 @@ private:
         bool was_asked = false;
     };
 
+    /// Null if there is none, or if the call begins no step. `options` are null for `wants_frame`.
+    [[nodiscard]] std::shared_ptr<const StepHook> hook_for(const FrameOptions* options);
     [[nodiscard]] StreamTracker::Key identify(Stream stream, bool is_own) const;
     void add_stream(const BridgeLock& lock, const StreamTracker& stream);
     void pass_step_unseen(Stream stream, bool is_own);
@@ -68,7 +74,11 @@ private:
     void await_lockstep(BridgeLock& lock) const;
 
     const std::shared_ptr<BridgeState> bridge_;
+    std::atomic<bool> has_hook_ = false;
     // Guarded by the bridge's mutex.
+    std::shared_ptr<const StepHook> hook_;
+    /// Whether it has been called for `wants_frame` since the last frame began, on any stream.
+    bool was_hook_asked_ = false;
     PauseGate pause_gate_;
     FrameRequests requests_;
     /// By the trackers' indices.

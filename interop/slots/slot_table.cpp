@@ -216,6 +216,11 @@ void SlotTable::set_active(Reader& reader, bool active) {
     finish_reads(reader, reader.reads_finished_);
 }
 
+void SlotTable::activate_at_last(Reader& reader) {
+    reader.shown_ = std::max<std::uint64_t>(published_, 1) - 1;
+    set_active(reader, true);
+}
+
 const Snapshot* SlotTable::ready(const Reader& reader) const noexcept {
     const Snapshot* pending = reader.find(Role::pending);
     return pending != nullptr && pending->frame <= finished_ ? pending : nullptr;

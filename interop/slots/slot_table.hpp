@@ -90,6 +90,8 @@ public:
     void remove_reader(Reader& reader) noexcept;
     /// An inactive reader keeps only what it is still reading.
     void set_active(Reader& reader, bool active);
+    /// Makes an inactive reader active, with the last published frame as the first that it gets.
+    void activate_at_last(Reader& reader);
 
     /// The pending snapshot, if its frame has finished.
     [[nodiscard]] const Snapshot* ready(const Reader& reader) const noexcept;

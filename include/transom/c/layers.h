@@ -697,6 +697,9 @@ typedef struct transom_layer_stats {
     /// The segments, faces, cells or instances that are not drawn, because an index is out of
     /// range, they are degenerate, or their pose is no affine map.
     uint64_t left_out;
+    /// In a viewer that spans ranks all of these are of the whole, and this rank has the element
+    /// `first_non_finite`.
+    int64_t first_non_finite_rank;
 } transom_layer_stats;
 
 /// Of the last picture that showed the layer. It does not wait. Until the first call, only captures

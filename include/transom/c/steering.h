@@ -121,6 +121,8 @@ typedef struct transom_mouse {
     double hovered_position[4];
     /// The layer's name, cut to fit.
     char hovered_layer[256];
+    /// In a viewer that spans ranks: whose element it is.
+    int64_t hovered_rank;
 } transom_mouse;
 
 TRANSOM_C_API transom_status transom_viewer_get_mouse(const transom_viewer* viewer,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <transom/c/base.h>
+#include <transom/c/communicator.h>
 
 // NOLINTBEGIN(modernize-*,readability-identifier-naming): this is C
 #ifdef __cplusplus
@@ -46,6 +47,10 @@ typedef struct transom_viewer_options {
     /// The sites that may show the page in a frame, such as "https://hub.example.org" or "self".
     /// Null: as TRANSOM_SERVE_FRAME_ORIGINS says, or else none.
     const char* serve_frame_origins;
+    /// From `transom_mpi` of <transom/mpi.h>. Makes one viewer of all these ranks, each of which
+    /// adds the same layers with its own part of the data. docs/ranks.md lists the calls that are
+    /// then collective. Null: this process alone.
+    const transom_communicator* comm;
 } transom_viewer_options;
 
 /// A window or a headless target, drawn by a thread of its own. `options` may be null.

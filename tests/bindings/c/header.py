@@ -37,8 +37,7 @@ TYPES = {
     "uint32_t": ctypes.c_uint32,
     "int64_t": ctypes.c_int64,
     "uint64_t": ctypes.c_uint64,
-    "transom_wait_callback": ctypes.c_void_p,
-    "transom_log_callback": ctypes.c_void_p,
+    **dict.fromkeys(re.findall(r"\(\*(transom_\w+_callback)\)", _text), ctypes.c_void_p),
     **dict.fromkeys(re.findall(r"typedef int32_t (\w+);", _text), ctypes.c_int32),
 }
 
@@ -68,7 +67,7 @@ def promises():
         yield f"{name} = {value}"
     for spelling, name in re.findall(r"typedef (\w+) (\w+);", _text):
         yield f"{name} is {spelling}"
-    for result, name, parameters in re.findall(r"typedef (\w+) \(\*(\w+)\)\((.*?)\);", _text):
+    for result, name, parameters in re.findall(r"typedef ([\w *]+) \(\*(\w+)\)\((.*?)\);", _text):
         yield f"{name} is {result}({', '.join(_declaration(p)[0] for p in parameters.split(','))})"
     for name, members in STRUCTS.items():
         if members[0][1] != "struct_size":
