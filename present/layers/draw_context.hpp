@@ -37,6 +37,8 @@ struct PanelContext {
     bool has_strokes = false;
     /// Whether to find the box round the data and all of the `Findings`, if the data has changed.
     bool measures_all = false;
+    /// Whether the layer is not going to be drawn, so that it need only be measured.
+    bool only_measures = false;
     /// Whether the camera leaves out strays of the layer.
     bool marks_strays = false;
     /// Whether to count its values for the control panel.

@@ -17,6 +17,8 @@ struct Tally {
     /// Where that one lies in the world: a cell's box, or a point. Unset if it has no place, as
     /// when its position is what is not finite.
     std::optional<Bounds> place = std::nullopt;
+    /// Which has it, if the viewer spans ranks.
+    std::optional<int> rank = std::nullopt;
 };
 
 /// What was found when all of a layer's elements were last measured.

@@ -1,5 +1,6 @@
 #include "present/layers/latest_findings.hpp"
 
+#include <tuple>
 #include <utility>
 
 namespace transom::present {
@@ -15,11 +16,13 @@ bool LatestFindings::set(const Findings& findings) {
                         .above = findings.above.count,
                         .outside = findings.outside.count,
                         .left_out = findings.left_out.count};
+    const Tally* first = nullptr;
     for (const Tally* tally :
          {&findings.nans, &findings.positive_infinities, &findings.negative_infinities}) {
-        if (tally->count > 0 &&
-            (stats.first_non_finite.empty() || tally->first < stats.first_non_finite)) {
+        if (tally->count > 0 && (first == nullptr || std::tie(tally->rank, tally->first) < std::tie(first->rank, first->first))) {
+            first = tally;
             stats.first_non_finite = tally->first;
+            stats.first_non_finite_rank = tally->rank.value_or(0);
         }
     }
     const std::scoped_lock lock(mutex_);

@@ -9,6 +9,7 @@
 #include "present/layers/findings.hpp"
 #include "present/layers/placement.hpp"
 #include "present/layers/style.hpp"
+#include "present/layers/whole_layer.hpp"
 
 #include <transom/layers.hpp>
 
@@ -189,6 +190,16 @@ public:
     /// `has_legends` its report.
     [[nodiscard]] virtual bool has_skipped_measuring(bool /*has_legends*/) const { return false; }
 
+    // In a viewer that spans ranks: see whole_layer.hpp.
+    /// It outlives the renderer.
+    void set_whole(const WholeLayer* layer) noexcept { whole_layer_ = layer; }
+    /// Before a survey: forgets what depends on the other ranks.
+    virtual void measure_again() {}
+    /// Once a survey has finished. Unset if the rank has no data.
+    [[nodiscard]] virtual std::optional<LayerPart> part() { return LayerPart{}; }
+    /// Once a stage of digits or of contributions has finished: what it has made.
+    [[nodiscard]] virtual std::vector<std::int64_t> contribution() const { return {}; }
+
     /// Looks for its element under the cursor, and reads that one's numbers. `is_prepared` says
     /// that it has been drawn in this submission, and not only in the last one that drew this
     /// frame.
@@ -201,8 +212,14 @@ protected:
     [[nodiscard]] const std::shared_ptr<const Placement>& shared_placement() const noexcept {
         return placement_;
     }
+    /// Both are null unless the viewer spans ranks, and the second in a survey too.
+    [[nodiscard]] const WholeLayer* whole_layer() const noexcept { return whole_layer_; }
+    [[nodiscard]] const WholeLayer* known_whole() const noexcept {
+        return whole_layer_ != nullptr && whole_layer_->is_known() ? whole_layer_ : nullptr;
+    }
 
 private:
+    const WholeLayer* whole_layer_ = nullptr;
     std::shared_ptr<const Placement> placement_ = std::make_shared<const Placement>();
 };
 
@@ -222,6 +239,9 @@ public:
     /// How it takes part in antialiasing. A `fixed` layer is only ever sampled at pixels' centres.
     /// A `soft` one has no edges of its own, and follows the samples of the layers that have.
     enum class Sampling { fixed, soft, edges };
+    /// How the parts of several ranks become one. Each draws its own, or else rank 0 draws what
+    /// their contributions make, or the legends show their charts.
+    enum class Merging { pictures, tallies, colored_tallies, splats, charts };
 
     LayerSpec(const char* layer_kind, std::string label, int in_panel);
     LayerSpec(const LayerSpec&) = delete;
@@ -246,6 +266,16 @@ public:
     [[nodiscard]] virtual std::optional<Bar> bar() const { return std::nullopt; }
     /// Whether its scale is fitted together with those of its `group`.
     [[nodiscard]] virtual bool shares_scale() const { return false; }
+
+    /// The ends of its range that are percentiles of its values, as `Measuring::shares`, and how
+    /// many bytes their keys have.
+    struct Percentiles {
+        std::array<std::optional<std::uint32_t>, 2> shares = {};
+        std::uint32_t bytes = 0;
+    };
+    [[nodiscard]] virtual Percentiles percentiles() const { return {}; }
+    /// The types of its values, in words. Those of all ranks must be the same.
+    [[nodiscard]] virtual std::string types() const { return {}; }
 
     /// An error that starts with the layer's kind and name.
     [[nodiscard]] Error error(std::string_view what) const;
@@ -286,6 +316,11 @@ public:
     /// Whether it is sorted together with the others of its kind in its panel.
     bool is_pooled = false;
     bool inquires = false;
+    Merging merging = Merging::pictures;
+    /// Whether it is a grid that lies where nothing else was said, as every rank's then would.
+    bool is_unplaced = false;
+    /// Whether its parts count their elements on from each other's.
+    bool counts_on = false;
     /// Its transform and its coordinates, if it has any. placement_reader.hpp reads them.
     std::shared_ptr<Placing> placing;
     /// The user's shaders or coloring, if there are any.

@@ -9,6 +9,13 @@ constexpr VkImageLayout for_copying = VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
 constexpr VkImageLayout for_filling = VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL;
 constexpr VkImageLayout for_sampling = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
 
+VkBufferImageCopy copy_of(const VkRect2D& part, VkImageAspectFlags aspect, VkDeviceSize offset) {
+    return {.bufferOffset = offset,
+            .imageSubresource = {aspect, 0, 0, 1},
+            .imageOffset = {part.offset.x, part.offset.y, 0},
+            .imageExtent = {part.extent.width, part.extent.height, 1}};
+}
+
 } // namespace
 
 interop::Image RenderTarget::make_color_image(const char* label, VkFormat format) const {
@@ -294,14 +301,30 @@ void RenderTarget::copy_depths(VkCommandBuffer commands) {
     barrier(commands, accesses::copying, accesses::shading);
 }
 
-bool RenderTarget::copy_ids(VkCommandBuffer commands, const VkRect2D& part, VkBuffer to) const {
-    if (has_ids_) {
-        const VkBufferImageCopy copy = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                                        .imageOffset = {part.offset.x, part.offset.y, 0},
-                                        .imageExtent = {part.extent.width, part.extent.height, 1}};
-        vkCmdCopyImageToBuffer(commands, images_.ids.handle.get(), for_copying, to, 1, &copy);
+void RenderTarget::load_depths(VkCommandBuffer commands, const VkRect2D& part, VkBuffer from,
+                               VkDeviceSize offset) {
+    if (!images_.depths.handle) {
+        images_.depths = make_depth_image();
     }
-    return has_ids_;
+    transition_depths(commands, for_filling);
+    const VkBufferImageCopy copy = copy_of(part, VK_IMAGE_ASPECT_DEPTH_BIT, offset);
+    vkCmdCopyBufferToImage(commands, from, images_.depths.handle.get(), for_filling, 1, &copy);
+    has_depths_ = true;
+}
+
+bool RenderTarget::copy_out(VkCommandBuffer commands, Plane plane, const VkRect2D& part,
+                            VkBuffer to, VkDeviceSize offset) const {
+    if ((plane == Plane::depths && !has_depths_) || (plane == Plane::ids && !has_ids_)) {
+        return false;
+    }
+    const interop::Image& image = plane == Plane::colors   ? images_.colors
+                                  : plane == Plane::depths ? images_.depths
+                                                           : images_.ids;
+    const VkBufferImageCopy copy = copy_of(
+        part, plane == Plane::depths ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT,
+        offset);
+    vkCmdCopyImageToBuffer(commands, image.handle.get(), for_copying, to, 1, &copy);
+    return true;
 }
 
 bool RenderTarget::set_widgets(UiMesh mesh) {

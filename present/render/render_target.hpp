@@ -69,8 +69,14 @@ public:
     void copy_depths(VkCommandBuffer commands);
     [[nodiscard]] FragmentBuffer& fragments() noexcept { return fragments_; }
 
-    /// After `end`: copies the ids in a part of the picture. False if no pass has had any.
-    bool copy_ids(VkCommandBuffer commands, const VkRect2D& part, VkBuffer to) const;
+    /// Before any pass: gives a part of the picture the depths that lie in a buffer.
+    void load_depths(VkCommandBuffer commands, const VkRect2D& part, VkBuffer from,
+                     VkDeviceSize offset);
+
+    enum class Plane { colors, depths, ids };
+    /// After `end`: copies a part of the picture. False if no pass has had that plane.
+    bool copy_out(VkCommandBuffer commands, Plane plane, const VkRect2D& part, VkBuffer to,
+                  VkDeviceSize offset = 0) const;
 
     /// False if the widgets are the same as before.
     bool set_widgets(UiMesh mesh);

@@ -3,6 +3,7 @@
 #include "interop/api/view_window.hpp"
 #include "present/layers/arrows/parameters.h"
 #include "present/layers/common/builtin_renderer.hpp"
+#include "present/layers/common/numbers.hpp"
 
 #include <spirv/arrows_frag.hpp>
 #include <spirv/arrows_vert.hpp>
@@ -31,6 +32,7 @@ public:
                     " vectors");
             }
             attributes[auxiliary_attribute].follow(attributes[position_attribute]);
+            counts_on = true;
             space = vectors.components() > 2 ? Space::solid : space;
             if (!arrows.coordinates.empty()) {
                 throw error("it has both positions and coordinates; leave one out");
@@ -118,6 +120,15 @@ public:
         return BuiltinRenderer::finish() || (!had_bounds && measurer().bounds());
     }
 
+    /// Its own maxima are a lattice cell's sides, negated, and `usual_octaves`.
+    std::optional<LayerPart> part() override {
+        std::optional<LayerPart> own = BuiltinRenderer::part();
+        if (own) {
+            own->maxima.own = {-cell_.x, -cell_.y, -cell_.z, measurer().stats().usual_octaves};
+        }
+        return own;
+    }
+
 private:
     [[nodiscard]] double reach(const Bounds& positions, double longest) const override {
         return spec_.options.scale ? *spec_.options.scale * longest
@@ -171,6 +182,30 @@ private:
         }
     }
 
+    /// Makes the lattice that of all ranks, if there are several. Returns the cells of it that lie
+    /// before this part, and in it.
+    std::pair<glm::dvec3, glm::dvec3> join_lattice() {
+        const WholeLayer* whole = known_whole();
+        glm::dvec3 skipped = {};
+        glm::dvec3 own_cells = cells_;
+        const Bounds own = values_.bounds();
+        for (int axis = 0; axis < 3 && whole != nullptr && whole->box; ++axis) {
+            const double side = -whole->maxima.own[static_cast<std::size_t>(axis)];
+            if (side <= 0) {
+                continue;
+            }
+            const auto cells_in = [&](double length) {
+                return std::clamp(std::round(length / side), 0.0, 0x1p24);
+            };
+            cell_[axis] = side;
+            cells_[axis] = std::max(cells_in(whole->box->high[axis] - whole->box->low[axis]), 1.0);
+            skipped[axis] = cells_in(values_.unit()[axis] > 0
+                                         ? own.low[axis] - whole->box->low[axis]
+                                         : whole->box->high[axis] - own.high[axis]);
+        }
+        return {skipped, own_cells};
+    }
+
     Thinning thin_grid(const DrawContext& context) {
         bounds(&context.lease);
         // A stretched grid is thinned as an even lattice that is as fine as its finest cells.
@@ -182,19 +217,22 @@ private:
                                              values_.axes[static_cast<std::size_t>(axis)].finest()),
                                   0x1p20));
         }
-        const glm::dvec3 lattice = values_.counts() / cells_;
-        const glm::dvec3 cell = glm::abs(values_.unit()) * lattice;
-        const glm::dvec3 steps = steps_for(context, cell);
+        cell_ = glm::abs(values_.unit()) * values_.counts() / cells_;
+        const auto [skipped, own_cells] = join_lattice();
+        const glm::dvec3 lattice = values_.counts() / own_cells;
+        const glm::dvec3 steps = steps_for(context, cell_);
         const glm::dvec3 counts = glm::ceil(cells_ / steps);
         // An arrow has room up to its nearest neighbour.
-        const glm::dvec3 gaps = steps * cell;
+        const glm::dvec3 gaps = steps * cell_;
         double room = std::max({gaps.x, gaps.y, gaps.z});
         for (int axis = 0; axis < 3; ++axis) {
             room = counts[axis] > 1 ? std::min(room, gaps[axis]) : room;
         }
         // The arrows are centred in the grid.
-        Thinning thinning = {glm::floor(glm::mod(cells_ - 1.0, steps) / 2.0),
-                             counts,
+        const glm::dvec3 first =
+            glm::mod(glm::floor(glm::mod(cells_ - 1.0, steps) / 2.0) - skipped, steps);
+        Thinning thinning = {first,
+                             glm::max(glm::ceil((own_cells - first) / steps), 0.0),
                              steps,
                              0.9 * room,
                              values_.corner(),
@@ -209,23 +247,26 @@ private:
                 (context.matrices.to_pixels(values_.corner() + values_.unit() * values_.counts(),
                                             panel)[axis] -
                  start) /
-                cells_[axis];
+                own_cells[axis];
             const auto arrow_at = [&](double pixel) {
                 return ((pixel - start) / per_cell - thinning.first[axis]) / steps[axis];
             };
             const auto [low, high] = std::minmax({arrow_at(0), arrow_at(panel[axis])});
-            const double skipped = std::clamp(std::floor(low) - 1, 0.0, thinning.counts[axis]);
+            const double unseen = std::clamp(std::floor(low) - 1, 0.0, thinning.counts[axis]);
             thinning.counts[axis] =
-                std::clamp(std::ceil(high) + 1, skipped, thinning.counts[axis]) - skipped;
-            thinning.first[axis] += skipped * steps[axis];
+                std::clamp(std::ceil(high) + 1, unseen, thinning.counts[axis]) - unseen;
+            thinning.first[axis] += unseen * steps[axis];
         }
         set_grid(values_);
         return thinning;
     }
 
-    Thinning thin_scattered(const DrawContext& context, double count) {
+    Thinning thin_scattered(const DrawContext& context, double own_count) {
+        const WholeLayer* whole = known_whole();
+        const double count = whole != nullptr ? static_cast<double>(whole->elements) : own_count;
         // Zooming in spreads the data over more than the panel, which makes room for more arrows.
-        const Bounds box = measurer().rest().value_or(measurer().bounds().value_or(Bounds{}));
+        const Bounds own = measurer().rest().value_or(measurer().bounds().value_or(Bounds{}));
+        const Bounds box = whole != nullptr ? whole->box.value_or(own) : own;
         const glm::dvec3 sides = (box.high - box.low) * zoom(context);
         const double panel =
             static_cast<double>(context.area.extent.width) * context.area.extent.height;
@@ -237,7 +278,14 @@ private:
         const double shown = std::ceil(count / step);
         const double pixels =
             std::min(0.6 * std::sqrt(area / std::max(shown, 1.0)), 80.0 * context.pixel_scale);
-        return {{0, 0, 0}, {shown, 1, 1}, {step, 1, 1}, pixels / zoom(context)};
+        // Past 32 bits, each rank counts its vectors from zero.
+        const bool counts_on = whole != nullptr && count <= UINT32_MAX;
+        const double before = counts_on ? static_cast<double>(whole->elements_before) : 0;
+        const double first = std::floor(before / step);
+        return {{first * step, 0, 0},
+                {std::ceil((before + own_count) / step) - first, 1, 1},
+                {std::min<double>(step, UINT32_MAX), before, counts_on ? count : own_count},
+                pixels / zoom(context)};
     }
 
     bool configure(const DrawContext& context) override {
@@ -264,8 +312,29 @@ private:
         return false;
     }
 
+    [[nodiscard]] bool measures_in_compute() const override { return true; }
+
+    /// As outliers.comp does for one rank.
+    void fit_to_whole(const DrawContext& context, const Maxima& whole) {
+        const Key longest =
+            whole.extremes[context.marks_strays ? glsl::longest_inside : glsl::longest_vector];
+        const double usual = whole.own[3];
+        const double excess =
+            usual > glsl::arrows::no_octaves
+                ? std::log2(static_cast<double>(value_of(Scalar::f64, longest))) - usual
+                : 0;
+        const auto octaves =
+            static_cast<float>(-std::clamp(2 * excess - 4, 0.0, std::max(excess, 0.0)));
+        vkCmdUpdateBuffer(context.commands, measurer().buffer(),
+                          DataMeasurer::stats_offset + offsetof(glsl::DataStats, arrow_octaves),
+                          sizeof octaves, &octaves);
+        barrier(context.commands, accesses::copying, accesses::drawing | accesses::copying);
+    }
+
     bool compute_once(const DrawContext& context) override {
-        if (!spec_.options.scale) {
+        if (!spec_.options.scale && known_whole() != nullptr) {
+            fit_to_whole(context, known_whole()->maxima);
+        } else if (!spec_.options.scale) {
             inputs().dispatch(context, spirv::outliers_comp, accesses::drawing | accesses::copying,
                               {1, 1});
         }
@@ -276,6 +345,7 @@ private:
     Grid values_;
     /// Of the lattice that is thinned.
     glm::dvec3 cells_ = {1, 1, 1};
+    glm::dvec3 cell_ = {};
     std::size_t arrows_ = 0;
 };
 

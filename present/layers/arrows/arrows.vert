@@ -45,7 +45,8 @@ void main() {
     if (!on_grid) {
         // Taking every nth vector would draw stripes where the positions lie on a lattice, so a hash
         // picks one from each run of n.
-        index += scrambled(arrow) % clamp(draw.positions.count - index, 1, parameters.cell_steps.x);
+        uvec3 steps = parameters.cell_steps;
+        index = min(cell.x + scrambled(cell.x / steps.x) % clamp(steps.z - cell.x, 1, steps.x) - steps.y, draw.positions.count);
     }
 
     Numbers given = read_vector(index);

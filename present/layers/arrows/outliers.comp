@@ -23,6 +23,7 @@ void main() {
     }
     if (gl_LocalInvocationID.x == 0) {
         StatsBuffer(draw.stats_address).stats.arrow_octaves = 0;
+        StatsBuffer(draw.stats_address).stats.usual_octaves = no_octaves;
     }
     memoryBarrierBuffer();
     barrier();
@@ -37,7 +38,9 @@ void main() {
         }
         // This is the longest but for one in a hundred. It gets all the room if the very longest is
         // over 16 times as long, and none is cut short under 4 times. No jump lies between.
+        // arrows.cpp does the same for all ranks together.
         if (counted >= fewest && longer == max(counted / 100, 1)) {
+            StatsBuffer(draw.stats_address).stats.usual_octaves = size;
             float excess = log2_of(longest_length()) - size;
             StatsBuffer(draw.stats_address).stats.arrow_octaves = -clamp(2 * excess - 4, 0, max(excess, 0));
         }

@@ -14,7 +14,8 @@ struct Parameters {
     // Without a `unit_length`: the length that an arrow has room for.
     float longest_length;
     // Only some cells have an arrow: the first of them, the cells from one to the next, and how
-    // many there are along x and along y. Scattered vectors count as one row of cells.
+    // many there are along x and along y. Scattered vectors count as one row of cells. Their
+    // steps along y and z are how many vectors lie on lower ranks, and on all.
     uvec3 first_cell;
     // In pixels.
     float shaft_width;
@@ -30,6 +31,8 @@ struct Parameters {
 const uint is_fitted = 1;
 // A stretched grid is not thinned, and has no lattice.
 const uint takes_all = 2;
+// `usual_octaves`, where there are too few vectors to tell.
+const float no_octaves = -1e30f;
 
 #ifdef __cplusplus
 } // namespace transom::present::glsl::arrows

@@ -94,6 +94,12 @@ public:
 
     [[nodiscard]] std::optional<glm::dvec3> up() const override { return up_; }
 
+    std::optional<LayerPart> part() override {
+        // Cameras of one colour have no element to measure.
+        return count_ > 0 ? std::optional(BuiltinRenderer::part().value_or(LayerPart{}))
+                          : std::nullopt;
+    }
+
     void draw_elements(const DrawContext& context) override {
         if (spec_.thumbnails) {
             bind(context, spirv::thumbnails_vert, spirv::thumbnails_frag,

@@ -38,6 +38,7 @@ public:
         attributes[color_attribute].require([](const std::vector<std::size_t>& items) {
             return std::string(items.size() == 1 ? "" : "it must have one axis; pass one row");
         });
+        counts_on = true;
     }
     explicit ChartLayerSpec(const transom::Histogram& histogram)
         : ChartLayerSpec(base::worded("Histogram", "histogram"), histogram.values,
@@ -69,15 +70,17 @@ private:
                              "it must be scalars; pick one, or pass transom.magnitude(array)"));
         }
         writes_ids = false;
+        merging = Merging::charts;
     }
 };
 
-CurveBucket bucket_of(const Column& column, Scalar scalar, double from, double to) {
+/// The column's indices count from `before`.
+CurveBucket bucket_of(const Column& column, Scalar scalar, double from, double to, double before) {
     CurveBucket bucket = {from, to};
     if (column.places[0] != 0) {
-        bucket.add(~column.places[0],
+        bucket.add(before + ~column.places[0],
                    static_cast<double>(value_of(scalar, ~key_from(column.extremes[0]))));
-        bucket.add(~column.places[1],
+        bucket.add(before + ~column.places[1],
                    static_cast<double>(value_of(scalar, key_from(column.extremes[1]))));
     }
     static_assert(CurveBucket::nan == glsl::nan_tally &&
@@ -86,8 +89,8 @@ CurveBucket bucket_of(const Column& column, Scalar scalar, double from, double t
     for (std::size_t kind = 0; kind < bucket.non_finite.size(); ++kind) {
         if (column.counts[kind] > 0) {
             bucket.non_finite[kind] = {column.counts[kind],
-                                       static_cast<double>(~column.firsts[kind]),
-                                       static_cast<double>(column.lasts[kind])};
+                                       before + ~column.firsts[kind],
+                                       before + column.lasts[kind]};
         }
     }
     return bucket;
@@ -125,14 +128,23 @@ public:
     }
     [[nodiscard]] std::optional<Pick> pick() const override { return std::nullopt; }
 
+    void measure_again() override {
+        BuiltinRenderer::measure_again();
+        reduced_frame_.reset();
+    }
+
 private:
     bool configure(const DrawContext&) override {
         elements_ = bindings[color_attribute].count;
-        per_column_ = (std::max(elements_, 1U) - 1) / glsl::chart::most_columns + 1;
+        const WholeLayer* whole = known_whole();
+        all_ = whole != nullptr ? whole->elements : elements_;
+        before_ = whole != nullptr ? whole->elements_before : 0;
+        per_column_ = static_cast<std::uint32_t>(
+            (std::max<std::uint64_t>(all_, 1) - 1) / glsl::chart::most_columns + 1);
         set_parameters(
             glsl::chart::Parameters{.results_address = glsl::split_address(results_.address),
                                     .elements_per_column = per_column_,
-                                    .bins = spec_.bins});
+                                    .bins = spec_.bins, .skipped = skipped()});
         return false;
     }
 
@@ -158,8 +170,11 @@ private:
 
     void draw_elements(const DrawContext&) override {}
 
+    [[nodiscard]] std::uint32_t skipped() const noexcept {
+        return static_cast<std::uint32_t>(before_ % per_column_);
+    }
     [[nodiscard]] std::uint32_t columns() const noexcept {
-        return elements_ == 0 ? 0 : (elements_ - 1) / per_column_ + 1;
+        return elements_ == 0 ? 0 : (skipped() + elements_ - 1) / per_column_ + 1;
     }
 
     /// Memory that the device writes can be slow to read, so it is read once.
@@ -172,10 +187,10 @@ private:
     [[nodiscard]] ArrayChart read_columns() const {
         ArrayChart chart;
         chart.buckets.reserve(columns());
-        double from = 0;
+        auto from = static_cast<double>(before_ - skipped());
         for (const Column& column : copied<Column>(columns())) {
-            const double next = std::min<double>(from + per_column_, elements_);
-            chart.buckets.push_back(bucket_of(column, spec_.value_scalar(), from, next - 1));
+            const double next = std::min(from + per_column_, static_cast<double>(all_));
+            chart.buckets.push_back(bucket_of(column, spec_.value_scalar(), from, next - 1, static_cast<double>(before_)));
             from = next;
         }
         return chart;
@@ -195,6 +210,9 @@ private:
     interop::Buffer results_;
     interop::Buffer copy_;
     std::uint32_t elements_ = 0;
+    /// Those of all ranks, and of the lower ones.
+    std::uint64_t all_ = 0;
+    std::uint64_t before_ = 0;
     std::uint32_t per_column_ = 1;
     std::optional<std::uint64_t> reduced_frame_;
     bool is_reducing_ = false;

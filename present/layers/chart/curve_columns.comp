@@ -42,10 +42,10 @@ void main() {
 
     Source colors = draw.colors;
     uint scalar = value_scalar();
-    uint start = gl_WorkGroupID.x * parameters.elements_per_column;
+    uint start = max(gl_WorkGroupID.x * parameters.elements_per_column, parameters.skipped) - parameters.skipped;
     uint share = (parameters.elements_per_column - 1) / measuring_threads + 1;
     uint first = start + first_in_group(share);
-    uint stop = min(first + share * team_size(), min(start + parameters.elements_per_column, colors.count));
+    uint stop = min(first + share * team_size(), min((gl_WorkGroupID.x + 1) * parameters.elements_per_column - parameters.skipped, colors.count));
     uvec2 extremes[2] = {uvec2(0), uvec2(0)};
     uint places[2] = {0, 0};
     uvec3 counts = uvec3(0);

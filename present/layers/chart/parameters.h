@@ -14,6 +14,8 @@ struct Parameters {
     uvec2 results_address;
     uint elements_per_column;
     uint bins;
+    // How many of the first column's elements lie on lower ranks.
+    uint skipped;
 };
 
 // A run of a curve's elements. What should be least is kept with its bits inverted, so that all

@@ -205,8 +205,8 @@ struct DataStats {
 
     // Whether any value counts for the range.
     uint has_values;
-    // GLSL aligns `prefixes` to 8 bytes.
-    uint padding;
+    // The length of the longest arrow but for one in a hundred, as a power of 2.
+    float usual_octaves;
     uint histogram[histogram_bins];
 
     // The rest is cleared before each measurement.

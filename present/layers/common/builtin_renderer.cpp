@@ -35,7 +35,7 @@ bool BuiltinRenderer::prepare(const DrawContext& context) {
     plan_measuring(context);
     upload(context);
     knots_.upload(context);
-    is_measuring_ = measurer_.measure(context, inputs_);
+    is_measuring_ = measurer_.measure(context, inputs_, whole_layer());
     // A coloring may be translucent.
     return covers && !coloring_;
 }
@@ -54,11 +54,13 @@ void BuiltinRenderer::compute(const DrawContext& context) {
     if (spec_.attributes[index_attribute] && !left_out) {
         measurer_.check_indices(context, inputs_, bindings[index_attribute].count);
     }
-    is_measuring_ = compute_once(context) || is_measuring_;
+    if (!context.only_measures || (known_whole() == nullptr && measures_in_compute())) {
+        is_measuring_ = compute_once(context) || is_measuring_;
+    }
     if (is_measuring_) {
         measurer_.copy_to_host(context);
     }
-    if (coloring_) {
+    if (coloring_ && !context.only_measures) {
         coloring_->prepare(context, inputs_.constants(), inputs_.block());
     }
 }
@@ -342,20 +344,26 @@ bool BuiltinRenderer::has_skipped_measuring(bool has_legends) const {
 }
 
 std::optional<Bounds> BuiltinRenderer::with_reach(const std::optional<Bounds>& positions,
-                                                  double longest) const {
+                                                  std::uint32_t longest) const {
     if (!positions) {
         return std::nullopt;
     }
-    const double beyond = reach(*positions, longest);
+    const WholeLayer* whole = known_whole();
+    const Key key = whole != nullptr ? whole->maxima.extremes[longest] : 0;
+    const double own =
+        longest == glsl::longest_vector ? measurer_.longest() : measurer_.longest_of_rest();
+    const double beyond =
+        reach(whole != nullptr ? whole->box.value_or(*positions) : *positions,
+              key != 0 ? static_cast<double>(value_of(Scalar::f64, key)) : own);
     return Bounds{positions->low - beyond, positions->high + beyond};
 }
 
 std::optional<Bounds> BuiltinRenderer::bounds(const vulkan::Lease*) {
-    return with_reach(measurer_.bounds(), measurer_.longest());
+    return with_reach(measurer_.bounds(), glsl::longest_vector);
 }
 
 std::optional<Bounds> BuiltinRenderer::bounds_without_strays() const {
-    return with_reach(measurer_.rest(), measurer_.longest_of_rest());
+    return with_reach(measurer_.rest(), glsl::longest_inside);
 }
 
 Report BuiltinRenderer::report() const {
@@ -365,6 +373,33 @@ Report BuiltinRenderer::report() const {
             .histogram = measurer_.histogram(),
             .ends = ends,
             .levels = measurer_.second_ends()};
+}
+
+std::optional<LayerPart> BuiltinRenderer::part() {
+    if (findings_.elements == 0) {
+        return std::nullopt;
+    }
+    LayerPart own = {findings_.elements, !spec_.is_measured ? bounds(nullptr)
+                                         : measurer_.rest() ? measurer_.rest()
+                                                            : measurer_.bounds()};
+    std::array<Key, 5>& extremes = own.maxima.extremes;
+    std::ranges::transform(std::span(measurer_.stats().extremes).first(extremes.size()),
+                           extremes.begin(), key_from);
+    if (!spec_.has_second_field && !measurer_.rest()) {
+        extremes[glsl::longest_inside] = extremes[glsl::longest_vector];
+    }
+    return own;
+}
+
+std::vector<std::int64_t> BuiltinRenderer::contribution() const {
+    if (whole_layer()->stage != WholeLayer::Stage::digits) {
+        return own_contribution();
+    }
+    std::vector<std::int64_t> counts;
+    for (const auto& of_one_end : measurer_.stats().digits) {
+        counts.insert(counts.end(), std::begin(of_one_end), std::end(of_one_end));
+    }
+    return counts;
 }
 
 void BuiltinRenderer::bind_and_upload(const DrawContext& context) {

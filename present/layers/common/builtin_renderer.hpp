@@ -56,6 +56,10 @@ public:
     [[nodiscard]] bool is_measuring() const override { return is_measuring_; }
     [[nodiscard]] bool has_skipped_measuring(bool has_legends) const final;
 
+    void measure_again() override { measurer_.forget(); }
+    [[nodiscard]] std::optional<LayerPart> part() override;
+    [[nodiscard]] std::vector<std::int64_t> contribution() const final;
+
     void probe(const DrawContext& context, const IdWindow& ids, bool is_prepared) final;
     [[nodiscard]] std::optional<Pick> pick() const override;
 
@@ -64,6 +68,10 @@ protected:
     virtual bool configure(const DrawContext& context) = 0;
     /// Step 5. True if it changes the stats, which the host then needs a new copy of.
     virtual bool compute_once(const DrawContext&) { return false; }
+    /// Whether a survey has to take step 5 too.
+    [[nodiscard]] virtual bool measures_in_compute() const { return false; }
+    /// What step 5 has made, in a stage of contributions.
+    [[nodiscard]] virtual std::vector<std::int64_t> own_contribution() const { return {}; }
     // Step 6.
     virtual void compute_pass(const DrawContext&) {}
     virtual void draw_elements(const DrawContext& context) = 0;
@@ -161,8 +169,9 @@ private:
     /// Returns the `view_flags`.
     std::uint32_t choose_views(TexelViews::Ranges& views);
     void upload(const DrawContext& context);
+    /// `longest` is `longest_vector` or `longest_inside`.
     [[nodiscard]] std::optional<Bounds> with_reach(const std::optional<Bounds>& positions,
-                                                   double longest) const;
+                                                   std::uint32_t longest) const;
     /// Gives a tally from the measurer its index along each axis, and in a grid its place.
     void locate(Tally& tally) const;
 

@@ -98,6 +98,32 @@ void BuiltinSpec::add_grid(const Attribute& values, std::size_t axes, const std:
         }
     }
     grid = {box ? std::optional(bounds_of(*box)) : std::nullopt, values_on};
+    is_unplaced = !box && !placing;
+}
+
+LayerSpec::Percentiles BuiltinSpec::percentiles() const {
+    const ColorRange ends = color_range();
+    const auto share_if = [&](std::uint32_t flag, std::uint32_t share) {
+        return (ends.flags() & flag) != 0 ? std::optional(share) : std::nullopt;
+    };
+    return {{share_if(glsl::low_is_percentile, ends.shares().x),
+             share_if(glsl::high_is_percentile, ends.shares().y)},
+            !ends.has_percentiles()        ? 0U
+            : size_of(value_scalar()) == 8 ? 8U
+                                           : 4U};
+}
+
+std::string BuiltinSpec::types() const {
+    std::string text;
+    for (const AttributeIndex which : {color_attribute, auxiliary_attribute}) {
+        if (const Attribute& values = attributes[which];
+            values && (which == color_attribute || has_second_field)) {
+            text += fmt::format("{}{} x {}", text.empty() ? "" : " and ", values.channels(),
+                                to_string(values.view().is_magnitude() ? Scalar::f64
+                                                                       : values.scalar()));
+        }
+    }
+    return text;
 }
 
 Scalar BuiltinSpec::value_scalar() const noexcept {

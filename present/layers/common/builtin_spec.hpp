@@ -59,6 +59,8 @@ public:
     [[nodiscard]] bool shares_scale() const final {
         return !group.empty() && color_range().is_measured();
     }
+    [[nodiscard]] Percentiles percentiles() const final;
+    [[nodiscard]] std::string types() const final;
 
     /// By their indices. Those that the layer lacks are empty.
     std::array<Attribute, glsl::attribute_count> attributes;

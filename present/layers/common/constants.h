@@ -70,9 +70,10 @@ const uint palette_entries = 256, histogram_bins = 64;
 const int farthest_exponent = 60;
 
 // The flags of `variant` for the shaders that measure: what they do besides measuring the colours,
-// whether an image's region leaves out columns, and which of its two steps percentile.comp takes.
+// whether an image's region leaves out columns, which of its two steps percentile.comp takes, and
+// whether summarise.comp is given the extremes of all ranks.
 const uint measures_auxiliary = 1, measures_positions = 2, finds_strays = 4;
-const uint is_cropped = 8, picks_digit = 16;
+const uint is_cropped = 8, picks_digit = 16, takes_whole = 32;
 const uint measuring_threads = 128, digit_values = 256;
 // The `variant` of marks.vert: what the layer's elements are.
 const uint marks_points = 0, marks_heights = 1, marks_voxels = 2, marks_sliced_voxels = 3;

@@ -36,6 +36,11 @@ constexpr std::size_t least_work_bytes = 65536;
 /// For each list: its elements are marked if they are fewer than one in so many.
 constexpr std::uint32_t rarer_than[glsl::list_count] = {1000, 1000, 100};
 
+Code percentile_code(const ShaderInputs& inputs) {
+    return inputs.has_texture() ? Code(spirv::percentile_texture_comp)
+                                : Code(spirv::percentile_comp);
+}
+
 /// The members that the range decides.
 glsl::Measuring range_of(const BuiltinSpec& spec) {
     const ColorRange range = spec.color_range();
@@ -129,10 +134,19 @@ void DataMeasurer::lay_out(glsl::Measuring& measuring) {
     }
 }
 
-bool DataMeasurer::measure(const DrawContext& context, const ShaderInputs& inputs) {
-    if (!planned_.variant) {
-        return false;
+bool DataMeasurer::measure(const DrawContext& context, const ShaderInputs& inputs,
+                           const WholeLayer* whole) {
+    if (planned_.variant) {
+        measure_own(context, inputs, *planned_.variant, whole == nullptr);
     }
+    if (whole != nullptr && whole->is_known()) {
+        take_whole(context, inputs, *whole);
+    }
+    return planned_.variant || planned_.takes_whole;
+}
+
+void DataMeasurer::measure_own(const DrawContext& context, const ShaderInputs& inputs,
+                               std::uint32_t variant, bool finds_percentiles) {
     const bool is_first = !std::exchange(is_initialised_, true);
     if (is_first) {
         const Palette colors = spec_.make_palette();
@@ -154,25 +168,43 @@ bool DataMeasurer::measure(const DrawContext& context, const ShaderInputs& input
     barrier(context.commands, accesses::copying, users_of_stats);
     const OwnPass pass = planned_.own_pass.value_or(OwnPass{
         inputs.has_texture() ? Code(spirv::measure_texture_comp) : Code(spirv::measure_comp),
-        *planned_.variant});
+        variant});
     inputs.dispatch(context, pass.code, accesses::computing, {planned_.groups, 1},
-                    pass.variant | (pass.extends_usual ? *planned_.variant : 0));
-    if (spec_.color_range().has_percentiles()) {
-        find_percentiles(context, inputs);
+                    pass.variant | (pass.extends_usual ? variant : 0));
+    for (std::uint32_t byte = 0; finds_percentiles && byte < spec_.percentiles().bytes; ++byte) {
+        count_digits(context, inputs, byte);
+        inputs.dispatch(context, percentile_code(inputs), accesses::computing, {1, 1},
+                        glsl::picks_digit);
     }
-    inputs.dispatch(context, spirv::summarise_comp, users_of_stats, {1, 1}, planned_.variant);
-    return true;
+    inputs.dispatch(context, spirv::summarise_comp, users_of_stats, {1, 1}, variant);
 }
 
-void DataMeasurer::find_percentiles(const DrawContext& context, const ShaderInputs& inputs) const {
-    const Code code =
-        inputs.has_texture() ? Code(spirv::percentile_texture_comp) : Code(spirv::percentile_comp);
-    const std::uint32_t key_bytes = size_of(spec_.value_scalar()) == 8 ? 8 : 4;
-    for (std::uint32_t byte = 0; byte < key_bytes; ++byte) {
-        push(context.commands, context.pipelines.layout(), byte);
-        inputs.dispatch(context, code, accesses::computing, {planned_.groups, 1},
-                        planned_.variant.value_or(0) & glsl::is_cropped);
-        inputs.dispatch(context, code, accesses::computing, {1, 1}, glsl::picks_digit);
+void DataMeasurer::count_digits(const DrawContext& context, const ShaderInputs& inputs,
+                                std::uint32_t byte) const {
+    push(context.commands, context.pipelines.layout(), byte);
+    inputs.dispatch(context, percentile_code(inputs), accesses::computing | accesses::copying,
+                    {planned_.groups, 1}, planned_.is_cropped ? glsl::is_cropped : 0);
+}
+
+void DataMeasurer::take_whole(const DrawContext& context, const ShaderInputs& inputs,
+                              const WholeLayer& whole) {
+    planned_.takes_whole = true;
+    auto extremes = whole.maxima.extremes;
+    // A rank with no strays of its own must leave out the others' too.
+    if (!spec_.has_second_field) {
+        extremes[glsl::longest_vector] = extremes[glsl::longest_inside] =
+            extremes[context.marks_strays ? glsl::longest_inside : glsl::longest_vector];
+    }
+    clear(context, offsetof(DataStats, digits), sizeof(DataStats::digits));
+    vkCmdUpdateBuffer(context.commands, buffer(), stats_offset + offsetof(DataStats, extremes),
+                      sizeof extremes, extremes.data());
+    vkCmdUpdateBuffer(context.commands, buffer(), stats_offset + offsetof(DataStats, prefixes),
+                      sizeof whole.percentiles, whole.percentiles.data());
+    barrier(context.commands, accesses::copying, users_of_stats);
+    if (whole.stage == WholeLayer::Stage::digits) {
+        count_digits(context, inputs, whole.byte);
+    } else {
+        inputs.dispatch(context, spirv::summarise_comp, users_of_stats, {1, 1}, glsl::takes_whole);
     }
 }
 
@@ -266,6 +298,13 @@ void DataMeasurer::finish() {
                 strays_ = {};
             }
         }
+    }
+    if (std::exchange(planned_.takes_whole, false)) {
+        const DataStats stats = *copy_.mapped;
+        const Measurement measured(spec_, stats);
+        ends_ = measured.ends();
+        second_ends_ = measured.second_ends();
+        findings_.share_of_scale = measured.findings(0).share_of_scale;
     }
     if (is_complete()) {
         findings_.frame = planned_.picture_frame;

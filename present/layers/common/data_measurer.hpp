@@ -54,8 +54,9 @@ public:
     glsl::Measuring plan(const DrawContext& context, std::uint64_t frame, std::uint32_t elements,
                          std::uint32_t first_position, bool is_cropped,
                          std::uint32_t vertices_per_mark, const std::optional<OwnPass>& own_pass);
-    /// Records what was planned. True if that was anything.
-    bool measure(const DrawContext& context, const ShaderInputs& inputs);
+    /// Records what was planned. True if that was anything. Of a `whole`, it then takes the
+    /// extremes and the percentiles in place of its own, or counts the next digits of those.
+    bool measure(const DrawContext& context, const ShaderInputs& inputs, const WholeLayer* whole);
     /// Gives all of them one scale, which spans their own. `all` starts with itself.
     void share_scale(const DrawContext& context, const ShaderInputs& inputs,
                      std::span<const DataMeasurer* const> all);
@@ -79,6 +80,8 @@ public:
     void finish();
     /// After that: prolongs the search by one complete measurement.
     void measure_again() noexcept { complete_frame_.reset(); }
+    /// Has the next picture measure and count all, even if the data is the same.
+    void forget() noexcept { complete_frame_ = measured_frame_ = counted_frame_ = std::nullopt; }
 
     // As of the last finished picture.
     /// Whether the findings and the bounds are of its data.
@@ -91,7 +94,7 @@ public:
     [[nodiscard]] const std::optional<Ends>& ends() const noexcept { return ends_; }
     [[nodiscard]] const std::optional<Histogram>& histogram() const noexcept { return histogram_; }
     [[nodiscard]] const std::optional<Ends>& second_ends() const noexcept { return second_ends_; }
-    [[nodiscard]] std::uint32_t densest() const noexcept { return copy_.mapped->densest; }
+    [[nodiscard]] const glsl::DataStats& stats() const noexcept { return *copy_.mapped; }
     /// The auxiliary attribute's greatest length, or zero. The second leaves out the strays.
     [[nodiscard]] double longest() const noexcept { return longest_; }
     [[nodiscard]] double longest_of_rest() const noexcept { return longest_of_rest_; }
@@ -115,11 +118,17 @@ private:
         std::optional<OwnPass> own_pass;
         bool is_cropped;
         bool counts_values = false;
+        bool takes_whole = false;
     };
 
     /// Makes room for the groups' results and the lists, and says where they lie.
     void lay_out(glsl::Measuring& measuring);
-    void find_percentiles(const DrawContext& context, const ShaderInputs& inputs) const;
+    void measure_own(const DrawContext& context, const ShaderInputs& inputs, std::uint32_t variant,
+                     bool finds_percentiles);
+    void count_digits(const DrawContext& context, const ShaderInputs& inputs,
+                      std::uint32_t byte) const;
+    void take_whole(const DrawContext& context, const ShaderInputs& inputs,
+                    const WholeLayer& whole);
 
     const BuiltinSpec& spec_;
     interop::Buffer buffer_;

@@ -11,13 +11,17 @@ Split fixed_end(uint end) {
     return Split(draw.measuring.fixed_ends[end].parts, draw.measuring.fixed_ends[end].exponent);
 }
 
+uvec2 extreme_of(StatsBuffer found, uint which) {
+    return (variant & takes_whole) != 0 ? found.stats.extremes[which] : group_extreme(which);
+}
+
 // The values at the colormap's ends. `ColorRange::ends` finds the same on the host.
 void find_ends(StatsBuffer found, uint percentiles, out Split low, out Split high) {
     uint scalar = value_scalar();
     bool is_log = (range_flags & is_logarithmic) != 0;
-    uvec2 greatest = group_extreme(greatest_value);
-    bool has_values = (greatest | group_extreme(least_value)) != uvec2(0) && (!is_log || is_positive(scalar, greatest));
-    uvec2 first = (percentiles & low_is_percentile) != 0 ? found.stats.prefixes[0] : ~group_extreme(is_log ? least_positive : least_value);
+    uvec2 greatest = extreme_of(found, greatest_value);
+    bool has_values = (greatest | extreme_of(found, least_value)) != uvec2(0) && (!is_log || is_positive(scalar, greatest));
+    uvec2 first = (percentiles & low_is_percentile) != 0 ? found.stats.prefixes[0] : ~extreme_of(found, is_log ? least_positive : least_value);
     uvec2 last = (percentiles & high_is_percentile) != 0 ? found.stats.prefixes[1] : greatest;
     found.stats.has_values = uint(has_values);
     found.stats.ends[0] = first;
@@ -72,9 +76,7 @@ void copy_positions(StatsBuffer found, uint thread) {
     }
 }
 
-void main() {
-    StatsBuffer found = StatsBuffer(draw.stats_address);
-    uint thread = gl_LocalInvocationID.x;
+void merge_groups(StatsBuffer found, uint thread) {
     clear_extremes();
     barrier();
     for (uint group = thread; group < draw.measuring.groups; group += measuring_threads) {
@@ -92,11 +94,20 @@ void main() {
         copy_positions(found, thread);
     }
     if (thread == 0) {
+        set_marks(found);
+    }
+}
+
+void main() {
+    StatsBuffer found = StatsBuffer(draw.stats_address);
+    if ((variant & takes_whole) == 0) {
+        merge_groups(found, gl_LocalInvocationID.x);
+    }
+    if (gl_LocalInvocationID.x == 0) {
         // In sparse data the percentiles are all the same value, and the extremes do better.
         uint percentiles = range_flags & (low_is_percentile | high_is_percentile);
         if (!set_scale(found, percentiles) && percentiles != 0) {
             set_scale(found, 0);
         }
-        set_marks(found);
     }
 }

@@ -100,6 +100,10 @@ private:
         if (context.matrices.is_face_on() && box && !context.has_frames_camera) {
             start = context.matrices.to_pixels(box->low, panel);
             size = context.matrices.to_pixels(box->high, panel) - start;
+            if (const WholeLayer* whole = known_whole();
+                whole != nullptr && whole->box && spec_.options.box) {
+                return corners_within(*whole->box, *box, context.matrices, panel);
+            }
         }
         // Each edge of a box is rounded by itself, so that blocks that share it meet.
         const glm::dvec2 first = glm::floor(start + 0.4999);
@@ -110,6 +114,19 @@ private:
         const glm::dvec2 rounded = glm::sign(size) * glm::max(glm::round(glm::abs(size)), 1.0);
         start = glm::floor(start + (size - rounded) / 2.0 + 1e-4);
         return {start, start + rounded};
+    }
+
+    /// For one rank's tile. Only the whole lies on whole pixels, so that its cells stay in step.
+    static std::pair<glm::dvec2, glm::dvec2> corners_within(const Bounds& whole, const Bounds& tile,
+                                                            const ViewMatrices& matrices,
+                                                            glm::dvec2 panel) {
+        const glm::dvec2 first = glm::floor(matrices.to_pixels(whole.low, panel) + 0.4999);
+        const glm::dvec2 last = glm::floor(matrices.to_pixels(whole.high, panel) + 0.4999);
+        const glm::dvec2 size = glm::mix(last - first, glm::dvec2(1), glm::equal(first, last));
+        const auto place = [&](glm::dvec3 corner) {
+            return first + size * glm::dvec2(corner - whole.low) / glm::dvec2(whole.high - whole.low);
+        };
+        return {place(tile.low), place(tile.high)};
     }
 
     /// `start` is the region's first corner in the panel, and `step` the cells of one pixel.
@@ -139,11 +156,14 @@ private:
         const glm::dvec2 low(context.scissor.offset.x, context.scissor.offset.y);
         const glm::dvec2 high =
             low + glm::dvec2(context.scissor.extent.width, context.scissor.extent.height);
-        const glm::ivec2 from = glm::clamp(corner + glm::min(start, end), low, high);
+        const auto pixel_at = [&](glm::dvec2 edge) {
+            return glm::ivec2(glm::clamp(corner + glm::floor(edge + 0.4999), low, high));
+        };
+        const glm::ivec2 from = pixel_at(glm::min(start, end));
         const glm::uvec2 size =
             is_outdated(context)
                 ? glm::ivec2(0)
-                : glm::ivec2(glm::clamp(corner + glm::max(start, end), low, high)) - from;
+                : pixel_at(glm::max(start, end)) - from;
         shown_ = {{from.x, from.y}, {size.x, size.y}};
 
         AttributeBinding& pixels = bindings[color_attribute];
@@ -210,8 +230,8 @@ private:
             return;
         }
         const std::uint64_t frame = last_change(bindings);
-        // A group's scale can change while this layer's data does not.
-        if (made_ && !made_->have_values && spec_.shares_scale()) {
+        // The scale of a group, or of all ranks, can change while this layer's data does not.
+        if (made_ && !made_->have_values && (spec_.shares_scale() || whole_layer() != nullptr)) {
             made_.reset();
         }
         const Tiles& tiles = wanted_.emplace(
@@ -255,6 +275,10 @@ private:
                tiling.first == glm::uvec2(0) &&
                glm::all(
                    glm::greaterThanEqual(tiling.size * tiling.count, glm::uvec2(block().grid)));
+    }
+
+    [[nodiscard]] bool measures_in_compute() const override {
+        return wanted_ && wanted_->have_values;
     }
 
     bool compute_once(const DrawContext& context) override {

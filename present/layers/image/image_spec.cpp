@@ -114,6 +114,7 @@ ImageLayerSpec::ImageLayerSpec(const Image& image)
     rows_run_down = !has_coordinates(image);
     is_in_pixels =
         !has_coordinates(image) && !image.box && !image.transform.view && !image.transform.matrix;
+    is_unplaced = is_in_pixels && !image.depth;
     bytes_are_grey = true;
     shaders = coloring_spec(*this, image.coloring,
                             is_field ? Code(spirv::cover_vert) : Code(spirv::image_vert),

@@ -248,6 +248,8 @@ private:
         }
     }
 
+    [[nodiscard]] bool measures_in_compute() const override { return has_instances(); }
+
     bool compute_once(const DrawContext& context) override {
         if (finds_normals() && geometry_.triangles > 0 &&
             std::exchange(blended_, geometry_) != geometry_) {

@@ -9,6 +9,7 @@
 #include "base/wording.hpp"
 #include "present/layers/common/builtin_renderer.hpp"
 #include "present/layers/points/parameters.h"
+#include "present/layers/points/tally_exchange.hpp"
 
 #include <spirv/cover_vert.hpp>
 #include <spirv/density_comp.hpp>
@@ -47,6 +48,7 @@ public:
             alpha = Alpha::none;
             sampling = Sampling::fixed;
             blends = true;
+            merging = attributes[color_attribute] ? Merging::colored_tallies : Merging::tallies;
         }
         if (points.pixels && has_radius()) {
             throw error(base::worded("it has both a radius and a size in pixels; leave one unset",
@@ -93,12 +95,12 @@ public:
 class PointsLayerRenderer final : public BuiltinRenderer {
 public:
     PointsLayerRenderer(const VulkanDevice& device, const PointsLayerSpec& spec)
-        : BuiltinRenderer(device, spec), spec_(spec) {}
+        : BuiltinRenderer(device, spec), spec_(spec), exchange_(device) {}
 
     [[nodiscard]] Report report() const override {
         Report found = BuiltinRenderer::report();
-        if (spec_.maps_counts() && measurer().densest() > 0) {
-            found.ends = {1, 1.0L + measurer().densest()};
+        if (spec_.maps_counts() && measurer().stats().densest > 0) {
+            found.ends = {1, 1.0L + measurer().stats().densest};
             found.legend = {spec_.label.empty() ? "1 + count" : spec_.label, *found.ends, true,
                             spec_.make_palette()};
         }
@@ -145,7 +147,9 @@ private:
     [[nodiscard]] float diameter(const DrawContext& context) const {
         const double area =
             static_cast<double>(context.area.extent.width) * context.area.extent.height;
-        const double fitting = 0.3 * std::sqrt(area / std::max(count_, 1U)) / context.pixel_scale;
+        const auto all =
+            static_cast<double>(known_whole() != nullptr ? known_whole()->elements : count_);
+        const double fitting = 0.3 * std::sqrt(area / std::max(all, 1.0)) / context.pixel_scale;
         return context.pixel_scale * spec_.size_factor *
                spec_.options.pixels.value_or(
                    std::clamp(std::round(static_cast<float>(fitting)), 1.0F, 12.0F));
@@ -198,15 +202,33 @@ private:
     }
 
     bool compute_once(const DrawContext& context) override {
-        if (spec_.is_density()) {
-            vkCmdFillBuffer(context.commands, measurer().buffer(),
-                            DataMeasurer::stats_offset + offsetof(glsl::DataStats, densest), 4, 0);
-            vkCmdFillBuffer(context.commands, scratch.handle(), 0, tally_bytes(context), 0);
-            barrier(context.commands, accesses::copying, accesses::computing | accesses::drawing);
-            inputs().dispatch(context, spirv::density_comp, accesses::drawing | accesses::copying,
-                              {std::min(count_ / 2048 + 1, 65535U), 1});
+        if (!spec_.is_density()) {
+            return false;
         }
-        return spec_.is_density();
+        const auto set_densest = [&](std::uint32_t count) {
+            vkCmdFillBuffer(context.commands, measurer().buffer(),
+                            DataMeasurer::stats_offset + offsetof(glsl::DataStats, densest), 4,
+                            count);
+            barrier(context.commands, accesses::copying, accesses::shading | accesses::copying);
+        };
+        const WholeLayer* whole = known_whole();
+        const bool has_colors = spec_.merging == LayerSpec::Merging::colored_tallies;
+        if (whole != nullptr && whole->stage == WholeLayer::Stage::drawing) {
+            set_densest(exchange_.upload(context, scratch, has_colors, whole->contributions));
+            return true;
+        }
+        vkCmdFillBuffer(context.commands, scratch.handle(), 0, tally_bytes(context), 0);
+        set_densest(0);
+        inputs().dispatch(context, spirv::density_comp, accesses::drawing | accesses::copying,
+                          {std::min(count_ / 2048 + 1, 65535U), 1});
+        if (whole != nullptr) {
+            exchange_.download(context, scratch, has_colors);
+        }
+        return true;
+    }
+
+    [[nodiscard]] std::vector<std::int64_t> own_contribution() const override {
+        return exchange_.contribution();
     }
 
     void compute_pass(const DrawContext& context) override {
@@ -217,6 +239,7 @@ private:
 
     const PointsLayerSpec& spec_;
     std::uint32_t count_ = 0;
+    TallyExchange exchange_;
 };
 
 std::unique_ptr<LayerRenderer> PointsLayerSpec::make_renderer(const VulkanDevice& gpu,

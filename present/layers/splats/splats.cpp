@@ -5,7 +5,10 @@
 //
 // The layers of a panel that have one style are pooled, so that their splats blend in one order.
 // The first owns the rasteriser, and draws them all. Ellipsoids need no pool, as they are opaque.
+//
+// Among ranks, each projects and colours its own splats, and rank 0 sorts and blends them all.
 #include "present/layers/common/builtin_renderer.hpp"
+#include "present/layers/splats/footprint_exchange.hpp"
 #include "present/layers/splats/splats_spec.hpp"
 #include "present/layers/splats/tile_rasteriser.hpp"
 
@@ -35,7 +38,8 @@ public:
     SplatsLayerRenderer(const VulkanDevice& device, const SplatsLayerSpec& spec)
         : BuiltinRenderer(device, spec), spec_(spec),
           samples_(interop::make_buffer(device, sizeof(std::uint32_t) * glsl::splats::most_samples,
-                                        layer_buffer_usage, interop::Placement::host)) {
+                                        layer_buffer_usage, interop::Placement::host)),
+          exchange_(device) {
         gpu.labels().name(samples_.handle.get(), "layer: samples");
         // A trained scene has thousands of strays, and what is not finite is only counted.
         marks_variant.reset();
@@ -65,12 +69,15 @@ public:
 
     void inquire(const DrawContext& context, Inquiry& inquiry,
                  std::unique_ptr<LayerCache>&) override {
-        if (leader_ != this) {
+        if (leader_ != this || context.only_measures) {
             return;
         }
         if (!asked_.empty()) {
-            const glsl::splats::Census& census = rasteriser().take_census();
-            seen_depths_ = glm::dvec2(census.low_depth, census.high_depth) * local().world_unit();
+            if (!is_in(WholeLayer::Stage::contribution)) {
+                const glsl::splats::Census& census = rasteriser().take_census();
+                seen_depths_ =
+                    glm::dvec2(census.low_depth, census.high_depth) * local().world_unit();
+            }
             sorted_ = std::exchange(asked_, {});
             return;
         }
@@ -79,26 +86,25 @@ public:
         for (const SplatsLayerRenderer* layer : pooled_) {
             wanted.push_back({layer->serial_, last_change(layer->bindings), layer->count_,
                               layer->placement().transform, context.matrices,
-                              size_of(context.area.extent)});
+                              size_of(context.area.extent), is_gathered()});
         }
         if (wanted == sorted_) {
             return;
         }
         sorted_.clear();
-        rasteriser().reserve(count_pooled(), is_solid() ? 3 : 2, size_of(context.area.extent));
-        inquiry.open(context.lease);
-        for (SplatsLayerRenderer* layer : pooled_) {
-            layer->bind_and_upload(context);
-            layer->dispatch_for_splats(context, spirv::project_comp,
-                                       glsl::splats::has_log_scales | glsl::splats::has_logits |
-                                           glsl::splats::is_compensated);
+        is_gathered() ? upload_gathered(context, inquiry) : project(context, inquiry);
+        if (const Range& range = spec_.range; !is_in(WholeLayer::Stage::contribution)) {
+            rasteriser().sort(context, inputs(), variant & glsl::splats::shows_depth,
+                              glm::dvec2(range.min_percentile.value_or(stray_depths),
+                                         range.max_percentile.value_or(100 - stray_depths)) /
+                                  100.0);
         }
-        const Range& range = spec_.range;
-        rasteriser().sort(context, inputs(), variant & glsl::splats::shows_depth,
-                          glm::dvec2(range.min_percentile.value_or(stray_depths),
-                                     range.max_percentile.value_or(100 - stray_depths)) /
-                              100.0);
         asked_ = std::move(wanted);
+    }
+
+    void measure_again() override {
+        BuiltinRenderer::measure_again();
+        sorted_.clear();
     }
 
     void mix(const DrawContext& context, std::span<LayerRenderer* const> all) override {
@@ -153,6 +159,7 @@ private:
         std::optional<glm::dmat4> transform;
         ViewMatrices matrices;
         glm::dvec2 panel;
+        bool is_gathered;
 
         bool operator==(const Projection&) const = default;
     };
@@ -164,6 +171,33 @@ private:
 
     [[nodiscard]] bool is_solid() const noexcept {
         return spec_.options.style == SplatStyle::ellipsoids;
+    }
+
+    [[nodiscard]] bool is_in(WholeLayer::Stage stage) const noexcept {
+        return !is_solid() && whole_layer() != nullptr && whole_layer()->stage == stage;
+    }
+    [[nodiscard]] bool is_gathered() const noexcept { return is_in(WholeLayer::Stage::drawing); }
+
+    void project(const DrawContext& context, Inquiry& inquiry) {
+        rasteriser().reserve(count_pooled(), is_solid() ? 3 : 2, size_of(context.area.extent));
+        inquiry.open(context.lease);
+        for (SplatsLayerRenderer* layer : pooled_) {
+            layer->bind_and_upload(context);
+            layer->dispatch_for_splats(context, spirv::project_comp,
+                                       glsl::splats::has_log_scales | glsl::splats::has_logits |
+                                           glsl::splats::is_compensated);
+        }
+    }
+
+    /// The pool's last layer has the contributions of all.
+    void upload_gathered(const DrawContext& context, Inquiry& inquiry) {
+        const std::vector<std::int64_t>& gathered = pooled_.back()->whole_layer()->contributions;
+        rasteriser().reserve(
+            static_cast<std::uint32_t>(gathered.size() / FootprintExchange::words_of_a_splat), 2,
+            size_of(context.area.extent));
+        inquiry.open(context.lease);
+        bind_and_upload(context);
+        exchange_.upload(context, rasteriser(), gathered);
     }
 
     [[nodiscard]] std::uint32_t count_pooled() const noexcept {
@@ -288,14 +322,25 @@ private:
         if (leader_->sorted_.empty()) {
             throw lacks_pool();
         }
-        refuse_raw_parameters();
-        if (leader_ == this) {
+        contributes_ = is_in(WholeLayer::Stage::contribution) && leader_->pooled_.back() == this;
+        if (leader_ == this && !is_in(WholeLayer::Stage::contribution)) {
             rasteriser().reserve_pixels(variant, pooled_.size());
         }
+        if (is_gathered()) {
+            return false;
+        }
+        refuse_raw_parameters();
         dispatch_for_splats(context, spirv::shade_comp,
                             glsl::splats::has_harmonics | glsl::splats::has_rest |
                                 3U << glsl::splats::degree_shift);
+        if (contributes_) {
+            exchange_.download(context, rasteriser(), leader_->count_pooled());
+        }
         return false;
+    }
+
+    [[nodiscard]] std::vector<std::int64_t> own_contribution() const override {
+        return contributes_ ? exchange_.contribution() : std::vector<std::int64_t>();
     }
 
     void compute_pass(const DrawContext& context) override {
@@ -307,6 +352,8 @@ private:
 
     const SplatsLayerSpec& spec_;
     interop::Buffer samples_;
+    FootprintExchange exchange_;
+    bool contributes_ = false;
     const std::uint64_t serial_ = next_serial();
     /// The first of its pool, which is valid only while a picture is recorded.
     SplatsLayerRenderer* leader_ = this;

@@ -55,6 +55,7 @@ SplatsLayerSpec::SplatsLayerSpec(const Splats& splats)
                                    : Translucency::splats;
     sampling = is_solid ? Sampling::edges : Sampling::soft;
     is_pooled = true;
+    merging = is_solid ? Merging::pictures : Merging::splats;
     // A trained scene spends many splats on its sky and its far surroundings.
     stray_rarity = 8;
 }

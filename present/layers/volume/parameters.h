@@ -14,7 +14,10 @@ struct Parameters {
     // How fast light falls off at an opacity of 1, for each unit of length.
     float extinction;
     uint has_level;
-    uvec2 padding;
+    // Not zero if the ids of a maximum projection are to tell its values in place of its depths, so
+    // that those of several ranks can be compared.
+    uint ids_have_values;
+    uint padding;
     // With `has_pitches`: the bytes from one voxel to the next along each axis.
     uvec4 pitches;
     // Where the slice across each axis lies, in voxels. Under -1 for none.

@@ -367,7 +367,8 @@ void main() {
     Drawn drawn = drawn_at(at);
     drawn.color = packUnorm4x8(color);
     if (is_chosen || trace.starts_picture != 0) {
-        drawn.id = element_id(is_chosen ? index_at(ray.start + hit.distance * ray.along) : no_element, depth);
+        float order = mode == maximum && parameters.ids_have_values != 0 ? 0.5 + 0.25 * clamp(hit.weight, 0, 1) + 0.1 * float(hit.weight == all_important) : depth;
+        drawn.id = element_id(is_chosen ? index_at(ray.start + hit.distance * ray.along) : no_element, order);
         // Translucent rays have stopped at the geometry, and so lie in front of it.
         drawn.depth = mode == slices || mode == isosurface ? behind_strokes(depth, seen, mat3(draw.view) * direction_of(hit.normal)) : 1;
     }

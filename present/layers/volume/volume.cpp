@@ -237,13 +237,27 @@ private:
         return static_cast<std::size_t>(bricks.x * bricks.y * bricks.z);
     }
 
+    /// From 0 to 1. Among ranks a slice crosses the whole, and may miss this part.
+    [[nodiscard]] std::optional<double> slice_across(int axis) const {
+        const std::optional<float> given = spec_.options.slices[static_cast<std::size_t>(axis)];
+        const WholeLayer* whole = known_whole();
+        if (!given || whole == nullptr || !whole->box) {
+            return given;
+        }
+        const Bounds own = voxels_.bounds();
+        const double plane = std::lerp(whole->box->low[axis], whole->box->high[axis], double{*given});
+        const double at = (plane - own.low[axis]) / (own.high[axis] - own.low[axis]) +
+                          (*given < 1 ? 1e-9 : -1e-9);
+        return at >= 0 && at < 1 ? std::optional(at) : std::nullopt;
+    }
+
     /// Tells the block which voxels are shown, and returns where those lie.
     glm::vec3 place_slices() {
         glm::vec3 positions(-2);
         block().slices = glm::ivec4(-1);
         for (int index = 0; index < 3; ++index) {
             const GridAxis& axis = voxels_.axes[static_cast<std::size_t>(index)];
-            if (const auto at = spec_.options.slices[static_cast<std::size_t>(index)]) {
+            if (const std::optional<double> at = slice_across(index)) {
                 const std::size_t voxel =
                     axis.owner_of((axis.start < axis.end ? *at : 1.0 - *at) * cells_[index]);
                 block().slices[index] = static_cast<int>(voxel);
@@ -330,6 +344,7 @@ private:
             .to_voxels = to_voxels,
             .extinction = static_cast<float>(options.density / longest_side()),
             .has_level = options.level.has_value(),
+            .ids_have_values = whole_layer() != nullptr,
             .pitches = pitches,
             .slice_positions = place_slices(),
             .opacity_detail =
@@ -339,9 +354,9 @@ private:
 
     bool compute_once(const DrawContext& context) override {
         const std::uint64_t frame = last_change(bindings);
-        // A group's scale can change while this layer's data does not.
+        // The scale of a group, or of all ranks, can change while this layer's data does not.
         if (spec_.options.mode != VolumeMode::slices &&
-            (std::exchange(bricks_frame_, frame) != frame || spec_.shares_scale())) {
+            (std::exchange(bricks_frame_, frame) != frame || spec_.shares_scale() || whole_layer() != nullptr)) {
             context.commands.make_room(cells_.x * cells_.y * cells_.z / 8);
             inputs().dispatch(
                 context,

@@ -200,6 +200,7 @@ void Program::set(const std::string& name, const Value& value) {
         if (!fits) {
             check_fit(name, layout_of_parameter(name), value);
         }
+        choices_.erase(name);
         if (last != settings_.end() && is_same(last->second, value)) {
             return false;
         }
@@ -222,6 +223,7 @@ bool Program::set_from_ui(const std::string& name, const std::vector<double>& nu
     if (parameter == nullptr || find_value_mismatch(parameter->copies[0], setting)) {
         return false;
     }
+    choices_[name] = numbers;
     if (!try_to_assign(name, setting)) {
         pending_constants_[name] = setting;
         return true;
@@ -229,6 +231,11 @@ bool Program::set_from_ui(const std::string& name, const std::vector<double>& nu
     lock.unlock();
     notify_changed();
     return false;
+}
+
+Program::Choices Program::choices() const {
+    const std::scoped_lock lock(mutex_);
+    return choices_;
 }
 
 std::vector<double> Program::get(const std::string& name) const {

@@ -70,6 +70,10 @@ public:
     /// `refresh` or `sync_with_original` has built its pipelines.
     bool set_from_ui(const std::string& name, const std::vector<double>& numbers);
 
+    /// What widgets have set since the program last set the same parameter.
+    using Choices = std::map<std::string, std::vector<double>>;
+    [[nodiscard]] Choices choices() const;
+
     [[nodiscard]] ViewUsage view_usage() const;
     [[nodiscard]] std::string error() const;
     [[nodiscard]] std::uint64_t reloads() const;
@@ -135,6 +139,7 @@ private:
     Settings settings_;
     /// Specialisation constants from widgets, whose pipelines are still to be built.
     Settings pending_constants_;
+    Choices choices_;
     /// Every type that each parameter has had in any build, by the parameter's and the type's
     /// names. `set` accepts them all, so that editing a shader cannot make the running simulation
     /// throw.
