@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -48,6 +49,9 @@ struct Findings {
 
     /// Set if the values span only a little of a scale that the user did not choose: that share.
     std::optional<double> share_of_scale = std::nullopt;
+
+    /// Those of the texels of a Cameras layer's thumbnails, which have a scale of their own.
+    std::shared_ptr<const Findings> thumbnails = nullptr;
 };
 
 } // namespace transom::present

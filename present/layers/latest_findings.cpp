@@ -3,24 +3,31 @@
 #include <utility>
 
 namespace transom::present {
+namespace {
 
-bool LatestFindings::set(const Findings& findings) {
-    LayerStats stats = {.frame = findings.frame,
-                        .min = findings.min,
-                        .max = findings.max,
-                        .nans = findings.nans.count,
-                        .infinities =
-                            findings.positive_infinities.count + findings.negative_infinities.count,
-                        .below = findings.below.count,
-                        .above = findings.above.count,
-                        .outside = findings.outside.count,
-                        .left_out = findings.left_out.count};
+void add_counts(LayerStats& stats, const Findings& findings) {
+    stats.nans += findings.nans.count;
+    stats.infinities += findings.positive_infinities.count + findings.negative_infinities.count;
+    stats.below += findings.below.count;
+    stats.above += findings.above.count;
+    stats.outside += findings.outside.count;
+    stats.left_out += findings.left_out.count;
     for (const Tally* tally :
          {&findings.nans, &findings.positive_infinities, &findings.negative_infinities}) {
         if (tally->count > 0 &&
             (stats.first_non_finite.empty() || tally->first < stats.first_non_finite)) {
             stats.first_non_finite = tally->first;
         }
+    }
+}
+
+} // namespace
+
+bool LatestFindings::set(const Findings& findings) {
+    LayerStats stats = {.frame = findings.frame, .min = findings.min, .max = findings.max};
+    add_counts(stats, findings);
+    if (findings.thumbnails) {
+        add_counts(stats, *findings.thumbnails);
     }
     const std::scoped_lock lock(mutex_);
     stats_ = std::move(stats);

@@ -64,6 +64,11 @@ std::vector<Tag> tags_of(const std::string& layer, const Findings& findings, boo
         tags.push_back({Tag::Kind::scale,
                         {layer.empty() ? uses : layer + " " + uses, uses, share + " of scale"}});
     }
+    if (findings.thumbnails) {
+        const std::vector<Tag> more = tags_of(layer.empty() ? "thumbnails" : layer + " thumbnails",
+                                              *findings.thumbnails, false);
+        tags.insert(tags.end(), more.begin(), more.end());
+    }
     return tags;
 }
 

@@ -4,7 +4,6 @@
 #include "present/layers/cameras/cameras_spec.hpp"
 #include "present/layers/cameras/parameters.h"
 #include "present/layers/common/builtin_renderer.hpp"
-#include "present/shader/spirv/layouts.hpp"
 
 #include <spirv/frusta_frag.hpp>
 #include <spirv/frusta_vert.hpp>
@@ -67,7 +66,8 @@ std::optional<glm::dvec3> mean_up(const std::vector<std::optional<Pinhole>>& pin
 class CamerasLayerRenderer final : public BuiltinRenderer {
 public:
     CamerasLayerRenderer(const VulkanDevice& device, const CamerasLayerSpec& spec)
-        : BuiltinRenderer(device, spec), spec_(spec) {
+        : BuiltinRenderer(device, spec), spec_(spec),
+          thumbnails_(spec.thumbnails ? spec.thumbnails->make_renderer(device, nullptr) : nullptr) {
         marks_variant.reset();
         has_place = false;
     }
@@ -103,6 +103,22 @@ public:
         bind(context, spirv::frusta_vert, spirv::frusta_frag, {.topology = Topology::triangles});
         vkCmdDraw(context.commands,
                   vertices(count_, std::size_t{6} * glsl::cameras::frustum_segments), 1, 0, 0);
+    }
+
+    bool finish() override {
+        if (thumbnails_) {
+            thumbnails_->finish();
+        }
+        return BuiltinRenderer::finish();
+    }
+
+    [[nodiscard]] Report report() const override {
+        Report own = BuiltinRenderer::report();
+        if (thumbnails_) {
+            own.findings.thumbnails =
+                std::make_shared<const Findings>(thumbnails_->report().findings);
+        }
+        return own;
     }
 
     [[nodiscard]] std::optional<Pick> pick() const override {
@@ -146,7 +162,8 @@ private:
     /// Cuts `count_` to the cameras that have a colour and a thumbnail.
     glm::uvec2 bind_live_items(const vulkan::Lease& lease) {
         count_ = pinholes_.size();
-        AttributeBinding& texels = bindings[auxiliary_attribute] = spec_.thumbnails.bind(lease);
+        AttributeBinding& texels = bindings[auxiliary_attribute] =
+            spec_.thumbnails ? spec_.thumbnails->texels().bind(lease) : AttributeBinding();
         const glm::uvec2 size =
             spec_.thumbnails ? glm::uvec2(texels.shape[2], texels.shape[1]) : glm::uvec2(1);
         count_ = spec_.thumbnails ? std::min<std::size_t>(count_, texels.count / size.x / size.y)
@@ -204,19 +221,29 @@ private:
         bounds(&context.lease);
         const glm::uvec2 thumbnail_size = bind_live_items(context.lease);
         write_points(context);
-        const Scalar channel = spec_.thumbnails ? spec_.thumbnails.scalar() : Scalar::f32;
-        set_parameters(
-            glsl::cameras::Parameters{.points_address = glsl::split_address(points_.address),
-                                      .thumbnail_size = thumbnail_size,
-                                      .half_width = 0.75F * context.pixel_scale,
-                                      .cameras = static_cast<std::uint32_t>(count_),
-                                      .full_intensity = is_floating(channel)     ? 1.0F
-                                                        : channel == Scalar::u16 ? 65535.0F
-                                                                                 : 255.0F});
+        set_parameters(glsl::cameras::Parameters{
+            .points_address = glsl::split_address(points_.address),
+            .thumbnail_size = thumbnail_size,
+            .half_width = 0.75F * context.pixel_scale,
+            .cameras = static_cast<std::uint32_t>(count_),
+            .full_intensity = spec_.thumbnails ? spec_.thumbnails->full_intensity : 1});
+        return false;
+    }
+
+    /// The thumbnails are measured whenever all else is, so that the findings are of one frame.
+    bool compute_once(const DrawContext& context) override {
+        if (thumbnails_) {
+            DrawContext own = context;
+            own.measures_all = measurer().is_measuring_all();
+            own.wants_histogram = false;
+            thumbnails_->prepare(own);
+            thumbnails_->compute(own);
+        }
         return false;
     }
 
     const CamerasLayerSpec& spec_;
+    const std::unique_ptr<LayerRenderer> thumbnails_;
     /// What the next four were made from.
     std::shared_ptr<const Placement> read_;
     std::vector<std::optional<Pinhole>> pinholes_;

@@ -64,7 +64,11 @@ CamerasLayerSpec::CamerasLayerSpec(const Cameras& cameras)
             .require(poses->has_axis ? check_number_of_cameras<4> : check_number_of_cameras<1>);
     }
     take_intrinsics(poses->count);
-    take_thumbnails(poses->count);
+    if (cameras.thumbnails) {
+        thumbnails =
+            std::make_unique<const ThumbnailsSpec>(*this, cameras.thumbnails, poses->count);
+        std::ranges::copy(thumbnails->arrays, std::back_inserter(arrays));
+    }
     add_colors(cameras.color, poses->count, "color", "cameras");
     space = Space::solid;
     has_strokes = is_picked_nearby = true;
@@ -97,26 +101,6 @@ void CamerasLayerSpec::take_intrinsics(std::size_t cameras) {
                                 "pictures that the intrinsics are for, up to {}",
                                 options.width, options.height, longest_picture_side));
     }
-}
-
-void CamerasLayerSpec::take_thumbnails(std::size_t cameras) {
-    const View& view = options.thumbnails;
-    if (!view) {
-        return;
-    }
-    const bool has_axis = Attribute::ends_in_vectors(view) && view.shape().rank() == 4;
-    thumbnails = Attribute(*this, "thumbnails", view,
-                           has_axis ? Attribute::Axis::last : Attribute::Axis::none);
-    if (thumbnails.shape().size() != 3 || thumbnails.shape()[0] != cameras ||
-        thumbnails.components() == 2 || view.is_magnitude()) {
-        throw thumbnails.mismatch(
-            fmt::format("for the {} cameras it must be {}, with 1, 3 or 4 channels last", cameras,
-                        base::worded_axes("n, height, width")));
-    }
-    thumbnails.require([](const std::vector<std::size_t>& items) -> std::string {
-        return items.size() == 3 ? "" : "it must keep a picture for each camera";
-    });
-    std::ranges::copy(thumbnails.arrays(), std::back_inserter(arrays));
 }
 
 glm::dmat4 CamerasLayerSpec::pose_of(std::span<const std::vector<double>> parts,

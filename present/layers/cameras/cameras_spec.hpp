@@ -1,6 +1,6 @@
 #pragma once
 
-#include "present/layers/common/builtin_spec.hpp"
+#include "present/layers/cameras/thumbnails.hpp"
 
 #include <glm/mat4x4.hpp>
 
@@ -31,12 +31,11 @@ public:
                                                                Program* program) const override;
 
     Cameras options;
-    /// An item is a texel.
-    Attribute thumbnails;
+    /// Null if there are none.
+    std::unique_ptr<const ThumbnailsSpec> thumbnails;
 
 private:
     void take_intrinsics(std::size_t cameras);
-    void take_thumbnails(std::size_t cameras);
     /// `parts` are its rows, or its position and its quaternion.
     [[nodiscard]] glm::dmat4 pose_of(std::span<const std::vector<double>> parts,
                                      std::size_t camera) const;

@@ -67,6 +67,28 @@ def test_a_thumbnail_is_what_its_camera_sees(draw, channels_first):
         assert tuple(picture[int(y), int(x), :3]) == color
 
 
+@pytest.mark.parametrize(("shape", "color"), [((2, 8, 12, 3), None), ((2, 8, 12), np.arange(2.0))])
+def test_thumbnails_past_their_scale_are_counted_and_tagged(shape, color):
+    poses = poses_of(Eye((1, 0, 1)), Eye((0, 0, 2)))
+    with headless(400, 200, ui=True) as viewer:
+
+        def show(thumbnails):
+            layer = viewer.cameras("cameras", poses, K, *SIZE, thumbnails=thumbnails, color=color)
+            return viewer.capture(), layer.stats()
+
+        thumbnails = np.ones(shape, "f4")
+        white, stats = show(thumbnails)
+        assert stats.above == 0
+        clipped, stats = show(200 * thumbnails)
+        assert stats.above == 2 * 8 * 12
+        is_tag = (clipped[:40, :, :3] == (58, 62, 74)).all(-1) & (clipped != white)[:40].any(-1)
+        assert is_tag.sum() > 500
+        thumbnails[0, 0, 0], thumbnails[1, 2, 3] = -1, np.nan
+        _, stats = show(thumbnails)
+        assert (stats.above, stats.below, stats.nans) == (0, 1, 1)
+        assert stats.first_non_finite == (1, 2, 3)
+
+
 def test_through_one_camera_the_others_are_out_of_the_way(draw):
     poses, picture = poses_of(FRONT, Eye((0, 0, 2))), np.ones((8, 12, 3))
     alone = draw(FRONT, "cameras", poses[0], K, *SIZE, size=1, thumbnails=picture)
