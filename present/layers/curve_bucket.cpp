@@ -54,6 +54,24 @@ std::optional<CurveBucket> CurveBucket::before(double step) const noexcept {
     return std::isnan(kept.from) ? std::nullopt : std::optional(kept);
 }
 
+std::optional<CurveBucket> CurveBucket::since(double step) const noexcept {
+    CurveBucket kept;
+    for (const Point& point : points()) {
+        if (has_finite() && point.step >= step) {
+            kept.add(point.step, point.value);
+        }
+    }
+    for (std::size_t kind = 0; kind < non_finite.size(); ++kind) {
+        if (const NonFinite& all = non_finite[kind]; all.count > 0 && all.last >= step) {
+            const NonFinite& own = kept.non_finite[kind] =
+                all.first >= step ? all : NonFinite{1, all.last, all.last};
+            kept.from = std::fmin(kept.from, own.first);
+            kept.to = std::fmax(kept.to, own.last);
+        }
+    }
+    return std::isnan(kept.from) ? std::nullopt : std::optional(kept);
+}
+
 std::array<CurveBucket::Point, 4> CurveBucket::points() const noexcept {
     return high.step < low.step ? std::array{first, high, low, last}
                                 : std::array{first, low, high, last};

@@ -27,6 +27,8 @@ struct CurveBucket {
     void merge(const CurveBucket& other) noexcept;
     /// What it still knows of the values before that step. Unset if nothing.
     [[nodiscard]] std::optional<CurveBucket> before(double step) const noexcept;
+    /// The same for the values at that step and after it.
+    [[nodiscard]] std::optional<CurveBucket> since(double step) const noexcept;
 
     [[nodiscard]] bool has_finite() const noexcept { return !std::isnan(low.value); }
     /// The four points, in the order of their steps.

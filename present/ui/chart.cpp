@@ -22,10 +22,13 @@ public:
     /// A line over a part of the height, wherever the curve has a value of that kind.
     void mark(const ChartCurve& curve, CurveBucket::Kind kind, float from, float to,
               ImU32 color) const {
+        // Faint marks must not overlap, or they would add up to a strong one.
+        float covered = 0;
         for (const CurveBucket& bucket : curve.buckets) {
             if (const CurveBucket::NonFinite& found = bucket.non_finite[kind]; found.count > 0) {
-                fill({std::floor(x_of(found.first)), y_at(to),
-                      std::floor(x_of(found.last)) + std::ceil(em_ / 10), y_at(from)},
+                const float left = std::max(std::floor(x_of(found.first)), covered);
+                covered = std::floor(x_of(found.last)) + std::ceil(em_ / 10);
+                fill({left, y_at(to), covered, y_at(from)},
                      found.first >= curve.faint_from ? faded(color) : color);
             }
         }
@@ -54,6 +57,12 @@ public:
                 dot(bucket.last, color_at(curve, bucket.last), em_ / 7);
             }
         }
+    }
+
+    [[nodiscard]] bool is_near_cursor(const ChartCurve& curve) const {
+        const float cursor = ImGui::GetIO().MousePos.x;
+        return cursor > x_of(curve.buckets.front().from) - em_ / 2 &&
+               cursor < x_of(curve.buckets.back().to) + em_ / 2;
     }
 
     /// Marks the values that lie nearest to the cursor, and words them.
@@ -232,7 +241,7 @@ void show_curves(std::span<const ChartCurve> curves, const Area& area, const Cha
     fill({cursor, area.top, cursor + line_width(), area.bottom}, theme().faint);
     std::vector<ChartEntry> entries;
     for (const ChartCurve& curve : curves) {
-        if (!curve.buckets.empty()) {
+        if (!curve.buckets.empty() && (!curve.is_stretch || painter.is_near_cursor(curve))) {
             entries.push_back(painter.hover(curve, noun));
         }
     }

@@ -28,6 +28,8 @@ struct ChartCurve {
     ImU32 color;
     /// It is drawn faintly from this step on.
     double faint_from = HUGE_VAL;
+    /// Whether hovering tells of it only between its own ends.
+    bool is_stretch = false;
 };
 
 /// A row of a legend or a tooltip.

@@ -54,4 +54,14 @@ void CurveHistory::cut(double step) {
     cell_width_ = 0;
 }
 
+CurveHistory CurveHistory::since(double step) const {
+    CurveHistory later;
+    for (const CurveBucket& bucket : buckets_) {
+        if (const std::optional<CurveBucket> part = bucket.since(step)) {
+            later.buckets_.push_back(*part);
+        }
+    }
+    return later;
+}
+
 } // namespace transom::present

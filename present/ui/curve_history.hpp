@@ -17,6 +17,8 @@ public:
     void add(double step, double value);
     /// Forgets the values at that step and after it.
     void cut(double step);
+    /// A copy of what it knows of those values.
+    [[nodiscard]] CurveHistory since(double step) const;
 
     /// In the order of their steps, which do not overlap.
     [[nodiscard]] const std::vector<CurveBucket>& buckets() const noexcept { return buckets_; }

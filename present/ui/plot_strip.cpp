@@ -25,6 +25,17 @@ Ticks step_ticks(const ChartAxis& axis, int most) {
     return ticks;
 }
 
+/// All that is drawn at full strength, as one bucket.
+CurveBucket merged_without_doubts(std::span<const ChartCurve> curves) {
+    CurveBucket all;
+    for (const ChartCurve& curve : curves) {
+        for (const CurveBucket& bucket : curve.buckets) {
+            all.merge(bucket.before(curve.faint_from).value_or(CurveBucket()));
+        }
+    }
+    return all;
+}
+
 /// A title and a legend, the chart with the labels of its two ends and its steps, and then notes.
 class PlotCard {
 public:
@@ -33,14 +44,18 @@ public:
     void show(const Area& area) const;
 
 private:
+    void add_abandoned();
     [[nodiscard]] std::string latest_of(const Plot::Curve& curve) const;
     /// Returns how many rows it has taken.
     [[nodiscard]] int show_title(const Area& room) const;
     void show_counts(ImVec2 at, float room) const;
 
     const Plot& plot_;
+    /// The plot's curves, and then their abandoned stretches.
     std::vector<ChartCurve> curves_;
+    /// What the axes span, and what is counted.
     CurveBucket all_;
+    CurveBucket counted_;
     /// The step of the first value that is not finite. NaN if all are.
     double first_non_finite_ = NAN;
     bool is_logarithmic_;
@@ -54,12 +69,28 @@ PlotCard::PlotCard(const Plot& plot) : plot_(plot) {
                            chart_color(curves_.size()), curve.doubted_from});
     }
     all_ = merged(curves_);
-    for (const CurveBucket::NonFinite& kind : all_.non_finite) {
+    counted_ = merged_without_doubts(curves_);
+    add_abandoned();
+    for (const CurveBucket::NonFinite& kind : counted_.non_finite) {
         first_non_finite_ = std::fmin(first_non_finite_, kind.first);
     }
     // Positive values that span over two decades, such as a training loss, get a logarithmic axis.
     is_logarithmic_ = all_.low.value > 0 && all_.high.value / 100 > all_.low.value;
     ends_ = all_.has_finite() ? end_labels_of(all_.low.value, all_.high.value) : EndLabels{};
+}
+
+// A run that diverged must not flatten the one that replaced it, so its values get no room.
+void PlotCard::add_abandoned() {
+    for (std::size_t index = 0; index < plot_.curves.size(); ++index) {
+        for (const CurveHistory& stretch : plot_.curves[index].abandoned) {
+            curves_.push_back(
+                {curves_[index].name, stretch.buckets(), curves_[index].color, -HUGE_VAL, true});
+        }
+    }
+    const CurveBucket drawn = merged(curves_);
+    all_ = all_.has_finite() ? all_ : drawn;
+    all_.from = drawn.from;
+    all_.to = drawn.to;
 }
 
 void PlotCard::show(const Area& area) const {
@@ -121,8 +152,8 @@ int PlotCard::show_title(const Area& room) const {
     const std::string title = fitted(plot_.name, 0.7F * room.width() - width_of(note)) + note;
     draw_text({room.left, room.top}, {0, 0}, title);
     std::vector<ChartEntry> entries;
-    entries.reserve(curves_.size());
-    for (std::size_t index = 0; index < curves_.size(); ++index) {
+    entries.reserve(plot_.curves.size());
+    for (std::size_t index = 0; index < plot_.curves.size(); ++index) {
         entries.push_back(
             {curves_[index].name, latest_of(plot_.curves[index]), curves_[index].color});
     }
@@ -132,7 +163,7 @@ int PlotCard::show_title(const Area& room) const {
 void PlotCard::show_counts(ImVec2 at, float room) const {
     const float end = at.x + room;
     const auto show_count = [&](CurveBucket::Kind kind, const char* name, ImU32 color) {
-        if (const std::uint64_t count = all_.non_finite[kind].count; count > 0) {
+        if (const std::uint64_t count = counted_.non_finite[kind].count; count > 0) {
             const std::string text = fmt::format("{} {}  ", count, name);
             draw_text(at, {0, 0}, text, color);
             at.x += width_of(text);

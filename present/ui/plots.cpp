@@ -12,6 +12,7 @@ namespace {
 constexpr std::size_t longest_plot_name = 256;
 /// So that the difference of any two steps is finite.
 constexpr double furthest_step = 1e300;
+constexpr std::size_t most_abandoned_stretches = 8;
 
 void check_plot_name(const char* what, const std::string& name) {
     if (name.size() > longest_plot_name) {
@@ -50,20 +51,47 @@ double next_step(const Plot& plot, std::span<const PlotValue> values) {
     return step;
 }
 
+void forget_from(Plot::Curve& curve, double step) {
+    curve.history.cut(step);
+    std::erase_if(curve.awaited, [&](const auto& each) { return each.step >= step; });
+    curve.latest.reset();
+}
+
+/// Whether a curve that went back after this one's last value has caught up with it, or does so in
+/// this call.
+bool was_overtaken(const Plot& plot, const Plot::Curve& curve, std::span<const PlotValue> values) {
+    return std::ranges::any_of(plot.curves, [&](const Plot::Curve& other) {
+        return other.return_ticket > curve.last_ticket &&
+               (other.step >= curve.step ||
+                std::ranges::count(values, other.name, &PlotValue::curve) > 0);
+    });
+}
+
+void abandon_doubted(Plot::Curve& curve) {
+    if (curve.abandoned.size() == most_abandoned_stretches) {
+        curve.abandoned.erase(curve.abandoned.begin());
+    }
+    curve.abandoned.push_back(curve.history.since(curve.doubted_from));
+    forget_from(curve, curve.doubted_from);
+}
+
 void go_back(Plot& plot, Plot::Curve& curve, double step) {
     for (Plot::Curve& other : plot.curves) {
         // One that was logged wholly before or after this curve is another run, to compare it with.
         const bool was_beside =
             other.first_ticket <= curve.last_ticket && other.last_ticket >= curve.first_ticket;
-        if (&other != &curve && std::isinf(curve.doubted_from) && was_beside &&
+        // One that has just been logged at this very step belongs to the new run.
+        const bool has_led = other.step == step && other.last_ticket > curve.last_ticket;
+        if (&other != &curve && std::isinf(curve.doubted_from) && was_beside && !has_led &&
             other.step >= step) {
             other.doubted_from = std::min(other.doubted_from, step);
         }
     }
     const double from = std::min(step, curve.doubted_from);
-    curve.history.cut(from);
-    std::erase_if(curve.awaited, [&](const auto& each) { return each.step >= from; });
-    curve.latest.reset();
+    forget_from(curve, from);
+    for (CurveHistory& stretch : curve.abandoned) {
+        stretch.cut(from);
+    }
     if (curve.history.buckets().empty() && curve.awaited.empty()) {
         curve.first_ticket = 0;
     }
@@ -77,7 +105,9 @@ void take_value(Plot::Curve& curve, std::uint64_t ticket, double step, double va
     }
 }
 
-void append_value(Plot& plot, const PlotValue& value, std::uint64_t ticket) {
+/// `values` are all those of the call.
+void append_value(Plot& plot, const PlotValue& value, std::span<const PlotValue> values,
+                  std::uint64_t ticket) {
     auto curve = std::ranges::find(plot.curves, value.curve, &Plot::Curve::name);
     if (curve == plot.curves.end()) {
         curve = plot.curves.insert(curve, {value.curve});
@@ -85,6 +115,9 @@ void append_value(Plot& plot, const PlotValue& value, std::uint64_t ticket) {
     // Several values may share a step, unless that is already in doubt.
     if (plot.step < curve->step || (plot.step == curve->step && !std::isinf(curve->doubted_from))) {
         go_back(plot, *curve, plot.step);
+        curve->return_ticket = ticket;
+    } else if (!std::isinf(curve->doubted_from) && was_overtaken(plot, *curve, values)) {
+        abandon_doubted(*curve);
     }
     curve->doubted_from = HUGE_VAL;
     curve->step = plot.step;
@@ -125,7 +158,7 @@ Plots::Receipt Plots::append(const std::string& name, std::span<const PlotValue>
     plot.step = step ? *step : next_step(plot, values);
     const Receipt receipt = {plot.step, last_ticket_ + 1};
     for (const PlotValue& value : values) {
-        append_value(plot, value, ++last_ticket_);
+        append_value(plot, value, values, ++last_ticket_);
     }
     // Curves of one call were logged beside each other, whatever their order in it.
     for (Plot::Curve& curve : plot.curves) {

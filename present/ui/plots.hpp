@@ -7,6 +7,10 @@
 // A curve whose step goes back forgets its values from that step on, as they are of a run that was
 // given up. The curves that were logged beside it probably belong to that run too, but they say so
 // only with their own next step. Until then they are in doubt from that step on.
+//
+// That next step may lie past a curve's last. If a curve that went back has caught up with it
+// meanwhile, the run has been through those steps again, and the doubted stretch is `abandoned`.
+// Otherwise the other curve only came out of order, and the doubt is lifted.
 #pragma once
 
 #include "present/ui/curve_history.hpp"
@@ -33,11 +37,15 @@ struct Plot {
         std::optional<double> latest = std::nullopt;
         std::uint64_t latest_ticket = 0;
         double doubted_from = HUGE_VAL;
+        /// Stretches of runs that were given up, which are no part of `history`.
+        std::vector<CurveHistory> abandoned = {};
         /// That of its last call.
         double step = -HUGE_VAL;
         /// The tickets of its first and its last value, since it last started afresh.
         std::uint64_t first_ticket = 0;
         std::uint64_t last_ticket = 0;
+        /// That of the value with which it last went back.
+        std::uint64_t return_ticket = 0;
         std::deque<Awaited> awaited = {};
     };
 

@@ -46,6 +46,20 @@ def test_a_resumed_run_looks_as_if_it_had_never_failed():
     assert (plotted(failed) != whole).any()
 
 
+def test_what_a_resumed_run_has_passed_stays_faint_and_uncounted():
+    def train(steps):
+        return [({"train": n}, n) for n in steps]
+
+    start = [*train(range(1)), ({"test": 50}, 0), *train(range(1, 100))]
+    failed = [({"test": 1e9 if n < 90 else np.nan}, n) for n in range(70, 150)]
+    end = [*train(range(100, 201)), ({"test": 100}, 200)]
+    resumed = plotted(start + failed + train([150, *range(60, 100)]) + end).astype(int)
+    # A count would take a row, and the 1e9 would flatten the curves.
+    difference = np.abs(resumed - plotted(start + end)).max(-1)
+    assert 40 < np.median(difference[difference > 0]) < 80
+    assert difference.max() < 130
+
+
 def test_hovering_gives_values_that_the_lines_cannot_tell_apart():
     websocket = needs("websocket")
 

@@ -160,6 +160,30 @@ TEST_F(Plotting, ACurveThatGoesOnKeepsItsValuesWhenAnotherComesOutOfOrder) {
     EXPECT_EQ(curve(0).doubted_from, HUGE_VAL);
 }
 
+TEST_F(Plotting, ADoubtedStretchThatTheRunHasPassedAgainIsSetAside) {
+    for (const int step : {0, 10, 20, 30}) {
+        plot({{"train", step}, {"test", step == 30 ? NAN : 1.0}}, step);
+    }
+    plot({{"train", -1}}, 15);
+    plot({{"test", 2}, {"train", -2}}, 40);
+    EXPECT_EQ(points(1), (Points{{0, 1}, {10, 1}, {40, 2}}));
+    EXPECT_EQ(whole_of(curve(1).history).non_finite[CurveBucket::nan].count, 0U);
+    const CurveBucket aside = whole_of(curve(1).abandoned.at(0));
+    EXPECT_EQ(std::tuple(aside.from, aside.to, aside.non_finite[CurveBucket::nan].count),
+              std::tuple(20, 30, 1U));
+    plot({{"test", 3}}, 5);
+    EXPECT_TRUE(curve(1).abandoned.at(0).buckets().empty());
+}
+
+TEST_F(Plotting, AValueThatOpensTheResumedRunIsNotDoubted) {
+    plot({{"train", 1}, {"test", 1}}, 0);
+    plot({{"train", 2}}, 30);
+    for (const int step : {10, 20}) {
+        plot({{"test", 3}, {"train", 3}}, step);
+    }
+    EXPECT_EQ(points(1), (Points{{0, 1}, {10, 3}, {20, 3}}));
+}
+
 TEST_F(Plotting, RunsThatFollowEachOtherAreLeftAloneAndAStepMayRepeat) {
     for (const char* run : {"slow", "fast", "slow", "fast"}) {
         for (const int step : {0, 1, 1}) {
