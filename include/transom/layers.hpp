@@ -512,7 +512,9 @@ struct Histogram {
     Range range = {};
     std::string name = {};
     int panel = 0;
-    /// From 1 to 1024. Each has its lower edge, and the last one its upper edge too.
+    /// From 1 to 1024. Each has its lower edge, and the last one its upper edge too. For
+    /// integers and coarse floats, each is widened to a whole number of the type's values, which
+    /// makes fewer bins, or one more.
     int bins = 64;
 };
 

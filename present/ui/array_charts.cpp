@@ -25,6 +25,11 @@ ChartAxis values_axis(const ChartedLayers& layers) {
     return axis;
 }
 
+bool has_integer_bins(const ChartedLayer* layer) {
+    const std::optional<ArrayChart::WholeBins>& whole = layer->chart->whole;
+    return whole && whole->has_integers;
+}
+
 /// Draws the legend, and gives the area that the axes enclose.
 Area show_names(const ChartedLayers& layers, const Area& room) {
     const float em = ImGui::GetFontSize();
@@ -46,9 +51,10 @@ void show_chart_axis(const ChartAxis& axis, const Area& frame, Side side, bool c
                      const char* title, const Area& room) {
     const int most = steps_along(frame, side);
     show_scale(frame, side,
-               std::isnan(axis.low) ? Ticks{}
-                                    : ticks_of(axis.low, axis.high, axis.is_logarithmic,
-                                               counts ? steps_for(axis, most) : most),
+               std::isnan(axis.low)
+                   ? Ticks{}
+                   : ticks_of(axis.low, axis.high, axis.is_logarithmic,
+                              counts ? steps_for({0, axis.high - axis.low}, most) : most),
                title, room);
 }
 
@@ -105,6 +111,12 @@ public:
                 count += chart_.bins[bin];
             }
         }
+        if (first && chart_.whole && chart_.whole->has_integers) {
+            const long double least = std::floor(edge_at(*first) + 0.5L);
+            const long double most = std::floor(edge_at(last + 1));
+            return least < most ? fmt::format("{} from {:.0f} to {:.0f}", count, least, most)
+                                : fmt::format("{} at {:.0f}", count, most);
+        }
         const auto label = [&](std::size_t edge) {
             return label_within(static_cast<double>(edge_at(edge)), static_cast<double>(ends_.x),
                                 static_cast<double>(ends_.y));
@@ -114,6 +126,9 @@ public:
 
 private:
     [[nodiscard]] long double edge_at(std::size_t edge) const {
+        if (chart_.whole) {
+            return std::min(ends_.x + edge * chart_.whole->width, ends_.y);
+        }
         const long double share = static_cast<long double>(edge) / chart_.bins.size();
         return chart_.is_logarithmic ? ends_.x * std::pow(ends_.y / ends_.x, share)
                                      : std::lerp(ends_.x, ends_.y, share);
@@ -143,7 +158,8 @@ std::vector<long double> gains_of(const ChartedLayers& layers, const ChartAxis& 
         const long double span = !ends                   ? 0
                                  : values.is_logarithmic ? std::log(ends->y / ends->x)
                                                          : ends->y - ends->x;
-        return span / layer->chart->bins.size();
+        const std::optional<ArrayChart::WholeBins>& whole = layer->chart->whole;
+        return whole && !values.is_logarithmic ? whole->width : span / layer->chart->bins.size();
     });
     const long double widest = std::ranges::max(widths);
     for (long double& each : widths) {
@@ -165,7 +181,8 @@ void show_histograms(const ChartedLayers& layers, const Area& room) {
             std::max(counts.high, gains[index] * std::ranges::max(layers[index]->chart->bins));
     }
     outline(frame, theme().faint);
-    show_chart_axis(values, frame, Side::bottom, false, "value", room);
+    show_chart_axis(values, frame, Side::bottom, std::ranges::all_of(layers, has_integer_bins),
+                    "value", room);
     show_chart_axis(counts, frame, Side::left, true,
                     std::ranges::max(gains) > 1.001 ? "count, scaled to the widest bins" : "count",
                     room);

@@ -393,7 +393,10 @@ class LayerMethods:
         scale: Scale = "linear",
         panel: int = 0,
     ) -> Layer:
-        """How the values of an array of any shape are spread, in up to 1024 bins."""
+        """How the values of an array of any shape are spread, in up to 1024 bins.
+
+        For integers and coarse floats, bins are widened so that each takes as many values.
+        """
         call = self._begin_layer_call(LayerMethods.histogram, locals())
         take_charted_values(call)
         return self._viewer_state.update_layer(call)

@@ -5,6 +5,7 @@
 #include "present/layers/chart/parameters.h"
 #include "present/layers/common/builtin_renderer.hpp"
 #include "present/layers/common/numbers.hpp"
+#include "present/shader/spirv/layouts.hpp"
 
 #include <spirv/curve_columns_comp.hpp>
 #include <spirv/histogram_bins_comp.hpp>
@@ -12,12 +13,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace transom::present {
 namespace {
 
 using glsl::chart::Column;
 static_assert(sizeof(Column) == 64, "curve_columns.comp has this stride");
+static_assert(sizeof(glsl::chart::WholeBins) == std::size_t{4} * glsl::chart::first_count_word);
 
 /// What BuiltinSpec takes of any layer.
 struct ChartOptions {
@@ -93,11 +96,20 @@ CurveBucket bucket_of(const Column& column, Scalar scalar, double from, double t
     return bucket;
 }
 
+/// `low` is the low end of the range. An integer lies in the middle of its grain.
+ArrayChart::WholeBins place_of_bins(const glsl::chart::WholeBins& whole, bool has_integers,
+                                    long double low) {
+    const long double grain = std::ldexp(1.0L, whole.exponent);
+    const long double first = has_integers ? std::ceil(low) - 0.5L : whole.first * grain;
+    return {first, first + (whole.grains + 1) * grain, whole.width * grain, has_integers};
+}
+
 class ChartLayerRenderer final : public BuiltinRenderer {
 public:
     ChartLayerRenderer(const VulkanDevice& device, const ChartLayerSpec& spec)
         : BuiltinRenderer(device, spec), spec_(spec),
-          bytes_(spec.bins > 0 ? 4 * std::size_t{spec.bins + 1}
+          bytes_(spec.bins > 0 ? 4 * std::size_t{glsl::chart::first_count_word +
+                                                 glsl::chart::extra_counts + spec.bins}
                                : sizeof(Column) * glsl::chart::most_columns),
           results_(interop::make_buffer(gpu, bytes_,
                                         layer_buffer_usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT,
@@ -121,6 +133,9 @@ public:
     [[nodiscard]] Report report() const override {
         Report report = BuiltinRenderer::report();
         report.chart = chart_;
+        if (const auto whole = chart_ ? chart_->whole : std::nullopt) {
+            report.ends = Ends(whole->low, whole->high);
+        }
         return report;
     }
     [[nodiscard]] std::optional<Pick> pick() const override { return std::nullopt; }
@@ -182,11 +197,18 @@ private:
     }
 
     [[nodiscard]] ArrayChart read_bins() const {
-        ArrayChart chart = {.bins = copied<std::uint32_t>(spec_.bins + 1)};
-        chart.past_percentiles = chart.bins.back();
-        // A range of one value has one bin.
+        const std::vector<std::uint32_t> words = copied<std::uint32_t>(bytes_ / 4);
+        const auto counts = words.begin() + glsl::chart::first_count_word;
+        ArrayChart chart = {.bins = {counts + 1, words.end()}, .past_percentiles = *counts};
         const std::optional<Ends>& ends = measurer().ends();
-        chart.bins.resize(ends && ends->x < ends->y ? spec_.bins : 1);
+        const glsl::chart::WholeBins whole = copied<glsl::chart::WholeBins>(1).front();
+        if (!ends || whole.width == 0) {
+            // A range of one value has one bin.
+            chart.bins.resize(ends && ends->x < ends->y ? spec_.bins : 1);
+            return chart;
+        }
+        chart.bins.resize(whole.grains / whole.width + 1);
+        chart.whole = place_of_bins(whole, !is_floating(spec_.value_scalar()), ends->x);
         return chart;
     }
 

@@ -9,12 +9,27 @@ namespace transom::present::glsl::chart {
 const uint most_columns = 1024, most_bins = 1024;
 
 struct Parameters {
-    // Of a Column for each work group, or of a count for each bin and then one for the values that
-    // are past a percentile.
+    // Of a Column for each work group, or of a histogram's words.
     uvec2 results_address;
     uint elements_per_column;
     uint bins;
 };
+
+// Bins that each take the same number of a type's values. A grain is the step between two of those.
+struct WholeBins {
+    // In grains. Zero if the bins just divide the scale equally.
+    uint width;
+    // From the least value that the bins take to the greatest.
+    uint grains;
+    // A grain is 2 to this.
+    int exponent;
+    // Of floats: the least value, in grains.
+    int first;
+};
+
+// A histogram's words are its WholeBins, and then counts: of the values that are past a percentile,
+// and of those in each bin. Whole bins can be one more than were asked for.
+const uint first_count_word = 4, extra_counts = 2;
 
 // A run of a curve's elements. What should be least is kept with its bits inverted, so that all
 // are maxima, and zero is an index that was not found.

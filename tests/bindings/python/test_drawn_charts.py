@@ -63,7 +63,7 @@ def test_types_and_scales_are_drawn_alike(chart, dtype, offset, unit):
     whole = np.random.default_rng(1).binomial(100, np.linspace(0, 1, 3000))
     values = (whole * unit + offset).astype(dtype)
     for kind, options in [("curve", {}), ("histogram", {"bins": 7})]:
-        expected = chart(kind, whole.astype("f4"), **options)
+        expected = chart(kind, whole.astype("f4" if dtype == "f8" else "i1"), **options)
         assert near(expected, BLUE).mean() > 0.02
         assert near(chart(kind, values, **options), expected, 40).mean() > 0.999
 
@@ -85,6 +85,43 @@ def test_bins_are_numpys_even_for_values_on_their_edges(chart, options, edges):
     heights = heights_of(chart("histogram", values, **options), len(counts))
     np.testing.assert_allclose(heights, counts / counts.max(), atol=0.01)
     assert (chart.stats.nans, chart.stats.infinities) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "first", "count", "options", "width", "shown"),
+    [
+        ("i1", 0, 10, {}, 1, 10),
+        ("i1", -50, 100, {}, 2, 100),
+        ("i1", -50, 101, {"scale": "symmetric", "bins": 10}, 10, 101),
+        ("i1", -9, 40, {"range": (-0.5, 9.5), "bins": 5}, 2, 10),
+        ("i1", -9, 40, {"range": (0.1, 10)}, 1, 10),
+        ("i8", 2**62, 150, {}, 3, 150),
+    ],
+)
+def test_each_bin_takes_as_many_integers(chart, dtype, first, count, options, width, shown):
+    values = np.repeat(np.arange(first, first + count, dtype=dtype), 7)
+    inside = near(chart("histogram", values, **options), BLUE)
+    # The gaps between bars are a pixel wide.
+    heights = np.maximum(inside.mean(0)[1:], inside.mean(0)[:-1])
+    edge = round(len(heights) * (shown // width * width) / shown)
+    assert heights[: edge - 2].min() > 0.98
+    assert heights[edge + 2 : -2] == pytest.approx(shown % width / width, abs=0.02)
+    # Only wide bars have such gaps.
+    if (bars := -(-shown // width)) < 20:
+        assert (np.diff(inside[-5].astype(int), prepend=0) == 1).sum() == bars
+
+
+@pytest.mark.parametrize(
+    ("dtype", "low", "step"), [("f2", -90, 2**-4), ("f2", -3e-6, 2**-24), ("f4", 1e7, 1)]
+)
+def test_coarse_floats_form_no_comb(chart, dtype, low, step):
+    values = (np.array(low, dtype).astype("f8") + step * np.arange(100)).astype(dtype)
+    assert heights_of(chart("histogram", values), 50).min() > 0.98
+
+
+def test_bfloat16_forms_no_comb(chart, torch):
+    values = (128 + torch.arange(100)).bfloat16()
+    assert heights_of(chart("histogram", values), 50).min() > 0.98
 
 
 def test_one_outlier_has_a_bar_and_an_empty_bin_has_none(chart):
