@@ -495,7 +495,8 @@ struct Cameras {
 };
 
 /// An array with one axis as a curve over its indices. Every element counts, so one spike in
-/// millions shows. The curves of a panel share its axes. It is drawn only with the viewer's `ui`.
+/// millions shows. The curves of a panel share its axes. Adding it is an error if the viewer has
+/// no `ui`, or if its panel has a layer that is neither a Curve nor a Histogram.
 struct Curve {
     View values = {};
     /// Of the vertical axis.
@@ -505,7 +506,7 @@ struct Curve {
 };
 
 /// How the values of an array of any shape are spread. The histograms of a panel share its axes.
-/// It is drawn only with the viewer's `ui`.
+/// Like a Curve, it needs the viewer's `ui` and a panel with no other kind of layer.
 struct Histogram {
     View values = {};
     /// What the bins divide equally, on its scale.

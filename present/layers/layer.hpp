@@ -286,6 +286,8 @@ public:
     /// Whether it is sorted together with the others of its kind in its panel.
     bool is_pooled = false;
     bool inquires = false;
+    /// Whether it is a Curve or a Histogram, which the legends draw over its whole panel.
+    bool is_chart = false;
     /// Its transform and its coordinates, if it has any. placement_reader.hpp reads them.
     std::shared_ptr<Placing> placing;
     /// The user's shaders or coloring, if there are any.

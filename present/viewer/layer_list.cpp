@@ -40,6 +40,30 @@ void arrange(Viewports& viewports, const Layers& layers) {
     });
 }
 
+/// `id` is that of the layer that `spec` replaces, or zero.
+void check_chart_can_show(const LayerSpec& spec, std::uint64_t id, const Layers& layers,
+                          bool has_ui) {
+    if (spec.is_chart && !has_ui) {
+        throw spec.error("it is drawn only with the viewer's `ui`, which is off; turn that on");
+    }
+    std::array<bool, most_panels> is_taken = {};
+    const LayerSpec* clash = nullptr;
+    for (const ListedLayer& layer : layers) {
+        if (const LayerSpec& other = *layer.spec; layer.id != id) {
+            is_taken[static_cast<std::size_t>(other.panel)] = true;
+            clash = other.panel == spec.panel && other.is_chart != spec.is_chart ? &other : clash;
+        }
+    }
+    if (clash != nullptr) {
+        const auto unused = std::ranges::find(is_taken, false) - is_taken.begin();
+        throw spec.error(fmt::format(
+            "panel {} has the {} \"{}\", and curves and histograms cannot share a panel with other "
+            "layers; give it another `panel`{}",
+            spec.panel, clash->kind, clash->name,
+            unused < most_panels ? fmt::format(", such as {}", unused) : ""));
+    }
+}
+
 /// Null if there is none.
 template <class List>
 auto* with_id(List& layers, std::uint64_t id) {
@@ -78,6 +102,7 @@ std::uint64_t LayerList::add(const std::shared_ptr<const LayerSpec>& spec) {
                                 "change one with Layer::set",
                                 most_layers));
     }
+    check_chart_can_show(*spec, 0, layers_, has_ui_);
     const std::uint64_t id = ++last_id_;
     layers_.push_back({id, std::move(layer)});
     notify_changed(lock);
@@ -94,6 +119,7 @@ void LayerList::replace(std::uint64_t id, const std::shared_ptr<const LayerSpec>
         return;
     }
     if (layer) {
+        check_chart_can_show(*spec, id, layers_, has_ui_);
         layer->succeed(*listed->instance);
     }
     listed->instance.swap(layer);

@@ -14,10 +14,11 @@ class LayerList {
 public:
     /// `parameters_changed` is raised when a user's shader gets a new value or is reloaded.
     LayerList(interop::Subscription& subscription, Viewports& viewports, Reloader& reloader,
-              ChangeFlag& parameters_changed)
+              ChangeFlag& parameters_changed, bool has_ui)
         : subscription_(subscription), viewports_(viewports), reloader_(reloader),
-          parameters_changed_(parameters_changed) {}
+          parameters_changed_(parameters_changed), has_ui_(has_ui) {}
 
+    // These two throw, and change nothing, if a chart would be hidden or hide another layer.
     /// Returns the new layer's id.
     std::uint64_t add(const std::shared_ptr<const LayerSpec>& spec);
     /// A null spec removes the layer. Nothing happens if the layer has been removed already.
@@ -51,6 +52,7 @@ private:
     Viewports& viewports_;
     Reloader& reloader_;
     ChangeFlag& parameters_changed_;
+    const bool has_ui_;
 
     mutable std::mutex mutex_;
     Layers layers_;

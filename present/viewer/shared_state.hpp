@@ -59,7 +59,7 @@ struct SharedState {
         note_controls();
     });
     Reloader reloader;
-    LayerList layers{subscription, viewports, reloader, parameters_changed};
+    LayerList layers{subscription, viewports, reloader, parameters_changed, options.ui};
     CaptureQueue captures;
 
 private:

@@ -72,6 +72,7 @@ private:
                              "it must be scalars; pick one, or pass transom.magnitude(array)"));
         }
         writes_ids = false;
+        is_chart = true;
     }
 };
 

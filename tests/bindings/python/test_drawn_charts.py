@@ -158,6 +158,27 @@ def test_what_cannot_be_charted_is_refused():
             viewer.histogram("a", np.zeros(5), bins=bins)
 
 
+@pytest.mark.parametrize("kind", ["curve", "histogram"])
+def test_a_chart_that_would_be_hidden_or_hide_a_layer_is_refused(kind):
+    values, pixels = np.arange(5, dtype="f4"), np.eye(4, dtype="f4")
+    with headless(ui=False) as viewer, pytest.raises(transom.Error, match="`ui`, which is off"):
+        getattr(viewer, kind)("chart", values)
+    with headless(400, 200, ui=True) as viewer:
+        add_chart = getattr(viewer, kind)
+        viewer.image("field", pixels)
+        with pytest.raises(transom.Error, match=r'0 has the image "field".*`panel`, such as 1'):
+            add_chart("chart", values)
+        add_chart("chart", values, panel=1)
+        before = viewer.capture()
+        with pytest.raises(transom.Error, match='0 has the image "field"'):
+            add_chart("chart", values)
+        with pytest.raises(transom.Error, match=rf'1 has the {kind} "chart".*such as 2'):
+            viewer.points("dots", np.ones((5, 2)), panel=1)
+        np.testing.assert_array_equal(viewer.capture(), before)
+        # A layer is not in its own way.
+        viewer.image("chart", pixels, panel=1)
+
+
 def test_equal_heights_in_one_panel_are_equal_densities():
     def height_of_first(second):
         with headless(400, 300, ui=True) as viewer:
