@@ -228,5 +228,8 @@ void main() {
     barrier();
     if (thread == 0) {
         word_of_tile(tile, 0).bits = open_at == end ? open_tile : closed_tile;
+        if (open_at != end) {
+            atomicAdd(closed_tiles().bits, 1);
+        }
     }
 }

@@ -93,20 +93,25 @@ uvec2 halves_of(uint word) {
 
 layout(buffer_reference, buffer_reference_align = 4) buffer CensusBuffer {
     Census census;
-    uint run_pairs[];
+    uint run_words[];
 };
 
 // A tile that is closed lets no more light through.
 const uint untouched_tile = 0, open_tile = 1, closed_tile = 2;
 
 // Its state, and its first sorted pair. One more follows the last, and the record before the first has the
-// number of pairs that the sort has kept.
+// number of pairs that the sort has kept, and then the number that it is given.
 uvec2 read_tile(uint tile) {
     return read_record(part.first_tile + tile);
 }
 
 Word word_of_tile(uint tile, uint which) {
     return Word(advance(scratch_address(table_scratch, part.first_tile + tile, 2), uvec2(4 * which, 0)));
+}
+
+// The record after the last tile has no state, and counts those that are closed in its place.
+Word closed_tiles() {
+    return word_of_tile(part.tiles.x * part.tiles.y, 0);
 }
 
 // Its light so far, and then the share that gets through. That is negated once it has ended.

@@ -1,5 +1,6 @@
 // Writes a part's pairs, in the order of their splats' depths. Every thread writes as many, so a splat that
 // covers the panel holds none of them up. A pair is dropped if the splat misses the tile, or that is closed.
+// Once all are closed, it writes nothing, and gives the sort nothing.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_control_flow_attributes : require
@@ -59,7 +60,11 @@ uint touched_blocks(Footprint footprint, uvec2 tile) {
 void main() {
     uint pair = (group_number() * splat_threads + gl_LocalInvocationID.x) * pairs_of_a_thread;
     uint end = min(pair + pairs_of_a_thread, part.pairs);
-    if (pair >= end) {
+    bool is_opaque = closed_tiles().bits == part.tiles.x * part.tiles.y;
+    if (pair == 0) {
+        record_at(part.first_tile - 1).bits.y = is_opaque ? 0 : part.pairs;
+    }
+    if (pair >= end || is_opaque) {
         return;
     }
     uint columns = part.tiles.x;

@@ -45,7 +45,10 @@ struct Parameters {
     float nearest;
 };
 
-// What count_tiles.comp tells the host. The pairs of each run follow it.
+// A run's shade is how often it halves the light of every pixel at the least, in these units.
+const uint shade_of_a_half = 1u << 16;
+
+// What count_tiles.comp tells the host. The pairs of each run follow it, and then their shades.
 struct Census {
     // The splats that are in view.
     uint splats;
@@ -70,6 +73,7 @@ struct Part {
     vec2 shares;
     uint owners;
     uint first_run;
+    // For count_tiles.comp, all that there is room for.
     uint runs;
     // Modulo 2^32.
     uint first_pair;

@@ -15,6 +15,7 @@ namespace {
 struct SortPass {
     VkDeviceAddress table;
     VkDeviceAddress kept;
+    VkDeviceAddress limit;
     std::uint32_t source;
     std::uint32_t target;
     std::uint32_t given;
@@ -35,7 +36,7 @@ std::size_t RadixSort::table_bytes(std::uint32_t count) noexcept {
 void RadixSort::record(const DrawContext& context, const ShaderInputs& inputs, bool is_cpu) const {
     // A CPU driver runs eight threads at once.
     const std::uint32_t threads = is_cpu ? 8 : 128;
-    SortPass pass = {table, kept, entries, spare, count, count_sorted_blocks(count), 0};
+    SortPass pass = {table, kept, limit, entries, spare, count, count_sorted_blocks(count), 0};
     const std::uint32_t groups = is_cpu ? (pass.pitch + threads - 1) / threads : pass.pitch;
     const auto dispatch = [&](Code code, std::uint32_t width) {
         inputs.bind_compute(context, code, 0, threads);

@@ -26,6 +26,8 @@ struct RadixSort {
     std::uint32_t count;
     /// How many of a key's low bytes count.
     std::uint32_t key_bytes;
+    /// If it is not zero, a word that has the number of entries, which is at most `count`.
+    VkDeviceAddress limit = 0;
 
     static std::size_t table_bytes(std::uint32_t count) noexcept;
 

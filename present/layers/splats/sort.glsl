@@ -16,6 +16,8 @@ layout(buffer_reference, buffer_reference_align = 4) buffer Table {
 layout(push_constant) uniform Pass {
     Table table;
     Word kept;
+    // Zero if there is none.
+    uvec2 limit_address;
     uint source;
     uint target;
     uint given;
@@ -29,6 +31,8 @@ uint count_entries() {
     uint count = given;
     if (shift > 0) {
         count = kept.bits;
+    } else if (limit_address != uvec2(0)) {
+        count = Word(limit_address).bits;
     }
     return count;
 }

@@ -94,7 +94,8 @@ public:
                                            glsl::splats::is_compensated);
         }
         const Range& range = spec_.range;
-        rasteriser().sort(context, inputs(), variant & glsl::splats::shows_depth,
+        rasteriser().sort(context, inputs(),
+                          variant & (glsl::splats::shows_depth | glsl::splats::shows_ellipsoids),
                           glm::dvec2(range.min_percentile.value_or(stray_depths),
                                      range.max_percentile.value_or(100 - stray_depths)) /
                               100.0);

@@ -20,6 +20,9 @@ constexpr std::uint32_t most_pairs_on_cpu = 1U << 19U;
 /// Lavapipe ends an invocation's loops after 65,535 turns in all, and a splat takes up to two.
 constexpr std::uint32_t round_splats_on_cpu = 30000;
 
+/// Twice what ends a pixel, which is 1e-4 of its light, so that no rounding can matter.
+constexpr std::uint64_t opaque_shade = std::uint64_t{27} * glsl::splats::shade_of_a_half;
+
 constexpr Access splat_work = accesses::shading | accesses::copying;
 
 /// A little more, so that a model which grows in each frame does not allocate in each.
@@ -30,6 +33,15 @@ std::size_t with_headroom(std::size_t items) noexcept {
 
 std::size_t count_runs(std::size_t splats) noexcept {
     return (splats + glsl::splats::run_splats - 1) / glsl::splats::run_splats;
+}
+
+/// Behind so many runs, nothing can change a pixel.
+std::size_t count_visible_runs(std::span<const std::uint32_t> shades) noexcept {
+    std::size_t runs = 0;
+    for (std::uint64_t shade = 0; runs < shades.size() && shade < opaque_shade; ++runs) {
+        shade += shades[runs];
+    }
+    return runs;
 }
 
 } // namespace
@@ -63,7 +75,7 @@ void TileRasteriser::reserve(std::uint32_t splats, std::uint32_t footprint_recor
     records_.reserve(8 * (3 * room + 2 * std::size_t{part_pairs_} + count_tiles() + 2), 2);
     sort_table_.reserve(
         RadixSort::table_bytes(std::max(static_cast<std::uint32_t>(room), part_pairs_)));
-    const std::size_t bytes = sizeof(Census) + 4 * count_runs(room);
+    const std::size_t bytes = sizeof(Census) + 8 * count_runs(room);
     runs_.reserve(bytes);
     part_.census_address = glsl::split_address(runs_.address());
     part_.run_starts_address = glsl::split_address(runs_.address() + sizeof(Census));
@@ -79,6 +91,7 @@ void TileRasteriser::reserve(std::uint32_t splats, std::uint32_t footprint_recor
 void TileRasteriser::sort(const DrawContext& context, const ShaderInputs& inputs,
                           std::uint32_t variant, glm::vec2 shares) {
     part_.shares = shares;
+    part_.runs = static_cast<std::uint32_t>(count_runs(splats_));
     RadixSort{.entries = 0,
               .spare = splats_,
               .table = sort_table_.address(),
@@ -89,7 +102,7 @@ void TileRasteriser::sort(const DrawContext& context, const ShaderInputs& inputs
     push(context.commands, context.pipelines.layout(), part_);
     inputs.dispatch(context, spirv::count_tiles_comp, accesses::copying,
                     in_rows(count_runs(splats_ + 1)), variant);
-    const VkBufferCopy all = {.size = sizeof(Census) + 4 * count_runs(splats_)};
+    const VkBufferCopy all = {.size = sizeof(Census) + 8 * count_runs(splats_)};
     vkCmdCopyBuffer(context.commands, runs_.handle(), runs_copy_.handle.get(), 1, &all);
 }
 
@@ -98,9 +111,10 @@ const Census& TileRasteriser::take_census() {
     Census found = {};
     std::memcpy(&found, copy, sizeof found);
     // Memory that the device writes can be slow to read, so it is read once.
-    std::vector<std::uint32_t> runs(count_runs(found.splats));
-    std::copy_n(reinterpret_cast<const std::uint32_t*>(copy + sizeof found), runs.size(),
-                runs.begin());
+    const auto* const words = reinterpret_cast<const std::uint32_t*>(copy + sizeof found);
+    const std::vector<std::uint32_t> shades(words + part_.runs,
+                                            words + part_.runs + count_runs(found.splats));
+    std::vector<std::uint32_t> runs(words, words + count_visible_runs(shades));
     run_starts_.assign(1, 0);
     for (std::uint32_t& pairs : runs) {
         const std::uint64_t start = run_starts_.back();
@@ -154,13 +168,15 @@ void TileRasteriser::list_part(const DrawContext& context, const ShaderInputs& i
     part_.runs = static_cast<std::uint32_t>(std::ranges::lower_bound(run_starts_, end) - first_run);
     part_.first_pair = static_cast<std::uint32_t>(first_pair);
     part_.pairs = static_cast<std::uint32_t>(end - first_pair);
+    const VkDeviceAddress counts = records_.address() + VkDeviceAddress{8} * (part_.first_tile - 1);
     const RadixSort by_tile = {
         .entries = part_.first_unsorted,
         .spare = part_.first_unsorted + part_pairs_,
         .table = sort_table_.address(),
-        .kept = records_.address() + VkDeviceAddress{8} * (part_.first_tile - 1),
+        .kept = counts,
         .count = part_.pairs,
-        .key_bytes = static_cast<std::uint32_t>(std::bit_width(count_tiles()) + 7) / 8};
+        .key_bytes = static_cast<std::uint32_t>(std::bit_width(count_tiles()) + 7) / 8,
+        .limit = counts + 4};
     part_.first_sorted = by_tile.sorted();
 
     context.commands.make_room(4.0 * part_.pairs);

@@ -1,12 +1,13 @@
 // Sorts splats that have been projected, and blends them tile by tile:
 //
 // 1. In an inquiry, the splats are sorted by depth, and count_tiles.comp counts the pairs of a
-//    splat and a tile that it may touch.
+//    splat and a tile that it may touch. Splats that cover the whole panel can prove that every
+//    pixel has ended at some depth. The pairs behind that are left out.
 // 2. Those can be any number, so the host cuts them into parts that fit one buffer. The parts
 //    follow each other in depth, and may begin and end inside a splat.
 // 3. For each part, list_tiles.comp writes the pairs, and a stable sort by tile turns them into a
 //    list for each tile. blend_tiles.comp adds those to the pixels. A tile that has become opaque
-//    gets no pairs in later parts.
+//    gets no pairs in later parts, and once all have, those list and sort nothing.
 #pragma once
 
 #include "present/layers/common/scratch_buffer.hpp"
@@ -58,7 +59,7 @@ private:
     /// and the tiles.
     ScratchBuffer records_;
     ScratchBuffer sort_table_;
-    /// The census with the runs' pairs, which the runs' starts later replace.
+    /// The census with the runs' pairs, which the runs' starts later replace, and their shades.
     ScratchBuffer runs_;
     interop::Buffer runs_copy_;
     std::size_t copy_bytes_ = 0;

@@ -230,6 +230,16 @@ def test_more_pairs_than_a_part_has_room_for():
     assert_shows(picture, blend(layers_of(model, None, coarse)), tolerance=LEVELS)
 
 
+def test_splats_show_through_a_corner_that_those_in_front_leave_open(draw):
+    # The first 600 reach every tile, and close all but the corners.
+    model = Model.random(np.random.default_rng(25), 601)
+    model.means[:], model.scales[:], model.opacities[:], model.colors[:] = 0, 0.75, 0.9, (1, 0, 0)
+    model.means[-1], model.scales[-1], model.colors[-1] = (0, 0, -1), 50, (0, 1, 0)
+    picture = draw(FRONT, "splats", *model.arrays())
+    assert picture[0, 0, 1] > 200
+    assert picture[HEIGHT // 2, WIDTH // 2, 1] == 0
+
+
 def test_a_tile_with_very_many_splats_shows_its_last(draw):
     crowd = 140_000
     model = Model.random(np.random.default_rng(19), crowd + 1)

@@ -165,6 +165,35 @@ TEST_F(Submissions, OuterFacesAreFoundAgainOnlyWhenTheIndicesDiffer) {
               plain + 3);
 }
 
+TEST_F(Submissions, SplatsBehindAnOpaquePanelAreNotListed) {
+    if (is_gpu()) {
+        GTEST_SKIP() << "it is the same on every back end";
+    }
+    Viewer viewer(bridge, headless(256, 256));
+    viewer.set_camera({.position = {{0, 0, 4}}, .target = {{0, 0, 0}}});
+    // Each covers all 256 tiles. To list all of those pairs would take several submissions.
+    const auto submissions_with = [&](std::size_t count, Pixels& pixels) {
+        std::vector<float> means(3 * count);
+        for (std::size_t splat = 0; splat < count; ++splat) {
+            means[3 * splat + 2] = -1e-4F * static_cast<float>(splat);
+        }
+        const auto all = [&](std::size_t each, float value) {
+            return array_of<float>({count, each}, std::vector(count * each, value));
+        };
+        const transom::Layer layer = viewer.add(transom::Splats{
+            array_of<float>({count, 3}, means), all(4, 1), all(3, 1e3F), all(1, 0.5F), all(3, 1)});
+        const std::uint64_t submissions = submissions_for(viewer, 256, 250, pixels);
+        layer.remove();
+        return submissions;
+    };
+    Pixels few;
+    Pixels many;
+    const std::uint64_t for_one_part = submissions_with(300, few);
+    EXPECT_LE(submissions_with(100'000, many), for_one_part);
+    EXPECT_NE(few[0], background);
+    EXPECT_TRUE(few == many);
+}
+
 TEST_F(Submissions, ALongVolumeIsSplitAndLooksTheSame) {
     std::uint64_t submissions = 0;
     const auto draw_volume = [&] {
