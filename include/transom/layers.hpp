@@ -495,7 +495,8 @@ struct Cameras {
 };
 
 /// An array with one axis as a curve over its indices. Every element counts, so one spike in
-/// millions shows. The curves of a panel share its axes. It is drawn only with the viewer's `ui`.
+/// millions shows. The curves of a panel share its axes. Adding it is an error if the viewer has
+/// no `ui`, or if its panel has a layer that is neither a Curve nor a Histogram.
 struct Curve {
     View values = {};
     /// Of the vertical axis.
@@ -505,14 +506,16 @@ struct Curve {
 };
 
 /// How the values of an array of any shape are spread. The histograms of a panel share its axes.
-/// It is drawn only with the viewer's `ui`.
+/// Like a Curve, it needs the viewer's `ui` and a panel with no other kind of layer.
 struct Histogram {
     View values = {};
     /// What the bins divide equally, on its scale.
     Range range = {};
     std::string name = {};
     int panel = 0;
-    /// From 1 to 1024. Each has its lower edge, and the last one its upper edge too.
+    /// From 1 to 1024. Each has its lower edge, and the last one its upper edge too. For
+    /// integers and coarse floats, each is widened to a whole number of the type's values, which
+    /// makes fewer bins, or one more.
     int bins = 64;
 };
 

@@ -240,8 +240,8 @@ public:
     /// A `soft` one has no edges of its own, and follows the samples of the layers that have.
     enum class Sampling { fixed, soft, edges };
     /// How the parts of several ranks become one. Each draws its own, or else rank 0 draws what
-    /// their contributions make, or the legends show their charts.
-    enum class Merging { pictures, tallies, colored_tallies, splats, charts };
+    /// their contributions make.
+    enum class Merging { pictures, tallies, colored_tallies, splats };
 
     LayerSpec(const char* layer_kind, std::string label, int in_panel);
     LayerSpec(const LayerSpec&) = delete;
@@ -316,6 +316,8 @@ public:
     /// Whether it is sorted together with the others of its kind in its panel.
     bool is_pooled = false;
     bool inquires = false;
+    /// Whether it is a Curve or a Histogram, which the legends draw over its whole panel.
+    bool is_chart = false;
     Merging merging = Merging::pictures;
     /// Whether it is a grid that lies where nothing else was said, as every rank's then would.
     bool is_unplaced = false;
