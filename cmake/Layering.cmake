@@ -17,6 +17,7 @@ set(library_folders
     present/layers present/layers/common
     present/layers/*
     present/ui
+    present/ranks
     present/targets
     present/targets/*
     present/viewer)

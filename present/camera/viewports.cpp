@@ -11,7 +11,6 @@
 #include <cmath>
 
 namespace transom::present {
-namespace {
 
 unsigned checked_key(const std::string& name) {
     const unsigned key = key_named(name);
@@ -23,7 +22,11 @@ unsigned checked_key(const std::string& name) {
     return key;
 }
 
-} // namespace
+void check_convention(Convention convention) {
+    if (convention != Convention::opengl && convention != Convention::opencv) {
+        throw Error("the convention is none of the enumerators");
+    }
+}
 
 void Viewports::arrange(std::span<const CameraController::Contents> panels) {
     const std::scoped_lock lock(mutex_);
@@ -92,6 +95,12 @@ PictureLayout Viewports::layout_for(VkExtent2D extent, float scale, bool has_con
 VkExtent2D Viewports::extent() const {
     const std::scoped_lock lock(mutex_);
     return extent_;
+}
+
+float Viewports::scale_for(VkExtent2D extent) const {
+    const std::scoped_lock lock(mutex_);
+    const glm::dvec2 larger = size_of(extent) / size_of(extent_);
+    return scale_ * static_cast<float>(std::min(larger.x, larger.y));
 }
 
 std::size_t Viewports::panels() const {
@@ -233,10 +242,10 @@ bool Viewports::handle_event(const Event& event) {
             camera.zoom(event.y, cursor_in_panel(), size);
         });
     } else if (event.kind == Event::Kind::key_press) {
-        ++down_[event.code];
-        ++presses_[event.code];
+        ++keys_.down[event.code];
+        ++keys_.presses[event.code];
     } else if (event.kind == Event::Kind::key_release) {
-        down_[event.code] = std::max(down_[event.code] - 1, 0);
+        keys_.down[event.code] = std::max(keys_.down[event.code] - 1, 0);
     }
     return controller.matrices(size) != before;
 }
@@ -289,9 +298,7 @@ CameraMode Viewports::mode(std::size_t panel) const {
 }
 
 Camera Viewports::camera(Convention convention, int panel) {
-    if (convention != Convention::opengl && convention != Convention::opencv) {
-        throw Error("the convention is none of the enumerators");
-    }
+    check_convention(convention);
     const std::scoped_lock lock(mutex_);
     const std::size_t index = checked_panel(panel);
     Reported& own = reported_[index];
@@ -363,13 +370,28 @@ Mouse Viewports::bare_mouse() const {
 
 bool Viewports::key_down(const std::string& name) const {
     const std::scoped_lock lock(mutex_);
-    return down_[checked_key(name)] > 0;
+    return keys_.down[checked_key(name)] > 0;
 }
 
 bool Viewports::take_key_press(const std::string& name) {
     const std::scoped_lock lock(mutex_);
-    unsigned& presses = presses_[checked_key(name)];
+    unsigned& presses = keys_.presses[checked_key(name)];
     return presses > 0 && presses-- > 0;
+}
+
+std::vector<Viewports::View> Viewports::views() const {
+    const std::scoped_lock lock(mutex_);
+    std::vector<View> all(count_);
+    for (std::size_t panel = 0; panel < count_; ++panel) {
+        const glm::dvec2 size = size_of(area(panel).extent);
+        all[panel] = {cameras_[panel].matrices(size), size};
+    }
+    return all;
+}
+
+Viewports::Keys Viewports::take_keys() {
+    const std::scoped_lock lock(mutex_);
+    return {keys_.down, std::exchange(keys_.presses, {})};
 }
 
 } // namespace transom::present

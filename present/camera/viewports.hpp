@@ -17,6 +17,23 @@ namespace transom::present {
 /// loop and the program both use it. Thread-safe, and its lock is held only for arithmetic.
 class Viewports {
 public:
+    /// A panel's camera, and the size of its data's area.
+    struct View {
+        ViewMatrices matrices = {};
+        glm::dvec2 size = {};
+
+        bool operator==(const View&) const = default;
+    };
+    /// By their codes.
+    struct Keys {
+        /// How many of each, as the left and right shift keys have one name.
+        std::array<int, key_names.size()> down = {};
+        /// Those that have not been taken.
+        std::array<unsigned, key_names.size()> presses = {};
+
+        bool operator==(const Keys&) const = default;
+    };
+
     explicit Viewports(VkExtent2D extent) : extent_(extent) { update_layout(); }
 
     /// Says what each panel shows. There is at least one panel, and at most `most_panels`.
@@ -34,6 +51,8 @@ public:
     [[nodiscard]] PictureLayout layout_for(VkExtent2D extent, float scale, bool has_controls,
                                            std::size_t panels) const;
     [[nodiscard]] VkExtent2D extent() const;
+    /// The pixels of a picture of that size that make one of the screen's own units.
+    [[nodiscard]] float scale_for(VkExtent2D extent) const;
     [[nodiscard]] std::size_t panels() const;
 
     // For the renderer.
@@ -84,6 +103,10 @@ public:
     [[nodiscard]] bool key_down(const std::string& name) const;
     bool take_key_press(const std::string& name);
 
+    // For passing on to other ranks.
+    [[nodiscard]] std::vector<View> views() const;
+    Keys take_keys();
+
 private:
     /// What `camera` last returned. `version` grows when the next result differs from it.
     struct Reported {
@@ -98,7 +121,7 @@ private:
     /// The data's.
     [[nodiscard]] VkRect2D area(std::size_t panel) const;
     [[nodiscard]] glm::dvec2 cursor_in_panel() const;
-    [[nodiscard]] bool is_down(std::string_view key) const { return down_[key_named(key)] > 0; }
+    [[nodiscard]] bool is_down(std::string_view key) const { return keys_.down[key_named(key)] > 0; }
     void drag(glm::dvec2 move);
     /// Without what is hovered.
     [[nodiscard]] Mouse bare_mouse() const;
@@ -120,9 +143,11 @@ private:
     std::size_t in_use_ = 0;
     std::optional<Hovered> hovered_;
     Clicks clicks_;
-    /// How many of each key are down, as the left and right shift keys have one name.
-    std::array<int, key_names.size()> down_ = {};
-    std::array<unsigned, key_names.size()> presses_ = {};
+    Keys keys_;
 };
+
+/// These throw for what does not exist. The first returns the key's code.
+unsigned checked_key(const std::string& name);
+void check_convention(Convention convention);
 
 } // namespace transom::present

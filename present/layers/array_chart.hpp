@@ -22,11 +22,11 @@ struct ArrayChart {
     /// Of a curve. Its steps are the indices.
     std::vector<CurveBucket> buckets = {};
     /// Of a histogram, which has at least one. They are equally wide on its scale.
-    std::vector<std::uint32_t> bins = {};
+    std::vector<std::uint64_t> bins = {};
     /// Unset if they divide the range itself.
     std::optional<WholeBins> whole = std::nullopt;
     /// The values that lie in no bin, because they are past an end that is a percentile.
-    std::uint32_t past_percentiles = 0;
+    std::uint64_t past_percentiles = 0;
 };
 
 } // namespace transom::present

@@ -44,7 +44,7 @@ struct Histogram {
     double low;
     double high;
     bool is_logarithmic;
-    std::vector<std::uint32_t> counts;
+    std::vector<std::uint64_t> counts;
 };
 
 /// What the corners of a layer's bounds stand for, where that is not their place in the world.

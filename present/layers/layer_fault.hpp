@@ -29,6 +29,9 @@ public:
     /// lost device or no error at all.
     void take_exception(const LayerSpec& spec);
 
+    /// Leaves the layer out of this picture.
+    void refuse(const Error& why) { error_ = why.what(); }
+
     /// Builds a pipeline that the layer lacks. A failure is the layer's.
     void build(const LayerSpec& spec, const PipelineMissing& missing);
     /// For a while after a build has failed, no other is tried. In that time this makes the layer

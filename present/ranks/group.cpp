@@ -1,7 +1,5 @@
 #include "present/ranks/group.hpp"
 
-#include "base/thread.hpp"
-
 #include <fmt/format.h>
 
 #include <cstring>
@@ -24,7 +22,7 @@ std::size_t find_starts(const std::vector<std::int32_t>& counts,
 } // namespace
 
 Group::Group(const Communicator& communicator)
-    : communicator_(communicator), thread_(base::thread_serial()) {
+    : communicator_(communicator), thread_(std::this_thread::get_id()) {
     if (communicator.open == nullptr || communicator.start == nullptr ||
         communicator.test == nullptr || communicator.close == nullptr) {
         throw Error("`comm` lacks a callback; take it from <transom/mpi.hpp> or <transom/mpi.h>");
@@ -50,7 +48,7 @@ Group::~Group() {
 }
 
 bool Group::is_own_thread() const noexcept {
-    return base::thread_serial() == thread_;
+    return std::this_thread::get_id() == thread_;
 }
 
 void Group::close() noexcept {
@@ -100,7 +98,7 @@ bool Group::test(const std::shared_ptr<Transfer>& transfer) {
     return is_done != 0;
 }
 
-Words Group::all_max(Words words) {
+WordList Group::all_max(WordList words) {
     const auto transfer = std::make_shared<Transfer>(TRANSOM_COLLECTIVE_ALL_MAX, std::move(words));
     start(steps, transfer);
     while (!test(transfer)) {
@@ -115,7 +113,7 @@ void Group::share_error(const std::exception_ptr& own) {
         return;
     }
     std::string text(longest_shared_error, '\0');
-    Words words(text.size() / sizeof(Word), no_word);
+    WordList words(text.size() / sizeof(Word), no_word);
     try {
         if (failed == rank_) {
             std::rethrow_exception(own);

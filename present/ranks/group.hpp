@@ -6,19 +6,20 @@
 
 #include <functional>
 #include <memory>
+#include <thread>
 
 namespace transom::present {
 
 /// One collective operation, with all the memory that it uses.
 struct Transfer {
-    Transfer(transom_collective_kind what, Words given) : kind(what), words(std::move(given)) {}
+    Transfer(transom_collective_kind what, WordList given) : kind(what), words(std::move(given)) {}
 
     transom_collective_kind kind;
-    Words words;
+    WordList words;
     /// For an all-to-all. `Group::start` makes room for what is received.
     std::vector<std::int32_t> send_counts;
     std::vector<std::int32_t> receive_counts;
-    Words received;
+    WordList received;
 
 private:
     friend class Group;
@@ -50,7 +51,7 @@ public:
     static void abandon(std::shared_ptr<Transfer> transfer);
 
     /// Before any other transfer: the maxima of all ranks' words. It blocks.
-    Words all_max(Words words);
+    WordList all_max(WordList words);
     /// The same: throws on all ranks if any has an error. `own` is null on the others.
     void share_error(const std::exception_ptr& own);
 
@@ -63,7 +64,7 @@ private:
     void check(const char* error, const std::shared_ptr<Transfer>& transfer) const;
 
     const Communicator communicator_;
-    const std::uint64_t thread_;
+    const std::thread::id thread_;
     void* group_ = nullptr;
     std::int32_t rank_ = 0;
     std::int32_t size_ = 1;

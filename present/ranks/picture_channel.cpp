@@ -14,8 +14,8 @@ std::size_t words_for(std::size_t bytes) noexcept {
 
 } // namespace
 
-Words words_of_bytes(std::string_view bytes) {
-    Words words(words_for(bytes.size()));
+WordList words_of_bytes(std::string_view bytes) {
+    WordList words(words_for(bytes.size()));
     words[0] = std::ssize(bytes);
     std::ranges::copy(bytes, reinterpret_cast<char*>(words.data() + 1));
     return words;
@@ -31,6 +31,9 @@ std::string take_bytes(std::span<const Word>& words) {
 PictureChannel::Pending PictureChannel::start(Transfer transfer) {
     auto pending = std::make_shared<Transfer>(std::move(transfer));
     const std::scoped_lock lock(mutex_);
+    if (is_broken_) {
+        throw Broken();
+    }
     asked_.push_back(pending);
     undone_.push_back(pending.get());
     changed_.notify_all();
@@ -47,14 +50,14 @@ Transfer& PictureChannel::wait(const Pending& pending) {
     return *pending;
 }
 
-Words PictureChannel::run(transom_collective_kind kind, Words words) {
+WordList PictureChannel::run(transom_collective_kind kind, WordList words) {
     return std::move(wait(start({kind, std::move(words)})).words);
 }
 
 std::string PictureChannel::broadcast(const std::string& bytes) {
-    Words own = words_of_bytes(bytes);
+    WordList own = words_of_bytes(bytes);
     own.resize(std::max(own.size(), first_broadcast_words));
-    Words all =
+    WordList all =
         run(TRANSOM_COLLECTIVE_BROADCAST, {own.begin(), own.begin() + first_broadcast_words});
     if (const std::size_t count = words_for(static_cast<std::size_t>(all[0])); count > all.size()) {
         own.resize(count);
@@ -64,7 +67,7 @@ std::string PictureChannel::broadcast(const std::string& bytes) {
     return take_bytes(rest);
 }
 
-PictureChannel::Pending PictureChannel::start_gather(Words words, std::span<const Word> counts) {
+PictureChannel::Pending PictureChannel::start_gather(WordList words, std::span<const Word> counts) {
     Transfer transfer(TRANSOM_COLLECTIVE_ALL_TO_ALL, std::move(words));
     transfer.send_counts.resize(static_cast<std::size_t>(size_));
     transfer.receive_counts.resize(static_cast<std::size_t>(size_));

@@ -28,12 +28,12 @@ public:
     Pending start(Transfer transfer);
     Transfer& wait(const Pending& pending);
     /// Starts one, and waits for its words.
-    Words run(transom_collective_kind kind, Words words);
+    WordList run(transom_collective_kind kind, WordList words);
     /// Every rank gets rank 0's bytes.
     std::string broadcast(const std::string& bytes);
     /// Rank 0 receives the words of all, one rank after the other. `counts` are each rank's, which
     /// only it needs.
-    Pending start_gather(Words words, std::span<const Word> counts);
+    Pending start_gather(WordList words, std::span<const Word> counts);
 
     // ---- For the program's thread ----
 
@@ -65,7 +65,7 @@ private:
 };
 
 /// Bytes with their length, padded to words.
-Words words_of_bytes(std::string_view bytes);
+WordList words_of_bytes(std::string_view bytes);
 /// Takes those off the front.
 std::string take_bytes(std::span<const Word>& words);
 

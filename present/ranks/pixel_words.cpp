@@ -28,11 +28,11 @@ std::size_t strip_length(std::size_t words, int rank, int ranks) noexcept {
     return start(rank + 1) - start(rank);
 }
 
-Words blend_strips(std::span<const Word> strips, int ranks) {
+WordList blend_strips(std::span<const Word> strips, int ranks) {
     const std::size_t length = strips.size() / static_cast<std::size_t>(ranks);
-    Words blended((length + 1) / 2);
+    WordList blended((length + 1) / 2);
     // From back to front. A ray crosses only a few of the blocks.
-    Words layers;
+    WordList layers;
     for (std::size_t at = 0; at < length; ++at) {
         layers.clear();
         for (std::size_t index = at; index < strips.size(); index += length) {
@@ -55,8 +55,8 @@ Words blend_strips(std::span<const Word> strips, int ranks) {
     return blended;
 }
 
-Words join_strips(std::span<const Word> blended, std::size_t words, int ranks) {
-    Words joined(words);
+WordList join_strips(std::span<const Word> blended, std::size_t words, int ranks) {
+    WordList joined(words);
     auto next = joined.begin();
     for (int rank = 0; rank < ranks; ++rank) {
         const std::size_t length = strip_length(words, rank, ranks);

@@ -31,9 +31,9 @@ void pack_pixels(std::span<const std::uint32_t> colors, const KeyOf& key_of, std
 std::size_t strip_length(std::size_t words, int rank, int ranks) noexcept;
 /// `strips` has one strip as each rank drew it. Each pixel's are blended in the order of their keys,
 /// and where those are equal a higher rank is in front. Two pixels of the result share a word.
-Words blend_strips(std::span<const Word> strips, int ranks);
+WordList blend_strips(std::span<const Word> strips, int ranks);
 /// From what `blend_strips` has made on each rank, one after the other.
-Words join_strips(std::span<const Word> blended, std::size_t words, int ranks);
+WordList join_strips(std::span<const Word> blended, std::size_t words, int ranks);
 
 /// Puts the words' colours over the pixels.
 void lay_over(std::span<Pixel> pixels, std::span<const Word> words) noexcept;

@@ -10,7 +10,7 @@ bool is_last_verdict(const StepMessage& verdict) noexcept {
 }
 
 void StepChannel::post(const StepMessage& message) {
-    Words words;
+    WordList words;
     append_words(words, message);
     group_.start(Group::steps, untaken_.emplace_back(std::make_shared<Transfer>(
                                    TRANSOM_COLLECTIVE_ALL_MAX, std::move(words))));

@@ -14,7 +14,7 @@ namespace transom::present {
 
 /// A flag is 0 or 1, and a rank is as `word_of_rank` gives it.
 struct StepMessage {
-    static constexpr std::size_t news_words = 104;
+    static constexpr std::size_t news_words = 103;
 
     /// The function that each rank is in, how many frames it has published, and its layers.
     Agreement call = {};
@@ -23,6 +23,8 @@ struct StepMessage {
     Word is_stepping = 0;
     Word ends = 0;
     Word failed_rank = 0;
+    /// Whether a rank has dropped out of a picture, whose collectives can then never finish.
+    Word breaks_off = 0;
     /// Whether this call has failed, which is no failure of the viewer's.
     Word refusing_rank = 0;
     Word is_drawing = 0;

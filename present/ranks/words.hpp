@@ -9,12 +9,13 @@
 #include <limits>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace transom::present {
 
 using Word = std::int64_t;
-using Words = std::vector<Word>;
+using WordList = std::vector<Word>;
 
 /// What a rank adds to a maximum when it has nothing to say.
 constexpr Word no_word = std::numeric_limits<Word>::min();
@@ -57,19 +58,27 @@ struct Agreement {
         return rank != 0 ? std::optional(rank) : std::nullopt;
     }
 
+    /// Rank 0's value, and the odd rank's.
+    [[nodiscard]] std::pair<std::uint64_t, std::uint64_t> values() const noexcept {
+        const auto value = [](Word word) { return static_cast<std::uint64_t>(word / most_ranks); };
+        return {value(roots), greatest != roots ? value(greatest) : value(least) ^ value_bits};
+    }
+
     Word greatest = 0;
     Word least = 0;
     Word roots = 0;
 
 private:
+    static constexpr std::uint64_t value_bits = 0xffffffffffU;
+
     static Word tagged(std::uint64_t value, int rank) noexcept {
-        return static_cast<Word>(value & 0xffffffffffU) * most_ranks + most_ranks - 1 - rank;
+        return static_cast<Word>(value & value_bits) * most_ranks + most_ranks - 1 - rank;
     }
 };
 
 /// A struct of nothing but words, as a list of them.
 template <class Struct>
-void append_words(Words& words, const Struct& value) {
+void append_words(WordList& words, const Struct& value) {
     const auto all = std::bit_cast<std::array<Word, sizeof(Struct) / sizeof(Word)>>(value);
     words.insert(words.end(), all.begin(), all.end());
 }

@@ -18,6 +18,11 @@ public:
     ~SaveButton();
 
     void press();
+    /// In place of a press that cannot be carried out.
+    void refuse(std::string why) {
+        status_ = std::move(why);
+        changed_();
+    }
     void poll();
     [[nodiscard]] bool is_saving() const noexcept { return job_.has_value(); }
     /// A line for the control panel: the save in progress, or how the last one ended.

@@ -36,7 +36,7 @@ Area show_names(const ChartedLayers& layers, const Area& room) {
     std::vector<ChartEntry> entries;
     entries.reserve(layers.size());
     for (const ChartedLayer* layer : layers) {
-        const std::uint32_t past = layer->chart->past_percentiles;
+        const std::uint64_t past = layer->chart->past_percentiles;
         entries.push_back({layer->name, past > 0 ? fmt::format("({} outside)", past) : "",
                            chart_color(entries.size())});
     }
@@ -87,7 +87,7 @@ public:
     void show(const ChartAxis& counts, long double gain, ImU32 color, bool is_translucent) const {
         const float least = 3 * line_width();
         for (std::size_t bin = 0; bin < chart_.bins.size(); ++bin) {
-            if (const std::uint32_t count = chart_.bins[bin]; count > 0) {
+            if (const std::uint64_t count = chart_.bins[bin]; count > 0) {
                 const auto [left, right] = sides_of(bin);
                 const float top = frame_.bottom -
                                   std::max(frame_.height() * counts.share_of(gain * count), least);
@@ -178,7 +178,7 @@ void show_histograms(const ChartedLayers& layers, const Area& room) {
     ChartAxis counts = {0, 1};
     for (std::size_t index = 0; index < layers.size(); ++index) {
         counts.high =
-            std::max(counts.high, gains[index] * std::ranges::max(layers[index]->chart->bins));
+            std::max(counts.high, gains[index] * static_cast<double>(std::ranges::max(layers[index]->chart->bins)));
     }
     outline(frame, theme().faint);
     show_chart_axis(values, frame, Side::bottom, std::ranges::all_of(layers, has_integer_bins),

@@ -24,9 +24,9 @@ void draw_histogram(const Histogram& histogram, const Area& area, float from, fl
     const float pitch = area.width() / static_cast<float>(histogram.counts.size());
     // Heights are logarithmic, so that a few outliers can be seen.
     const float tallest =
-        std::log1p(static_cast<float>(std::max(std::ranges::max(histogram.counts), 1U)));
+        std::log1p(static_cast<float>(std::max<std::uint64_t>(std::ranges::max(histogram.counts), 1)));
     float left = area.left;
-    for (const std::uint32_t count : histogram.counts) {
+    for (const std::uint64_t count : histogram.counts) {
         const float top = area.bottom - std::ceil(area.height() *
                                                   std::log1p(static_cast<float>(count)) / tallest);
         const bool is_inside = left + pitch / 2 >= from && left + pitch / 2 <= to;

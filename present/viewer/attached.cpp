@@ -104,7 +104,9 @@ void send_status(ViewerCore& job, Client& client) {
 void serve_page(const std::shared_ptr<ViewerCore>& job, int port, Client& client) {
     Guest guest(job, port);
     // A trial picture, so that a lack of memory is reported before the address is.
-    guest.draw(0, true, client);
+    if (job->ranks() == nullptr) {
+        guest.draw(0, true, client);
+    }
     client.send(Message::address, guest->site().public_url());
     client.send(Message::advice, guest->site().advice());
     // The address has a token, which is not for a job's log.
@@ -171,14 +173,30 @@ FrameAndPicture draw_under_lockstep(const std::shared_ptr<ViewerCore>& job, bool
     }
 }
 
+FrameAndPicture draw_with_ranks(const std::shared_ptr<ViewerCore>& job, const Client& client) {
+    const auto keep_waiting = [&] { client.check(); };
+    const Guest guest(job, std::nullopt);
+    SharedState& shared = guest->shared();
+    const auto joint = shared.seat->await_capture(shared.viewports.extent(), keep_waiting);
+    return {.number = joint->facts.frame,
+            .picture = guest->capture(
+                {.frame = joint->facts.frame, .size = joint->extent, .joint = joint}, keep_waiting)};
+}
+
 void send_files(const std::shared_ptr<ViewerCore>& job, const Request& request, Client& client) {
     const interop::Subscription& subscription = job->shared().subscription;
     const bool wants_picture = (request.wanted & Request::picture) != 0;
     const bool wants_arrays = (request.wanted & Request::arrays) != 0;
     const auto keep_waiting = [&] { client.check(); };
+    if (wants_arrays && job->ranks() != nullptr) {
+        throw Error("the job's arrays lie on several ranks, and this would get only those of rank "
+                    "0; take a screenshot alone, or have the program call `save`");
+    }
     job->shared().layers.await_replaced();
     FrameAndPicture taken;
-    if (!wants_picture) {
+    if (job->ranks() != nullptr) {
+        taken = draw_with_ranks(job, client);
+    } else if (!wants_picture) {
         taken.frame = HeldFrame::hold_last(subscription, keep_waiting);
         taken.number = taken.frame->number();
     } else if (subscription.pacing() == Pacing::latest) {

@@ -12,6 +12,8 @@
 
 namespace transom::present {
 
+struct JointPicture;
+
 /// A request for a picture.
 struct Capture {
     /// The oldest frame that will do.
@@ -24,6 +26,8 @@ struct Capture {
     bool may_be_old = true;
     /// Whether it has alpha in place of the background. It then needs a `size`.
     bool is_transparent = false;
+    /// In a viewer that spans ranks: what they have drawn, which only lacks its legends.
+    std::shared_ptr<const JointPicture> joint = nullptr;
     std::chrono::steady_clock::time_point asked = std::chrono::steady_clock::now();
 
     /// The picture, or why there is none.

@@ -32,7 +32,7 @@ void CaptureServer::take_requests() {
 
 bool CaptureServer::is_offscreen(const Capture& capture) const noexcept {
     return capture.size && (size_of(*capture.size) != size_of(compositor_.extent()) ||
-                            input_.has_panel() || capture.is_transparent);
+                            input_.has_panel() || capture.is_transparent || capture.joint);
 }
 
 bool CaptureServer::is_lockstep() const noexcept {
@@ -110,6 +110,7 @@ std::optional<Renderer::Output> CaptureServer::prepare_offscreen(const Capture& 
     Renderer::Job job = compositor_.job_for(Renderer::offscreen, *capture.size);
     job.is_thorough = job.antialiases = true;
     job.is_transparent = capture.is_transparent;
+    job.joint = capture.joint;
     const Outcome outcome = compositor_.draw({job, capture.frame}).outcome;
     if (outcome == Outcome::overwritten && is_late) {
         return Renderer::shown;

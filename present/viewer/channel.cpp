@@ -32,7 +32,7 @@ std::string Channel::script() {
 Channel::Channel(const Viewer& viewer) : inbox_(std::make_shared<Inbox>()) {
     const base::FloatGuard guard;
     ViewerCore& core = Viewer::State::core_of(viewer.state_);
-    if (core.shared().subscription.is_off() || !core.shared().lifetime.is_open()) {
+    if (core.is_off() || !core.gets_pictures() || !core.shared().lifetime.is_open()) {
         inbox_->is_closed = true;
         return;
     }

@@ -20,6 +20,10 @@ void Compositor::update_layers() {
 void Compositor::poll_changes() {
     update_layers();
     const bool has_new_parameters = shared_.parameters_changed.is_raised();
+    // The ranks read the parameters later.
+    if (has_new_parameters && shared_.seat) {
+        shared_.parameters_changed.lower();
+    }
     if (renderer_.take_retry()) {
         policy_.note(RedrawPolicy::Change::layers);
     }
@@ -48,10 +52,9 @@ void Compositor::resize(VkExtent2D extent, float scale) {
 }
 
 Renderer::Job Compositor::job_for(Renderer::Output output, VkExtent2D extent) const {
-    const glm::dvec2 larger = size_of(extent) / size_of(extent_);
     return {.output = output,
             .extent = extent,
-            .pixel_scale = scale_ * static_cast<float>(std::min(larger.x, larger.y)),
+            .pixel_scale = shared_.viewports.scale_for(extent),
             .seconds = std::chrono::duration<float>(Time::clock::now() - opened_).count()};
 }
 
@@ -91,6 +94,43 @@ Renderer::Finished Compositor::finish() {
     // failed since, the picture is false, and this throws.
     shared_.subscription.check();
     return finished;
+}
+
+void Compositor::ask_ranks(Seat::Wish wish) {
+    if (std::shared_ptr<const JointPicture> picture = shared_.seat->take_shown()) {
+        arrived_ = std::move(picture);
+        ++arrivals_;
+        policy_.note(RedrawPolicy::Change::layers);
+    }
+    wish.version = policy_.changes() - arrivals_;
+    wish.histograms = renderer_.histograms();
+    shared_.seat->set_wish(std::move(wish));
+}
+
+Compositor::Result Compositor::submit_joint(const Request& request) {
+    const auto queue = hold_queue();
+    if (!queue) {
+        return {};
+    }
+    update_layers();
+    Renderer::Job job = request.job;
+    if (job.output == Renderer::shown) {
+        policy_.note_drawn();
+        job.joint = arrived_;
+    }
+    if (!job.joint) {
+        return {Result::Outcome::early};
+    }
+    renderer_.begin();
+    if (request.copy_last) {
+        renderer_.compose(job.output, request.copy_last);
+    }
+    renderer_.show_joint(job);
+    renderer_.submit(nullptr);
+    arrived_ = job.output == Renderer::shown ? nullptr : arrived_;
+    return {.outcome = Result::Outcome::drawn,
+            .frame = job.joint->facts.frame,
+            .has_copied = request.copy_last != nullptr};
 }
 
 Compositor::Result Compositor::submit(const Request& request) {
@@ -154,7 +194,7 @@ Compositor::Result Compositor::draw(Request request) {
         int tries = 0;
         Result result = with_pipelines([&] {
             ++tries;
-            return submit(request);
+            return shared_.seat ? submit_joint(request) : submit(request);
         });
         most_rounds = tries > 1 ? round + rounds_of_a_search : most_rounds;
         if (result.outcome != Result::Outcome::drawn) {

@@ -60,6 +60,10 @@ public:
     [[nodiscard]] float scale() const noexcept { return scale_; }
     [[nodiscard]] Renderer::Job job_for(Renderer::Output output, VkExtent2D extent) const;
 
+    /// In a viewer that spans ranks: tells them what is wanted, and looks for what they have drawn.
+    /// `draw` then only shows that. The wish lacks its version and its histograms.
+    void ask_ranks(Seat::Wish wish);
+
     /// Draws twice if the first picture measures bounds that move a camera.
     Result draw(Request request);
     /// Copies out the output's last picture with its widgets, and draws no layer. False if the
@@ -80,6 +84,7 @@ private:
     template <class Submit>
     auto with_pipelines(Submit submit);
     Result submit(const Request& request);
+    Result submit_joint(const Request& request);
     Renderer::Finished finish();
     void note_shown(const Result& result);
 
@@ -96,6 +101,9 @@ private:
     /// The newest frame drawn. The picture never goes back to an older one.
     std::uint64_t newest_ = 0;
     bool has_built_pipeline_ = false;
+    /// The joint picture that is yet to be shown, and how many have come.
+    std::shared_ptr<const JointPicture> arrived_;
+    std::uint64_t arrivals_ = 0;
 };
 
 } // namespace transom::present

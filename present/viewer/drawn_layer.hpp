@@ -4,6 +4,8 @@
 #include "present/layers/layer_fault.hpp"
 #include "present/layers/listed_layer.hpp"
 
+#include <span>
+
 namespace transom::present {
 
 /// What the render thread keeps of one layer.
@@ -25,9 +27,24 @@ struct DrawnLayer {
         return is_drawn() && spec->alpha == LayerSpec::Alpha::possible && !has_met_alpha;
     }
 
-    /// In the world.
+    /// In the world. Among ranks these are of the whole.
     [[nodiscard]] std::optional<Bounds> bounds(const vulkan::Lease* lease) const {
-        return renderer->placement().in_world(renderer->bounds(lease));
+        return whole ? whole->bounds : renderer->placement().in_world(renderer->bounds(lease));
+    }
+    [[nodiscard]] std::optional<Bounds> bounds_without_strays() const {
+        return whole ? whole->rest
+                     : renderer->placement().in_world(renderer->bounds_without_strays());
+    }
+
+    /// From the same instance in an earlier list.
+    void take_over(DrawnLayer& earlier) noexcept {
+        if (earlier.spec == spec) {
+            renderer = std::move(earlier.renderer);
+            placement = std::move(earlier.placement);
+        }
+        fault = std::move(earlier.fault);
+        has_met_alpha = earlier.has_met_alpha;
+        has_had_tags = earlier.has_had_tags;
     }
 
     /// Calls into the renderer, unless the layer has failed in this picture. What the call throws
@@ -56,6 +73,8 @@ struct DrawnLayer {
 
     std::shared_ptr<const LayerInstance> instance;
     std::shared_ptr<const LayerSpec> spec;
+    /// Null unless it is one rank's part.
+    std::unique_ptr<WholeLayer> whole;
     /// Null until the layer is drawn.
     std::unique_ptr<LayerRenderer> renderer;
     PlacementReader placement;
@@ -71,6 +90,8 @@ struct DrawnLayer {
     /// fro.
     bool has_met_alpha = false;
     bool has_had_tags = false;
+    /// Among ranks, until all have heard of it.
+    bool has_just_met_alpha = false;
     /// For GPU debuggers.
     std::string prepare_label;
     std::string draw_label;
@@ -78,5 +99,18 @@ struct DrawnLayer {
 private:
     [[nodiscard]] std::string title() const { return spec->kind + (" \"" + spec->name + '"'); }
 };
+
+/// The layers' indices, with those that lie behind first.
+inline std::vector<std::size_t> drawing_order(std::span<const DrawnLayer> layers) {
+    std::vector<std::size_t> order;
+    for (const bool is_behind : {true, false}) {
+        for (std::size_t index = 0; index < layers.size(); ++index) {
+            if (layers[index].lies_behind == is_behind) {
+                order.push_back(index);
+            }
+        }
+    }
+    return order;
+}
 
 } // namespace transom::present

@@ -156,7 +156,9 @@ void InputRouter::apply(const ControlPanel::UiActions& actions) {
             ? recorder_->stop()
             : recorder_->start(compositor_.renderer().target(Renderer::shown).extent());
     }
-    if (actions.saves) {
+    if (actions.saves && shared_.seat) {
+        saver_.refuse("The arrays lie on several ranks. The program's `save` writes them all.");
+    } else if (actions.saves) {
         saver_.press();
     }
     if (actions.resets_cameras) {

@@ -168,6 +168,16 @@ std::vector<std::string> LayerList::names() const {
     return names;
 }
 
+Layers LayerList::snapshot() const {
+    const std::scoped_lock lock(mutex_);
+    return layers_;
+}
+
+std::uint64_t LayerList::changes() const {
+    const std::scoped_lock lock(mutex_);
+    return changes_;
+}
+
 void LayerList::await_replaced() {
     std::unique_lock lock(mutex_);
     const std::vector<std::weak_ptr<const LayerInstance>> replaced = replaced_;

@@ -30,6 +30,9 @@ public:
     [[nodiscard]] bool is_visible(std::uint64_t id) const;
     void choose(std::uint64_t id, const Choices& choices);
     [[nodiscard]] std::vector<std::string> names() const;
+    [[nodiscard]] Layers snapshot() const;
+    /// How often it has changed.
+    [[nodiscard]] std::uint64_t changes() const;
     void clear() noexcept;
     /// Waits up to five seconds for the render loops to drop the layers that were replaced or
     /// removed, and with them their arrays, so that a save does not include those.

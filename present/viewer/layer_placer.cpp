@@ -7,6 +7,32 @@
 
 namespace transom::present {
 
+void join_blocks(std::span<DrawnLayer> layers, const vulkan::Lease* lease, const Commands& commands,
+                 Pipelines& pipelines) {
+    // One rank's part is a block, with or without a group.
+    using Field = std::tuple<std::string_view, std::string_view, int, const DrawnLayer*>;
+    const auto field_of = [](const DrawnLayer& layer) {
+        return Field(layer.spec->kind, layer.spec->group, layer.spec->panel,
+                     layer.spec->group.empty() ? &layer : nullptr);
+    };
+    const auto for_each_block = [&](const auto& step) {
+        for (DrawnLayer& layer : layers) {
+            if (layer.is_drawn() && layer.spec->is_block &&
+                (layer.whole ? layer.whole->box.has_value() : !layer.spec->group.empty())) {
+                layer.attempt(commands, pipelines, [&] { step(layer); });
+            }
+        }
+    };
+    std::map<Field, Bounds> wholes;
+    for_each_block([&](const DrawnLayer& layer) {
+        const Bounds own =
+            (layer.whole ? layer.whole->box : layer.renderer->bounds(lease)).value_or(Bounds{});
+        Bounds& whole = wholes.try_emplace(field_of(layer), own).first->second;
+        whole = {glm::min(whole.low, own.low), glm::max(whole.high, own.high)};
+    });
+    for_each_block([&](const DrawnLayer& layer) { layer.renderer->join(wholes[field_of(layer)]); });
+}
+
 void place_layers(const VulkanDevice& gpu, std::span<DrawnLayer> layers, const vulkan::Lease& lease,
                   Inquiry& inquiry, const Commands& commands, Pipelines& pipelines) {
     const auto for_each = [&](const auto& is_meant, const auto& step) {
@@ -24,21 +50,7 @@ void place_layers(const VulkanDevice& gpu, std::span<DrawnLayer> layers, const v
         layer.renderer->set_placement(layer.placement.take(*layer.spec));
     });
 
-    using Field = std::tuple<std::string_view, std::string_view, int>;
-    const auto field_of = [](const DrawnLayer& layer) {
-        return Field(layer.spec->kind, layer.spec->group, layer.spec->panel);
-    };
-    const auto is_block = [](const LayerSpec& spec) {
-        return spec.is_block && !spec.group.empty();
-    };
-    std::map<Field, Bounds> wholes;
-    for_each(is_block, [&](const DrawnLayer& layer) {
-        const Bounds own = layer.renderer->bounds(&lease).value_or(Bounds{});
-        Bounds& whole = wholes.try_emplace(field_of(layer), own).first->second;
-        whole = {glm::min(whole.low, own.low), glm::max(whole.high, own.high)};
-    });
-    for_each(is_block,
-             [&](const DrawnLayer& layer) { layer.renderer->join(wholes[field_of(layer)]); });
+    join_blocks(layers, &lease, commands, pipelines);
 
     std::map<std::pair<int, LayerSpec::Translucency>, LayerRenderer*> firsts;
     for_each([](const LayerSpec& spec) { return spec.is_pooled; },

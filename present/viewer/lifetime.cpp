@@ -111,7 +111,7 @@ std::unique_lock<std::timed_mutex> Lifetime::hold_active() {
     return lock;
 }
 
-void Lifetime::fail(const std::exception& error) noexcept {
+void Lifetime::fail(const std::exception& error, bool is_logged) noexcept {
     if (const auto* known = dynamic_cast<const Error*>(&error)) {
         subscription_.report(*known);
     }
@@ -128,7 +128,7 @@ void Lifetime::fail(const std::exception& error) noexcept {
     }
     const std::string message = std::string("the viewer has closed: ") + error_->what();
     lock.unlock();
-    if (!is_guest_) {
+    if (!is_guest_ && is_logged) {
         base::log(LogLevel::error, message);
     }
 }

@@ -73,7 +73,7 @@ public:
     [[nodiscard]] std::unique_lock<std::timed_mutex> hold_active();
 
     /// Keeps the error for `check`, and logs it.
-    void fail(const std::exception& error) noexcept;
+    void fail(const std::exception& error, bool is_logged = true) noexcept;
     void end() noexcept;
 
 private:

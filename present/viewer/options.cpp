@@ -65,6 +65,10 @@ ViewerOptions checked_options(ViewerOptions options) {
     return options;
 }
 
+bool is_dark(const std::array<float, 3>& background) noexcept {
+    return std::ranges::max(background) <= 0.15F;
+}
+
 VkExtent2D checked_size(const char* whose, double width, double height,
                         const interop::Subscription& subscription) {
     const std::uint32_t limit =

@@ -10,6 +10,9 @@ namespace transom::present {
 /// any that is wrong.
 ViewerOptions checked_options(ViewerOptions options);
 
+/// Whether it counts as black, which light can be added to.
+bool is_dark(const std::array<float, 3>& background) noexcept;
+
 /// Throws for a size that the device cannot draw.
 VkExtent2D checked_size(const char* whose, double width, double height,
                         const interop::Subscription& subscription);

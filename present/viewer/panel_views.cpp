@@ -18,6 +18,16 @@ bool is_near(const Bounds& box, const Bounds& bounds) {
     return glm::all(glm::lessThanEqual(apart, glm::dvec3(length_of(box.high - box.low) / 50)));
 }
 
+/// For one rank's part, along the axes whose units are the world's.
+void widen_to_whole(Bounds& corners, Bounds& box, const Bounds& whole) {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (corners.low[axis] == box.low[axis] && corners.high[axis] == box.high[axis]) {
+            corners.low[axis] = box.low[axis] = whole.low[axis];
+            corners.high[axis] = box.high[axis] = whole.high[axis];
+        }
+    }
+}
+
 } // namespace
 
 bool PanelViews::frame(std::size_t panel, std::span<DrawnLayer> layers,
@@ -37,11 +47,10 @@ bool PanelViews::frame(std::size_t panel, std::span<DrawnLayer> layers,
         if (!layer.is_drawn_in(panel) || layer.fault.had_failed()) {
             continue;
         }
-        if (layer.renderer->is_searching()) {
+        if (!layer.whole && layer.renderer->is_searching()) {
             return false;
         }
-        const std::optional<Bounds> rest =
-            layer.renderer->placement().in_world(layer.renderer->bounds_without_strays());
+        const std::optional<Bounds> rest = layer.bounds_without_strays();
         if (rest) {
             with_strays.push_back(&layer);
         }
@@ -132,8 +141,11 @@ std::optional<Units> units_of(std::size_t panel, std::span<const DrawnLayer> lay
         if (!layer.is_drawn_in(panel) || !layer.renderer) {
             continue;
         }
-        const std::optional<Units> units = layer.renderer->units(reports[index].ends);
-        const std::optional<Bounds> box = layer.renderer->bounds(nullptr);
+        std::optional<Units> units = layer.renderer->units(reports[index].ends);
+        std::optional<Bounds> box = layer.renderer->bounds(nullptr);
+        if (units && box && layer.whole && layer.whole->box) {
+            widen_to_whole(units->corners, *box, *layer.whole->box);
+        }
         if (!units || !box || layer.renderer->placement().transform ||
             (agreed && agreed->has_logarithmic_y != units->has_logarithmic_y)) {
             return std::nullopt;

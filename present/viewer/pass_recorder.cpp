@@ -58,6 +58,9 @@ void PassRecorder::sort_items() {
     std::array<bool, most_panels> has_ordered = {};
     std::array<bool, most_panels> has_later = {};
     for (Item& item : items_) {
+        if (item.context.only_measures) {
+            continue;
+        }
         const auto panel = static_cast<std::size_t>(item.layer->spec->panel);
         has_later[panel] = has_later[panel] || is_volume(item) || is_deposited(item);
         if (is_volume(item)) {
@@ -94,7 +97,7 @@ void PassRecorder::add_samples() {
     sort_items();
 }
 
-void PassRecorder::give_addresses() {
+void PassRecorder::give_addresses(bool starts_with_depths) {
     FragmentBuffer& fragments = target_.fragments();
     for (const Item* item : deposited_) {
         attempt(*item,
@@ -107,19 +110,23 @@ void PassRecorder::give_addresses() {
     if (std::ranges::none_of(items_, is_precise)) {
         target_.allow_precise_colors(false);
     }
-    const bool has_depths = std::ranges::any_of(
-        items_, [](const Item& item) { return item.context.has_depth && !is_volume(item); });
+    const bool has_depths = starts_with_depths || std::ranges::any_of(items_, [](const Item& item) {
+        return item.context.has_depth && !is_volume(item) && !item.context.only_measures;
+    });
     const VkDeviceAddress depths =
         has_depths && volumes_.size() + deposited_.size() > 0 ? target_.reserve_depths() : 0;
     for (Item& item : items_) {
         DrawContext& context = item.context;
+        context.depths = depths;
+        if (context.only_measures) {
+            continue;
+        }
         context.is_translucent =
             is_volume(item) ? !deposited_.empty() : item.layer->is_translucent();
         context.is_precise = is_precise(item);
         if (context.is_precise) {
             attempt(item, [&](LayerRenderer&) { target_.allow_precise_colors(true); });
         }
-        context.depths = depths;
         context.fragments = fragments.fragments();
         context.shadows = fragments.shadows();
         context.target_width = target_.extent().width;
@@ -135,7 +142,7 @@ void PassRecorder::prepare() {
         attempt(item, [&](LayerRenderer& renderer) { covers = renderer.prepare(item.context); });
         // A layer that is left out later, for want of a pipeline, would leave the picture
         // undefined.
-        if (covers && size_of(item.context.scissor.extent) == size_of(target_.extent()) &&
+        if (covers && !item.context.only_measures && size_of(item.context.scissor.extent) == size_of(target_.extent()) &&
             !layer.fault.may_fail_unbuilt()) {
             target_.set_covered();
         }
@@ -154,7 +161,7 @@ void PassRecorder::prepare() {
     for (const Item& item : items_) {
         attempt(item, [&](LayerRenderer& renderer) { renderer.compute(item.context); });
     }
-    if (items_.size() == 1 && items_[0].layer->is_drawn() && !items_[0].context.is_translucent &&
+    if (items_.size() == 1 && items_[0].layer->is_drawn() && !items_[0].context.is_translucent && !items_[0].layer->whole &&
         items_[0].layer->renderer->is_sorted()) {
         items_[0].context.has_depth = false;
     }
@@ -193,7 +200,7 @@ void PassRecorder::draw_in_bands(const Items& items, bool deposits) {
                 if (deposits || !is_deposited(*item)) {
                     renderer.draw(context);
                 }
-                if (!deposits) {
+                if (!deposits && draws_marks_) {
                     renderer.draw_marks(context);
                 }
             });
@@ -265,14 +272,37 @@ void PassRecorder::draw_sample() {
         deposit_fragments(glsl::blends_fragments);
         draw_fragments(volumes_.empty() ? FragmentBuffer::Part::both : FragmentBuffer::Part::light);
     }
-    for (const Item* item : volumes_) {
-        target_.ensure_pass(commands_, {item->context.has_depth, item->context.has_ids});
-        attempt(*item, [&](LayerRenderer& renderer) { renderer.draw_marks(item->context); });
+    for (const Item* item : draws_marks_ ? volumes_ : Items()) {
+        draw_marks_of(*item);
+    }
+}
+
+void PassRecorder::draw_marks_of(const Item& item) {
+    target_.ensure_pass(commands_, {item.context.has_depth, item.context.has_ids});
+    attempt(item, [&](LayerRenderer& renderer) { renderer.draw_marks(item.context); });
+}
+
+void PassRecorder::record_part(const Part& part) {
+    draws_marks_ = false;
+    for (std::size_t sample = 0; sample < part.samples; ++sample) {
+        part.begin(sample);
+        if (sample == 0) {
+            give_addresses(part.has_depths);
+            prepare();
+        }
+        for (Item& item : items_) {
+            item.context.jitter = part.samples > 1 ? sample_shifts[sample] : glm::dvec2();
+            if (part.is_marks) {
+                draw_marks_of(item);
+            }
+        }
+        draw_sample();
+        part.end(sample);
     }
 }
 
 void PassRecorder::record(const UiMesh& underlay) {
-    give_addresses();
+    give_addresses(false);
     prepare();
     pipelines_.set_label("axes");
     target_.draw_underlay(commands_, pipelines_, underlay);
@@ -291,6 +321,20 @@ void PassRecorder::record(const UiMesh& underlay) {
     commands_.label("antialiasing");
     target_.resolve(commands_);
     draw_in_bands(after_);
+}
+
+void answer_inquiries(std::span<const PassRecorder::Item> items, const vulkan::Lease& lease,
+                      Inquiry& inquiry, const Commands& commands, Pipelines& pipelines) {
+    do {
+        for (const auto& [layer, context] : items) {
+            if (layer->spec->inquires) {
+                const DrawContext own = {context, inquiry.commands()};
+                DrawnLayer& asked = *layer;
+                asked.attempt(commands, pipelines,
+                              [&] { asked.renderer->inquire(own, inquiry, asked.cache); });
+            }
+        }
+    } while (inquiry.run(lease));
 }
 
 } // namespace transom::present

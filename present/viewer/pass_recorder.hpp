@@ -13,6 +13,7 @@
 // A very large picture is drawn in bands of rows.
 #pragma once
 
+#include "present/render/inquiry.hpp"
 #include "present/render/render_target.hpp"
 #include "present/viewer/drawn_layer.hpp"
 
@@ -25,7 +26,7 @@ public:
         DrawContext context;
     };
 
-    /// The target's picture has been begun. Each layer is drawn, and has a renderer.
+    /// The target's picture has been begun, but for a part. Each layer is drawn, and has a renderer.
     PassRecorder(Commands& commands, Pipelines& pipelines, RenderTarget& target,
                  std::vector<Item> items);
 
@@ -36,14 +37,29 @@ public:
     /// Throws PipelineMissing. A layer that throws anything else is left out.
     void record(const UiMesh& underlay);
 
+    /// One rank's part of a segment (ranks/segments.hpp), whose samples are not averaged here.
+    struct Part {
+        std::size_t samples;
+        /// Whether each sample starts with depths.
+        bool has_depths;
+        /// Marks are drawn alone, or not at all.
+        bool is_marks;
+        /// These begin and end the target's picture of a sample.
+        std::function<void(std::size_t)> begin;
+        std::function<void(std::size_t)> end;
+    };
+    /// In place of `record`.
+    void record_part(const Part& part);
+    /// Step 1 alone, which needs no picture.
+    void prepare();
+
 private:
     using Items = std::vector<Item*>;
 
     template <class Step>
     void attempt(const Item& item, const Step& step);
     void sort_items();
-    void give_addresses();
-    void prepare();
+    void give_addresses(bool starts_with_depths);
     void begin_pass(const Item& item);
     /// Begins the layers' passes, and draws them with their marks. Deposited ones have only their
     /// marks drawn, unless `deposits`.
@@ -52,6 +68,7 @@ private:
     void draw_fragments(FragmentBuffer::Part part);
     void draw_volumes();
     void draw_sample();
+    void draw_marks_of(const Item& item);
 
     Commands& commands_;
     Pipelines& pipelines_;
@@ -64,6 +81,11 @@ private:
     Items volumes_;
     Items after_;
     bool has_samples_ = false;
+    bool draws_marks_ = true;
 };
+
+/// Has the layers that inquire do so, until all have their answers.
+void answer_inquiries(std::span<const PassRecorder::Item> items, const vulkan::Lease& lease,
+                      Inquiry& inquiry, const Commands& commands, Pipelines& pipelines);
 
 } // namespace transom::present

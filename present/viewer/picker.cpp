@@ -20,8 +20,7 @@ bool has_cursor(const DrawContext& context) {
     return cursor.x >= 0 && cursor.y >= 0 && cursor.x < size.x && cursor.y < size.y;
 }
 
-/// Lower is better. What is small and can be seen near the cursor comes before what lies behind it.
-int rank_of(const LayerSpec& spec, const Pick& pick) {
+int distance_from_cursor(const LayerSpec& spec, const Pick& pick) {
     return spec.is_picked_nearby ? pick.shift.x * pick.shift.x + pick.shift.y * pick.shift.y
                                  : INT_MAX;
 }
@@ -44,7 +43,7 @@ IdWindow Picker::copy_ids(const RenderTarget& target, const DrawContext& context
         glm::ivec2(context.cursor) + glm::ivec2(context.area.offset.x, context.area.offset.y);
     const VkRect2D part =
         overlap({{cursor.x - pixels, cursor.y - pixels}, {side, side}}, context.area);
-    if (!target.copy_ids(context.commands, part, ids_.handle.get())) {
+    if (!target.copy_out(context.commands, RenderTarget::Plane::ids, part, ids_.handle.get())) {
         return {};
     }
     barrier(context.commands, accesses::copying, accesses::computing);
@@ -73,34 +72,41 @@ bool Picker::record(const RenderTarget& target, std::vector<Candidate> candidate
     return !probed_.emplace(std::move(candidates)).empty() || pick_.has_value();
 }
 
+std::optional<Picker::Found> Picker::take_found() {
+    std::optional<Found> best;
+    for (const auto& [spec, renderer, context] :
+         std::exchange(probed_, std::nullopt).value_or(std::vector<Candidate>())) {
+        std::optional<Pick> pick = renderer->pick();
+        if (!pick) {
+            continue;
+        }
+        Found found = {.distance = distance_from_cursor(*spec, *pick), .has_id = spec->writes_ids};
+        if (context.has_depth && pick->depth > 0) {
+            found.position = context.matrices.to_world(
+                glm::dvec2(glm::ivec2(context.cursor) + pick->shift) + 0.5,
+                usual_depth(pick->depth), size_of(context.area.extent));
+        }
+        found.pick = std::move(*pick);
+        if (!best || found.beats(*best)) {
+            best = std::move(found);
+        }
+    }
+    return best;
+}
+
+Hovered Picker::hovered(glm::dvec2 cursor, const std::optional<Found>& found) {
+    return found ? Hovered{cursor, found->pick.picked, found->position, found->pick.camera}
+                 : Hovered{cursor};
+}
+
 bool Picker::read(Viewports& viewports) {
     if (!probed_) {
         return false;
     }
-    pick_.reset();
-    std::optional<glm::dvec3> position;
-    const LayerSpec* best = nullptr;
-    for (const auto& [spec, renderer, context] : *probed_) {
-        std::optional<Pick> pick = renderer->pick();
-        // A layer without ids is drawn over all that came before it.
-        if (!pick || (pick_ && spec->writes_ids && best->writes_ids &&
-                      rank_of(*spec, *pick) > rank_of(*best, *pick_))) {
-            continue;
-        }
-        position.reset();
-        if (context.has_depth && pick->depth > 0) {
-            position = context.matrices.to_world(
-                glm::dvec2(glm::ivec2(context.cursor) + pick->shift) + 0.5,
-                usual_depth(pick->depth), size_of(context.area.extent));
-        }
-        best = spec;
-        pick_ = std::move(pick);
-    }
-    probed_.reset();
+    const std::optional<Found> found = take_found();
+    pick_ = found ? std::optional(found->pick) : std::nullopt;
     const Pointer pointer = viewports.pointer();
-    const glm::dvec2 cursor = cursor_.value_or(glm::dvec2(pointer.x, pointer.y));
-    return viewports.set_hovered(pick_ ? Hovered{cursor, pick_->picked, position, pick_->camera}
-                                       : Hovered{cursor});
+    return viewports.set_hovered(hovered(cursor_.value_or(glm::dvec2(pointer.x, pointer.y)), found));
 }
 
 void Picker::forget() noexcept {

@@ -17,6 +17,20 @@ public:
         DrawContext context;
     };
 
+    struct Found {
+        Pick pick = {};
+        /// In the world, if it has a depth.
+        std::optional<glm::dvec3> position = std::nullopt;
+        /// What is small and can be seen near the cursor comes before what lies behind it.
+        int distance = 0;
+        bool has_id = false;
+
+        /// For one that was drawn later. A layer without ids is drawn over all that came before it.
+        [[nodiscard]] bool beats(const Found& earlier) const noexcept {
+            return !has_id || !earlier.has_id || distance <= earlier.distance;
+        }
+    };
+
     explicit Picker(const VulkanDevice& gpu) : gpu_(gpu) {}
 
     /// The candidates are of one panel. `are_prepared` is `LayerRenderer::probe`'s. True if the
@@ -25,6 +39,11 @@ public:
     /// Call once those commands have finished. Tells the viewports what is under the cursor.
     /// True if a click on what was found has moved a camera.
     bool read(Viewports& viewports);
+    /// In place of `read`, for one rank's part.
+    std::optional<Found> take_found();
+    static Hovered hovered(glm::dvec2 cursor, const std::optional<Found>& found);
+    /// For a joint picture.
+    void set_pick(std::optional<Pick> pick) { pick_ = std::move(pick); }
     /// Call when a layer renderer is destroyed, or a submission is abandoned.
     void forget() noexcept;
 

@@ -8,10 +8,29 @@ struct Recording::State {
     State(std::shared_ptr<present::ViewerCore> owner, const std::string& path,
           const RecordOptions& options)
         : core(std::move(owner)) {
-        const VkExtent2D size = core->capture_size(options.width, options.height);
-        if (core->shared().subscription.is_off()) {
+        present::Ranks* ranks = core->ranks();
+        std::exception_ptr error;
+        try {
+            open(path, options);
+        } catch (const Error&) {
+            if (ranks == nullptr) {
+                throw;
+            }
+            error = std::current_exception();
+        }
+        if (ranks != nullptr) {
+            ranks->begin_recording(error);
+        }
+        count(1);
+    }
+
+    void open(const std::string& path, const RecordOptions& options) {
+        size = core->capture_size(options.width, options.height);
+        if (core->is_off() || !core->gets_pictures()) {
             present::check_recording(path, options);
-            core->note_skipped("recording", path, present::first_file_of(path));
+            if (core->is_off()) {
+                core->note_skipped("recording", path, present::first_file_of(path));
+            }
             return;
         }
         recorder = base::make_owned<present::Recorder>(
@@ -20,8 +39,17 @@ struct Recording::State {
                 costs.add_cpu_time(time, false);
             });
         recorder->await_start(keep_waiting());
-        core->shared().subscription.count_recordings(1);
     }
+
+    /// While there is any, every frame is wanted.
+    void count(int more) const noexcept {
+        if (present::Ranks* ranks = core->ranks()) {
+            ranks->count_recordings(more);
+        } else if (recorder) {
+            core->shared().subscription.count_recordings(more);
+        }
+    }
+
     State(const State&) = delete;
     State& operator=(const State&) = delete;
 
@@ -34,8 +62,8 @@ struct Recording::State {
 
     /// No more frames will be added.
     void end() noexcept {
-        if (!std::exchange(is_finished, true) && recorder) {
-            core->shared().subscription.count_recordings(-1);
+        if (!std::exchange(is_finished, true)) {
+            count(-1);
         }
     }
 
@@ -58,7 +86,8 @@ struct Recording::State {
 
     /// Keeps the Vulkan device alive for the recorder.
     std::shared_ptr<present::ViewerCore> core;
-    /// Null with viewing off, when frames are skipped.
+    VkExtent2D size = {};
+    /// Null with viewing off, when frames are skipped, and on the other ranks than 0.
     std::shared_ptr<present::Recorder> recorder;
     bool is_finished = false;
 };
@@ -72,6 +101,11 @@ void Recording::add_frame() {
     const base::FloatGuard guard;
     State& state = State::of(state_);
     state.check_unfinished();
+    // The other ranks must not be left waiting if the recorder has failed.
+    std::optional<present::Capture> request;
+    if (state.core->ranks() != nullptr) {
+        request = state.core->request_capture(state.size);
+    }
     if (!state.recorder) {
         return;
     }
@@ -80,7 +114,11 @@ void Recording::add_frame() {
     const auto readback = recorder.take(state.keep_waiting());
     state.check_unfinished();
     try {
-        state.core->capture(recorder.size(), readback);
+        if (!request) {
+            request = state.core->request_capture(recorder.size());
+        }
+        request->into = readback;
+        state.core->capture(std::move(*request));
     } catch (...) {
         // The render loop may still write to the abandoned readback, so a new one takes its place.
         recorder.put(

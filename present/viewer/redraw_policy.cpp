@@ -27,6 +27,7 @@ RedrawPolicy::RedrawPolicy(double max_fps, bool merges_submissions) noexcept
       merges_submissions_(merges_submissions) {}
 
 void RedrawPolicy::note(Change change) noexcept {
+    changes_ += change == Change::layers || change == Change::view ? 1 : 0;
     is_stale_ = is_stale_ || change == Change::layers || change == Change::view;
     is_refining_ = is_refining_ && change != Change::layers && change != Change::view;
     is_interactive_ = is_interactive_ || change == Change::view;

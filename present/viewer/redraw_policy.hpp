@@ -15,6 +15,8 @@
 
 #include "present/viewer/budget.hpp"
 
+#include <cstdint>
+
 namespace transom::present {
 
 class RedrawPolicy {
@@ -84,6 +86,8 @@ public:
     void note(Change change) noexcept;
     /// Call when the layers are being drawn, or cannot be until a new frame arrives.
     void note_drawn() noexcept { is_stale_ = is_interactive_ = is_refining_ = false; }
+    /// How often the layers or the view have changed.
+    [[nodiscard]] std::uint64_t changes() const noexcept { return changes_; }
     [[nodiscard]] bool is_stale() const noexcept { return is_stale_; }
     [[nodiscard]] bool is_unpresented() const noexcept { return is_unpresented_; }
 
@@ -105,6 +109,7 @@ private:
     const Time::duration period_;
     const bool merges_submissions_;
 
+    std::uint64_t changes_ = 0;
     bool is_stale_ = true;
     bool is_interactive_ = false;
     /// Whether it is stale only for want of antialiasing, and what waiting for that has saved.

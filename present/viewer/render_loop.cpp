@@ -96,9 +96,11 @@ void RenderLoop::step() {
     const Time next_mirroring = mirror_original();
     compositor_.poll_changes();
     const Target::Status status = poll_targets();
-    const bool paces_lockstep =
-        subscription.pacing() == Pacing::lockstep && (status.paces_lockstep || status.is_watched);
-    if (shared_.lifetime.set_active(status.is_watched || paces_lockstep,
+    // Among ranks, another thread reads the frames.
+    const bool reads_frames = !shared_.seat;
+    const bool paces_lockstep = reads_frames && subscription.pacing() == Pacing::lockstep &&
+                                (status.paces_lockstep || status.is_watched);
+    if (reads_frames && shared_.lifetime.set_active(status.is_watched || paces_lockstep,
                                     captures_.needs_frames() || keeps_frame_)) {
         policy_.note(RedrawPolicy::Change::layers);
     }
@@ -112,6 +114,14 @@ void RenderLoop::step() {
     }
     if (status.is_watched) {
         wake = std::min(wake, input_.tick());
+    }
+    if (!reads_frames) {
+        compositor_.ask_ranks({.is_watched = status.is_watched,
+                               .is_ready = status.wants_picture,
+                               .is_dragging = input_.is_dragging(),
+                               .pointer = input_.wants_pick()
+                                              ? std::optional(shared_.viewports.pointer())
+                                              : std::nullopt});
     }
 
     const RedrawPolicy::Plan plan = make_plan(status, paces_lockstep);

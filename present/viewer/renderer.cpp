@@ -5,7 +5,8 @@
 #include "present/ui/axes_box.hpp"
 #include "present/ui/legends.hpp"
 #include "present/viewer/layer_placer.hpp"
-#include "present/viewer/pass_recorder.hpp"
+#include "present/viewer/options.hpp"
+#include "present/viewer/report_room.hpp"
 
 #include <algorithm>
 
@@ -14,20 +15,6 @@ namespace {
 
 constexpr std::chrono::milliseconds between_measurements{250};
 constexpr std::chrono::seconds after_failed_pick{5};
-/// Up to this level a background counts as black, which light can be added to.
-constexpr float darkest_grey = 0.15F;
-
-std::vector<std::size_t> drawing_order(const std::vector<DrawnLayer>& layers) {
-    std::vector<std::size_t> order;
-    for (const bool is_behind : {true, false}) {
-        for (std::size_t index = 0; index < layers.size(); ++index) {
-            if (layers[index].lies_behind == is_behind) {
-                order.push_back(index);
-            }
-        }
-    }
-    return order;
-}
 
 } // namespace
 
@@ -56,17 +43,16 @@ void Renderer::set_layers(const Layers& layers) {
         if (was == layers_.end()) {
             continue;
         }
-        layer.renderer = was->spec == layer.spec ? std::move(was->renderer) : nullptr;
-        layer.placement = was->spec == layer.spec ? std::move(was->placement) : PlacementReader();
-        layer.fault = std::move(was->fault);
-        layer.has_met_alpha = was->has_met_alpha;
-        layer.has_had_tags = was->has_had_tags;
+        layer.take_over(*was);
         reports[index] = facts_[shown].reports.begin()[was - layers_.begin()];
     }
     layers_ = std::move(drawn);
     listed_ = layers;
     facts_[shown].reports = std::move(reports);
     facts_[offscreen].reports.assign(layers.size(), {});
+    if (joint_reports_) {
+        take_joint_reports(shown, *joint_reports_);
+    }
     is_rearranged_ = true;
     make_room_for_reports(shown);
     forget_pictures();
@@ -135,7 +121,7 @@ bool Renderer::draw(const vulkan::Lease& lease, const Job& job) {
         .has_ids = needs_ids,
         .measures_all = measures,
         .is_transparent = job.is_transparent,
-        .is_on_dark = !job.is_transparent && std::ranges::max(options_.background) <= darkest_grey};
+        .is_on_dark = !job.is_transparent && is_dark(options_.background)};
     // All are framed first, since a later panel's data can move a linked camera.
     for (std::size_t panel = 0; panel < panels; ++panel) {
         panels_.frame(panel, layers_, &lease);
@@ -147,7 +133,7 @@ bool Renderer::draw(const vulkan::Lease& lease, const Job& job) {
         facts.panels.push_back({area_of(context.area), context.matrices, panels_.box(panel)});
     }
     if (draws_layers) {
-        answer_layers(contexts);
+        answer_inquiries(items_for(contexts), lease, inquiry_, commands_, pipelines_);
     }
     commands_.label("acquire arrays");
     lease.record_acquire(commands_);
@@ -184,29 +170,48 @@ bool Renderer::draw(const vulkan::Lease& lease, const Job& job) {
     return is_final;
 }
 
-void Renderer::answer_layers(const std::vector<DrawContext>& contexts) {
-    do {
-        for (std::size_t index = 0; index < layers_.size(); ++index) {
-            DrawnLayer& layer = layers_[index];
-            if (layer.is_drawn() && layer.spec->inquires) {
-                layer.attempt(commands_, pipelines_, [&] {
-                    layer.renderer->inquire({layer_context(index, contexts), inquiry_.commands()},
-                                            inquiry_, layer.cache);
-                });
-            }
-        }
-    } while (inquiry_.run(contexts[0].lease));
+void Renderer::take_joint_reports(Output output, const std::map<std::uint64_t, Report>& reports) {
+    facts_[output].reports.clear();
+    for (const ListedLayer& layer : listed_) {
+        const auto found = reports.find(layer.id);
+        facts_[output].reports.push_back(found != reports.end() ? found->second : Report());
+    }
 }
 
-bool Renderer::record_layers(const std::vector<DrawContext>& contexts, const Job& job,
-                             const UiMesh& underlay) {
+void Renderer::show_joint(const Job& job) {
+    const JointPicture& picture = *job.joint;
+    RenderTarget& target = targets_[job.output];
+    commands_.label("joint picture");
+    pipelines_.set_label("joint picture");
+    target.begin(commands_, picture.extent,
+                 job.is_transparent ? std::nullopt : std::optional(options_.background));
+    target.draw_underlay(commands_, pipelines_,
+                         edges_behind(picture.facts, theme_for(options_.background)));
+    target.ensure_pass(commands_, {});
+    upload_.draw(commands_, pipelines_, picture.pixels, picture.extent, job.is_transparent);
+    target.end(commands_);
+    has_shown_joint_ = true;
+    facts_[job.output] = picture.facts;
+    take_joint_reports(job.output, picture.reports);
+    if (job.output == shown) {
+        joint_reports_ = picture.reports;
+        picker_.set_pick(picture.pick);
+    }
+}
+
+std::vector<PassRecorder::Item> Renderer::items_for(const std::vector<DrawContext>& contexts) {
     std::vector<PassRecorder::Item> items;
     for (const std::size_t layer : drawing_order(layers_)) {
         if (layers_[layer].is_drawn()) {
             items.push_back({&layers_[layer], layer_context(layer, contexts)});
         }
     }
-    PassRecorder passes(commands_, pipelines_, targets_[job.output], std::move(items));
+    return items;
+}
+
+bool Renderer::record_layers(const std::vector<DrawContext>& contexts, const Job& job,
+                             const UiMesh& underlay) {
+    PassRecorder passes(commands_, pipelines_, targets_[job.output], items_for(contexts));
     const bool has_edges = options_.antialias && passes.has_edges();
     // A picture that is drawn again only for its ids must look as it did.
     const bool antialiases = job.antialiases || (job.only_picks && !is_rough_ &&
@@ -325,6 +330,7 @@ void Renderer::abandon() noexcept {
 
 void Renderer::release(Output output) noexcept {
     targets_[output].release();
+    upload_.release();
     drop_layer_renderers();
 }
 
@@ -336,7 +342,7 @@ void Renderer::drop_layer_renderers() noexcept {
 }
 
 Renderer::Finished Renderer::finish() {
-    Finished finished = {commands_.wait() + inquiry_.take_time(), unfinished_.has_value(), true};
+    Finished finished = {commands_.wait() + inquiry_.take_time(), std::exchange(has_shown_joint_, false) || unfinished_, true};
     std::ranges::for_each(targets_, &RenderTarget::commit);
     if (!std::exchange(has_drawn_, false)) {
         return finished;
@@ -410,21 +416,9 @@ void Renderer::take_reports(Output output) {
 }
 
 void Renderer::make_room_for_reports(Output output) {
-    if (!options_.ui) {
-        return;
+    if (options_.ui && !options_.comm) {
+        present::make_room_for_reports(viewports_, listed_, layers_, facts_[output].reports);
     }
-    const std::vector<std::string> errors = error_lines_of(listed_, facts_[output].reports);
-    viewports_.furnish([&](Furnishing& furnishing) {
-        furnishing.error_lines.resize(errors.size());
-        std::ranges::transform(errors, furnishing.error_lines.begin(),
-                               [](const std::string& line) { return line.size(); });
-        for (std::size_t panel = 0; panel < furnishing.panels.size(); ++panel) {
-            furnishing.panels[panel].has_tags =
-                std::ranges::any_of(layers_, [&](const DrawnLayer& layer) {
-                    return layer.has_had_tags && layer.is_drawn_in(panel);
-                });
-        }
-    });
 }
 
 } // namespace transom::present

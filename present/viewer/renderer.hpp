@@ -7,9 +7,11 @@
 #pragma once
 
 #include "present/camera/viewports.hpp"
-#include "present/render/render_target.hpp"
+#include "present/render/pixel_upload.hpp"
 #include "present/viewer/panel_views.hpp"
+#include "present/viewer/pass_recorder.hpp"
 #include "present/viewer/picker.hpp"
+#include "present/viewer/ranks/joint_picture.hpp"
 
 #include <chrono>
 #include <functional>
@@ -45,6 +47,8 @@ public:
         bool picks = false;
         /// Whether the cursor is all that has changed.
         bool only_picks = false;
+        /// In a viewer that spans ranks: what they have drawn.
+        std::shared_ptr<const JointPicture> joint = nullptr;
     };
 
     /// The shown picture starts out blank. With `is_timed`, `finish` gives the device's time.
@@ -54,6 +58,7 @@ public:
     [[nodiscard]] const Layers& layers() const noexcept { return listed_; }
     /// The ids of the layers whose reports are to have histograms.
     void set_histograms(std::set<std::uint64_t> ids) { histograms_ = std::move(ids); }
+    [[nodiscard]] const std::set<std::uint64_t>& histograms() const noexcept { return histograms_; }
 
     /// Whether none of the layers' arrays is busy, which `draw` needs.
     [[nodiscard]] bool can_draw(const vulkan::Lease& lease) const;
@@ -63,6 +68,8 @@ public:
     /// or change the widgets. This and `compose` throw PipelineMissing. A layer that cannot be
     /// drawn is left out, and its report says why.
     bool draw(const vulkan::Lease& lease, const Job& job);
+    /// In place of `draw`: puts the job's joint picture over the background.
+    void show_joint(const Job& job);
     /// Draws the widgets over the output's picture, and has `copy` record copies of the result.
     void compose(Output output, const PictureCopy& copy);
     /// Pass the lease that was drawn, if any. This marks it as submitted.
@@ -117,14 +124,16 @@ private:
     /// Its panel's context, made its own.
     [[nodiscard]] DrawContext layer_context(std::size_t layer,
                                             const std::vector<DrawContext>& contexts) const;
+    /// Those that are drawn, in their order.
+    [[nodiscard]] std::vector<PassRecorder::Item> items_for(const std::vector<DrawContext>& contexts);
     /// Returns whether the picture is rough.
     bool record_layers(const std::vector<DrawContext>& contexts, const Job& job,
                        const UiMesh& underlay);
     /// Whether the widgets and the cameras will be right for the picture that has just been
     /// recorded.
     [[nodiscard]] bool is_foreseen(const Unfinished& picture, bool measures) const;
-    /// Has the layers that inquire do so, until all have their answers.
-    void answer_layers(const std::vector<DrawContext>& contexts);
+    /// Gives the output's facts those of the joint picture's reports whose layers are still there.
+    void take_joint_reports(Output output, const std::map<std::uint64_t, Report>& reports);
     /// Makes the missing layer renderers.
     void update_layer_renderers();
     void drop_layer_renderers() noexcept;
@@ -144,6 +153,10 @@ private:
 
     std::optional<Unfinished> unfinished_;
     bool has_drawn_ = false;
+    bool has_shown_joint_ = false;
+    /// Of the joint picture that is shown. Until the next comes, they outlast changes to the layers.
+    std::optional<std::map<std::uint64_t, Report>> joint_reports_;
+    PixelUpload upload_{gpu_};
 
     /// The shown picture's frame, and whether it has ids.
     std::optional<std::uint64_t> drawn_frame_;

@@ -6,6 +6,7 @@
 #include "present/viewer/layer_list.hpp"
 #include "present/viewer/lifetime.hpp"
 #include "present/viewer/options.hpp"
+#include "present/viewer/ranks/seat.hpp"
 
 namespace transom::present {
 
@@ -14,14 +15,14 @@ namespace transom::present {
 struct SharedState {
     SharedState(const Bridge& bridge, ViewerOptions given)
         : options(checked_options(std::move(given))), subscription(bridge, true),
-          viewports(checked_size("viewer", options.width, options.height, subscription)) {
+          owned_viewports(std::make_shared<Viewports>(checked_size("viewer", options.width, options.height, subscription))) {
         furnish();
     }
     /// For a guest, the second viewer that `transom attach` opens on a job's bridge (attached.hpp).
     /// The job's own state must outlive it.
     SharedState(SharedState& job, ViewerOptions given)
         : original(&job), options(std::move(given)), subscription(job.subscription, true),
-          viewports(job.viewports.extent()), controls(job.controls) {
+          owned_viewports(std::make_shared<Viewports>(job.viewports.extent())), controls(job.controls) {
         viewports.copy_cameras(job.viewports);
         furnish();
     }
@@ -53,7 +54,9 @@ struct SharedState {
     /// Counts changes to widgets and plots. Guests compare it, as they cannot share the flag.
     std::atomic<std::uint64_t> control_changes = 0;
 
-    Viewports viewports;
+    /// A joint picture can outlive the viewer that has asked for it.
+    const std::shared_ptr<Viewports> owned_viewports;
+    Viewports& viewports = *owned_viewports;
     const std::shared_ptr<Controls> controls = std::make_shared<Controls>([this] {
         ++control_changes;
         note_controls();
@@ -61,6 +64,8 @@ struct SharedState {
     Reloader reloader;
     LayerList layers{subscription, viewports, reloader, parameters_changed, options.ui};
     CaptureQueue captures;
+    /// Null unless this is rank 0 of a viewer that spans ranks. It is set before any thread starts.
+    std::shared_ptr<Seat> seat;
 
 private:
     void furnish() {

@@ -49,7 +49,7 @@ Layer Viewer::add_layer(const std::shared_ptr<const present::LayerSpec>& spec) {
 }
 
 bool Viewer::is_open() const noexcept {
-    return state_ && state_->core->shared().lifetime.is_open();
+    return state_ && state_->core->is_open();
 }
 
 bool Viewer::is_headless() const noexcept {
@@ -62,7 +62,8 @@ const std::string& Viewer::url() const {
 
 void Viewer::close() noexcept {
     if (state_ && !state_->is_forked()) {
-        state_->core->close_for_good();
+        const base::FloatGuard guard;
+ state_->core->close_everywhere();
     }
 }
 
@@ -73,13 +74,14 @@ void Viewer::wait() {
 
 Picture Viewer::capture() {
     const base::FloatGuard guard;
-    return State::core_of(state_).capture(std::nullopt);
+    present::ViewerCore& core = State::core_of(state_);
+    return core.capture(core.request_capture(std::nullopt));
 }
 
 Picture Viewer::capture(int width, int height) {
     const base::FloatGuard guard;
     present::ViewerCore& core = State::core_of(state_);
-    return core.capture(core.capture_size(width, height));
+    return core.capture(core.request_capture(core.capture_size(width, height)));
 }
 
 void Viewer::screenshot(const std::string& path, int width, int height, bool transparent) {
@@ -87,10 +89,11 @@ void Viewer::screenshot(const std::string& path, int width, int height, bool tra
     present::check_png_path(path);
     present::ViewerCore& core = State::core_of(state_);
     const VkExtent2D size = core.capture_size(width, height);
-    if (core.shared().subscription.is_off()) {
+    if (core.is_off()) {
         core.note_skipped("screenshot", path, path);
-    } else {
-        present::save_png(core.capture(size, nullptr, transparent), path);
+    } else if (const Picture picture = core.capture(core.request_capture(size, transparent));
+               core.gets_pictures()) {
+        present::save_png(picture, path);
     }
 }
 
@@ -101,12 +104,17 @@ void Viewer::save(const std::string& folder) {
 
 Camera Viewer::camera(Convention convention, int panel) const {
     const base::FloatGuard guard;
-    return State::shared_of(state_).viewports.camera(convention, panel);
+    present::SharedInput* input = State::input_of(state_);
+    return input != nullptr ? input->camera(convention, panel)
+                            : State::shared_of(state_).viewports.camera(convention, panel);
 }
 
 void Viewer::set_camera(const CameraOptions& options) {
     const base::FloatGuard guard;
     State::shared_of(state_).viewports.set_camera(options);
+    if (present::SharedInput* input = State::input_of(state_)) {
+        input->set_camera(options);
+    }
     state_->core->shared().parameters_changed.raise();
 }
 
@@ -127,6 +135,9 @@ void Viewer::arrange_panels(const PanelOptions& options) {
 void Viewer::adopt_camera(const Camera& camera, int panel) {
     const base::FloatGuard guard;
     State::shared_of(state_).viewports.set_camera(camera, panel);
+    if (present::SharedInput* input = State::input_of(state_)) {
+        input->set_camera(camera, panel);
+    }
     state_->core->shared().parameters_changed.raise();
 }
 
@@ -138,22 +149,30 @@ void Viewer::set_caption(const std::string& text) {
 
 Mouse Viewer::mouse() const {
     const base::FloatGuard guard;
-    return State::shared_of(state_).viewports.mouse();
+    const present::SharedInput* input = State::input_of(state_);
+    return input != nullptr ? input->mouse() : State::shared_of(state_).viewports.mouse();
 }
 
 std::optional<Mouse> Viewer::clicked() {
-    return State::shared_of(state_).viewports.take_click();
+    present::SharedInput* input = State::input_of(state_);
+    return input != nullptr ? input->take_click() : State::shared_of(state_).viewports.take_click();
 }
 
 bool Viewer::key_down(const std::string& key) const {
-    return State::shared_of(state_).viewports.key_down(key);
+    const present::SharedInput* input = State::input_of(state_);
+    return input != nullptr ? input->key_down(key) : State::shared_of(state_).viewports.key_down(key);
 }
 
 bool Viewer::key_pressed(const std::string& key) {
-    return State::shared_of(state_).viewports.take_key_press(key);
+    present::SharedInput* input = State::input_of(state_);
+    return input != nullptr ? input->take_key_press(key) : State::shared_of(state_).viewports.take_key_press(key);
 }
 
 void Viewer::pause(bool paused) {
+    if (present::Ranks* ranks = State::core_of(state_).ranks(); ranks != nullptr && ranks->rank() != 0) {
+        ranks->ask_for_pause(paused);
+        return;
+    }
     State::shared_of(state_).lifetime.pause(paused, present::Lifetime::By::program);
     state_->core->shared().widgets_changed.raise();
 }
@@ -163,7 +182,8 @@ void Viewer::step() {
 }
 
 bool Viewer::is_paused() const {
-    return State::shared_of(state_).subscription.is_paused();
+    const present::Ranks* ranks = State::core_of(state_).ranks();
+    return ranks != nullptr ? ranks->is_paused() : State::shared_of(state_).subscription.is_paused();
 }
 
 void Viewer::poll() {

@@ -8,6 +8,7 @@
 #include "present/targets/browser/page_target.hpp"
 #include "present/targets/window/window_target.hpp"
 #include "present/viewer/attached.hpp"
+#include "present/viewer/ranks/ranks.hpp"
 #include "present/viewer/render_loop.hpp"
 
 #include <fmt/format.h>
@@ -22,8 +23,8 @@ using namespace std::chrono_literals;
 
 ViewerCore::ViewerCore(const Bridge& bridge, const ViewerOptions& options)
     : shared_(bridge, options) {
-    if (!shared_.subscription.is_off()) {
-        open_targets();
+    if (shared_.subscription.is_off()) {
+        why_off_ = shared_.subscription.transport_reason();
     }
     static std::atomic<std::uint64_t> viewers = 0;
     number_ = ++viewers;
@@ -34,7 +35,10 @@ ViewerCore::ViewerCore(std::shared_ptr<ViewerCore> original, const ViewerOptions
     // An active subscription would make a `lockstep` job wait while the guest is being set up.
     shared_.lifetime.set_active(false, false);
     shared_.layers.mirror(original_->shared_.layers);
-    open_targets();
+    if (Ranks* ranks = original_->ranks()) {
+        shared_.seat = std::make_shared<Seat>(shared_);
+        ranks->seats().add(shared_.seat);
+    }
 }
 
 Audience& ViewerCore::audience() {
@@ -96,7 +100,11 @@ void ViewerCore::open_targets() {
     subscription.request_frames();
 }
 
-ViewerCore::~ViewerCore() = default;
+ViewerCore::~ViewerCore() {
+    if (shared_.seat) {
+        shared_.seat->leave();
+    }
+}
 
 void ViewerCore::open_window(TargetList& targets) {
     const ViewerOptions& options = shared_.options;
@@ -142,10 +150,18 @@ void ViewerCore::lose_window(const std::string& why) {
 }
 
 std::shared_ptr<ViewerCore> ViewerCore::start(const Bridge& bridge, const ViewerOptions& options) {
-    auto core = base::make_owned<ViewerCore>(bridge, options);
-    if (core->shared_.subscription.is_off()) {
-        return core;
+    if (options.comm) {
+        return join_ranks(bridge, options);
     }
+    auto core = base::make_owned<ViewerCore>(bridge, options);
+    if (!core->is_off()) {
+        start_showing(core);
+    }
+    return core;
+}
+
+void ViewerCore::start_showing(const std::shared_ptr<ViewerCore>& core) {
+    core->open_targets();
     core->listener_ = attach::Listener::start(
         [job = std::weak_ptr(core)](const attach::Request& request, attach::Client& client) {
             answer_attached(std::shared_ptr(job), request, client);
@@ -160,7 +176,6 @@ std::shared_ptr<ViewerCore> ViewerCore::start(const Bridge& bridge, const Viewer
         base::log(LogLevel::info, "serving at " + core->site_->public_url());
         base::log(LogLevel::info, core->site_->advice());
     }
-    return core;
 }
 
 std::shared_ptr<ViewerCore> ViewerCore::start_guest(const std::shared_ptr<ViewerCore>& original,
@@ -178,7 +193,9 @@ std::shared_ptr<ViewerCore> ViewerCore::start_guest(const std::shared_ptr<Viewer
                                 .axes = job.axes,
                                 .axis_labels = job.axis_labels,
                                 .serve_hosts = job.serve_hosts,
-                                .serve_frame_origins = job.serve_frame_origins});
+                                .serve_frame_origins = job.serve_frame_origins,
+                                .comm = job.comm});
+    core->open_targets();
     start_loop(core);
     return core;
 }
@@ -205,7 +222,10 @@ void ViewerCore::run() noexcept {
 }
 
 void ViewerCore::stop() noexcept {
-    close_for_good();
+    close_everywhere();
+    if (shared_.seat) {
+        shared_.seat->leave();
+    }
     {
         std::unique_lock lock(listener_mutex_);
         const std::unique_ptr<attach::Listener> listener = std::move(listener_);
@@ -260,7 +280,23 @@ void ViewerCore::close_for_good() noexcept {
     }
 }
 
+void ViewerCore::close_everywhere() noexcept {
+    if (ranks_) {
+        ranks_->close();
+    }
+    close_for_good();
+}
+
+bool ViewerCore::is_open() const noexcept {
+    return ranks_ ? ranks_->is_open() && !shared_.subscription.has_ended()
+                  : shared_.lifetime.is_open();
+}
+
 void ViewerCore::wait() {
+    if (ranks_) {
+        ranks_->wait();
+        return;
+    }
     while (has_window() && shared_.lifetime.is_open() && shared_.options.manual_events) {
         poll(0.05);
         shared_.subscription.keep_waiting();
@@ -290,22 +326,29 @@ VkExtent2D ViewerCore::capture_size(int width, int height) const {
                         shared_.subscription);
 }
 
-Picture ViewerCore::capture(std::optional<VkExtent2D> size, std::shared_ptr<ImageReadback> into,
-                            bool is_transparent) {
+Capture ViewerCore::request_capture(std::optional<VkExtent2D> size, bool is_transparent) {
     interop::Subscription& subscription = shared_.subscription;
-    if (subscription.is_off()) {
+    if (is_off()) {
         throw Error(fmt::format("there is no picture, as viewing is off ({}); turn it on, or "
                                 "capture only if the bridge's transport is not none",
-                                subscription.transport_reason()));
+                                why_off_));
     }
     if (!subscription.has_ended()) {
         subscription.await_fetches();
     }
-    return capture({.frame = subscription.last_published(),
-                    .size = size,
-                    .into = std::move(into),
-                    .is_transparent = is_transparent},
-                   [&] { subscription.keep_waiting(); });
+    Capture request = {
+        .frame = subscription.last_published(), .size = size, .is_transparent = is_transparent};
+    if (ranks_) {
+        request.size = size.value_or(shared_.viewports.extent());
+        request.joint = ranks_->capture(*request.size, is_transparent);
+    }
+    return request;
+}
+
+Picture ViewerCore::capture(Capture request) {
+    return gets_pictures()
+               ? capture(std::move(request), [&] { shared_.subscription.keep_waiting(); })
+               : Picture();
 }
 
 Picture ViewerCore::capture(Capture request, const std::function<void()>& keep_waiting) {
@@ -341,7 +384,8 @@ void ViewerCore::save(const std::string& folder) {
     using interop::HeldFrame;
     const auto keep_waiting = [&] { shared_.subscription.keep_waiting(); };
     shared_.layers.await_replaced();
-    SaveJob job(HeldFrame::hold_last(shared_.subscription, keep_waiting), folder);
+    SaveJob job(HeldFrame::hold_last(shared_.subscription, keep_waiting),
+                rank_ ? fmt::format("{}/rank{}", folder, *rank_) : folder);
     while (!job.is_done(50ms)) {
         keep_waiting();
     }
@@ -350,6 +394,9 @@ void ViewerCore::save(const std::string& folder) {
 
 void ViewerCore::note_skipped(const char* what, const std::string& path,
                               const std::string& file) const {
+    if (!gets_pictures()) {
+        return;
+    }
     std::error_code absent;
     const bool has_older = std::filesystem::exists(file, absent);
     base::log(

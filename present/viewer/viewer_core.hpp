@@ -10,11 +10,13 @@
 
 namespace transom::present {
 
+class Group;
+class Ranks;
 class RenderLoop;
 
 /// The implementation of a Viewer, owned jointly by that handle, its recordings and the render
 /// thread. It opens the targets, starts and stops the render loop, and has the calls that wait for
-/// the loop. With viewing off there is no loop. Thread-safe.
+/// the loop. With viewing off there is no loop, nor on the other ranks than 0. Thread-safe.
 class ViewerCore {
 public:
     /// Makes a viewer and starts its render thread. Call `stop` before dropping the result, since
@@ -34,6 +36,13 @@ public:
 
     [[nodiscard]] SharedState& shared() noexcept { return shared_; }
 
+    /// Null unless it spans ranks and viewing is on. A guest has none.
+    [[nodiscard]] Ranks* ranks() const noexcept { return ranks_.get(); }
+    /// Among ranks, viewing is off on all if it is on any.
+    [[nodiscard]] bool is_off() const noexcept { return !why_off_.empty(); }
+    /// False on the other ranks than 0.
+    [[nodiscard]] bool gets_pictures() const noexcept { return rank_.value_or(0) == 0; }
+    [[nodiscard]] bool is_open() const noexcept;
     [[nodiscard]] bool is_headless() const noexcept {
         return !has_window() && (!site_ || shared_.options.headless == true);
     }
@@ -47,15 +56,18 @@ public:
     [[nodiscard]] std::uint64_t number() const noexcept { return number_; }
     /// Closes the window and the page, as a user's click does. `transom attach` still works.
     void close() noexcept;
-    /// Viewer::close: also stops listening for `transom attach`.
+    /// Also stops listening for `transom attach`.
     void close_for_good() noexcept;
+    /// Viewer::close, which is that on all ranks.
+    void close_everywhere() noexcept;
     void wait();
     void poll(double seconds);
 
-    /// With a size, the picture has no control panel. With `into`, the pixels go there and the
-    /// result is empty.
-    Picture capture(std::optional<VkExtent2D> size, std::shared_ptr<ImageReadback> into = nullptr,
-                    bool is_transparent = false);
+    /// With a size, the picture has no control panel. Among ranks that is collective, and only rank 0
+    /// need go on to `capture`.
+    Capture request_capture(std::optional<VkExtent2D> size, bool is_transparent = false);
+    /// It is empty unless the viewer `gets_pictures`.
+    Picture capture(Capture request);
     Picture capture(Capture request, const std::function<void()>& keep_waiting);
     void save(const std::string& folder);
     /// With viewing off, logs that a screenshot or a recording (`what`) is not written to `path`.
@@ -65,6 +77,12 @@ public:
     [[nodiscard]] VkExtent2D capture_size(int width, int height) const;
 
 private:
+    static std::shared_ptr<ViewerCore> join_ranks(const Bridge& bridge,
+                                                  const ViewerOptions& options);
+    /// Collective. False if viewing is off.
+    bool agree_on_viewing(Group& group);
+    /// Opens the targets, and starts all threads.
+    static void start_showing(const std::shared_ptr<ViewerCore>& core);
     void open_targets();
     void open_page(const Listening& listening);
     void open_window(TargetList& targets);
@@ -77,6 +95,9 @@ private:
     const std::shared_ptr<ViewerCore> original_;
     std::uint64_t number_ = 0;
     SharedState shared_;
+    std::string why_off_;
+    std::optional<int> rank_;
+    std::unique_ptr<Ranks> ranks_;
     // Order matters for destruction: the window's and the page's events use `shared_`, and the
     // loop's targets use the window and the page.
     /// The window's event thread can call `close` while `window_` is being set or taken.

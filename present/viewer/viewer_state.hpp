@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/float_guard.hpp"
+#include "present/viewer/ranks/ranks.hpp"
 #include "present/viewer/viewer_core.hpp"
 
 namespace transom {
@@ -34,6 +35,21 @@ struct Viewer::State {
 
     static present::SharedState& shared_of(const std::unique_ptr<State>& state) {
         return core_of(state).shared();
+    }
+
+    /// Null unless it spans ranks.
+    static present::SharedInput* input_of(const std::unique_ptr<State>& state) {
+        present::Ranks* ranks = core_of(state).ranks();
+        return ranks != nullptr ? &ranks->input() : nullptr;
+    }
+
+    static std::shared_ptr<present::Control> define(const std::unique_ptr<State>& state,
+                                                    const std::string& name,
+                                                    const present::Control::Definition& definition,
+                                                    const present::Control::Start& start) {
+        present::SharedInput* input = input_of(state);
+        return input != nullptr ? input->widgets().define(name, definition, start)
+                                : shared_of(state).controls->define(name, definition, start);
     }
 
     std::shared_ptr<present::ViewerCore> core;

@@ -50,8 +50,7 @@ std::shared_ptr<present::Control> Viewer::make_slider(const std::string& name, d
                                 whole ? "an integer of the value's type" : "the value's type"));
     }
     check_slider_scale(name, scale, min);
-    return State::shared_of(state_).controls->define(
-        name,
+    return State::define(state_, name,
         {whole ? ControlKind::whole_slider : ControlKind::slider, min, max,
          scale == Scale::logarithmic},
         {.number = value});
@@ -59,36 +58,34 @@ std::shared_ptr<present::Control> Viewer::make_slider(const std::string& name, d
 
 Widget<bool> Viewer::checkbox(const std::string& name, bool value) {
     const base::FloatGuard guard;
-    return Widget<bool>(State::shared_of(state_).controls->define(name, {ControlKind::checkbox},
+    return Widget<bool>(State::define(state_, name, {ControlKind::checkbox},
                                                                   {.number = value ? 1.0 : 0.0}));
 }
 
 ColorWidget Viewer::color(const std::string& name, const std::array<float, 3>& value) {
     const base::FloatGuard guard;
-    return ColorWidget(State::shared_of(state_).controls->define(
-        name, {ControlKind::color}, {.color = {value[0], value[1], value[2]}}));
+    return ColorWidget(State::define(state_, name, {ControlKind::color}, {.color = {value[0], value[1], value[2]}}));
 }
 
 Button Viewer::button(const std::string& name) {
     const base::FloatGuard guard;
-    return Button(State::shared_of(state_).controls->define(name, {ControlKind::button}, {}));
+    return Button(State::define(state_, name, {ControlKind::button}, {}));
 }
 
 ChoiceWidget Viewer::choice(const std::string& name, const std::vector<std::string>& options) {
     const base::FloatGuard guard;
-    return ChoiceWidget(State::shared_of(state_).controls->define(
-        name, {.kind = ControlKind::choice, .options = options}, {}));
+    return ChoiceWidget(State::define(state_, name, {.kind = ControlKind::choice, .options = options}, {}));
 }
 
 TextWidget Viewer::entry(const std::string& name, const std::string& value) {
     const base::FloatGuard guard;
     return TextWidget(
-        State::shared_of(state_).controls->define(name, {ControlKind::entry}, {.text = value}));
+        State::define(state_, name, {ControlKind::entry}, {.text = value}));
 }
 
 void Viewer::text(const std::string& name, const std::string& text) {
     const base::FloatGuard guard;
-    State::shared_of(state_).controls->define(name, {.kind = ControlKind::status, .status = text},
+    State::define(state_, name, {.kind = ControlKind::status, .status = text},
                                               {});
 }
 

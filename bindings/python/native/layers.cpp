@@ -308,7 +308,7 @@ void bind_layers(nb::module_& module) {
                  const LayerStats stats = layer->stats();
                  return std::tuple(stats.frame, stats.min, stats.max, stats.nans, stats.infinities,
                                    stats.first_non_finite, stats.below, stats.above, stats.outside,
-                                   stats.left_out);
+                                   stats.left_out, stats.first_non_finite_rank);
              })
         .def("reloads", method(&Layer::reloads));
 }

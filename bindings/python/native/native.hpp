@@ -54,6 +54,9 @@ ShaderSource source_from(OptionReader& read);
 Parameter parameter_from(OptionReader& read);
 Shader shader_from(OptionReader& read);
 
+/// From what `opener_of` in _ranks.py gives, which must live until the viewer has been made.
+Communicator communicator_of(nb::handle opener);
+
 /// A shader parameter's value, from a bool or a list of numbers.
 Value value_from(nb::handle value);
 

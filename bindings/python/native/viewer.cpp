@@ -74,7 +74,7 @@ nb::tuple mouse_fields(const Mouse& mouse) {
     const std::optional<Picked>& at = mouse.hovered;
     return nb::make_tuple(
         mouse.x, mouse.y, mouse.panel, mouse.position, mouse.left, mouse.right, mouse.middle,
-        at ? nb::object(nb::make_tuple(at->layer, at->index, at->value, at->position))
+        at ? nb::object(nb::make_tuple(at->layer, at->index, at->value, at->position, at->rank))
            : nb::none());
 }
 

@@ -33,6 +33,7 @@ ViewerOptions viewer_options_from(OptionReader& read) {
     read("background", options.background);
     read("axes", options.axes);
     read("axis_labels", options.axis_labels);
+    read("comm", options.comm, communicator_of);
     return options;
 }
 

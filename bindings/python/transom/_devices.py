@@ -59,6 +59,16 @@ def parse_device(given: Any) -> Device:
     return Device(cuda_backend() if match[1] == "cuda" else HIP, ordinal)
 
 
+def current_device() -> Device:
+    """PyTorch's current GPU if it is in use, or else CuPy's, or else the CPU."""
+    torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
+    if torch and torch.cuda.is_initialized():
+        return Device(cuda_backend(), torch.cuda.current_device())
+    if cupy and cupy.cuda.is_available():
+        return Device(cuda_backend(), cupy.cuda.Device().id)
+    return CPU
+
+
 def stream_handle(stream: Any) -> int:
     """The handle of a framework's stream or a number. The legacy default stream, 0 or 1, is 0."""
     if hasattr(stream, "__cuda_stream__"):

@@ -32,6 +32,9 @@ class LayerStats(NamedTuple):
     #: The segments, faces, cells or instances that are not drawn, because an index is out of range,
     #: they are degenerate, or their pose is no affine map.
     left_out: int = 0
+    #: In a viewer that spans ranks all of these are of the whole, and this rank has the element
+    #: `first_non_finite`.
+    first_non_finite_rank: int = 0
 
 
 class Layer:

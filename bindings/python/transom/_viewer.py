@@ -19,7 +19,7 @@ from ._arrays import Array
 from ._camera import Camera, camera_from_native, camera_to_native, coordinates_of
 from ._colormaps import Color, color_of
 from ._device_context import Stats
-from ._devices import parse_device, stream_handle
+from ._devices import current_device, parse_device, stream_handle
 from ._dtypes import type_of
 from ._enums import number_of
 from ._frames import Frame
@@ -27,6 +27,7 @@ from ._layer_methods import LayerMethods
 from ._options import OptionForwarder
 from ._panels import groups_of, titles_of
 from ._plots import step_of, values_of
+from ._ranks import opener_of
 from ._recording import AnyPath, Recording
 from ._textures import Texture, checked_texture
 from ._viewer_state import ViewerState
@@ -74,16 +75,24 @@ class Viewer(LayerMethods):
         axis_labels: Sequence[str] = (),
         serve_hosts: str = "",
         serve_frame_origins: str = "",
+        comm: Any = None,
     ) -> None:
         """`headless=None` opens a window where there is a display. Under "lockstep" every frame is
         drawn, and the program waits for that. `device` is needed only for `array` and `texture`.
         `budget` is the share of a busy device that watching may take: TRANSOM_BUDGET or 0.1, and 1
         for no limit. With `optional`, a lack of Vulkan turns viewing off, as TRANSOM_VIEW=off does.
+
+        `comm` is a communicator of mpi4py's, or a group of torch.distributed. Its ranks then have
+        one viewer, to which each gives its own part of the data. They all make the same calls.
         """
         options = _OPTIONS.options(Viewer.__init__, locals())
         options["optional"] = bool(optional)
         # The state sets this key to the device's ordinal whenever it opens a context.
         del options["device"]
+        if comm is not None:
+            options["comm"] = opener_of(comm)
+            # One rank cannot move to another device by itself later.
+            device = str(current_device()) if device is None else device
         self._made_in_cell = _notebook.running_cell()
         has_display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
         if self._made_in_cell and headless is None and serve is None and not has_display:
@@ -278,7 +287,10 @@ class Viewer(LayerMethods):
         self._viewer_state.set_panels("arrangement", lambda viewer: viewer.arrange_panels(options))
 
     def capture(self, width: int = 0, height: int = 0) -> NDArray[np.uint8]:
-        """The last frame as (height, width, 4) bytes. A side of zero follows the viewer's."""
+        """The last frame as (height, width, 4) bytes. A side of zero follows the viewer's.
+
+        With a `comm`, it is empty on the other ranks than 0.
+        """
         rows, columns, rgba = self._native.capture(width, height)
         return np.frombuffer(rgba, np.uint8).reshape(rows, columns, 4)
 
@@ -372,13 +384,14 @@ class Viewer(LayerMethods):
         self.close()
 
     def _ipython_display_(self) -> None:
-        if not _notebook.show_live(self, self._viewer_state, self._made_in_cell):
+        if self._viewer_state.spans_ranks or not _notebook.show_live(self, self._viewer_state, self._made_in_cell):
             # IPython then goes on to `_repr_png_`.
             raise NotImplementedError
 
     def _repr_png_(self) -> bytes | None:
         """How a notebook shows it where it cannot be live."""
-        if self._viewer_state.context.is_off:
+        # Looking at one rank's viewer must not make a collective call.
+        if self._viewer_state.spans_ranks or self._viewer_state.context.is_off:
             return None
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "viewer.png")

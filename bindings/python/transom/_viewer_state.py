@@ -37,6 +37,7 @@ class ViewerState:
         self._layers = LayerList()
         self._readings: dict[str, Readings] = {}
         self._options = options
+        self.spans_ranks: Final = options["comm"] is not None
         self._context: DeviceContext | None = None
         # Held while the context is opened or replaced.
         self._lock = threading.RLock()
@@ -51,7 +52,9 @@ class ViewerState:
         self._camera_calls: deque[Callable[[_core.Viewer], None]] = deque(maxlen=64)
         self._plot_calls: deque[tuple[str, PlotValues, float]] = deque(maxlen=1 << 16)
         if device is not None:
-            self.fix_device(device, "it was made with that device")
+            reason = "it spans ranks" if self.spans_ranks else "it was made with that device"
+            self.fix_device(device, reason)
+            self._fixed_because = reason if self.spans_ranks else self._fixed_because
 
     @property
     def context(self) -> DeviceContext:

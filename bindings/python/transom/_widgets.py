@@ -155,6 +155,8 @@ class Picked:
     index: tuple[int, ...]
     value: tuple[float, ...]
     position: tuple[float, ...]
+    #: In a viewer that spans ranks: whose arrays these are.
+    rank: int = 0
 
 
 @dataclass(frozen=True)
@@ -173,5 +175,5 @@ class Mouse:
 
 def mouse_from_native(fields: tuple[Any, ...]) -> Mouse:
     x, y, panel, position, left, right, middle, at = fields
-    hovered = Picked(at[0], tuple(at[1]), tuple(at[2]), tuple(at[3])) if at else None
+    hovered = Picked(at[0], tuple(at[1]), tuple(at[2]), tuple(at[3]), at[4]) if at else None
     return Mouse(x, y, panel, tuple(position), left, right, middle, hovered)

@@ -1,0 +1,570 @@
+#include "present/viewer/ranks/ranks.hpp"
+
+#include "present/viewer/shared_state.hpp"
+
+#include <fmt/format.h>
+
+namespace transom::present {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// How old the last frame may get while no picture needs one, as on one rank.
+constexpr auto between_recent_frames = 250ms;
+constexpr auto between_looks_at_input = 2ms;
+constexpr auto between_held_messages = 10ms;
+constexpr auto between_drawing_messages = 250ms;
+/// A rank that leaves alone, as after an exception, must get to the call that aborts the job.
+constexpr auto closing_patience = 5s;
+constexpr auto between_interruptions = 50ms;
+/// A wait spins for the first, and then naps for up to the second.
+constexpr auto spinning_time = 200us;
+constexpr auto longest_nap = 1ms;
+constexpr double most_joint_pixels = 8192.0 * 8192;
+
+constexpr const char* call_names[] = {"wants_frame or begin_frame",
+                                      "a pause",
+                                      "wait",
+                                      "a picture under lockstep",
+                                      "capture, screenshot or add_frame",
+                                      "record",
+                                      "close"};
+
+} // namespace
+
+/// One of the program's collective calls. A signal handler that runs during a wait may make another.
+class Ranks::Entry {
+public:
+    explicit Entry(Ranks& ranks) : ranks_(ranks) {
+        if (!ranks.group_->is_own_thread() || ranks.is_inside_) {
+            throw Error("this viewer spans ranks; make its collective calls one at a time, on the "
+                        "thread that made it");
+        }
+        ranks.is_inside_ = true;
+    }
+    Entry(const Entry&) = delete;
+    Entry& operator=(const Entry&) = delete;
+    ~Entry() {
+        ranks_.is_inside_ = false;
+        ranks_.left_at_ = Time::clock::now();
+    }
+
+private:
+    Ranks& ranks_;
+};
+
+Ranks::Ranks(SharedState& shared, std::shared_ptr<Group> group, Owner owner)
+    : shared_(shared), group_(std::move(group)), owner_(std::move(owner)),
+      is_lockstep_(shared.subscription.pacing() == Pacing::lockstep), steps_(*group_),
+      pictures_(group_->rank(), group_->size()), input_(shared.viewports, shared.controls),
+      drawing_(shared.subscription, pictures_), share_(shared.budget),
+      copied_(shared.subscription.activity().budgeted_copying) {}
+
+Ranks::~Ranks() {
+    if (is_hooked_) {
+        shared_.subscription.set_step_hook(nullptr);
+    }
+}
+
+void Ranks::hook_in(const std::weak_ptr<void>& viewer) {
+    is_hooked_ = shared_.subscription.set_step_hook(
+        std::make_shared<const interop::StepHook>([this, viewer] {
+            const std::shared_ptr<void> kept = viewer.lock();
+            return kept ? begin_step() : std::nullopt;
+        }));
+    if (!is_hooked_) {
+        throw Error("this bridge has a viewer that spans ranks already; close that, or add its "
+                    "layers as more panels");
+    }
+}
+
+void Ranks::start(std::shared_ptr<void> viewer) {
+    viewer_ = std::move(viewer);
+    group_->on_ending([this] {
+        const std::shared_ptr<void> kept = viewer_;
+        close_by(Time::max());
+    });
+    const Entry entry(*this);
+    captured_frame_ = shared_.subscription.last_published();
+    settle(Call::draw);
+}
+
+// ---- Steps ----
+
+std::optional<interop::Purpose> Ranks::begin_step() {
+    const auto unseen = is_lockstep_ ? std::optional(interop::Purpose::capturing) : std::nullopt;
+    if (!group_->is_own_thread()) {
+        if (!is_closing_) {
+            fail_here(Error("it spans ranks, and a frame has begun on another thread; call "
+                            "wants_frame and begin_frame on the thread that made the viewer"));
+        }
+        return unseen;
+    }
+    if (is_inside_) {
+        return unseen;
+    }
+    const Entry entry(*this);
+    if (!is_over()) {
+        const std::optional<interop::Purpose> purpose = step();
+        if (!steps_.has_ended()) {
+            return purpose;
+        }
+    }
+    wind_down();
+    return unseen;
+}
+
+std::optional<interop::Purpose> Ranks::step() {
+    const Time entered = Time::clock::now();
+    advance();
+    post(Call::step);
+    take_verdicts(StepChannel::lag);
+    const bool is_held = is_paused_ || (is_lockstep_ && is_watched_);
+    if (is_held) {
+        hold(Call::pause);
+    } else {
+        linger(entered);
+    }
+    if (captured_frame_ != shared_.subscription.last_published()) {
+        captured_frame_.reset();
+    }
+    const bool is_due = std::exchange(is_frame_due_, false) || is_picture_due_;
+    if (is_due) {
+        wanted_from_ = steps_.posted();
+        wanted_at_ = entered;
+    }
+    if (is_held || is_lockstep_ || captured_frame_ || recordings_ > 0) {
+        return interop::Purpose::capturing;
+    }
+    return is_due ? std::optional(interop::Purpose::watching) : std::nullopt;
+}
+
+void Ranks::linger(Time entered) {
+    if (!drawing_.is_busy()) {
+        return;
+    }
+    // Half of the budget is left for drawing. A short wait is of use only to move data along.
+    const Time start = Time::clock::now();
+    const auto allowed =
+        std::chrono::floor<Time::duration>(Seconds(entered - left_at_) * share_ / 2);
+    advance_until(
+        [&] { return !drawing_.is_busy() || (allowed < longest_nap && !pictures_.is_under_way()); },
+        start + allowed);
+    const Seconds cost = Time::clock::now() - start;
+    bucket_.charge(cost);
+    shared_.subscription.add_cost(cost);
+}
+
+void Ranks::hold(Call call) {
+    while (!is_over()) {
+        const StepMessage verdict = meet(call);
+        if (is_lockstep_ && is_watched_ && !is_over()) {
+            is_picture_due_ = true;
+            start_due_picture();
+            settle(Call::draw);
+        }
+        if (verdict.holds == 0 || is_over()) {
+            break;
+        }
+        start_due_picture();
+        if (rank() == 0) {
+            advance_until([] { return false; }, Time::clock::now() + between_held_messages);
+        }
+    }
+    // The time in here is no step's.
+    shared_.subscription.request_frames();
+}
+
+StepMessage Ranks::meet(Call call, bool refuses) {
+    if (!is_over()) {
+        post(call, refuses);
+        return take_verdicts(0);
+    }
+    return {};
+}
+
+void Ranks::check_not_ended() const {
+    if (is_over()) {
+        shared_.lifetime.check_can_draw();
+        throw Error("the viewer spans ranks, and has been closed; take pictures before any rank "
+                    "closes it, and before MPI_Finalize");
+    }
+}
+
+void Ranks::settle(Call call) {
+    try {
+        StepMessage verdict;
+        // It goes on posting while it draws, so as to hear of a rank that has dropped out.
+        do {
+            advance_until([&] { return !drawing_.is_busy(); },
+                          Time::clock::now() + between_drawing_messages);
+            verdict = meet(call);
+        } while (!is_over() &&
+                 (verdict.is_drawing != 0 || verdict.news_bytes != 0 || is_picture_due_));
+    } catch (...) {
+        // The program has interrupted it, and other ranks may have got further.
+        is_closing_ = has_dropped_out_ = true;
+        is_open_ = false;
+        throw;
+    }
+    publish_findings();
+}
+
+StepMessage Ranks::take_verdicts(std::uint64_t left) {
+    StepMessage verdict;
+    while (!steps_.has_ended() && steps_.posted() - steps_.taken() > left) {
+        advance_until([&] { return steps_.has_verdict() || steps_.has_ended(); });
+        if (!steps_.has_ended()) {
+            use_transport([&] { verdict = steps_.take(); });
+        }
+        if (!is_broken_) {
+            act_on(verdict);
+        }
+    }
+    return verdict;
+}
+
+// ---- Messages ----
+
+std::uint64_t Ranks::signature() {
+    if (const std::uint64_t changes = shared_.layers.changes(); signed_changes_ != changes) {
+        Layers layers = shared_.layers.snapshot();
+        signed_changes_ = changes;
+        signature_ = signature_of(layers);
+        drawing_.keep_only(std::move(layers));
+    }
+    return signature_;
+}
+
+Seat::Progress Ranks::progress(std::uint64_t frame, bool is_stepping) const {
+    return {frame, is_stepping, is_lockstep_, Time::clock::now()};
+}
+
+void Ranks::post(Call call, bool refuses) {
+    // An interrupted call may have left more.
+    take_verdicts(StepChannel::lag);
+    if (steps_.has_ended()) {
+        return;
+    }
+    start_due_picture();
+    const bool is_drawing = drawing_.is_busy();
+    take_outcome();
+    interop::Subscription& subscription = shared_.subscription;
+    const interop::Activity activity = subscription.activity();
+    const Time now = Time::clock::now();
+    bucket_.advance(now, call == Call::pause || call == Call::wait ? 1 : share_);
+    if (const Seconds copying =
+            activity.budgeted_copying - std::exchange(copied_, activity.budgeted_copying);
+        copying > Seconds{}) {
+        bucket_.charge(copying_costs_.pass(copying));
+    }
+    const bool has_failed = has_failed_ || (!subscription.bridge_closed() &&
+                                            (shared_.lifetime.has_ended() || subscription.has_ended()));
+    StepMessage message = {.call = {static_cast<std::uint64_t>(call), rank()},
+                           .frames = {subscription.last_published(), rank()},
+                           .layers = {signature(), rank()},
+                           .is_stepping = call == Call::step,
+                           .ends = call == Call::close,
+                           .failed_rank = word_of_rank(rank(), has_failed),
+                           .breaks_off = has_dropped_out_,
+                           .refusing_rank = word_of_rank(rank(), refuses),
+                           .is_drawing = is_drawing,
+                           .is_in_debt = bucket_.paid_up_at() > now,
+                           .asks_for_pause = asks_for_pause_.exchange(false)};
+    if (rank() == 0) {
+        speak_for_root(message, call, activity);
+    } else {
+        message.news.fill(no_word);
+    }
+    use_transport([&] { steps_.post(message); });
+}
+
+void Ranks::speak_for_root(StepMessage& message, Call call, const interop::Activity& activity) {
+    const Seat::Progress now =
+        progress(shared_.subscription.last_published(), call == Call::step);
+    const std::optional<double> share = seats_.wants_picture(now);
+    message.wants_picture = share.has_value();
+    message.wants_frame = call == Call::step && now.now >= wanted_at_ + between_recent_frames;
+    message.share = std::llround(1e6 * share.value_or(shared_.budget));
+    message.is_paused = activity.is_paused;
+    if (call == Call::pause) {
+        message.holds = !shared_.subscription.try_to_pass();
+    } else if (call == Call::wait) {
+        message.holds = owner_.keep_showing() && shared_.lifetime.is_open();
+    }
+    // After `holds`, so that a wait which ends has seen the closing.
+    message.is_closed = !shared_.lifetime.is_open();
+    const bool looks = call != Call::step || now.now >= looked_at_ + between_looks_at_input;
+    looked_at_ = looks ? now.now : looked_at_;
+    input_.write_news(message, looks);
+}
+
+void Ranks::act_on(const StepMessage& verdict) {
+    if (steps_.has_ended()) {
+        end_for(verdict);
+        return;
+    }
+    input_.read_news(verdict);
+    share_ = static_cast<double>(verdict.share) / 1e6;
+    is_open_ = is_open_ && verdict.is_closed == 0;
+    is_paused_ = verdict.is_paused != 0 || verdict.asks_for_pause != 0;
+    if (rank() == 0 && verdict.asks_for_pause != 0 && verdict.is_paused == 0) {
+        shared_.lifetime.pause(true, Lifetime::By::program);
+        shared_.widgets_changed.raise();
+    }
+    // No other picture may start in the middle of a capture.
+    if (static_cast<Call>(verdict.call.values().first) > Call::wait) {
+        return;
+    }
+    is_watched_ = verdict.wants_picture != 0;
+    // What a rank said before the last picture began tells nothing of that.
+    const bool are_idle =
+        steps_.taken() > drawn_from_ && !is_picture_due_ && verdict.is_drawing == 0;
+    if (are_idle) {
+        publish_findings();
+    }
+    if (verdict.is_in_debt == 0 && !is_lockstep_) {
+        is_picture_due_ = is_picture_due_ || (are_idle && is_watched_);
+        is_frame_due_ = is_frame_due_ || (verdict.wants_frame != 0 && steps_.taken() > wanted_from_);
+    }
+}
+
+void Ranks::end_for(const StepMessage& verdict) {
+    if (verdict.breaks_off != 0) {
+        pictures_.break_off();
+        is_picture_due_ = false;
+    }
+    std::optional<int> odd = rank_of_word(verdict.failed_rank);
+    std::string cause;
+    if (odd) {
+        cause = fmt::format("the viewer of rank {} has failed; its log says why", *odd);
+    } else if (verdict.ends != 0) {
+        end(std::nullopt, false);
+        return;
+    } else if ((odd = verdict.call.odd_rank())) {
+        const auto [roots, theirs] = verdict.call.values();
+        cause = fmt::format("rank {} was in {} while rank 0 was in {}; make the viewer's "
+                            "collective calls on every rank, in the same order",
+                            *odd, call_names[theirs], call_names[roots]);
+    } else if ((odd = verdict.layers.odd_rank())) {
+        cause = fmt::format(
+            "rank {} has other layers than rank 0; add the same ones on every rank, with the same "
+            "names, types, colormaps and ranges, and an empty array where a rank has no data. Rank "
+            "{} has: {}",
+            *odd, rank(), describe_layers(shared_.layers.snapshot()));
+    } else if ((odd = verdict.frames.odd_rank())) {
+        const auto [roots, theirs] = verdict.frames.values();
+        cause = fmt::format("rank {} had published {} frames when rank 0 had {}; publish each "
+                            "frame on every rank, even one that has no data",
+                            *odd, theirs, roots);
+    }
+    end(cause.empty() ? std::nullopt : std::optional(Error(cause)), rank() == 0 || rank() == odd);
+}
+
+// ---- Pictures ----
+
+void Ranks::start_picture(
+    const std::function<Commission(std::uint64_t, const Layers&)>& commission) {
+    take_outcome();
+    is_capturing_ = false;
+    JointDrawer::Task task = {drawing_.pin(), shared_.layers.snapshot(), {}};
+    if (rank() == 0) {
+        task.commission = commission(task.frame, task.layers);
+    }
+    drawn_from_ = steps_.posted();
+    drawing_.start(std::move(task));
+}
+
+void Ranks::start_due_picture() {
+    if (std::exchange(is_picture_due_, false)) {
+        start_picture([&](std::uint64_t frame, const Layers& layers) {
+            return seats_.commission(progress(frame, false), layers);
+        });
+    }
+}
+
+
+void Ranks::take_outcome() {
+    if (std::optional<JointDrawer::Outcome> outcome = drawing_.take_outcome()) {
+        // The program's own pictures are outside the budget.
+        bucket_.charge(is_capturing_ ? Seconds{} : picture_costs_.pass(outcome->cost));
+        answer_ = is_capturing_ ? std::move(outcome->answer) : nullptr;
+        findings_ = std::move(outcome->findings);
+        if (outcome->failure) {
+            has_dropped_out_ = outcome->has_dropped_out;
+            fail_here(*outcome->failure);
+        }
+    }
+}
+
+void Ranks::publish_findings() {
+    for (const auto& [id, findings] : std::exchange(findings_, {})) {
+        const std::shared_ptr<const LayerInstance> layer = shared_.layers.find(id);
+        if (layer && rank() == 0) {
+            layer->set_findings(findings);
+        } else if (layer) {
+            layer->findings().set(findings);
+        }
+    }
+}
+
+std::shared_ptr<const JointPicture> Ranks::capture(VkExtent2D size, bool is_transparent) {
+    const Entry entry(*this);
+    const bool is_too_large = rank() == 0 && size_of(size).x * size_of(size).y > most_joint_pixels;
+    const StepMessage verdict = meet(Call::capture, is_too_large);
+    check_not_ended();
+    if (verdict.refusing_rank != 0) {
+        throw Error("a picture of several ranks can have 8192 x 8192 pixels; ask for a smaller one");
+    }
+    if (verdict.is_drawing != 0 || is_picture_due_) {
+        settle(Call::capture);
+        check_not_ended();
+    }
+    start_picture([&](std::uint64_t, const Layers& layers) {
+        return shared_.seat->commission_capture(size, is_transparent, layers);
+    });
+    is_capturing_ = true;
+    settle(Call::capture);
+    check_not_ended();
+    captured_frame_ = shared_.subscription.last_published();
+    shared_.subscription.request_frames();
+    return picture_in(std::exchange(answer_, nullptr));
+}
+
+void Ranks::begin_recording(const std::exception_ptr& error) {
+    const Entry entry(*this);
+    const std::optional<int> refusing = rank_of_word(meet(Call::record, error != nullptr).refusing_rank);
+    if (error) {
+        std::rethrow_exception(error);
+    }
+    check_not_ended();
+    if (refusing) {
+        throw Error(fmt::format("rank {} cannot record; its error says why", *refusing));
+    }
+}
+
+void Ranks::wait() {
+    const Entry entry(*this);
+    hold(Call::wait);
+    shared_.lifetime.check();
+}
+
+// ---- The transport ----
+
+void Ranks::use_transport(const std::function<void()>& use) {
+    try {
+        use();
+    } catch (const Error& error) {
+        steps_.break_off();
+        pictures_.break_off();
+        is_picture_due_ = false;
+        is_broken_ = true;
+        end(error, true);
+    }
+}
+
+bool Ranks::advance() {
+    bool has_moved = false;
+    if (!is_broken_) {
+        use_transport([&] {
+            has_moved = steps_.advance();
+            has_moved = pictures_.advance(*group_) || has_moved;
+        });
+    }
+    return has_moved;
+}
+
+bool Ranks::advance_until(const std::function<bool()>& is_done, Time deadline,
+                          bool is_interruptible) {
+    Time moved_at = Time::clock::now();
+    Time interrupted_at = moved_at;
+    while (!is_done()) {
+        const bool has_moved = advance();
+        const Time now = Time::clock::now();
+        if (is_done()) {
+            break;
+        }
+        if (now >= deadline) {
+            return false;
+        }
+        if (is_interruptible && now >= interrupted_at + between_interruptions) {
+            interrupted_at = now;
+            shared_.subscription.keep_waiting();
+        }
+        moved_at = has_moved ? now : moved_at;
+        // MPI moves data only while it is being called.
+        if (pictures_.is_under_way() || (!steps_.is_quiet() && now < moved_at + spinning_time)) {
+            std::this_thread::yield();
+        } else {
+            pictures_.sleep(std::min<Time::duration>(
+                {(now - moved_at) / 4 + spinning_time, longest_nap, deadline - now}));
+        }
+    }
+    return true;
+}
+
+// ---- Ending ----
+
+void Ranks::fail_here(const Error& error) noexcept {
+    if (!has_failed_.exchange(true)) {
+        shared_.lifetime.fail(error);
+    }
+}
+
+void Ranks::end(const std::optional<Error>& error, bool is_logged) {
+    // A rank that has failed by itself knows better why.
+    if (error && !shared_.lifetime.has_ended() && !has_failed_.exchange(true)) {
+        shared_.lifetime.fail(*error, is_logged);
+    }
+    is_open_ = is_paused_ = false;
+    drawing_.cancel();
+    seats_.dismiss();
+    shared_.subscription.keep_recent(0);
+    owner_.close();
+}
+
+bool Ranks::wind_down() {
+    if (group_->is_closed()) {
+        return true;
+    }
+    advance();
+    while (!steps_.has_ended()) {
+        if (!has_posted_end_ && steps_.posted() - steps_.taken() <= StepChannel::lag) {
+            has_posted_end_ = true;
+            post(Call::close);
+        } else if (steps_.has_verdict()) {
+            take_verdicts(steps_.posted() - steps_.taken() - 1);
+        } else {
+            return false;
+        }
+    }
+    // The ranks that were stepping have started it.
+    start_due_picture();
+    if (!steps_.is_quiet() || drawing_.is_busy()) {
+        return false;
+    }
+    drawing_.keep_only({});
+    if (std::exchange(is_hooked_, false)) {
+        shared_.subscription.set_step_hook(nullptr);
+    }
+    group_->close();
+    viewer_.reset();
+    return true;
+}
+
+void Ranks::close_by(Time deadline) noexcept {
+    is_closing_ = true;
+    is_open_ = false;
+    if (group_->is_own_thread() && !is_inside_) {
+        const Entry entry(*this);
+        drawing_.cancel();
+        advance_until([&] { return wind_down(); }, deadline, false);
+    }
+}
+
+void Ranks::close() noexcept {
+    // After one wait in vain, another is of no use.
+    close_by(Time::clock::now() + (is_closing_ ? 0s : closing_patience));
+}
+
+} // namespace transom::present

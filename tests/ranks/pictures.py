@@ -1,0 +1,55 @@
+"""Run on several ranks: each scene's picture and stats are those of one rank with all the data.
+
+From three ranks on, one has no data: by turns the last, and rank 0. With PICTURES set to a folder,
+rank 0 saves each pair there.
+"""
+
+import os
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from job import Job
+from scenes import SCENES, Share
+
+
+def draw_in(viewer, draw, share):
+    layers = draw(viewer, share)
+    picture = viewer.capture()
+    assert [layer.error for layer in layers] == [""] * len(layers)
+    stats = [layer.stats() for layer in layers]
+    for layer in layers:
+        layer.remove()
+    return picture, [(each.min, each.max, each.nans, each.below, each.above) for each in stats]
+
+
+def compare(name, job):
+    draw, levels, most_differing = SCENES[name]
+    share = Share(job.rank, job.size)
+    if job.size > 2:
+        index = job.rank - list(SCENES).index(name) % 2
+        share = Share(index if 0 <= index < job.size - 1 else None, job.size - 1)
+    picture, stats = draw_in(spanning, draw, share)
+    job.same(stats)
+    if job.rank > 0:
+        assert picture.shape == (0, 0, 4)
+        return
+    expected, expected_stats = draw_in(alone, draw, Share())
+    if folder := os.environ.get("PICTURES"):
+        np.save(Path(folder, name), np.concatenate([picture, expected]))
+    assert repr(stats) == repr(expected_stats), (name, stats, expected_stats)
+    assert (expected != expected[0, 0]).any(-1).mean() > 0.01, name
+    # A tag names the rank and its own index.
+    rows = slice(24 if any(each[2:] != (0, 0, 0) for each in stats) else 0, None)
+    differences = np.abs(picture.astype(int) - expected).max(-1)[rows]
+    differing = (differences > levels).mean()
+    if os.environ.get("LOOK"): print(name, differing, most_differing, differences.max(), [(differences > k).mean().round(4) for k in (0,1,2,4,8)], "BAD" * bool(differing > most_differing)); return
+    assert differing <= most_differing, (name, differing, differences.max())
+
+
+job = Job()
+spanning = job.viewer(320, 240)
+alone = job.viewer(320, 240, comm=None) if job.rank == 0 else None
+job.run({name: partial(compare, name) for name in SCENES})
+spanning.close()

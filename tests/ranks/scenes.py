@@ -1,0 +1,206 @@
+"""Scenes whose data can be dealt out to ranks. Each is drawn from a `Share` of the same numbers."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+SCENES = {}
+
+
+@dataclass
+class Share:
+    """Of so many parts. With `index` None, a rank has no data."""
+
+    index: int | None = 0
+    parts: int = 1
+
+    def span(self, count, index=None, parts=None):
+        """The parts are of unequal lengths."""
+        index, parts = self.index if index is None else index, parts or self.parts
+        return [round(count * (each / parts) ** 1.2) for each in (index, index + 1)]
+
+    def rows(self, *arrays):
+        first, last = (0, 0) if self.index is None else self.span(len(arrays[0]))
+        return [array[first:last] for array in arrays]
+
+    def block(self, array, axes, is_on_nodes=False, step=1):
+        """A block of a grid, with its box. Neighbours share their nodes, which is one ghost layer."""
+        if self.index is None:
+            return array[(slice(0),) * axes], None
+        cuts = [1] * axes
+        for turn, prime in enumerate(_primes_of(self.parts)):
+            cuts[-1 - turn % axes] *= prime
+        place = list(product(*map(range, cuts)))[self.index]
+        counts = [count - is_on_nodes for count in array.shape[:axes]]
+        spans = [self.span(*each) for each in zip(counts, place, cuts, strict=True)]
+        block = array[tuple(slice(first, last + is_on_nodes) for first, last in spans)]
+        low, high = (tuple(step * span[end] for span in reversed(spans)) for end in (0, 1))
+        return block, (low, high)
+
+
+def _primes_of(number):
+    for prime in range(2, number + 1):
+        while number % prime == 0:
+            number //= prime
+            yield prime
+
+
+def scene(levels=1, share=0.0):
+    """All but that share of the pixels may differ by so many levels."""
+
+    def keep(draw):
+        SCENES[draw.__name__] = draw, levels, share
+        return draw
+
+    return keep
+
+
+def wave(*shape):
+    """Smooth, and with its extremes in one corner."""
+    axes = np.meshgrid(*(np.linspace(0, 1, count) for count in shape), indexing="ij")
+    return (np.prod([np.sin(5 * axis + 1) for axis in axes], 0) + sum(axes)).astype(np.float32)
+
+
+def cloud(count, axes=3, seed=1):
+    return np.random.default_rng(seed).normal(size=(count, axes)).astype(np.float32)
+
+
+@scene(0)
+def image(viewer, share):
+    values, box = share.block(wave(23, 31), 2)
+    return [viewer.image("image", values, box=box)]
+
+
+@scene(2, 0.01)
+def shrunk_image_with_percentiles_and_nans(viewer, share):
+    whole = wave(300, 400).astype(np.float64)
+    whole[250, 333] = whole[40, 60] = np.nan
+    values, box = share.block(whole, 2)
+    return [viewer.image("shrunk", values, box=box, range=("5%", "90%"))]
+
+
+@scene(2, 0.002)
+def contours_and_arrows(viewer, share):
+    values, box = share.block(wave(25, 33), 2, True)
+    field, cells = share.block(np.stack([wave(24, 32), wave(32, 24).T - 1], -1), 2)
+    return [
+        viewer.image("nodes", values, box=box, values_on="nodes", contours=6),
+        viewer.arrows("field", field, box=cells, color=(1, 1, 1), spacing=12),
+    ]
+
+
+@scene(2)
+def points_in_two_layers(viewer, share):
+    positions, more = share.rows(cloud(900, 2), cloud(900, 2, 2))
+    return [
+        viewer.points("under", positions, positions[:, 0]),
+        viewer.points("over", more, (1, 0.5, 0), opacity=0.5),
+    ]
+
+
+@scene(1, 0.001)
+def spheres_and_lines(viewer, share):
+    positions, ends = share.rows(cloud(300), cloud(240, 3, 2).reshape(40, 6, 3))
+    return [
+        viewer.points("spheres", positions, positions[:, 1], 0.1 + np.abs(positions[:, 0]) / 10),
+        viewer.lines("lines", ends, (1, 1, 1)),
+    ]
+
+
+@scene(1)
+def density(viewer, share):
+    (positions,) = share.rows(cloud(50_000, 2))
+    return [
+        viewer.points("counted", positions, style="density"),
+        viewer.points("colored", positions, positions[:, 0], style="density", panel=1),
+    ]
+
+
+@scene(1, 0.001)
+def scattered_arrows(viewer, share):
+    positions, vectors = share.rows(cloud(2000), cloud(2000, 3, 2))
+    return [viewer.arrows("scattered", vectors, positions, spacing=10)]
+
+
+@scene(1, 0.001)
+def mesh_cells_and_instances(viewer, share):
+    corners = np.float32([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]])
+    faces = np.int32([[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]])
+    (places,) = share.rows(2 * cloud(24))
+    nodes = (places[:, None] + corners).reshape(-1, 3)
+    tetrahedra = np.arange(len(nodes), dtype=np.int32).reshape(-1, 4)
+    return [
+        viewer.mesh("mesh", nodes, tetrahedra[:, faces].reshape(-1, 3)[::2], nodes[:, 0]),
+        viewer.cells("cells", nodes + 1, tetrahedra, places[:, 2], color_on="cells"),
+        viewer.mesh("bodies", corners, faces, (1, 0, 0), instances=places - 1),
+    ]
+
+
+# The normals on a block's border come from its own side alone.
+@scene(6, 0.004)
+def surface(viewer, share):
+    heights, box = share.block(wave(41, 49), 2, True)
+    ticks = [np.arange(*ends, dtype=np.float32) for ends in _ends_of(box)]
+    return [viewer.surface("surface", heights, coordinates=ticks)]
+
+
+def _ends_of(box):
+    return [(low, high + 1) for low, high in zip(*box, strict=True)] if box else [(0, 0)] * 2
+
+
+def _volume(viewer, share, **options):
+    values, box = share.block(wave(17, 19, 21), 3, True)
+    return viewer.volume("volume", values, box=box, values_on="nodes", **options)
+
+
+@scene(3, 0.001)
+def ray_march_round_points(viewer, share):
+    (positions,) = share.rows(4 * cloud(60) + 9)
+    return [_volume(viewer, share, density=4), viewer.points("in", positions, (1, 0, 0), 1.0)]
+
+
+@scene(2, 0.001)
+def maximum(viewer, share):
+    return [_volume(viewer, share, mode="maximum")]
+
+
+@scene(8, 0.004)
+def isosurface(viewer, share):
+    return [_volume(viewer, share, mode="isosurface")]
+
+
+@scene(2, 0.002)
+def slices(viewer, share):
+    return [_volume(viewer, share, mode="slices", slices=(0.31, 0.5, 0.77))]
+
+
+@scene(3, 0.001)
+def translucent_blocks(viewer, share):
+    positions = cloud(240)
+    # Slabs, with gaps between the spheres of one and the next.
+    positions[:, 0] = 0.25 * np.arange(240)
+    (positions,) = share.rows(positions * np.float32([1, 6, 6]))
+    colors = np.concatenate([np.abs(np.sin(positions)), np.full_like(positions[:, :1], 0.6)], 1)
+    return [viewer.points("glass", positions, colors, pixels=14)]
+
+
+@scene(1)
+def splats(viewer, share):
+    model = cloud(500), cloud(500, 4), 0.2 * np.abs(cloud(500, 3, 2)), np.full(500, 0.6)
+    arrays = share.rows(*model, cloud(2000, 3, 3).reshape(500, 4, 3))
+    return [viewer.splats("splats", *arrays)]
+
+
+@scene(1, 0.001)
+def cameras(viewer, share):
+    poses = np.tile(np.eye(4, dtype=np.float32), (12, 1, 1))
+    poses[:, :3, 3] = cloud(12)
+    (poses,) = share.rows(poses)
+    return [viewer.cameras("cameras", poses, np.float32([40, 40, 20, 15]), 40, 30, size=0.5)]
+
+
+@scene(0)
+def charts(viewer, share):
+    (values,) = share.rows(np.cumsum(cloud(5000, 1)))
+    return [viewer.curve("curve", values), viewer.histogram("histogram", values, panel=1)]
