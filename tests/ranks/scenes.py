@@ -177,12 +177,12 @@ def slices(viewer, share):
 
 @scene(3, 0.001)
 def translucent_blocks(viewer, share):
-    positions = cloud(240)
-    # Slabs, with gaps between the spheres of one and the next.
-    positions[:, 0] = 0.25 * np.arange(240)
-    (positions,) = share.rows(positions * np.float32([1, 6, 6]))
-    colors = np.concatenate([np.abs(np.sin(positions)), np.full_like(positions[:, :1], 0.6)], 1)
-    return [viewer.points("glass", positions, colors, pixels=14)]
+    """Parallel panes, each of which is a convex block."""
+    square = np.float32([[0, 0, 0], [3, 0, 0], [3, 3, 0], [0, 3, 0]])
+    (offsets,) = share.rows(np.float32([[0.2, -0.1, 0.5]]) * np.arange(7)[:, None, None])
+    corners = (offsets + square).reshape(-1, 3)
+    colors = np.concatenate([np.abs(np.sin(3 * corners)), np.full_like(corners[:, :1], 0.4)], 1)
+    return [viewer.mesh("panes", corners, np.arange(len(corners)).reshape(-1, 4), colors)]
 
 
 @scene(1)
@@ -200,7 +200,7 @@ def cameras(viewer, share):
     return [viewer.cameras("cameras", poses, np.float32([40, 40, 20, 15]), 40, 30, size=0.5)]
 
 
-@scene(0)
+@scene(1)
 def charts(viewer, share):
     (values,) = share.rows(np.cumsum(cloud(5000, 1)))
     return [viewer.curve("curve", values), viewer.histogram("histogram", values, panel=1)]

@@ -7,12 +7,14 @@ import numpy as np
 from ._axes import vectors
 from ._colors import numbers_of
 from ._devices import HOST
-from ._layer_call import Arrange, LayerCall
+from ._enums import Location, number_of
+from ._layer_call import Arrange, LayerCall, stand_in_for
 from ._tensor import Tensor
 
 
 def take_coordinates(call: LayerCall, grid: str) -> None:
     """`grid` is the option with the values, which has been taken."""
+    _place_if_empty(call, grid)
     given = call.options["coordinates"]
     if given is None:
         return
@@ -41,6 +43,26 @@ def take_grid_positions(call: LayerCall, grid: str) -> None:
     """Takes those of a curvilinear grid."""
     call.take_array("positions", vectors(call, "positions", is_grid=True), is_independent=True)
     _note_lengths(call, call.options["positions"], grid)
+
+
+def _place_if_empty(call: LayerCall, grid: str) -> None:
+    """A rank with no data has no place either. It gets one that suits its stand-in array."""
+    options = call.options
+    shape = call.shape_of(options[grid]) or ()
+    if not call.is_part or 0 not in shape or options.get("positions") is not None:
+        return
+    is_flat = call.kind == "image" or (call.kind == "arrows" and len(shape) < 4)
+    if options["box"] is not None or options["coordinates"] is None:
+        options["box"] = (0.0, 0.0, 0.0), (1.0, 1.0, 0.0 if is_flat else 1.0)
+    if isinstance(options["coordinates"], tuple | list):
+        sides = list(stand_in_for(shape))
+        if call.has_vectors(options[grid]) or call.kind == "arrows":
+            sides.pop()
+        more = options["values_on"] == number_of("values_on", "cells", Location)
+        options["coordinates"] = [
+            None if given is None else np.arange(float(side + more))
+            for given, side in zip(options["coordinates"], reversed(sides), strict=False)
+        ]
 
 
 def _could_be_array(given: Any) -> bool:

@@ -150,8 +150,8 @@ def _items_of(call: LayerCall, key: str) -> tuple[int, ...] | None:
 
 
 def _as_grid(call: LayerCall, role: str, tensor: Tensor, rank: int) -> Tensor:
-    """Drops a batch axis of one, and refuses an empty array."""
-    if tensor.count == 0:
+    """Drops a batch axis of one, and refuses an empty array, unless other ranks may have data."""
+    if tensor.count == 0 and not call.is_part:
         raise call.error(
             f"`{role}` has the empty shape {tensor.shape}; remove() the layer", ValueError
         )

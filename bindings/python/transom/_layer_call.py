@@ -47,12 +47,19 @@ class InputIndex:
 
 class LayerCall:
     def __init__(
-        self, kind: str, options: Options, stream: int | None, last_readings: Readings
+        self,
+        kind: str,
+        options: Options,
+        stream: int | None,
+        last_readings: Readings,
+        is_part: bool,
     ) -> None:
         """`stream` is the open frame's, on which an array with no stream of its own is readied."""
         self.kind = kind
         self.name: str = options["name"]
         self.options = options
+        #: Whether it is one rank's part, which may be an empty grid.
+        self.is_part = is_part
         self.inputs: list[Tensor] = []
         #: For each input, the name of the option that it came from.
         self.roles: list[str] = []
@@ -240,7 +247,7 @@ class LayerCall:
 
     def shapes(self) -> list[tuple[int, ...]]:
         """The shapes of shared arrays that suit the inputs."""
-        return [tuple(extent or _EMPTY_EXTENT for extent in each.shape) for each in self.inputs]
+        return [stand_in_for(each.shape) for each in self.inputs]
 
     def signature(self) -> object:
         """Everything about the inputs that the library checks when it makes a layer.
@@ -268,6 +275,11 @@ class LayerCall:
             and [extent % 3 for shape in groups.get("", [])[:1] for extent in shape],
             [_proportions(group) for key, group in groups.items() if key != "coordinates"],
         )
+
+
+def stand_in_for(shape: tuple[int, ...]) -> tuple[int, ...]:
+    """The shape of the shared array for one that may be empty."""
+    return tuple(extent or _EMPTY_EXTENT for extent in shape)
 
 
 def _proportions(shapes: Sequence[tuple[int, ...]]) -> object:

@@ -441,7 +441,10 @@ class LayerMethods:
         transaction = self._viewer_state.open_transaction()
         stream = transaction.stream if transaction else None
         options = LAYER_OPTIONS.options(method, arguments)
-        return LayerCall(method.__name__, options, stream, self._viewer_state.readings_of(name))
+        state = self._viewer_state
+        return LayerCall(
+            method.__name__, options, stream, state.readings_of(name), state.spans_ranks
+        )
 
     def _end_layer_call(self, call: LayerCall) -> Layer:
         take_transform(call)
