@@ -101,6 +101,7 @@ add_subdirectory(cli)
 add_subdirectory(examples)
 add_subdirectory(headers)
 add_subdirectory(bindings/c)
+add_subdirectory(bindings/fortran)
 add_subdirectory(docs)
 
 # A library that was built with a sanitizer needs its users to be built so too. One of them has

@@ -12,7 +12,8 @@ build=$(realpath -m "${TRANSOM_BUILD_DIR:-$root/build}")
         fonts-dejavu-core libglm-dev libfmt-dev libcli11-dev libstb-dev nlohmann-json3-dev
         libpng-dev libjpeg-dev libexif-dev libboost-dev libxcb-shm0-dev)
     test_packages=(libgtest-dev libbenchmark-dev vulkan-validationlayers xvfb libx11-dev xdotool
-        ffmpeg chromium python3-matplotlib fonts-wqy-microhei gfortran libopenmpi-dev openmpi-bin)
+        ffmpeg chromium python3-matplotlib fonts-wqy-microhei gfortran libopenmpi-dev openmpi-bin
+        pkgconf)
 }
 
 say() {

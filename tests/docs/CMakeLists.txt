@@ -18,6 +18,13 @@ transom_add_docs_test(text ${TRANSOM_TEST_PYTHON} Text)
 transom_add_docs_test(fragments ${TRANSOM_TEST_PYTHON} Fragments)
 transom_add_docs_test(programs ${TRANSOM_TEST_PYTHON} Programs)
 
+# Without these, the test `fortran` says what is missing.
+if(TARGET heat_fortran)
+    transom_add_docs_test(fortran ${TRANSOM_TEST_PYTHON} Fortran)
+    set_property(TEST docs.fortran APPEND PROPERTY ENVIRONMENT_MODIFICATION
+        FC=set:${CMAKE_Fortran_COMPILER})
+endif()
+
 if(TARGET transom_python)
     get_directory_property(python DIRECTORY ${PROJECT_SOURCE_DIR}/bindings/python
         DEFINITION Python_EXECUTABLE)

@@ -1,12 +1,13 @@
 """Checks README.md and docs/*.md against the product, taking the code from the pages themselves.
 
-CMakeLists.txt sets the environment: CC, CXX, CMAKE, TRANSOM_BUILD_DIR and VULKAN_INCLUDE_DIR.
+CMakeLists.txt sets the environment: CC, CXX, FC, CMAKE, TRANSOM_BUILD_DIR and VULKAN_INCLUDE_DIR.
 """
 
 import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -46,6 +47,10 @@ def kind_of(block):
         return "cpp program" if block.has_main else "cpp fragment"
     if block.language == "c":
         return "c program" if block.has_main else None
+    if block.language == "fortran":
+        return "fortran program" if block.code.startswith("program ") else "fortran procedure"
+    if block.language == "cmake" and "Fortran" in block.code:
+        return "fortran project"
     if block.language == "cmake":
         return "cmake project" if "project(" in block.code else None
     return block.language if block.language in ("python", "glsl", "sh", "json", "text") else None
@@ -175,14 +180,16 @@ class Fragments(Case):
                 self.call(folder, command, "shader", "check", "block.frag")
 
 
-class Programs(Case):
-    """Each is built against an installation, as its reader would build it."""
+class Installed(Case):
+    """Each program is built against an installation, as its reader would build it."""
 
     def setUp(self):
         self.prefix = self.new_folder()
         build = os.environ["TRANSOM_BUILD_DIR"]
         self.call(ROOT, os.environ["CMAKE"], "--install", build, "--prefix", self.prefix)
 
+
+class Programs(Installed):
     def test_c_runs(self):
         libraries = next(self.prefix.rglob("libtransom.so")).parent
         flags = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", f"-I{self.prefix}/include"]
@@ -210,6 +217,35 @@ class Programs(Case):
                 self.call(folder, cmake, "--build", "build")
                 self.call(folder, folder / "build" / name)
                 self.assert_saved_its_pictures(block, folder)
+
+
+class Fortran(Installed):
+    def test_the_project_builds_the_program_and_the_procedures(self):
+        (program,), (project,) = blocks_of("fortran program"), blocks_of("fortran project")
+        folder, cmake = self.new_folder(), os.environ["CMAKE"]
+        moved = self.new_folder() / "moved here"
+        self.prefix.rename(moved)
+        name, source = re.search(r"add_executable\((\S+) (\S+)\)", project.code).groups()
+        blocks = [program, *blocks_of("fortran procedure")]
+        (folder / source).write_text("".join(block.code for block in blocks))
+        (folder / "CMakeLists.txt").write_text(project.code)
+        self.call(folder, cmake, "-B", "build", f"-DCMAKE_PREFIX_PATH={moved}")
+        self.call(folder, cmake, "--build", "build")
+        self.call(folder, folder / "build" / name)
+        self.assert_saved_its_pictures(program, folder)
+
+    def test_the_compiler_lines_build_the_program(self):
+        for tool in "gfortran", "mpicc", "mpifort", "pkg-config":
+            if not shutil.which(tool) and not os.environ.get("CI"):
+                self.skipTest(f"there is no {tool}")
+        (program,) = blocks_of("fortran program")
+        folder = self.new_folder()
+        (folder / "ripple.f90").write_text(program.code)
+        libraries = next(self.prefix.rglob("libtransom.so")).parent
+        paths = [f"PKG_CONFIG_PATH={libraries}/pkgconfig", f"LD_LIBRARY_PATH={libraries}"]
+        lines = "".join(block.code for block in blocks_of("sh") if block.page == program.page)
+        self.call(folder, "env", *paths, "bash", "-euc", lines)
+        self.assert_saved_its_pictures(program, folder)
 
 
 # Runs the script in each folder, with globals of its own. One process serves all the pages, as
