@@ -45,9 +45,7 @@ program heat
     call viewer%set_camera(up=[0d0, 1d0, 0d0])
     call power%create(viewer, "power", 1d0, 0d0, 4d0)
 
-    ! The ranks must leave the loop together, so rank 0, which has the window, decides.
     is_headless = viewer%is_headless()
-    call MPI_Bcast(is_headless, 1, MPI_LOGICAL, 0, MPI_COMM_WORLD)
     step = 0
     do while (viewer%is_open())
         step = step + 1

@@ -29,6 +29,8 @@ struct LayerPart {
     /// In the layer's own coordinates: a grid's box, or that round the positions but for strays.
     std::optional<Bounds> box = std::nullopt;
     Maxima maxima = {};
+    /// The direction in the world that it says is up, times how many elements say so.
+    glm::dvec3 up = {};
 };
 
 struct WholeLayer {
@@ -50,6 +52,7 @@ struct WholeLayer {
     std::uint64_t elements_before = 0;
     std::optional<Bounds> box = std::nullopt;
     Maxima maxima = {};
+    std::optional<glm::dvec3> up = std::nullopt;
     /// The keys of the range's two percentiles, as far as they are known, and their next byte.
     std::array<std::uint64_t, 2> percentiles = {};
     std::uint32_t byte = 0;

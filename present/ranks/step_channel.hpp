@@ -14,7 +14,7 @@ namespace transom::present {
 
 /// A flag is 0 or 1, and a rank is as `word_of_rank` gives it.
 struct StepMessage {
-    static constexpr std::size_t news_words = 103;
+    static constexpr std::size_t news_words = 102;
 
     /// The function that each rank is in, how many frames it has published, and its layers.
     Agreement call = {};
@@ -38,6 +38,7 @@ struct StepMessage {
     /// Whether the ranks are to go on waiting, in a pause or in `wait`.
     Word holds = 0;
     Word is_closed = 0;
+    Word is_headless = 0;
     /// The share of its time that a rank may spend, in millionths.
     Word share = 0;
     /// A piece of the user's input, and whether more of it follows.

@@ -54,7 +54,7 @@ bool PanelViews::frame(std::size_t panel, std::span<DrawnLayer> layers,
         if (rest) {
             with_strays.push_back(&layer);
         }
-        up = up ? up : layer.renderer->up();
+        up = up ? up : layer.whole ? layer.whole->up : layer.renderer->up();
         is_measured = is_measured || layer.spec->is_measured;
         if (box && (layer.spec->space == LayerSpec::Space::backdrop ||
                     (is_flat && layer.spec->fills_panel))) {

@@ -292,6 +292,10 @@ bool ViewerCore::is_open() const noexcept {
                   : shared_.lifetime.is_open();
 }
 
+bool ViewerCore::is_headless() const noexcept {
+    return ranks_ ? ranks_->is_headless() : is_headless_here();
+}
+
 void ViewerCore::wait() {
     if (ranks_) {
         ranks_->wait();

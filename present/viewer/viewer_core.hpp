@@ -43,9 +43,7 @@ public:
     /// False on the other ranks than 0.
     [[nodiscard]] bool gets_pictures() const noexcept { return rank_.value_or(0) == 0; }
     [[nodiscard]] bool is_open() const noexcept;
-    [[nodiscard]] bool is_headless() const noexcept {
-        return !has_window() && (!site_ || shared_.options.headless == true);
-    }
+    [[nodiscard]] bool is_headless() const noexcept;
     [[nodiscard]] const std::string& url() const noexcept;
     /// Only if it has a page.
     [[nodiscard]] const Site& site() const { return *site_; }
@@ -88,6 +86,9 @@ private:
     void open_window(TargetList& targets);
     void lose_window(const std::string& why);
     [[nodiscard]] bool has_window() const noexcept { return has_window_ && !has_lost_window_; }
+    [[nodiscard]] bool is_headless_here() const noexcept {
+        return !has_window() && (!site_ || shared_.options.headless == true);
+    }
     static void start_loop(const std::shared_ptr<ViewerCore>& core);
     void run() noexcept;
 

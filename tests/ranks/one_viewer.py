@@ -203,6 +203,7 @@ class Steering:
 def any_rank_can_pause_and_wait_ends_with_the_page(job):
     with job.viewer(serve=0, headless=None) as viewer:
         assert bool(viewer.url) == (job.rank == 0)
+        assert not viewer.is_headless()
         show_tile(job, viewer, 0)
 
         def steer():

@@ -96,8 +96,9 @@ public:
 
     std::optional<LayerPart> part() override {
         // Cameras of one colour have no element to measure.
-        return count_ > 0 ? std::optional(BuiltinRenderer::part().value_or(LayerPart{}))
-                          : std::nullopt;
+        LayerPart own = BuiltinRenderer::part().value_or(LayerPart{});
+        own.up = up_.value_or(glm::dvec3()) * static_cast<double>(count_);
+        return count_ > 0 ? std::optional(own) : std::nullopt;
     }
 
     void draw_elements(const DrawContext& context) override {

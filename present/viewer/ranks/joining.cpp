@@ -70,7 +70,8 @@ std::shared_ptr<ViewerCore> ViewerCore::join_ranks(const Bridge& bridge,
                                   viewer->poll(0);
                               }
                               return viewer->has_window() || viewer->site_;
-                          }};
+                          },
+                          .is_headless = [viewer = core.get()] { return viewer->is_headless_here(); }};
     try {
         do_together(*group, [&] {
             core->ranks_ = std::make_unique<Ranks>(shared, group, std::move(owner));

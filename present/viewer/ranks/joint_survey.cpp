@@ -12,6 +12,8 @@ constexpr std::array all_tallies = {&Findings::nans,  &Findings::positive_infini
                                     &Findings::negative_infinities, &Findings::below,
                                     &Findings::above, &Findings::outside, &Findings::left_out};
 
+constexpr double up_step = 0x1p-32;
+
 /// Its low corner is negated, so that the maxima are the box round all.
 struct BoxWords {
     BoxWords() = default;
@@ -57,6 +59,8 @@ struct LayerMaxima {
 
 struct LayerSums {
     Word parts = 0;
+    /// In units of `up_step`.
+    glm::i64vec3 up = {};
     std::array<FindingsSums, 2> findings = {};
 };
 
@@ -90,7 +94,9 @@ void take_findings(Findings& whole, const FindingsMaxima& maxima, const Findings
     }
 }
 
-void put_part(const LayerPart& part, LayerMaxima& maxima) {
+void put_part(const LayerPart& part, LayerMaxima& maxima, LayerSums& sums) {
+    sums.parts = 1;
+    sums.up = glm::round(part.up / up_step);
     maxima.box = BoxWords(part.box);
     std::ranges::transform(part.maxima.extremes, maxima.extremes.begin(), word_of_key);
     std::ranges::transform(part.maxima.own, maxima.own.begin(), word_of_number);
@@ -101,6 +107,9 @@ void take_whole_layer(WholeLayer& whole, const LayerMaxima& maxima, const LayerS
     whole.elements = static_cast<std::uint64_t>(sums.findings[0].elements);
     whole.box = maxima.box.box();
     std::ranges::transform(maxima.extremes, whole.maxima.extremes.begin(), key_of_word);
+    if (sums.up != glm::i64vec3()) {
+        whole.up = glm::dvec3(sums.up) / length_of(sums.up);
+    }
     if (sums.parts > 0) {
         std::ranges::transform(maxima.own, whole.maxima.own.begin(), number_of_word);
     }
@@ -167,8 +176,7 @@ Troubles JointSurvey::agree(PartRenderer& part, const Troubles& own) {
             if (const auto measured = layer.is_drawn() ? layer.renderer->part() : std::nullopt) {
                 has_data_[index] = true;
                 elements[index] = measured->elements;
-                sums.parts = 1;
-                put_part(*measured, maxima);
+                put_part(*measured, maxima, sums);
                 put_findings(findings_[index], rank, maxima.findings[0], sums.findings[0]);
                 if (const auto& thumbnails = findings_[index].thumbnails) {
                     put_findings(*thumbnails, rank, maxima.findings[1], sums.findings[1]);

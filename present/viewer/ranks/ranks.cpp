@@ -294,6 +294,7 @@ void Ranks::speak_for_root(StepMessage& message, Call call, const interop::Activ
     }
     // After `holds`, so that a wait which ends has seen the closing.
     message.is_closed = !shared_.lifetime.is_open();
+    message.is_headless = owner_.is_headless();
     const bool looks = call != Call::step || now.now >= looked_at_ + between_looks_at_input;
     looked_at_ = looks ? now.now : looked_at_;
     input_.write_news(message, looks);
@@ -307,6 +308,7 @@ void Ranks::act_on(const StepMessage& verdict) {
     input_.read_news(verdict);
     share_ = static_cast<double>(verdict.share) / 1e6;
     is_open_ = is_open_ && verdict.is_closed == 0;
+    is_headless_ = verdict.is_headless != 0;
     is_paused_ = verdict.is_paused != 0 || verdict.asks_for_pause != 0;
     if (rank() == 0 && verdict.asks_for_pause != 0 && verdict.is_paused == 0) {
         shared_.lifetime.pause(true, Lifetime::By::program);

@@ -24,6 +24,7 @@ public:
         std::function<void()> close;
         /// Whether there is a window or a page to wait for. It handles the window's events.
         std::function<bool()> keep_showing;
+        std::function<bool()> is_headless;
     };
 
     /// The state must outlive it.
@@ -43,6 +44,7 @@ public:
 
     [[nodiscard]] int rank() const noexcept { return group_->rank(); }
     [[nodiscard]] bool is_open() const noexcept { return is_open_; }
+    [[nodiscard]] bool is_headless() const noexcept { return is_headless_; }
     [[nodiscard]] bool is_paused() const noexcept { return is_paused_; }
     [[nodiscard]] SharedInput& input() noexcept { return input_; }
     [[nodiscard]] Seats& seats() noexcept { return seats_; }
@@ -117,6 +119,7 @@ private:
     std::shared_ptr<void> viewer_;
 
     std::atomic<bool> is_open_ = true;
+    std::atomic<bool> is_headless_ = true;
     std::atomic<bool> is_paused_ = false;
     std::atomic<bool> asks_for_pause_ = false;
     std::atomic<bool> has_failed_ = false;
