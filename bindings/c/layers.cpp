@@ -69,7 +69,7 @@ transom_status transom_layer_get_stats(const transom_layer* layer, transom_layer
                                       .above = now.above,
                                       .outside = now.outside,
                                       .left_out = now.left_out,
-.first_non_finite_rank = now.first_non_finite_rank};
+                                      .first_non_finite_rank = now.first_non_finite_rank};
         result.first_non_finite_count =
             copy_what_fits(now.first_non_finite, result.first_non_finite);
         return result;

@@ -121,7 +121,9 @@ private:
     /// The data's.
     [[nodiscard]] VkRect2D area(std::size_t panel) const;
     [[nodiscard]] glm::dvec2 cursor_in_panel() const;
-    [[nodiscard]] bool is_down(std::string_view key) const { return keys_.down[key_named(key)] > 0; }
+    [[nodiscard]] bool is_down(std::string_view key) const {
+        return keys_.down[key_named(key)] > 0;
+    }
     void drag(glm::dvec2 move);
     /// Without what is hovered.
     [[nodiscard]] Mouse bare_mouse() const;

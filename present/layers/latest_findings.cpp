@@ -16,7 +16,10 @@ void add_counts(LayerStats& stats, const Findings& findings) {
     for (const Tally* tally :
          {&findings.nans, &findings.positive_infinities, &findings.negative_infinities}) {
         const int rank = tally->rank.value_or(0);
-        if (tally->count > 0 && (stats.first_non_finite.empty() || std::tie(rank, tally->first) < std::tie(stats.first_non_finite_rank, stats.first_non_finite))) {
+        if (tally->count > 0 &&
+            (stats.first_non_finite.empty() ||
+             std::tie(rank, tally->first) <
+                 std::tie(stats.first_non_finite_rank, stats.first_non_finite))) {
             stats.first_non_finite = tally->first;
             stats.first_non_finite_rank = rank;
         }

@@ -1,6 +1,6 @@
-// Turns values into bytes for the other ranks, and back. Those run the same library on the same kind
-// of machine, so plain values go as they lie. A struct with other members, or one whose bytes are
-// compared and so must have no padding, has an overload of `fields` that ties its members.
+// Turns values into bytes for the other ranks, and back. Those run the same library on the same
+// kind of machine, so plain values go as they lie. A struct with other members, or one whose bytes
+// are compared and so must have no padding, has an overload of `fields` that ties its members.
 #pragma once
 
 #include <transom/error.hpp>

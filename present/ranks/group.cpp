@@ -38,8 +38,8 @@ Group::Group(const Communicator& communicator)
     }
     if (size_ > most_ranks) {
         close();
-        throw Error(fmt::format("`comm` has {} ranks, and the limit is {}; split it", size_,
-                                most_ranks));
+        throw Error(
+            fmt::format("`comm` has {} ranks, and the limit is {}; split it", size_, most_ranks));
     }
 }
 
@@ -108,7 +108,8 @@ WordList Group::all_max(WordList words) {
 }
 
 void Group::share_error(const std::exception_ptr& own) {
-    const std::optional<int> failed = rank_of_word(all_max({word_of_rank(rank_, own != nullptr)})[0]);
+    const std::optional<int> failed =
+        rank_of_word(all_max({word_of_rank(rank_, own != nullptr)})[0]);
     if (!failed) {
         return;
     }

@@ -25,8 +25,8 @@ public:
             const std::span<const Word> own =
                 counts.subspan(end * glsl::digit_values, glsl::digit_values);
             if (byte == 0) {
-                places_[end] = place_of(wanted_.shares[end].value_or(0),
-                                        std::reduce(own.begin(), own.end()));
+                places_[end] =
+                    place_of(wanted_.shares[end].value_or(0), std::reduce(own.begin(), own.end()));
             }
             std::uint64_t digit = 0;
             for (; digit + 1 < own.size() && own[digit] <= places_[end]; ++digit) {

@@ -30,9 +30,9 @@ inline auto fields(Archived, WidgetEdit& edit) {
     return std::tie(edit.name, edit.value, edit.presses);
 }
 
-/// The program's widgets in a viewer that spans ranks. Each exists twice: the control panel has one,
-/// and the program's handles the other, which takes the user's edits only in the step where all
-/// ranks do. Thread-safe.
+/// The program's widgets in a viewer that spans ranks. Each exists twice: the control panel has
+/// one, and the program's handles the other, which takes the user's edits only in the step where
+/// all ranks do. Thread-safe.
 class SharedWidgets {
 public:
     explicit SharedWidgets(std::shared_ptr<Controls> shown) : shown_(std::move(shown)) {}

@@ -1,6 +1,6 @@
-// The one collective of each step. Every rank says the same few things, and the maximum of each word
-// is the verdict. A step reads the verdict of `lag` steps before, so all ranks act on it in the same
-// step, and none waits unless it is further ahead than that.
+// The one collective of each step. Every rank says the same few things, and the maximum of each
+// word is the verdict. A step reads the verdict of `lag` steps before, so all ranks act on it in
+// the same step, and none waits unless it is further ahead than that.
 //
 // Every collective that one rank starts, all must. So when a verdict ends the viewer, and some rank
 // was stepping and cannot have looked yet, all go on to just `lag` more messages.

@@ -10,8 +10,8 @@ class PixelUpload {
 public:
     explicit PixelUpload(const VulkanDevice& gpu) : pixels_(gpu, "picture: from the ranks") {}
 
-    /// Inside a render pass with colours alone, once for a submission. Each pixel is blue, green, red
-    /// and alpha, which is multiplied in. Throws PipelineMissing.
+    /// Inside a render pass with colours alone, once for a submission. Each pixel is blue, green,
+    /// red and alpha, which is multiplied in. Throws PipelineMissing.
     void draw(VkCommandBuffer commands, Pipelines& pipelines, std::span<const std::uint32_t> pixels,
               VkExtent2D extent, bool is_transparent);
     void release() noexcept { pixels_.release(); }

@@ -177,8 +177,8 @@ void show_histograms(const ChartedLayers& layers, const Area& room) {
     const std::vector<long double> gains = gains_of(layers, values);
     ChartAxis counts = {0, 1};
     for (std::size_t index = 0; index < layers.size(); ++index) {
-        counts.high =
-            std::max(counts.high, gains[index] * static_cast<double>(std::ranges::max(layers[index]->chart->bins)));
+        counts.high = std::max(counts.high, gains[index] * static_cast<double>(std::ranges::max(
+                                                               layers[index]->chart->bins)));
     }
     outline(frame, theme().faint);
     show_chart_axis(values, frame, Side::bottom, std::ranges::all_of(layers, has_integer_bins),

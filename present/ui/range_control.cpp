@@ -23,8 +23,8 @@ void draw_histogram(const Histogram& histogram, const Area& area, float from, fl
                        ImGui::GetColorU32(ImGuiCol_FrameBg));
     const float pitch = area.width() / static_cast<float>(histogram.counts.size());
     // Heights are logarithmic, so that a few outliers can be seen.
-    const float tallest =
-        std::log1p(static_cast<float>(std::max<std::uint64_t>(std::ranges::max(histogram.counts), 1)));
+    const float tallest = std::log1p(
+        static_cast<float>(std::max<std::uint64_t>(std::ranges::max(histogram.counts), 1)));
     float left = area.left;
     for (const std::uint64_t count : histogram.counts) {
         const float top = area.bottom - std::ceil(area.height() *

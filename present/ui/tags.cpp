@@ -24,7 +24,7 @@ std::string amount_of(std::uint64_t count, std::uint64_t elements) {
 Tag tag_of(Tag::Kind kind, const Tally& tally, const std::string& what, const std::string& layer,
            const std::string& hint = "") {
     const std::string index = fmt::format("[{}]", fmt::join(tally.first, ", ")) +
-        (tally.rank ? fmt::format(" of rank {}", *tally.rank) : "");
+                              (tally.rank ? fmt::format(" of rank {}", *tally.rank) : "");
     const std::string first =
         tally.first.empty() ? "" : (tally.count > 1 ? ", first at " : " at ") + index;
     const std::string brief = tally.first.empty() ? what : what + " " + index;

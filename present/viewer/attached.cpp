@@ -179,8 +179,9 @@ FrameAndPicture draw_with_ranks(const std::shared_ptr<ViewerCore>& job, const Cl
     SharedState& shared = guest->shared();
     const auto joint = shared.seat->await_capture(shared.viewports.extent(), keep_waiting);
     return {.number = joint->facts.frame,
-            .picture = guest->capture(
-                {.frame = joint->facts.frame, .size = joint->extent, .joint = joint}, keep_waiting)};
+            .picture =
+                guest->capture({.frame = joint->facts.frame, .size = joint->extent, .joint = joint},
+                               keep_waiting)};
 }
 
 void send_files(const std::shared_ptr<ViewerCore>& job, const Request& request, Client& client) {

@@ -110,9 +110,10 @@ void PassRecorder::give_addresses(bool starts_with_depths) {
     if (std::ranges::none_of(items_, is_precise)) {
         target_.allow_precise_colors(false);
     }
-    const bool has_depths = starts_with_depths || std::ranges::any_of(items_, [](const Item& item) {
-        return item.context.has_depth && !is_volume(item) && !item.context.only_measures;
-    });
+    const bool has_depths =
+        starts_with_depths || std::ranges::any_of(items_, [](const Item& item) {
+            return item.context.has_depth && !is_volume(item) && !item.context.only_measures;
+        });
     const VkDeviceAddress depths =
         has_depths && volumes_.size() + deposited_.size() > 0 ? target_.reserve_depths() : 0;
     for (Item& item : items_) {
@@ -142,7 +143,8 @@ void PassRecorder::prepare() {
         attempt(item, [&](LayerRenderer& renderer) { covers = renderer.prepare(item.context); });
         // A layer that is left out later, for want of a pipeline, would leave the picture
         // undefined.
-        if (covers && !item.context.only_measures && size_of(item.context.scissor.extent) == size_of(target_.extent()) &&
+        if (covers && !item.context.only_measures &&
+            size_of(item.context.scissor.extent) == size_of(target_.extent()) &&
             !layer.fault.may_fail_unbuilt()) {
             target_.set_covered();
         }
@@ -161,8 +163,8 @@ void PassRecorder::prepare() {
     for (const Item& item : items_) {
         attempt(item, [&](LayerRenderer& renderer) { renderer.compute(item.context); });
     }
-    if (items_.size() == 1 && items_[0].layer->is_drawn() && !items_[0].context.is_translucent && !items_[0].layer->whole &&
-        items_[0].layer->renderer->is_sorted()) {
+    if (items_.size() == 1 && items_[0].layer->is_drawn() && !items_[0].context.is_translucent &&
+        !items_[0].layer->whole && items_[0].layer->renderer->is_sorted()) {
         items_[0].context.has_depth = false;
     }
 }

@@ -26,7 +26,8 @@ public:
         DrawContext context;
     };
 
-    /// The target's picture has been begun, but for a part. Each layer is drawn, and has a renderer.
+    /// The target's picture has been begun, but for a part. Each layer is drawn, and has a
+    /// renderer.
     PassRecorder(Commands& commands, Pipelines& pipelines, RenderTarget& target,
                  std::vector<Item> items);
 

@@ -106,7 +106,8 @@ bool Picker::read(Viewports& viewports) {
     const std::optional<Found> found = take_found();
     pick_ = found ? std::optional(found->pick) : std::nullopt;
     const Pointer pointer = viewports.pointer();
-    return viewports.set_hovered(hovered(cursor_.value_or(glm::dvec2(pointer.x, pointer.y)), found));
+    return viewports.set_hovered(
+        hovered(cursor_.value_or(glm::dvec2(pointer.x, pointer.y)), found));
 }
 
 void Picker::forget() noexcept {

@@ -101,7 +101,7 @@ void RenderLoop::step() {
     const bool paces_lockstep = reads_frames && subscription.pacing() == Pacing::lockstep &&
                                 (status.paces_lockstep || status.is_watched);
     if (reads_frames && shared_.lifetime.set_active(status.is_watched || paces_lockstep,
-                                    captures_.needs_frames() || keeps_frame_)) {
+                                                    captures_.needs_frames() || keeps_frame_)) {
         policy_.note(RedrawPolicy::Change::layers);
     }
     Time wake = std::min(status.next_poll, next_mirroring);
@@ -132,10 +132,15 @@ void RenderLoop::step() {
         CostMeter::Work work(shared_.costs);
         compositor_.take_has_built_pipeline();
         const bool is_unpresented = execute(plan, paces_lockstep);
-        policy_.finish(plan, {.end = Time::clock::now(),
-                              .cost = work.finish_picture(),
-                              .built_pipeline = compositor_.take_has_built_pipeline(),
-                              .is_unpresented = is_unpresented});
+        const RedrawPolicy::Outcome outcome = {.end = Time::clock::now(),
+                                               .cost = work.finish_picture(),
+                                               .built_pipeline =
+                                                   compositor_.take_has_built_pipeline(),
+                                               .is_unpresented = is_unpresented};
+        policy_.finish(plan, outcome);
+        if (shared_.seat && !outcome.built_pipeline) {
+            shared_.seat->add_cost(outcome.cost);
+        }
     } else if (policy_.is_stale() && !captures_.has_requests()) {
         // A picture is needed but not yet due. `wait` would return for each of the thousands of
         // frames that a simulation can publish meanwhile.
@@ -169,6 +174,9 @@ RedrawPolicy::Plan RenderLoop::make_plan(const Target::Status& status, bool pace
     const interop::Activity activity = shared_.subscription.activity();
     const Seconds copying = shared_.costs.take_copying_cost(activity);
     const Seconds encoding = shared_.costs.take_encoding_cost();
+    if (shared_.seat) {
+        shared_.seat->add_cost(encoding);
+    }
     const double budget = shared_.budget;
     const bool is_limited =
         status.is_watched && budget < 1 && shared_.subscription.pacing() == Pacing::latest;

@@ -113,15 +113,14 @@ bool Renderer::draw(const vulkan::Lease& lease, const Job& job) {
     const Clock::time_point now = Clock::now();
     const bool measures = job.is_thorough || measured_frame_ == lease.frame() ||
                           now - measured_at_ >= between_measurements;
-    const PanelContext common = {
-        .lease = lease,
-        .pipelines = pipelines_,
-        .pixel_scale = job.pixel_scale,
-        .seconds = job.seconds,
-        .has_ids = needs_ids,
-        .measures_all = measures,
-        .is_transparent = job.is_transparent,
-        .is_on_dark = !job.is_transparent && is_dark(options_.background)};
+    const PanelContext common = {.lease = lease,
+                                 .pipelines = pipelines_,
+                                 .pixel_scale = job.pixel_scale,
+                                 .seconds = job.seconds,
+                                 .has_ids = needs_ids,
+                                 .measures_all = measures,
+                                 .is_transparent = job.is_transparent,
+                                 .is_on_dark = !job.is_transparent && is_dark(options_.background)};
     // All are framed first, since a later panel's data can move a linked camera.
     for (std::size_t panel = 0; panel < panels; ++panel) {
         panels_.frame(panel, layers_, &lease);
@@ -342,7 +341,8 @@ void Renderer::drop_layer_renderers() noexcept {
 }
 
 Renderer::Finished Renderer::finish() {
-    Finished finished = {commands_.wait() + inquiry_.take_time(), std::exchange(has_shown_joint_, false) || unfinished_, true};
+    Finished finished = {commands_.wait() + inquiry_.take_time(),
+                         std::exchange(has_shown_joint_, false) || unfinished_, true};
     std::ranges::for_each(targets_, &RenderTarget::commit);
     if (!std::exchange(has_drawn_, false)) {
         return finished;

@@ -125,7 +125,8 @@ private:
     [[nodiscard]] DrawContext layer_context(std::size_t layer,
                                             const std::vector<DrawContext>& contexts) const;
     /// Those that are drawn, in their order.
-    [[nodiscard]] std::vector<PassRecorder::Item> items_for(const std::vector<DrawContext>& contexts);
+    [[nodiscard]] std::vector<PassRecorder::Item>
+    items_for(const std::vector<DrawContext>& contexts);
     /// Returns whether the picture is rough.
     bool record_layers(const std::vector<DrawContext>& contexts, const Job& job,
                        const UiMesh& underlay);
@@ -154,7 +155,8 @@ private:
     std::optional<Unfinished> unfinished_;
     bool has_drawn_ = false;
     bool has_shown_joint_ = false;
-    /// Of the joint picture that is shown. Until the next comes, they outlast changes to the layers.
+    /// Of the joint picture that is shown. Until the next comes, they outlast changes to the
+    /// layers.
     std::optional<std::map<std::uint64_t, Report>> joint_reports_;
     PixelUpload upload_{gpu_};
 

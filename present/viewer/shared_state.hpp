@@ -15,14 +15,16 @@ namespace transom::present {
 struct SharedState {
     SharedState(const Bridge& bridge, ViewerOptions given)
         : options(checked_options(std::move(given))), subscription(bridge, true),
-          owned_viewports(std::make_shared<Viewports>(checked_size("viewer", options.width, options.height, subscription))) {
+          owned_viewports(std::make_shared<Viewports>(
+              checked_size("viewer", options.width, options.height, subscription))) {
         furnish();
     }
     /// For a guest, the second viewer that `transom attach` opens on a job's bridge (attached.hpp).
     /// The job's own state must outlive it.
     SharedState(SharedState& job, ViewerOptions given)
         : original(&job), options(std::move(given)), subscription(job.subscription, true),
-          owned_viewports(std::make_shared<Viewports>(job.viewports.extent())), controls(job.controls) {
+          owned_viewports(std::make_shared<Viewports>(job.viewports.extent())),
+          controls(job.controls) {
         viewports.copy_cameras(job.viewports);
         furnish();
     }

@@ -63,7 +63,7 @@ const std::string& Viewer::url() const {
 void Viewer::close() noexcept {
     if (state_ && !state_->is_forked()) {
         const base::FloatGuard guard;
- state_->core->close_everywhere();
+        state_->core->close_everywhere();
     }
 }
 
@@ -160,16 +160,19 @@ std::optional<Mouse> Viewer::clicked() {
 
 bool Viewer::key_down(const std::string& key) const {
     const present::SharedInput* input = State::input_of(state_);
-    return input != nullptr ? input->key_down(key) : State::shared_of(state_).viewports.key_down(key);
+    return input != nullptr ? input->key_down(key)
+                            : State::shared_of(state_).viewports.key_down(key);
 }
 
 bool Viewer::key_pressed(const std::string& key) {
     present::SharedInput* input = State::input_of(state_);
-    return input != nullptr ? input->take_key_press(key) : State::shared_of(state_).viewports.take_key_press(key);
+    return input != nullptr ? input->take_key_press(key)
+                            : State::shared_of(state_).viewports.take_key_press(key);
 }
 
 void Viewer::pause(bool paused) {
-    if (present::Ranks* ranks = State::core_of(state_).ranks(); ranks != nullptr && ranks->rank() != 0) {
+    if (present::Ranks* ranks = State::core_of(state_).ranks();
+        ranks != nullptr && ranks->rank() != 0) {
         ranks->ask_for_pause(paused);
         return;
     }
@@ -183,7 +186,8 @@ void Viewer::step() {
 
 bool Viewer::is_paused() const {
     const present::Ranks* ranks = State::core_of(state_).ranks();
-    return ranks != nullptr ? ranks->is_paused() : State::shared_of(state_).subscription.is_paused();
+    return ranks != nullptr ? ranks->is_paused()
+                            : State::shared_of(state_).subscription.is_paused();
 }
 
 void Viewer::poll() {

@@ -61,8 +61,8 @@ public:
     void wait();
     void poll(double seconds);
 
-    /// With a size, the picture has no control panel. Among ranks that is collective, and only rank 0
-    /// need go on to `capture`.
+    /// With a size, the picture has no control panel. Among ranks that is collective, and only rank
+    /// 0 need go on to `capture`.
     Capture request_capture(std::optional<VkExtent2D> size, bool is_transparent = false);
     /// It is empty unless the viewer `gets_pictures`.
     Picture capture(Capture request);

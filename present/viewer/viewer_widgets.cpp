@@ -51,20 +51,21 @@ std::shared_ptr<present::Control> Viewer::make_slider(const std::string& name, d
     }
     check_slider_scale(name, scale, min);
     return State::define(state_, name,
-        {whole ? ControlKind::whole_slider : ControlKind::slider, min, max,
-         scale == Scale::logarithmic},
-        {.number = value});
+                         {whole ? ControlKind::whole_slider : ControlKind::slider, min, max,
+                          scale == Scale::logarithmic},
+                         {.number = value});
 }
 
 Widget<bool> Viewer::checkbox(const std::string& name, bool value) {
     const base::FloatGuard guard;
-    return Widget<bool>(State::define(state_, name, {ControlKind::checkbox},
-                                                                  {.number = value ? 1.0 : 0.0}));
+    return Widget<bool>(
+        State::define(state_, name, {ControlKind::checkbox}, {.number = value ? 1.0 : 0.0}));
 }
 
 ColorWidget Viewer::color(const std::string& name, const std::array<float, 3>& value) {
     const base::FloatGuard guard;
-    return ColorWidget(State::define(state_, name, {ControlKind::color}, {.color = {value[0], value[1], value[2]}}));
+    return ColorWidget(State::define(state_, name, {ControlKind::color},
+                                     {.color = {value[0], value[1], value[2]}}));
 }
 
 Button Viewer::button(const std::string& name) {
@@ -74,19 +75,18 @@ Button Viewer::button(const std::string& name) {
 
 ChoiceWidget Viewer::choice(const std::string& name, const std::vector<std::string>& options) {
     const base::FloatGuard guard;
-    return ChoiceWidget(State::define(state_, name, {.kind = ControlKind::choice, .options = options}, {}));
+    return ChoiceWidget(
+        State::define(state_, name, {.kind = ControlKind::choice, .options = options}, {}));
 }
 
 TextWidget Viewer::entry(const std::string& name, const std::string& value) {
     const base::FloatGuard guard;
-    return TextWidget(
-        State::define(state_, name, {ControlKind::entry}, {.text = value}));
+    return TextWidget(State::define(state_, name, {ControlKind::entry}, {.text = value}));
 }
 
 void Viewer::text(const std::string& name, const std::string& text) {
     const base::FloatGuard guard;
-    State::define(state_, name, {.kind = ControlKind::status, .status = text},
-                                              {});
+    State::define(state_, name, {.kind = ControlKind::status, .status = text}, {});
 }
 
 void Viewer::group(const std::string& name, const std::vector<std::string>& widgets, bool open) {

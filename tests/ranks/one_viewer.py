@@ -14,7 +14,7 @@ from PIL import Image
 
 import transom
 from job import Job
-from user import END, MOVE, User
+from user import END, SCROLL, User
 
 CASES = {}
 #: It only turns a hang into a failure.
@@ -125,10 +125,9 @@ def every_rank_gets_the_same_answers(job):
         run_until(lambda: speed.value > 0)
         act(("click", 30, 95))
         run_until(lambda: seen["press"])
-        camera = viewer.camera()
         # The last column, which is beside the colour bar.
-        x = 250 + (camera.width + min(camera.width, camera.height)) / 2 - 25
-        act(("send", MOVE, 0, x, 150))
+        x = 480
+        act(("move", x, 150))
         run_until(lambda: viewer.mouse().hovered)
         hovered = viewer.mouse().hovered
         assert hovered.rank == int(viewer.mouse().position[0]) > 0
@@ -155,7 +154,8 @@ def a_pause_stops_all_ranks_in_one_step(job):
             paused_at = len(steps)
             # The pictures go on.
             pictures = len(user.pictures)
-            user.send(4, 0, 0, 1)
+            user.move(400, 150)
+            user.send(SCROLL, 0, 0, 1)
             while len(user.pictures) == pictures:
                 time.sleep(0.01)
             assert len(steps) == paused_at

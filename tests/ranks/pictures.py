@@ -44,7 +44,16 @@ def compare(name, job):
     rows = slice(24 if any(each[2:] != (0, 0, 0) for each in stats) else 0, None)
     differences = np.abs(picture.astype(int) - expected).max(-1)[rows]
     differing = (differences > levels).mean()
-    if os.environ.get("LOOK"): print(name, differing, most_differing, differences.max(), [(differences > k).mean().round(4) for k in (0,1,2,4,8)], "BAD" * bool(differing > most_differing)); return
+    if os.environ.get("LOOK"):
+        print(
+            name,
+            differing,
+            most_differing,
+            differences.max(),
+            [(differences > k).mean().round(4) for k in (0, 1, 2, 4, 8)],
+            "BAD" * bool(differing > most_differing),
+        )
+        return
     assert differing <= most_differing, (name, differing, differences.max())
 
 

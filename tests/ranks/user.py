@@ -9,7 +9,7 @@ from PIL import Image
 
 from transom import _core
 
-MOVE, PRESS, RELEASE, KEY_PRESS, KEY_RELEASE, SHOWN, END = 0, 2, 3, 5, 6, 8, 10
+MOVE, PRESS, RELEASE, SCROLL, KEY_PRESS, KEY_RELEASE, SHOWN, END = 0, 2, 3, 4, 5, 6, 8, 10
 KEYS = {"n": 13, "x": 23, "space": 48}
 
 
@@ -33,9 +33,14 @@ class User:
     def send(self, kind, code=0, x=0, y=0):
         self._channel.send(struct.pack("<IIdd", kind, code, x, y))
 
+    def move(self, x, y):
+        height, width, _ = self.pictures[-1].shape
+        self.send(MOVE, 0, x / width, y / height)
+
     def click(self, x, y):
-        for kind in (MOVE, PRESS, RELEASE):
-            self.send(kind, 0, x, y)
+        self.move(x, y)
+        for kind in (PRESS, RELEASE):
+            self.send(kind)
 
     def type(self, key):
         for kind in (KEY_PRESS, KEY_RELEASE):

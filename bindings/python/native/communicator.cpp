@@ -74,7 +74,8 @@ const char* start_collective(void* opened, transom_collective* call) {
 const char* test_collective(void* opened, transom_collective* call, std::int32_t* is_done) {
     return call_python([&] {
         const nb::handle request(reinterpret_cast<PyObject*>(call->request));
-        *is_done = nb::cast<bool>(static_cast<PythonGroup*>(opened)->channels.attr("test")(request));
+        *is_done =
+            nb::cast<bool>(static_cast<PythonGroup*>(opened)->channels.attr("test")(request));
         if (*is_done != 0) {
             request.dec_ref();
         }

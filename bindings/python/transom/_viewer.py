@@ -384,7 +384,9 @@ class Viewer(LayerMethods):
         self.close()
 
     def _ipython_display_(self) -> None:
-        if self._viewer_state.spans_ranks or not _notebook.show_live(self, self._viewer_state, self._made_in_cell):
+        if self._viewer_state.spans_ranks or not _notebook.show_live(
+            self, self._viewer_state, self._made_in_cell
+        ):
             # IPython then goes on to `_repr_png_`.
             raise NotImplementedError
 

@@ -199,9 +199,9 @@ private:
             };
             cell_[axis] = side;
             cells_[axis] = std::max(cells_in(whole->box->high[axis] - whole->box->low[axis]), 1.0);
-            skipped[axis] = cells_in(values_.unit()[axis] > 0
-                                         ? own.low[axis] - whole->box->low[axis]
-                                         : whole->box->high[axis] - own.high[axis]);
+            skipped[axis] =
+                cells_in(values_.unit()[axis] > 0 ? own.low[axis] - whole->box->low[axis]
+                                                  : whole->box->high[axis] - own.high[axis]);
         }
         return {skipped, own_cells};
     }

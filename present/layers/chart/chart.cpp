@@ -91,8 +91,7 @@ CurveBucket bucket_of(const Column& column, Scalar scalar, double from, double t
                   CurveBucket::negative_infinity == glsl::negative_tally);
     for (std::size_t kind = 0; kind < bucket.non_finite.size(); ++kind) {
         if (column.counts[kind] > 0) {
-            bucket.non_finite[kind] = {column.counts[kind],
-                                       before + ~column.firsts[kind],
+            bucket.non_finite[kind] = {column.counts[kind], before + ~column.firsts[kind],
                                        before + column.lasts[kind]};
         }
     }
@@ -159,7 +158,8 @@ private:
         set_parameters(
             glsl::chart::Parameters{.results_address = glsl::split_address(results_.address),
                                     .elements_per_column = per_column_,
-                                    .bins = spec_.bins, .skipped = skipped()});
+                                    .bins = spec_.bins,
+                                    .skipped = skipped()});
         return false;
     }
 
@@ -205,7 +205,8 @@ private:
         auto from = static_cast<double>(before_ - skipped());
         for (const Column& column : copied<Column>(columns())) {
             const double next = std::min(from + per_column_, static_cast<double>(all_));
-            chart.buckets.push_back(bucket_of(column, spec_.value_scalar(), from, next - 1, static_cast<double>(before_)));
+            chart.buckets.push_back(bucket_of(column, spec_.value_scalar(), from, next - 1,
+                                              static_cast<double>(before_)));
             from = next;
         }
         return chart;

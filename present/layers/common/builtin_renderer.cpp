@@ -352,9 +352,8 @@ std::optional<Bounds> BuiltinRenderer::with_reach(const std::optional<Bounds>& p
     const Key key = whole != nullptr ? whole->maxima.extremes[longest] : 0;
     const double own =
         longest == glsl::longest_vector ? measurer_.longest() : measurer_.longest_of_rest();
-    const double beyond =
-        reach(whole != nullptr ? whole->box.value_or(*positions) : *positions,
-              key != 0 ? static_cast<double>(value_of(Scalar::f64, key)) : own);
+    const double beyond = reach(whole != nullptr ? whole->box.value_or(*positions) : *positions,
+                                key != 0 ? static_cast<double>(value_of(Scalar::f64, key)) : own);
     return Bounds{positions->low - beyond, positions->high + beyond};
 }
 

@@ -118,9 +118,9 @@ std::string BuiltinSpec::types() const {
     for (const AttributeIndex which : {color_attribute, auxiliary_attribute}) {
         if (const Attribute& values = attributes[which];
             values && (which == color_attribute || has_second_field)) {
-            text += fmt::format("{}{} x {}", text.empty() ? "" : " and ", values.channels(),
-                                to_string(values.view().is_magnitude() ? Scalar::f64
-                                                                       : values.scalar()));
+            text += fmt::format(
+                "{}{} x {}", text.empty() ? "" : " and ", values.channels(),
+                to_string(values.view().is_magnitude() ? Scalar::f64 : values.scalar()));
         }
     }
     return text;

@@ -124,7 +124,8 @@ private:
         const glm::dvec2 last = glm::floor(matrices.to_pixels(whole.high, panel) + 0.4999);
         const glm::dvec2 size = glm::mix(last - first, glm::dvec2(1), glm::equal(first, last));
         const auto place = [&](glm::dvec3 corner) {
-            return first + size * glm::dvec2(corner - whole.low) / glm::dvec2(whole.high - whole.low);
+            return first +
+                   size * glm::dvec2(corner - whole.low) / glm::dvec2(whole.high - whole.low);
         };
         return {place(tile.low), place(tile.high)};
     }
@@ -161,9 +162,7 @@ private:
         };
         const glm::ivec2 from = pixel_at(glm::min(start, end));
         const glm::uvec2 size =
-            is_outdated(context)
-                ? glm::ivec2(0)
-                : pixel_at(glm::max(start, end)) - from;
+            is_outdated(context) ? glm::ivec2(0) : pixel_at(glm::max(start, end)) - from;
         shown_ = {{from.x, from.y}, {size.x, size.y}};
 
         AttributeBinding& pixels = bindings[color_attribute];

@@ -8,8 +8,8 @@
 
 namespace transom::present {
 
-/// Takes a density plot's tallies to the host, where the ranks add them up, and brings the sum back.
-/// Only the counts travel, and the colours if there are any. Two numbers share a word.
+/// Takes a density plot's tallies to the host, where the ranks add them up, and brings the sum
+/// back. Only the counts travel, and the colours if there are any. Two numbers share a word.
 class TallyExchange {
 public:
     explicit TallyExchange(const VulkanDevice& gpu) : host_(gpu, "layer: tallies") {}

@@ -94,7 +94,9 @@ public:
         sorted_.clear();
         is_gathered() ? upload_gathered(context, inquiry) : project(context, inquiry);
         if (const Range& range = spec_.range; !is_in(WholeLayer::Stage::contribution)) {
-            rasteriser().sort(context, inputs(), variant & (glsl::splats::shows_depth | glsl::splats::shows_ellipsoids),
+            rasteriser().sort(context, inputs(),
+                              variant &
+                                  (glsl::splats::shows_depth | glsl::splats::shows_ellipsoids),
                               glm::dvec2(range.min_percentile.value_or(stray_depths),
                                          range.max_percentile.value_or(100 - stray_depths)) /
                                   100.0);

@@ -245,7 +245,8 @@ private:
             return given;
         }
         const Bounds own = voxels_.bounds();
-        const double plane = std::lerp(whole->box->low[axis], whole->box->high[axis], double{*given});
+        const double plane =
+            std::lerp(whole->box->low[axis], whole->box->high[axis], double{*given});
         const double at = (plane - own.low[axis]) / (own.high[axis] - own.low[axis]) +
                           (*given < 1 ? 1e-9 : -1e-9);
         return at >= 0 && at < 1 ? std::optional(at) : std::nullopt;
@@ -356,7 +357,8 @@ private:
         const std::uint64_t frame = last_change(bindings);
         // The scale of a group, or of all ranks, can change while this layer's data does not.
         if (spec_.options.mode != VolumeMode::slices &&
-            (std::exchange(bricks_frame_, frame) != frame || spec_.shares_scale() || whole_layer() != nullptr)) {
+            (std::exchange(bricks_frame_, frame) != frame || spec_.shares_scale() ||
+             whole_layer() != nullptr)) {
             context.commands.make_room(cells_.x * cells_.y * cells_.z / 8);
             inputs().dispatch(
                 context,

@@ -1,5 +1,5 @@
-// The members of ViewerCore that make a viewer of many ranks. Whatever fails on one rank is thrown on
-// all, so that none is left waiting.
+// The members of ViewerCore that make a viewer of many ranks. Whatever fails on one rank is thrown
+// on all, so that none is left waiting.
 #include "base/fork_safety.hpp"
 #include "base/log.hpp"
 #include "present/viewer/ranks/ranks.hpp"
@@ -38,9 +38,10 @@ bool ViewerCore::agree_on_viewing(Group& group) {
     std::span<const Word> greatest = words;
     const auto all = take_words<Viewing>(greatest);
     if (const std::optional<int> odd = all.pacing.odd_rank()) {
-        throw Error(fmt::format("the bridge of rank {} has another pacing than that of rank 0; give "
-                                "all the same",
-                                *odd));
+        throw Error(
+            fmt::format("the bridge of rank {} has another pacing than that of rank 0; give "
+                        "all the same",
+                        *odd));
     }
     const std::optional<int> off = rank_of_word(all.off_rank);
     if (off && !is_off()) {
@@ -64,14 +65,16 @@ std::shared_ptr<ViewerCore> ViewerCore::join_ranks(const Bridge& bridge,
     if (!core->agree_on_viewing(*group)) {
         return core;
     }
-    Ranks::Owner owner = {.close = [viewer = core.get()] { viewer->close_for_good(); },
-                          .keep_showing = [viewer = core.get()] {
-                              if (viewer->shared_.options.manual_events) {
-                                  viewer->poll(0);
-                              }
-                              return viewer->has_window() || viewer->site_;
-                          },
-                          .is_headless = [viewer = core.get()] { return viewer->is_headless_here(); }};
+    Ranks::Owner owner = {
+        .close = [viewer = core.get()] { viewer->close_for_good(); },
+        .keep_showing =
+            [viewer = core.get()] {
+                if (viewer->shared_.options.manual_events) {
+                    viewer->poll(0);
+                }
+                return viewer->has_window() || viewer->site_;
+            },
+        .is_headless = [viewer = core.get()] { return viewer->is_headless_here(); }};
     try {
         do_together(*group, [&] {
             core->ranks_ = std::make_unique<Ranks>(shared, group, std::move(owner));

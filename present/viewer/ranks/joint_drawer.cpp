@@ -212,7 +212,8 @@ void JointDrawer::contribute(const Framed& framed) {
             WordList counts(static_cast<std::size_t>(channel_.size()));
             counts.begin()[channel_.rank()] = std::ssize(own[at]);
             counts = channel_.run(TRANSOM_COLLECTIVE_SUM, std::move(counts));
-            merged = std::move(channel_.wait(channel_.start_gather(std::move(own[at]), counts)).received);
+            merged = std::move(
+                channel_.wait(channel_.start_gather(std::move(own[at]), counts)).received);
         } else if (!spec.is_chart) {
             const VkExtent2D size = framed.panels.begin()[spec.panel].area.extent;
             const std::size_t pixels = std::size_t{size.width} * size.height;
@@ -296,9 +297,10 @@ std::optional<JointAnswer> JointDrawer::draw_once(const Task& task, const Order&
         channel_, spares_,
         plan_segments(layers, framed->panels, find_marked(layers, survey.findings()), samples),
         framed->panels);
-    std::vector<PartPick> picks = segments.draw([&](const Segment& segment, auto depths, auto words) {
-        return draw_segment(segment, order, depths, words);
-    });
+    std::vector<PartPick> picks =
+        segments.draw([&](const Segment& segment, auto depths, auto words) {
+            return draw_segment(segment, order, depths, words);
+        });
     Conclusion conclusion = conclude(channel_, part_, survey, order, troubles_, std::move(picks));
     segments.finish();
     if (conclusion.troubles.any()) {
@@ -346,10 +348,10 @@ void JointDrawer::finish_picture(JointPicture& picture, const Task& task, const 
         cursor = panel.cursor + glm::vec2(panel.area.offset.x, panel.area.offset.y);
     }
     picture.pick = found ? std::optional(found->pick) : std::nullopt;
-    picture.is_outdated = commission.viewports->set_hovered(Picker::hovered(cursor, found)) ||
-                          facts.layout != commission.viewports->layout_for(
-                                              order.extent, order.pixel_scale, true,
-                                              order.panels.size());
+    picture.is_outdated =
+        commission.viewports->set_hovered(Picker::hovered(cursor, found)) ||
+        facts.layout != commission.viewports->layout_for(order.extent, order.pixel_scale, true,
+                                                         order.panels.size());
 }
 
 } // namespace transom::present

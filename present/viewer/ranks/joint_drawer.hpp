@@ -8,8 +8,8 @@
 // 5. Each draws the segments, whose pixels go to rank 0.
 // 6. They conclude, and start again from 2 if a layer has turned out to be translucent.
 //
-// A rank that gets into trouble does no more work of its own, but takes part in the collectives with
-// empty hands, up to the next one that tells the others.
+// A rank that gets into trouble does no more work of its own, but takes part in the collectives
+// with empty hands, up to the next one that tells the others.
 #pragma once
 
 #include "present/viewer/ranks/joint_reports.hpp"

@@ -70,7 +70,8 @@ Word take_sums(std::span<const Word>& words, DrawnLayer& layer, Report& report,
         ArrayChart chart = report.chart ? *report.chart : ArrayChart();
         chart.past_percentiles = static_cast<std::uint64_t>(words[chart_words - 1]);
         take_counts(words, chart.bins, chart_words);
-        report.chart = report.chart ? std::make_shared<const ArrayChart>(std::move(chart)) : nullptr;
+        report.chart =
+            report.chart ? std::make_shared<const ArrayChart>(std::move(chart)) : nullptr;
     }
     return failures;
 }

@@ -120,8 +120,8 @@ std::optional<Picker::Found> JointSegments::choose(std::vector<PartPick> picks) 
         return segments_[pick.segment].rule == Segment::Rule::nearest &&
                key_in_pixel_word(results_[pick.segment].words[pick.word]) != pick.key;
     });
-    std::ranges::stable_sort(picks, {},
-                             [](const PartPick& pick) { return std::pair(pick.segment, pick.key); });
+    std::ranges::stable_sort(
+        picks, {}, [](const PartPick& pick) { return std::pair(pick.segment, pick.key); });
     std::optional<Picker::Found> best;
     for (PartPick& pick : picks) {
         if (!best || pick.found.beats(*best)) {
@@ -140,10 +140,12 @@ std::vector<Pixel> JointSegments::stack(VkExtent2D extent, std::size_t samples) 
         const std::span<const Word> words = results_[index].words;
         for (std::size_t sample = 0; sample < samples && !words.empty(); ++sample) {
             for (std::size_t row = 0; row < size.height; ++row) {
-                const std::size_t first = (static_cast<std::size_t>(corner.y) + row) * extent.width +
-                                          static_cast<std::size_t>(corner.x);
-                lay_over(std::span(all).subspan(sample * pixels + first, size.width),
-                         words.subspan((sample % segment.samples * size.height + row) * size.width));
+                const std::size_t first =
+                    (static_cast<std::size_t>(corner.y) + row) * extent.width +
+                    static_cast<std::size_t>(corner.x);
+                lay_over(
+                    std::span(all).subspan(sample * pixels + first, size.width),
+                    words.subspan((sample % segment.samples * size.height + row) * size.width));
             }
         }
     }

@@ -34,8 +34,8 @@ public:
         const Segment&, std::span<const std::uint32_t> depths, std::span<Word> words)>;
 
     /// `spares` is memory for words, which is used again from one picture to the next.
-    JointSegments(PictureChannel& channel, std::vector<WordList>& spares, std::vector<Segment> segments,
-                  std::span<const PanelSetting> panels);
+    JointSegments(PictureChannel& channel, std::vector<WordList>& spares,
+                  std::vector<Segment> segments, std::span<const PanelSetting> panels);
 
     /// Returns this rank's picks. The last transfers may still be under way.
     std::vector<PartPick> draw(const Draw& draw);

@@ -8,9 +8,13 @@
 namespace transom::present {
 namespace {
 
-constexpr std::array all_tallies = {&Findings::nans,  &Findings::positive_infinities,
-                                    &Findings::negative_infinities, &Findings::below,
-                                    &Findings::above, &Findings::outside, &Findings::left_out};
+constexpr std::array all_tallies = {&Findings::nans,
+                                    &Findings::positive_infinities,
+                                    &Findings::negative_infinities,
+                                    &Findings::below,
+                                    &Findings::above,
+                                    &Findings::outside,
+                                    &Findings::left_out};
 
 constexpr double up_step = 0x1p-32;
 
@@ -158,7 +162,8 @@ Error Troubles::error() const {
 
 Troubles JointSurvey::agree(PartRenderer& part, const Troubles& own) {
     const int rank = channel_.rank();
-    const std::span<DrawnLayer> layers = own.any() ? std::span<DrawnLayer>() : part.layers().drawn();
+    const std::span<DrawnLayer> layers =
+        own.any() ? std::span<DrawnLayer>() : part.layers().drawn();
     WordList all_maxima;
     WordList all_sums;
     append_words(all_maxima, own);

@@ -13,7 +13,9 @@ struct Troubles {
     Word failed = 0;
     Word unlike = 0;
 
-    [[nodiscard]] bool any() const noexcept { return (lost | short_of_memory | failed | unlike) != 0; }
+    [[nodiscard]] bool any() const noexcept {
+        return (lost | short_of_memory | failed | unlike) != 0;
+    }
     [[nodiscard]] Error error() const;
 };
 

@@ -55,8 +55,8 @@ inline auto fields(Archived, LayerSetting& setting) {
 }
 
 inline auto fields(Archived, Order& order) {
-    auto& [is_withdrawn, extent, pixel_scale, seconds, is_on_dark, antialiases, picked_panel, panels,
-           layers] = order;
+    auto& [is_withdrawn, extent, pixel_scale, seconds, is_on_dark, antialiases, picked_panel,
+           panels, layers] = order;
     return std::tie(is_withdrawn, extent, pixel_scale, seconds, is_on_dark, antialiases,
                     picked_panel, panels, layers);
 }
@@ -65,10 +65,9 @@ inline auto fields(Archived, Framed& framed) {
     return std::tie(framed.panels, framed.layers);
 }
 
-/// Of all that must be the same on every rank. The first has all that decides a layer's collectives.
+/// Of all that must be the same on every rank. The first has all that decides a layer's
+/// collectives.
 std::uint64_t signature_of(const LayerSpec& spec);
 std::uint64_t signature_of(const Layers& layers);
-/// For an error about the signatures.
-std::string describe_layers(const Layers& layers);
 
 } // namespace transom::present

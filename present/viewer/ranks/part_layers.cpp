@@ -74,8 +74,8 @@ void PartLayers::set(const Layers& originals, std::span<const LayerSetting> sett
 void PartLayers::keep_only(const Layers& originals) {
     put_caches_aside();
     for (std::size_t index = drawn_.size(); index-- > 0;) {
-        if (std::ranges::count(originals, origins_[index].original.lock(), &ListedLayer::instance) ==
-            0) {
+        if (std::ranges::count(originals, origins_[index].original.lock(),
+                               &ListedLayer::instance) == 0) {
             const auto at = static_cast<std::ptrdiff_t>(index);
             // It refers to its spec.
             drawn_[index].renderer.reset();

@@ -19,12 +19,15 @@ constexpr double most_part_pixels_kept = 4096 * 2304;
 void pack_sample(Segment::Key key, std::span<const std::uint32_t> colors,
                  std::span<const std::uint32_t> keys, int rank, std::span<Word> words) {
     if (keys.empty()) {
-        pack_pixels(colors, [&](std::size_t) { return static_cast<std::uint32_t>(rank) + 1; }, words);
+        pack_pixels(
+            colors, [&](std::size_t) { return static_cast<std::uint32_t>(rank) + 1; }, words);
     } else if (key == Segment::Key::depth) {
-        pack_pixels(colors, [&](std::size_t at) { return keys[at] & 0x7fffffffU; }, words);
+        pack_pixels(
+            colors, [&](std::size_t at) { return keys[at] & 0x7fffffffU; }, words);
     } else {
         constexpr std::uint32_t depth_bits = (1U << glsl::id_depth_bits) - 1;
-        pack_pixels(colors, [&](std::size_t at) { return keys[2 * at + 1] & depth_bits; }, words);
+        pack_pixels(
+            colors, [&](std::size_t at) { return keys[2 * at + 1] & depth_bits; }, words);
     }
 }
 
@@ -59,7 +62,8 @@ void PartRenderer::begin(std::uint64_t frame, const Layers& originals, const Ord
 
 Seconds PartRenderer::end(const Layers& originals) noexcept {
     const std::span<DrawnLayer> layers = layers_.drawn();
-    for (std::size_t index = 0; order_ != nullptr && index < std::min(layers.size(), originals.size()); ++index) {
+    for (std::size_t index = 0;
+         order_ != nullptr && index < std::min(layers.size(), originals.size()); ++index) {
         DrawnLayer& layer = layers[index];
         layer.fault.finish(*originals[index].instance, 0);
         layer.whole->contributions = {};
@@ -69,7 +73,8 @@ Seconds PartRenderer::end(const Layers& originals) noexcept {
         }
     }
     order_ = nullptr;
-    if (const glm::dvec2 size = size_of(target_.extent()); size.x * size.y > most_part_pixels_kept) {
+    if (const glm::dvec2 size = size_of(target_.extent());
+        size.x * size.y > most_part_pixels_kept) {
         target_.release();
         depths_.release();
         pixels_.release();

@@ -3,6 +3,7 @@
 // pinned instead.
 #pragma once
 
+#include "present/ranks/words.hpp"
 #include "present/render/cost_meter.hpp"
 #include "present/render/host_buffer.hpp"
 #include "present/render/inquiry.hpp"
@@ -11,7 +12,6 @@
 #include "present/viewer/picker.hpp"
 #include "present/viewer/ranks/part_layers.hpp"
 #include "present/viewer/ranks/segments.hpp"
-#include "present/ranks/words.hpp"
 
 namespace transom::present {
 
@@ -24,10 +24,11 @@ public:
 
     PartRenderer(interop::Subscription& subscription, const std::atomic<bool>& is_cancelled);
 
-    /// The frame has been pinned, or the program waits. This waits for its stream. The order must outlive the picture.
+    /// The frame has been pinned, or the program waits. This waits for its stream. The order must
+    /// outlive the picture.
     void begin(std::uint64_t frame, const Layers& originals, const Order& order);
-    /// Tells those of their faults. Returns what the picture has cost, which is nothing if it had to
-    /// build a pipeline.
+    /// Tells those of their faults. Returns what the picture has cost, which is nothing if it had
+    /// to build a pipeline.
     Seconds end(const Layers& originals) noexcept;
 
     [[nodiscard]] PartLayers& layers() noexcept { return layers_; }
@@ -37,7 +38,8 @@ public:
     // ---- The stages. Each sets its layers' `WholeLayer::stage`. ----
 
     void measure(const Indices& layers, WholeLayer::Stage stage);
-    /// Gives the blocks the box round all of them, and returns each layer's own bounds in the world.
+    /// Gives the blocks the box round all of them, and returns each layer's own bounds in the
+    /// world.
     struct OwnBounds {
         std::optional<Bounds> all;
         std::optional<Bounds> rest;

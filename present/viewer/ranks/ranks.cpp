@@ -16,23 +16,14 @@ constexpr auto between_held_messages = 10ms;
 constexpr auto between_drawing_messages = 250ms;
 /// A rank that leaves alone, as after an exception, must get to the call that aborts the job.
 constexpr auto closing_patience = 5s;
-constexpr auto between_interruptions = 50ms;
-/// A wait spins for the first, and then naps for up to the second.
-constexpr auto spinning_time = 200us;
-constexpr auto longest_nap = 1ms;
+/// For the drawing thread. A shorter one is of use only to move data along.
+constexpr auto shortest_useful_wait = 1ms;
 constexpr double most_joint_pixels = 8192.0 * 8192;
-
-constexpr const char* call_names[] = {"wants_frame or begin_frame",
-                                      "a pause",
-                                      "wait",
-                                      "a picture under lockstep",
-                                      "capture, screenshot or add_frame",
-                                      "record",
-                                      "close"};
 
 } // namespace
 
-/// One of the program's collective calls. A signal handler that runs during a wait may make another.
+/// One of the program's collective calls. A signal handler that runs during a wait may make
+/// another.
 class Ranks::Entry {
 public:
     explicit Entry(Ranks& ranks) : ranks_(ranks) {
@@ -55,10 +46,15 @@ private:
 
 Ranks::Ranks(SharedState& shared, std::shared_ptr<Group> group, Owner owner)
     : shared_(shared), group_(std::move(group)), owner_(std::move(owner)),
-      is_lockstep_(shared.subscription.pacing() == Pacing::lockstep), steps_(*group_),
-      pictures_(group_->rank(), group_->size()), input_(shared.viewports, shared.controls),
-      drawing_(shared.subscription, pictures_), share_(shared.budget),
-      copied_(shared.subscription.activity().budgeted_copying) {}
+      is_lockstep_(shared.subscription.pacing() == Pacing::lockstep),
+      channels_(*group_,
+                [this](const Error& error) {
+                    is_picture_due_ = false;
+                    end(error, true);
+                }),
+      input_(shared.viewports, shared.controls),
+      drawing_(shared.subscription, channels_.pictures()),
+      budget_(shared.budget, shared.subscription.activity().budgeted_copying) {}
 
 Ranks::~Ranks() {
     if (is_hooked_) {
@@ -116,7 +112,7 @@ std::optional<interop::Purpose> Ranks::begin_step() {
 
 std::optional<interop::Purpose> Ranks::step() {
     const Time entered = Time::clock::now();
-    advance();
+    channels_.advance();
     post(Call::step);
     take_verdicts(StepChannel::lag);
     const bool is_held = is_paused_ || (is_lockstep_ && is_watched_);
@@ -143,15 +139,16 @@ void Ranks::linger(Time entered) {
     if (!drawing_.is_busy()) {
         return;
     }
-    // Half of the budget is left for drawing. A short wait is of use only to move data along.
     const Time start = Time::clock::now();
-    const auto allowed =
-        std::chrono::floor<Time::duration>(Seconds(entered - left_at_) * share_ / 2);
-    advance_until(
-        [&] { return !drawing_.is_busy() || (allowed < longest_nap && !pictures_.is_under_way()); },
+    const auto allowed = std::chrono::floor<Time::duration>(budget_.allowance(entered - left_at_));
+    wait_until(
+        [&] {
+            return !drawing_.is_busy() ||
+                   (allowed < shortest_useful_wait && !channels_.pictures().is_under_way());
+        },
         start + allowed);
     const Seconds cost = Time::clock::now() - start;
-    bucket_.charge(cost);
+    budget_.charge(cost);
     shared_.subscription.add_cost(cost);
 }
 
@@ -168,7 +165,7 @@ void Ranks::hold(Call call) {
         }
         start_due_picture();
         if (rank() == 0) {
-            advance_until([] { return false; }, Time::clock::now() + between_held_messages);
+            wait_until([] { return false; }, Time::clock::now() + between_held_messages);
         }
     }
     // The time in here is no step's.
@@ -196,8 +193,8 @@ void Ranks::settle(Call call) {
         StepMessage verdict;
         // It goes on posting while it draws, so as to hear of a rank that has dropped out.
         do {
-            advance_until([&] { return !drawing_.is_busy(); },
-                          Time::clock::now() + between_drawing_messages);
+            wait_until([&] { return !drawing_.is_busy(); },
+                       Time::clock::now() + between_drawing_messages);
             verdict = meet(call);
         } while (!is_over() &&
                  (verdict.is_drawing != 0 || verdict.news_bytes != 0 || is_picture_due_));
@@ -210,18 +207,20 @@ void Ranks::settle(Call call) {
     publish_findings();
 }
 
+void Ranks::wait_until(const std::function<bool()>& is_done, Time deadline) {
+    channels_.advance_until(is_done, deadline, [this] { shared_.subscription.keep_waiting(); });
+}
+
 StepMessage Ranks::take_verdicts(std::uint64_t left) {
-    StepMessage verdict;
+    StepMessage last;
     while (!steps_.has_ended() && steps_.posted() - steps_.taken() > left) {
-        advance_until([&] { return steps_.has_verdict() || steps_.has_ended(); });
-        if (!steps_.has_ended()) {
-            use_transport([&] { verdict = steps_.take(); });
-        }
-        if (!is_broken_) {
-            act_on(verdict);
+        wait_until([&] { return steps_.has_verdict() || steps_.has_ended(); });
+        if (const std::optional<StepMessage> verdict = channels_.take()) {
+            last = *verdict;
+            act_on(last);
         }
     }
-    return verdict;
+    return last;
 }
 
 // ---- Messages ----
@@ -251,15 +250,11 @@ void Ranks::post(Call call, bool refuses) {
     take_outcome();
     interop::Subscription& subscription = shared_.subscription;
     const interop::Activity activity = subscription.activity();
-    const Time now = Time::clock::now();
-    bucket_.advance(now, call == Call::pause || call == Call::wait ? 1 : share_);
-    if (const Seconds copying =
-            activity.budgeted_copying - std::exchange(copied_, activity.budgeted_copying);
-        copying > Seconds{}) {
-        bucket_.charge(copying_costs_.pass(copying));
-    }
-    const bool has_failed = has_failed_ || (!subscription.bridge_closed() &&
-                                            (shared_.lifetime.has_ended() || subscription.has_ended()));
+    // Rank 0 also shows the pictures, and encodes them.
+    budget_.charge(seats_.take_cost());
+    const bool has_failed =
+        has_failed_ || (!subscription.bridge_closed() &&
+                        (shared_.lifetime.has_ended() || subscription.has_ended()));
     StepMessage message = {.call = {static_cast<std::uint64_t>(call), rank()},
                            .frames = {subscription.last_published(), rank()},
                            .layers = {signature(), rank()},
@@ -269,19 +264,20 @@ void Ranks::post(Call call, bool refuses) {
                            .breaks_off = has_dropped_out_,
                            .refusing_rank = word_of_rank(rank(), refuses),
                            .is_drawing = is_drawing,
-                           .is_in_debt = bucket_.paid_up_at() > now,
+                           .is_in_debt = budget_.is_in_debt(
+                               Time::clock::now(), call == Call::pause || call == Call::wait,
+                               activity.budgeted_copying),
                            .asks_for_pause = asks_for_pause_.exchange(false)};
     if (rank() == 0) {
         speak_for_root(message, call, activity);
     } else {
         message.news.fill(no_word);
     }
-    use_transport([&] { steps_.post(message); });
+    channels_.post(message);
 }
 
 void Ranks::speak_for_root(StepMessage& message, Call call, const interop::Activity& activity) {
-    const Seat::Progress now =
-        progress(shared_.subscription.last_published(), call == Call::step);
+    const Seat::Progress now = progress(shared_.subscription.last_published(), call == Call::step);
     const std::optional<double> share = seats_.wants_picture(now);
     message.wants_picture = share.has_value();
     message.wants_frame = call == Call::step && now.now >= wanted_at_ + between_recent_frames;
@@ -306,7 +302,7 @@ void Ranks::act_on(const StepMessage& verdict) {
         return;
     }
     input_.read_news(verdict);
-    share_ = static_cast<double>(verdict.share) / 1e6;
+    budget_.set_share(static_cast<double>(verdict.share) / 1e6);
     is_open_ = is_open_ && verdict.is_closed == 0;
     is_headless_ = verdict.is_headless != 0;
     is_paused_ = verdict.is_paused != 0 || verdict.asks_for_pause != 0;
@@ -327,40 +323,22 @@ void Ranks::act_on(const StepMessage& verdict) {
     }
     if (verdict.is_in_debt == 0 && !is_lockstep_) {
         is_picture_due_ = is_picture_due_ || (are_idle && is_watched_);
-        is_frame_due_ = is_frame_due_ || (verdict.wants_frame != 0 && steps_.taken() > wanted_from_);
+        is_frame_due_ =
+            is_frame_due_ || (verdict.wants_frame != 0 && steps_.taken() > wanted_from_);
     }
 }
 
 void Ranks::end_for(const StepMessage& verdict) {
     if (verdict.breaks_off != 0) {
-        pictures_.break_off();
+        channels_.pictures().break_off();
         is_picture_due_ = false;
     }
-    std::optional<int> odd = rank_of_word(verdict.failed_rank);
-    std::string cause;
-    if (odd) {
-        cause = fmt::format("the viewer of rank {} has failed; its log says why", *odd);
-    } else if (verdict.ends != 0) {
+    if (const std::optional<Discord> discord =
+            discord_in(verdict, rank(), shared_.layers.snapshot())) {
+        end(discord->error, rank() == 0 || rank() == discord->rank);
+    } else {
         end(std::nullopt, false);
-        return;
-    } else if ((odd = verdict.call.odd_rank())) {
-        const auto [roots, theirs] = verdict.call.values();
-        cause = fmt::format("rank {} was in {} while rank 0 was in {}; make the viewer's "
-                            "collective calls on every rank, in the same order",
-                            *odd, call_names[theirs], call_names[roots]);
-    } else if ((odd = verdict.layers.odd_rank())) {
-        cause = fmt::format(
-            "rank {} has other layers than rank 0; add the same ones on every rank, with the same "
-            "names, types, colormaps and ranges, and an empty array where a rank has no data. Rank "
-            "{} has: {}",
-            *odd, rank(), describe_layers(shared_.layers.snapshot()));
-    } else if ((odd = verdict.frames.odd_rank())) {
-        const auto [roots, theirs] = verdict.frames.values();
-        cause = fmt::format("rank {} had published {} frames when rank 0 had {}; publish each "
-                            "frame on every rank, even one that has no data",
-                            *odd, theirs, roots);
     }
-    end(cause.empty() ? std::nullopt : std::optional(Error(cause)), rank() == 0 || rank() == odd);
 }
 
 // ---- Pictures ----
@@ -385,11 +363,12 @@ void Ranks::start_due_picture() {
     }
 }
 
-
 void Ranks::take_outcome() {
     if (std::optional<JointDrawer::Outcome> outcome = drawing_.take_outcome()) {
         // The program's own pictures are outside the budget.
-        bucket_.charge(is_capturing_ ? Seconds{} : picture_costs_.pass(outcome->cost));
+        if (!is_capturing_) {
+            budget_.charge_picture(outcome->cost);
+        }
         answer_ = is_capturing_ ? std::move(outcome->answer) : nullptr;
         findings_ = std::move(outcome->findings);
         if (outcome->failure) {
@@ -416,7 +395,8 @@ std::shared_ptr<const JointPicture> Ranks::capture(VkExtent2D size, bool is_tran
     const StepMessage verdict = meet(Call::capture, is_too_large);
     check_not_ended();
     if (verdict.refusing_rank != 0) {
-        throw Error("a picture of several ranks can have 8192 x 8192 pixels; ask for a smaller one");
+        throw Error(
+            "a picture of several ranks can have 8192 x 8192 pixels; ask for a smaller one");
     }
     if (verdict.is_drawing != 0 || is_picture_due_) {
         settle(Call::capture);
@@ -435,7 +415,8 @@ std::shared_ptr<const JointPicture> Ranks::capture(VkExtent2D size, bool is_tran
 
 void Ranks::begin_recording(const std::exception_ptr& error) {
     const Entry entry(*this);
-    const std::optional<int> refusing = rank_of_word(meet(Call::record, error != nullptr).refusing_rank);
+    const std::optional<int> refusing =
+        rank_of_word(meet(Call::record, error != nullptr).refusing_rank);
     if (error) {
         std::rethrow_exception(error);
     }
@@ -449,60 +430,6 @@ void Ranks::wait() {
     const Entry entry(*this);
     hold(Call::wait);
     shared_.lifetime.check();
-}
-
-// ---- The transport ----
-
-void Ranks::use_transport(const std::function<void()>& use) {
-    try {
-        use();
-    } catch (const Error& error) {
-        steps_.break_off();
-        pictures_.break_off();
-        is_picture_due_ = false;
-        is_broken_ = true;
-        end(error, true);
-    }
-}
-
-bool Ranks::advance() {
-    bool has_moved = false;
-    if (!is_broken_) {
-        use_transport([&] {
-            has_moved = steps_.advance();
-            has_moved = pictures_.advance(*group_) || has_moved;
-        });
-    }
-    return has_moved;
-}
-
-bool Ranks::advance_until(const std::function<bool()>& is_done, Time deadline,
-                          bool is_interruptible) {
-    Time moved_at = Time::clock::now();
-    Time interrupted_at = moved_at;
-    while (!is_done()) {
-        const bool has_moved = advance();
-        const Time now = Time::clock::now();
-        if (is_done()) {
-            break;
-        }
-        if (now >= deadline) {
-            return false;
-        }
-        if (is_interruptible && now >= interrupted_at + between_interruptions) {
-            interrupted_at = now;
-            shared_.subscription.keep_waiting();
-        }
-        moved_at = has_moved ? now : moved_at;
-        // MPI moves data only while it is being called.
-        if (pictures_.is_under_way() || (!steps_.is_quiet() && now < moved_at + spinning_time)) {
-            std::this_thread::yield();
-        } else {
-            pictures_.sleep(std::min<Time::duration>(
-                {(now - moved_at) / 4 + spinning_time, longest_nap, deadline - now}));
-        }
-    }
-    return true;
 }
 
 // ---- Ending ----
@@ -529,7 +456,7 @@ bool Ranks::wind_down() {
     if (group_->is_closed()) {
         return true;
     }
-    advance();
+    channels_.advance();
     while (!steps_.has_ended()) {
         if (!has_posted_end_ && steps_.posted() - steps_.taken() <= StepChannel::lag) {
             has_posted_end_ = true;
@@ -560,7 +487,7 @@ void Ranks::close_by(Time deadline) noexcept {
     if (group_->is_own_thread() && !is_inside_) {
         const Entry entry(*this);
         drawing_.cancel();
-        advance_until([&] { return wind_down(); }, deadline, false);
+        channels_.advance_until([&] { return wind_down(); }, deadline);
     }
 }
 

@@ -1,5 +1,5 @@
-// What makes one viewer of many ranks. It lives in the program's own calls, since only those may use
-// the communicator. As a step begins, each rank:
+// What makes one viewer of many ranks. It lives in the program's own calls, since only those may
+// use the communicator. As a step begins, each rank:
 //
 // 1. Starts the picture that is due, of the frame that the last step has published.
 // 2. Posts its message, and acts on the verdict of a few steps ago (ranks/step_channel.hpp). That
@@ -11,8 +11,11 @@
 // makes another call than the rest is found out, and nobody hangs.
 #pragma once
 
+#include "present/ranks/rank_channels.hpp"
 #include "present/ranks/shared_input.hpp"
+#include "present/viewer/ranks/discord.hpp"
 #include "present/viewer/ranks/drawing_thread.hpp"
+#include "present/viewer/ranks/rank_budget.hpp"
 
 namespace transom::present {
 
@@ -64,11 +67,12 @@ public:
     void close() noexcept;
 
 private:
-    enum class Call { step, pause, wait, draw, capture, record, close };
+    using Call = RankCall;
     class Entry;
 
     std::optional<interop::Purpose> begin_step();
     std::optional<interop::Purpose> step();
+    void linger(Time entered);
     /// Exchanges messages and draws, for as long as rank 0 `holds`.
     void hold(Call call);
     /// Posts a message, and takes all verdicts, unless the viewer has ended.
@@ -77,6 +81,8 @@ private:
     void settle(Call call);
     void check_not_ended() const;
     [[nodiscard]] bool is_over() const noexcept { return is_closing_ || steps_.has_ended(); }
+    /// The program can interrupt it.
+    void wait_until(const std::function<bool()>& is_done, Time deadline = Time::max());
     /// Takes verdicts until at most so many are left. Returns the last.
     StepMessage take_verdicts(std::uint64_t left);
 
@@ -93,14 +99,6 @@ private:
     void take_outcome();
     void publish_findings();
 
-    /// Tests and starts collectives. True if any has begun or ended.
-    bool advance();
-    /// False if the time has run out.
-    bool advance_until(const std::function<bool()>& is_done, Time deadline = Time::max(),
-                       bool is_interruptible = true);
-    void linger(Time entered);
-    /// Runs something that calls the communicator, whose failure ends the viewer.
-    void use_transport(const std::function<void()>& use);
     void fail_here(const Error& error) noexcept;
     void end(const std::optional<Error>& error, bool is_logged);
     /// Never waits. True once the group is closed.
@@ -111,8 +109,8 @@ private:
     const std::shared_ptr<Group> group_;
     const Owner owner_;
     const bool is_lockstep_;
-    StepChannel steps_;
-    PictureChannel pictures_;
+    RankChannels channels_;
+    const StepChannel& steps_ = channels_.steps();
     SharedInput input_;
     Seats seats_;
     DrawingThread drawing_;
@@ -135,13 +133,11 @@ private:
     std::uint64_t wanted_from_ = 0;
     /// Set while a capture's successor is wanted: the last frame before it.
     std::optional<std::uint64_t> captured_frame_;
-    double share_;
 
     bool is_hooked_ = false;
     bool is_inside_ = false;
     bool has_posted_end_ = false;
     bool has_dropped_out_ = false;
-    bool is_broken_ = false;
     /// Whether the last picture was the program's own.
     bool is_capturing_ = false;
     /// Of the layers, and the list's count of changes as of that.
@@ -151,10 +147,7 @@ private:
     JointAnswer answer_ = nullptr;
     std::map<std::uint64_t, Findings> findings_;
 
-    TokenBucket bucket_;
-    SpikeFilter picture_costs_;
-    SpikeFilter copying_costs_;
-    Seconds copied_ = {};
+    RankBudget budget_;
     Time left_at_ = Time::clock::now();
     Time wanted_at_;
     Time looked_at_;

@@ -29,8 +29,8 @@ std::shared_ptr<const JointPicture> Seat::take_shown() {
     return std::exchange(arrived_, nullptr);
 }
 
-std::shared_ptr<const JointPicture>
-Seat::await_capture(VkExtent2D extent, const std::function<void()>& keep_waiting) {
+std::shared_ptr<const JointPicture> Seat::await_capture(VkExtent2D extent,
+                                                        const std::function<void()>& keep_waiting) {
     std::unique_lock lock(mutex_);
     wanted_capture_ = extent;
     captured_.reset();
@@ -191,6 +191,17 @@ Commission Seats::commission(const Seat::Progress& progress, const Layers& layer
         made = seat ? seat->commission(progress, layers) : Commission();
     }
     return made;
+}
+
+Seconds Seats::take_cost() {
+    const std::scoped_lock lock(mutex_);
+    Seconds cost = {};
+    for (const std::weak_ptr<Seat>& each : seats_) {
+        if (const std::shared_ptr<Seat> seat = each.lock()) {
+            cost += seat->take_cost();
+        }
+    }
+    return cost;
 }
 
 void Seats::dismiss() noexcept {

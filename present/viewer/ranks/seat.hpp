@@ -57,6 +57,8 @@ public:
     // ---- For the viewer ----
 
     void set_wish(Wish wish);
+    /// What showing and encoding its pictures takes.
+    void add_cost(Seconds cost) noexcept { cost_ += cost.count(); }
     /// Null unless a new one has arrived.
     std::shared_ptr<const JointPicture> take_shown();
     /// For a guest. It waits for the job's next steps.
@@ -67,6 +69,7 @@ public:
 
     /// Unset unless it wants a picture: the share of their time that the ranks may spend.
     std::optional<double> wants_picture(const Progress& progress);
+    Seconds take_cost() noexcept { return Seconds(cost_.exchange(0)); }
     /// Its order is withdrawn if the last picture will do.
     Commission commission(const Progress& progress, const Layers& layers);
     Commission commission_capture(VkExtent2D extent, bool is_transparent, const Layers& layers);
@@ -83,6 +86,7 @@ private:
                                const Layers& layers);
 
     const Time opened_ = Time::clock::now();
+    std::atomic<double> cost_ = 0;
     std::mutex mutex_;
     std::condition_variable answered_;
     /// Null once it has left.
@@ -109,6 +113,7 @@ public:
     /// As `Seat` has them.
     std::optional<double> wants_picture(const Seat::Progress& progress);
     Commission commission(const Seat::Progress& progress, const Layers& layers);
+    Seconds take_cost();
     void dismiss() noexcept;
 
 private:

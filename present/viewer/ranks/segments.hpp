@@ -1,6 +1,6 @@
 // Cuts a joint picture into segments: runs of layers whose parts are put together in one way. Each
-// rank draws each segment by itself, and rank 0 lays the results over each other. It is plain logic,
-// and depends only on what the ranks have agreed on.
+// rank draws each segment by itself, and rank 0 lays the results over each other. It is plain
+// logic, and depends only on what the ranks have agreed on.
 #pragma once
 
 #include "present/viewer/drawn_layer.hpp"
@@ -19,7 +19,8 @@ struct Segment {
         /// Rank 0 draws it alone, from the ranks' contributions.
         root
     };
-    /// An id's depth lies inside the translucent block that it is of, or tells a projection's value.
+    /// An id's depth lies inside the translucent block that it is of, or tells a projection's
+    /// value.
     enum class Key { rank, depth, id };
 
     std::size_t panel;
