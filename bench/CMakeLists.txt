@@ -21,3 +21,12 @@ if(benchmark_FOUND AND TRANSOM_BUILD_PROGRAMS)
     add_executable(bench_calls calls.cpp)
     target_link_libraries(bench_calls PRIVATE transom::transom benchmark::benchmark)
 endif()
+
+if(TRANSOM_BUILD_PROGRAMS)
+    include(Mpi)
+endif()
+if(TRANSOM_MPIEXEC)
+    add_executable(bench_ranks ranks.cpp)
+    target_link_libraries(bench_ranks PRIVATE
+        transom::transom transom_private_headers transom_deps::fmt MPI::MPI_CXX)
+endif()

@@ -72,6 +72,20 @@ void LayerInstance::set_findings(const Findings& findings) const {
     }
 }
 
+void LayerInstance::take_joint_report(const Report& report, bool logs) const {
+    std::unique_lock lock(mutex_);
+    const bool had_error = !std::exchange(drawing_error_, report.error).empty();
+    lock.unlock();
+    if (!logs) {
+        findings_->set(report.findings);
+        return;
+    }
+    set_findings(report.findings);
+    if (!report.error.empty() && !had_error) {
+        base::log(LogLevel::warning, "leaving a layer out until it can be drawn. " + report.error);
+    }
+}
+
 void LayerInstance::succeed(const LayerInstance& earlier) const {
     findings_ = earlier.findings_;
 }

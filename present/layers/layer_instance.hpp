@@ -40,6 +40,8 @@ public:
     [[nodiscard]] LatestFindings& findings() const noexcept { return *findings_; }
     /// Logs it, the first time that the camera leaves out any element.
     void set_findings(const Findings& findings) const;
+    /// Both of those, from what all ranks have found. An error that is new is logged too.
+    void take_joint_report(const Report& report, bool logs) const;
     /// Takes over what outlives a change of options. Call it before any other thread has this
     /// layer.
     void succeed(const LayerInstance& earlier) const;

@@ -279,6 +279,17 @@ def parts_that_would_hide_each_other_are_refused(job):
         assert "give each part a `box`" in layer.error
 
 
+@case
+def a_part_that_cannot_be_drawn_is_named_everywhere(job):
+    with job.viewer() as viewer:
+        # Negative scales look like logarithms.
+        scales = np.full((8, 3), -1.0 if job.rank == 2 else 0.1)
+        ones = np.ones((8, 4))
+        layer = viewer.splats("model", ones[:, :3], ones, scales, ones[:, 0], ones[:, :3])
+        viewer.capture()
+        assert layer.error.startswith('rank 2: splats "model": most of its scales are negative')
+
+
 def expect_closing(job, viewer, words):
     """All ranks see it in the same step, and go on."""
     states = [(viewer.wants_frame(), viewer.is_open())[1] for _ in range(8)]

@@ -92,7 +92,7 @@ JointDrawer::Outcome JointDrawer::draw(const Task& task) {
         answer = draw_once(task, order, tries == most_tries_of_a_picture);
     }
     outcome_.answer = answer.value_or(nullptr);
-    outcome_.cost = part_.end(task.layers);
+    outcome_.cost = part_.end();
     return std::move(outcome_);
 }
 
@@ -258,7 +258,9 @@ void JointDrawer::complete_reports(JointSurvey& survey, std::uint64_t frame) {
         whole.share_of_scale = report.findings.share_of_scale;
         whole.outside = layer.has_strays_outside ? whole.outside : Tally();
         if (layer.is_visible) {
-            report.findings = outcome_.findings[part_.layers().listed()[index].id] = whole;
+            report.findings = whole;
+            outcome_.reports[part_.layers().listed()[index].id] = {.findings = whole,
+                                                                   .error = report.error};
             report.bounds = layer.whole->bounds;
             layer.has_had_tags = layer.has_had_tags || !tags_of("", whole, false).empty();
         }

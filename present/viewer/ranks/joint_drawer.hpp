@@ -28,8 +28,8 @@ public:
     };
     struct Outcome {
         JointAnswer answer = nullptr;
-        /// By the layers' ids.
-        std::map<std::uint64_t, Findings> findings = {};
+        /// By the layers' ids. They have only what all ranks know: the findings and the error.
+        std::map<std::uint64_t, Report> reports = {};
         Seconds cost = {};
         /// Why this rank's viewer cannot go on.
         std::optional<Error> failure = std::nullopt;

@@ -131,6 +131,15 @@ void take_notes(std::span<const Word> words, std::span<const Word> sizes,
     }
 }
 
+void share_errors(PictureChannel& channel, std::vector<Report>& reports) {
+    std::vector<std::string> errors(reports.size());
+    std::ranges::transform(reports, errors.begin(), &Report::error);
+    errors = from_bytes<std::vector<std::string>>(channel.broadcast(to_bytes(std::move(errors))));
+    for (std::size_t index = 0; index < reports.size(); ++index) {
+        reports[index].error = std::move(errors[index]);
+    }
+}
+
 } // namespace
 
 Conclusion conclude(PictureChannel& channel, PartRenderer& part, JointSurvey& survey,
@@ -167,6 +176,9 @@ Conclusion conclude(PictureChannel& channel, PartRenderer& part, JointSurvey& su
         if (channel.rank() == 0) {
             take_notes(received, sizes, failures, reports, conclusion);
         }
+    }
+    if (conclusion.has_errors) {
+        share_errors(channel, reports);
     }
     return conclusion;
 }

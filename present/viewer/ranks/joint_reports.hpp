@@ -16,7 +16,8 @@ struct Conclusion {
     std::vector<PartPick> picks = {};
 };
 
-/// Makes the survey's findings whole on all ranks, and the part's reports on rank 0.
+/// Makes the survey's findings and the layers' errors whole on all ranks, and the rest of the
+/// part's reports on rank 0.
 Conclusion conclude(PictureChannel& channel, PartRenderer& part, JointSurvey& survey,
                     const Order& order, const Troubles& own, std::vector<PartPick> picks);
 

@@ -60,12 +60,9 @@ void PartRenderer::begin(std::uint64_t frame, const Layers& originals, const Ord
     await_frame();
 }
 
-Seconds PartRenderer::end(const Layers& originals) noexcept {
-    const std::span<DrawnLayer> layers = layers_.drawn();
-    for (std::size_t index = 0;
-         order_ != nullptr && index < std::min(layers.size(), originals.size()); ++index) {
-        DrawnLayer& layer = layers[index];
-        layer.fault.finish(*originals[index].instance, 0);
+Seconds PartRenderer::end() noexcept {
+    for (DrawnLayer& layer : layers_.drawn()) {
+        layer.fault.finish(*layer.instance, 0);
         layer.whole->contributions = {};
         if (layer.fault.has_failed()) {
             layer.renderer.reset();

@@ -27,9 +27,9 @@ public:
     /// The frame has been pinned, or the program waits. This waits for its stream. The order must
     /// outlive the picture.
     void begin(std::uint64_t frame, const Layers& originals, const Order& order);
-    /// Tells those of their faults. Returns what the picture has cost, which is nothing if it had
+    /// Returns what the picture has cost, which is nothing if it had
     /// to build a pipeline.
-    Seconds end(const Layers& originals) noexcept;
+    Seconds end() noexcept;
 
     [[nodiscard]] PartLayers& layers() noexcept { return layers_; }
     /// Each is of the layer's last stage.

@@ -204,7 +204,7 @@ void Ranks::settle(Call call) {
         is_open_ = false;
         throw;
     }
-    publish_findings();
+    publish_reports();
 }
 
 void Ranks::wait_until(const std::function<bool()>& is_done, Time deadline) {
@@ -319,7 +319,7 @@ void Ranks::act_on(const StepMessage& verdict) {
     const bool are_idle =
         steps_.taken() > drawn_from_ && !is_picture_due_ && verdict.is_drawing == 0;
     if (are_idle) {
-        publish_findings();
+        publish_reports();
     }
     if (verdict.is_in_debt == 0 && !is_lockstep_) {
         is_picture_due_ = is_picture_due_ || (are_idle && is_watched_);
@@ -370,7 +370,7 @@ void Ranks::take_outcome() {
             budget_.charge_picture(outcome->cost);
         }
         answer_ = is_capturing_ ? std::move(outcome->answer) : nullptr;
-        findings_ = std::move(outcome->findings);
+        reports_ = std::move(outcome->reports);
         if (outcome->failure) {
             has_dropped_out_ = outcome->has_dropped_out;
             fail_here(*outcome->failure);
@@ -378,13 +378,11 @@ void Ranks::take_outcome() {
     }
 }
 
-void Ranks::publish_findings() {
-    for (const auto& [id, findings] : std::exchange(findings_, {})) {
-        const std::shared_ptr<const LayerInstance> layer = shared_.layers.find(id);
-        if (layer && rank() == 0) {
-            layer->set_findings(findings);
-        } else if (layer) {
-            layer->findings().set(findings);
+void Ranks::publish_reports() {
+    for (const auto& [id, report] : std::exchange(reports_, {})) {
+        if (const std::shared_ptr<const LayerInstance> layer = shared_.layers.find(id)) {
+            // Only rank 0 logs.
+            layer->take_joint_report(report, rank() == 0);
         }
     }
 }

@@ -97,7 +97,7 @@ private:
     /// The commission is made once the frame has been pinned.
     void start_picture(const std::function<Commission(std::uint64_t, const Layers&)>& commission);
     void take_outcome();
-    void publish_findings();
+    void publish_reports();
 
     void fail_here(const Error& error) noexcept;
     void end(const std::optional<Error>& error, bool is_logged);
@@ -145,7 +145,7 @@ private:
     std::optional<std::uint64_t> signed_changes_;
     /// Of the last picture, until all ranks have finished it.
     JointAnswer answer_ = nullptr;
-    std::map<std::uint64_t, Findings> findings_;
+    std::map<std::uint64_t, Report> reports_;
 
     RankBudget budget_;
     Time left_at_ = Time::clock::now();

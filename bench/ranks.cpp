@@ -1,0 +1,262 @@
+// What a viewer that spans ranks costs. Run it with mpiexec; docs/ranks.md has the method.
+#include "base/seconds.hpp"
+#include "interop/api/subscription.hpp"
+
+#include <transom/mpi.hpp>
+#include <transom/transom.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numeric>
+#include <random>
+
+namespace {
+
+using namespace transom;
+
+constexpr int width = 1280;
+constexpr int height = 720;
+constexpr int rounds = 15;
+
+int rank = 0;
+int ranks = 1;
+
+/// What this rank has handed to MPI.
+struct Traffic {
+    std::int64_t collectives = 0;
+    std::int64_t bytes = 0;
+};
+/// By their channels: the steps', and the pictures'.
+std::array<Traffic, 2> traffic;
+
+Communicator counted_world() {
+    Communicator counted = mpi(MPI_COMM_WORLD);
+    counted.start = [](void* group, transom_collective* call) {
+        Traffic& own = traffic.begin()[call->channel];
+        ++own.collectives;
+        own.bytes += 8 * call->count;
+        return transom_mpi_start(group, call);
+    };
+    return counted;
+}
+
+/// Of the slowest rank, in milliseconds.
+double time_together(const std::function<void()>& work) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    const double start = MPI_Wtime();
+    work();
+    double took = 1e3 * (MPI_Wtime() - start);
+    MPI_Allreduce(MPI_IN_PLACE, &took, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+    return took;
+}
+
+/// They take turns, so that a machine that drifts treats them alike.
+std::vector<double> medians_of(const std::vector<std::function<void()>>& works, int turns) {
+    std::vector<std::vector<double>> times(works.size());
+    for (int turn = -1; turn < turns; ++turn) {
+        for (std::size_t which = 0; which < works.size(); ++which) {
+            if (const double took = time_together(works[which]); turn >= 0) {
+                times[which].push_back(took);
+            }
+        }
+    }
+    std::vector<double> medians;
+    medians.reserve(times.size());
+    for (std::vector<double>& own : times) {
+        std::ranges::sort(own);
+        medians.push_back(own[own.size() / 2]);
+    }
+    return medians;
+}
+
+template <class... Values>
+void say(fmt::format_string<Values...> format, Values&&... values) {
+    if (rank == 0) {
+        fmt::print("{}\n", fmt::format(format, std::forward<Values>(values)...));
+    }
+}
+
+enum class Scene { field, points, volume };
+constexpr const char* scene_names[] = {"field", "points", "volume"};
+
+/// A bridge and a viewer with this rank's slab of a scene, of about so many numbers.
+class Job {
+public:
+    Job(Scene scene, std::size_t numbers, const ViewerOptions& options,
+        interop::Onlooker onlooker = interop::Onlooker::nobody)
+        : data_(bridge_.array<float>("data", shape_of(scene, numbers))),
+          values_(data_.shape().size()) {
+        interop::set_onlooker(bridge_, onlooker);
+        viewer_.emplace(bridge_, options);
+        std::mt19937 random(static_cast<unsigned>(rank));
+        std::ranges::generate(values_, [&] { return std::generate_canonical<float, 24>(random); });
+        const double slab = 1.0 / ranks;
+        const Box box = {{rank * slab, 0, 0},
+                         {(rank + 1) * slab, 1, scene == Scene::field ? 0. : 1.}};
+        if (scene == Scene::points) {
+            viewer_->add(Points{.positions = data_, .pixels = 1});
+        } else if (scene == Scene::field) {
+            viewer_->add(Image{.pixels = data_, .box = box});
+        } else {
+            viewer_->add(Volume{.values = data_, .box = box});
+        }
+        // So that a viewer of one part alone draws just what it does among the others.
+        if (scene != Scene::field) {
+            viewer_->set_camera({.position = {{2, 1.5, 3}}, .target = {{0.5, 0.5, 0.5}}});
+        }
+        publish();
+    }
+
+    void publish() {
+        Frame frame = bridge_.begin_frame();
+        frame.copy(data_, values_.data(), values_.size());
+        frame.publish();
+    }
+    void draw() {
+        publish();
+        std::ignore = viewer_->capture();
+    }
+    /// Keeps this thread busy for so long, as a solver does.
+    void step(int microseconds) {
+        for (int turn = 0; turn < 250 * microseconds; ++turn) {
+            sum_ = std::sqrt(sum_ + 2);
+        }
+        if (bridge_.wants_frame()) {
+            publish();
+        }
+    }
+    [[nodiscard]] Stats stats() const { return bridge_.stats(); }
+
+private:
+    static Shape shape_of(Scene scene, std::size_t numbers) {
+        const auto side = static_cast<std::size_t>(std::lround(
+            std::pow(static_cast<double>(numbers), scene == Scene::field ? 1.0 / 2 : 1.0 / 3)));
+        return scene == Scene::points  ? Shape{numbers / 3, 3}
+               : scene == Scene::field ? Shape{side, side}
+                                       : Shape{side, side, side};
+    }
+
+    Bridge bridge_{host};
+    Array<float> data_;
+    std::vector<float> values_;
+    std::optional<Viewer> viewer_;
+    volatile double sum_ = 0;
+};
+
+ViewerOptions plain_options(bool spans_ranks) {
+    return {.width = width,
+            .height = height,
+            .headless = true,
+            .ui = false,
+            .antialias = false,
+            .comm = spans_ranks ? std::optional(counted_world()) : std::nullopt};
+}
+
+void measure_traffic() {
+    say("What a rank hands to MPI for a picture of {} x {}", width, height);
+    for (const Scene scene : {Scene::field, Scene::points, Scene::volume}) {
+        for (const std::size_t numbers : {30'000U, 300'000U, 3'000'000U}) {
+            Job job(scene, numbers, plain_options(true));
+            job.draw();
+            traffic = {};
+            job.draw();
+            say("  {:6} {:9} bytes of data: {} bytes in {} collectives",
+                scene_names[static_cast<int>(scene)], 4 * numbers, traffic[1].bytes,
+                traffic[1].collectives);
+        }
+    }
+}
+
+void measure_compositing() {
+    Job joint(Scene::points, 3000, plain_options(true));
+    Job alone(Scene::points, 3000, plain_options(false));
+    std::vector<std::int64_t> words(std::size_t{width} * height, rank);
+    std::vector<std::int64_t> result(words.size());
+    const auto reduce = [&] {
+        MPI_Reduce(words.data(), result.data(), width * height, MPI_INT64_T, MPI_MAX, 0,
+                   MPI_COMM_WORLD);
+    };
+    const std::vector<double> took =
+        medians_of({[&] { joint.draw(); }, [&] { alone.draw(); }, reduce}, rounds);
+    say("Compositing, in ms: {:.1f} together, less {:.1f} for each rank alone, is {:.1f}", took[0],
+        took[1], took[0] - took[1]);
+    say("  A bare MPI_Reduce takes {:.1f}. The ratio is {:.2f}, and its target at most 1.5",
+        took[2], (took[0] - took[1]) / took[2]);
+}
+
+void measure_steps() {
+    constexpr int steps = 2000;
+    Job job(Scene::field, 30'000, plain_options(true));
+    const auto take_steps = [&] {
+        for (int step = 0; step < steps; ++step) {
+            job.step(0);
+        }
+    };
+    const auto reduce_all = [] {
+        std::array<std::int64_t, 128> words = {};
+        for (int step = 0; step < steps; ++step) {
+            MPI_Allreduce(MPI_IN_PLACE, words.data(), words.size(), MPI_INT64_T, MPI_MAX,
+                          MPI_COMM_WORLD);
+        }
+    };
+    const std::vector<double> took = medians_of({take_steps, reduce_all}, rounds);
+    traffic = {};
+    take_steps();
+    say("An unwatched step: {:.2f} collectives, {} bytes, {:.1f} us. A bare MPI_Allreduce of those "
+        "takes {:.1f} us",
+        static_cast<double>(traffic[0].collectives + traffic[1].collectives) / steps,
+        (traffic[0].bytes + traffic[1].bytes) / steps, 1e3 * took[0] / steps,
+        1e3 * took[1] / steps);
+}
+
+void measure_watching() {
+    constexpr int steps = 3000;
+    ViewerOptions options = plain_options(true);
+    options.ui = true;
+    Job watched(Scene::field, 300'000, options, interop::Onlooker::watches);
+    Job unwatched(Scene::field, 300'000, options);
+    const auto run = [](Job& job) {
+        for (int step = 0; step < steps; ++step) {
+            job.step(1000);
+            // It stands for a solver's own messages.
+            MPI_Barrier(MPI_COMM_WORLD);
+        }
+    };
+    watched.draw();
+    const std::uint64_t before = watched.stats().frames_shown;
+    constexpr int turns = 3;
+    const std::vector<double> took =
+        medians_of({[&] { run(watched); }, [&] { run(unwatched); }}, turns);
+    const auto pictures = static_cast<double>(watched.stats().frames_shown - before) / (turns + 1);
+    say("Watched, with steps of {:.2f} ms and a budget of 0.1: {:.2f} of the speed is kept, at "
+        "{:.1f} pictures a second",
+        took[1] / steps, took[1] / took[0], 1e3 * pictures / took[0]);
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    int level = 0;
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    try {
+        say("{} ranks", ranks);
+        const std::string_view only = argc > 1 ? argv[1] : "";
+        for (const auto& [name, measure] : {std::pair("traffic", &measure_traffic),
+                                            {"compositing", &measure_compositing},
+                                            {"steps", &measure_steps},
+                                            {"watching", &measure_watching}}) {
+            if (only.empty() || only == name) {
+                measure();
+            }
+        }
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "%s\n", error.what());
+        MPI_Abort(MPI_COMM_WORLD, 1);
+    }
+    return MPI_Finalize();
+}
