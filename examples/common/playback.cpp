@@ -16,10 +16,10 @@ transom::ViewerOptions viewer_options(const Flags& flags, const std::string& tit
             .budget = is_chosen ? flags.budget : usual_budget};
 }
 
-Playback::Playback(const Flags& flags, transom::Viewer& viewer)
-    : viewer_(viewer), frames_(viewer.is_headless() && viewer.url().empty()
-                                   ? flags.frames.value_or(flags.default_frames)
-                                   : flags.frames),
+Playback::Playback(const Flags& flags, transom::Viewer& viewer, bool has_page)
+    : viewer_(viewer),
+      frames_(viewer.is_headless() && !has_page ? flags.frames.value_or(flags.default_frames)
+                                                : flags.frames),
       progress_(viewer.is_headless() ? frames_ : std::nullopt) {
     if (!flags.record.empty()) {
         recording_ = viewer.record(flags.record, {.fps = frames_per_second});
@@ -50,13 +50,17 @@ bool Playback::next() {
     return true;
 }
 
-void finish(const Flags& flags, const transom::Bridge& bridge, transom::Viewer& viewer) {
+void draw_last_frame(const Flags& flags, transom::Viewer& viewer) {
     // Drawing the last frame waits for its kernels, so a fault in them fails the run.
     if (flags.screenshot.empty()) {
         static_cast<void>(viewer.capture());
     } else {
         viewer.screenshot(flags.screenshot);
     }
+}
+
+void finish(const Flags& flags, const transom::Bridge& bridge, transom::Viewer& viewer) {
+    draw_last_frame(flags, viewer);
     print_summary(bridge);
 }
 

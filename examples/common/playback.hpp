@@ -21,7 +21,10 @@ transom::ViewerOptions viewer_options(const Flags& flags, const std::string& tit
 /// and so ends on the same picture on any machine.
 class Playback {
 public:
-    Playback(const Flags& flags, transom::Viewer& viewer);
+    Playback(const Flags& flags, transom::Viewer& viewer)
+        : Playback(flags, viewer, !viewer.url().empty()) {}
+    /// For a viewer that spans ranks, of which only the first knows of the page.
+    Playback(const Flags& flags, transom::Viewer& viewer, bool has_page);
 
     /// Adds the frame that was just published to the recording, if there is one, and advances the
     /// time. Returns false after the last frame, or once the viewer has closed.
@@ -48,7 +51,10 @@ private:
     float step_ = 0;
 };
 
-/// Saves the screenshot and prints the summary. Throws if an error closed the viewer.
+/// Draws the last frame, and saves it if the flags say so. Throws if an error closed the viewer.
+void draw_last_frame(const Flags& flags, transom::Viewer& viewer);
+
+/// The same, and then prints the summary.
 void finish(const Flags& flags, const transom::Bridge& bridge, transom::Viewer& viewer);
 
 } // namespace example

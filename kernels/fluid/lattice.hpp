@@ -47,10 +47,20 @@ struct Moments {
 
 /// One plane for each direction, so that a warp's accesses are contiguous and its stores aligned. A
 /// ring of ghost cells, at -1 and at `width` or `height`, keeps boundaries out of the main kernel.
+///
+/// It may be only a band of the channel's rows. A ghost row that is not in a wall is then a copy of
+/// the next band's nearest row.
 struct Lattice {
     float* populations;
     int width;
     int height;
+    /// The channel's row that is row 0 here.
+    int first_row;
+    int channel_height;
+
+    /// The rows that touch the walls, counted from this band's first.
+    [[nodiscard]] KERNEL_FUNCTION int top() const { return -first_row; }
+    [[nodiscard]] KERNEL_FUNCTION int bottom() const { return channel_height - 1 - first_row; }
 
     [[nodiscard]] KERNEL_FUNCTION std::ptrdiff_t pitch() const {
         return std::ptrdiff_t{groups_for(width + 1, 32) + 1} * 32;

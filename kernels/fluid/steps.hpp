@@ -46,9 +46,13 @@ struct Boundaries {
     KERNEL_FUNCTION void operator()(int cell, int /*row*/) const {
         const int width = lattice.width;
         const int height = lattice.height;
-        const bool is_wall = cell < 2 * (width + 2);
-        const int x = is_wall ? cell % (width + 2) - 1 : cell % 2 == 0 ? -1 : width;
-        const int y = !is_wall ? cell / 2 - (width + 2) : cell < width + 2 ? -1 : height;
+        const bool is_ghost_row = cell < 2 * (width + 2);
+        const int x = is_ghost_row ? cell % (width + 2) - 1 : cell % 2 == 0 ? -1 : width;
+        const int y = !is_ghost_row ? cell / 2 - (width + 2) : cell < width + 2 ? -1 : height;
+        const bool is_wall = y < lattice.top() || y > lattice.bottom();
+        if (!is_wall && x >= 0 && x < width) {
+            return; // The next band has sent this cell.
+        }
         for (int direction = 0; direction < directions; ++direction) {
             const int to_x = x + along_x(direction);
             const int to_y = y + along_y(direction);
@@ -95,7 +99,7 @@ struct Collide {
         stress.xy -= flow.x * flow.y;
         stress.yy -= moments.density / 3 + flow.y * flow.y;
 
-        const float solid = obstacle.cover(x, y);
+        const float solid = obstacle.cover(x, before.first_row + y);
         flow.x += solid * (obstacle.velocity.x - flow.x);
         flow.y += solid * (obstacle.velocity.y - flow.y);
         const float kept = (1 - solid) * (1 - relaxation_rate(stress, x));
@@ -149,11 +153,12 @@ struct Observe {
 
     KERNEL_FUNCTION void operator()(Block<threads> block, Shared& shared) const {
         block.phase([&](int thread) {
+            const int last_row = least(lattice.bottom(), lattice.height);
             for (int cell = thread; cell < (rows + 2) * (columns + 2); cell += threads) {
                 const int column = cell % (columns + 2);
                 const int row = cell / (columns + 2);
                 const int x = clamped(block.x * columns + column - 1, 0, lattice.width - 1);
-                const int y = clamped(block.y * rows + row - 1, 0, lattice.height - 1);
+                const int y = clamped(block.y * rows + row - 1, lattice.top(), last_row);
                 shared.velocity[row][column] = lattice.moments(x, y).velocity;
             }
         });
@@ -165,9 +170,9 @@ struct Observe {
             if (x >= lattice.width || y >= lattice.height) {
                 return;
             }
-            // At an edge the difference is one-sided.
+            // At an edge of the channel the difference is one-sided.
             const float per_x = x == 0 || x == lattice.width - 1 ? scale : scale / 2;
-            const float per_y = y == 0 || y == lattice.height - 1 ? scale : scale / 2;
+            const float per_y = y == lattice.top() || y == lattice.bottom() ? scale : scale / 2;
             const auto& near = shared.velocity;
             const std::ptrdiff_t cell = std::ptrdiff_t{y} * lattice.width + x;
             velocity[cell] = near[row][column];

@@ -1,4 +1,5 @@
 add_subdirectory(pictures)
+add_subdirectory(ranks)
 
 file(GLOB samples CONFIGURE_DEPENDS samples/*_test.cpp)
 add_executable(example_tests examples.cpp examples_test.cpp ${samples})

@@ -3,6 +3,11 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <condition_variable>
+#include <future>
+#include <mutex>
+
 namespace fluid_test {
 
 using namespace kernels;
@@ -71,6 +76,72 @@ TEST(Fluid, StaysStableWhenTheObstacleIsThrownAboutInThinFluid) {
     for (const Velocity& velocity : observe(solver).velocity) {
         ASSERT_LT(std::hypot(velocity.x, velocity.y), 0.3);
     }
+}
+
+/// Carries rows between bands that are threads.
+class Neighbours {
+public:
+    explicit Neighbours(int bands) : edges_(bands), bands_(bands) {}
+
+    Halo::Exchange exchange_of(int band) {
+        return [this, band](const float* edges, float* ghosts, int count) {
+            edges_[band] = edges;
+            meet();
+            if (band > 0) {
+                std::copy_n(edges_[band - 1] + count, count, ghosts);
+            }
+            if (band + 1 < bands_) {
+                std::copy_n(edges_[band + 1], count, ghosts + count);
+            }
+            meet();
+        };
+    }
+
+private:
+    void meet() {
+        std::unique_lock<std::mutex> lock(mutex_);
+        const int all = (arrivals_++ / bands_ + 1) * bands_;
+        arrived_.notify_all();
+        arrived_.wait(lock, [&] { return arrivals_ >= all; });
+    }
+
+    std::vector<const float*> edges_;
+    int bands_;
+    int arrivals_ = 0;
+    std::mutex mutex_;
+    std::condition_variable arrived_;
+};
+
+TEST(Fluid, BandsGiveExactlyTheResultsOfTheWholeChannel) {
+    constexpr int width = 40;
+    constexpr int height = 24;
+    // The obstacle crosses the band that has only one row.
+    const auto solve = [&](const Band& band) {
+        Solver solver(default_stream, width, height, 3, band);
+        solver.pull_obstacle(20, 20);
+        solver.advance(150, 0.01f);
+        return observe(solver);
+    };
+    const Fields whole = solve({0, height});
+
+    const std::vector<int> starts = {0, 13, 14, height};
+    Neighbours neighbours(3);
+    std::future<Fields> parts[3];
+    for (int band = 0; band < 3; ++band) {
+        parts[band] = std::async(
+            std::launch::async, solve,
+            Band{starts[band], starts[band + 1] - starts[band], neighbours.exchange_of(band)});
+    }
+    std::size_t cell = 0;
+    for (std::future<Fields>& future : parts) {
+        const Fields part = future.get();
+        for (std::size_t own = 0; own < part.vorticity.size(); ++own, ++cell) {
+            ASSERT_EQ(part.vorticity[own], whole.vorticity[cell]) << cell;
+            ASSERT_EQ(part.velocity[own].x, whole.velocity[cell].x) << cell;
+            ASSERT_EQ(part.velocity[own].y, whole.velocity[cell].y) << cell;
+        }
+    }
+    EXPECT_EQ(cell, whole.vorticity.size());
 }
 
 } // namespace fluid_test
