@@ -121,7 +121,7 @@ public:
     }
     /// Keeps this thread busy for so long, as a solver does.
     void step(int microseconds) {
-        for (int turn = 0; turn < 250 * microseconds; ++turn) {
+        for (int turn = 0; turn < 32 * microseconds; ++turn) {
             sum_ = std::sqrt(sum_ + 2);
         }
         if (bridge_.wants_frame()) {
@@ -213,7 +213,7 @@ void measure_steps() {
 }
 
 void measure_watching() {
-    constexpr int steps = 3000;
+    constexpr int steps = 1500;
     ViewerOptions options = plain_options(true);
     options.ui = true;
     Job watched(Scene::field, 300'000, options, interop::Onlooker::watches);

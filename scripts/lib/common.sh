@@ -13,7 +13,7 @@ build=$(realpath -m "${TRANSOM_BUILD_DIR:-$root/build}")
         libpng-dev libjpeg-dev libexif-dev libboost-dev libxcb-shm0-dev)
     test_packages=(libgtest-dev libbenchmark-dev vulkan-validationlayers xvfb libx11-dev xdotool
         ffmpeg chromium python3-matplotlib fonts-wqy-microhei gfortran libopenmpi-dev openmpi-bin
-        pkgconf)
+        python3-mpi4py python3-pil pkgconf)
 }
 
 say() {
