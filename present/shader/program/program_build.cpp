@@ -159,17 +159,17 @@ ProgramBuild::specialise(std::span<const std::byte> memory, const Constants& bui
         }
     }
     std::unique_lock lock(cache_mutex_);
-    for (const auto& [known, specialised] : cache_) {
-        if (known == values) {
+    for (const auto& [known, known_builtin, specialised] : cache_) {
+        if (known == values && known_builtin == builtin) {
             return specialised;
         }
     }
     lock.unlock();
     auto made = std::make_shared<const SpecialisedPipelines>(make(values, builtin));
     lock.lock();
-    cache_.emplace_front(values, std::move(made));
+    cache_.emplace_front(values, builtin, made);
     cache_.resize(std::min(cache_.size(), most_cached));
-    return cache_.front().second;
+    return made;
 }
 
 SpecialisedPipelines ProgramBuild::make(const Values& values, const Constants& builtin) const {

@@ -44,7 +44,8 @@ private:
     const std::shared_ptr<const ProgramSpec> spec_;
     /// Not held while a pipeline is built, so that a cached one never waits for the compiler.
     std::mutex cache_mutex_;
-    std::deque<std::pair<Values, std::shared_ptr<const SpecialisedPipelines>>> cache_;
+    /// The built-in constants also decide the blending, where no shader declares them.
+    std::deque<std::tuple<Values, Constants, std::shared_ptr<const SpecialisedPipelines>>> cache_;
 };
 
 } // namespace transom::present

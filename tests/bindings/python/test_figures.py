@@ -48,6 +48,14 @@ def test_a_transparent_screenshot_over_any_colour_is_the_picture_on_that_colour(
         np.testing.assert_allclose(255 * over, scene(background).capture()[..., :3], atol=3)
 
 
+def test_a_users_shader_is_opaque_in_a_transparent_screenshot(tmp_path):
+    with headless(8, 8) as viewer:
+        viewer.shader("all", "layout(location = 0) out vec4 c; void main() { c = vec4(0.2); }")
+        assert viewer.capture()[0, 0].tolist() == [51, 51, 51, 255]
+        viewer.screenshot(tmp_path / "a.png", transparent=True)
+    assert Image.open(tmp_path / "a.png").getpixel((0, 0)) == (51, 51, 51, 255)
+
+
 @pytest.mark.parametrize("level", [0, 0.3, 0.5, 0.7, 1])
 def test_text_stands_out_from_any_background(level):
     with figure(background=(level,) * 3) as viewer:
