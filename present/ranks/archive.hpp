@@ -3,6 +3,7 @@
 // are compared and so must have no padding, has an overload of `fields` that ties its members.
 #pragma once
 
+#include <transom/coordinates.hpp>
 #include <transom/error.hpp>
 
 #include <cstring>
@@ -33,13 +34,17 @@ concept Growing = is_a<T, std::vector> || is_a<T, std::basic_string>;
 template <class T>
 concept TupleLike = requires { std::tuple_size<T>::value; };
 
-/// `copy` takes a plain value's address and size, and either writes or reads it. Writing changes
+/// `copy` takes a plain value, and either writes or reads it. Writing changes
 /// nothing.
 template <class Copy, class T>
 void walk(Copy& copy, T& value) {
     const auto walk_all = [&](auto&... members) { (walk(copy, members), ...); };
     if constexpr (HasFields<T>) {
         std::apply(walk_all, fields(Archived{}, value));
+    } else if constexpr (std::is_same_v<T, Coordinates>) {
+        std::array<double, 3> doubles = value.doubles();
+        walk(copy, doubles);
+        value = doubles;
     } else if constexpr (is_a<T, std::optional>) {
         bool is_set = value.has_value();
         walk(copy, is_set);
@@ -57,17 +62,21 @@ void walk(Copy& copy, T& value) {
         std::apply(walk_all, value);
     } else {
         static_assert(std::is_trivially_copyable_v<T>, "give it an overload of `fields`");
-        copy(&value, sizeof value);
+        copy(value);
     }
 }
 
 } // namespace archive
 
-template <class T>
+/// Equal values give equal bytes only if `IsCompared` is set.
+template <bool IsCompared = false, class T>
 std::string to_bytes(T value) {
     std::string bytes;
-    auto append = [&](const void* from, std::size_t size) {
-        bytes.append(static_cast<const char*>(from), size);
+    auto append = [&]<class Plain>(const Plain& plain) {
+        static_assert(!IsCompared || std::is_floating_point_v<Plain> ||
+                          std::has_unique_object_representations_v<Plain>,
+                      "it may have padding; give it an overload of `fields`");
+        bytes.append(reinterpret_cast<const char*>(&plain), sizeof plain);
     };
     archive::walk(append, value);
     return bytes;
@@ -75,12 +84,12 @@ std::string to_bytes(T value) {
 
 template <class T>
 T from_bytes(std::string_view bytes) {
-    auto take = [&](void* to, std::size_t size) {
-        if (size > bytes.size()) {
+    auto take = [&](auto& plain) {
+        if (sizeof plain > bytes.size()) {
             throw Error("another rank's message is cut short; run the same release on all");
         }
-        std::memcpy(to, bytes.data(), size);
-        bytes.remove_prefix(size);
+        std::memcpy(static_cast<void*>(&plain), bytes.data(), sizeof plain);
+        bytes.remove_prefix(sizeof plain);
     };
     T value = {};
     archive::walk(take, value);

@@ -17,6 +17,11 @@ inline auto fields(Archived, Range& range) {
     return std::tie(min, max, scale, min_percentile, max_percentile);
 }
 
+inline auto fields(Archived, Plane& plane) {
+    auto& [point, normal] = plane;
+    return std::tie(point, normal);
+}
+
 inline auto fields(Archived, Style& style) {
     auto& [colormap, is_reversed, ends, scale, label, opacity, point_size, mode, level, slices,
            splat_style, clip] = style;

@@ -33,7 +33,7 @@ SharedInput::SharedInput(Viewports& viewports, std::shared_ptr<Controls> control
 std::string SharedInput::gather_news() {
     InputNews news = {.edits = widgets_.take_edits()};
     Mouse now = viewports_.mouse();
-    if (std::string bytes = to_bytes(now); bytes != sent_mouse_) {
+    if (std::string bytes = to_bytes<true>(now); bytes != sent_mouse_) {
         sent_mouse_ = std::move(bytes);
         news.mouse = std::move(now);
     }

@@ -13,6 +13,9 @@ import numpy as np
 from job import Job
 from scenes import SCENES, Share
 
+#: Of 255 levels.
+ROUNDING = 2
+
 
 def draw_in(viewer, draw, share):
     layers = draw(viewer, share)
@@ -25,7 +28,7 @@ def draw_in(viewer, draw, share):
 
 
 def compare(name, job):
-    draw, levels, most_differing = SCENES[name]
+    draw = SCENES[name]
     share = Share(job.rank, job.size)
     if job.size > 2:
         index = job.rank - list(SCENES).index(name) % 2
@@ -43,22 +46,11 @@ def compare(name, job):
     # A tag names the rank and its own index.
     rows = slice(24 if any(each[2:] != (0, 0, 0) for each in stats) else 0, None)
     differences = np.abs(picture.astype(int) - expected).max(-1)[rows]
-    differing = (differences > levels).mean()
-    if os.environ.get("LOOK"):
-        print(
-            name,
-            differing,
-            most_differing,
-            differences.max(),
-            [(differences > k).mean().round(4) for k in (0, 1, 2, 4, 8)],
-            "BAD" * bool(differing > most_differing),
-        )
-        return
-    assert differing <= most_differing, (name, differing, differences.max())
+    assert differences.max() <= ROUNDING, (name, differences.max(), (differences > ROUNDING).sum())
 
 
 job = Job()
-spanning = job.viewer(320, 240)
-alone = job.viewer(320, 240, comm=None) if job.rank == 0 else None
+spanning = job.viewer(320, 240, axes=True)
+alone = job.viewer(320, 240, axes=True, comm=None) if job.rank == 0 else None
 job.run({name: partial(compare, name) for name in SCENES})
 spanning.close()

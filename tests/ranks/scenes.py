@@ -46,14 +46,9 @@ def _primes_of(number):
             yield prime
 
 
-def scene(levels=1, share=0.0):
-    """All but that share of the pixels may differ by so many levels."""
-
-    def keep(draw):
-        SCENES[draw.__name__] = draw, levels, share
-        return draw
-
-    return keep
+def scene(draw):
+    SCENES[draw.__name__] = draw
+    return draw
 
 
 def wave(*shape):
@@ -66,13 +61,13 @@ def cloud(count, axes=3, seed=1):
     return np.random.default_rng(seed).normal(size=(count, axes)).astype(np.float32)
 
 
-@scene(0)
+@scene
 def image(viewer, share):
     values, box = share.block(wave(23, 31), 2)
     return [viewer.image("image", values, box=box)]
 
 
-@scene(2, 0.01)
+@scene
 def shrunk_image_with_percentiles_and_nans(viewer, share):
     whole = wave(300, 400).astype(np.float64)
     whole[250, 333] = whole[40, 60] = np.nan
@@ -80,7 +75,7 @@ def shrunk_image_with_percentiles_and_nans(viewer, share):
     return [viewer.image("shrunk", values, box=box, range=("5%", "90%"))]
 
 
-@scene(2, 0.002)
+@scene
 def contours_and_arrows(viewer, share):
     values, box = share.block(wave(25, 33), 2, True)
     field, cells = share.block(np.stack([wave(24, 32), wave(32, 24).T - 1], -1), 2)
@@ -90,7 +85,7 @@ def contours_and_arrows(viewer, share):
     ]
 
 
-@scene(2)
+@scene
 def points_in_two_layers(viewer, share):
     positions, more = share.rows(cloud(900, 2), cloud(900, 2, 2))
     return [
@@ -99,7 +94,7 @@ def points_in_two_layers(viewer, share):
     ]
 
 
-@scene(1, 0.001)
+@scene
 def spheres_and_lines(viewer, share):
     positions, ends = share.rows(cloud(300), cloud(240, 3, 2).reshape(40, 6, 3))
     return [
@@ -108,7 +103,7 @@ def spheres_and_lines(viewer, share):
     ]
 
 
-@scene(1)
+@scene
 def density(viewer, share):
     (positions,) = share.rows(cloud(50_000, 2))
     return [
@@ -117,13 +112,13 @@ def density(viewer, share):
     ]
 
 
-@scene(1, 0.001)
+@scene
 def scattered_arrows(viewer, share):
     positions, vectors = share.rows(cloud(2000), cloud(2000, 3, 2))
     return [viewer.arrows("scattered", vectors, positions, spacing=10)]
 
 
-@scene(1, 0.001)
+@scene
 def mesh_cells_and_instances(viewer, share):
     corners = np.float32([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]])
     faces = np.int32([[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]])
@@ -137,8 +132,7 @@ def mesh_cells_and_instances(viewer, share):
     ]
 
 
-# The normals on a block's border come from its own side alone.
-@scene(6, 0.004)
+@scene
 def surface(viewer, share):
     heights, box = share.block(wave(41, 49), 2, True)
     ticks = [np.arange(*ends, dtype=np.float32) for ends in _ends_of(box)]
@@ -154,28 +148,28 @@ def _volume(viewer, share, **options):
     return viewer.volume("volume", values, box=box, values_on="nodes", **options)
 
 
-@scene(3, 0.001)
+@scene
 def ray_march_round_points(viewer, share):
     (positions,) = share.rows(4 * cloud(60) + 9)
     return [_volume(viewer, share, density=4), viewer.points("in", positions, (1, 0, 0), 1.0)]
 
 
-@scene(2, 0.001)
+@scene
 def maximum(viewer, share):
     return [_volume(viewer, share, mode="maximum")]
 
 
-@scene(8, 0.004)
+@scene
 def isosurface(viewer, share):
     return [_volume(viewer, share, mode="isosurface")]
 
 
-@scene(2, 0.002)
+@scene
 def slices(viewer, share):
     return [_volume(viewer, share, mode="slices", slices=(0.31, 0.5, 0.77))]
 
 
-@scene(3, 0.001)
+@scene
 def translucent_blocks(viewer, share):
     """Parallel panes, each of which is a convex block."""
     square = np.float32([[0, 0, 0], [3, 0, 0], [3, 3, 0], [0, 3, 0]])
@@ -185,22 +179,56 @@ def translucent_blocks(viewer, share):
     return [viewer.mesh("panes", corners, np.arange(len(corners)).reshape(-1, 4), colors)]
 
 
-@scene(1)
+@scene
 def splats(viewer, share):
     model = cloud(500), cloud(500, 4), 0.2 * np.abs(cloud(500, 3, 2)), np.full(500, 0.6)
     arrays = share.rows(*model, cloud(2000, 3, 3).reshape(500, 4, 3))
-    return [viewer.splats("splats", *arrays)]
+    return [
+        viewer.splats("splats", *arrays),
+        viewer.splats("solids", *arrays, style="ellipsoids", panel=1),
+    ]
 
 
-@scene(1, 0.001)
+@scene
+def clipped_cells_far_from_the_origin(viewer, share):
+    nodes, _ = share.block(np.stack(np.mgrid[:7, :6, :5][::-1], -1) + 1e9, 3, True)
+    numbers = np.arange(nodes.size // 3, dtype=np.int32).reshape(nodes.shape[:3])
+    low, high = slice(-1), slice(1, None)
+    face = (low, low), (low, high), (high, high), (high, low)
+    cells = np.stack([numbers[z, y, x].ravel() for z in (low, high) for y, x in face], -1)
+    nodes = nodes.reshape(-1, 3)
+    clip = (1e9 + 2.4,) * 3, (1, 0.7, 0.5)
+    return [viewer.cells("cells", nodes, cells, nodes[:, 1] - 1e9, color_on="nodes", clip=clip)]
+
+
+@scene
+def own_shader(viewer, share):
+    (centres,) = share.rows(cloud(9, 2) / 5 + 0.5)
+    discs = """
+    layout(location = 0) in vec2 uv;
+    layout(location = 0) out vec4 color;
+    readonly buffer Centres { vec2 centres[]; };
+    void main() {
+        for (uint at = centres.length(); at > 0; --at) {
+            if (distance(uv, centres[at - 1]) < 0.1) {
+                color = vec4(centres[at - 1], 1, 1);
+                return;
+            }
+        }
+        discard;
+    }"""
+    return [viewer.shader("discs", discs, {"centres": centres})]
+
+
+@scene
 def cameras(viewer, share):
     poses = np.tile(np.eye(4, dtype=np.float32), (12, 1, 1))
     poses[:, :3, 3] = cloud(12)
     (poses,) = share.rows(poses)
-    return [viewer.cameras("cameras", poses, np.float32([40, 40, 20, 15]), 40, 30, size=0.5)]
+    return [viewer.cameras("cameras", poses, np.float32([40, 40, 20, 15]), 40, 30)]
 
 
-@scene(1)
+@scene
 def charts(viewer, share):
     (values,) = share.rows(np.cumsum(cloud(5000, 1)))
     return [viewer.curve("curve", values), viewer.histogram("histogram", values, panel=1)]

@@ -37,17 +37,21 @@ void widen(std::optional<Bounds>& box, glm::dvec3 point) {
         box ? Bounds{glm::min(box->low, point), glm::max(box->high, point)} : Bounds{point, point};
 }
 
-/// The more cameras there are, the smaller they are. One alone looks at something near the origin.
-double usual_length(const std::vector<std::optional<Pinhole>>& pinholes) {
+std::optional<Bounds> box_of_eyes(const std::vector<std::optional<Pinhole>>& pinholes) {
     std::optional<Bounds> eyes;
     for (const std::optional<Pinhole>& pinhole : pinholes) {
         if (pinhole) {
             widen(eyes, pinhole->pose[3]);
         }
     }
+    return eyes;
+}
+
+/// The more cameras there are, the smaller they are. One alone looks at something near the origin.
+double usual_length(const std::optional<Bounds>& eyes, std::uint64_t cameras) {
     const double spread = eyes ? length_of(eyes->high - eyes->low) : 0;
     const double scale = spread > 0 ? spread : eyes ? length_of(eyes->low) : 0;
-    return (scale > 0 ? scale : 1) * std::clamp(0.5 / std::sqrt(pinholes.size() + 1), 0.01, 0.1);
+    return (scale > 0 ? scale : 1) * std::clamp(0.5 / std::sqrt(cameras + 1), 0.01, 0.1);
 }
 
 /// Unset unless the cameras largely agree.
@@ -73,15 +77,19 @@ public:
     }
 
     std::optional<Bounds> bounds(const vulkan::Lease* lease) override {
-        if (lease == nullptr) {
-            return bounds_;
-        }
-        if (read_ != shared_placement()) {
+        const bool is_new = lease != nullptr && read_ != shared_placement();
+        if (is_new) {
             pinholes_ = spec_.pinholes(placement());
-            length_ = spec_.options.size.value_or(usual_length(pinholes_));
             read_ = shared_placement();
-            bounds_.reset();
+            eyes_ = box_of_eyes(pinholes_);
             up_ = mean_up(pinholes_, placement().transform.value_or(glm::dmat4(1)));
+        }
+        const WholeLayer* whole = known_whole();
+        const double length =
+            spec_.options.size.value_or(whole != nullptr ? usual_length(whole->box, whole->elements)
+                                                         : usual_length(eyes_, pinholes_.size()));
+        if (std::exchange(length_, length) != length || is_new) {
+            bounds_.reset();
             for (const std::optional<Pinhole>& pinhole : pinholes_) {
                 if (pinhole) {
                     std::ranges::for_each(frustum_of(*pinhole, length_),
@@ -97,6 +105,8 @@ public:
     std::optional<LayerPart> part() override {
         // Cameras of one colour have no element to measure.
         LayerPart own = BuiltinRenderer::part().value_or(LayerPart{});
+        own.elements = pinholes_.size();
+        own.box = eyes_;
         own.up = up_.value_or(glm::dvec3()) * static_cast<double>(count_);
         return count_ > 0 ? std::optional(own) : std::nullopt;
     }
@@ -253,9 +263,10 @@ private:
 
     const CamerasLayerSpec& spec_;
     const std::unique_ptr<LayerRenderer> thumbnails_;
-    /// What the next four were made from.
+    /// What the next five were made from.
     std::shared_ptr<const Placement> read_;
     std::vector<std::optional<Pinhole>> pinholes_;
+    std::optional<Bounds> eyes_;
     double length_ = 1;
     std::optional<Bounds> bounds_;
     std::optional<glm::dvec3> up_;

@@ -43,12 +43,12 @@ std::optional<Discord> discord_in(const StepMessage& verdict, int rank, const La
             *odd};
     }
     if (const std::optional<int> odd = verdict.layers.odd_rank()) {
-        return Discord{Error(fmt::format(
-                           "rank {} has other layers than rank 0; add the same ones on every "
-                           "rank, with the same names, types, colormaps and ranges, and an empty "
-                           "array where a rank has no data. Rank {} has: {}",
-                           *odd, rank, describe_layers(layers))),
-                       *odd};
+        return Discord{
+            Error(fmt::format("rank {} has other layers than rank 0; add the same ones on every "
+                              "rank, with the same names, types, ranges and styles, and an empty "
+                              "array where a rank has no data. Rank {} has: {}",
+                              *odd, rank, describe_layers(layers))),
+            *odd};
     }
     const int odd = verdict.frames.odd_rank().value_or(0);
     const auto [roots, theirs] = verdict.frames.values();

@@ -63,6 +63,7 @@ struct LayerMaxima {
 
 struct LayerSums {
     Word parts = 0;
+    Word elements = 0;
     /// In units of `up_step`.
     glm::i64vec3 up = {};
     std::array<FindingsSums, 2> findings = {};
@@ -100,6 +101,7 @@ void take_findings(Findings& whole, const FindingsMaxima& maxima, const Findings
 
 void put_part(const LayerPart& part, LayerMaxima& maxima, LayerSums& sums) {
     sums.parts = 1;
+    sums.elements = static_cast<Word>(part.elements);
     sums.up = glm::round(part.up / up_step);
     maxima.box = BoxWords(part.box);
     std::ranges::transform(part.maxima.extremes, maxima.extremes.begin(), word_of_key);
@@ -108,7 +110,7 @@ void put_part(const LayerPart& part, LayerMaxima& maxima, LayerSums& sums) {
 
 void take_whole_layer(WholeLayer& whole, const LayerMaxima& maxima, const LayerSums& sums) {
     whole.stage = WholeLayer::Stage::drawing;
-    whole.elements = static_cast<std::uint64_t>(sums.findings[0].elements);
+    whole.elements = static_cast<std::uint64_t>(sums.elements);
     whole.box = maxima.box.box();
     std::ranges::transform(maxima.extremes, whole.maxima.extremes.begin(), key_of_word);
     if (sums.up != glm::i64vec3()) {
