@@ -34,6 +34,7 @@ UNCHECKED = {
         "FetchContent_Declare",
     ): "has placeholders; scripts/try-installs does the same",
     ("shaders.md", "transom_add_shaders("): "a synopsis; the package test calls the function",
+    ("ranks.md", "transom::mpi"): "needs an MPI; the sample `fluid` has the same line",
     ("solvers.md", "transom::Bridge"): "lines for miniWeather, which is not in the repository",
     ("layouts.md", "does not fit"): "an error message",
     ("hand-off.md", "the reader reserves"): "a diagram",
