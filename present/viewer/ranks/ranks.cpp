@@ -173,11 +173,19 @@ void Ranks::hold(Call call) {
 }
 
 StepMessage Ranks::meet(Call call, bool refuses) {
-    if (!is_over()) {
+    if (is_over()) {
+        return {};
+    }
+    try {
         post(call, refuses);
         return take_verdicts(0);
+    } catch (...) {
+        // The other ranks may start a picture on this verdict.
+        if (call == Call::capture || is_lockstep_) {
+            drop_out();
+        }
+        throw;
     }
-    return {};
 }
 
 void Ranks::check_not_ended() const {
@@ -200,8 +208,7 @@ void Ranks::settle(Call call) {
                  (verdict.is_drawing != 0 || verdict.news_bytes != 0 || is_picture_due_));
     } catch (...) {
         // The program has interrupted it, and other ranks may have got further.
-        is_closing_ = has_dropped_out_ = true;
-        is_open_ = false;
+        drop_out();
         throw;
     }
     publish_reports();
@@ -436,6 +443,11 @@ void Ranks::fail_here(const Error& error) noexcept {
     if (!has_failed_.exchange(true)) {
         shared_.lifetime.fail(error);
     }
+}
+
+void Ranks::drop_out() noexcept {
+    is_closing_ = has_dropped_out_ = true;
+    is_open_ = false;
 }
 
 void Ranks::end(const std::optional<Error>& error, bool is_logged) {

@@ -100,6 +100,8 @@ private:
     void publish_reports();
 
     void fail_here(const Error& error) noexcept;
+    /// For an interrupted call. The next message tells the others not to wait for its picture.
+    void drop_out() noexcept;
     void end(const std::optional<Error>& error, bool is_logged);
     /// Never waits. True once the group is closed.
     bool wind_down();
