@@ -42,8 +42,15 @@ PictureChannel::Pending PictureChannel::start(Transfer transfer) {
 
 Transfer& PictureChannel::wait(const Pending& pending) {
     std::unique_lock lock(mutex_);
-    changed_.wait(lock,
-                  [&] { return is_broken_ || std::ranges::count(undone_, pending.get()) == 0; });
+    while (!is_broken_ && std::ranges::count(undone_, pending.get()) > 0) {
+        if (const std::function<void()> errand = std::exchange(errand_, nullptr)) {
+            lock.unlock();
+            errand();
+            lock.lock();
+        } else {
+            changed_.wait(lock);
+        }
+    }
     if (is_broken_) {
         throw Broken();
     }
@@ -112,6 +119,12 @@ void PictureChannel::sleep(std::chrono::nanoseconds longest) {
 void PictureChannel::wake() {
     const std::scoped_lock lock(mutex_);
     is_woken_ = true;
+    changed_.notify_all();
+}
+
+void PictureChannel::call_in_wait(std::function<void()> errand) {
+    const std::scoped_lock lock(mutex_);
+    errand_ = std::move(errand);
     changed_.notify_all();
 }
 

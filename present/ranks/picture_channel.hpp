@@ -48,6 +48,8 @@ public:
 
     /// On any thread.
     void wake();
+    /// On any thread. The thread that draws calls it once, in the wait that it is in, or its next.
+    void call_in_wait(std::function<void()> errand);
 
 private:
     const int rank_;
@@ -60,6 +62,7 @@ private:
     std::vector<Pending> asked_;
     /// What has been asked for, and is not done.
     std::vector<const Transfer*> undone_;
+    std::function<void()> errand_;
     bool is_woken_ = false;
     bool is_broken_ = false;
 };

@@ -49,6 +49,14 @@ void DrawingThread::keep_only(Layers layers) {
     }
 }
 
+void DrawingThread::cancel() noexcept {
+    // The program goes on stepping, and `lockstep` must not hold it up for a picture that waits for
+    // the program's own calls.
+    if (!is_cancelled_.exchange(true)) {
+        channel_.call_in_wait([this] { subscription_.set_active(false); });
+    }
+}
+
 JointDrawer::Outcome DrawingThread::draw(const JointDrawer::Task& task) {
     JointDrawer::Outcome outcome;
     try {

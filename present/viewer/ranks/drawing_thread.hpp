@@ -26,7 +26,8 @@ public:
     /// Has it let go of the layers that are not among these.
     void keep_only(Layers layers);
     /// From now on it does none of its own work, and so waits for nothing but the other ranks.
-    void cancel() noexcept { is_cancelled_ = true; }
+    /// Any thread may call this one.
+    void cancel() noexcept;
 
 private:
     void run();

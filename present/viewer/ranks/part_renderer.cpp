@@ -54,7 +54,7 @@ void PartRenderer::begin(std::uint64_t frame, const Layers& originals, const Ord
             layer.renderer->measure_again();
         }
     }
-    if (subscription_.pacing() == Pacing::lockstep) {
+    if (subscription_.pacing() == Pacing::lockstep && !is_cancelled_) {
         subscription_.set_active(true);
     }
     await_frame();

@@ -448,6 +448,7 @@ void Ranks::fail_here(const Error& error) noexcept {
 void Ranks::drop_out() noexcept {
     is_closing_ = has_dropped_out_ = true;
     is_open_ = false;
+    drawing_.cancel();
 }
 
 void Ranks::end(const std::optional<Error>& error, bool is_logged) {
@@ -494,9 +495,9 @@ bool Ranks::wind_down() {
 void Ranks::close_by(Time deadline) noexcept {
     is_closing_ = true;
     is_open_ = false;
+    drawing_.cancel();
     if (group_->is_own_thread() && !is_inside_) {
         const Entry entry(*this);
-        drawing_.cancel();
         channels_.advance_until([&] { return wind_down(); }, deadline);
     }
 }
