@@ -35,11 +35,14 @@ std::optional<StepMessage> RankChannels::take() {
 
 bool RankChannels::advance() {
     bool has_moved = false;
-    use_transport([&] {
-        has_moved = steps_.advance();
-        has_moved = pictures_.advance(group_) || has_moved;
-    });
-    return has_moved;
+    use_transport([&] { has_moved = steps_.advance(); });
+    try {
+        return pictures_.advance(group_) || has_moved;
+    } catch (const Error& error) {
+        pictures_.break_off();
+        picture_failed_(error);
+        return true;
+    }
 }
 
 bool RankChannels::advance_until(const std::function<bool()>& is_done, Clock::time_point deadline,

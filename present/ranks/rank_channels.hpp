@@ -5,16 +5,19 @@
 
 namespace transom::present {
 
-/// A viewer's two channels, and waiting on both. If the transport fails, it breaks both off, and
-/// none of its members throws that error. Only the thread that made the group uses it.
+/// A viewer's two channels, and waiting on both. None of its members throws the transport's
+/// errors. Only the thread that made the group uses it.
 class RankChannels {
 public:
     using Clock = std::chrono::steady_clock;
 
-    /// `failed` is called once, with the transport's error.
-    RankChannels(Group& group, std::function<void(const Error&)> failed)
-        : group_(group), failed_(std::move(failed)), steps_(group),
-          pictures_(group.rank(), group.size()) {}
+    using Listener = std::function<void(const Error&)>;
+
+    /// `failed` is called once if a step's collective fails, which breaks both channels off.
+    /// `picture_failed` is called once if a picture's does, and the steps can then tell the others.
+    RankChannels(Group& group, Listener failed, Listener picture_failed)
+        : group_(group), failed_(std::move(failed)), picture_failed_(std::move(picture_failed)),
+          steps_(group), pictures_(group.rank(), group.size()) {}
 
     [[nodiscard]] const StepChannel& steps() const noexcept { return steps_; }
     [[nodiscard]] PictureChannel& pictures() noexcept { return pictures_; }
@@ -33,7 +36,8 @@ private:
     void use_transport(const std::function<void()>& use);
 
     Group& group_;
-    const std::function<void(const Error&)> failed_;
+    const Listener failed_;
+    const Listener picture_failed_;
     StepChannel steps_;
     PictureChannel pictures_;
     bool is_broken_ = false;

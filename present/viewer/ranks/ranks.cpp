@@ -47,11 +47,16 @@ private:
 Ranks::Ranks(SharedState& shared, std::shared_ptr<Group> group, Owner owner)
     : shared_(shared), group_(std::move(group)), owner_(std::move(owner)),
       is_lockstep_(shared.subscription.pacing() == Pacing::lockstep),
-      channels_(*group_,
-                [this](const Error& error) {
-                    is_picture_due_ = false;
-                    end(error, true);
-                }),
+      channels_(
+          *group_,
+          [this](const Error& error) {
+              is_picture_due_ = false;
+              end(error, true);
+          },
+          [this](const Error& error) {
+              has_dropped_out_ = true;
+              fail_here(error);
+          }),
       input_(shared.viewports, shared.controls),
       drawing_(shared.subscription, channels_.pictures()),
       budget_(shared.budget, shared.subscription.activity().budgeted_copying) {}
@@ -379,7 +384,7 @@ void Ranks::take_outcome() {
         answer_ = is_capturing_ ? std::move(outcome->answer) : nullptr;
         reports_ = std::move(outcome->reports);
         if (outcome->failure) {
-            has_dropped_out_ = outcome->has_dropped_out;
+            has_dropped_out_ = has_dropped_out_ || outcome->has_dropped_out;
             fail_here(*outcome->failure);
         }
     }
