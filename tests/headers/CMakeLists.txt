@@ -4,6 +4,7 @@ add_compile_options(-Wmissing-field-initializers -Wpedantic)
 # Each public header compiles alone.
 file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include/transom
     ${PROJECT_SOURCE_DIR}/include/transom/*.h* ${PROJECT_SOURCE_DIR}/include/transom/c/*.h)
+list(REMOVE_ITEM headers mpi.h mpi.hpp)
 add_library(transom_headers_alone OBJECT)
 foreach(header IN LISTS headers)
     file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <transom/${header}>\n")
@@ -13,6 +14,21 @@ target_sources(transom_headers_alone PRIVATE floats.cpp)
 set_target_properties(transom_headers_alone PROPERTIES CXX_STANDARD 17 UNITY_BUILD OFF)
 target_compile_options(transom_headers_alone PRIVATE -Werror)
 target_link_libraries(transom_headers_alone PRIVATE transom_headers transom_deps::vulkan)
+
+# These need an MPI, and the first is C as well.
+include(Mpi)
+if(TRANSOM_MPIEXEC)
+    add_library(transom_mpi_headers_alone OBJECT)
+    foreach(source mpi.h.c mpi.h.cpp mpi.hpp.cpp)
+        cmake_path(GET source STEM LAST_ONLY header)
+        file(CONFIGURE OUTPUT ${source} CONTENT "#include <transom/${header}>\n")
+        target_sources(transom_mpi_headers_alone PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${source})
+    endforeach()
+    set_target_properties(transom_mpi_headers_alone PROPERTIES
+        C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 17 UNITY_BUILD OFF)
+    target_compile_options(transom_mpi_headers_alone PRIVATE -Wall -Wextra -Werror)
+    target_link_libraries(transom_mpi_headers_alone PRIVATE transom_headers MPI::MPI_C MPI::MPI_CXX)
+endif()
 
 # Clang refuses narrowing that GCC lets through, so it checks that file in a GCC build too.
 find_program(TRANSOM_CLANG_CXX clang++)
