@@ -5,6 +5,7 @@
 #include <transom/math.h>
 #include <transom/transom.hpp>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <stdexcept>
@@ -263,6 +264,42 @@ private:
     test::Cursor cursor_{viewer_.url()};
 };
 
+/// The communicator of a job with one rank, whose words are their own maxima and sums.
+constexpr Communicator one_rank = {
+    .open = [](std::int64_t, transom_ending_callback, void* viewer, void** group,
+               std::int32_t* rank, std::int32_t* size) -> const char* {
+        *group = viewer;
+        *rank = 0;
+        *size = 1;
+        return nullptr;
+    },
+    .start = [](void*, transom_collective* call) -> const char* {
+        if (call->kind == TRANSOM_COLLECTIVE_ALL_TO_ALL) {
+            std::copy_n(call->words, call->count, call->received);
+        }
+        return nullptr;
+    },
+    .test = [](void*, transom_collective*, std::int32_t* is_done) -> const char* {
+        *is_done = 1;
+        return nullptr;
+    },
+    .close = [](void*) {}};
+
+/// A viewer that spans ranks takes its scales from the whole, and draws the joint picture's pixels.
+void draw_jointly() {
+    Bridge bridge(host);
+    const auto field = bridge.array<float>("zeros", {64, 64});
+    const auto positions = bridge.array<vec3>("zeros", {300});
+    Frame frame = bridge.begin_frame();
+    frame.update(field);
+    frame.update(positions);
+    frame.publish();
+    Viewer viewer(bridge, {.width = 320, .height = 200, .headless = true, .comm = one_rank});
+    viewer.add(Image{.pixels = field, .range = {.max_percentile = 99}});
+    viewer.add(Points{.positions = positions, .panel = 1});
+    (void)viewer.capture();
+}
+
 } // namespace
 
 int main() {
@@ -282,6 +319,7 @@ int main() {
         variants.solvers();
         variants.radiance_fields();
         variants.user_shaders();
+        draw_jointly();
         return 0;
     } catch (const std::exception& error) {
         std::fprintf(stderr, "variants: %s\n", error.what());
