@@ -57,6 +57,8 @@ struct ModelConsumer {
     std::deque<Read> reads;
     /// An open lease, which has no number yet.
     std::optional<Read> lease;
+    /// The frame that it must get next, after `activate_at_last`.
+    std::optional<std::uint64_t> pinned;
 };
 
 class World {
@@ -75,7 +77,7 @@ public:
         }
         // Each world has its own speeds, so some hosts run far ahead and some consumers crawl.
         const auto weight = [&] { return static_cast<double>(1U << pick(7)); };
-        actions_ = {weight(), weight(), weight(), weight(), 1, 1, 1};
+        actions_ = {weight(), weight(), weight(), weight(), 1, 1, 1, 1};
         is_short_ = pick(2) == 0;
         most_slots_ = is_short_ ? 1 + pick(3) : most_slots_;
     }
@@ -102,8 +104,12 @@ public:
         case 5:
             shrink(arrays_[pick(arrays_.size())]);
             break;
+        case 6:
+            pin_last(consumer);
+            break;
         default:
             end_lease(consumer, true);
+            consumer.pinned.reset();
             table_.set_active(consumer.reader, consumer.active = !consumer.active);
         }
         check();
@@ -152,6 +158,7 @@ private:
                 slot = table_.find_victim(arrays_[array], 0, true, nullptr);
                 table_.seize(arrays_[array], *slot);
                 await_reads(*slot);
+                forget_pins();
             }
             if (!slot) {
                 table_.adopt(arrays_[array], slot = std::make_shared<Memory>());
@@ -230,6 +237,7 @@ private:
     void shrink(ArrayHistory& array) {
         for (const std::shared_ptr<Slot>& slot : table_.shrink(array, 1)) {
             await_reads(*slot);
+            forget_pins();
             EXPECT_EQ(slot->pins, 0) << "a snapshot still keeps it allocated";
         }
         for (const std::shared_ptr<Slot>& slot : array.slots) {
@@ -244,14 +252,39 @@ private:
         }
     }
 
+    /// As a rank does for a joint picture, once it has finished the one before.
+    void pin_last(ModelConsumer& consumer) {
+        end_lease(consumer, true);
+        while (!consumer.reads.empty()) {
+            finish_read(consumer);
+        }
+        table_.set_active(consumer.reader, false);
+        table_.activate_at_last(consumer.reader);
+        consumer.active = true;
+        const bool is_spoiled = most_slots_ == 1 && !writers_.empty();
+        consumer.pinned = is_spoiled ? std::nullopt : std::optional(table_.published());
+    }
+
+    /// Only a lack of memory may take a pinned frame away.
+    void forget_pins() {
+        for (ModelConsumer& consumer : consumers_) {
+            consumer.pinned.reset();
+        }
+    }
+
     void open_lease(ModelConsumer& consumer) {
-        table_.upgrade_pending(consumer.reader);
+        if (!consumer.pinned) {
+            table_.upgrade_pending(consumer.reader);
+        }
         if (table_.ready(consumer.reader) != nullptr) {
             table_.promote(consumer.reader);
         }
         if (const Snapshot* shown = consumer.reader.find(Role::shown)) {
             EXPECT_GE(shown->frame, consumer.shown) << "the picture went back in time";
             consumer.shown = shown->frame;
+            if (const auto pinned = std::exchange(consumer.pinned, std::nullopt); pinned > 0U) {
+                EXPECT_EQ(shown->frame, pinned) << "it has missed the frame that it pinned";
+            }
             SlotTable::open_lease(consumer.reader);
             consumer.lease = Read{0, shown->frame, shown->versions};
             for (const Version& version : shown->versions) {
@@ -334,6 +367,43 @@ TEST(SlotTable, NeitherTearsNorStarvesInRandomWorlds) {
         }
         world.drain();
     }
+}
+
+TEST(SlotTable, APinnedFrameOutlastsLaterOnesAndCanBePinnedAgain) {
+    SlotTable table(Pacing::latest);
+    ArrayHistory array;
+    Reader reader(2);
+    table.add(array, {1});
+    table.add_reader(reader);
+    const auto publish = [&] {
+        std::shared_ptr<Slot> slot = table.claim(array, 0);
+        if (!slot) {
+            table.adopt(array, slot = std::make_shared<Memory>());
+        }
+        table.change(array, slot, 1, {1}, 0);
+        table.publish();
+        return slot;
+    };
+    const auto pin_last = [&] {
+        table.set_active(reader, false);
+        table.activate_at_last(reader);
+    };
+    publish();
+    table.finish(1);
+    const std::shared_ptr<Slot> pinned = publish();
+    pin_last();
+    EXPECT_EQ(table.ready(reader), nullptr) << "frame 1 has finished, but is not the last";
+    for (int later = 0; later < 5; ++later) {
+        EXPECT_NE(publish(), pinned);
+    }
+    table.finish(7);
+    for (const std::uint64_t frame : {2, 7, 7}) {
+        ASSERT_NE(table.ready(reader), nullptr);
+        EXPECT_EQ(table.ready(reader)->frame, frame);
+        table.promote(reader);
+        pin_last();
+    }
+    EXPECT_EQ(pinned->pins, 0);
 }
 
 TEST(SlotTable, ArraysComeAndGoUnderASnapshot) {
