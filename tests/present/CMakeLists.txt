@@ -7,15 +7,16 @@ add_executable(redraw_tests
 target_link_libraries(redraw_tests PRIVATE
     transom_private_headers transom_headers GTest::gtest_main)
 
-# Nor have the cameras' arithmetic and the labels' wording.
+# Nor have the cameras' arithmetic, the labels' wording and the words that ranks exchange.
 set(logic camera/arrangement.cpp camera/clicks.cpp camera/controller.cpp
     camera/panel_cameras.cpp camera/picture_layout.cpp
     camera/view_matrices.cpp camera/viewports.cpp ui/axis_labels.cpp ui/captions.cpp
     layers/curve_bucket.cpp targets/browser/link.cpp ui/control.cpp ui/controls.cpp
-    ui/curve_history.cpp ui/line_editor.cpp ui/plots.cpp ui/tags.cpp ui/typing.cpp)
+    ui/curve_history.cpp ui/line_editor.cpp ui/plots.cpp ui/tags.cpp ui/typing.cpp
+    ranks/pixel_words.cpp)
 list(TRANSFORM logic PREPEND ${PROJECT_SOURCE_DIR}/present/)
 add_executable(view_tests
-    camera/links_test.cpp
+    camera/links_test.cpp ranks/words_test.cpp
     camera/picture_layout_test.cpp camera/viewports_test.cpp targets/browser/link_test.cpp
     ui/labels_test.cpp ui/plots_test.cpp ui/typing_test.cpp ${logic})
 set_target_properties(view_tests PROPERTIES UNITY_BUILD OFF)
@@ -34,7 +35,8 @@ target_link_libraries(transom_test_png PUBLIC transom_deps::stb)
 
 add_executable(present_tests
     viewer/short_memory_test.cpp viewer/budget_test.cpp ui/controls_test.cpp
-    render/submissions_test.cpp viewer/viewer_test.cpp viewer/waiting_test.cpp)
+    render/submissions_test.cpp viewer/viewer_test.cpp viewer/waiting_test.cpp
+    ranks/endings_test.cpp ranks/steps_test.cpp ../support/thread_ranks.cpp)
 target_link_libraries(present_tests PRIVATE transom_test_support transom::transom transom_test_png)
 # HIP differs from CUDA only inside the bridge. The command's tests run viewers on it.
 list(FILTER stand_ins INCLUDE REGEX "host|cuda")
