@@ -47,11 +47,16 @@ private:
 Ranks::Ranks(SharedState& shared, std::shared_ptr<Group> group, Owner owner)
     : shared_(shared), group_(std::move(group)), owner_(std::move(owner)),
       is_lockstep_(shared.subscription.pacing() == Pacing::lockstep),
-      channels_(*group_,
-                [this](const Error& error) {
-                    is_picture_due_ = false;
-                    end(error, true);
-                }),
+      channels_(
+          *group_,
+          [this](const Error& error) {
+              is_picture_due_ = false;
+              end(error, true);
+          },
+          [this](const Error& error) {
+              has_dropped_out_ = true;
+              fail_here(error);
+          }),
       input_(shared.viewports, shared.controls),
       drawing_(shared.subscription, channels_.pictures()),
       budget_(shared.budget, shared.subscription.activity().budgeted_copying) {}
@@ -173,11 +178,19 @@ void Ranks::hold(Call call) {
 }
 
 StepMessage Ranks::meet(Call call, bool refuses) {
-    if (!is_over()) {
+    if (is_over()) {
+        return {};
+    }
+    try {
         post(call, refuses);
         return take_verdicts(0);
+    } catch (...) {
+        // The other ranks may start a picture on this verdict.
+        if (call == Call::capture || is_lockstep_) {
+            drop_out();
+        }
+        throw;
     }
-    return {};
 }
 
 void Ranks::check_not_ended() const {
@@ -200,8 +213,7 @@ void Ranks::settle(Call call) {
                  (verdict.is_drawing != 0 || verdict.news_bytes != 0 || is_picture_due_));
     } catch (...) {
         // The program has interrupted it, and other ranks may have got further.
-        is_closing_ = has_dropped_out_ = true;
-        is_open_ = false;
+        drop_out();
         throw;
     }
     publish_reports();
@@ -372,7 +384,7 @@ void Ranks::take_outcome() {
         answer_ = is_capturing_ ? std::move(outcome->answer) : nullptr;
         reports_ = std::move(outcome->reports);
         if (outcome->failure) {
-            has_dropped_out_ = outcome->has_dropped_out;
+            has_dropped_out_ = has_dropped_out_ || outcome->has_dropped_out;
             fail_here(*outcome->failure);
         }
     }
@@ -438,6 +450,12 @@ void Ranks::fail_here(const Error& error) noexcept {
     }
 }
 
+void Ranks::drop_out() noexcept {
+    is_closing_ = has_dropped_out_ = true;
+    is_open_ = false;
+    drawing_.cancel();
+}
+
 void Ranks::end(const std::optional<Error>& error, bool is_logged) {
     // A rank that has failed by itself knows better why.
     if (error && !shared_.lifetime.has_ended() && !has_failed_.exchange(true)) {
@@ -482,9 +500,9 @@ bool Ranks::wind_down() {
 void Ranks::close_by(Time deadline) noexcept {
     is_closing_ = true;
     is_open_ = false;
+    drawing_.cancel();
     if (group_->is_own_thread() && !is_inside_) {
         const Entry entry(*this);
-        drawing_.cancel();
         channels_.advance_until([&] { return wind_down(); }, deadline);
     }
 }
