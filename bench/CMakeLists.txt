@@ -26,7 +26,13 @@ if(TRANSOM_BUILD_PROGRAMS)
     include(Mpi)
 endif()
 if(TRANSOM_MPIEXEC)
-    add_executable(bench_ranks ranks.cpp)
+    # The library does not export its compositing.
+    set(compositing ranks/group.cpp ranks/picture_channel.cpp ranks/pixel_words.cpp
+        ranks/rank_channels.cpp ranks/step_channel.cpp viewer/ranks/joint_segments.cpp)
+    list(TRANSFORM compositing PREPEND ${PROJECT_SOURCE_DIR}/present/)
+    add_executable(bench_ranks ranks.cpp ${compositing})
+    set_target_properties(bench_ranks PROPERTIES UNITY_BUILD ON)
     target_link_libraries(bench_ranks PRIVATE
-        transom::transom transom_private_headers transom_deps::fmt MPI::MPI_CXX)
+        transom::transom transom_private_headers transom_deps::fmt transom_deps::glm
+        transom_deps::vulkan MPI::MPI_CXX)
 endif()

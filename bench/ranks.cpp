@@ -1,6 +1,7 @@
-// What a viewer that spans ranks costs. Run it with mpiexec; docs/ranks.md has the method.
-#include "base/seconds.hpp"
+// What a viewer that spans ranks costs. Run it with mpiexec; docs/performance.md has the method.
 #include "interop/api/subscription.hpp"
+#include "present/ranks/rank_channels.hpp"
+#include "present/viewer/ranks/joint_segments.hpp"
 
 #include <transom/mpi.hpp>
 #include <transom/transom.hpp>
@@ -12,6 +13,7 @@
 #include <functional>
 #include <numeric>
 #include <random>
+#include <thread>
 
 namespace {
 
@@ -19,6 +21,7 @@ using namespace transom;
 
 constexpr int width = 1280;
 constexpr int height = 720;
+constexpr std::size_t pixels = std::size_t{width} * height;
 constexpr int rounds = 15;
 
 int rank = 0;
@@ -170,21 +173,92 @@ void measure_traffic() {
     }
 }
 
+/// The library's own, on its two threads: from colours and depths in each rank's host memory to
+/// the picture in rank 0's.
+class Compositing {
+public:
+    /// Each rank has drawn on so many of the columns, which begin at its own share of the rest.
+    Compositing(present::Segment::Rule rule, std::size_t columns)
+        : rule_(rule), channels_(group_, fail, fail), colors_(pixels, 0xff000000), depths_(pixels) {
+        std::mt19937 random(static_cast<unsigned>(rank));
+        const std::uint32_t shown_through = rule == present::Segment::Rule::ordered ? 128 : 0;
+        const std::size_t left = (width - columns) * static_cast<std::size_t>(rank) /
+                                 static_cast<std::size_t>(std::max(ranks - 1, 1));
+        for (std::size_t first = left; first < pixels; first += width) {
+            std::generate_n(&colors_[first], columns,
+                            [&] { return shown_through << 24U | random() % 128; });
+        }
+        // The ranks' order changes after every 32 pixels.
+        for (std::size_t at = 0; at < pixels; at += 32) {
+            std::fill_n(&depths_[at], 32, random() / 2);
+        }
+    }
+
+    void operator()() {
+        std::atomic<bool> is_done = false;
+        const std::jthread drawing([&] {
+            composite();
+            is_done = true;
+            channels_.pictures().wake();
+        });
+        channels_.advance_until([&] { return is_done.load(); },
+                                std::chrono::steady_clock::time_point::max());
+    }
+
+private:
+    [[noreturn]] static void fail(const Error& error) { throw std::runtime_error(error.what()); }
+
+    void composite() {
+        const present::PanelSetting panel = {{{}, {width, height}}, {}};
+        present::JointSegments segments(channels_.pictures(), spares_,
+                                        {{0, {}, rule_, present::Segment::Key::depth}}, {&panel, 1},
+                                        std::nullopt);
+        segments.draw([&](const auto&...) {
+            return present::DrawnSegment{{colors_, depths_, 0x7fffffff}};
+        });
+        segments.finish();
+        if (rank == 0) {
+            picture_ = segments.stack(panel.area.extent, 1);
+        }
+    }
+
+    const present::Segment::Rule rule_;
+    present::Group group_{mpi(MPI_COMM_WORLD)};
+    present::RankChannels channels_;
+    std::vector<std::uint32_t> colors_;
+    std::vector<std::uint32_t> depths_;
+    std::vector<present::WordList> spares_;
+    std::vector<present::Pixel> picture_;
+};
+
 void measure_compositing() {
+    std::vector<std::int64_t> words(pixels, rank);
+    std::vector<std::int64_t> result(pixels);
+    const auto reduce = [&] {
+        MPI_Reduce(words.data(), result.data(), pixels, MPI_INT64_T, MPI_MAX, 0, MPI_COMM_WORLD);
+    };
+    say("Compositing, in ms, and over a bare MPI_Reduce of 64-bit pixels. The target is 1.5");
+    const auto tile = static_cast<std::size_t>(width / ranks);
+    for (const auto& [name, columns] : {std::pair("its own tile", tile),
+                                        {"half of the picture", width / 2},
+                                        {"all of the picture", width}}) {
+        Compositing by_depth(present::Segment::Rule::nearest, columns);
+        Compositing in_order(present::Segment::Rule::ordered, columns);
+        const std::vector<double> took =
+            medians_of({reduce, std::ref(by_depth), std::ref(in_order)}, 3 * rounds);
+        say("  Each rank covers {:19}: bare {:5.2f}, by depth {:5.2f} ({:.2f}), in order {:5.2f} "
+            "({:.2f})",
+            name, took[0], took[1], took[1] / took[0], took[2], took[2] / took[0]);
+    }
+}
+
+void measure_pictures() {
     Job joint(Scene::points, 3000, plain_options(true));
     Job alone(Scene::points, 3000, plain_options(false));
-    std::vector<std::int64_t> words(std::size_t{width} * height, rank);
-    std::vector<std::int64_t> result(words.size());
-    const auto reduce = [&] {
-        MPI_Reduce(words.data(), result.data(), width * height, MPI_INT64_T, MPI_MAX, 0,
-                   MPI_COMM_WORLD);
-    };
     const std::vector<double> took =
-        medians_of({[&] { joint.draw(); }, [&] { alone.draw(); }, reduce}, rounds);
-    say("Compositing, in ms: {:.1f} together, less {:.1f} for each rank alone, is {:.1f}", took[0],
-        took[1], took[0] - took[1]);
-    say("  A bare MPI_Reduce takes {:.1f}. The ratio is {:.2f}, and its target at most 1.5",
-        took[2], (took[0] - took[1]) / took[2]);
+        medians_of({[&] { joint.draw(); }, [&] { alone.draw(); }}, rounds);
+    say("A capture of 1,000 points on each rank takes {:.1f} ms together, and {:.1f} ms apart",
+        took[0], took[1]);
 }
 
 void measure_steps() {
@@ -248,6 +322,7 @@ int main(int argc, char** argv) {
         const std::string_view only = argc > 1 ? argv[1] : "";
         for (const auto& [name, measure] : {std::pair("traffic", &measure_traffic),
                                             {"compositing", &measure_compositing},
+                                            {"pictures", &measure_pictures},
                                             {"steps", &measure_steps},
                                             {"watching", &measure_watching}}) {
             if (only.empty() || only == name) {

@@ -30,7 +30,8 @@ set(kernels_uses "")
 set(probe_uses base interop/vulkan interop/api)
 set(cli_uses base probe present/save present/targets/attach)
 set(examples_uses kernels)
-set(bench_uses base probe cli/benchmark.hpp interop/api present/layers)
+set(bench_uses base probe cli/benchmark.hpp interop/api present/layers present/ranks
+    present/viewer/ranks/joint_segments.hpp)
 
 set(patterns "")
 foreach(folder include base compute interop present ${other_folders})

@@ -12,7 +12,6 @@ namespace {
 
 /// In the viewer's own pixels, and at most in the target's.
 constexpr float reach = 3;
-constexpr int longest_reach = 12;
 
 bool has_cursor(const DrawContext& context) {
     const glm::dvec2 cursor = context.cursor;

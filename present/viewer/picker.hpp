@@ -17,6 +17,9 @@ public:
         DrawContext context;
     };
 
+    /// In pixels from the cursor, along each axis.
+    static constexpr int longest_reach = 12;
+
     struct Found {
         Pick pick = {};
         /// In the world, if it has a depth.

@@ -61,10 +61,10 @@ def a_slow_rank_mixes_no_steps(job):
         show_step(job, viewer, 0)
         user = User(viewer) if job.rank == 0 else None
         pauses = np.random.default_rng(job.rank).exponential(0.004 * (job.rank == 1), MOST_STEPS)
-        step = 0
+        steps = iter(range(1, MOST_STEPS))
         # In between, only the viewer holds the ranks together.
         while not job.gather(user and len(user.pictures) >= 20)[0]:
-            for step in range(step + 1, step + 101):
+            for step in [next(steps) for _ in range(100)]:
                 time.sleep(pauses[step])
                 show_step(job, viewer, step)
         if user:

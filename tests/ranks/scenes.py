@@ -25,7 +25,7 @@ class Share:
         return [array[first:last] for array in arrays]
 
     def block(self, array, axes, is_on_nodes=False, step=1):
-        """A block of a grid, with its box. Neighbours share their nodes, which is one ghost layer."""
+        """A block of a grid, with its box. Neighbours share nodes, which is one ghost layer."""
         if self.index is None:
             return array[(slice(0),) * axes], None
         cuts = [1] * axes

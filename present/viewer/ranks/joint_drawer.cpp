@@ -223,17 +223,11 @@ void JointDrawer::contribute(const Framed& framed) {
     }
 }
 
-std::optional<Picker::Found> JointDrawer::draw_segment(const Segment& segment, const Order& order,
-                                                       std::span<const std::uint32_t> depths,
-                                                       std::span<Word> words) {
-    const bool picks = order.picked_panel == segment.panel && !segment.is_marks &&
-                       segment.rule != Segment::Rule::root;
-    std::optional<Picker::Found> found;
-    attempt([&] { found = part_.draw(segment, depths, channel_.rank(), picks, words); });
-    if (troubles_.any()) {
-        std::ranges::fill(words, 0);
-        return std::nullopt;
-    }
+DrawnSegment JointDrawer::draw_segment(const Segment& segment,
+                                       std::span<const std::uint32_t> depths, bool picks) {
+    DrawnSegment drawn;
+    attempt([&] { drawn = part_.draw(segment, depths, channel_.rank(), picks); });
+    std::optional<Picker::Found>& found = drawn.found;
     if (found && segment.rule == Segment::Rule::nearest && segment.key == Segment::Key::id) {
         // A projection's ids have no depth.
         found->position.reset();
@@ -245,7 +239,7 @@ std::optional<Picker::Found> JointDrawer::draw_segment(const Segment& segment, c
         text.insert(std::min(text.find(']', found->pick.picked.layer.size()), text.size() - 1) + 1,
                     fmt::format(" of rank {}", channel_.rank()));
     }
-    return found;
+    return drawn;
 }
 
 void JointDrawer::complete_reports(JointSurvey& survey, std::uint64_t frame) {
@@ -298,11 +292,8 @@ std::optional<JointAnswer> JointDrawer::draw_once(const Task& task, const Order&
     JointSegments segments(
         channel_, spares_,
         plan_segments(layers, framed->panels, find_marked(layers, survey.findings()), samples),
-        framed->panels);
-    std::vector<PartPick> picks =
-        segments.draw([&](const Segment& segment, auto depths, auto words) {
-            return draw_segment(segment, order, depths, words);
-        });
+        framed->panels, order.picked_panel);
+    std::vector<PartPick> picks = segments.draw(std::bind_front(&JointDrawer::draw_segment, this));
     Conclusion conclusion = conclude(channel_, part_, survey, order, troubles_, std::move(picks));
     segments.finish();
     if (conclusion.troubles.any()) {
@@ -324,7 +315,6 @@ std::optional<JointAnswer> JointDrawer::draw_once(const Task& task, const Order&
         picture->is_rough = task.commission.may_antialias && has_edges(layers) && samples == 1;
         finish_picture(*picture, task, *framed, segments.choose(std::move(conclusion.picks)));
     }
-    segments.recycle();
     return channel_.rank() == 0 ? std::move(picture) : nullptr;
 }
 

@@ -55,9 +55,8 @@ private:
     std::optional<Framed> frame(const Commission& commission, const JointSurvey& survey,
                                 PictureFacts& facts);
     void contribute(const Framed& framed);
-    std::optional<Picker::Found> draw_segment(const Segment& segment, const Order& order,
-                                              std::span<const std::uint32_t> depths,
-                                              std::span<Word> words);
+    DrawnSegment draw_segment(const Segment& segment, std::span<const std::uint32_t> depths,
+                              bool picks);
     void complete_reports(JointSurvey& survey, std::uint64_t frame);
     /// On rank 0: gives it its facts, and tells the viewports what is hovered.
     void finish_picture(JointPicture& picture, const Task& task, const Framed& framed,

@@ -5,70 +5,121 @@
 namespace transom::present {
 namespace {
 
-/// Enough for two segments of a 4K picture.
-constexpr std::size_t most_spare_words = 1U << 24U;
+/// Enough for a 4K picture.
+constexpr std::size_t longest_spare = 1U << 23U;
+constexpr int cursor_side = 2 * Picker::longest_reach + 1;
 
 } // namespace
 
 JointSegments::JointSegments(PictureChannel& channel, std::vector<WordList>& spares,
-                             std::vector<Segment> segments, std::span<const PanelSetting> panels)
-    : channel_(channel), spares_(spares), segments_(std::move(segments)), panels_(panels) {}
+                             std::vector<Segment> segments, std::span<const PanelSetting> panels,
+                             std::optional<std::size_t> picked_panel)
+    : channel_(channel), spares_(spares), segments_(std::move(segments)), panels_(panels),
+      picked_panel_(picked_panel) {}
 
-std::size_t JointSegments::count_words(const Segment& segment) const noexcept {
-    const VkExtent2D size = panels_[segment.panel].area.extent;
-    return segment.samples * size.width * size.height;
+PixelGrid JointSegments::grid_of(const Segment& segment) const noexcept {
+    const auto [width, height] = panels_[segment.panel].area.extent;
+    return {{0, 0, static_cast<std::uint16_t>(width), static_cast<std::uint16_t>(height)},
+            segment.samples};
 }
 
-PartPick JointSegments::locate(Picker::Found found, std::size_t segment,
-                               std::span<const Word> words) const {
-    const PanelSetting& panel = panels_[segments_[segment].panel];
+WordList JointSegments::words_round_cursor(const Segment& segment, const DrawnPixels& drawn) const {
+    const PanelSetting& panel = panels_[segment.panel];
     const glm::ivec2 size = size_of(panel.area.extent);
-    const glm::u64vec2 pixel =
-        glm::clamp(glm::ivec2(panel.cursor) + found.pick.shift, glm::ivec2(0), size - 1);
-    // The ids are those of the last sample.
-    const std::size_t word = words.size() - words.size() / segments_[segment].samples +
-                             pixel.y * panel.area.extent.width + pixel.x;
-    return {std::move(found), segment, word, key_in_pixel_word(words[word])};
+    WordList samples(segment.samples);
+    WordList found;
+    for (int at = 0; at < cursor_side * cursor_side; ++at) {
+        const glm::ivec2 shift = glm::ivec2(at % cursor_side, at / cursor_side) - cursor_side / 2;
+        const glm::u16vec2 pixel =
+            glm::clamp(glm::ivec2(panel.cursor) + shift, glm::ivec2(0), size - 1);
+        grid_of(segment).pack(drawn, {pixel.x, pixel.y, 1, 1}, samples);
+        // The ids are those of the last sample.
+        found.push_back(samples.back());
+    }
+    return found;
 }
 
-PictureChannel::Pending JointSegments::blend_in_order(WordList words) {
+WordList JointSegments::take_spare(std::size_t count) {
+    WordList words;
+    if (!spares_.empty()) {
+        words = std::move(spares_.back());
+        spares_.pop_back();
+    }
+    words.resize(count);
+    return words;
+}
+
+void JointSegments::keep_spare(WordList words) {
+    if (words.capacity() <= longest_spare && spares_.size() < 2) {
+        spares_.push_back(std::move(words));
+    }
+}
+
+PictureChannel::Pending JointSegments::exchange_bands(const Segment& segment,
+                                                      const DrawnPixels& drawn) {
     const int ranks = channel_.size();
-    const std::size_t count = words.size();
-    Transfer strips(TRANSOM_COLLECTIVE_ALL_TO_ALL, std::move(words));
-    WordList blended_counts;
-    for (int rank = 0; rank < ranks; ++rank) {
-        const auto length = static_cast<std::int32_t>(strip_length(count, rank, ranks));
-        strips.send_counts.push_back(length);
-        blended_counts.push_back((length + 1) / 2);
+    const PixelGrid grid = grid_of(segment);
+    const Patch own = grid.covered_by(drawn);
+    WordList all(static_cast<std::size_t>(ranks));
+    all.begin()[channel_.rank()] = std::bit_cast<Word>(own);
+    const auto told = channel_.start({TRANSOM_COLLECTIVE_ALL_SUM, std::move(all)});
+    Transfer bands(TRANSOM_COLLECTIVE_ALL_TO_ALL, take_spare(own.area() * grid.samples));
+    grid.pack(drawn, own, bands.words);
+
+    std::vector<Patch> patches;
+    const Patch band = grid.whole.band(channel_.rank(), ranks);
+    const auto count_words = [&](const Patch& patch, const Patch& rows) {
+        return static_cast<std::int32_t>(patch.in_rows_of(rows).area() * grid.samples);
+    };
+    WordList pair_counts;
+    std::size_t received = 0;
+    for (const Word word : channel_.wait(told).words) {
+        const Patch rows = grid.whole.band(static_cast<int>(patches.size()), ranks);
+        patches.push_back(std::bit_cast<Patch>(word));
+        bands.send_counts.push_back(count_words(own, rows));
+        bands.receive_counts.push_back(count_words(patches.back(), band));
+        received += static_cast<std::size_t>(bands.receive_counts.back());
+        pair_counts.push_back(static_cast<Word>(rows.height * grid.samples * grid.pairs_in_line()));
     }
-    strips.receive_counts.assign(strips.send_counts.size(),
-                                 strips.send_counts.begin()[channel_.rank()]);
-    const PictureChannel::Pending exchange = channel_.start(std::move(strips));
+    bands.received = take_spare(received);
+    const PictureChannel::Pending exchange = channel_.start(std::move(bands));
     Transfer& exchanged = channel_.wait(exchange);
-    spares_.push_back(std::move(exchanged.words));
-    return channel_.start_gather(blend_strips(exchanged.received, ranks), blended_counts);
+    WordList pairs = segment.rule == Segment::Rule::nearest
+                         ? grid.nearest(band, patches, exchanged.received)
+                         : grid.blend(band, patches, exchanged.received);
+    keep_spare(std::move(exchanged.received));
+    keep_spare(std::move(exchanged.words));
+    return channel_.start_gather(std::move(pairs), pair_counts);
 }
 
-JointSegments::Result JointSegments::send(const Segment& segment, WordList words,
+JointSegments::Result JointSegments::send(const Segment& segment, const DrawnPixels& drawn,
                                           std::vector<std::uint32_t>& depths) {
-    if (segment.rule == Segment::Rule::root) {
-        return {.words = std::move(words)};
+    if (segment.rule != Segment::Rule::root && !segment.gives_depths) {
+        return {exchange_bands(segment, drawn)};
     }
+    const PixelGrid grid = grid_of(segment);
+    const Patch& whole = grid.whole;
+    WordList words = take_spare(whole.area() * grid.samples);
+    grid.pack(drawn, whole, words);
     if (segment.gives_depths) {
-        WordList nearest = channel_.run(TRANSOM_COLLECTIVE_ALL_MAX, words);
-        depths.resize(nearest.size());
-        for (std::size_t at = 0; at < depths.size(); ++at) {
-            // A key of 1 is of a pixel that has a colour and no depth.
-            const std::uint32_t key = key_in_pixel_word(nearest[at]);
-            depths[at] = std::max(depths[at], key > 1 ? key : 0);
-        }
-        if (segment.rule == Segment::Rule::nearest) {
-            return {.words = std::move(nearest)};
+        words = channel_.run(TRANSOM_COLLECTIVE_ALL_MAX, std::move(words));
+        depths.resize(words.size());
+        for (std::size_t line = 0; line < whole.height * grid.samples; ++line) {
+            std::uint32_t* depth =
+                &depths[line % grid.samples * whole.area() + line / grid.samples * whole.width];
+            for (const Word word : std::span(words).subspan(line * whole.width, whole.width)) {
+                // A key of 1 is of a pixel that has a colour and no depth.
+                const std::uint32_t key = key_in_pixel_word(word);
+                *depth = std::max(*depth, key > 1 ? key : 0);
+                ++depth;
+            }
         }
     }
-    return {segment.rule == Segment::Rule::nearest
-                ? channel_.start({TRANSOM_COLLECTIVE_MAX, std::move(words)})
-                : blend_in_order(std::move(words))};
+    const bool is_blended = segment.rule == Segment::Rule::ordered;
+    WordList pairs =
+        channel_.rank() == 0 && !is_blended ? grid.nearest(whole, {&whole, 1}, words) : WordList();
+    keep_spare(std::move(words));
+    return {is_blended ? exchange_bands(segment, drawn) : nullptr, std::move(pairs)};
 }
 
 std::vector<PartPick> JointSegments::draw(const Draw& draw) {
@@ -79,46 +130,48 @@ std::vector<PartPick> JointSegments::draw(const Draw& draw) {
         if (index > 0 && segments_[index - 1].panel != segment.panel) {
             depths.clear();
         }
-        if (count_words(segment) == 0 ||
+        if (grid_of(segment).whole.area() == 0 ||
             (segment.rule == Segment::Rule::root && channel_.rank() != 0)) {
             results_.emplace_back();
             continue;
         }
-        WordList words;
-        if (!spares_.empty()) {
-            words = std::move(spares_.back());
-            spares_.pop_back();
+        const bool is_picked = picked_panel_ == segment.panel && !segment.is_marks &&
+                               segment.rule != Segment::Rule::root;
+        auto [drawn, found] = draw(segment, depths, is_picked);
+        PictureChannel::Pending round_cursor;
+        if (is_picked) {
+            WordList own = words_round_cursor(segment, drawn);
+            if (found) {
+                const glm::u64vec2 pixel = found->pick.shift + cursor_side / 2;
+                const std::size_t word = pixel.y * cursor_side + pixel.x;
+                picks.push_back({std::move(*found), index, word, key_in_pixel_word(own[word])});
+            }
+            if (segment.rule == Segment::Rule::nearest) {
+                round_cursor = channel_.start({TRANSOM_COLLECTIVE_MAX, std::move(own)});
+            }
         }
-        words.resize(count_words(segment));
-        if (std::optional<Picker::Found> found = draw(segment, depths, words)) {
-            picks.push_back(locate(std::move(*found), index, words));
-        }
-        results_.push_back(send(segment, std::move(words), depths));
+        results_.push_back(send(segment, drawn, depths));
+        results_.back().round_cursor = std::move(round_cursor);
     }
     return picks;
 }
 
 void JointSegments::finish() {
-    for (std::size_t index = 0; index < results_.size(); ++index) {
-        Result& result = results_[index];
-        if (!result.transfer) {
-            continue;
+    for (Result& result : results_) {
+        if (result.round_cursor) {
+            channel_.wait(result.round_cursor);
         }
-        Transfer& done = channel_.wait(result.transfer);
-        if (segments_[index].rule == Segment::Rule::nearest) {
-            result.words = std::move(done.words);
-        } else if (channel_.rank() == 0) {
-            result.words =
-                join_strips(done.received, count_words(segments_[index]), channel_.size());
+        if (result.gathering) {
+            result.pairs = std::move(channel_.wait(result.gathering).received);
+            result.gathering.reset();
         }
-        result.transfer.reset();
     }
 }
 
 std::optional<Picker::Found> JointSegments::choose(std::vector<PartPick> picks) const {
     std::erase_if(picks, [&](const PartPick& pick) {
-        return segments_[pick.segment].rule == Segment::Rule::nearest &&
-               key_in_pixel_word(results_[pick.segment].words[pick.word]) != pick.key;
+        const PictureChannel::Pending& nearest = results_[pick.segment].round_cursor;
+        return nearest && key_in_pixel_word(nearest->words[pick.word]) != pick.key;
     });
     std::ranges::stable_sort(
         picks, {}, [](const PartPick& pick) { return std::pair(pick.segment, pick.key); });
@@ -137,32 +190,19 @@ std::vector<Pixel> JointSegments::stack(VkExtent2D extent, std::size_t samples) 
     for (std::size_t index = 0; index < results_.size(); ++index) {
         const Segment& segment = segments_[index];
         const auto [corner, size] = panels_[segment.panel].area;
-        const std::span<const Word> words = results_[index].words;
-        for (std::size_t sample = 0; sample < samples && !words.empty(); ++sample) {
+        const std::span<const Word> pairs = results_[index].pairs;
+        for (std::size_t sample = 0; sample < samples && !pairs.empty(); ++sample) {
             for (std::size_t row = 0; row < size.height; ++row) {
                 const std::size_t first =
                     (static_cast<std::size_t>(corner.y) + row) * extent.width +
                     static_cast<std::size_t>(corner.x);
-                lay_over(
-                    std::span(all).subspan(sample * pixels + first, size.width),
-                    words.subspan((sample % segment.samples * size.height + row) * size.width));
+                lay_over(std::span(all).subspan(sample * pixels + first, size.width),
+                         pairs.subspan((row * segment.samples + sample % segment.samples) *
+                                       grid_of(segment).pairs_in_line()));
             }
         }
     }
     return mean_of_samples(std::move(all), samples);
-}
-
-void JointSegments::recycle() {
-    for (Result& result : results_) {
-        spares_.push_back(std::move(result.words));
-    }
-    std::size_t kept = 0;
-    std::erase_if(spares_, [&](const WordList& words) {
-        const bool is_kept = !words.empty() && kept + words.capacity() <= most_spare_words;
-        kept += is_kept ? words.capacity() : 0;
-        return !is_kept;
-    });
-    spares_.resize(std::min(spares_.size(), segments_.size()));
 }
 
 } // namespace transom::present

@@ -1,7 +1,6 @@
 #include "present/viewer/ranks/part_renderer.hpp"
 
 #include "present/layers/common/constants.h"
-#include "present/ranks/pixel_words.hpp"
 #include "present/viewer/layer_placer.hpp"
 
 #include <algorithm>
@@ -14,22 +13,6 @@ constexpr std::chrono::milliseconds between_looks{50};
 constexpr int most_rounds_of_a_stage = 6;
 /// The images of a larger picture are freed at once.
 constexpr double most_part_pixels_kept = 4096 * 2304;
-
-/// `keys` are the depths or the ids, or none.
-void pack_sample(Segment::Key key, std::span<const std::uint32_t> colors,
-                 std::span<const std::uint32_t> keys, int rank, std::span<Word> words) {
-    if (keys.empty()) {
-        pack_pixels(
-            colors, [&](std::size_t) { return static_cast<std::uint32_t>(rank) + 1; }, words);
-    } else if (key == Segment::Key::depth) {
-        pack_pixels(
-            colors, [&](std::size_t at) { return keys[at] & 0x7fffffffU; }, words);
-    } else {
-        constexpr std::uint32_t depth_bits = (1U << glsl::id_depth_bits) - 1;
-        pack_pixels(
-            colors, [&](std::size_t at) { return keys[2 * at + 1] & depth_bits; }, words);
-    }
-}
 
 } // namespace
 
@@ -315,9 +298,8 @@ void PartRenderer::set_framed(const Framed& framed) {
     }
 }
 
-std::optional<Picker::Found> PartRenderer::draw(const Segment& segment,
-                                                std::span<const std::uint32_t> depths, int rank,
-                                                bool picks, std::span<Word> words) {
+DrawnSegment PartRenderer::draw(const Segment& segment, std::span<const std::uint32_t> depths,
+                                int rank, bool picks) {
     using Plane = RenderTarget::Plane;
     const VkRect2D area = panels_[segment.panel].area;
     const std::size_t pixels = std::size_t{area.extent.width} * area.extent.height;
@@ -366,17 +348,17 @@ std::optional<Picker::Found> PartRenderer::draw(const Segment& segment,
              picker_.record(target_, std::move(candidates), true);
          }});
 
-    for (std::size_t sample = 0; sample < segment.samples; ++sample) {
-        pack_sample(segment.key, pixels_.words(first_color + sample * pixels, pixels),
-                    pixels_.words(sample * key_words, has_keys ? key_words : 0), rank,
-                    words.subspan(sample * pixels, pixels));
-    }
     for (const std::size_t index : segment.layers) {
         DrawnLayer& layer = layers_.drawn()[index];
         layer.has_just_met_alpha =
             layer.has_just_met_alpha || (layer.may_meet_alpha() && layer.renderer->has_met_alpha());
     }
-    return picker_.take_found();
+    const std::uint32_t key_bits = !has_keys  ? static_cast<std::uint32_t>(rank) + 1
+                                   : is_by_id ? (1U << glsl::id_depth_bits) - 1
+                                              : 0x7fffffff;
+    return {{pixels_.words(first_color, segment.samples * pixels),
+             pixels_.words(0, has_keys ? first_color : 0), key_bits},
+            picker_.take_found()};
 }
 
 } // namespace transom::present

@@ -10,8 +10,8 @@
 #include "present/viewer/panel_views.hpp"
 #include "present/viewer/pass_recorder.hpp"
 #include "present/viewer/picker.hpp"
+#include "present/viewer/ranks/joint_segments.hpp"
 #include "present/viewer/ranks/part_layers.hpp"
-#include "present/viewer/ranks/segments.hpp"
 
 namespace transom::present {
 
@@ -49,10 +49,10 @@ public:
     Framed frame(const std::shared_ptr<Viewports>& viewports, PictureFacts& facts);
     void set_framed(const Framed& framed);
 
-    /// Fills `words` with the segment's samples, one after the other. So are the `depths` that it
-    /// may need. With `picks`, it returns what it has under the cursor.
-    std::optional<Picker::Found> draw(const Segment& segment, std::span<const std::uint32_t> depths,
-                                      int rank, bool picks, std::span<Word> words);
+    /// The `depths` that it may need are those of one sample after the other. With `picks`, it
+    /// finds what it has under the cursor.
+    DrawnSegment draw(const Segment& segment, std::span<const std::uint32_t> depths, int rank,
+                      bool picks);
 
 private:
     using Items = std::vector<PassRecorder::Item>;

@@ -72,53 +72,91 @@ constexpr Word pixel_word(std::uint32_t key, Pixel pixel) {
     return Word{key} << 32 | pixel;
 }
 
+using Pixels = std::vector<Pixel>;
+
+Pixels pixels_in(std::span<const Word> pairs, std::size_t count) {
+    Pixels pixels(count);
+    lay_over(pixels, pairs);
+    return pixels;
+}
+
 TEST(PixelWords, WhatIsDrawnBeatsWhatIsNotWhateverItsKey) {
     // Nothing, opaque black, opaque white, and light that hides nothing.
     const std::array<std::uint32_t, 4> colors = {0xff000000, 0, 0x00ffffff, 0xff000010};
-    const std::array<std::uint32_t, 4> keys = {9, 0, 0x7fffffff, 2};
+    const std::array<std::uint32_t, 4> keys = {9, 0, 0xffffffff, 2};
+    const PixelGrid grid = {{0, 0, 4, 1}};
     WordList words(4, -1);
-    pack_pixels(
-        colors, [&](std::size_t at) { return keys[at]; }, words);
+    grid.pack({colors, keys, 0x7fffffff}, grid.whole, words);
     EXPECT_EQ(words, (WordList{0, pixel_word(1, 0xff000000), INT64_MAX, pixel_word(2, 0x10)}));
 }
 
-TEST(PixelWords, StripsAreBlendedByKeyAndThenByRank) {
+TEST(PixelWords, RanksAreBlendedByKeyAndThenByRank) {
     const Pixel red = 0x80000080;
     const Pixel green = 0x80008000;
     const Pixel blue = 0xffff0000;
-    // Three ranks' strips of three pixels.
-    const WordList strips = {
-        pixel_word(3, red),   pixel_word(5, red),   0, pixel_word(1, blue), 0, 0,
-        pixel_word(2, green), pixel_word(5, green), 0};
-    EXPECT_EQ(join_strips(blend_strips(strips, 3), 3, 1), (WordList{0xff3f4080, 0xc0008040, 0}));
+    const PixelGrid grid = {{0, 0, 3, 1}};
+    const std::array patches = {grid.whole, Patch{0, 0, 1, 1}, grid.whole};
+    const WordList words = {pixel_word(3, red),   pixel_word(5, red),   0, pixel_word(1, blue),
+                            pixel_word(2, green), pixel_word(5, green), 0};
+    EXPECT_EQ(pixels_in(grid.blend(grid.whole, patches, words), 3),
+              (Pixels{0xff3f4080, 0xc0008040, 0}));
+    EXPECT_EQ(pixels_in(grid.nearest(grid.whole, patches, words), 3), (Pixels{red, green, 0}));
 }
 
-TEST(PixelWords, StripsOfAnyLengthCoverThePictureOnce) {
-    for (int ranks = 1; ranks <= 5; ++ranks) {
-        for (std::size_t count = 0; count <= 13; ++count) {
-            WordList expected;
-            WordList blended;
-            for (int rank = 0; rank < ranks; ++rank) {
-                const std::size_t length = strip_length(count, rank, ranks);
-                EXPECT_LE(length, count / ranks + 1);
-                WordList strips(length * ranks);
-                for (std::size_t at = 0; at < length; ++at) {
-                    const auto pixel = static_cast<Pixel>(0xff000000 + expected.size());
-                    strips[expected.size() % ranks * length + at] = pixel_word(1, pixel);
-                    expected.push_back(pixel);
-                }
-                std::ranges::copy(blend_strips(strips, ranks), std::back_inserter(blended));
+TEST(PixelWords, PatchesAndBandsOfAnySizeGiveTheNearestPixels) {
+    std::mt19937 random(1);
+    const auto below = [&](std::size_t end) { return static_cast<std::uint16_t>(random() % end); };
+    for (int trial = 0; trial < 200; ++trial) {
+        const int ranks = 1 + below(6);
+        PixelGrid grid = {{0, 0, below(80), below(7)}, below(2) == 0 ? 1U : 4U};
+        ++grid.whole.width;
+        ++grid.whole.height;
+        const std::size_t count = grid.whole.area() * grid.samples;
+        std::vector<Pixels> colors(ranks, Pixels(count, 0xff000000));
+        std::vector<Patch> patches;
+        Pixels expected(count);
+        for (Pixels& own : colors) {
+            for (int dots = below(4); dots > 0; --dots) {
+                const std::size_t at = below(count);
+                own[at] = 1 + below(1000);
+                expected[at] = own[at] | 0xff000000;
             }
-            ASSERT_EQ(expected.size(), count);
-            EXPECT_EQ(join_strips(blended, count, ranks), expected);
+            patches.push_back(grid.covered_by({own}));
+            EXPECT_TRUE(patches.back().area() <= 1 ||
+                        std::ranges::count(own, 0xff000000) + 1 < std::ssize(own));
         }
+        WordList nearest;
+        for (int owner = 0; owner < ranks; ++owner) {
+            const Patch band = grid.whole.band(owner, ranks);
+            WordList words;
+            for (std::uint32_t rank = 0; rank < colors.size(); ++rank) {
+                const Patch part = patches[rank].in_rows_of(band);
+                WordList own(part.area() * grid.samples);
+                grid.pack({colors[rank], {}, rank + 1}, part, own);
+                words.insert(words.end(), own.begin(), own.end());
+            }
+            const WordList pairs = grid.nearest(band, patches, words);
+            EXPECT_EQ(grid.blend(band, patches, words), pairs) << trial;
+            nearest.insert(nearest.end(), pairs.begin(), pairs.end());
+        }
+        Pixels found;
+        for (std::size_t line = 0; line < grid.whole.height * grid.samples; ++line) {
+            const std::size_t sent =
+                line % grid.whole.height * grid.samples + line / grid.whole.height;
+            std::ranges::copy(pixels_in(std::span(nearest).subspan(sent * grid.pairs_in_line()),
+                                        grid.whole.width),
+                              std::back_inserter(found));
+        }
+        EXPECT_EQ(found, expected) << trial;
     }
 }
 
 TEST(PixelWords, ColoursGoOverPixelsAndSamplesAreAveraged) {
     std::vector<Pixel> pixels = {0xff0000ff, 0xff0000ff, 0xff0000ff, 0, 0xff0000ff};
-    lay_over(pixels, WordList{0, pixel_word(1, 0xff00ff00), pixel_word(1, 0x80008000),
-                              pixel_word(1, 0x80008000), pixel_word(1, 0x10)});
+    const PixelGrid grid = {{0, 0, 5, 1}};
+    const WordList words = {0, pixel_word(1, 0xff00ff00), pixel_word(1, 0x80008000),
+                            pixel_word(1, 0x80008000), pixel_word(1, 0x10)};
+    lay_over(pixels, grid.nearest(grid.whole, {&grid.whole, 1}, words));
     EXPECT_EQ(pixels,
               (std::vector<Pixel>{0xff0000ff, 0xff00ff00, 0xff00807f, 0x80008000, 0xff0000ff}));
     EXPECT_EQ(mean_of_samples(pixels, 1), pixels);
