@@ -124,7 +124,7 @@ public:
     }
     /// Keeps this thread busy for so long, as a solver does.
     void step(int microseconds) {
-        for (int turn = 0; turn < 32 * microseconds; ++turn) {
+        for (int turn = 0; turn < 120 * microseconds; ++turn) {
             sum_ = std::sqrt(sum_ + 2);
         }
         if (bridge_.wants_frame()) {

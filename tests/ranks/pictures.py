@@ -27,7 +27,7 @@ def draw_in(viewer, draw, share):
     return picture, [(each.min, each.max, each.nans, each.below, each.above) for each in stats]
 
 
-def compare(name, job):
+def compare(name, spanning, alone, job):
     draw = SCENES[name]
     share = Share(job.rank, job.size)
     if job.size > 2:
@@ -49,8 +49,16 @@ def compare(name, job):
     assert differences.max() <= ROUNDING, (name, differences.max(), (differences > ROUNDING).sum())
 
 
+def open_viewers(job, **options):
+    spanning = job.viewer(320, 240, **options)
+    return spanning, job.viewer(320, 240, comm=None, **options) if job.rank == 0 else None
+
+
+def axes(job):
+    compare("surface", *open_viewers(job, axes=True, background="white"), job)
+
+
 job = Job()
-spanning = job.viewer(320, 240, axes=True)
-alone = job.viewer(320, 240, axes=True, comm=None) if job.rank == 0 else None
-job.run({name: partial(compare, name) for name in SCENES})
-spanning.close()
+viewers = open_viewers(job)
+job.run({name: partial(compare, name, *viewers) for name in SCENES} | {"axes": axes})
+viewers[0].close()
