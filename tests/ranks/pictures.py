@@ -15,6 +15,9 @@ from scenes import SCENES, Share
 
 #: Of 255 levels.
 ROUNDING = 2
+#: A mean or a normal on a block's border comes from its own side alone.
+WITH_SEAMS = "shrunk_image_with_percentiles_and_nans", "isosurface"
+ON_SEAMS = 6
 
 
 def draw_in(viewer, draw, share):
@@ -46,7 +49,8 @@ def compare(name, spanning, alone, job):
     # A tag names the rank and its own index.
     rows = slice(24 if any(each[2:] != (0, 0, 0) for each in stats) else 0, None)
     differences = np.abs(picture.astype(int) - expected).max(-1)[rows]
-    assert differences.max() <= ROUNDING, (name, differences.max(), (differences > ROUNDING).sum())
+    assert differences.max() <= (ON_SEAMS if name in WITH_SEAMS else ROUNDING), name
+    assert (differences > ROUNDING).mean() <= 0.001, name
 
 
 def open_viewers(job, **options):
