@@ -206,6 +206,10 @@ public:
     virtual void probe(const DrawContext&, const IdWindow&, bool /*is_prepared*/) {}
     /// Once the picture has finished.
     [[nodiscard]] virtual std::optional<Pick> pick() const { return std::nullopt; }
+    /// In the world, where the picked element's id does not have its depth.
+    [[nodiscard]] virtual std::optional<glm::dvec3> place_of(const Picked&) const {
+        return std::nullopt;
+    }
 
 protected:
     /// It is another pointer whenever its numbers have been read again.

@@ -80,7 +80,10 @@ std::optional<Picker::Found> Picker::take_found() {
             continue;
         }
         Found found = {.distance = distance_from_cursor(*spec, *pick), .has_id = spec->writes_ids};
-        if (context.has_depth && pick->depth > 0) {
+        if (const std::optional<glm::dvec3> place = renderer->place_of(pick->picked)) {
+            found.position = place;
+            pick->depth = 0;
+        } else if (context.has_depth && pick->depth > 0) {
             found.position = context.matrices.to_world(
                 glm::dvec2(glm::ivec2(context.cursor) + pick->shift) + 0.5,
                 usual_depth(pick->depth), size_of(context.area.extent));

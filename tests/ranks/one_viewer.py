@@ -176,6 +176,26 @@ def a_pause_stops_all_ranks_in_one_step(job):
         assert viewer.capture().size == (600 * 300 * 4 if job.rank == 0 else 0)
 
 
+@case
+def a_projection_is_hovered_at_its_voxel(job):
+    with job.viewer(600, 300) as viewer:
+        values = np.full((2, 2, 2), job.rank, np.float32)
+        box = (0, 0, job.rank), (4, 4, job.rank + 1)
+        viewer.volume("slabs", values, box=box, mode="maximum")
+        user = User(viewer) if job.rank == 0 else None
+        for _ in step_until(job, viewer, lambda: viewer.mouse().hovered):
+            viewer.wants_frame()
+            if user and user.pictures:
+                user.move(380, 150)
+        mouse = viewer.mouse()
+        z, y, x = mouse.hovered.index
+        assert mouse.position == pytest.approx(
+            (2 * x + 1, 2 * y + 1, mouse.hovered.rank + z / 2 + 0.25)
+        )
+        if user:
+            user.leave()
+
+
 class Steering:
     """Runs a function on a thread of rank 0, and fails if that does."""
 
@@ -304,7 +324,7 @@ def expect_closing(job, viewer, words):
 def layers_that_disagree_are_an_error_everywhere(job):
     with job.viewer() as viewer:
         show_tile(job, viewer, 0, range=(0, 1 + (job.rank == 2)))
-        expect_closing(job, viewer, "rank 2 has other layers than rank 0")
+        expect_closing(job, viewer, f"rank 2 has other layers.* up to {1 + (job.rank == 2)}")
 
 
 @case

@@ -170,6 +170,26 @@ def slices(viewer, share):
 
 
 @scene
+def volumes_placed_by_transforms(viewer, share):
+    values, box = share.block(wave(17, 19, 21), 3, True)
+    low, high = np.float64(box or [(0, 0, 0), (1, 1, 1)])
+    transform = np.diag([1.0, 2, 1, 1])
+    transform[:3, 3] = low * (1, 2, 1)
+    options = {"box": ((0, 0, 0), tuple(high - low)), "values_on": "nodes", "transform": transform}
+    return [
+        viewer.volume("marched", values, density=1, **options),
+        viewer.volume("cut", values, mode="slices", slices=(0.31, 0.5, 0.77), panel=1, **options),
+    ]
+
+
+@scene
+def image_behind_points(viewer, share):
+    values, box = share.block(wave(24, 30), 2)
+    (positions,) = share.rows(cloud(60))
+    return [viewer.image("behind", values, box=box), viewer.points("in", positions, (1, 0, 0))]
+
+
+@scene
 def translucent_blocks(viewer, share):
     """Parallel panes, each of which is a convex block."""
     square = np.float32([[0, 0, 0], [3, 0, 0], [3, 3, 0], [0, 3, 0]])

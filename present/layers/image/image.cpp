@@ -97,13 +97,17 @@ private:
         const glm::dvec2 cells = pictures_.size();
         glm::dvec2 size = cells * std::min(panel.x / cells.x, panel.y / cells.y);
         glm::dvec2 start = (panel - size) / 2.0;
-        if (context.matrices.is_face_on() && box && !context.has_frames_camera) {
+        const bool is_placed = context.matrices.is_face_on() && !context.has_frames_camera;
+        if (const WholeLayer* whole = known_whole();
+            whole != nullptr && whole->box && box && spec_.options.box) {
+            return is_placed ? corners_within(*whole->box, *box,
+                                              context.matrices.to_pixels(whole->box->low, panel),
+                                              context.matrices.to_pixels(whole->box->high, panel))
+                             : corners_in_backdrop(*whole->box, *box, panel);
+        }
+        if (is_placed && box) {
             start = context.matrices.to_pixels(box->low, panel);
             size = context.matrices.to_pixels(box->high, panel) - start;
-            if (const WholeLayer* whole = known_whole();
-                whole != nullptr && whole->box && spec_.options.box) {
-                return corners_within(*whole->box, *box, context.matrices, panel);
-            }
         }
         // Each edge of a box is rounded by itself, so that blocks that share it meet.
         const glm::dvec2 first = glm::floor(start + 0.4999);
@@ -118,16 +122,25 @@ private:
 
     /// For one rank's tile. Only the whole lies on whole pixels, so that its cells stay in step.
     static std::pair<glm::dvec2, glm::dvec2> corners_within(const Bounds& whole, const Bounds& tile,
-                                                            const ViewMatrices& matrices,
-                                                            glm::dvec2 panel) {
-        const glm::dvec2 first = glm::floor(matrices.to_pixels(whole.low, panel) + 0.4999);
-        const glm::dvec2 last = glm::floor(matrices.to_pixels(whole.high, panel) + 0.4999);
+                                                            glm::dvec2 low, glm::dvec2 high) {
+        const glm::dvec2 first = glm::floor(low + 0.4999);
+        const glm::dvec2 last = glm::floor(high + 0.4999);
         const glm::dvec2 size = glm::mix(last - first, glm::dvec2(1), glm::equal(first, last));
         const auto place = [&](glm::dvec3 corner) {
             return first +
                    size * glm::dvec2(corner - whole.low) / glm::dvec2(whole.high - whole.low);
         };
         return {place(tile.low), place(tile.high)};
+    }
+
+    /// The same where the whole is fitted to the panel, with its first cell at the top left.
+    [[nodiscard]] std::pair<glm::dvec2, glm::dvec2>
+    corners_in_backdrop(const Bounds& whole, const Bounds& tile, glm::dvec2 panel) const {
+        const glm::dvec2 cells = glm::dvec2(pictures_.size()) * glm::dvec2(whole.high - whole.low) /
+                                 glm::dvec2(tile.high - tile.low);
+        const glm::dvec2 size =
+            cells * std::min(panel.x / std::abs(cells.x), panel.y / std::abs(cells.y));
+        return corners_within(whole, tile, (panel - size) / 2.0, (panel + size) / 2.0);
     }
 
     /// `start` is the region's first corner in the panel, and `step` the cells of one pixel.

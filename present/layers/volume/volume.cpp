@@ -226,6 +226,17 @@ public:
         vkCmdDraw(context.commands, 3, 1, 0, 0);
     }
 
+    [[nodiscard]] std::optional<glm::dvec3> place_of(const Picked& picked) const override {
+        const std::vector<std::size_t>& index = picked.index;
+        if (whole_layer() == nullptr || spec_.options.mode != VolumeMode::maximum ||
+            index.size() != 3) {
+            return std::nullopt;
+        }
+        const Bounds cell = voxels_.cell({index[2], index[1], index[0]});
+        const glm::dvec3 centre = voxels_.corner() + voxels_.unit() * (cell.low + cell.high) / 2.0;
+        return placement().transform.value_or(glm::dmat4(1)) * glm::dvec4(centre, 1);
+    }
+
 private:
     /// In the world.
     [[nodiscard]] Bounds box() const {

@@ -228,11 +228,6 @@ DrawnSegment JointDrawer::draw_segment(const Segment& segment,
     DrawnSegment drawn;
     attempt([&] { drawn = part_.draw(segment, depths, channel_.rank(), picks); });
     std::optional<Picker::Found>& found = drawn.found;
-    if (found && segment.rule == Segment::Rule::nearest && segment.key == Segment::Key::id) {
-        // A projection's ids have no depth.
-        found->position.reset();
-        found->pick.depth = 0;
-    }
     if (found && channel_.size() > 1) {
         std::string& text = found->pick.text;
         found->pick.picked.rank = channel_.rank();

@@ -56,6 +56,8 @@ struct LayerMaxima {
     Agreement signature = {};
     Word has_met_alpha = 0;
     BoxWords box = {};
+    BoxWords shifts = {};
+    BoxWords shifted_box = {};
     std::array<Word, 5> extremes = {no_word, no_word, no_word, no_word, no_word};
     std::array<Word, 4> own = {no_word, no_word, no_word, no_word};
     std::array<FindingsMaxima, 2> findings = {};
@@ -99,19 +101,40 @@ void take_findings(Findings& whole, const FindingsMaxima& maxima, const Findings
     }
 }
 
-void put_part(const LayerPart& part, LayerMaxima& maxima, LayerSums& sums) {
+/// A part may be placed by its transform's shift. Boxes are joined with that added, in the layer's
+/// own axes.
+glm::dvec3 shift_of(const DrawnLayer& layer) {
+    if (!layer.is_drawn() || !layer.renderer->placement().transform) {
+        return {};
+    }
+    const glm::dmat4& transform = *layer.renderer->placement().transform;
+    const glm::dvec3 shift = inverse_of(glm::dmat3(transform)) * glm::dvec3(transform[3]);
+    return std::isfinite(length_of(shift)) ? shift : glm::dvec3();
+}
+
+std::optional<Bounds> shifted(const std::optional<Bounds>& box, glm::dvec3 shift) {
+    return box ? std::optional(Bounds{box->low + shift, box->high + shift}) : std::nullopt;
+}
+
+void put_part(const LayerPart& part, glm::dvec3 shift, LayerMaxima& maxima, LayerSums& sums) {
     sums.parts = 1;
     sums.elements = static_cast<Word>(part.elements);
     sums.up = glm::round(part.up / up_step);
     maxima.box = BoxWords(part.box);
+    maxima.shifts = BoxWords(Bounds{shift, shift});
+    maxima.shifted_box = BoxWords(shifted(part.box, shift));
     std::ranges::transform(part.maxima.extremes, maxima.extremes.begin(), word_of_key);
     std::ranges::transform(part.maxima.own, maxima.own.begin(), word_of_number);
 }
 
-void take_whole_layer(WholeLayer& whole, const LayerMaxima& maxima, const LayerSums& sums) {
+void take_whole_layer(WholeLayer& whole, glm::dvec3 shift, const LayerMaxima& maxima,
+                      const LayerSums& sums) {
     whole.stage = WholeLayer::Stage::drawing;
     whole.elements = static_cast<std::uint64_t>(sums.elements);
-    whole.box = maxima.box.box();
+    // One shift for all would only cost precision.
+    const Bounds shifts = maxima.shifts.box().value_or(Bounds{});
+    whole.box =
+        shifts.low == shifts.high ? maxima.box.box() : shifted(maxima.shifted_box.box(), -shift);
     std::ranges::transform(maxima.extremes, whole.maxima.extremes.begin(), key_of_word);
     if (sums.up != glm::i64vec3()) {
         whole.up = glm::dvec3(sums.up) / length_of(sums.up);
@@ -183,7 +206,7 @@ Troubles JointSurvey::agree(PartRenderer& part, const Troubles& own) {
             if (const auto measured = layer.is_drawn() ? layer.renderer->part() : std::nullopt) {
                 has_data_[index] = true;
                 elements[index] = measured->elements;
-                put_part(*measured, maxima, sums);
+                put_part(*measured, shift_of(layer), maxima, sums);
                 put_findings(findings_[index], rank, maxima.findings[0], sums.findings[0]);
                 if (const auto& thumbnails = findings_[index].thumbnails) {
                     put_findings(*thumbnails, rank, maxima.findings[1], sums.findings[1]);
@@ -205,7 +228,7 @@ Troubles JointSurvey::agree(PartRenderer& part, const Troubles& own) {
         const std::optional<int> odd = maxima.signature.odd_rank();
         troubles.unlike = word_of_rank(odd.value_or(0), odd.has_value());
         layers[index].has_met_alpha = maxima.has_met_alpha != 0;
-        take_whole_layer(*layers[index].whole, maxima, sums);
+        take_whole_layer(*layers[index].whole, shift_of(layers[index]), maxima, sums);
         parts_[index] = sums.parts;
         Findings& findings = findings_[index];
         take_findings(findings, maxima.findings[0], sums.findings[0]);

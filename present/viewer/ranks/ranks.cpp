@@ -196,8 +196,8 @@ StepMessage Ranks::meet(Call call, bool refuses) {
 void Ranks::check_not_ended() const {
     if (is_over()) {
         shared_.lifetime.check_can_draw();
-        throw Error("the viewer spans ranks, and has been closed; take pictures before any rank "
-                    "closes it, and before MPI_Finalize");
+        throw Error("the viewer spans ranks, and has been closed; take each picture on every rank, "
+                    "before any closes it and before MPI_Finalize");
     }
 }
 
