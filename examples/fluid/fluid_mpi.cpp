@@ -6,7 +6,7 @@
 #include <transom/mpi.hpp>
 
 #include <mpi.h>
-#ifdef _OPENMP
+#if __has_include(<omp.h>)
 #include <omp.h>
 #endif
 
@@ -29,7 +29,7 @@ void share_node() {
     int devices = 0;
     kernels::check(KERNELS_API(GetDeviceCount)(&devices), "looking for a GPU");
     kernels::check(KERNELS_API(SetDevice)(rank % std::max(devices, 1)), "choosing a GPU");
-#elif defined(_OPENMP)
+#elif defined(_OPENMP) && __has_include(<omp.h>)
     if (std::getenv("OMP_NUM_THREADS") == nullptr) {
         const auto cores = static_cast<int>(std::thread::hardware_concurrency());
         omp_set_num_threads(std::clamp(cores / size, 1, omp_get_num_procs()));

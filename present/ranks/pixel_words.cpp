@@ -50,7 +50,7 @@ void pack_line(std::span<const std::uint32_t> colors, KeyOf key_of, Word* words)
 
 /// How many come before the first that is drawn.
 template <class Colors>
-std::size_t count_undrawn(Colors colors, std::size_t count) noexcept {
+std::size_t count_undrawn(const Colors& colors, std::size_t count) noexcept {
     constexpr std::size_t block = 32;
     std::size_t at = 0;
     for (; at + block <= count; at += block) {

@@ -206,6 +206,7 @@ void Layer::set_spec(const std::shared_ptr<const present::LayerSpec>& spec) cons
     }
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only a new spec can be refused
 void Layer::remove() const noexcept {
     set_spec(nullptr);
 }

@@ -20,7 +20,11 @@ const char* call_python(const Call& call) noexcept {
     try {
         call();
     } catch (const nb::python_error& raised) {
-        error = nb::str(raised.value()).c_str();
+        // Its `what` has the whole traceback.
+        const nb::object text = nb::steal(PyObject_Str(raised.value().ptr()));
+        const char* chars = text ? PyUnicode_AsUTF8AndSize(text.ptr(), nullptr) : nullptr;
+        PyErr_Clear();
+        error = chars != nullptr ? chars : raised.what();
         said = error.c_str();
     } catch (const std::exception& thrown) {
         error = thrown.what();

@@ -119,7 +119,8 @@ vulkan::Lease PartRenderer::open_lease() {
     place_layers(subscription_.gpu(), layers_.drawn(), lease, inquiry_, commands_, pipelines_);
     for (DrawnLayer& layer : layers_.drawn()) {
         if (layer.is_drawn()) {
-            layer.attempt(commands_, pipelines_, [&] { layer.renderer->bounds(&lease); });
+            layer.attempt(commands_, pipelines_,
+                          [&] { std::ignore = layer.renderer->bounds(&lease); });
         }
     }
     return lease;
@@ -334,7 +335,7 @@ DrawnSegment PartRenderer::draw(const Segment& segment, std::span<const std::uin
     for (const std::size_t index : segment.layers) {
         layers_.drawn()[index].whole->stage = WholeLayer::Stage::drawing;
     }
-    run({segment.layers, segment.is_marks, picks || is_by_id, [&](Items items) {
+    run({segment.layers, segment.is_marks, picks || is_by_id, [&](const Items& items) {
              PassRecorder(commands_, pipelines_, target_, items)
                  .record_part({segment.samples, segment.needs_depths, segment.is_marks,
                                begin_sample, end_sample});

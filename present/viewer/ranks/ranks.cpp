@@ -497,6 +497,7 @@ bool Ranks::wind_down() {
     return true;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): it checks first what an Entry throws for
 void Ranks::close_by(Time deadline) noexcept {
     is_closing_ = true;
     is_open_ = false;

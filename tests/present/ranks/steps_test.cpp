@@ -74,7 +74,8 @@ TEST_F(RankParts, TheWordsOfAPictureDoNotGrowWithTheData) {
             return (own.traffic(ThreadRanks::pictures) - before).words;
         };
         const std::size_t few = words_for(2);
-        EXPECT_GE(few, 48U * 48);
+        // At least its own column.
+        EXPECT_GE(few, 48U * 48 / 3);
         EXPECT_EQ(words_for(128), few);
     });
 }
