@@ -138,7 +138,10 @@ def passed(call):
 
 
 def open_viewer(**keywords):
-    with mock.patch.object(_core, "open_bridge", catch):
+    with (
+        mock.patch.object(_core, "open_bridge", catch),
+        mock.patch("transom._viewer.opener_of", str),
+    ):
         transom.Viewer(**keywords).stats()
 
 
@@ -198,6 +201,7 @@ SAMPLES = {
     "background": ("white", (0, 0, 0)),
     "box": (None, ((0, 0), (1, 1))),
     "clip": (None, ((0, 0, 0), (1, 0, 0))),
+    "comm": ("a", "b"),
     "contours": (3, [0.5]),
     "coordinates": (None, (np.arange(6),)),
     **dict.fromkeys(
