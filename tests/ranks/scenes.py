@@ -184,7 +184,8 @@ def volumes_placed_by_transforms(viewer, share):
 
 @scene
 def image_behind_points(viewer, share):
-    values, box = share.block(wave(24, 30), 2)
+    # With prime sides, no pixel has its centre on the edge of a cell.
+    values, box = share.block(wave(23, 31), 2)
     (positions,) = share.rows(cloud(60))
     return [viewer.image("behind", values, box=box), viewer.points("in", positions, (1, 0, 0))]
 
