@@ -7,6 +7,10 @@
 #include "parameters.h"
 #include "../common/measuring.glsl"
 
+layout(buffer_reference, buffer_reference_align = 16) buffer Results {
+    WholeBins whole;
+};
+
 shared uint group_bins[most_bins + extra_counts];
 
 // Past the first, a float could not tell integers apart. With bins as wide as the second, no comb shows.
@@ -79,7 +83,7 @@ void main() {
     float start;
     WholeBins whole = find_whole_bins(scalar, scale, start);
     if (gl_GlobalInvocationID.x == 0) {
-        FourWords(parameters.results_address).bits = uvec4(whole.width, whole.grains, whole.exponent, whole.first);
+        Results(parameters.results_address).whole = whole;
     }
     // Neighbours often fall into the same bin, so a run of them takes one atomic.
     uint last = 0;

@@ -25,7 +25,7 @@ def test_stats_are_of_the_last_picture(viewer):
     assert layer.stats() == transom.LayerStats(frame, 1e12, 1e12 + 11, 1, 1, (1, 2), 1, 2, 0)
     viewer.image("field", np.ones((3, 4)))
     viewer.capture()
-    assert layer.stats()[1:] == (1, 1, 0, 0, None, 0, 0, 0, 0)
+    assert layer.stats()[1:] == (1, 1, 0, 0, None, 0, 0, 0, 0, 0)
     layer.remove()
     assert layer.stats().frame == 0
 
