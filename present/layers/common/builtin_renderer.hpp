@@ -64,6 +64,11 @@ public:
     [[nodiscard]] std::optional<Pick> pick() const override;
 
 protected:
+    /// The scale of a group, or of all ranks, can change while this layer's data does not.
+    [[nodiscard]] bool has_scale_of_others() const {
+        return spec_.shares_scale() || whole_layer() != nullptr;
+    }
+
     /// Step 2. True if step 6 will cover the scissor with opaque pixels.
     virtual bool configure(const DrawContext& context) = 0;
     /// Step 5. True if it changes the stats, which the host then needs a new copy of.

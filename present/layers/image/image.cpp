@@ -19,6 +19,11 @@
 namespace transom::present {
 namespace {
 
+/// A tie goes down, so that rounding errors cannot decide it.
+glm::dvec2 nearest_pixel_edge(glm::dvec2 place) {
+    return glm::floor(place + 0.4999);
+}
+
 /// Past this, a batch is so far enlarged that its pixels can read the cells themselves.
 constexpr std::size_t most_tiles_of_a_batch = std::size_t{1} << 22U;
 
@@ -110,8 +115,8 @@ private:
             size = context.matrices.to_pixels(box->high, panel) - start;
         }
         // Each edge of a box is rounded by itself, so that blocks that share it meet.
-        const glm::dvec2 first = glm::floor(start + 0.4999);
-        const glm::dvec2 last = glm::floor(start + size + 0.4999);
+        const glm::dvec2 first = nearest_pixel_edge(start);
+        const glm::dvec2 last = nearest_pixel_edge(start + size);
         if (spec_.options.box && first.x != last.x && first.y != last.y) {
             return {first, last};
         }
@@ -123,8 +128,8 @@ private:
     /// For one rank's tile. Only the whole lies on whole pixels, so that its cells stay in step.
     static std::pair<glm::dvec2, glm::dvec2> corners_within(const Bounds& whole, const Bounds& tile,
                                                             glm::dvec2 low, glm::dvec2 high) {
-        const glm::dvec2 first = glm::floor(low + 0.4999);
-        const glm::dvec2 last = glm::floor(high + 0.4999);
+        const glm::dvec2 first = nearest_pixel_edge(low);
+        const glm::dvec2 last = nearest_pixel_edge(high);
         const glm::dvec2 size = glm::mix(last - first, glm::dvec2(1), glm::equal(first, last));
         const auto place = [&](glm::dvec3 corner) {
             return first +
@@ -171,7 +176,7 @@ private:
         const glm::dvec2 high =
             low + glm::dvec2(context.scissor.extent.width, context.scissor.extent.height);
         const auto pixel_at = [&](glm::dvec2 edge) {
-            return glm::ivec2(glm::clamp(corner + glm::floor(edge + 0.4999), low, high));
+            return glm::ivec2(glm::clamp(corner + nearest_pixel_edge(edge), low, high));
         };
         const glm::ivec2 from = pixel_at(glm::min(start, end));
         const glm::uvec2 size =
@@ -242,8 +247,7 @@ private:
             return;
         }
         const std::uint64_t frame = last_change(bindings);
-        // The scale of a group, or of all ranks, can change while this layer's data does not.
-        if (made_ && !made_->have_values && (spec_.shares_scale() || whole_layer() != nullptr)) {
+        if (made_ && !made_->have_values && has_scale_of_others()) {
             made_.reset();
         }
         const Tiles& tiles = wanted_.emplace(

@@ -366,10 +366,8 @@ private:
 
     bool compute_once(const DrawContext& context) override {
         const std::uint64_t frame = last_change(bindings);
-        // The scale of a group, or of all ranks, can change while this layer's data does not.
         if (spec_.options.mode != VolumeMode::slices &&
-            (std::exchange(bricks_frame_, frame) != frame || spec_.shares_scale() ||
-             whole_layer() != nullptr)) {
+            (std::exchange(bricks_frame_, frame) != frame || has_scale_of_others())) {
             context.commands.make_room(cells_.x * cells_.y * cells_.z / 8);
             inputs().dispatch(
                 context,
