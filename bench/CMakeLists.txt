@@ -27,7 +27,8 @@ if(TRANSOM_BUILD_PROGRAMS)
 endif()
 if(TRANSOM_MPIEXEC)
     # The library does not export its compositing.
-    set(compositing ranks/group.cpp ranks/picture_channel.cpp ranks/pixel_words.cpp
+    set(compositing ranks/group.cpp ranks/picture_channel.cpp ranks/pixel_band.cpp
+        ranks/pixel_grid.cpp ranks/pixel_pool.cpp ranks/pixel_stack.cpp
         ranks/rank_channels.cpp ranks/step_channel.cpp viewer/ranks/joint_segments.cpp)
     list(TRANSFORM compositing PREPEND ${PROJECT_SOURCE_DIR}/present/)
     add_executable(bench_ranks ranks.cpp ${compositing})

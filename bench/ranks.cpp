@@ -210,16 +210,13 @@ private:
 
     void composite() {
         const present::PanelSetting panel = {{{}, {width, height}}, {}};
-        present::JointSegments segments(channels_.pictures(), spares_,
-                                        {{0, {}, rule_, present::Segment::Key::depth}}, {&panel, 1},
-                                        std::nullopt);
+        present::JointSegments segments(
+            channels_.pictures(), pool_,
+            {{{0, {}, rule_, present::Segment::Key::depth}}, {&panel, 1}, panel.area.extent});
         segments.draw([&](const auto&...) {
             return present::DrawnSegment{{colors_, depths_, 0x7fffffff}};
         });
-        segments.finish();
-        if (rank == 0) {
-            picture_ = segments.stack(panel.area.extent, 1);
-        }
+        picture_ = segments.finish();
     }
 
     const present::Segment::Rule rule_;
@@ -227,8 +224,8 @@ private:
     present::RankChannels channels_;
     std::vector<std::uint32_t> colors_;
     std::vector<std::uint32_t> depths_;
-    std::vector<present::WordList> spares_;
-    std::vector<present::Pixel> picture_;
+    present::PixelPool pool_;
+    present::PixelList picture_;
 };
 
 void measure_compositing() {

@@ -11,15 +11,22 @@ namespace {
 
 constexpr std::size_t longest_shared_error = 1024;
 
-/// Returns the sum.
-std::size_t find_starts(const std::vector<std::int32_t>& counts,
-                        std::vector<std::int32_t>& starts) {
-    starts.resize(counts.size());
+std::vector<std::int32_t> starts_of(const std::vector<std::int32_t>& counts) {
+    std::vector<std::int32_t> starts(counts.size());
     std::exclusive_scan(counts.begin(), counts.end(), starts.begin(), 0);
-    return static_cast<std::size_t>(std::reduce(counts.begin(), counts.end()));
+    return starts;
+}
+
+std::span<Word> words_in(const PixelList& pixels, WordList& otherwise) noexcept {
+    return pixels.memory ? std::span(reinterpret_cast<Word*>(pixels.memory.get()), pixels.count / 2)
+                         : std::span(otherwise);
 }
 
 } // namespace
+
+std::size_t sum_of_counts(std::span<const std::int32_t> counts) noexcept {
+    return std::accumulate(counts.begin(), counts.end(), std::size_t{0});
+}
 
 Group::Group(const Communicator& communicator)
     : communicator_(communicator), thread_(std::this_thread::get_id()) {
@@ -73,18 +80,20 @@ void Group::check(const char* error, const std::shared_ptr<Transfer>& transfer) 
 
 void Group::start(Channel channel, const std::shared_ptr<Transfer>& transfer) {
     Transfer& own = *transfer;
-    find_starts(own.send_counts, own.send_starts_);
-    own.received.resize(find_starts(own.receive_counts, own.receive_starts_));
+    own.send_starts_ = starts_of(own.send_counts);
+    own.receive_starts_ = starts_of(own.receive_counts);
+    own.received.resize(own.received_pixels.memory ? 0 : sum_of_counts(own.receive_counts));
     // MPI takes two null buffers for the same one.
     if (own.kind == TRANSOM_COLLECTIVE_ALL_TO_ALL) {
         own.words.reserve(1);
         own.received.reserve(1);
     }
+    const std::span<Word> sent = words_in(own.sent_pixels, own.words);
     own.call_ = {.kind = own.kind,
                  .channel = channel,
-                 .words = own.words.data(),
-                 .count = std::ssize(own.words),
-                 .received = own.received.data(),
+                 .words = sent.data(),
+                 .count = std::ssize(sent),
+                 .received = words_in(own.received_pixels, own.received).data(),
                  .send_counts = own.send_counts.data(),
                  .send_starts = own.send_starts_.data(),
                  .receive_counts = own.receive_counts.data(),

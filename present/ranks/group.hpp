@@ -1,5 +1,6 @@
 #pragma once
 
+#include "present/ranks/pixel_pool.hpp"
 #include "present/ranks/words.hpp"
 
 #include <transom/viewer.hpp>
@@ -20,6 +21,9 @@ struct Transfer {
     std::vector<std::int32_t> send_counts;
     std::vector<std::int32_t> receive_counts;
     WordList received;
+    /// If they have memory, these take the places of `words` and of `received`.
+    PixelList sent_pixels;
+    PixelList received_pixels;
 
 private:
     friend class Group;
@@ -27,6 +31,8 @@ private:
     std::vector<std::int32_t> receive_starts_;
     transom_collective call_ = {};
 };
+
+std::size_t sum_of_counts(std::span<const std::int32_t> counts) noexcept;
 
 /// A viewer's ranks, through the program's communicator. Only the thread that made it may start or
 /// test a transfer, or close it.

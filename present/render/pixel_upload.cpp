@@ -25,7 +25,9 @@ void PixelUpload::draw(VkCommandBuffer commands, Pipelines& pipelines,
     pixels_.reserve(pixels.size_bytes());
     std::ranges::copy(pixels, pixels_.words(0, pixels.size()).begin());
     draw_within(commands, {{}, extent}, {{}, extent});
-    push(commands, pipelines.layout(), PixelsConstants{pixels_.address(), extent});
+    const VkExtent2D padded = {static_cast<std::uint32_t>(pixels.size() / extent.height),
+                               extent.height};
+    push(commands, pipelines.layout(), PixelsConstants{pixels_.address(), padded});
     vkCmdDraw(commands, 3, 1, 0, 0);
 }
 

@@ -187,7 +187,7 @@ void Renderer::show_joint(const Job& job) {
     target.draw_underlay(commands_, pipelines_,
                          edges_behind(picture.facts, theme_for(options_.background)));
     target.ensure_pass(commands_, {});
-    upload_.draw(commands_, pipelines_, picture.pixels, picture.extent, job.is_transparent);
+    upload_.draw(commands_, pipelines_, picture.pixels.span(), picture.extent, job.is_transparent);
     target.end(commands_);
     has_shown_joint_ = true;
     facts_[job.output] = picture.facts;

@@ -13,10 +13,10 @@ set(logic camera/arrangement.cpp camera/clicks.cpp camera/controller.cpp
     camera/view_matrices.cpp camera/viewports.cpp ui/axis_labels.cpp ui/captions.cpp
     layers/curve_bucket.cpp targets/browser/link.cpp ui/control.cpp ui/controls.cpp
     ui/curve_history.cpp ui/line_editor.cpp ui/plots.cpp ui/tags.cpp ui/typing.cpp
-    ranks/pixel_words.cpp)
+    ranks/pixel_band.cpp ranks/pixel_grid.cpp ranks/pixel_pool.cpp ranks/pixel_stack.cpp)
 list(TRANSFORM logic PREPEND ${PROJECT_SOURCE_DIR}/present/)
 add_executable(view_tests
-    camera/links_test.cpp ranks/words_test.cpp
+    camera/links_test.cpp ranks/pixels_test.cpp ranks/words_test.cpp
     camera/picture_layout_test.cpp camera/viewports_test.cpp targets/browser/link_test.cpp
     ui/labels_test.cpp ui/plots_test.cpp ui/typing_test.cpp ${logic})
 set_target_properties(view_tests PROPERTIES UNITY_BUILD OFF)

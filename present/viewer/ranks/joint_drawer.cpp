@@ -285,12 +285,12 @@ std::optional<JointAnswer> JointDrawer::draw_once(const Task& task, const Order&
 
     const std::size_t samples = order.antialiases && has_edges(layers) ? sample_shifts.size() : 1;
     JointSegments segments(
-        channel_, spares_,
-        plan_segments(layers, framed->panels, find_marked(layers, survey.findings()), samples),
-        framed->panels, order.picked_panel);
+        channel_, pool_,
+        {plan_segments(layers, framed->panels, find_marked(layers, survey.findings()), samples),
+         framed->panels, order.extent, samples, order.picked_panel});
     std::vector<PartPick> picks = segments.draw(std::bind_front(&JointDrawer::draw_segment, this));
     Conclusion conclusion = conclude(channel_, part_, survey, order, troubles_, std::move(picks));
-    segments.finish();
+    picture->pixels = segments.finish();
     if (conclusion.troubles.any()) {
         return conclusion.troubles.error();
     }
@@ -306,7 +306,6 @@ std::optional<JointAnswer> JointDrawer::draw_once(const Task& task, const Order&
     }
     if (channel_.rank() == 0) {
         picture->extent = order.extent;
-        picture->pixels = segments.stack(order.extent, samples);
         picture->is_rough = task.commission.may_antialias && has_edges(layers) && samples == 1;
         finish_picture(*picture, task, *framed, segments.choose(std::move(conclusion.picks)));
     }

@@ -64,7 +64,7 @@ private:
 
     PictureChannel& channel_;
     PartRenderer part_;
-    std::vector<WordList> spares_;
+    PixelPool pool_;
     bool had_errors_ = false;
 
     // Of the picture that is being drawn.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "present/ranks/pixel_words.hpp"
+#include "present/ranks/pixel_pool.hpp"
 #include "present/ui/panel_view.hpp"
 
 #include <map>
@@ -12,7 +12,8 @@ namespace transom::present {
 /// What all ranks have drawn together, on rank 0. It has no background and no legends yet.
 struct JointPicture {
     VkExtent2D extent = {};
-    std::vector<Pixel> pixels = {};
+    /// Its rows are padded to an even length.
+    PixelList pixels = {};
     /// Without its reports, which are kept by the layers' ids.
     PictureFacts facts = {};
     std::map<std::uint64_t, Report> reports = {};

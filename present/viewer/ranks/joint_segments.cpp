@@ -1,177 +1,217 @@
 #include "present/viewer/ranks/joint_segments.hpp"
 
+#include "base/round_up.hpp"
+
 #include <glm/common.hpp>
+
+#include <cstring>
 
 namespace transom::present {
 namespace {
 
-/// Enough for a 4K picture.
-constexpr std::size_t longest_spare = 1U << 23U;
 constexpr int cursor_side = 2 * Picker::longest_reach + 1;
+
+Patch patch_of(const VkRect2D& area) noexcept {
+    const auto narrow = [](auto number) { return static_cast<std::uint16_t>(number); };
+    return {narrow(area.offset.x), narrow(area.offset.y), narrow(area.extent.width),
+            narrow(area.extent.height)};
+}
+
+/// Ranks send 64-bit words.
+Patch with_even_width(Patch patch) noexcept {
+    patch.width = static_cast<std::uint16_t>(base::round_up(patch.width, 2));
+    return patch;
+}
+
+std::int32_t words_for_pixels(std::size_t count) noexcept {
+    return static_cast<std::int32_t>((count + 1) / 2);
+}
+
+bool is_roots(const Segment& segment) noexcept {
+    return segment.rule == Segment::Rule::root;
+}
 
 } // namespace
 
-JointSegments::JointSegments(PictureChannel& channel, std::vector<WordList>& spares,
-                             std::vector<Segment> segments, std::span<const PanelSetting> panels,
-                             std::optional<std::size_t> picked_panel)
-    : channel_(channel), spares_(spares), segments_(std::move(segments)), panels_(panels),
-      picked_panel_(picked_panel) {}
+JointSegments::JointSegments(PictureChannel& channel, PixelPool& pool, Plan plan)
+    : channel_(channel), pool_(pool), plan_(std::move(plan)),
+      whole_(with_even_width(patch_of({{}, plan_.extent}))),
+      bands_(std::ranges::all_of(plan_.segments, is_roots) ? 1 : channel.size()),
+      result_(pool.take((channel.rank() == 0 ? whole_ : band_of(channel.rank())).area())),
+      band_(band_of(channel.rank()), plan_.samples, result_.span(), pool),
+      round_cursor_(plan_.segments.size()) {}
 
 PixelGrid JointSegments::grid_of(const Segment& segment) const noexcept {
-    const auto [width, height] = panels_[segment.panel].area.extent;
-    return {{0, 0, static_cast<std::uint16_t>(width), static_cast<std::uint16_t>(height)},
-            segment.samples};
+    return {patch_of(plan_.panels[segment.panel].area), segment.samples,
+            segment.key != Segment::Key::rank && !is_roots(segment)};
 }
 
-WordList JointSegments::words_round_cursor(const Segment& segment, const DrawnPixels& drawn) const {
-    const PanelSetting& panel = panels_[segment.panel];
+WordList JointSegments::keys_round_cursor(const Segment& segment, const DrawnPixels& drawn) const {
+    const PanelSetting& panel = plan_.panels[segment.panel];
     const glm::ivec2 size = size_of(panel.area.extent);
-    WordList samples(segment.samples);
     WordList found;
     for (int at = 0; at < cursor_side * cursor_side; ++at) {
         const glm::ivec2 shift = glm::ivec2(at % cursor_side, at / cursor_side) - cursor_side / 2;
-        const glm::u16vec2 pixel =
+        const glm::uvec2 pixel =
             glm::clamp(glm::ivec2(panel.cursor) + shift, glm::ivec2(0), size - 1);
-        grid_of(segment).pack(drawn, {pixel.x, pixel.y, 1, 1}, samples);
-        // The ids are those of the last sample.
-        found.push_back(samples.back());
+        found.push_back(grid_of(segment).key_at(drawn, pixel.x, pixel.y));
     }
     return found;
 }
 
-WordList JointSegments::take_spare(std::size_t count) {
-    WordList words;
-    if (!spares_.empty()) {
-        words = std::move(spares_.back());
-        spares_.pop_back();
+void JointSegments::pick(std::size_t index, DrawnSegment& drawn, std::vector<PartPick>& picks) {
+    const Segment& segment = plan_.segments[index];
+    WordList own = keys_round_cursor(segment, drawn.pixels);
+    if (drawn.found) {
+        const glm::u64vec2 pixel = drawn.found->pick.shift + cursor_side / 2;
+        const std::size_t word = pixel.y * cursor_side + pixel.x;
+        picks.push_back(
+            {std::move(*drawn.found), index, word, static_cast<std::uint32_t>(own[word])});
     }
-    words.resize(count);
-    return words;
-}
-
-void JointSegments::keep_spare(WordList words) {
-    if (words.capacity() <= longest_spare && spares_.size() < 2) {
-        spares_.push_back(std::move(words));
+    if (segment.rule == Segment::Rule::nearest) {
+        round_cursor_[index] = channel_.start({TRANSOM_COLLECTIVE_MAX, std::move(own)});
     }
 }
 
-PictureChannel::Pending JointSegments::exchange_bands(const Segment& segment,
-                                                      const DrawnPixels& drawn) {
-    const int ranks = channel_.size();
+void JointSegments::exchange(const Segment& segment, const DrawnPixels& drawn) {
+    const int rank = channel_.rank();
     const PixelGrid grid = grid_of(segment);
     const Patch own = grid.covered_by(drawn);
-    WordList all(static_cast<std::size_t>(ranks));
-    all.begin()[channel_.rank()] = std::bit_cast<Word>(own);
+    WordList all(static_cast<std::size_t>(channel_.size()));
+    all.begin()[rank] = std::bit_cast<Word>(own);
     const auto told = channel_.start({TRANSOM_COLLECTIVE_ALL_SUM, std::move(all)});
-    Transfer bands(TRANSOM_COLLECTIVE_ALL_TO_ALL, take_spare(own.area() * grid.samples));
-    grid.pack(drawn, own, bands.words);
+
+    // A rank keeps what lies in its own band.
+    const auto passed = [&](const Patch& patch, int from, int to) {
+        return from == to ? Patch() : patch.in_rows_of(band_of(to));
+    };
+    Transfer bands(TRANSOM_COLLECTIVE_ALL_TO_ALL, {});
+    for (int to = 0; to < channel_.size(); ++to) {
+        bands.send_counts.push_back(words_for_pixels(grid.packed_length(passed(own, rank, to))));
+    }
+    bands.sent_pixels = pool_.take(2 * sum_of_counts(bands.send_counts));
+    std::span<std::uint32_t> room = bands.sent_pixels.span();
+    for (int to = 0; to < channel_.size(); ++to) {
+        grid.pack(drawn, passed(own, rank, to), room);
+        room = room.subspan(grid.packed_length(passed(own, rank, to)));
+    }
 
     std::vector<Patch> patches;
-    const Patch band = grid.whole.band(channel_.rank(), ranks);
-    const auto count_words = [&](const Patch& patch, const Patch& rows) {
-        return static_cast<std::int32_t>(patch.in_rows_of(rows).area() * grid.samples);
-    };
-    WordList pair_counts;
-    std::size_t received = 0;
     for (const Word word : channel_.wait(told).words) {
-        const Patch rows = grid.whole.band(static_cast<int>(patches.size()), ranks);
-        patches.push_back(std::bit_cast<Patch>(word));
-        bands.send_counts.push_back(count_words(own, rows));
-        bands.receive_counts.push_back(count_words(patches.back(), band));
-        received += static_cast<std::size_t>(bands.receive_counts.back());
-        pair_counts.push_back(static_cast<Word>(rows.height * grid.samples * grid.pairs_in_line()));
+        const auto from = static_cast<int>(patches.size());
+        const Patch& patch = patches.emplace_back(std::bit_cast<Patch>(word));
+        bands.receive_counts.push_back(
+            words_for_pixels(grid.packed_length(passed(patch, from, rank))));
     }
-    bands.received = take_spare(received);
-    const PictureChannel::Pending exchange = channel_.start(std::move(bands));
-    Transfer& exchanged = channel_.wait(exchange);
-    WordList pairs = segment.rule == Segment::Rule::nearest
-                         ? grid.nearest(band, patches, exchanged.received)
-                         : grid.blend(band, patches, exchanged.received);
-    keep_spare(std::move(exchanged.received));
-    keep_spare(std::move(exchanged.words));
-    return channel_.start_gather(std::move(pairs), pair_counts);
+    const PixelList received = pool_.take(2 * sum_of_counts(bands.receive_counts));
+    bands.received_pixels = received;
+    channel_.wait(channel_.start(std::move(bands)));
+
+    if (segment.gives_depths && !band_depths_) {
+        band_depths_.emplace(grid.panel.in_rows_of(band_of(rank)).area() * grid.samples);
+    }
+    band_.add({grid, patches, received.span(), static_cast<std::size_t>(rank), drawn,
+               segment.rule == Segment::Rule::ordered},
+              segment.gives_depths ? std::span(*band_depths_) : std::span<std::uint32_t>());
 }
 
-JointSegments::Result JointSegments::send(const Segment& segment, const DrawnPixels& drawn,
-                                          std::vector<std::uint32_t>& depths) {
-    if (segment.rule != Segment::Rule::root && !segment.gives_depths) {
-        return {exchange_bands(segment, drawn)};
+PixelList JointSegments::share_depths(const PixelGrid& grid) {
+    const auto count_of = [&](int rank) {
+        return grid.panel.in_rows_of(band_of(rank)).area() * grid.samples;
+    };
+    WordList counts;
+    Word total = 0;
+    for (int rank = 0; rank < channel_.size(); ++rank) {
+        total += counts.emplace_back(words_for_pixels(count_of(rank)));
     }
-    const PixelGrid grid = grid_of(segment);
-    const Patch& whole = grid.whole;
-    WordList words = take_spare(whole.area() * grid.samples);
-    grid.pack(drawn, whole, words);
-    if (segment.gives_depths) {
-        words = channel_.run(TRANSOM_COLLECTIVE_ALL_MAX, std::move(words));
-        depths.resize(words.size());
-        for (std::size_t line = 0; line < whole.height * grid.samples; ++line) {
-            std::uint32_t* depth =
-                &depths[line % grid.samples * whole.area() + line / grid.samples * whole.width];
-            for (const Word word : std::span(words).subspan(line * whole.width, whole.width)) {
-                // A key of 1 is of a pixel that has a colour and no depth.
-                const std::uint32_t key = key_in_pixel_word(word);
-                *depth = std::max(*depth, key > 1 ? key : 0);
-                ++depth;
-            }
+    WordList all(static_cast<std::size_t>(counts.begin()[channel_.rank()]));
+    if (band_depths_) {
+        std::ranges::copy(std::as_bytes(std::span(*band_depths_)),
+                          std::as_writable_bytes(std::span(all)).begin());
+    }
+    all = std::move(channel_.wait(channel_.start_gather(std::move(all), counts)).received);
+    all.resize(static_cast<std::size_t>(total));
+    all = channel_.run(TRANSOM_COLLECTIVE_BROADCAST, std::move(all));
+
+    PixelList depths = pool_.take(grid.panel.area() * grid.samples);
+    const std::size_t width = grid.panel.width;
+    const Word* band = all.data();
+    std::size_t line = 0;
+    for (int rank = 0; rank < channel_.size(); band += counts.begin()[rank++]) {
+        const auto* const bytes = reinterpret_cast<const std::byte*>(band);
+        for (std::size_t at = 0; at < count_of(rank); at += width, ++line) {
+            const std::size_t to =
+                line % grid.samples * grid.panel.area() + line / grid.samples * width;
+            std::memcpy(&depths.span()[to], bytes + 4 * at, 4 * width);
         }
     }
-    const bool is_blended = segment.rule == Segment::Rule::ordered;
-    WordList pairs =
-        channel_.rank() == 0 && !is_blended ? grid.nearest(whole, {&whole, 1}, words) : WordList();
-    keep_spare(std::move(words));
-    return {is_blended ? exchange_bands(segment, drawn) : nullptr, std::move(pairs)};
+    return depths;
+}
+
+void JointSegments::start_gathering() {
+    const auto ranks = static_cast<std::size_t>(channel_.size());
+    Transfer bands(TRANSOM_COLLECTIVE_ALL_TO_ALL, {});
+    bands.send_counts.resize(ranks);
+    bands.receive_counts.resize(ranks);
+    if (channel_.rank() == 0) {
+        for (int from = 1; from < channel_.size(); ++from) {
+            bands.receive_counts.begin()[from] = words_for_pixels(band_of(from).area());
+        }
+        bands.received_pixels = result_.without_first(band_of(0).area());
+    } else {
+        bands.send_counts[0] = words_for_pixels(result_.count);
+        bands.sent_pixels = result_;
+    }
+    gathering_ = channel_.start(std::move(bands));
 }
 
 std::vector<PartPick> JointSegments::draw(const Draw& draw) {
     std::vector<PartPick> picks;
-    std::vector<std::uint32_t> depths;
-    for (std::size_t index = 0; index < segments_.size(); ++index) {
-        const Segment& segment = segments_[index];
-        if (index > 0 && segments_[index - 1].panel != segment.panel) {
-            depths.clear();
+    PixelList depths;
+    for (std::size_t index = 0; index < plan_.segments.size(); ++index) {
+        const Segment& segment = plan_.segments[index];
+        if (index > 0 && plan_.segments[index - 1].panel != segment.panel) {
+            depths = {};
+            band_depths_.reset();
         }
-        if (grid_of(segment).whole.area() == 0 ||
-            (segment.rule == Segment::Rule::root && channel_.rank() != 0)) {
-            results_.emplace_back();
+        if (grid_of(segment).panel.area() == 0) {
             continue;
         }
-        const bool is_picked = picked_panel_ == segment.panel && !segment.is_marks &&
-                               segment.rule != Segment::Rule::root;
-        auto [drawn, found] = draw(segment, depths, is_picked);
-        PictureChannel::Pending round_cursor;
-        if (is_picked) {
-            WordList own = words_round_cursor(segment, drawn);
-            if (found) {
-                const glm::u64vec2 pixel = found->pick.shift + cursor_side / 2;
-                const std::size_t word = pixel.y * cursor_side + pixel.x;
-                picks.push_back({std::move(*found), index, word, key_in_pixel_word(own[word])});
-            }
-            if (segment.rule == Segment::Rule::nearest) {
-                round_cursor = channel_.start({TRANSOM_COLLECTIVE_MAX, std::move(own)});
-            }
+        if (segment.needs_depths && !depths.memory) {
+            depths = share_depths(grid_of(segment));
         }
-        results_.push_back(send(segment, drawn, depths));
-        results_.back().round_cursor = std::move(round_cursor);
+        const bool is_picked =
+            plan_.picked_panel == segment.panel && !segment.is_marks && !is_roots(segment);
+        DrawnSegment drawn = !is_roots(segment) || channel_.rank() == 0
+                                 ? draw(segment, depths.span(), is_picked)
+                                 : DrawnSegment();
+        if (is_picked) {
+            pick(index, drawn, picks);
+        }
+        if (segment.gives_depths) {
+            depths = {};
+        }
+        exchange(segment, drawn.pixels);
     }
+    band_.finish();
+    start_gathering();
     return picks;
 }
 
-void JointSegments::finish() {
-    for (Result& result : results_) {
-        if (result.round_cursor) {
-            channel_.wait(result.round_cursor);
-        }
-        if (result.gathering) {
-            result.pairs = std::move(channel_.wait(result.gathering).received);
-            result.gathering.reset();
+PixelList JointSegments::finish() {
+    for (const PictureChannel::Pending& pending : round_cursor_) {
+        if (pending) {
+            channel_.wait(pending);
         }
     }
+    channel_.wait(gathering_);
+    return channel_.rank() == 0 ? result_ : PixelList();
 }
 
 std::optional<Picker::Found> JointSegments::choose(std::vector<PartPick> picks) const {
     std::erase_if(picks, [&](const PartPick& pick) {
-        const PictureChannel::Pending& nearest = results_[pick.segment].round_cursor;
-        return nearest && key_in_pixel_word(nearest->words[pick.word]) != pick.key;
+        const PictureChannel::Pending& nearest = round_cursor_[pick.segment];
+        return nearest && nearest->words[pick.word] != pick.key;
     });
     std::ranges::stable_sort(
         picks, {}, [](const PartPick& pick) { return std::pair(pick.segment, pick.key); });
@@ -182,27 +222,6 @@ std::optional<Picker::Found> JointSegments::choose(std::vector<PartPick> picks) 
         }
     }
     return best;
-}
-
-std::vector<Pixel> JointSegments::stack(VkExtent2D extent, std::size_t samples) const {
-    const std::size_t pixels = std::size_t{extent.width} * extent.height;
-    std::vector<Pixel> all(samples * pixels);
-    for (std::size_t index = 0; index < results_.size(); ++index) {
-        const Segment& segment = segments_[index];
-        const auto [corner, size] = panels_[segment.panel].area;
-        const std::span<const Word> pairs = results_[index].pairs;
-        for (std::size_t sample = 0; sample < samples && !pairs.empty(); ++sample) {
-            for (std::size_t row = 0; row < size.height; ++row) {
-                const std::size_t first =
-                    (static_cast<std::size_t>(corner.y) + row) * extent.width +
-                    static_cast<std::size_t>(corner.x);
-                lay_over(std::span(all).subspan(sample * pixels + first, size.width),
-                         pairs.subspan((row * segment.samples + sample % segment.samples) *
-                                       grid_of(segment).pairs_in_line()));
-            }
-        }
-    }
-    return mean_of_samples(std::move(all), samples);
 }
 
 } // namespace transom::present

@@ -1,11 +1,12 @@
-// Has the segments drawn, and puts the ranks' pixels together. Each rank has a band of the rows. An
-// all-to-all brings it those rows of the patch that each rank has drawn on, and rank 0 gathers what
-// each makes of its band. So a pixel is sent once, however many ranks there are. MPI_Ireduce would
-// send whole pictures through every level of its tree.
+// Has the segments drawn, and puts the ranks' pixels together. Each rank has a band of the
+// picture's rows. For each segment, an all-to-all brings it those rows of the patch that each other
+// rank has drawn on. At the end, rank 0 gathers the finished bands. So a pixel is sent once,
+// however many ranks there are. MPI_Ireduce would send whole pictures through every level of its
+// tree.
 #pragma once
 
 #include "present/ranks/picture_channel.hpp"
-#include "present/ranks/pixel_words.hpp"
+#include "present/ranks/pixel_band.hpp"
 #include "present/viewer/picker.hpp"
 #include "present/viewer/ranks/segments.hpp"
 
@@ -39,46 +40,49 @@ public:
     /// As `PartRenderer::draw`. If it fails, it gives no pixels.
     using Draw = std::function<DrawnSegment(const Segment&, std::span<const std::uint32_t> depths,
                                             bool picks)>;
+    struct Plan {
+        std::vector<Segment> segments;
+        std::span<const PanelSetting> panels;
+        VkExtent2D extent;
+        std::size_t samples = 1;
+        std::optional<std::size_t> picked_panel = std::nullopt;
+    };
 
-    /// `spares` is memory for words, which is used again from one picture to the next.
-    JointSegments(PictureChannel& channel, std::vector<WordList>& spares,
-                  std::vector<Segment> segments, std::span<const PanelSetting> panels,
-                  std::optional<std::size_t> picked_panel);
+    JointSegments(PictureChannel& channel, PixelPool& pool, Plan plan);
 
     /// Returns this rank's picks. The last transfers may still be under way.
     std::vector<PartPick> draw(const Draw& draw);
-    /// Waits for those.
-    void finish();
-
-    // On rank 0, after that.
-    /// Of all ranks' picks, the one that the picture shows.
+    /// Waits for those. Rank 0 gets the picture, whose rows are padded to an even length.
+    PixelList finish();
+    /// On rank 0, after that: of all ranks' picks, the one that the picture shows.
     [[nodiscard]] std::optional<Picker::Found> choose(std::vector<PartPick> picks) const;
-    [[nodiscard]] std::vector<Pixel> stack(VkExtent2D extent, std::size_t samples) const;
 
 private:
-    struct Result {
-        PictureChannel::Pending gathering = nullptr;
-        /// Two pixels to a word.
-        WordList pairs = {};
-        /// The nearest words round the cursor.
-        PictureChannel::Pending round_cursor = nullptr;
-    };
-
     [[nodiscard]] PixelGrid grid_of(const Segment& segment) const noexcept;
-    [[nodiscard]] WordList words_round_cursor(const Segment& segment,
-                                              const DrawnPixels& drawn) const;
-    WordList take_spare(std::size_t count);
-    void keep_spare(WordList words);
-    Result send(const Segment& segment, const DrawnPixels& drawn,
-                std::vector<std::uint32_t>& depths);
-    PictureChannel::Pending exchange_bands(const Segment& segment, const DrawnPixels& drawn);
+    [[nodiscard]] Patch band_of(int rank) const noexcept { return whole_.band(rank, bands_); }
+    [[nodiscard]] WordList keys_round_cursor(const Segment& segment,
+                                             const DrawnPixels& drawn) const;
+    void pick(std::size_t index, DrawnSegment& drawn, std::vector<PartPick>& picks);
+    /// Adds a segment to every rank's band.
+    void exchange(const Segment& segment, const DrawnPixels& drawn);
+    /// Gives all ranks the bands' depths, those of one sample after the other.
+    PixelList share_depths(const PixelGrid& grid);
+    void start_gathering();
 
     PictureChannel& channel_;
-    std::vector<WordList>& spares_;
-    const std::vector<Segment> segments_;
-    const std::span<const PanelSetting> panels_;
-    const std::optional<std::size_t> picked_panel_;
-    std::vector<Result> results_;
+    PixelPool& pool_;
+    const Plan plan_;
+    const Patch whole_;
+    /// As many as there are ranks, or one if rank 0 draws everything.
+    const int bands_;
+    /// This rank's band. On rank 0, the others' follow it.
+    const PixelList result_;
+    PixelBand band_;
+    /// Of the current panel's lines in the band, if any segment has given some.
+    std::optional<std::vector<std::uint32_t>> band_depths_;
+    /// For each segment: the nearest keys round the cursor, or null.
+    std::vector<PictureChannel::Pending> round_cursor_;
+    PictureChannel::Pending gathering_;
 };
 
 } // namespace transom::present

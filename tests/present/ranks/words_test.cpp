@@ -1,7 +1,6 @@
-// The plain logic by which ranks put their numbers and pixels together.
+// The plain logic by which ranks put their numbers together.
 #include "present/ranks/archive.hpp"
 #include "present/ranks/percentiles.hpp"
-#include "present/ranks/pixel_words.hpp"
 
 #include <gtest/gtest.h>
 
@@ -66,102 +65,6 @@ TEST(Words, AnAgreementNamesARankThatDiffersFromRank0) {
         EXPECT_EQ(values.at(odd) == values[0], agree) << chosen;
         EXPECT_EQ(all.values(), std::pair(values[0], values[odd])) << chosen;
     }
-}
-
-constexpr Word pixel_word(std::uint32_t key, Pixel pixel) {
-    return Word{key} << 32 | pixel;
-}
-
-using Pixels = std::vector<Pixel>;
-
-Pixels pixels_in(std::span<const Word> pairs, std::size_t count) {
-    Pixels pixels(count);
-    lay_over(pixels, pairs);
-    return pixels;
-}
-
-TEST(PixelWords, WhatIsDrawnBeatsWhatIsNotWhateverItsKey) {
-    // Nothing, opaque black, opaque white, and light that hides nothing.
-    const std::array<std::uint32_t, 4> colors = {0xff000000, 0, 0x00ffffff, 0xff000010};
-    const std::array<std::uint32_t, 4> keys = {9, 0, 0xffffffff, 2};
-    const PixelGrid grid = {{0, 0, 4, 1}};
-    WordList words(4, -1);
-    grid.pack({colors, keys, 0x7fffffff}, grid.whole, words);
-    EXPECT_EQ(words, (WordList{0, pixel_word(1, 0xff000000), INT64_MAX, pixel_word(2, 0x10)}));
-}
-
-TEST(PixelWords, RanksAreBlendedByKeyAndThenByRank) {
-    const Pixel red = 0x80000080;
-    const Pixel green = 0x80008000;
-    const Pixel blue = 0xffff0000;
-    const PixelGrid grid = {{0, 0, 3, 1}};
-    const std::array patches = {grid.whole, Patch{0, 0, 1, 1}, grid.whole};
-    const WordList words = {pixel_word(3, red),   pixel_word(5, red),   0, pixel_word(1, blue),
-                            pixel_word(2, green), pixel_word(5, green), 0};
-    EXPECT_EQ(pixels_in(grid.blend(grid.whole, patches, words), 3),
-              (Pixels{0xff3f4080, 0xc0008040, 0}));
-    EXPECT_EQ(pixels_in(grid.nearest(grid.whole, patches, words), 3), (Pixels{red, green, 0}));
-}
-
-TEST(PixelWords, PatchesAndBandsOfAnySizeGiveTheNearestPixels) {
-    std::mt19937 random(1);
-    const auto below = [&](std::size_t end) { return static_cast<std::uint16_t>(random() % end); };
-    for (int trial = 0; trial < 200; ++trial) {
-        const int ranks = 1 + below(6);
-        PixelGrid grid = {{0, 0, below(80), below(7)}, below(2) == 0 ? 1U : 4U};
-        ++grid.whole.width;
-        ++grid.whole.height;
-        const std::size_t count = grid.whole.area() * grid.samples;
-        std::vector<Pixels> colors(ranks, Pixels(count, 0xff000000));
-        std::vector<Patch> patches;
-        Pixels expected(count);
-        for (Pixels& own : colors) {
-            for (int dots = below(4); dots > 0; --dots) {
-                const std::size_t at = below(count);
-                own[at] = 1 + below(1000);
-                expected[at] = own[at] | 0xff000000;
-            }
-            patches.push_back(grid.covered_by({own}));
-            EXPECT_TRUE(patches.back().area() <= 1 ||
-                        std::ranges::count(own, 0xff000000) + 1 < std::ssize(own));
-        }
-        WordList nearest;
-        for (int owner = 0; owner < ranks; ++owner) {
-            const Patch band = grid.whole.band(owner, ranks);
-            WordList words;
-            for (std::uint32_t rank = 0; rank < colors.size(); ++rank) {
-                const Patch part = patches[rank].in_rows_of(band);
-                WordList own(part.area() * grid.samples);
-                grid.pack({colors[rank], {}, rank + 1}, part, own);
-                words.insert(words.end(), own.begin(), own.end());
-            }
-            const WordList pairs = grid.nearest(band, patches, words);
-            EXPECT_EQ(grid.blend(band, patches, words), pairs) << trial;
-            nearest.insert(nearest.end(), pairs.begin(), pairs.end());
-        }
-        Pixels found;
-        for (std::size_t line = 0; line < grid.whole.height * grid.samples; ++line) {
-            const std::size_t sent =
-                line % grid.whole.height * grid.samples + line / grid.whole.height;
-            std::ranges::copy(pixels_in(std::span(nearest).subspan(sent * grid.pairs_in_line()),
-                                        grid.whole.width),
-                              std::back_inserter(found));
-        }
-        EXPECT_EQ(found, expected) << trial;
-    }
-}
-
-TEST(PixelWords, ColoursGoOverPixelsAndSamplesAreAveraged) {
-    std::vector<Pixel> pixels = {0xff0000ff, 0xff0000ff, 0xff0000ff, 0, 0xff0000ff};
-    const PixelGrid grid = {{0, 0, 5, 1}};
-    const WordList words = {0, pixel_word(1, 0xff00ff00), pixel_word(1, 0x80008000),
-                            pixel_word(1, 0x80008000), pixel_word(1, 0x10)};
-    lay_over(pixels, grid.nearest(grid.whole, {&grid.whole, 1}, words));
-    EXPECT_EQ(pixels,
-              (std::vector<Pixel>{0xff0000ff, 0xff00ff00, 0xff00807f, 0x80008000, 0xff0000ff}));
-    EXPECT_EQ(mean_of_samples(pixels, 1), pixels);
-    EXPECT_EQ(mean_of_samples({0xff0000ff, 0x10203040, 0, 0x30201000}, 2),
-              (std::vector<Pixel>{0x80000080, 0x20202020}));
 }
 
 /// As the shader counts, over the values of all ranks.
