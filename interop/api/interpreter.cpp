@@ -15,4 +15,8 @@ void set_generation(const AnyArray& array, std::uint64_t generation) {
     detail::Access::state(array)->set_generation(generation);
 }
 
+bool is_layers_copy(const AnyArray& array) {
+    return detail::Access::state(array)->has_generation();
+}
+
 } // namespace transom::interop

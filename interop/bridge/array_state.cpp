@@ -154,6 +154,11 @@ void ArrayState::check_access(const BridgeLock&, bool is_counted, bool changes) 
     }
 }
 
+bool ArrayState::has_generation() const {
+    const BridgeLock lock(*bridge_);
+    return lifespan_.generation > 0;
+}
+
 void ArrayState::set_generation(std::uint64_t generation) {
     const BridgeLock lock(*bridge_);
     lifespan_.generation = generation;

@@ -108,6 +108,7 @@ struct ArrayState final : ArrayHistory {
     [[nodiscard]] const Lifespan& lifespan(const BridgeLock&) const noexcept { return lifespan_; }
     /// See api/interpreter.hpp.
     void set_generation(std::uint64_t generation);
+    [[nodiscard]] bool has_generation() const;
 
 private:
     /// Its kind and its name, for errors and debuggers.

@@ -19,6 +19,7 @@
 
 namespace transom::present {
 
+struct Border;
 class Inquiry;
 struct Placing;
 class Program;
@@ -199,6 +200,8 @@ public:
     [[nodiscard]] virtual std::optional<LayerPart> part() { return LayerPart{}; }
     /// Once a stage of digits or of contributions has finished: what it has made.
     [[nodiscard]] virtual std::vector<std::int64_t> contribution() const { return {}; }
+    /// Once a stage of borders has finished, for a layer that `has_border`. It lies in the cache.
+    [[nodiscard]] virtual Border* border() { return nullptr; }
 
     /// Looks for its element under the cursor, and reads that one's numbers. `is_prepared` says
     /// that it has been drawn in this submission, and not only in the last one that drew this
@@ -327,6 +330,8 @@ public:
     bool is_unplaced = false;
     /// Whether its parts count their elements on from each other's.
     bool counts_on = false;
+    /// Whether it draws the outer faces of a solid, some of which may lie between two ranks' parts.
+    bool has_border = false;
     /// Its transform and its coordinates, if it has any. placement_reader.hpp reads them.
     std::shared_ptr<Placing> placing;
     /// The user's shaders or coloring, if there are any.

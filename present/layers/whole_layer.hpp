@@ -31,12 +31,17 @@ struct LayerPart {
     Maxima maxima = {};
     /// The direction in the world that it says is up, times how many elements say so.
     glm::dvec3 up = {};
+    /// If it draws a surface or lines through its values: a cell's side along each axis whose
+    /// values are in cells. It cannot join another part across such an axis.
+    glm::dvec3 cell_sides = {};
 };
 
 struct WholeLayer {
     enum class Stage {
         /// Each rank measures its part. Nothing below is known yet.
         survey,
+        /// Each brings its `Border` up to date.
+        border,
         /// Each counts its values by one byte of their keys, as percentile.comp does.
         digits,
         /// Each makes what is added up or gathered, for a layer that rank 0 draws alone.
@@ -59,6 +64,8 @@ struct WholeLayer {
     /// In the world, with and without the strays.
     std::optional<Bounds> bounds = std::nullopt;
     std::optional<Bounds> rest = std::nullopt;
+    /// Whether its `Border` has been matched with the other ranks'.
+    bool hides_shared_faces = false;
     /// On rank 0, for drawing: the sum of the contributions, or one after the other.
     std::vector<std::int64_t> contributions = {};
 };

@@ -8,19 +8,7 @@ struct Recording::State {
     State(std::shared_ptr<present::ViewerCore> owner, const std::string& path,
           const RecordOptions& options)
         : core(std::move(owner)) {
-        present::Ranks* ranks = core->ranks();
-        std::exception_ptr error;
-        try {
-            open(path, options);
-        } catch (const Error&) {
-            if (ranks == nullptr) {
-                throw;
-            }
-            error = std::current_exception();
-        }
-        if (ranks != nullptr) {
-            ranks->begin_recording(error);
-        }
+        core->fail_together(present::RankCall::record, "record", [&] { open(path, options); });
         count(1);
     }
 
@@ -84,6 +72,27 @@ struct Recording::State {
         return [&subscription = core->shared().subscription] { subscription.keep_waiting(); };
     }
 
+    void add(std::optional<present::Capture> request) const {
+        // During either wait, a Python signal handler can run and finish the recording.
+        const auto readback = recorder->take(keep_waiting());
+        check_unfinished();
+        try {
+            if (!request) {
+                request = core->request_capture(recorder->size());
+            }
+            request->into = readback;
+            core->capture(std::move(*request));
+        } catch (...) {
+            // The render loop may still write to the abandoned readback, so a new one takes its
+            // place.
+            recorder->put(
+                std::make_shared<present::ImageReadback>(core->shared().subscription.gpu()), 0);
+            throw;
+        }
+        check_unfinished();
+        recorder->put(readback, 1);
+    }
+
     /// Keeps the Vulkan device alive for the recorder.
     std::shared_ptr<present::ViewerCore> core;
     VkExtent2D size = {};
@@ -106,27 +115,11 @@ void Recording::add_frame() {
     if (state.core->ranks() != nullptr) {
         request = state.core->request_capture(state.size);
     }
-    if (!state.recorder) {
-        return;
-    }
-    present::Recorder& recorder = *state.recorder;
-    // During either wait, a Python signal handler can run and finish the recording.
-    const auto readback = recorder.take(state.keep_waiting());
-    state.check_unfinished();
-    try {
-        if (!request) {
-            request = state.core->request_capture(recorder.size());
+    state.core->fail_together(present::RankCall::write, "add the frame", [&] {
+        if (state.recorder) {
+            state.add(std::move(request));
         }
-        request->into = readback;
-        state.core->capture(std::move(*request));
-    } catch (...) {
-        // The render loop may still write to the abandoned readback, so a new one takes its place.
-        recorder.put(
-            std::make_shared<present::ImageReadback>(state.core->shared().subscription.gpu()), 0);
-        throw;
-    }
-    state.check_unfinished();
-    recorder.put(readback, 1);
+    });
 }
 
 void Recording::finish() {

@@ -91,10 +91,14 @@ void Viewer::screenshot(const std::string& path, int width, int height, bool tra
     const VkExtent2D size = core.capture_size(width, height);
     if (core.is_off()) {
         core.note_skipped("screenshot", path, path);
-    } else if (const Picture picture = core.capture(core.request_capture(size, transparent));
-               core.gets_pictures()) {
-        present::save_png(picture, path);
+        return;
     }
+    present::Capture request = core.request_capture(size, transparent);
+    core.fail_together(present::RankCall::write, "save the screenshot", [&] {
+        if (core.gets_pictures()) {
+            present::save_png(core.capture(std::move(request)), path);
+        }
+    });
 }
 
 void Viewer::save(const std::string& folder) {

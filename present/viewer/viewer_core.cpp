@@ -384,6 +384,10 @@ Picture ViewerCore::capture(Capture request, const std::function<void()>& keep_w
                     patience / 1s));
 }
 
+void ViewerCore::fail_together(RankCall call, const char* what, const std::function<void()>& work) {
+    ranks_ ? ranks_->share_failure(call, what, work) : work();
+}
+
 void ViewerCore::save(const std::string& folder) {
     using interop::HeldFrame;
     const auto keep_waiting = [&] { shared_.subscription.keep_waiting(); };

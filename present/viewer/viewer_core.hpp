@@ -11,6 +11,7 @@
 namespace transom::present {
 
 class Group;
+enum class RankCall;
 class Ranks;
 class RenderLoop;
 
@@ -38,6 +39,9 @@ public:
 
     /// Null unless it spans ranks and viewing is on. A guest has none.
     [[nodiscard]] Ranks* ranks() const noexcept { return ranks_.get(); }
+    /// Does some work on a file. Among ranks that is collective, and if it fails on one, it throws
+    /// on all, so that they stay in step. `what` is a verb, for the others' error.
+    void fail_together(RankCall call, const char* what, const std::function<void()>& work);
     /// Among ranks, viewing is off on all if it is on any.
     [[nodiscard]] bool is_off() const noexcept { return !why_off_.empty(); }
     /// False on the other ranks than 0.

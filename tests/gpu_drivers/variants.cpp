@@ -290,13 +290,16 @@ void draw_jointly() {
     Bridge bridge(host);
     const auto field = bridge.array<float>("zeros", {64, 64});
     const auto positions = bridge.array<vec3>("zeros", {300});
+    const auto cells = bridge.array<int>("zeros", {20, 8});
     Frame frame = bridge.begin_frame();
     frame.update(field);
     frame.update(positions);
+    frame.update(cells);
     frame.publish();
     Viewer viewer(bridge, {.width = 320, .height = 200, .headless = true, .comm = one_rank});
     viewer.add(Image{.pixels = field, .range = {.max_percentile = 99}});
     viewer.add(Points{.positions = positions, .panel = 1});
+    viewer.add(Cells{.positions = positions, .indices = cells, .panel = 2, .opacity = 0.5F});
     (void)viewer.capture();
 }
 

@@ -36,7 +36,7 @@ target_link_libraries(transom_test_png PUBLIC transom_deps::stb)
 add_executable(present_tests
     viewer/short_memory_test.cpp viewer/budget_test.cpp ui/controls_test.cpp
     render/submissions_test.cpp viewer/viewer_test.cpp viewer/waiting_test.cpp
-    ranks/endings_test.cpp ranks/steps_test.cpp ../support/thread_ranks.cpp)
+    ranks/endings_test.cpp ranks/seams_test.cpp ranks/steps_test.cpp ../support/thread_ranks.cpp)
 target_link_libraries(present_tests PRIVATE transom_test_support transom::transom transom_test_png)
 # HIP differs from CUDA only inside the bridge. The command's tests run viewers on it.
 list(FILTER stand_ins INCLUDE REGEX "host|cuda")

@@ -1,5 +1,6 @@
 """Run on three ranks or more: they act as one viewer, and nothing hangs."""
 
+import contextlib
 import os
 import subprocess
 import sys
@@ -276,10 +277,27 @@ def files_are_rank_0s_but_for_the_arrays(job):
         assert [steps_in(job, picture) for picture in pictures] == expected
         with pytest.raises(transom.Error, match="cannot record" if job.rank else "missing"):
             viewer.record(Path(own, "missing", "frame%d.png"))
+        with pytest.raises(transom.Error, match="rank 0 cannot save" if job.rank else "missing"):
+            viewer.screenshot(Path(own, "missing", "last.png"))
         viewer.save(folder / "arrays")
         job.gather(None)
         assert len(list(folder.glob("arrays/rank*/step.npy"))) == job.size
         job.gather(None)
+
+
+@case
+def a_recording_that_fails_does_so_everywhere(job):
+    with job.viewer() as viewer, tempfile.TemporaryDirectory() as own:
+        show_tile(job, viewer, 0)
+        recording = viewer.record(Path(own, "frame%d.png"))
+        Path(own, "frame2.png").mkdir()
+        words = "rank 0 cannot add the frame" if job.rank else "frame2.png"
+        with pytest.raises(transom.Error, match=words):
+            for _ in range(MOST_STEPS):
+                recording.add_frame()
+        with contextlib.suppress(transom.Error):
+            recording.finish()
+        assert viewer.capture().size == (160 * 120 * 4 if job.rank == 0 else 0)
 
 
 @case
@@ -297,6 +315,28 @@ def parts_that_would_hide_each_other_are_refused(job):
         layer = viewer.image("unplaced", np.ones((2, 2)))
         viewer.capture()
         assert "give each part a `box`" in layer.error
+
+
+@case
+def what_would_crack_between_ranks_is_refused(job):
+    values = np.arange(27.0).reshape(3, 3, 3)
+    with job.viewer() as viewer:
+        for pitch, values_on in (1, "cells"), (0.9, "cells"), (1.1, "cells"), (1, "nodes"):
+            low, high = np.float64([(0, 0, 0), (1, 1, 1)]) + np.eye(3)[0] * pitch * job.rank
+            options = {"box": (tuple(low), tuple(high)), "values_on": values_on}
+            flat = options | {"box": (tuple(low[:2]), tuple(high[:2]))}
+            layers = [
+                viewer.volume("shell", values, mode="isosurface", **options),
+                viewer.surface("heights", values[0], **options),
+                viewer.image("lines", values[0], contours=3, **flat),
+                viewer.volume("cut", values, mode="slices", **options),
+                viewer.image("plain", values[0], **flat),
+            ]
+            viewer.capture()
+            cracks = values_on == "cells" and pitch <= 1
+            errors = [layer.error for layer in layers]
+            assert ["one ghost layer" in error for error in errors] == [cracks] * 3 + [False] * 2
+            assert not any(errors[3 * cracks :])
 
 
 @case

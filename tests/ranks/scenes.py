@@ -1,7 +1,7 @@
 """Scenes whose data can be dealt out to ranks. Each is drawn from a `Share` of the same numbers."""
 
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
@@ -76,12 +76,21 @@ def shrunk_image_with_percentiles_and_nans(viewer, share):
 
 
 @scene
+def shrunk_noise(viewer, share):
+    values, box = share.block(cloud(1301, 1103), 2)
+    return [viewer.image("noise", values, box=box, range=(-1, 1))]
+
+
+@scene
 def contours_and_arrows(viewer, share):
     values, box = share.block(wave(25, 33), 2, True)
-    field, cells = share.block(np.stack([wave(24, 32), wave(32, 24).T - 1], -1), 2)
+    vectors = np.stack([wave(24, 32), wave(32, 24).T - 1], -1)
+    field, cells = share.block(vectors, 2)
+    on_nodes, nodes = share.block(vectors, 2, True)
     return [
         viewer.image("nodes", values, box=box, values_on="nodes", contours=6),
         viewer.arrows("field", field, box=cells, color=(1, 1, 1), spacing=12),
+        viewer.arrows("on", on_nodes, box=nodes, values_on="nodes", spacing=12, panel=1),
     ]
 
 
@@ -210,14 +219,36 @@ def splats(viewer, share):
     ]
 
 
-@scene
-def clipped_cells_far_from_the_origin(viewer, share):
-    nodes, _ = share.block(np.stack(np.mgrid[:7, :6, :5][::-1], -1) + 1e9, 3, True)
+def hexahedra(share):
+    """A block's nodes, which lie at whole numbers, and its cells."""
+    nodes, _ = share.block(np.stack(np.mgrid[:7, :6, :5][::-1], -1), 3, True)
     numbers = np.arange(nodes.size // 3, dtype=np.int32).reshape(nodes.shape[:3])
     low, high = slice(-1), slice(1, None)
     face = (low, low), (low, high), (high, high), (high, low)
     cells = np.stack([numbers[z, y, x].ravel() for z in (low, high) for y, x in face], -1)
-    nodes = nodes.reshape(-1, 3)
+    return nodes.reshape(-1, 3), cells
+
+
+@scene
+def translucent_cells(viewer, share):
+    """Each rank numbers its nodes in its own way, and rounds them differently."""
+    nodes, cells = hexahedra(share)
+    random = np.random.default_rng(share.index)
+    order = random.permutation(len(nodes))
+    places, shuffled = nodes[order] + 1e-7 * random.random(nodes.shape), np.argsort(order)[cells]
+    # Six round each cube's diagonal.
+    fan = [[0, 6, *pair] for pair in pairwise([1, 2, 3, 7, 4, 5, 1])]
+    options = {"color_on": "nodes", "opacity": 0.4}
+    return [
+        viewer.cells("bricks", places, shuffled, places[:, 1].round(), **options),
+        viewer.cells("fans", nodes, cells[:, fan].reshape(-1, 4), nodes[:, 0], panel=1, **options),
+    ]
+
+
+@scene
+def clipped_cells_far_from_the_origin(viewer, share):
+    nodes, cells = hexahedra(share)
+    nodes = nodes + 1e9
     clip = (1e9 + 2.4,) * 3, (1, 0.7, 0.5)
     return [viewer.cells("cells", nodes, cells, nodes[:, 1] - 1e9, color_on="nodes", clip=clip)]
 

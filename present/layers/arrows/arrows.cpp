@@ -182,6 +182,14 @@ private:
         }
     }
 
+    /// 1 along each axis of evenly spaced nodes, which are one more than the gaps between them.
+    [[nodiscard]] glm::dvec3 even_nodes() const {
+        const auto are_even = [&](std::size_t axis) {
+            return values_.axes[axis].is_on_nodes && values_.axes[axis].given.empty();
+        };
+        return {are_even(0), are_even(1), are_even(2)};
+    }
+
     /// Makes the lattice that of all ranks, if there are several. Returns the cells of it that lie
     /// before this part, and in it.
     std::pair<glm::dvec3, glm::dvec3> join_lattice() {
@@ -198,7 +206,8 @@ private:
                 return std::clamp(std::round(length / side), 0.0, 0x1p24);
             };
             cell_[axis] = side;
-            cells_[axis] = std::max(cells_in(whole->box->high[axis] - whole->box->low[axis]), 1.0);
+            cells_[axis] = std::max(
+                cells_in(whole->box->high[axis] - whole->box->low[axis]) + even_nodes()[axis], 1.0);
             skipped[axis] =
                 cells_in(values_.unit()[axis] > 0 ? own.low[axis] - whole->box->low[axis]
                                                   : whole->box->high[axis] - own.high[axis]);
@@ -217,7 +226,7 @@ private:
                                              values_.axes[static_cast<std::size_t>(axis)].finest()),
                                   0x1p20));
         }
-        cell_ = glm::abs(values_.unit()) * values_.counts() / cells_;
+        cell_ = glm::abs(values_.unit()) * values_.counts() / (cells_ - even_nodes());
         const auto [skipped, own_cells] = join_lattice();
         const glm::dvec3 lattice = values_.counts() / own_cells;
         const glm::dvec3 steps = steps_for(context, cell_);

@@ -4,11 +4,13 @@
 //
 // 1. If a frame has written the indices, digest.comp tells whether they differ from the last. If it
 //    has written either those or the positions, crossed.comp lists the cells in the plane.
-// 2. Only if they differ, match.comp finds the faces that are shared, and outer.comp counts the
-// rest.
+// 2. Only if they differ, match.comp finds the shared faces, and outer.comp counts the rest.
 // 3. outer.comp then lists those, for the layer's cache.
+// 4. Among ranks, corners.comp tells the host where they lie, and it sends back those that no other
+//    rank shares. Only translucent cells need that.
 //
 // In the picture itself, caps.comp makes the caps of the crossed cells.
+#include "present/layers/cells/cells_border.hpp"
 #include "present/layers/cells/cells_spec.hpp"
 #include "present/layers/cells/parameters.h"
 #include "present/layers/common/triangle_renderer.hpp"
@@ -17,6 +19,7 @@
 #include <spirv/cells_frag.hpp>
 #include <spirv/cells_splat_comp.hpp>
 #include <spirv/cells_vert.hpp>
+#include <spirv/corners_comp.hpp>
 #include <spirv/crossed_comp.hpp>
 #include <spirv/digest_comp.hpp>
 #include <spirv/match_comp.hpp>
@@ -41,14 +44,27 @@ struct Connectivity {
     bool operator==(const Connectivity&) const = default;
 };
 
+/// All that their places depend on besides.
+struct FacesPlacing {
+    std::uint64_t positions_frame;
+    glm::dmat4 to_world;
+
+    bool operator==(const FacesPlacing&) const = default;
+};
+
 struct OuterFaces final : LayerCache {
-    explicit OuterFaces(const VulkanDevice& gpu) : triangles(gpu) {}
+    explicit OuterFaces(const VulkanDevice& gpu) : triangles(gpu), on_host(gpu) {}
 
     /// Unset until `triangles` has them.
     std::optional<Connectivity> connectivity;
     ScratchBuffer triangles;
     std::uint32_t count = 0;
     Tally left_out;
+
+    CellsBorder on_host;
+    /// What the host has, and which of its matchings the device has.
+    std::optional<FacesPlacing> placed_for;
+    std::uint64_t uploaded_matching = 0;
 };
 
 class CellsLayerRenderer final : public TriangleRenderer {
@@ -72,30 +88,45 @@ public:
             cache = std::make_unique<OuterFaces>(gpu);
         }
         outer_ = static_cast<OuterFaces*>(cache.get());
-        own_buffer = &outer_->triangles;
+        own_buffer = hides_shared() ? &outer_->on_host.unshared() : &outer_->triangles;
         const Answers found =
             step_ == Step::none ? Answers() : *static_cast<const Answers*>(answers_copy_.mapped);
         switch (std::exchange(step_, Step::none)) {
         case Step::none:
-            return look_for_changes(context, inquiry);
+            look_for_changes(context, inquiry);
+            break;
         case Step::changes:
-            return take_changes(context, inquiry, found);
+            take_changes(context, inquiry, found);
+            break;
         case Step::counting:
             outer_->count = found.outer_triangles;
             outer_->left_out = {found.left_out, {~found.first_left_out}};
             outer_->triangles.reserve(16 * std::max<std::size_t>(outer_->count, 1), 4);
-            return ask(context, inquiry, Step::listing, [&] {
+            ask(context, inquiry, Step::listing, [&] {
                 dispatch_for_cells(context, spirv::outer_comp, glsl::cells::writes_triangles);
             });
+            break;
         case Step::listing:
             outer_->connectivity = connectivity_;
             table_.release();
+            break;
+        case Step::placing:
+            outer_->on_host.take_triangles(placing_.to_world);
+            outer_->placed_for = placing_;
+            break;
+        case Step::uploading:
+            outer_->uploaded_matching = outer_->on_host.border.matchings;
+        }
+        if (step_ == Step::none && whole_layer() != nullptr) {
+            update_border(context, inquiry);
         }
     }
 
+    Border* border() override { return &outer_->on_host.border; }
+
 private:
     /// What the inquiry has been asked.
-    enum class Step { none, changes, counting, listing };
+    enum class Step { none, changes, counting, listing, placing, uploading };
 
     /// What tells, without reading them, that the indices are as they were.
     struct Written {
@@ -172,6 +203,8 @@ private:
             return;
         }
         outer_->connectivity.reset();
+        outer_->placed_for.reset();
+        outer_->on_host.border.is_new = true;
         outer_->count = 0;
         table_.reserve(4 * (std::size_t{table_size()} + written_.cells));
         ask(context, inquiry, Step::counting, [&] {
@@ -180,6 +213,24 @@ private:
             dispatch_for_cells(context, spirv::match_comp);
             dispatch_for_cells(context, spirv::outer_comp);
         });
+    }
+
+    [[nodiscard]] bool hides_shared() const noexcept {
+        return whole_layer() != nullptr && whole_layer()->hides_shared_faces;
+    }
+
+    void update_border(const DrawContext& context, Inquiry& inquiry) {
+        CellsBorder& on_host = outer_->on_host;
+        if (whole_layer()->stage == WholeLayer::Stage::border && outer_->placed_for != placing_) {
+            on_host.reserve(outer_->count);
+            ask(context, inquiry, Step::placing, [&] {
+                dispatch(context, spirv::corners_comp,
+                         in_rows(outer_->count / glsl::cells::cell_threads + 1));
+            });
+        } else if (hides_shared() && outer_->uploaded_matching != on_host.border.matchings) {
+            on_host.upload(inquiry.open(context.lease));
+            step_ = Step::uploading;
+        }
     }
 
     /// It has room to spare even if no face is shared.
@@ -202,6 +253,11 @@ private:
         const glm::vec4 plane = glm::dvec4(block().clip_plane) * local().placement();
         cut_ = {written_, bindings[position_attribute].frame, local().origin(), local().exponent(),
                 plane};
+        glm::dmat4 to_own(glm::dmat3(std::ldexp(1.0, local().exponent())));
+        to_own[3] = {local().origin(), 1};
+        placing_ = {cut_.positions_frame, placement().transform.value_or(glm::dmat4(1)) * to_own};
+        const std::uint32_t outer_triangles =
+            hides_shared() ? outer_->on_host.unshared_count() : outer_->count;
 
         const std::uint32_t per_cap = spec_.has_hexahedra() ? 12 : 4;
         if (spec_.clip) {
@@ -215,17 +271,18 @@ private:
                   (spec_.has_hexahedra() ? glsl::cells::has_hexahedra : 0U);
         // Cubes with about as many cells have so many triangles.
         const double usual = 24 * std::pow(static_cast<double>(indices.capacity()), 2.0 / 3);
-        set_triangles(context, outer_->count + per_cap * cut_cells_,
+        set_triangles(context, outer_triangles + per_cap * cut_cells_,
                       std::max<std::size_t>(outer_->count, static_cast<std::size_t>(usual)));
-        set_parameters(
-            glsl::cells::Parameters{.cut_plane = plane,
-                                    .cells = cells,
-                                    .outer_triangles = outer_->count,
-                                    .cut_cells = cut_cells_,
-                                    .table_size = table_size(),
-                                    .answers_address = glsl::split_address(answers_.address()),
-                                    .table_address = glsl::split_address(table_.address()),
-                                    .cut_address = glsl::split_address(crossed_.address())});
+        set_parameters(glsl::cells::Parameters{
+            .cut_plane = plane,
+            .cells = cells,
+            .outer_triangles = outer_triangles,
+            .cut_cells = cut_cells_,
+            .table_size = table_size(),
+            .answers_address = glsl::split_address(answers_.address()),
+            .table_address = glsl::split_address(table_.address()),
+            .cut_address = glsl::split_address(crossed_.address()),
+            .placed_address = glsl::split_address(outer_->on_host.address())});
         left_out = outer_->left_out.count > 0 ? outer_->left_out : Tally();
         return false;
     }
@@ -251,6 +308,7 @@ private:
     /// As the leased frame has them, and as they were last looked at.
     Written written_ = {};
     Cut cut_ = {};
+    FacesPlacing placing_ = {};
     std::optional<Written> digested_;
     std::optional<Cut> crossed_for_;
     Connectivity connectivity_ = {};

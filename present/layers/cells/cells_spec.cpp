@@ -37,7 +37,7 @@ CellsLayerSpec::CellsLayerSpec(const Cells& cells)
     const ColorSite& site = locate_colors(*this, cells.color.view, cells.color_on, sites);
     color_on = site.location;
     add_colors(cells.color, site.count(), "color", site.name);
-    has_faces = fills_cut = inquires = true;
+    has_faces = fills_cut = inquires = has_border = true;
 }
 
 void CellsLayerSpec::add_cells(const View& indices) {

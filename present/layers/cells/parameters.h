@@ -19,6 +19,15 @@ struct Parameters {
     uvec2 answers_address;
     uvec2 table_address;
     uvec2 cut_address;
+    // Where corners.comp writes.
+    uvec2 placed_address;
+};
+
+// An outer triangle's record, and its corners as they are read. Their fourth numbers together are
+// the centre of its cell.
+struct PlacedTriangle {
+    uvec4 record;
+    vec4 points[3];
 };
 
 // What the inquiry's shaders find.

@@ -381,6 +381,7 @@ std::optional<LayerPart> BuiltinRenderer::part() {
     LayerPart own = {findings_.elements, !spec_.is_measured ? bounds(nullptr)
                                          : measurer_.rest() ? measurer_.rest()
                                                             : measurer_.bounds()};
+    own.cell_sides = cell_sides();
     std::array<Key, 5>& extremes = own.maxima.extremes;
     std::ranges::transform(std::span(measurer_.stats().extremes).first(extremes.size()),
                            extremes.begin(), key_from);

@@ -75,6 +75,8 @@ protected:
     virtual bool compute_once(const DrawContext&) { return false; }
     /// Whether a survey has to take step 5 too.
     [[nodiscard]] virtual bool measures_in_compute() const { return false; }
+    /// As in LayerPart.
+    [[nodiscard]] virtual glm::dvec3 cell_sides() const { return {}; }
     /// What step 5 has made, in a stage of contributions.
     [[nodiscard]] virtual std::vector<std::int64_t> own_contribution() const { return {}; }
     // Step 6.

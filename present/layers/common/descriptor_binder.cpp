@@ -4,6 +4,7 @@
 // written yet reads as zeros. Rewriting is safe because the last picture has finished.
 #include "present/layers/common/descriptor_binder.hpp"
 
+#include "interop/api/interpreter.hpp"
 #include "present/shader/program/view_block.hpp"
 #include "present/shader/spirv/layouts.hpp"
 
@@ -117,11 +118,15 @@ void DescriptorBinder::upload_memory(const DrawContext& context) {
         std::memcpy(&memory[*interface.view_at], &view, sizeof view);
     }
     for (const auto& [index, member] : interface.shapes) {
-        const Shape shape =
-            context.lease.get(program_.spec().shader.arrays[index].view.array()).shape;
+        const AnyArray& array = program_.spec().shader.arrays[index].view.array();
+        const vulkan::Leased leased = context.lease.get(array);
+        const Shape& shape = leased.shape;
         std::vector<long double> extents(member.rows, 1);
         for (std::size_t axis = 0; axis < std::min(shape.rank(), member.rows); ++axis) {
             extents[axis] = static_cast<long double>(shape[axis]);
+        }
+        if (leased.count == 0 && interop::is_layers_copy(array)) {
+            extents[0] = 0;
         }
         write_numbers(member, memory.data(), extents);
     }

@@ -67,6 +67,11 @@ Bounds Grid::bounds() const noexcept {
     return {glm::min(corner(), end), glm::max(corner(), end)};
 }
 
+glm::dvec3 Grid::cell_sides() const noexcept {
+    return glm::abs(unit()) *
+           glm::dvec3(!axes[0].is_on_nodes, !axes[1].is_on_nodes, !axes[2].is_on_nodes);
+}
+
 bool Grid::has_uniform_cells() const noexcept {
     return std::ranges::none_of(
         axes, [](const GridAxis& axis) { return axis.is_on_nodes || !axis.given.empty(); });

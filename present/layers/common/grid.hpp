@@ -47,6 +47,8 @@ struct Grid {
     /// The length of a grid unit along each axis. It is negative where coordinates fall.
     [[nodiscard]] glm::dvec3 unit() const noexcept;
     [[nodiscard]] Bounds bounds() const noexcept;
+    /// The mean side of a cell, along the axes whose values are in cells. Zero along the others.
+    [[nodiscard]] glm::dvec3 cell_sides() const noexcept;
     [[nodiscard]] bool has_uniform_cells() const noexcept;
     /// What a value owns, in grid units.
     [[nodiscard]] Bounds cell(glm::uvec3 index) const;

@@ -49,6 +49,10 @@ public:
     }
 
 private:
+    [[nodiscard]] glm::dvec3 cell_sides() const override {
+        return spec_.has_contours() ? cells_.cell_sides() : glm::dvec3();
+    }
+
     /// Shaders count places from near the camera's target, where they then have all their digits.
     [[nodiscard]] glm::dvec3 shift() const {
         const glm::dvec2 target =

@@ -220,6 +220,19 @@ private:
                glm::dvec2(size) == high - low;
     }
 
+    /// Those of the other ranks, along the rows and the columns.
+    [[nodiscard]] glm::dvec2 cells_before() const {
+        const WholeLayer* whole = known_whole();
+        if (whole == nullptr || !whole->box || !spec_.options.box || spec_.is_batch) {
+            return {};
+        }
+        const Bounds own = bounds_of(*spec_.options.box);
+        const glm::dvec2 cell = glm::dvec2(own.high - own.low) / glm::dvec2(pictures_.size());
+        const glm::dvec2 start = glm::mix(glm::dvec2(whole->box->high), glm::dvec2(whole->box->low),
+                                          glm::greaterThan(cell, glm::dvec2(0)));
+        return glm::clamp(glm::round((glm::dvec2(own.low) - start) / cell), 0.0, 0x1p50);
+    }
+
     /// For a shrunk image: a texture's own mip level, tiles, or else the cells themselves.
     void choose_samples(const DrawContext& context, glsl::image::Parameters& parameters) {
         const glm::dvec2 per_pixel = glm::abs(step_);
@@ -237,7 +250,7 @@ private:
         const glm::dvec2 other = spec_.is_batch ? glm::dvec2(parameters.samples)
                                                 : one + size_of(context.area.extent) * step_;
         const ImageView view = {parameters.samples, per_pixel, glm::min(one, other),
-                                glm::max(one, other)};
+                                glm::max(one, other), cells_before()};
         const Tiling tiling = tiling_for(view);
         const std::size_t pictures = pictures_.count();
         const bool are_too_many =
@@ -268,7 +281,7 @@ private:
         const bool are_quads =
             has_quads() && (variant & glsl::image::has_gaps) == 0 &&
             (spec_.color_range().flags() & (glsl::wraps | glsl::has_steps)) == 0 &&
-            (tiles.tiling.size.x | block().grid.x) % 4 == 0;
+            (tiles.tiling.size.x | block().grid.x) % 4 == 0 && tiles.tiling.first.x % 4 == 0;
         reducing_variant_ = variant | (are_quads ? glsl::image::tiles_have_quads : 0U);
         if (tiles.have_values && tiles != made_) {
             own_measuring = {spirv::measure_tiles_comp, reducing_variant_, threads_for(tiles)};
@@ -288,9 +301,9 @@ private:
                    (glsl::measures_low | glsl::measures_high) &&
                spec_.attributes[color_attribute].channels() == 1 && !reads_texture() &&
                (variant & (glsl::image::has_curve | glsl::image::has_gaps)) == 0 &&
-               tiling.first == glm::uvec2(0) &&
-               glm::all(
-                   glm::greaterThanEqual(tiling.size * tiling.count, glm::uvec2(block().grid)));
+               glm::all(glm::lessThanEqual(tiling.first, glm::ivec2(0))) &&
+               glm::all(glm::greaterThanEqual(glm::uvec2(tiling.first) + tiling.size * tiling.count,
+                                              glm::uvec2(block().grid)));
     }
 
     [[nodiscard]] bool measures_in_compute() const override {

@@ -68,13 +68,13 @@ ivec2 within_leap(ivec2 at, ivec2 leap) {
 
 // Along an axis that is not shrunk, the pixel takes the nearest cell.
 vec4 mean_around(vec2 centre) {
-    uvec2 first_cell = parameters.first_cell;
+    uvec2 first_cell = uvec2(parameters.first_cell);
     uvec2 sample_size = parameters.sample_size;
     uvec2 samples = parameters.samples;
     vec2 end = min(vec2(samples), vec2(grid.xy - first_cell) / sample_size);
     vec2 reach = abs(samples_per_pixel) / 2;
     bvec2 is_shrunk = greaterThan(reach * sample_size, vec2(0.5));
-    vec2 low = clamp(mix(floor(centre), centre - reach, is_shrunk), vec2(0), end - 0.01);
+    vec2 low = clamp(mix(floor(centre), centre - reach, is_shrunk), vec2(max(-parameters.first_cell, 0)) / sample_size, end - 0.01);
     vec2 high = clamp(mix(floor(centre) + 1, centre + reach, is_shrunk), low + 0.01, end);
     ivec2 first = ivec2(low + 1e-3);
     ivec2 last = clamp(ivec2(ceil(high - 1e-3)) - 1, first, ivec2(samples) - 1);

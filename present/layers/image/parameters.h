@@ -14,8 +14,9 @@ struct Parameters {
     // The sample at the panel's top left corner, and the samples from one pixel to the next.
     vec2 corner_sample;
     vec2 samples_per_pixel;
-    // The cell at which the first sample starts, and the cells along each side of a sample.
-    uvec2 first_cell;
+    // The cell at which the first sample starts, which may lie in another rank's part, and the
+    // cells along each side of a sample.
+    ivec2 first_cell;
     uvec2 sample_size;
     // How many there are along x and y.
     uvec2 samples;

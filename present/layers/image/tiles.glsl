@@ -24,8 +24,9 @@ Walk walk_through(uint tile, uint pitch) {
         tile -= picture * parameters.samples.x * parameters.samples.y;
     }
     uint row = tile / parameters.samples.x;
-    uvec2 first = parameters.first_cell + uvec2(tile - row * parameters.samples.x, row) * parameters.sample_size;
-    uvec2 size = min(parameters.sample_size, draw.grid.xy - first);
+    ivec2 start = parameters.first_cell + ivec2(uvec2(tile - row * parameters.samples.x, row) * parameters.sample_size);
+    uvec2 first = uvec2(max(start, 0));
+    uvec2 size = min(uvec2(start) + parameters.sample_size, draw.grid.xy) - first;
     return Walk((picture * draw.grid.y + first.y) * pitch + first.x, size.x, size.x, size.y);
 }
 

@@ -31,17 +31,18 @@ glm::dvec2 inside(const ImageView& view, glm::dvec2 place) {
 Tiling tiling_for(const ImageView& view) {
     const glm::dvec2 size(tile_side(view.per_pixel.x), tile_side(view.per_pixel.y));
     const glm::dvec2 margin = (view.high - view.low) / 4.0;
-    const glm::dvec2 first =
-        glm::floor(glm::min(inside(view, view.low - margin), glm::dvec2(view.cells) - 1.0) / size);
-    const glm::dvec2 end = glm::ceil(inside(view, view.high + margin) / size);
-    return {size, first * size, glm::max(end - first, 1.0)};
+    const glm::dvec2 low = glm::min(inside(view, view.low - margin), glm::dvec2(view.cells) - 1.0);
+    const glm::dvec2 first = glm::floor((view.before + low) / size);
+    const glm::dvec2 end = glm::ceil((view.before + inside(view, view.high + margin)) / size);
+    return {size, first * size - view.before, glm::max(end - first, 1.0)};
 }
 
 bool serves(const Tiling& tiling, const ImageView& view) {
     const glm::dvec2 size = tiling.size;
     const glm::dvec2 best = tiling_for(view).size;
     const glm::dvec2 end = glm::dvec2(tiling.first) + size * glm::dvec2(tiling.count);
-    return glm::all(glm::lessThanEqual(size, glm::max(view.per_pixel + 1e-6, 1.0))) &&
+    return glm::mod(glm::dvec2(tiling.first) + view.before, size) == glm::dvec2(0) &&
+           glm::all(glm::lessThanEqual(size, glm::max(view.per_pixel + 1e-6, 1.0))) &&
            glm::all(glm::lessThanEqual(best, 4.0 * size)) &&
            (size == best || glm::all(glm::lessThanEqual(view.per_pixel, 64.0 * size))) &&
            glm::all(glm::lessThanEqual(glm::dvec2(tiling.first), inside(view, view.low))) &&

@@ -10,7 +10,8 @@ namespace transom::present {
 /// All in cells, but for `count`.
 struct Tiling {
     glm::uvec2 size;
-    glm::uvec2 first;
+    /// Below zero where the first tile begins in another rank's part.
+    glm::ivec2 first;
     glm::uvec2 count;
 
     bool operator==(const Tiling&) const = default;
@@ -23,6 +24,8 @@ struct ImageView {
     /// The panel's corners, which may lie outside the image.
     glm::dvec2 low;
     glm::dvec2 high;
+    /// How many cells of other ranks lie before it. Tiles are counted from the whole's corner.
+    glm::dvec2 before = {};
 };
 
 /// Tiles of one cell mean that the image is drawn from its cells. The tiles reach a little past the

@@ -119,6 +119,10 @@ public:
     }
 
 private:
+    [[nodiscard]] glm::dvec3 cell_sides() const override {
+        return {cells_.cell_sides().x, 0, cells_.cell_sides().y};
+    }
+
     bool configure(const DrawContext& context) override {
         bounds(&context.lease);
         // Evenly spaced nodes are the centres of uniform cells, and need no table of knots.

@@ -238,6 +238,10 @@ public:
     }
 
 private:
+    [[nodiscard]] glm::dvec3 cell_sides() const override {
+        return spec_.options.mode == VolumeMode::isosurface ? voxels_.cell_sides() : glm::dvec3();
+    }
+
     /// In the world.
     [[nodiscard]] Bounds box() const {
         return placement().in_world(voxels_.bounds()).value_or(Bounds{});

@@ -6,9 +6,14 @@ namespace transom::present {
 namespace {
 
 /// By `RankCall`.
-constexpr const char* call_names[] = {
-    "wants_frame or begin_frame",       "a pause", "wait", "a picture under lockstep",
-    "capture, screenshot or add_frame", "record",  "close"};
+constexpr const char* call_names[] = {"wants_frame or begin_frame",
+                                      "a pause",
+                                      "wait",
+                                      "a picture under lockstep",
+                                      "capture, screenshot or add_frame",
+                                      "record",
+                                      "screenshot or add_frame",
+                                      "close"};
 
 /// Those that a rank is likely to take from its own data.
 std::string describe_options(const Style& style) {

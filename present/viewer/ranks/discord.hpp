@@ -6,7 +6,7 @@
 namespace transom::present {
 
 /// What a rank is in when it posts a message. A picture may fall due only in the first three.
-enum class RankCall { step, pause, wait, draw, capture, record, close };
+enum class RankCall { step, pause, wait, draw, capture, record, write, close };
 
 /// Why the ranks cannot go on together, and the rank that is the cause.
 struct Discord {

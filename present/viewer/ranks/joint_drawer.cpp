@@ -4,6 +4,7 @@
 #include "present/ranks/percentiles.hpp"
 #include "present/render/out_of_memory.hpp"
 #include "present/ui/tags.hpp"
+#include "present/viewer/ranks/joint_seams.hpp"
 #include "present/viewer/report_room.hpp"
 
 #include <fmt/format.h>
@@ -190,6 +191,19 @@ std::optional<Framed> JointDrawer::frame(const Commission& commission, const Joi
     return from_bytes<std::optional<Framed>>(channel_.broadcast(to_bytes(framed)));
 }
 
+void JointDrawer::match_borders() {
+    const std::span<DrawnLayer> layers = part_.layers().drawn();
+    const auto wanted = visible_where(layers, [&](std::size_t index) {
+        return layers[index].spec->has_border && layers[index].is_translucent();
+    });
+    if (!wanted.empty()) {
+        attempt([&] { part_.measure(wanted, WholeLayer::Stage::border); });
+    }
+    for (const std::size_t index : wanted) {
+        hide_shared_faces(channel_, layers[index], !troubles_.any());
+    }
+}
+
 void JointDrawer::contribute(const Framed& framed) {
     const std::span<DrawnLayer> layers = part_.layers().drawn();
     const auto wanted = visible_where(layers, [&](std::size_t index) {
@@ -281,6 +295,7 @@ std::optional<JointAnswer> JointDrawer::draw_once(const Task& task, const Order&
         return conclude(channel_, part_, survey, order, troubles_, {}).troubles.error();
     }
     part_.set_framed(*framed);
+    match_borders();
     contribute(*framed);
 
     const std::size_t samples = order.antialiases && has_edges(layers) ? sample_shifts.size() : 1;

@@ -4,7 +4,8 @@
 // 1. Rank 0 sends its order, and all check that they have the same frame and layers.
 // 2. Each measures its part, and they agree on the whole: extremes, counts, bounds, percentiles.
 // 3. Rank 0 lays the picture out, fits the cameras, and sends them.
-// 4. Densities are added up, and splats gathered, on rank 0.
+// 4. Translucent cells find the faces that they share. Densities are added up, and splats gathered,
+//    on rank 0.
 // 5. Each draws the segments, whose pixels go to rank 0.
 // 6. They conclude, and start again from 2 if a layer has turned out to be translucent.
 //
@@ -54,6 +55,7 @@ private:
     /// Nothing if rank 0 is in trouble.
     std::optional<Framed> frame(const Commission& commission, const JointSurvey& survey,
                                 PictureFacts& facts);
+    void match_borders();
     void contribute(const Framed& framed);
     DrawnSegment draw_segment(const Segment& segment, std::span<const std::uint32_t> depths,
                               bool picks);

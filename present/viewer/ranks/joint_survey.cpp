@@ -1,5 +1,7 @@
 #include "present/viewer/ranks/joint_survey.hpp"
 
+#include "present/viewer/ranks/joint_seams.hpp"
+
 #include <fmt/format.h>
 #include <glm/common.hpp>
 
@@ -55,6 +57,7 @@ struct FindingsSums {
 struct LayerMaxima {
     Agreement signature = {};
     Word has_met_alpha = 0;
+    Word can_crack = 0;
     BoxWords box = {};
     BoxWords shifts = {};
     BoxWords shifted_box = {};
@@ -120,6 +123,7 @@ void put_part(const LayerPart& part, glm::dvec3 shift, LayerMaxima& maxima, Laye
     sums.parts = 1;
     sums.elements = static_cast<Word>(part.elements);
     sums.up = glm::round(part.up / up_step);
+    maxima.can_crack = part.cell_sides != glm::dvec3() ? 1 : 0;
     maxima.box = BoxWords(part.box);
     maxima.shifts = BoxWords(Bounds{shift, shift});
     maxima.shifted_box = BoxWords(shifted(part.box, shift));
@@ -194,7 +198,7 @@ Troubles JointSurvey::agree(PartRenderer& part, const Troubles& own) {
     append_words(all_maxima, own);
     // Neither may be empty.
     all_sums.push_back(0);
-    std::vector<std::uint64_t> elements(findings_.size());
+    std::vector<std::optional<LayerPart>> measured(findings_.size());
     for (std::size_t index = 0; index < findings_.size(); ++index) {
         LayerMaxima maxima;
         LayerSums sums;
@@ -203,10 +207,10 @@ Troubles JointSurvey::agree(PartRenderer& part, const Troubles& own) {
             maxima.signature = Agreement(signature_of(*layer.spec), rank);
             maxima.has_met_alpha = layer.has_met_alpha ? 1 : 0;
             findings_[index] = part.reports()[index].findings;
-            if (const auto measured = layer.is_drawn() ? layer.renderer->part() : std::nullopt) {
+            measured[index] = layer.is_drawn() ? layer.renderer->part() : std::nullopt;
+            if (const std::optional<LayerPart>& part_here = measured[index]) {
                 has_data_[index] = true;
-                elements[index] = measured->elements;
-                put_part(*measured, shift_of(layer), maxima, sums);
+                put_part(*part_here, shift_of(layer), maxima, sums);
                 put_findings(findings_[index], rank, maxima.findings[0], sums.findings[0]);
                 if (const auto& thumbnails = findings_[index].thumbnails) {
                     put_findings(*thumbnails, rank, maxima.findings[1], sums.findings[1]);
@@ -222,6 +226,7 @@ Troubles JointSurvey::agree(PartRenderer& part, const Troubles& own) {
     std::span<const Word> greatest = all_maxima;
     std::span<const Word> totals = std::span(channel_.wait(summed).words).subspan(1);
     auto troubles = take_words<Troubles>(greatest);
+    std::vector<std::size_t> crackable;
     for (std::size_t index = 0; index < layers.size() && !troubles.any(); ++index) {
         const auto maxima = take_words<LayerMaxima>(greatest);
         const auto sums = take_words<LayerSums>(totals);
@@ -230,6 +235,9 @@ Troubles JointSurvey::agree(PartRenderer& part, const Troubles& own) {
         layers[index].has_met_alpha = maxima.has_met_alpha != 0;
         take_whole_layer(*layers[index].whole, shift_of(layers[index]), maxima, sums);
         parts_[index] = sums.parts;
+        if (maxima.can_crack != 0 && sums.parts > 1) {
+            crackable.push_back(index);
+        }
         Findings& findings = findings_[index];
         take_findings(findings, maxima.findings[0], sums.findings[0]);
         Findings thumbnails = findings.thumbnails ? *findings.thumbnails : Findings();
@@ -239,20 +247,24 @@ Troubles JointSurvey::agree(PartRenderer& part, const Troubles& own) {
                                   : nullptr;
     }
     if (!troubles.any()) {
-        count_on(layers, elements);
+        count_on(layers, measured);
+        for (const std::size_t index : crackable) {
+            refuse_cracks(channel_, layers[index], measured[index], shift_of(layers[index]));
+        }
     }
     return troubles;
 }
 
 void JointSurvey::count_on(std::span<DrawnLayer> layers,
-                           const std::vector<std::uint64_t>& elements) {
+                           const std::vector<std::optional<LayerPart>>& measured) {
     const auto rank = static_cast<std::size_t>(channel_.rank());
     const auto ranks = static_cast<std::size_t>(channel_.size());
     WordList counts;
     for (std::size_t index = 0; index < layers.size(); ++index) {
         if (layers[index].is_visible && layers[index].spec->counts_on) {
             counts.resize(counts.size() + ranks);
-            counts[counts.size() - ranks + rank] = static_cast<Word>(elements[index]);
+            counts[counts.size() - ranks + rank] =
+                static_cast<Word>(measured[index].value_or(LayerPart()).elements);
         }
     }
     if (counts.empty()) {

@@ -43,7 +43,8 @@ public:
     [[nodiscard]] Word parts(std::size_t layer) const noexcept { return parts_[layer]; }
 
 private:
-    void count_on(std::span<DrawnLayer> layers, const std::vector<std::uint64_t>& elements);
+    void count_on(std::span<DrawnLayer> layers,
+                  const std::vector<std::optional<LayerPart>>& measured);
 
     PictureChannel& channel_;
     std::vector<Findings> findings_;

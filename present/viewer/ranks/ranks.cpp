@@ -423,16 +423,21 @@ std::shared_ptr<const JointPicture> Ranks::capture(VkExtent2D size, bool is_tran
     return picture_in(std::exchange(answer_, nullptr));
 }
 
-void Ranks::begin_recording(const std::exception_ptr& error) {
+void Ranks::share_failure(Call call, const char* what, const std::function<void()>& work) {
+    std::exception_ptr error;
+    try {
+        work();
+    } catch (...) {
+        error = std::current_exception();
+    }
     const Entry entry(*this);
-    const std::optional<int> refusing =
-        rank_of_word(meet(Call::record, error != nullptr).refusing_rank);
+    const std::optional<int> refusing = rank_of_word(meet(call, error != nullptr).refusing_rank);
     if (error) {
         std::rethrow_exception(error);
     }
     check_not_ended();
     if (refusing) {
-        throw Error(fmt::format("rank {} cannot record; its error says why", *refusing));
+        throw Error(fmt::format("rank {} cannot {}; its error says why", *refusing, what));
     }
 }
 

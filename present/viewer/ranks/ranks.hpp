@@ -59,8 +59,9 @@ public:
 
     /// The size is rank 0's, and so is the picture.
     std::shared_ptr<const JointPicture> capture(VkExtent2D size, bool is_transparent);
-    /// Throws on all ranks if any has an error.
-    void begin_recording(const std::exception_ptr& error);
+    /// Does the work, and throws on all ranks if it does on any. `what` is a verb, for the others'
+    /// error.
+    void share_failure(RankCall call, const char* what, const std::function<void()>& work);
     void wait();
     /// Waits a few seconds at most for the other ranks. What is left then, or on another thread, is
     /// done in later steps, or when the transport ends.

@@ -195,6 +195,18 @@ def test_a_structured_dtype_is_checked_against_the_shaders_struct():
         layer.set("loudness", 1)
 
 
+def test_a_shader_gets_no_element_of_an_empty_array():
+    rows = """
+    layout(location = 0) out vec4 color;
+    readonly buffer Dots { vec2 dots[]; };
+    uniform Look { uvec2 dots_shape; };
+    void main() { color = vec4(dots_shape, dots.length(), 255) / 255; }"""
+    viewer = headless(1, 1)
+    for count in (0, 9, 0, 7, 1, 0):
+        viewer.shader("own", rows, {"dots": np.ones((count, 2), "f4")})
+        assert viewer.capture()[0, 0, :3].tolist() == [count, 2, count]
+
+
 def test_layers_read_the_fields_of_shared_structs():
     def shared(viewer):
         particles = viewer.array("particles", 30, PARTICLE)

@@ -1,0 +1,155 @@
+#include "present/ranks/shared_faces.hpp"
+
+#include "present/ranks/neighbours.hpp"
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+
+#include <numeric>
+
+namespace transom::present {
+namespace {
+
+/// So that the sum over all ranks fits a word.
+constexpr std::uint64_t checksum_bits = (std::uint64_t{1} << 40U) - 1;
+constexpr Word words_in_face = sizeof(FacePlace) / sizeof(Word);
+
+struct ReceivedFace {
+    FacePlace place;
+    int rank;
+    /// What they are sorted by.
+    double height;
+};
+
+/// Along a direction that no mesh is likely to be flat in. It differs between two places by no more
+/// than their distance.
+double height_of(const FacePlace& face, glm::dvec3 origin) noexcept {
+    return glm::dot(face.centre - origin, glm::dvec3(0.4656, 0.6823, 0.5636));
+}
+
+std::uint64_t checksum_of(const Border& border) noexcept {
+    std::uint64_t sum = 0;
+    for (std::size_t at = 0; at < border.sharing.size(); ++at) {
+        sum += border.faces[at].digest * static_cast<std::uint64_t>(border.sharing[at]);
+    }
+    return sum;
+}
+
+bool needs_matching(PictureChannel& channel, const Border& border) {
+    const bool wants = border.is_new || (border.has_moved && border.is_unsure);
+    const std::uint64_t drift =
+        !wants && border.has_moved ? checksum_of(border) - border.checksum : 0;
+    const WordList sums = channel.run(TRANSOM_COLLECTIVE_ALL_SUM,
+                                      {wants ? 1 : 0, static_cast<Word>(drift & checksum_bits)});
+    return sums[0] > 0 || (static_cast<std::uint64_t>(sums[1]) & checksum_bits) != 0;
+}
+
+std::optional<Bounds> box_round(const Border& border) {
+    std::optional<Bounds> box;
+    for (const auto& [face, digest] : border.faces) {
+        if (face.tolerance > 0) {
+            const Bounds own = {face.centre - face.tolerance, face.centre + face.tolerance};
+            box = box ? Bounds{glm::min(box->low, own.low), glm::max(box->high, own.high)} : own;
+        }
+    }
+    return box;
+}
+
+/// Nothing if there are too many.
+std::optional<std::vector<ReceivedFace>> exchange_faces(PictureChannel& channel,
+                                                        const Border& border) {
+    const auto ranks = static_cast<std::size_t>(channel.size());
+    const std::map<int, Bounds> neighbours = find_neighbours(channel, box_round(border));
+    const auto for_each_sent = [&](const auto& visit) {
+        for (const auto& [rank, box] : neighbours) {
+            for (const auto& [face, digest] : border.faces) {
+                if (face.tolerance > 0 && do_touch({face.centre, face.centre}, box)) {
+                    visit(static_cast<std::size_t>(rank), face);
+                }
+            }
+        }
+    };
+    Transfer counts(TRANSOM_COLLECTIVE_ALL_TO_ALL, WordList(ranks));
+    counts.send_counts = counts.receive_counts = std::vector<std::int32_t>(ranks, 1);
+    for_each_sent([&](std::size_t rank, const FacePlace&) { ++counts.words[rank]; });
+    const PictureChannel::Pending counting = channel.start(std::move(counts));
+    const Transfer& counted = channel.wait(counting);
+    const Word most = std::max(std::reduce(counted.words.begin(), counted.words.end()),
+                               std::reduce(counted.received.begin(), counted.received.end()));
+    if (channel.run(TRANSOM_COLLECTIVE_ALL_MAX, {most})[0] > Word{most_exchanged_faces}) {
+        return std::nullopt;
+    }
+
+    Transfer faces(TRANSOM_COLLECTIVE_ALL_TO_ALL, {});
+    for (std::size_t rank = 0; rank < ranks; ++rank) {
+        faces.send_counts.push_back(static_cast<std::int32_t>(counted.words[rank] * words_in_face));
+        faces.receive_counts.push_back(
+            static_cast<std::int32_t>(counted.received[rank] * words_in_face));
+    }
+    for_each_sent([&](std::size_t, const FacePlace& face) { append_words(faces.words, face); });
+    const PictureChannel::Pending sending = channel.start(std::move(faces));
+    std::span<const Word> words = channel.wait(sending).received;
+    std::vector<ReceivedFace> received;
+    for (std::size_t rank = 0; rank < ranks; ++rank) {
+        for (Word at = 0; at < counted.received[rank]; ++at) {
+            received.push_back({take_words<FacePlace>(words), static_cast<int>(rank), 0});
+        }
+    }
+    return received;
+}
+
+/// A cell that both ranks have must not hide its own faces.
+bool is_between_two_cells(const FacePlace& one, const FacePlace& other) noexcept {
+    const double tolerance = std::min(one.tolerance, other.tolerance);
+    return length_of(one.centre - other.centre) <= tolerance &&
+           length_of(one.cell_centre - other.cell_centre) > tolerance;
+}
+
+void match_faces(Border& border, std::vector<ReceivedFace> received, int own_rank) {
+    const glm::dvec3 origin = received.empty() ? glm::dvec3() : received[0].place.centre;
+    for (ReceivedFace& face : received) {
+        face.height = height_of(face.place, origin);
+    }
+    std::ranges::sort(received, {}, &ReceivedFace::height);
+    border.sharing.assign(border.faces.size(), 0);
+    for (std::size_t at = 0; at < border.faces.size(); ++at) {
+        const FacePlace& own = border.faces[at].place;
+        const double height = height_of(own, origin);
+        for (auto other = std::ranges::lower_bound(received, height - own.tolerance, {},
+                                                   &ReceivedFace::height);
+             other != received.end() && other->height < height + own.tolerance; ++other) {
+            if (is_between_two_cells(own, other->place)) {
+                border.sharing[at] = other->rank > own_rank ? 1 : -1;
+                break;
+            }
+        }
+    }
+}
+
+} // namespace
+
+bool find_shared_faces(PictureChannel& channel, Border& border) {
+    if (!needs_matching(channel, border)) {
+        border.checksum =
+            std::exchange(border.has_moved, false) ? checksum_of(border) : border.checksum;
+        return true;
+    }
+    border.is_new = true;
+    std::optional<std::vector<ReceivedFace>> received = exchange_faces(channel, border);
+    if (!received) {
+        return false;
+    }
+    match_faces(border, std::move(*received), channel.rank());
+    border.checksum = checksum_of(border);
+    // A first frame may have positions that are still zero, or not yet put together.
+    border.is_unsure =
+        std::ranges::any_of(border.faces,
+                            [](const Border::Face& face) { return face.place.tolerance == 0; }) ||
+        (!border.faces.empty() &&
+         std::ranges::count(border.sharing, 0) == std::ssize(border.faces));
+    border.is_new = border.has_moved = false;
+    ++border.matchings;
+    return true;
+}
+
+} // namespace transom::present
