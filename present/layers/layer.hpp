@@ -306,6 +306,9 @@ public:
     Sampling sampling = Sampling::fixed;
     /// Whether it blends with what has been drawn before it, in the order of the layers.
     bool blends = false;
+    /// Whether it is an opaque image with no depths. In 2D, one rank's part then has as its alpha
+    /// how much of each pixel it covers, so that nothing is lost where shrunk parts meet.
+    bool abuts = false;
     /// The group whose scale it shares, if any.
     std::string group;
     /// Whether the values on that scale are integers.

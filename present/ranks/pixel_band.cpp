@@ -89,7 +89,7 @@ void PixelBand::add(const Parts& parts, std::span<std::uint32_t> depths) {
     const PixelGrid& grid = parts.grid;
     const Patch rows = grid.panel.in_rows_of(rows_);
     const std::vector<PixelSource> sources = sources_in(parts, rows);
-    PixelStack stack(parts.blends);
+    PixelStack stack(parts.mixing);
     std::vector<PixelRun> runs;
     std::vector<PixelRun> next;
     find_runs(parts, sources, rows.top, 0, next);

@@ -17,8 +17,7 @@ public:
         std::span<const std::uint32_t> packed;
         std::size_t own_rank;
         DrawnPixels own;
-        /// Or else the nearest pixel hides the others.
-        bool blends;
+        PixelMixing mixing;
     };
 
     /// The samples are a power of two, up to 256. `result` has a pixel for each of the rows'.

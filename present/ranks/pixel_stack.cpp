@@ -3,6 +3,7 @@
 #include "base/vectorised.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace transom::present {
 namespace {
@@ -75,10 +76,10 @@ void blend_sheets(Sheet* sheets, std::index_sequence<Index...> /*all*/) noexcept
     }
 }
 
-/// There is a sheet for each run that reaches into the stretch, or `most` and one more.
-TRANSOM_VECTORISED bool composite_runs(std::span<const PixelRun> runs, std::size_t left,
-                                       Sheet* sheets, std::size_t most) noexcept {
-    // An insertion sort of each place. It is only as deep as the most pixels that any place has.
+/// An insertion sort of each place, which needs one sheet more than it keeps. Returns how many it
+/// has used: the most pixels that any place has, up to `most`.
+TRANSOM_VECTORISED std::size_t sort_runs(std::span<const PixelRun> runs, std::size_t left,
+                                         Sheet* sheets, std::size_t most) noexcept {
     std::size_t used = 0;
     for (const PixelRun& run : runs) {
         if (const PixelRun part = run.within(left, PixelStack::length); part.width > 0) {
@@ -90,6 +91,10 @@ TRANSOM_VECTORISED bool composite_runs(std::span<const PixelRun> runs, std::size
             used = at == used ? std::min(used + 1, most) : used;
         }
     }
+    return used;
+}
+
+TRANSOM_VECTORISED void blend_all(Sheet* sheets, std::size_t used) noexcept {
     for (; used > 4; used -= 3) {
         blend_sheets(sheets + used - 4, std::make_index_sequence<4>());
     }
@@ -100,7 +105,38 @@ TRANSOM_VECTORISED bool composite_runs(std::span<const PixelRun> runs, std::size
     } else if (used == 2) {
         blend_sheets(sheets, std::make_index_sequence<2>());
     }
-    return used > 0;
+}
+
+constexpr bool is_partly_covered(Pixel pixel) noexcept {
+    return (pixel >> 24U) - 1 < 254;
+}
+
+TRANSOM_VECTORISED bool has_partly_covered(const Sheet& sheet) noexcept {
+    std::uint32_t any = 0;
+    for (const Pixel pixel : sheet.pixels) {
+        any |= is_partly_covered(pixel) ? 1 : 0;
+    }
+    return any != 0;
+}
+
+Pixel mix_by_coverage(std::span<const Sheet> sheets, std::size_t at) noexcept {
+    std::array<float, 4> sums = {};
+    for (const Sheet& sheet : sheets) {
+        const Pixel pixel = sheet.pixels[at];
+        const auto alpha = static_cast<float>(std::max(pixel >> 24U, 1U));
+        const float share = std::min((255 - sums[3]) / alpha, 1.0F);
+        for (std::size_t channel = 0; channel < sums.size(); ++channel) {
+            sums[channel] += share * static_cast<float>(pixel >> 8 * channel & 0xffU);
+        }
+    }
+    // A neighbour whose cells are larger than pixels draws only those whose centres it covers.
+    const float scale = sums[3] > 0.45F * 255 ? 255 / sums[3] : 1;
+    Pixel all = 0;
+    for (std::size_t channel = 0; channel < sums.size(); ++channel) {
+        all |= static_cast<Pixel>(std::min(std::lround(scale * sums[channel]), 255L))
+               << 8 * channel;
+    }
+    return all;
 }
 
 TRANSOM_VECTORISED void lay_sheet_over(const Sheet& sheet, std::span<Pixel> pixels) noexcept {
@@ -120,8 +156,19 @@ TRANSOM_VECTORISED void lay_sheet_over(const Sheet& sheet, std::span<Pixel> pixe
 } // namespace
 
 bool PixelStack::composite(std::span<const PixelRun> runs, std::size_t left) {
-    sheets_.resize(std::max(sheets_.size(), std::min(runs.size(), most_sheets_) + 1));
-    return composite_runs(runs, left, sheets_.data(), most_sheets_);
+    const std::size_t most = mixing_ == PixelMixing::none ? 1 : runs.size();
+    sheets_.resize(std::max(sheets_.size(), most + 1));
+    const std::size_t used = sort_runs(runs, left, sheets_.data(), most);
+    if (mixing_ == PixelMixing::over) {
+        blend_all(sheets_.data(), used);
+    } else if (mixing_ == PixelMixing::by_coverage && used > 0 && has_partly_covered(sheets_[0])) {
+        for (std::size_t at = 0; at < length; ++at) {
+            if (Pixel& front = sheets_[0].pixels[at]; is_partly_covered(front)) {
+                front = mix_by_coverage(std::span(sheets_).first(used), at);
+            }
+        }
+    }
+    return used > 0;
 }
 
 void PixelStack::lay_over(std::span<Pixel> pixels) const noexcept {

@@ -14,6 +14,15 @@ namespace transom::present {
 /// Blue, green, red and alpha, from the lowest byte up, with the alpha multiplied in.
 using Pixel = std::uint32_t;
 
+enum class PixelMixing {
+    /// The nearest pixel hides the others.
+    none,
+    over,
+    /// They are of opaque parts that lie side by side, and their alphas are the shares that those
+    /// cover. The nearest count until all is covered.
+    by_coverage
+};
+
 class PixelStack {
 public:
     static constexpr std::size_t length = 256;
@@ -25,8 +34,7 @@ public:
         std::array<std::int32_t, length> keys;
     };
 
-    /// Unless it blends, the nearest pixel hides the others.
-    explicit PixelStack(bool blends) : most_sheets_(blends ? SIZE_MAX : 1) {}
+    explicit PixelStack(PixelMixing mixing) : mixing_(mixing) {}
 
     /// Takes the stretch that begins at `left`. Where keys are equal, a later run is in front.
     /// False if no run reaches into it.
@@ -37,7 +45,7 @@ public:
     void raise_depths(std::span<std::uint32_t> depths) const noexcept;
 
 private:
-    const std::size_t most_sheets_;
+    const PixelMixing mixing_;
     std::vector<Sheet> sheets_;
 };
 

@@ -15,9 +15,13 @@ from scenes import SCENES, Share
 
 #: Of 255 levels.
 ROUNDING = 2
-#: A mean or a normal on a block's border comes from its own side alone.
-WITH_SEAMS = "shrunk_image_with_percentiles_and_nans", "isosurface"
-ON_SEAMS = 6
+#: The most levels, and the share of the pixels, that may differ by more. A border cuts a shrunk
+#: image's tiles in two, and a normal there comes from one side alone.
+ON_SEAMS = {
+    "shrunk_image_with_percentiles_and_nans": (6, 0.001),
+    "shrunk_noise": (64, 0.015),
+    "isosurface": (6, 0.001),
+}
 
 
 def draw_in(viewer, draw, share):
@@ -49,8 +53,9 @@ def compare(name, spanning, alone, job):
     # A tag names the rank and its own index.
     rows = slice(24 if any(each[2:] != (0, 0, 0) for each in stats) else 0, None)
     differences = np.abs(picture.astype(int) - expected).max(-1)[rows]
-    assert differences.max() <= (ON_SEAMS if name in WITH_SEAMS else ROUNDING), name
-    assert (differences > ROUNDING).mean() <= 0.001, name
+    levels, part = ON_SEAMS.get(name, (ROUNDING, 0))
+    assert differences.max() <= levels, name
+    assert (differences > ROUNDING).mean() <= part, name
 
 
 def open_viewers(job, **options):

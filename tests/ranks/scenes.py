@@ -77,8 +77,22 @@ def shrunk_image_with_percentiles_and_nans(viewer, share):
 
 @scene
 def shrunk_noise(viewer, share):
-    values, box = share.block(cloud(1301, 1103), 2)
-    return [viewer.image("noise", values, box=box, range=(-1, 1))]
+    values, box = share.block(np.sign(cloud(1301, 1103)), 2)
+    return [viewer.image("noise", values, box=box)]
+
+
+@scene
+def thin_lines_on_the_borders(viewer, share):
+    """The first or last column of each part is bright, as after a faulty halo exchange."""
+    whole = np.zeros((500, 600, 3), np.uint8)
+    for parts in range(2, 9):
+        for index in range(1, parts):
+            whole[:, Share(index, parts).span(600)[0] - index % 2] = 255
+    values, box = share.block(whole, 2)
+    return [
+        viewer.image("plain", values, box=box),
+        viewer.image("field", values, box=box, transform=np.eye(4), panel=1),
+    ]
 
 
 @scene

@@ -40,7 +40,8 @@ public:
         if (scissor.extent.width == 0 || scissor.extent.height == 0) {
             return;
         }
-        const bool is_opaque = spec_.attributes[color_attribute].channels() != 4;
+        const bool is_opaque = spec_.attributes[color_attribute].channels() != 4 &&
+                               (variant & glsl::image::is_part) == 0;
         bind(context, spirv::cover_vert,
              reads_texture() ? Code(spirv::field_texture_frag) : Code(spirv::field_frag),
              {.blend = is_opaque ? Blend::none : Blend::alpha, .blends_with_depth = true});
@@ -58,6 +59,23 @@ private:
         const glm::dvec2 target =
             (local().origin() - cells_.corner()) / glm::dvec3(glm::dvec2(cells_.unit()), 1);
         return {glm::clamp(target, glm::dvec2(0), glm::dvec2(cells_.counts())), 0};
+    }
+
+    /// As in the parameters.
+    [[nodiscard]] glm::vec4 inner_sides() const {
+        const WholeLayer* whole = known_whole();
+        glm::vec4 sides = {};
+        for (int axis = 0; axis < 2 && whole != nullptr && whole->box; ++axis) {
+            const GridAxis& own = cells_.axes[static_cast<std::size_t>(axis)];
+            const double margin = 0.01 * std::abs(cells_.unit()[axis]);
+            const auto is_inner = [&](double side) {
+                return side > whole->box->low[axis] + margin &&
+                       side < whole->box->high[axis] - margin;
+            };
+            sides[axis] = is_inner(own.start) ? 1 : 0;
+            sides[2 + axis] = is_inner(own.end) ? 1 : 0;
+        }
+        return sides;
     }
 
     bool configure(const DrawContext& context) override {
@@ -83,9 +101,11 @@ private:
                 : context.has_depth || !placement().transform ? part_covered(context, local(), *box)
                                                               : context.scissor;
         set_parameters(glsl::image::Parameters{.pixel_to_grid = is_seen ? to_grid : glm::dmat4(1),
+                                               .inner_sides = inner_sides(),
                                                .exposure_factor = std::exp2(spec_.options.exposure),
                                                .inverse_gamma = 1 / spec_.options.gamma});
-        variant = spec_.curve() |
+        const bool is_part = spec_.abuts && !context.has_depth && known_whole() != nullptr;
+        variant = spec_.curve() | (is_part ? glsl::image::is_part : 0U) |
                   (cells_.axes[0].is_on_nodes ? glsl::image::has_nodes_across : 0U) |
                   (cells_.axes[1].is_on_nodes ? glsl::image::has_nodes_down : 0U);
         return false;

@@ -72,8 +72,11 @@ void main() {
     vec4 clip = draw.grid_to_clip * vec4(place, 0, 1);
     float depth = clip.z / clip.w;
     vec2 from_start = place - knots.start.xy;
-    // Blocks overlap by a little, so that rounding leaves no pixel between them.
-    bool is_inside = all(greaterThanEqual(min(from_start, counts.xy - from_start), -0.02 * reach)) && clip.w > 0 &&
+    vec4 margins = vec4(from_start, counts.xy - from_start);
+    // Blocks overlap by a little, so that rounding leaves no pixel between them. A rank's part also draws
+    // the pixels that it only reaches into.
+    vec4 inner_sides = (variant & is_part) != 0 ? parameters.inner_sides : vec4(0);
+    bool is_inside = all(greaterThanEqual(margins, -max(inner_sides, 0.02) * reach.xyxy)) && clip.w > 0 &&
                      ((pass_flags & pass_has_depth) == 0 || (depth >= 0 && depth <= 1));
     ivec3 knot = knots_before(vec3(place, 0), counts);
     ivec2 owner = knot.xy / 2;
@@ -130,6 +133,11 @@ void main() {
         own.rgb = with_lines(own.rgb, between, share.xy, mat2(per_pixel[0] / gap.xy, per_pixel[1] / gap.xy), mix(vec2(0), spread, bvec2(any(is_mean))));
     }
     color = own;
+    if ((variant & is_part) != 0) {
+        vec4 outside = inner_sides * mix(vec4(lessThan(margins, -0.02 * reach.xyxy)), max(0.5 - margins / (2 * reach.xyxy), 0), is_mean.xyxy);
+        vec2 shares = max(1 - outside.xy - outside.zw, 0);
+        color.a = shares.x * shares.y;
+    }
     mat4 to_seen = draw.view * draw.clip_to_local;
     vec4 seen = to_seen * clip;
     gl_FragDepth = behind_strokes(clamp(depth, 0, 1), seen.xyz / seen.w, parameters.pixel_to_grid[3].xyz);

@@ -63,7 +63,9 @@ public:
                                          : Code(spirv::image_texture_frag))
                             : (has_depth ? Code(spirv::image_depth_frag) : Code(spirv::image_frag));
         bind(context, spirv::image_vert, fragment,
-             {.blend = is_opaque() ? Blend::none : Blend::alpha, .blends_with_depth = true});
+             {.blend =
+                  is_opaque() && (variant & glsl::image::is_part) == 0 ? Blend::none : Blend::alpha,
+              .blends_with_depth = true});
         const VkRect2D scissor = overlap(shown_, context.scissor);
         vkCmdSetScissor(context.commands, 0, 1, &scissor);
         vkCmdDraw(context.commands, 3, 1, 0, 0);
@@ -178,9 +180,16 @@ private:
         const auto pixel_at = [&](glm::dvec2 edge) {
             return glm::ivec2(glm::clamp(corner + nearest_pixel_edge(edge), low, high));
         };
-        const glm::ivec2 from = pixel_at(glm::min(start, end));
+        start_ = start;
+        step_ = pictures_.size() / (end - start);
+        const bool is_shrunk = std::max(std::abs(step_.x), std::abs(step_.y)) > 1;
+        const bool is_part = is_shrunk && spec_.abuts && known_whole() != nullptr;
+        // A part also draws the pixels that it only reaches into.
+        const glm::dvec2 more =
+            (is_part ? 0.499 : 0) * glm::dvec2(glm::greaterThan(glm::abs(step_), glm::dvec2(1)));
+        const glm::ivec2 from = pixel_at(glm::min(start, end) - more);
         const glm::uvec2 size =
-            is_outdated(context) ? glm::ivec2(0) : pixel_at(glm::max(start, end)) - from;
+            is_outdated(context) ? glm::ivec2(0) : pixel_at(glm::max(start, end) + more) - from;
         shown_ = {{from.x, from.y}, {size.x, size.y}};
 
         AttributeBinding& pixels = bindings[color_attribute];
@@ -194,18 +203,16 @@ private:
             bindings[which].skip(static_cast<std::size_t>(region_.y) * pitch +
                                  static_cast<std::size_t>(region_.x));
         }
-        start_ = start;
-        step_ = pictures_.size() / (end - start);
         place_cells(context, start, step_);
         block().row_pitch = static_cast<std::uint32_t>(pitch);
         block().texture_origin = {region_.x, region_.y};
         variant = spec_.curve() | (is_whole ? 0U : glsl::image::has_gaps) |
-                  (spec_.is_batch ? glsl::image::is_batch : 0U);
+                  (spec_.is_batch ? glsl::image::is_batch : 0U) |
+                  (is_part ? glsl::image::is_part : 0U);
         glsl::image::Parameters parameters = {.sample_size = {1, 1},
                                               .samples = glm::uvec2(block().grid),
                                               .exposure_factor = std::exp2(spec_.options.exposure),
                                               .inverse_gamma = 1 / spec_.options.gamma};
-        const bool is_shrunk = std::max(std::abs(step_.x), std::abs(step_.y)) > 1;
         marks_variant = is_shrunk ? std::optional(glsl::marks_points) : std::nullopt;
         wanted_.reset();
         if (is_shrunk) {
@@ -216,7 +223,7 @@ private:
         parameters.corner_sample = (-start * step_ - glm::dvec2(parameters.first_cell)) / sample;
         parameters.samples_per_pixel = step_ / sample;
         set_parameters(parameters);
-        return is_opaque() && is_whole && !spec_.options.depth && !spec_.is_batch &&
+        return is_opaque() && is_whole && !spec_.options.depth && !spec_.is_batch && !is_part &&
                glm::dvec2(size) == high - low;
     }
 

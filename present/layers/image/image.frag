@@ -93,6 +93,15 @@ vec4 mean_around(vec2 centre) {
     return sum / area;
 }
 
+// The share of the pixel that lies inside the grid, along the axes that are shrunk.
+float coverage_at(vec2 centre) {
+    vec2 side = abs(samples_per_pixel) * parameters.sample_size;
+    vec2 place = parameters.first_cell + centre * parameters.sample_size;
+    vec2 outside = max(0.5 - place / side, 0) + max(0.5 - (grid.xy - place) / side, 0);
+    vec2 shares = mix(vec2(1), max(1 - outside, 0), greaterThan(side, vec2(1)));
+    return shares.x * shares.y;
+}
+
 // As `color_of_cell`. A CPU driver's time goes by the longest chain of operations, so the commonest
 // case has a short one.
 vec4 color_of_whole(uvec2 at) {
@@ -128,6 +137,7 @@ void main() {
         discard;
     }
     color = (variant & is_filtered) != 0 ? color_of_mean(mean_around(centre)) : color_of_whole(at);
+    color.a = (variant & is_part) != 0 ? coverage_at(centre) : color.a;
 #ifdef WITH_DEPTH
     float away = abs(read_length(index));
     float depth = away > 0 && is_finite(away) ? clamp(depth_at(-away), 0, 1) : 0;

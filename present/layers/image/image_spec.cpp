@@ -123,6 +123,7 @@ ImageLayerSpec::ImageLayerSpec(const Image& image)
                              .blend = Blend::alpha,
                              .blends_with_depth = true});
     blends = shaders || pixels.channels() == 4;
+    abuts = !blends && !image.depth;
 }
 
 void ImageLayerSpec::check_flat(const Box& box) const {

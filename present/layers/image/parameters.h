@@ -11,6 +11,9 @@ struct Parameters {
     // For field.frag: its first three columns lead from a pixel, counted from the panel's middle,
     // to the grid. The last is the grid's normal in the camera's space.
     mat4 pixel_to_grid;
+    // For field.frag, with `is_part`: 1 if other ranks' parts lie before the first column, before
+    // the first row, after the last column, and after the last row.
+    vec4 inner_sides;
     // The sample at the panel's top left corner, and the samples from one pixel to the next.
     vec2 corner_sample;
     vec2 samples_per_pixel;
@@ -38,6 +41,8 @@ const uint by_srgb = 8192;
 const uint has_nodes_across = 16384, has_nodes_down = 32768;
 // The grid's slabs are the pictures of a batch. Each has `samples` of its own.
 const uint is_batch = 65536;
+// It is one rank's part, and `abuts`.
+const uint is_part = 131072;
 
 // A tile has at most so many cells along a side, and a pixel takes at most its square of samples.
 const uint most_along_a_side = 128;

@@ -31,6 +31,12 @@ bool is_roots(const Segment& segment) noexcept {
     return segment.rule == Segment::Rule::root;
 }
 
+PixelMixing mixing_of(const Segment& segment) noexcept {
+    return segment.rule == Segment::Rule::ordered    ? PixelMixing::over
+           : segment.rule == Segment::Rule::abutting ? PixelMixing::by_coverage
+                                                     : PixelMixing::none;
+}
+
 } // namespace
 
 JointSegments::JointSegments(PictureChannel& channel, PixelPool& pool, Plan plan)
@@ -110,9 +116,9 @@ void JointSegments::exchange(const Segment& segment, const DrawnPixels& drawn) {
     if (segment.gives_depths && !band_depths_) {
         band_depths_.emplace(grid.panel.in_rows_of(band_of(rank)).area() * grid.samples);
     }
-    band_.add({grid, patches, received.span(), static_cast<std::size_t>(rank), drawn,
-               segment.rule == Segment::Rule::ordered},
-              segment.gives_depths ? std::span(*band_depths_) : std::span<std::uint32_t>());
+    band_.add(
+        {grid, patches, received.span(), static_cast<std::size_t>(rank), drawn, mixing_of(segment)},
+        segment.gives_depths ? std::span(*band_depths_) : std::span<std::uint32_t>());
 }
 
 PixelList JointSegments::share_depths(const PixelGrid& grid) {

@@ -16,6 +16,7 @@ Segment segment_in_order(std::size_t panel, std::size_t index, const DrawnLayer&
             {index},
             layer.spec->merging != LayerSpec::Merging::pictures ? Segment::Rule::root
             : blends                                            ? Segment::Rule::ordered
+            : layer.spec->abuts && !has_depth                   ? Segment::Rule::abutting
                                                                 : Segment::Rule::nearest,
             has_depth ? Segment::Key::depth : Segment::Key::rank};
 }

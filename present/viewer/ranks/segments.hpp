@@ -16,6 +16,8 @@ struct Segment {
         nearest,
         /// All are blended in the order of their keys.
         ordered,
+        /// Each pixel's alpha is the share of it that its part covers.
+        abutting,
         /// Rank 0 draws it alone, from the ranks' contributions.
         root
     };

@@ -17,8 +17,8 @@ struct Composited {
 };
 
 /// As the ranks do it, but one after the other. Each segment has a part for each rank.
-Composited composite(const Patch& whole, std::size_t samples, const PixelGrid& grid, bool blends,
-                     const std::vector<std::vector<DrawnPixels>>& segments) {
+Composited composite(const Patch& whole, std::size_t samples, const PixelGrid& grid,
+                     PixelMixing mixing, const std::vector<std::vector<DrawnPixels>>& segments) {
     Composited all = {Numbers(whole.area(), 0xdeadbeef), Numbers(grid.panel.area() * grid.samples)};
     PixelPool pool;
     const std::size_t ranks = segments[0].size();
@@ -41,7 +41,7 @@ Composited composite(const Patch& whole, std::size_t samples, const PixelGrid& g
                 }
                 packed.insert(packed.end(), own.begin(), own.end());
             }
-            band.add({grid, patches, packed, owner, parts[owner], blends}, depths);
+            band.add({grid, patches, packed, owner, parts[owner], mixing}, depths);
         }
         band.finish();
     }
@@ -49,9 +49,9 @@ Composited composite(const Patch& whole, std::size_t samples, const PixelGrid& g
 }
 
 /// Of one line and one sample.
-Numbers composite_line(bool blends, const std::vector<std::vector<DrawnPixels>>& segments) {
+Numbers composite_line(PixelMixing mixing, const std::vector<std::vector<DrawnPixels>>& segments) {
     const Patch whole = {0, 0, static_cast<std::uint16_t>(segments[0][0].colors.size()), 1};
-    return composite(whole, 1, {whole}, blends, segments).pixels;
+    return composite(whole, 1, {whole}, mixing, segments).pixels;
 }
 
 Numbers as_drawn(Numbers pixels) {
@@ -69,7 +69,7 @@ TEST(Compositing, WhatIsDrawnBeatsWhatIsNotWhateverItsKey) {
     const Numbers others = as_drawn({0x20, 0, 0, 0});
     const Numbers other_keys = {0, 9, 9, 9};
     const DrawnPixels drawn = {colors, keys, 0x7fffffff};
-    EXPECT_EQ(composite_line(false, {{drawn, {others, other_keys, 0x7fffffff}}}),
+    EXPECT_EQ(composite_line(PixelMixing::none, {{drawn, {others, other_keys, 0x7fffffff}}}),
               (Numbers{0x20, 0xff000000, 0xffffffff, 0x10}));
     const PixelGrid grid = {{3, 5, 4, 1}};
     const Numbers expected = {0, 1, 0x7fffffff, 2};
@@ -86,14 +86,22 @@ TEST(Compositing, RanksAreBlendedByKeyAndThenByRank) {
     const std::array<Numbers, 3> keys = {{{3, 5, 0}, {1, 0, 0}, {2, 5, 0}}};
     const std::vector<DrawnPixels> parts = {
         {colors[0], keys[0], 7}, {colors[1], keys[1], 7}, {colors[2], keys[2], 7}};
-    EXPECT_EQ(composite_line(true, {parts}), (Numbers{0xff3f4080, 0xc0008040, 0}));
-    EXPECT_EQ(composite_line(false, {parts}), (Numbers{red, green, 0}));
+    EXPECT_EQ(composite_line(PixelMixing::over, {parts}), (Numbers{0xff3f4080, 0xc0008040, 0}));
+    EXPECT_EQ(composite_line(PixelMixing::none, {parts}), (Numbers{red, green, 0}));
+}
+
+TEST(Compositing, PartsThatShareAPixelCountByWhatTheyCover) {
+    // They abut, overlap twice, and then are alone with most and with little of a pixel.
+    const Numbers lower = as_drawn({0xbf0000bf, 0xff0000ff, 0x40000040, 0x99000099, 0x40000040});
+    const Numbers higher = as_drawn({0x40004000, 0x40004000, 0xff00ff00, 0, 0});
+    EXPECT_EQ(composite_line(PixelMixing::by_coverage, {{{lower}, {higher}}}),
+              (Numbers{0xff0040bf, 0xff0040bf, 0xff00ff00, 0xff0000ff, 0x40000040}));
 }
 
 TEST(Compositing, ALaterSegmentGoesOverAnEarlierOne) {
     const Numbers back = as_drawn({0xff0000ff, 0xff0000ff, 0xff0000ff, 0, 0xff0000ff});
     const Numbers front = as_drawn({0, 0xff00ff00, 0x80008000, 0x80008000, 0x10});
-    EXPECT_EQ(composite_line(false, {{{back}}, {{front}}}),
+    EXPECT_EQ(composite_line(PixelMixing::none, {{{back}}, {{front}}}),
               (Numbers{0xff0000ff, 0xff00ff00, 0xff00807f, 0x80008000, 0xff0000ff}));
 }
 
@@ -216,7 +224,8 @@ TEST(Compositing, PartsOfAnySizeGiveWhatSortingEachPixelsDoes) {
     for (int trial = 0; trial < 300; ++trial) {
         const RandomParts made(random);
         const Composited found =
-            composite(made.whole, made.picture_samples, made.grid, made.blends, {made.parts()});
+            composite(made.whole, made.picture_samples, made.grid,
+                      made.blends ? PixelMixing::over : PixelMixing::none, {made.parts()});
         // The mean of the samples is rounded, and so is each blend of up to four.
         const double rounding = (made.grid.samples > 1 ? 0.5 : 0) + (made.blends ? 1.1 : 0);
         EXPECT_LE(largest_error(made, found), rounding) << trial;
