@@ -159,13 +159,14 @@ ViewerOptions plain_options(bool spans_ranks) {
 }
 
 void measure_traffic() {
-    say("What a rank hands to MPI for a picture of {} x {}", width, height);
+    say("The most that a rank hands to MPI for a picture of {} x {}", width, height);
     for (const Scene scene : {Scene::field, Scene::points, Scene::volume}) {
         for (const std::size_t numbers : {30'000U, 300'000U, 3'000'000U}) {
             Job job(scene, numbers, plain_options(true));
             job.draw();
             traffic = {};
             job.draw();
+            MPI_Allreduce(MPI_IN_PLACE, &traffic[1].bytes, 1, MPI_INT64_T, MPI_MAX, MPI_COMM_WORLD);
             say("  {:6} {:9} bytes of data: {} bytes in {} collectives",
                 scene_names[static_cast<int>(scene)], 4 * numbers, traffic[1].bytes,
                 traffic[1].collectives);
