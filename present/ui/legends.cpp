@@ -114,7 +114,13 @@ std::vector<Legends::Link> Legends::show(const PictureLayout& layout) const {
         const PictureLayout::Panel& place = layout.panels[index];
         Area frame = place.data;
         if (!panel.charts.empty()) {
-            show_array_charts(panel.charts, place.data);
+            // A chart has axes of its own, so it takes the margins that are there for the panel's.
+            show_array_charts(panel.charts,
+                              !layout.has_axes
+                                  ? place.data
+                                  : Area{place.cell.left, place.data.top,
+                                         place.bars.empty() ? place.cell.right : place.data.right,
+                                         place.cell.bottom});
         } else if (layout.has_axes && axis_titles_ && panel.view) {
             frame = frame_of(*panel.view);
             show_axes(

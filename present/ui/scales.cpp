@@ -74,7 +74,7 @@ void show_scale(const Area& area, Side side, const Ticks& ticks, const std::stri
     // In steps, so that the title does not shake while the numbers change.
     const float aside = gap + 0.35F * em + std::ceil(2 * widest / em) * em / 2;
     const float left = side == Side::left ? std::max(area.left - aside - em, room.left)
-                                          : std::min(area.right + aside, room.right - em);
+                                          : std::min(area.right + aside, room.right - 1.2F * em);
     draw_upright_text({left, (area.top + area.bottom) / 2},
                       title_with_note(title, ticks, room.height()));
 }

@@ -31,6 +31,10 @@ debian_mirror() {
 # Makes the smallest system that has apt, unless the folder already holds one.
 make_debian_root() {
     local suite=$1 folder=$2 mirror log
+    # An interrupted installation leaves dpkg's journal behind, and apt then refuses to go on.
+    if compgen -G "$folder/var/lib/dpkg/updates/*" >/dev/null; then
+        with_privileges rm -rf --one-file-system "$folder"
+    fi
     [[ ! -d $folder ]] || return 0
     install_packages debootstrap debian-archive-keyring
     mirror=$(debian_mirror) || exit

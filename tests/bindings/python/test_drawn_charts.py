@@ -188,3 +188,11 @@ def test_equal_heights_in_one_panel_are_equal_densities():
 
     # The first reaches the top until the second is denser.
     assert height_of_first(800) + 80 < height_of_first(2400)
+
+
+def test_axes_take_no_room_from_small_charts():
+    with headless(400, 260, ui=True, axes=True) as viewer:
+        for panel in range(6):
+            viewer.curve(f"wave {panel}", np.sin(np.arange(100) / 5), panel=panel)
+        is_drawn = near(viewer.capture()[:, :399, :3].astype(int), BLUE)
+    assert is_drawn.reshape(2, 130, 3, 133).sum((1, 3)).min() > 100
