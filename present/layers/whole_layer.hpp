@@ -23,12 +23,20 @@ struct Maxima {
     std::array<double, 4> own = {none, none, none, none};
 };
 
+/// What decides whether NaNs and infinities are rare enough to be marked.
+struct Rarity {
+    std::int64_t elements = 0;
+    /// Of each of the two.
+    std::array<std::int64_t, 2> counts = {};
+};
+
 /// What one rank has measured of its part.
 struct LayerPart {
     std::uint64_t elements = 0;
     /// In the layer's own coordinates: a grid's box, or that round the positions but for strays.
     std::optional<Bounds> box = std::nullopt;
     Maxima maxima = {};
+    Rarity rarity = {};
     /// The direction in the world that it says is up, times how many elements say so.
     glm::dvec3 up = {};
     /// If it draws a surface or lines through its values: a cell's side along each axis whose
@@ -57,6 +65,7 @@ struct WholeLayer {
     std::uint64_t elements_before = 0;
     std::optional<Bounds> box = std::nullopt;
     Maxima maxima = {};
+    Rarity rarity = {};
     std::optional<glm::dvec3> up = std::nullopt;
     /// The keys of the range's two percentiles, as far as they are known, and their next byte.
     std::array<std::uint64_t, 2> percentiles = {};

@@ -19,6 +19,7 @@ struct ReceivedFace {
     int rank;
     /// What they are sorted by.
     double height;
+    bool is_taken = false;
 };
 
 /// Along a direction that no mesh is likely to be flat in. It differs between two places by no more
@@ -98,11 +99,12 @@ std::optional<std::vector<ReceivedFace>> exchange_faces(PictureChannel& channel,
     return received;
 }
 
-/// A cell that both ranks have must not hide its own faces.
+/// A cell that both ranks have must not hide its own faces. But cells can be too thin to tell.
 bool is_between_two_cells(const FacePlace& one, const FacePlace& other) noexcept {
     const double tolerance = std::min(one.tolerance, other.tolerance);
     return length_of(one.centre - other.centre) <= tolerance &&
-           length_of(one.cell_centre - other.cell_centre) > tolerance;
+           (length_of(one.cell_centre - other.cell_centre) > tolerance ||
+            length_of(one.cell_centre - one.centre) <= 2 * tolerance);
 }
 
 void match_faces(Border& border, std::vector<ReceivedFace> received, int own_rank) {
@@ -118,7 +120,9 @@ void match_faces(Border& border, std::vector<ReceivedFace> received, int own_ran
         for (auto other = std::ranges::lower_bound(received, height - own.tolerance, {},
                                                    &ReceivedFace::height);
              other != received.end() && other->height < height + own.tolerance; ++other) {
-            if (is_between_two_cells(own, other->place)) {
+            // Both sides of a thin cell may be near enough, and only one of them is to go.
+            if (!other->is_taken && is_between_two_cells(own, other->place)) {
+                other->is_taken = true;
                 border.sharing[at] = other->rank > own_rank ? 1 : -1;
                 break;
             }
@@ -134,19 +138,21 @@ bool find_shared_faces(PictureChannel& channel, Border& border) {
             std::exchange(border.has_moved, false) ? checksum_of(border) : border.checksum;
         return true;
     }
-    border.is_new = true;
     std::optional<std::vector<ReceivedFace>> received = exchange_faces(channel, border);
     if (!received) {
+        border.is_new = true;
         return false;
     }
     match_faces(border, std::move(*received), channel.rank());
     border.checksum = checksum_of(border);
-    // A first frame may have positions that are still zero, or not yet put together.
+    const std::size_t shared =
+        border.faces.size() - static_cast<std::size_t>(std::ranges::count(border.sharing, 0));
+    border.most_shared = border.is_new ? shared : std::max(border.most_shared, shared);
+    // A frame may have positions that are still zero, or a halo that lags. So the answer counts
+    // only once it has come twice, and no face has parted.
     border.is_unsure =
-        std::ranges::any_of(border.faces,
-                            [](const Border::Face& face) { return face.place.tolerance == 0; }) ||
-        (!border.faces.empty() &&
-         std::ranges::count(border.sharing, 0) == std::ssize(border.faces));
+        border.is_new || shared != border.shared || shared < border.most_shared || shared == 0;
+    border.shared = shared;
     border.is_new = border.has_moved = false;
     ++border.matchings;
     return true;

@@ -2,9 +2,9 @@
 // way, so faces are matched by their places: each rank sends its neighbours those that lie in their
 // boxes.
 //
-// That is done again only if it may give another answer. Two ranks count a shared face's digest
-// with opposite signs. So while all shared faces move together, the sum over the ranks stays the
-// same, and one small collective shows that.
+// That is done again only if faces have moved, and it may give another answer. Two ranks count a
+// shared face's digest with opposite signs. So while all shared faces move together, the sum over
+// the ranks stays the same, and one small collective shows that.
 #pragma once
 
 #include "present/layers/border.hpp"

@@ -76,6 +76,20 @@ def shrunk_image_with_percentiles_and_nans(viewer, share):
 
 
 @scene
+def nans_are_rare_or_common_in_the_whole(viewer, share):
+    rare, common = wave(600, 700), wave(600, 700)
+    rare[:400, 9] = common[:50, 9] = common[500:, 600:] = np.nan
+    (rare, box), (common, _) = share.block(rare, 2), share.block(common, 2)
+    return [viewer.image("rare", rare, box=box), viewer.image("common", common, box=box, panel=1)]
+
+
+@scene
+def batch_of_one_rank(viewer, share):
+    pictures = np.abs(cloud(5 * 7 * 7)).reshape(5, 7, 7, 3)
+    return [viewer.image("batch", pictures if share.index == 0 else pictures[:0])]
+
+
+@scene
 def shrunk_noise(viewer, share):
     values, box = share.block(np.sign(cloud(1301, 1103)), 2)
     return [viewer.image("noise", values, box=box)]
@@ -256,6 +270,23 @@ def translucent_cells(viewer, share):
     return [
         viewer.cells("bricks", places, shuffled, places[:, 1].round(), **options),
         viewer.cells("fans", nodes, cells[:, fan].reshape(-1, 4), nodes[:, 0], panel=1, **options),
+    ]
+
+
+@scene
+def translucent_cells_at_an_axis_and_a_wall(viewer, share):
+    nodes, cells = hexahedra(share)
+    # Two parts meet across the first of these.
+    cut, angle, other = nodes.T / [[4], [4], [6]]
+
+    def wedge(radius, height):
+        return np.stack([radius * np.cos(angle), radius * np.sin(angle), height], -1) + 300
+
+    # Floats cannot tell the first layers apart.
+    radii = np.array([0, 1e-8, 2e-8, 3e-8, 1]) + 1
+    return [
+        viewer.cells("axis", wedge(other, cut), cells, opacity=0.3),
+        viewer.cells("wall", wedge(radii[nodes[:, 0]], other), cells, opacity=0.3, panel=1),
     ]
 
 

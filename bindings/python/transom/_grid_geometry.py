@@ -7,7 +7,7 @@ import numpy as np
 from ._axes import vectors
 from ._colors import numbers_of
 from ._devices import HOST
-from ._enums import Location, number_of
+from ._enums import Channels, Location, number_of
 from ._layer_call import Arrange, LayerCall, stand_in_for
 from ._tensor import Tensor
 
@@ -45,11 +45,18 @@ def take_grid_positions(call: LayerCall, grid: str) -> None:
     _note_lengths(call, call.options["positions"], grid)
 
 
+def _is_batch(call: LayerCall, shape: tuple[int, ...]) -> bool:
+    has_no_channels = call.options["channels"] == number_of("channels", "none", Channels)
+    return len(shape) > 3 or (len(shape) == 3 and (has_no_channels or min(shape[::2]) > 4))
+
+
 def _place_if_empty(call: LayerCall, grid: str) -> None:
     """A rank with no data has no place either. It gets one that suits its stand-in array."""
     options = call.options
     shape = call.shape_of(options[grid]) or ()
     if not call.is_part or 0 not in shape or options.get("positions") is not None:
+        return
+    if call.kind == "image" and _is_batch(call, stand_in_for(shape)):
         return
     is_flat = call.kind == "image" or (call.kind == "arrows" and len(shape) < 4)
     if options["box"] is not None or options["coordinates"] is None:

@@ -211,7 +211,7 @@ void BuiltinRenderer::plan_measuring(const DrawContext& context) {
     // Any attribute's count can change how many items are live in the others.
     block().measuring =
         measurer_.plan(context, last_change(bindings), elements, first_position, pitch > grid.x,
-                       marks_variant == glsl::marks_voxels ? 42 : 6, own_measuring);
+                       marks_variant == glsl::marks_voxels ? 42 : 6, own_measuring, known_whole());
 }
 
 bool BuiltinRenderer::has_quads() const noexcept {
@@ -381,6 +381,7 @@ std::optional<LayerPart> BuiltinRenderer::part() {
     LayerPart own = {findings_.elements, !spec_.is_measured ? bounds(nullptr)
                                          : measurer_.rest() ? measurer_.rest()
                                                             : measurer_.bounds()};
+    own.rarity = measurer_.rarity();
     own.cell_sides = cell_sides();
     std::array<Key, 5>& extremes = own.maxima.extremes;
     std::ranges::transform(std::span(measurer_.stats().extremes).first(extremes.size()),

@@ -67,10 +67,33 @@ DataMeasurer::DataMeasurer(const VulkanDevice& gpu, const BuiltinSpec& spec,
     *copy_.mapped = {};
 }
 
+DataMeasurer::Rooms DataMeasurer::rooms_for(std::uint32_t elements,
+                                            const WholeLayer* whole) noexcept {
+    Rooms rooms = {};
+    for (std::size_t list = 0; list < rooms.size(); ++list) {
+        if (whole == nullptr) {
+            rooms[list] = (std::max(elements, 1U) - 1) / rarer_than[list];
+        } else if (const std::int64_t count = whole->rarity.counts[list];
+                   count * rarer_than[list] < whole->rarity.elements) {
+            rooms[list] = static_cast<std::uint32_t>(std::min<std::int64_t>(count, elements));
+        }
+    }
+    return rooms;
+}
+
+bool DataMeasurer::marks_differ_with(const Rooms& rooms) const noexcept {
+    const auto differ = [&](std::size_t list) {
+        return (rarity_.counts[list] <= rooms[list]) != (rarity_.counts[list] <= rooms_[list]);
+    };
+    return differ(glsl::nan_list) || differ(glsl::infinity_list);
+}
+
 glsl::Measuring DataMeasurer::plan(const DrawContext& context, std::uint64_t frame,
                                    std::uint32_t elements, std::uint32_t first_position,
                                    bool is_cropped, std::uint32_t vertices_per_mark,
-                                   const std::optional<OwnPass>& own_pass) {
+                                   const std::optional<OwnPass>& own_pass,
+                                   const WholeLayer* whole) {
+    const Rooms rooms = rooms_for(elements, whole);
     // Marks must be of the picture's own data.
     const bool needs_values =
         measured_frame_ != frame && (spec_.color_range().is_measured() || spec_.needs_longest ||
@@ -80,7 +103,7 @@ glsl::Measuring DataMeasurer::plan(const DrawContext& context, std::uint64_t fra
     const bool needs_strays =
         strays_.fence() && (elements != planned_.elements || (needs_values && spec_.needs_longest));
     const bool is_complete =
-        is_searching() || needs_strays ||
+        is_searching() || needs_strays || (whole != nullptr && marks_differ_with(rooms)) ||
         (complete_frame_ != frame && (context.measures_all || !is_initialised_));
     const std::size_t groups =
         own_pass ? own_pass->threads / glsl::measuring_threads : elements / least_for_a_group;
@@ -98,6 +121,8 @@ glsl::Measuring DataMeasurer::plan(const DrawContext& context, std::uint64_t fra
                            (is_complete && strays_.fence() ? glsl::finds_strays : 0U) |
                            (is_cropped ? glsl::is_cropped : 0U);
     }
+
+    rooms_ = planned_.variant || whole == nullptr ? rooms : rooms_;
 
     glsl::Measuring measuring = range_of(spec_);
     if (const std::optional<StrayFinder::Fence>& fence = strays_.fence()) {
@@ -118,9 +143,10 @@ void DataMeasurer::lay_out(glsl::Measuring& measuring) {
     std::size_t bytes = std::size_t{planned_.groups} * sizeof(DataStats::extremes);
     std::array<std::size_t, glsl::list_count> starts = {};
     for (std::uint32_t list = 0; list < glsl::list_count; ++list) {
-        const bool is_used = list != glsl::stray_list || strays_.fence();
-        measuring.lists[list].z =
-            is_used ? (std::max(planned_.elements, 1U) - 1) / rarer_than[list] : 0;
+        measuring.lists[list].z = list != glsl::stray_list ? rooms_[list]
+                                  : strays_.fence()
+                                      ? (std::max(planned_.elements, 1U) - 1) / rarer_than[list]
+                                      : 0;
         starts[list] = std::exchange(bytes, bytes + 4 * std::size_t{measuring.lists[list].z});
     }
     // The lists are read until the next measurement, so only that may replace their memory.
@@ -265,7 +291,7 @@ void DataMeasurer::copy_to_host(const DrawContext& context) const {
 }
 
 bool DataMeasurer::may_mark(const DrawContext& context) const noexcept {
-    const bool can_list = planned_.elements > rarer_than[glsl::nan_list] && spec_.has_floats();
+    const bool can_list = rooms_ != Rooms() && spec_.has_floats();
     return has_marks_ || (planned_.variant && can_list) ||
            (context.marks_strays && strays_.fence());
 }
@@ -281,6 +307,7 @@ void DataMeasurer::finish() {
         const Measurement measured(spec_, stats);
         measured_frame_ = planned_.frame;
         has_marks_ = stats.marked[glsl::nan_list] + stats.marked[glsl::infinity_list] > 0;
+        rarity_ = {planned_.elements, {stats.listed[0], stats.listed[1]}};
         ends_ = measured.ends();
         second_ends_ = measured.second_ends();
         longest_ = measured.longest(glsl::longest_vector);

@@ -50,10 +50,11 @@ public:
 
     // For each picture, in this order.
     /// Decides what to measure of so many elements, in the data as of that frame. The result goes
-    /// into the uniform block.
+    /// into the uniform block. Of a known `whole`, it marks what is rare there.
     glsl::Measuring plan(const DrawContext& context, std::uint64_t frame, std::uint32_t elements,
                          std::uint32_t first_position, bool is_cropped,
-                         std::uint32_t vertices_per_mark, const std::optional<OwnPass>& own_pass);
+                         std::uint32_t vertices_per_mark, const std::optional<OwnPass>& own_pass,
+                         const WholeLayer* whole);
     /// Records what was planned. True if that was anything. Of a `whole`, it then takes the
     /// extremes and the percentiles in place of its own, or counts the next digits of those.
     bool measure(const DrawContext& context, const ShaderInputs& inputs, const WholeLayer* whole);
@@ -98,6 +99,7 @@ public:
     /// The auxiliary attribute's greatest length, or zero. The second leaves out the strays.
     [[nodiscard]] double longest() const noexcept { return longest_; }
     [[nodiscard]] double longest_of_rest() const noexcept { return longest_of_rest_; }
+    [[nodiscard]] const Rarity& rarity() const noexcept { return rarity_; }
     /// The box round the positions, if any is finite.
     [[nodiscard]] const std::optional<Bounds>& bounds() const noexcept { return bounds_; }
     /// That round all but the strays, if there are any.
@@ -121,6 +123,12 @@ private:
         bool takes_whole = false;
     };
 
+    /// For the lists of NaNs and of infinities: the most elements that each may have.
+    using Rooms = std::array<std::uint32_t, 2>;
+
+    [[nodiscard]] static Rooms rooms_for(std::uint32_t elements, const WholeLayer* whole) noexcept;
+    /// Whether the last measurement would have marked other values with those.
+    [[nodiscard]] bool marks_differ_with(const Rooms& rooms) const noexcept;
     /// Makes room for the groups' results and the lists, and says where they lie.
     void lay_out(glsl::Measuring& measuring);
     void measure_own(const DrawContext& context, const ShaderInputs& inputs, std::uint32_t variant,
@@ -144,6 +152,8 @@ private:
     std::optional<std::uint64_t> complete_frame_;
     /// Whether the last measurement has listed any value that is not finite.
     bool has_marks_ = false;
+    Rooms rooms_ = {};
+    Rarity rarity_;
 
     Findings findings_;
     std::optional<Ends> ends_;

@@ -260,6 +260,10 @@ void JointDrawer::complete_reports(JointSurvey& survey, std::uint64_t frame) {
         whole.frame = frame;
         whole.share_of_scale = report.findings.share_of_scale;
         whole.outside = layer.has_strays_outside ? whole.outside : Tally();
+        if (layer.fault.has_failed()) {
+            // What it has is from the survey, and so of this rank's part alone.
+            report = {.error = std::move(report.error)};
+        }
         if (layer.is_visible) {
             report.findings = whole;
             outcome_.reports[part_.layers().listed()[index].id] = {.findings = whole,

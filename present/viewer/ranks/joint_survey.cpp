@@ -69,6 +69,7 @@ struct LayerMaxima {
 struct LayerSums {
     Word parts = 0;
     Word elements = 0;
+    Rarity rarity = {};
     /// In units of `up_step`.
     glm::i64vec3 up = {};
     std::array<FindingsSums, 2> findings = {};
@@ -122,6 +123,7 @@ std::optional<Bounds> shifted(const std::optional<Bounds>& box, glm::dvec3 shift
 void put_part(const LayerPart& part, glm::dvec3 shift, LayerMaxima& maxima, LayerSums& sums) {
     sums.parts = 1;
     sums.elements = static_cast<Word>(part.elements);
+    sums.rarity = part.rarity;
     sums.up = glm::round(part.up / up_step);
     maxima.can_crack = part.cell_sides != glm::dvec3() ? 1 : 0;
     maxima.box = BoxWords(part.box);
@@ -135,6 +137,7 @@ void take_whole_layer(WholeLayer& whole, glm::dvec3 shift, const LayerMaxima& ma
                       const LayerSums& sums) {
     whole.stage = WholeLayer::Stage::drawing;
     whole.elements = static_cast<std::uint64_t>(sums.elements);
+    whole.rarity = sums.rarity;
     // One shift for all would only cost precision.
     const Bounds shifts = maxima.shifts.box().value_or(Bounds{});
     whole.box =

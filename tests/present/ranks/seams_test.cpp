@@ -65,15 +65,19 @@ private:
     transom::Layer layer_;
 };
 
+transom::Viewer open_on_white(JobRank& own) {
+    transom::ViewerOptions options = headless(32, 32);
+    options.background = {1, 1, 1};
+    options.comm = own.ranks.comm(own.rank);
+    return transom::Viewer(own.bridge, options);
+}
+
 class RankSeams : public CheckedTest {};
 
 TEST_F(RankSeams, AFaceIsHiddenWhileTwoRanksShareIt) {
     ThreadJob job(2);
     job.run([&](JobRank& own) {
-        transom::ViewerOptions options = headless(32, 32);
-        options.background = {1, 1, 1};
-        options.comm = own.ranks.comm(own.rank);
-        transom::Viewer viewer(own.bridge, options);
+        transom::Viewer viewer = open_on_white(own);
         const auto rank = static_cast<float>(own.rank);
         const int shown = own.rank == 0 ? 1 : 0;
         std::array<std::size_t, 2> words = {};
@@ -82,6 +86,7 @@ TEST_F(RankSeams, AFaceIsHiddenWhileTwoRanksShareIt) {
             // As before a solver has placed its nodes.
             std::ignore = slab.count_faces(0, 0);
             EXPECT_EQ(slab.count_faces(rank), 2 * shown);
+            EXPECT_EQ(slab.count_faces(rank + 0.125F), 2 * shown);
             EXPECT_EQ(slab.count_faces(rank + 0.25F), 2 * shown);
             words[side > 2 ? 1 : 0] = slab.words;
             // They part, meet again, and then are the same cells on both ranks.
@@ -91,6 +96,20 @@ TEST_F(RankSeams, AFaceIsHiddenWhileTwoRanksShareIt) {
         }
         // No face is sent while they move together.
         EXPECT_EQ(words[0], words[1]);
+    });
+}
+
+TEST_F(RankSeams, AWallGoesOnceTwoHalvesHaveMet) {
+    ThreadJob job(4);
+    job.run([&](JobRank& own) {
+        transom::Viewer viewer = open_on_white(own);
+        Slab slab(own, viewer, 2);
+        // The first frame and a later one have a gap in the middle.
+        for (const float gap : {0.5F, 0.0F, 0.0F, 0.5F, 0.25F, 0.125F, 0.0F}) {
+            const int faces =
+                slab.count_faces(static_cast<float>(own.rank) + (own.rank < 2 ? 0 : gap));
+            EXPECT_EQ(faces, own.rank > 0 ? 0 : gap > 0 ? 4 : 2) << gap;
+        }
     });
 }
 
