@@ -14,12 +14,13 @@ namespace {
 constexpr std::uint64_t checksum_bits = (std::uint64_t{1} << 40U) - 1;
 constexpr Word words_in_face = sizeof(FacePlace) / sizeof(Word);
 
-struct ReceivedFace {
+struct ListedFace {
     FacePlace place;
     int rank;
+    /// Among the border's faces, if it is this rank's.
+    std::size_t index = 0;
     /// What they are sorted by.
-    double height;
-    bool is_taken = false;
+    double height = 0;
 };
 
 /// Along a direction that no mesh is likely to be flat in. It differs between two places by no more
@@ -57,8 +58,8 @@ std::optional<Bounds> box_round(const Border& border) {
 }
 
 /// Nothing if there are too many.
-std::optional<std::vector<ReceivedFace>> exchange_faces(PictureChannel& channel,
-                                                        const Border& border) {
+std::optional<std::vector<ListedFace>> exchange_faces(PictureChannel& channel,
+                                                      const Border& border) {
     const auto ranks = static_cast<std::size_t>(channel.size());
     const std::map<int, Bounds> neighbours = find_neighbours(channel, box_round(border));
     const auto for_each_sent = [&](const auto& visit) {
@@ -90,10 +91,10 @@ std::optional<std::vector<ReceivedFace>> exchange_faces(PictureChannel& channel,
     for_each_sent([&](std::size_t, const FacePlace& face) { append_words(faces.words, face); });
     const PictureChannel::Pending sending = channel.start(std::move(faces));
     std::span<const Word> words = channel.wait(sending).received;
-    std::vector<ReceivedFace> received;
+    std::vector<ListedFace> received;
     for (std::size_t rank = 0; rank < ranks; ++rank) {
         for (Word at = 0; at < counted.received[rank]; ++at) {
-            received.push_back({take_words<FacePlace>(words), static_cast<int>(rank), 0});
+            received.push_back({take_words<FacePlace>(words), static_cast<int>(rank)});
         }
     }
     return received;
@@ -107,25 +108,45 @@ bool is_between_two_cells(const FacePlace& one, const FacePlace& other) noexcept
             length_of(one.cell_centre - one.centre) <= 2 * tolerance);
 }
 
-void match_faces(Border& border, std::vector<ReceivedFace> received, int own_rank) {
-    const glm::dvec3 origin = received.empty() ? glm::dvec3() : received[0].place.centre;
-    for (ReceivedFace& face : received) {
+/// As in Border. `all` is sorted, and has this rank's faces too.
+std::int8_t sharing_of(const ListedFace& own, std::span<const ListedFace> all) {
+    const double tolerance = own.place.tolerance;
+    std::int8_t sharing = 0;
+    bool is_odd = true;
+    bool is_first = true;
+    for (auto other =
+             std::ranges::lower_bound(all, own.height - tolerance, {}, &ListedFace::height);
+         other != all.end() && other->height < own.height + tolerance; ++other) {
+        if (&*other != &own && is_between_two_cells(own.place, other->place)) {
+            is_odd = !is_odd;
+            is_first =
+                is_first && std::pair(own.rank, own.index) < std::pair(other->rank, other->index);
+            if (other->rank != own.rank) {
+                sharing = other->rank > own.rank ? 1 : -1;
+            }
+        }
+    }
+    // Very thin cells can have many faces in one place. All but an outer one come in pairs.
+    return is_odd && is_first ? std::int8_t{0} : sharing;
+}
+
+void match_faces(Border& border, std::vector<ListedFace> all, int own_rank) {
+    border.sharing.assign(border.faces.size(), 0);
+    if (all.empty()) {
+        return;
+    }
+    for (std::size_t at = 0; at < border.faces.size(); ++at) {
+        if (const FacePlace& own = border.faces[at].place; own.tolerance > 0) {
+            all.push_back({own, own_rank, at});
+        }
+    }
+    for (const glm::dvec3 origin = all[0].place.centre; ListedFace & face : all) {
         face.height = height_of(face.place, origin);
     }
-    std::ranges::sort(received, {}, &ReceivedFace::height);
-    border.sharing.assign(border.faces.size(), 0);
-    for (std::size_t at = 0; at < border.faces.size(); ++at) {
-        const FacePlace& own = border.faces[at].place;
-        const double height = height_of(own, origin);
-        for (auto other = std::ranges::lower_bound(received, height - own.tolerance, {},
-                                                   &ReceivedFace::height);
-             other != received.end() && other->height < height + own.tolerance; ++other) {
-            // Both sides of a thin cell may be near enough, and only one of them is to go.
-            if (!other->is_taken && is_between_two_cells(own, other->place)) {
-                other->is_taken = true;
-                border.sharing[at] = other->rank > own_rank ? 1 : -1;
-                break;
-            }
+    std::ranges::sort(all, {}, &ListedFace::height);
+    for (const ListedFace& face : all) {
+        if (face.rank == own_rank) {
+            border.sharing[face.index] = sharing_of(face, all);
         }
     }
 }
@@ -138,7 +159,7 @@ bool find_shared_faces(PictureChannel& channel, Border& border) {
             std::exchange(border.has_moved, false) ? checksum_of(border) : border.checksum;
         return true;
     }
-    std::optional<std::vector<ReceivedFace>> received = exchange_faces(channel, border);
+    std::optional<std::vector<ListedFace>> received = exchange_faces(channel, border);
     if (!received) {
         border.is_new = true;
         return false;

@@ -19,6 +19,7 @@ ROUNDING = 2
 #: image's tiles in two, and a normal there comes from one side alone.
 ON_SEAMS = {
     "shrunk_image_with_percentiles_and_nans": (6, 0.001),
+    "nans_are_rare_or_common_in_the_whole": (6, 0.001),
     "shrunk_noise": (64, 0.015),
     "isosurface": (6, 0.001),
 }

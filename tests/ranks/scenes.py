@@ -98,10 +98,11 @@ def shrunk_noise(viewer, share):
 @scene
 def thin_lines_on_the_borders(viewer, share):
     """The first or last column of each part is bright, as after a faulty halo exchange."""
-    whole = np.zeros((500, 600, 3), np.uint8)
+    # A pixel has three columns, and so just one tile.
+    whole = np.zeros((399, 480, 3), np.uint8)
     for parts in range(2, 9):
         for index in range(1, parts):
-            whole[:, Share(index, parts).span(600)[0] - index % 2] = 255
+            whole[:, Share(index, parts).span(480)[0] - index % 2] = 255
     values, box = share.block(whole, 2)
     return [
         viewer.image("plain", values, box=box),
