@@ -12,6 +12,9 @@ namespace {
 
 /// So that the sum over all ranks fits a word.
 constexpr std::uint64_t checksum_bits = (std::uint64_t{1} << 40U) - 1;
+/// On either side of a face in their order. Its copy is among the very nearest, and in a mesh that
+/// has blown up every face is within the tolerance of thousands.
+constexpr std::size_t most_compared_faces = 128;
 constexpr Word words_in_face = sizeof(FacePlace) / sizeof(Word);
 
 struct ListedFace {
@@ -109,8 +112,11 @@ bool is_between_two_cells(const FacePlace& one, const FacePlace& other) noexcept
 }
 
 /// As in Border. `all` is sorted, and has this rank's faces too.
-std::int8_t sharing_of(const ListedFace& own, std::span<const ListedFace> all) {
+std::int8_t sharing_of(std::span<const ListedFace> all, std::size_t at) {
+    const ListedFace& own = all[at];
     const double tolerance = own.place.tolerance;
+    all = all.first(std::min(at + most_compared_faces + 1, all.size()))
+              .subspan(at - std::min(at, most_compared_faces));
     std::int8_t sharing = 0;
     bool is_odd = true;
     bool is_first = true;
@@ -140,13 +146,14 @@ void match_faces(Border& border, std::vector<ListedFace> all, int own_rank) {
             all.push_back({own, own_rank, at});
         }
     }
-    for (const glm::dvec3 origin = all[0].place.centre; ListedFace & face : all) {
+    const glm::dvec3 origin = all[0].place.centre;
+    for (ListedFace& face : all) {
         face.height = height_of(face.place, origin);
     }
     std::ranges::sort(all, {}, &ListedFace::height);
-    for (const ListedFace& face : all) {
-        if (face.rank == own_rank) {
-            border.sharing[face.index] = sharing_of(face, all);
+    for (std::size_t at = 0; at < all.size(); ++at) {
+        if (all[at].rank == own_rank) {
+            border.sharing[all[at].index] = sharing_of(all, at);
         }
     }
 }

@@ -9,11 +9,10 @@ from calls import Case, Failure, constant, floats, get, struct
 
 Collective = POINTER(header.TYPES["transom_collective"])
 SUMS = {constant("COLLECTIVE_ALL_SUM"), constant("COLLECTIVE_SUM")}
+EXCHANGE = constant("COLLECTIVE_ALL_TO_ALL")
 
 
 class Ranks:
-    """Has no all-to-all, which only translucent layers and splats need."""
-
     def __init__(self, size):
         self.closed = set()
         self._size = size
@@ -37,14 +36,25 @@ class Ranks:
         own = collective[0]
         started = self._started[own.channel, group - 1]
         own.request = len(started)
-        started.append((c_int64 * own.count).from_address(own.words)[:])
+        words = (c_int64 * own.count).from_address(own.words)[:]
+        if own.kind == EXCHANGE:
+            starts, counts = (
+                (c_int32 * self._size).from_address(each)
+                for each in (own.send_starts, own.send_counts)
+            )
+            words = [words[start:][:count] for start, count in zip(starts, counts, strict=True)]
+        started.append(words)
 
-    def _test(self, _group, collective, is_done):
+    def _test(self, group, collective, is_done):
         own = collective[0]
         lists = [self._started[own.channel, rank] for rank in range(self._size)]
         is_done[0] = all(len(started) > own.request for started in lists)
         if is_done[0]:
             parts = [started[own.request] for started in lists]
+            if own.kind == EXCHANGE:
+                received = [word for part in parts for word in part[group - 1]]
+                (c_int64 * len(received)).from_address(own.received)[:] = received
+                return
             if own.kind == constant("COLLECTIVE_BROADCAST"):
                 parts = parts[:1]
             merged = map(sum if own.kind in SUMS else max, zip(*parts, strict=True))
