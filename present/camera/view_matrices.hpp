@@ -3,6 +3,7 @@
 
 #include <transom/camera.hpp>
 
+#include <glm/common.hpp>
 #include <glm/mat3x3.hpp>
 #include <glm/mat4x4.hpp>
 #include <vulkan/vulkan.h>
@@ -18,6 +19,11 @@ struct Bounds {
     glm::dvec3 high;
 
     bool operator==(const Bounds&) const = default;
+
+    /// The box round both.
+    [[nodiscard]] Bounds with(const Bounds& other) const noexcept {
+        return {glm::min(low, other.low), glm::max(high, other.high)};
+    }
 };
 
 struct ViewMatrices {

@@ -35,8 +35,7 @@ struct Border {
     std::vector<std::int8_t> sharing;
     /// The sum of each digest times that.
     std::uint64_t checksum = 0;
-    /// How many are shared, and the most that have been since the faces were new.
-    std::size_t shared = 0;
+    /// The most that have been shared since the faces were new.
     std::size_t most_shared = 0;
     /// Whether more may turn out to be shared once they have moved.
     bool is_unsure = false;

@@ -25,7 +25,7 @@ std::optional<Bounds> Placement::in_world(const std::optional<Bounds>& own) cons
         if (!std::isfinite(length_of(moved))) {
             return std::nullopt;
         }
-        around = {glm::min(around.low, moved), glm::max(around.high, moved)};
+        around = around.with({moved, moved});
     }
     return around;
 }

@@ -74,15 +74,21 @@ std::string PictureChannel::broadcast(const std::string& bytes) {
     return take_bytes(rest);
 }
 
-PictureChannel::Pending PictureChannel::start_gather(WordList words, std::span<const Word> counts) {
-    Transfer transfer(TRANSOM_COLLECTIVE_ALL_TO_ALL, std::move(words));
+Transfer PictureChannel::plan_gather(std::size_t own_count, std::span<const Word> counts) const {
+    Transfer transfer(TRANSOM_COLLECTIVE_ALL_TO_ALL, {});
     transfer.send_counts.resize(static_cast<std::size_t>(size_));
     transfer.receive_counts.resize(static_cast<std::size_t>(size_));
-    transfer.send_counts[0] = static_cast<std::int32_t>(transfer.words.size());
+    transfer.send_counts[0] = static_cast<std::int32_t>(own_count);
     if (rank_ == 0) {
         std::ranges::transform(counts, transfer.receive_counts.begin(),
                                [](Word count) { return static_cast<std::int32_t>(count); });
     }
+    return transfer;
+}
+
+PictureChannel::Pending PictureChannel::start_gather(WordList words, std::span<const Word> counts) {
+    Transfer transfer = plan_gather(words.size(), counts);
+    transfer.words = std::move(words);
     return start(std::move(transfer));
 }
 

@@ -34,6 +34,8 @@ public:
     /// Rank 0 receives the words of all, one rank after the other. `counts` are each rank's, which
     /// only it needs.
     Pending start_gather(WordList words, std::span<const Word> counts);
+    /// Such a gather with no memory yet, to which this rank gives `own_count` words.
+    [[nodiscard]] Transfer plan_gather(std::size_t own_count, std::span<const Word> counts) const;
 
     // ---- For the program's thread ----
 

@@ -2,7 +2,6 @@
 
 #include "present/ranks/neighbours.hpp"
 
-#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include <numeric>
@@ -40,10 +39,12 @@ std::uint64_t checksum_of(const Border& border) noexcept {
     return sum;
 }
 
-bool needs_matching(PictureChannel& channel, const Border& border) {
-    const bool wants = border.is_new || (border.has_moved && border.is_unsure);
-    const std::uint64_t drift =
-        !wants && border.has_moved ? checksum_of(border) - border.checksum : 0;
+std::size_t count_shared(const Border& border) noexcept {
+    return border.sharing.size() - static_cast<std::size_t>(std::ranges::count(border.sharing, 0));
+}
+
+/// `drift` is by how much this rank's checksum has changed.
+bool needs_matching(PictureChannel& channel, bool wants, std::uint64_t drift) {
     const WordList sums = channel.run(TRANSOM_COLLECTIVE_ALL_SUM,
                                       {wants ? 1 : 0, static_cast<Word>(drift & checksum_bits)});
     return sums[0] > 0 || (static_cast<std::uint64_t>(sums[1]) & checksum_bits) != 0;
@@ -54,7 +55,7 @@ std::optional<Bounds> box_round(const Border& border) {
     for (const auto& [face, digest] : border.faces) {
         if (face.tolerance > 0) {
             const Bounds own = {face.centre - face.tolerance, face.centre + face.tolerance};
-            box = box ? Bounds{glm::min(box->low, own.low), glm::max(box->high, own.high)} : own;
+            box = box.value_or(own).with(own);
         }
     }
     return box;
@@ -161,9 +162,12 @@ void match_faces(Border& border, std::vector<ListedFace> all, int own_rank) {
 } // namespace
 
 bool find_shared_faces(PictureChannel& channel, Border& border) {
-    if (!needs_matching(channel, border)) {
-        border.checksum =
-            std::exchange(border.has_moved, false) ? checksum_of(border) : border.checksum;
+    const bool wants = border.is_new || (border.has_moved && border.is_unsure);
+    const std::uint64_t checksum =
+        !wants && border.has_moved ? checksum_of(border) : border.checksum;
+    if (!needs_matching(channel, wants, checksum - border.checksum)) {
+        border.checksum = checksum;
+        border.has_moved = false;
         return true;
     }
     std::optional<std::vector<ListedFace>> received = exchange_faces(channel, border);
@@ -171,16 +175,15 @@ bool find_shared_faces(PictureChannel& channel, Border& border) {
         border.is_new = true;
         return false;
     }
+    const std::size_t before = count_shared(border);
     match_faces(border, std::move(*received), channel.rank());
     border.checksum = checksum_of(border);
-    const std::size_t shared =
-        border.faces.size() - static_cast<std::size_t>(std::ranges::count(border.sharing, 0));
+    const std::size_t shared = count_shared(border);
     border.most_shared = border.is_new ? shared : std::max(border.most_shared, shared);
     // A frame may have positions that are still zero, or a halo that lags. So the answer counts
     // only once it has come twice, and no face has parted.
     border.is_unsure =
-        border.is_new || shared != border.shared || shared < border.most_shared || shared == 0;
-    border.shared = shared;
+        border.is_new || shared != before || shared < border.most_shared || shared == 0;
     border.is_new = border.has_moved = false;
     ++border.matchings;
     return true;

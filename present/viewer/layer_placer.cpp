@@ -1,7 +1,5 @@
 #include "present/viewer/layer_placer.hpp"
 
-#include <glm/common.hpp>
-
 #include <map>
 #include <tuple>
 
@@ -28,7 +26,7 @@ void join_blocks(std::span<DrawnLayer> layers, const vulkan::Lease* lease, const
         const Bounds own =
             (layer.whole ? layer.whole->box : layer.renderer->bounds(lease)).value_or(Bounds{});
         Bounds& whole = wholes.try_emplace(field_of(layer), own).first->second;
-        whole = {glm::min(whole.low, own.low), glm::max(whole.high, own.high)};
+        whole = whole.with(own);
     });
     for_each_block([&](const DrawnLayer& layer) { layer.renderer->join(wholes[field_of(layer)]); });
 }

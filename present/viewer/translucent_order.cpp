@@ -42,7 +42,7 @@ std::vector<std::vector<std::size_t>> mixing_groups(const std::vector<Translucen
         Bounds around = layers[first].box;
         for (std::size_t member = 0; member < cluster.size(); ++member) {
             const Bounds& box = layers[cluster[member]].box;
-            around = {glm::min(around.low, box.low), glm::max(around.high, box.high)};
+            around = around.with(box);
             for (std::size_t other = first + 1; other < layers.size(); ++other) {
                 if (!is_taken[other] && (overlaps(box, layers[other].box) ||
                                          belong_together(layers[cluster[member]], layers[other]))) {

@@ -7,7 +7,7 @@ import numpy as np
 from ._axes import vectors
 from ._colors import numbers_of
 from ._devices import HOST
-from ._enums import Channels, Location, number_of
+from ._enums import Location, number_of
 from ._layer_call import Arrange, LayerCall, stand_in_for
 from ._tensor import Tensor
 
@@ -45,9 +45,12 @@ def take_grid_positions(call: LayerCall, grid: str) -> None:
     _note_lengths(call, call.options["positions"], grid)
 
 
-def _is_batch(call: LayerCall, shape: tuple[int, ...]) -> bool:
-    has_no_channels = call.options["channels"] == number_of("channels", "none", Channels)
-    return len(shape) > 3 or (len(shape) == 3 and (has_no_channels or min(shape[::2]) > 4))
+def _is_batch(call: LayerCall) -> bool:
+    """Whether the pixels, as they have been taken, have over two axes besides their channels."""
+    return any(
+        role.startswith("pixels") and len(taken.shape) - (taken.vector_axis is not None) > 2
+        for role, taken in zip(call.roles, call.inputs, strict=True)
+    )
 
 
 def _place_if_empty(call: LayerCall, grid: str) -> None:
@@ -56,7 +59,7 @@ def _place_if_empty(call: LayerCall, grid: str) -> None:
     shape = call.shape_of(options[grid]) or ()
     if not call.is_part or 0 not in shape or options.get("positions") is not None:
         return
-    if call.kind == "image" and _is_batch(call, stand_in_for(shape)):
+    if _is_batch(call):
         return
     is_flat = call.kind == "image" or (call.kind == "arrows" and len(shape) < 4)
     if options["box"] is not None or options["coordinates"] is None:

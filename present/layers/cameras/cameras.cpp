@@ -33,8 +33,7 @@ Frustum frustum_of(const Pinhole& pinhole, double length) {
 }
 
 void widen(std::optional<Bounds>& box, glm::dvec3 point) {
-    box =
-        box ? Bounds{glm::min(box->low, point), glm::max(box->high, point)} : Bounds{point, point};
+    box = box ? box->with({point, point}) : Bounds{point, point};
 }
 
 std::optional<Bounds> box_of_eyes(const std::vector<std::optional<Pinhole>>& pinholes) {

@@ -36,6 +36,12 @@ constexpr std::size_t least_work_bytes = 65536;
 /// For each list: its elements are marked if they are fewer than one in so many.
 constexpr std::uint32_t rarer_than[glsl::list_count] = {1000, 1000, 100};
 
+/// The most of so many elements that are rare enough for that list.
+template <class Count>
+Count most_marked(Count elements, std::size_t list) noexcept {
+    return (std::max<Count>(elements, 1) - 1) / rarer_than[list];
+}
+
 Code percentile_code(const ShaderInputs& inputs) {
     return inputs.has_texture() ? Code(spirv::percentile_texture_comp)
                                 : Code(spirv::percentile_comp);
@@ -72,9 +78,9 @@ DataMeasurer::Rooms DataMeasurer::rooms_for(std::uint32_t elements,
     Rooms rooms = {};
     for (std::size_t list = 0; list < rooms.size(); ++list) {
         if (whole == nullptr) {
-            rooms[list] = (std::max(elements, 1U) - 1) / rarer_than[list];
+            rooms[list] = most_marked(elements, list);
         } else if (const std::int64_t count = whole->rarity.counts[list];
-                   count * rarer_than[list] < whole->rarity.elements) {
+                   count <= most_marked(whole->rarity.elements, list)) {
             rooms[list] = static_cast<std::uint32_t>(std::min<std::int64_t>(count, elements));
         }
     }
@@ -142,11 +148,10 @@ glsl::Measuring DataMeasurer::plan(const DrawContext& context, std::uint64_t fra
 void DataMeasurer::lay_out(glsl::Measuring& measuring) {
     std::size_t bytes = std::size_t{planned_.groups} * sizeof(DataStats::extremes);
     std::array<std::size_t, glsl::list_count> starts = {};
+    const std::uint32_t strays =
+        strays_.fence() ? most_marked(planned_.elements, glsl::stray_list) : 0;
     for (std::uint32_t list = 0; list < glsl::list_count; ++list) {
-        measuring.lists[list].z = list != glsl::stray_list ? rooms_[list]
-                                  : strays_.fence()
-                                      ? (std::max(planned_.elements, 1U) - 1) / rarer_than[list]
-                                      : 0;
+        measuring.lists[list].z = list == glsl::stray_list ? strays : rooms_[list];
         starts[list] = std::exchange(bytes, bytes + 4 * std::size_t{measuring.lists[list].z});
     }
     // The lists are read until the next measurement, so only that may replace their memory.

@@ -189,8 +189,7 @@ public:
         for (const LayerRenderer* layer : all) {
             if (const auto& volume = dynamic_cast<const VolumeLayerRenderer&>(*layer);
                 volume.has_volume_) {
-                const Bounds one = volumes.emplace_back(&volume)->box();
-                around = {glm::min(around.low, one.low), glm::max(around.high, one.high)};
+                around = around.with(volumes.emplace_back(&volume)->box());
             }
         }
         const bool is_mixed = volumes.size() > 1 || rays_ != glm::ivec2(1);

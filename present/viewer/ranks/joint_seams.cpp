@@ -8,12 +8,8 @@
 
 namespace transom::present {
 
-void refuse_cracks(PictureChannel& channel, DrawnLayer& layer, const std::optional<LayerPart>& own,
-                   glm::dvec3 shift) {
-    const glm::dvec3 cell = own ? own->cell_sides : glm::dvec3();
-    const std::optional<Bounds> box =
-        own && own->box ? std::optional(Bounds{own->box->low + shift, own->box->high + shift})
-                        : std::nullopt;
+void refuse_cracks(PictureChannel& channel, DrawnLayer& layer, const std::optional<Bounds>& box,
+                   glm::dvec3 cell) {
     const double reach = 0.01 * std::max({cell.x, cell.y, cell.z});
     const std::map<int, Bounds> neighbours = find_neighbours(channel, box, reach);
     if (!box) {

@@ -7,9 +7,10 @@
 namespace transom::present {
 
 /// A layer that draws a surface or a line through cells' centres would crack between two parts.
-/// Refuses it where it does. `shift` is what its transform moves it by, along its own axes.
-void refuse_cracks(PictureChannel& channel, DrawnLayer& layer, const std::optional<LayerPart>& own,
-                   glm::dvec3 shift);
+/// Refuses it where it does. The box is this rank's among the others', and `cell` is its part's
+/// `cell_sides`.
+void refuse_cracks(PictureChannel& channel, DrawnLayer& layer, const std::optional<Bounds>& box,
+                   glm::dvec3 cell);
 
 /// After a stage of borders: has the layer leave out the faces that it shares with other ranks.
 /// A rank whose stage has not finished adds no faces.

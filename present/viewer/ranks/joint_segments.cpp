@@ -155,17 +155,16 @@ PixelList JointSegments::share_depths(const PixelGrid& grid) {
 }
 
 void JointSegments::start_gathering() {
-    const auto ranks = static_cast<std::size_t>(channel_.size());
-    Transfer bands(TRANSOM_COLLECTIVE_ALL_TO_ALL, {});
-    bands.send_counts.resize(ranks);
-    bands.receive_counts.resize(ranks);
+    // Rank 0's band is in its place already.
+    WordList counts = {0};
+    for (int from = 1; from < channel_.size(); ++from) {
+        counts.push_back(words_for_pixels(band_of(from).area()));
+    }
+    Transfer bands =
+        channel_.plan_gather(static_cast<std::size_t>(counts.begin()[channel_.rank()]), counts);
     if (channel_.rank() == 0) {
-        for (int from = 1; from < channel_.size(); ++from) {
-            bands.receive_counts.begin()[from] = words_for_pixels(band_of(from).area());
-        }
         bands.received_pixels = result_.without_first(band_of(0).area());
     } else {
-        bands.send_counts[0] = words_for_pixels(result_.count);
         bands.sent_pixels = result_;
     }
     gathering_ = channel_.start(std::move(bands));

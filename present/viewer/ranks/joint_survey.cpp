@@ -201,7 +201,7 @@ Troubles JointSurvey::agree(PartRenderer& part, const Troubles& own) {
     append_words(all_maxima, own);
     // Neither may be empty.
     all_sums.push_back(0);
-    std::vector<std::optional<LayerPart>> measured(findings_.size());
+    std::vector<LayerPart> measured(findings_.size());
     for (std::size_t index = 0; index < findings_.size(); ++index) {
         LayerMaxima maxima;
         LayerSums sums;
@@ -210,10 +210,10 @@ Troubles JointSurvey::agree(PartRenderer& part, const Troubles& own) {
             maxima.signature = Agreement(signature_of(*layer.spec), rank);
             maxima.has_met_alpha = layer.has_met_alpha ? 1 : 0;
             findings_[index] = part.reports()[index].findings;
-            measured[index] = layer.is_drawn() ? layer.renderer->part() : std::nullopt;
-            if (const std::optional<LayerPart>& part_here = measured[index]) {
+            if (const auto found = layer.is_drawn() ? layer.renderer->part() : std::nullopt) {
                 has_data_[index] = true;
-                put_part(*part_here, shift_of(layer), maxima, sums);
+                measured[index] = *found;
+                put_part(*found, shift_of(layer), maxima, sums);
                 put_findings(findings_[index], rank, maxima.findings[0], sums.findings[0]);
                 if (const auto& thumbnails = findings_[index].thumbnails) {
                     put_findings(*thumbnails, rank, maxima.findings[1], sums.findings[1]);
@@ -252,22 +252,22 @@ Troubles JointSurvey::agree(PartRenderer& part, const Troubles& own) {
     if (!troubles.any()) {
         count_on(layers, measured);
         for (const std::size_t index : crackable) {
-            refuse_cracks(channel_, layers[index], measured[index], shift_of(layers[index]));
+            refuse_cracks(channel_, layers[index],
+                          shifted(measured[index].box, shift_of(layers[index])),
+                          measured[index].cell_sides);
         }
     }
     return troubles;
 }
 
-void JointSurvey::count_on(std::span<DrawnLayer> layers,
-                           const std::vector<std::optional<LayerPart>>& measured) {
+void JointSurvey::count_on(std::span<DrawnLayer> layers, std::span<const LayerPart> measured) {
     const auto rank = static_cast<std::size_t>(channel_.rank());
     const auto ranks = static_cast<std::size_t>(channel_.size());
     WordList counts;
     for (std::size_t index = 0; index < layers.size(); ++index) {
         if (layers[index].is_visible && layers[index].spec->counts_on) {
             counts.resize(counts.size() + ranks);
-            counts[counts.size() - ranks + rank] =
-                static_cast<Word>(measured[index].value_or(LayerPart()).elements);
+            counts[counts.size() - ranks + rank] = static_cast<Word>(measured[index].elements);
         }
     }
     if (counts.empty()) {

@@ -43,8 +43,7 @@ public:
     [[nodiscard]] Word parts(std::size_t layer) const noexcept { return parts_[layer]; }
 
 private:
-    void count_on(std::span<DrawnLayer> layers,
-                  const std::vector<std::optional<LayerPart>>& measured);
+    void count_on(std::span<DrawnLayer> layers, std::span<const LayerPart> measured);
 
     PictureChannel& channel_;
     std::vector<Findings> findings_;
