@@ -25,6 +25,8 @@
 #include <spirv/match_comp.hpp>
 #include <spirv/outer_comp.hpp>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -33,6 +35,9 @@ namespace transom::present {
 namespace {
 
 using glsl::cells::Answers;
+
+/// Each takes about 150 bytes of the host's memory. A cube of the most cells has under 4 million.
+constexpr std::uint32_t most_border_triangles = 20'000'000;
 
 /// All that the outer faces depend on.
 struct Connectivity {
@@ -222,6 +227,13 @@ private:
     void update_border(const DrawContext& context, Inquiry& inquiry) {
         CellsBorder& on_host = outer_->on_host;
         if (whole_layer()->stage == WholeLayer::Stage::border && outer_->placed_for != placing_) {
+            if (outer_->count > most_border_triangles) {
+                throw spec_.error(
+                    fmt::format("it is translucent and has {} outer triangles on one rank, and the "
+                                "limit is {}; "
+                                "let neighbouring cells share their nodes, or make it opaque",
+                                outer_->count, most_border_triangles));
+            }
             on_host.reserve(outer_->count);
             ask(context, inquiry, Step::placing, [&] {
                 dispatch(context, spirv::corners_comp,
